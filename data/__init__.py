@@ -1,0 +1,1 @@
+"""Sample tables, installed as `explorer.data`."""

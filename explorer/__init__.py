@@ -1,0 +1,1 @@
+"""Descent Explorer. The public API is `explorer.model`; every other module is internal."""

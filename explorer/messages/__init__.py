@@ -1,0 +1,20 @@
+"""Notes, verdicts and errors as a cause plus values, put into words when shown."""
+
+from explorer.messages.language import LANGUAGES, _, language, set_language
+from explorer.messages.message import Message, UserError, file_error, say, say_count
+from explorer.messages.numbers import format_count, format_number, parse_number
+
+__all__ = [
+    "LANGUAGES",
+    "Message",
+    "UserError",
+    "_",
+    "file_error",
+    "format_count",
+    "format_number",
+    "language",
+    "parse_number",
+    "say",
+    "say_count",
+    "set_language",
+]

@@ -1,0 +1,90 @@
+"""A message, and the error that carries one."""
+
+import errno
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from numbers import Integral
+
+from explorer.messages.language import ENGLISH, catalogue, language
+from explorer.messages.numbers import format_count, format_number
+
+LISTED_ITEMS = 8
+
+
+@dataclass(frozen=True)
+class Message:
+    """The English template names the cause. `str()` words it in the current language.
+
+    Integers are worded as counts, floats to six figures, and tuples as a short list.
+    """
+
+    template: str
+    values: Mapping[str, object] = field(default_factory=dict)
+    plural: str | None = None
+
+    def __str__(self) -> str:
+        return self.worded(language())
+
+    @property
+    def english(self) -> str:
+        return self.worded(ENGLISH)
+
+    def worded(self, code: str) -> str:
+        if self.plural is None:
+            template = catalogue(code).gettext(self.template)
+        else:
+            # Portuguese grammar counts zero as singular, but "0 linhas" is what people write.
+            form = 1 if self.values["count"] == 1 else 2
+            template = catalogue(code).ngettext(self.template, self.plural, form)
+        return template.format_map({key: _word(item, code) for key, item in self.values.items()})
+
+
+def say(template: str, /, **values: object) -> Message:
+    return Message(template, values)
+
+
+def say_count(singular: str, plural: str, count: int, /, **values: object) -> Message:
+    """A message whose wording depends on `{count}`."""
+    return Message(singular, {"count": count, **values}, plural)
+
+
+def _word(value: object, code: str) -> str:
+    if isinstance(value, Message):
+        return value.worded(code)
+    if isinstance(value, Integral):
+        return format_count(int(value), code)
+    if isinstance(value, float):
+        return format_number(value, code=code)
+    if isinstance(value, tuple):
+        # A thousands mark inside a list would read as the list's own comma.
+        words = [str(v) if isinstance(v, Integral) else _word(v, code) for v in value]
+        return ", ".join(words[:LISTED_ITEMS]) + (", …" if len(words) > LISTED_ITEMS else "")
+    return str(value)
+
+
+class UserError(ValueError):
+    """Input that we refuse. The message names the cause and, where there is one, the remedy."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message
+
+
+_FILE_CAUSES = {
+    errno.ENOENT: say("there is no such file or folder"),
+    errno.ENOTDIR: say("there is no such file or folder"),
+    errno.EISDIR: say("it is a folder"),
+    errno.EACCES: say("permission was denied"),
+    errno.EPERM: say("permission was denied"),
+    errno.EROFS: say("the disk is read-only"),
+    errno.ENOSPC: say("the disk is full"),
+    errno.EFBIG: say("the disk has no room for a file this large"),
+}
+
+
+def file_error(path: os.PathLike[str] | str, error: OSError, *, writing: bool = False) -> UserError:
+    cause = _FILE_CAUSES.get(error.errno or 0, error.strerror or str(error))
+    if writing:
+        return UserError(say("Could not write {path}: {cause}.", path=path, cause=cause))
+    return UserError(say("Could not read {path}: {cause}.", path=path, cause=cause))

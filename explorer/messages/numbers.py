@@ -1,0 +1,36 @@
+"""Numbers as people read and type them. Files and flags never pass through here."""
+
+import math
+
+from explorer.messages.language import ENGLISH, language
+
+_SWAP_MARKS = str.maketrans(",.", ".,")
+UNDEFINED = "—"
+
+
+def _localize(text: str, code: str | None) -> str:
+    return text if (code or language()) == ENGLISH else text.translate(_SWAP_MARKS)
+
+
+def format_count(count: int, code: str | None = None) -> str:
+    return _localize(f"{count:,}", code)
+
+
+def format_number(value: float | None, digits: int = 6, code: str | None = None) -> str:
+    """`digits` significant figures, without thousands marks; a dash where there is no number."""
+    if value is None or not math.isfinite(value):
+        return UNDEFINED
+    mantissa, _e, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    if exponent and 0 < int(exponent) < 9:
+        mantissa, exponent = f"{value:.0f}", ""
+    text = f"{mantissa}e{int(exponent)}" if exponent else mantissa
+    return _localize(text, code).replace("-", "−")
+
+
+def parse_number(text: str) -> float | None:
+    """A typed number with either decimal mark and no thousands mark, or None."""
+    try:
+        value = float(text.strip().replace("−", "-").replace(",", "."))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None

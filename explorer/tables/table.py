@@ -22,6 +22,7 @@ class Column:
     levels: tuple[str, ...] = ()  # sorted by `fold`
     is_id: bool = False  # both its name and its values mark it as row numbers or ids
     notes: tuple[Message, ...] = ()  # judgements that matter only where this column is used
+    position: int = 0  # among the cells of a row in the file, from 0
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Table:
     columns: tuple[Column, ...]
     lines: Ints  # each row's 1-based line in the file, or row in the sheet
     notes: tuple[Message, ...] = ()  # judgements about the file as a whole
+    stamp: tuple[int, int] | None = None  # the file's size and time of change when it was read
 
     @property
     def row_count(self) -> int:

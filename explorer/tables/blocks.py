@@ -1,0 +1,169 @@
+"""The rows below the header, in blocks that pandas can parse without losing or shifting a cell."""
+
+import csv
+import io
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from explorer.arrays import Ints
+from explorer.tables import limits
+from explorer.tables.records import Record, is_aligned, split_records
+from explorer.tables.text import Text
+
+FIRST_CHARS = 1 << 16  # the first block is read as text, to learn each column's form
+BLOCK_CHARS = 1 << 21
+CHARS_PER_COLUMN = 1 << 11  # a wide block needs enough rows to outweigh the cost of a column
+TAIL_CHARS = 1 << 14  # the last block is at least this long, so that it holds the whole footer
+
+_QUOTE, _SPACE, _LINE_FEED = b'" \n'
+_USUAL_GAPS = ("", "NA", "N/A", "NaN", "nan", "null", "NULL", "?", "#N/A")
+
+
+@dataclass(eq=False)
+class Block:
+    """Rows of exactly `width` cells."""
+
+    data: bytes
+    separator: str
+    width: int
+    lines: Ints
+    records: list[Record] | None = None  # as they were, where they had to be squared up
+    share: float = 0.0  # of the file, up to its end
+    last: bool = False
+    undecodable_line: int | None = None
+    columns: dict[int, NDArray[Any]] = field(default_factory=dict)
+
+    def parse(self, numeric: Collection[int], mark: str) -> "Block":
+        """Fill `columns`: floats for those of `numeric` that are clean, and text for the rest."""
+        text = [at for at in range(self.width) if at not in numeric]
+        self.columns = self._read(
+            dtype=dict.fromkeys(text, object) if numeric else object,
+            decimal=mark,
+            na_filter=bool(numeric),
+            na_values=dict.fromkeys(numeric, _USUAL_GAPS) if text else _USUAL_GAPS,
+        )
+        unclean = [at for at in numeric if not _is_clean(self.columns[at])]
+        if unclean:
+            self.columns |= self._read(usecols=unclean, dtype=object, na_filter=False)
+        return self
+
+    def _read(self, **how: Any) -> dict[int, NDArray[Any]]:
+        frame = pd.read_csv(
+            io.BytesIO(self.data),
+            sep=self.separator,
+            header=None,
+            names=range(self.width),
+            keep_default_na=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            low_memory=False,
+            engine="c",
+            **how,
+        )
+        return {at: column.to_numpy() for at, column in frame.items()}
+
+    def cells(self, row: int) -> list[str]:
+        """One row as it was written, however many cells it had."""
+        if self.records is not None:
+            return self.records[row].cells
+        return next(split_records([self._texts[row]], 0, self.separator)).cells
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return self.data.decode().split("\n")
+
+
+def _is_clean(column: NDArray[Any]) -> bool:
+    return column.dtype.kind in "iu" or (column.dtype.kind == "f" and not np.isinf(column).any())
+
+
+def read_blocks(text: Text, separator: str, width: int, first_line: int) -> Iterator[Block]:
+    line, unfinished = first_line, ""
+    for piece, share, last in _pieces(text, width, first_line):
+        piece, unfinished = unfinished + piece, ""
+        data = piece.encode(errors="replace")
+        if count := _count_square_rows(data, separator, width):
+            block = Block(data, separator, width, np.arange(line, line + count))
+        else:
+            lines = piece.split("\n")[:-1]
+            records = list(split_records(lines, line, separator, more_follows=not last))
+            count = sum(record.span for record in records)
+            unfinished = "".join(rest + "\n" for rest in lines[count:])
+            block = _squared(records, width)
+        if (at := piece.find("\ufffd")) >= 0:
+            block.undecodable_line = line + piece.count("\n", 0, at)
+        block.share, block.last = share, last
+        line += count
+        if count:
+            yield block
+
+
+def _pieces(text: Text, width: int, first_line: int) -> Iterator[tuple[str, float, bool]]:
+    """The text from `first_line` on, with the share read and whether the piece is the last."""
+    skip, held, held_share = first_line - 1, "", 0.0
+    extra = min(width * CHARS_PER_COLUMN, 2 * BLOCK_CHARS)
+    for piece, share in text.pieces(FIRST_CHARS + extra // 16, BLOCK_CHARS + extra):
+        if skip:
+            *above, piece = piece.split("\n", skip)
+            skip -= len(above)
+        if len(held) >= TAIL_CHARS and len(piece) >= TAIL_CHARS:
+            yield held, held_share, False
+            held = ""
+        held, held_share = held + piece, share
+    if held:
+        yield held, 1.0, True
+
+
+def _count_square_rows(data: bytes, separator: str, width: int) -> int:
+    """The number of lines if each is one row of `width` cells, else 0. This is the fast path."""
+    if is_aligned(separator) or not separator.isascii() or _has_long_line(data):
+        return 0
+    if width == 1 and (data.startswith(b"\n") or b"\n\n" in data):
+        return 0
+    mark = ord(separator)
+    skeleton = data.translate(None, bytes(set(range(256)) - {mark, _QUOTE, _LINE_FEED}))
+    if _QUOTE in skeleton:
+        if not _quotes_wrap_cells(data, mark):
+            return 0
+        marks = np.frombuffer(skeleton, np.uint8)
+        quotes = marks == _QUOTE
+        quoted = np.logical_xor.accumulate(quotes)
+        if (marks[quoted] == _LINE_FEED).any():
+            return 0
+        skeleton = marks[~(quoted | quotes)].tobytes()
+    count = len(skeleton) // width
+    return count if skeleton == (bytes([mark]) * (width - 1) + b"\n") * count else 0
+
+
+def _has_long_line(data: bytes) -> bool:
+    step = limits.MAX_CELL_CHARS // 2
+    return any(data.find(b"\n", at, at + step) < 0 for at in range(0, len(data), step))
+
+
+def _quotes_wrap_cells(data: bytes, mark: int) -> bool:
+    # Index -1 is the final line feed, which suits a quote at the very start.
+    characters = np.frombuffer(data, np.uint8)
+    quotes = np.flatnonzero(characters == _QUOTE)
+    opening, closing = quotes[0::2], quotes[1::2]
+    edge = np.zeros(256, bool)
+    edge[[mark, _QUOTE, _LINE_FEED]] = True
+    padded = (characters[opening - 1] == _SPACE) & (characters[opening - 2] == mark)
+    return bool(
+        (edge[characters[opening - 1]] | padded).all() & edge[characters[closing + 1]].all()
+    )
+
+
+def _squared(records: Sequence[Record], width: int) -> Block:
+    padding = [""] * width
+    rows = io.StringIO()
+    csv.writer(rows, delimiter="\t", lineterminator="\n").writerows(
+        cells if len(cells) == width else (cells + padding)[:width] for _, cells, _, _ in records
+    )
+    lines = np.array([record.line for record in records], np.int64)
+    return Block(rows.getvalue().encode(errors="replace"), "\t", width, lines, list(records))

@@ -1,0 +1,256 @@
+"""Which rows below the header are data, and not gaps, comments, totals or another table."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from explorer.arrays import Flags
+from explorer.messages import Message, say, say_count
+from explorer.tables.blocks import Block
+from explorer.tables.cells import is_value, is_word
+from explorer.tables.header import Header
+from explorer.tables.table import fold
+
+LABEL_COLUMNS = 4
+FOOTER_ROWS = 30
+KEPT_LINES = 9  # one more than a message lists
+
+TOTAL = re.compile(
+    r"\W*(?:(?:grand|sub|overall)[- ]?)?"
+    r"(?:totals?|totais|totales?|totaal|sum|soma|suma|summe|gesamt|insgesamt|合计|合計|итого"
+    r"|average|mean|avg|median|média|media|promedio|moyenne|mittelwert)"
+    r"(?: (?:geral|general|général|all\b.*|of .*|for .*|\(.*|\d+))?\W*",
+    re.IGNORECASE,
+)
+_REMARK = re.compile(r"#|//|\*|```|©|.*:(?:\s|$)|\(?\d+ rows?\b")
+
+
+@dataclass
+class Lines:
+    """How many lines had something in common, and the first few of them."""
+
+    count: int = 0
+    first: list[int] = field(default_factory=list)
+
+    def add(self, line: int) -> None:
+        self.count += 1
+        if len(self.first) < KEPT_LINES:
+            self.first.append(int(line))
+
+    @property
+    def listed(self) -> tuple[int, ...]:
+        return tuple(sorted(self.first))
+
+
+class Body:
+    """Judges the blocks of one file in order. Only unusual rows are looked at one by one."""
+
+    def __init__(self, header: Header, *, aligned: bool, totals_line: int | None = None) -> None:
+        self.header, self.aligned, self.totals_line = header, aligned, totals_line
+        self.width = len(header.titles)
+        self.named = max((at + 1 for at, title in enumerate(header.titles) if title), default=0)
+        self.titles = [fold(title) for title in header.titles if title]
+        self.remarks, self.totals, self.misfits = Lines(), Lines(), Lines()
+        self.short, self.broken = Lines(), Lines()
+        self.next_table: int | None = None
+        self.undecodable_line: int | None = None
+        self._kept_a_total = False
+        self._after_gap = False
+
+    def keep(self, block: Block) -> Flags:
+        keep = np.ones(len(block.lines), bool)
+        self.undecodable_line = self.undecodable_line or block.undecodable_line
+        end, misfits = len(keep), self._misfits(block)
+        for row in sorted(self._without_values(block) | misfits | self._like_header(block)):
+            cells = [cell.strip() for cell in block.cells(row)]
+            after_gap = not keep[row - 1] if row else self._after_gap
+            more_follows = row + 1 < len(keep) or not block.last
+            if more_follows and self._is_header(cells, after_gap):
+                self.next_table, end = int(block.lines[row]), row
+                keep[row:] = False
+                break
+            if not any(cells):
+                keep[row] = self.width == 1
+            elif self._is_remark(cells):
+                keep[row] = False
+                self.remarks.add(block.lines[row])
+            elif row in misfits:
+                keep[row] = False
+                self.misfits.add(block.lines[row])
+        at_end = block.last or self.next_table is not None
+        if at_end:
+            self._drop_footer(block, keep[:end])
+        self._drop_totals(block, keep, at_end)
+        self._count_flaws(block, keep)
+        self._after_gap = not keep[-1]
+        return keep
+
+    def _without_values(self, block: Block) -> set[int]:
+        rows = np.arange(len(block.lines))
+        columns = [block.columns[at] for at in self.header.value_columns]
+        if not columns:  # among words, only a row with its last cell blank can be a gap or remark
+            last = block.columns[max(self.named - 1, 0)]
+            return set(rows[last == "" if last.dtype == object else np.isnan(last)].tolist())
+        for column in sorted(columns, key=lambda column: column.dtype == object):
+            if column.dtype == object:
+                rows = rows[np.array([not is_value(cell) for cell in column[rows]], bool)]
+            else:
+                rows = rows[np.isnan(column[rows])]
+            if not len(rows):
+                break
+        return set(rows.tolist())
+
+    def _misfits(self, block: Block) -> set[int]:
+        """Rows whose cells cannot be matched to the columns."""
+        return {
+            row
+            for row, (_, cells, _, _) in enumerate(block.records or ())
+            if len(cells) != self.width and ("".join(cells[self.width :]).strip() or self.aligned)
+        }
+
+    def _like_header(self, block: Block) -> set[int]:
+        """Rows that start as the header does: a header of years has values, as data do."""
+        at = next((at for at, title in enumerate(self.header.titles) if title), None)
+        if at is None or block.columns[at].dtype != object:
+            return set()
+        return set(np.flatnonzero(block.columns[at] == self.header.titles[at]).tolist())
+
+    def _is_header(self, cells: list[str], after_gap: bool) -> bool:
+        filled = [fold(cell) for cell in cells if cell]
+        if len(filled) < 2:
+            return False
+        if filled == self.titles:
+            return any(map(is_word, filled)) or after_gap
+        value_columns = self.header.value_columns
+        if not value_columns or len(set(filled)) < len(filled) or _REMARK.match(filled[0]):
+            return False
+        if not all(map(is_word, filled)) or TOTAL.fullmatch(filled[0]):
+            return False
+        if after_gap:
+            return any(cells[at] for at in value_columns if at < len(cells))
+        return len(value_columns) > 1 and len(filled) == self.width == len(cells)
+
+    def _is_remark(self, cells: list[str]) -> bool:
+        first = next(cell for cell in cells if cell)
+        if first.startswith(("# ", "```")) or re.fullmatch(r"[-=_]{3,}", first):
+            return True
+        if self.width == 1 or not is_word(first):
+            return False
+        if len(cells) == 1 or (self.aligned and not any(map(is_value, cells))):
+            return bool(self.header.value_columns) or _REMARK.match(first) is not None
+        alone = sum(map(bool, cells)) == 1
+        among_values = cells.index(first) == 0 and 0 in self.header.value_columns
+        return _REMARK.match(first) is not None or (alone and among_values)
+
+    def _drop_footer(self, block: Block, keep: Flags) -> None:
+        """Leave out the last rows if they are labelled details, or are sparse and set apart."""
+        if self.width == 1:
+            for row in np.flatnonzero(keep)[::-1]:
+                if "".join(block.cells(row)).strip():
+                    return
+                keep[row] = False
+            return
+        pending: list[int] = []
+        for row in np.flatnonzero(keep)[:0:-1][:FOOTER_ROWS].tolist():
+            filled = [cell.strip() for cell in block.cells(row) if cell.strip()]
+            labelled = filled[0].endswith(":") and not TOTAL.fullmatch(filled[0])
+            if not is_word(filled[0]) or not (labelled or len(filled) <= self.named / 2):
+                return
+            pending.append(row)
+            if labelled or not keep[row - 1]:
+                for footer in pending:
+                    keep[footer] = False
+                    self.remarks.add(block.lines[footer])
+                pending.clear()
+
+    def _drop_totals(self, block: Block, keep: Flags, at_end: bool) -> None:
+        labelled = {row: column for row, column in self._total_labels(block) if keep[row]}
+        trailing = set()
+        for row in np.flatnonzero(keep)[::-1].tolist() if at_end and labelled else ():
+            if row not in labelled:
+                break
+            trailing.add(row)
+        if len(trailing) == keep.sum():
+            trailing.clear()
+        for row, column in sorted(labelled.items()):
+            # Among labels, a "Total" that recurs is a category like the others.
+            if column in self.header.value_columns or (row in trailing and not self._kept_a_total):
+                keep[row] = False
+                self.totals.add(block.lines[row])
+            else:
+                self._kept_a_total = True
+        if self.totals_line is not None and (summed := block.lines == self.totals_line).any():
+            keep[summed] = False
+            self.totals.add(self.totals_line)
+
+    def _total_labels(self, block: Block) -> Iterator[tuple[int, int]]:
+        if self.width == 1 or not self.header.value_columns:
+            return
+        for at in range(min(self.width, LABEL_COLUMNS)):
+            column = block.columns[at]
+            if column.dtype != object:
+                continue
+            for label in filter(TOTAL.fullmatch, set(column.tolist())):
+                for row in np.flatnonzero(column == label).tolist():
+                    if not "".join(block.cells(row)[:at]).strip():
+                        yield row, at
+
+    def _count_flaws(self, block: Block, keep: Flags) -> None:
+        for record, kept in zip(block.records or (), keep.tolist(), strict=False):
+            if kept and record.broken:
+                self.broken.add(record.line)
+            if kept and len(record.cells) < (self.named or self.width) and self.width > 1:
+                self.short.add(record.line)
+
+    def notes(self) -> Iterator[Message]:
+        if self.remarks.count:
+            yield say_count(
+                "Skipped {count} line of text that is not data: line {lines}.",
+                "Skipped {count} lines of text that are not data: lines {lines}.",
+                self.remarks.count,
+                lines=self.remarks.listed,
+            )
+        if self.totals.count:
+            yield say_count(
+                "Left out {count} row of totals or averages: line {lines}.",
+                "Left out {count} rows of totals or averages: lines {lines}.",
+                self.totals.count,
+                lines=self.totals.listed,
+            )
+        if self.misfits.count:
+            yield say_count(
+                "Left out {count} row that does not have {width} cells: line {lines}. "
+                "Check the separator, and put quotes around values that contain it.",
+                "Left out {count} rows that do not have {width} cells: lines {lines}. "
+                "Check the separator, and put quotes around values that contain it.",
+                self.misfits.count,
+                width=self.width,
+                lines=self.misfits.listed,
+            )
+        if self.short.count:
+            yield say_count(
+                "{count} row is short, so its last cells are missing: line {lines}.",
+                "{count} rows are short, so their last cells are missing: lines {lines}.",
+                self.short.count,
+                lines=self.short.listed,
+            )
+        if self.broken.count:
+            yield say_count(
+                "Ignored a quote that does not close in {count} row: line {lines}.",
+                "Ignored a quote that does not close in {count} rows: lines {lines}.",
+                self.broken.count,
+                lines=self.broken.listed,
+            )
+        if self.next_table is not None:
+            yield say(
+                "Another table starts on line {line}; only the first was read. "
+                "To read that one, choose its header row.",
+                line=str(self.next_table),
+            )
+        if self.undecodable_line is not None:
+            yield say(
+                "Line {line} has characters that could not be read. Try another encoding.",
+                line=str(self.undecodable_line),
+            )

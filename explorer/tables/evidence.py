@@ -1,0 +1,104 @@
+"""What the cells of one column say about how to read it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from explorer.arrays import Floats, Ints
+from explorer.tables.cells import Cells, Sign
+from explorer.tables.dates import DateForm
+from explorer.tables.numerals import Numeral
+from explorer.tables.options import DateOrder, DecimalMark
+
+
+@dataclass
+class Evidence:
+    """Counts of cells. They do not depend on how the column is being read."""
+
+    signs: Counter[Sign] = field(default_factory=Counter)
+    units: Counter[str] = field(default_factory=Counter)  # numbers by unit; most have ""
+    symbols: Counter[str] = field(default_factory=Counter)
+    marks: Counter[DecimalMark] = field(default_factory=Counter)  # readable under one mark only
+    ambiguous: dict[str, str] = field(default_factory=dict)  # an example of 1.234 and of 1,234
+    whole: int = 0  # numbers with no mark
+    decorated: int = 0
+    bracketed: int = 0
+    dates: int = 0
+    orders: Counter[DateOrder] = field(default_factory=Counter)  # readable in one order only
+    open_date: str = ""  # an example of a date that the two orders read differently
+    short_year: str = ""  # likewise
+    dotted_dates: bool = False
+    date_parts: dict[str, set[float]] = field(default_factory=dict)  # of dates that need an order
+
+    @property
+    def numbers(self) -> int:
+        return self.units.total() + self.signs[Sign.ZERO]
+
+    @property
+    def has_content(self) -> bool:
+        return bool(self.numbers + self.dates + self.signs.total() - self.signs[Sign.BLANK])
+
+    @property
+    def words(self) -> int:
+        return self.signs[Sign.WORD]
+
+    @property
+    def mark(self) -> DecimalMark | None:
+        """The decimal mark that the column's own cells prove."""
+        return max(self.marks, key=self.marks.__getitem__) if self.marks.total() else None
+
+    @property
+    def order(self) -> DateOrder | None:
+        return max(self.orders, key=self.orders.__getitem__) if self.orders.total() else None
+
+    def add_floats(self, values: Floats, mark: DecimalMark) -> None:
+        gaps = int(np.count_nonzero(np.isnan(values)))
+        self.units[""] += len(values) - gaps
+        self.marks[mark] += int(np.count_nonzero(values != np.rint(values))) - gaps
+
+    def add_cells(self, cells: Cells) -> None:
+        for form, places, texts in cells.by_form():
+            counts = cells.counts[places]
+            if isinstance(form, Numeral):
+                self._add_numerals(form, texts, counts)
+            elif isinstance(form, DateForm):
+                self._add_dates(form, texts, counts)
+            else:
+                self.signs[form] += int(counts.sum())
+
+    def _add_numerals(self, form: Numeral, texts: list[str], counts: Ints) -> None:
+        count = int(counts.sum())
+        self.units[form.unit] += count
+        self.symbols[form.symbol] += count
+        self.decorated += 0 if form.plain else count
+        self.bracketed += count if form.bracketed else 0
+        if len(form.marks) == 1:
+            self.marks[form.marks[0]] += count
+        elif not form.ambiguous:
+            self.whole += count
+        else:
+            # No one writes 0,512 for five hundred and twelve.
+            fractions = np.array([text[form.digits.start] == "0" for text in texts])
+            self.marks["." if form.ambiguous == "." else ","] += int(counts[fractions].sum())
+            if not fractions.all():
+                self.ambiguous.setdefault(form.ambiguous, texts[int(fractions.argmin())])
+
+    def _add_dates(self, form: DateForm, texts: list[str], counts: Ints) -> None:
+        real = ~np.isnan(form.values(texts, "dmy"))
+        if form.needs_order:
+            day_first, month_first = real, ~np.isnan(form.values(texts, "mdy"))
+            real = day_first | month_first
+            self.orders["dmy"] += int(counts[day_first & ~month_first].sum())
+            self.orders["mdy"] += int(counts[month_first & ~day_first].sum())
+            parts = form.parts(texts)
+            differs = day_first & month_first & (parts["first"] != parts["next"])
+            if differs.any():
+                self.open_date = self.open_date or texts[int(differs.argmax())]
+            for part in ("first", "next", "year"):
+                self.date_parts.setdefault(part, set()).update(np.unique(parts[part]).tolist())
+            self.dotted_dates |= form.dotted
+        if form.short_year:
+            self.short_year = self.short_year or texts[0]
+        self.dates += int(counts[real].sum())
+        self.signs[Sign.WORD] += int(counts[~real].sum())

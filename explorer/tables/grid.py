@@ -1,0 +1,122 @@
+"""A source opened as rows of cells: its text, its separator and its header."""
+
+import unicodedata
+from dataclasses import dataclass
+from itertools import count
+
+from explorer.messages import Message, UserError, say
+from explorer.progress import Progress
+from explorer.tables import limits
+from explorer.tables.header import Header, find_header
+from explorer.tables.options import ReadOptions
+from explorer.tables.records import Record, split_records
+from explorer.tables.separator import choose_separator, declared_separator
+from explorer.tables.source import Source
+from explorer.tables.table import fold
+from explorer.tables.text import Text, open_text, size_of
+from explorer.tables.workbook import SHEET_SEPARATOR, Sheet, is_workbook, read_sheet
+
+TOP_CHARS = 1 << 18
+TOP_LINES = 30  # at least, however wide they are
+TOP_ROWS = 300
+TOP_CELLS = 5_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    text: Text
+    separator: str
+    header: Header
+    sheet: Sheet | None
+
+    @property
+    def width(self) -> int:
+        return len(self.header.titles)
+
+    @property
+    def notes(self) -> tuple[Message, ...]:
+        return (*(self.sheet.notes if self.sheet else ()), *self.header.notes)
+
+
+def open_grid(
+    source: Source, options: ReadOptions, progress: Progress, *, rows: int | None = None
+) -> Grid:
+    """With `rows`, only the start of the file has to be right."""
+    if size_of(source) > limits.MAX_FILE_BYTES:
+        raise UserError(
+            say(
+                "{name} is over the limit of {limit} MB.",
+                name=source.name,
+                limit=limits.MAX_FILE_BYTES // 10**6,
+            )
+        )
+    sheet, separator = None, options.separator
+    if is_workbook(source):
+        wanted = rows and rows + TOP_ROWS + (options.header_row or 0)
+        sheet = read_sheet(source, options, progress, wanted)
+        text, separator = sheet.text, SHEET_SEPARATOR
+    else:
+        text = open_text(source, options.encoding, progress, whole=rows is None)
+    start = max(options.header_row or 1, 1)
+    lines = _top_lines(text, start, progress)
+    known = {fold(name) for name in options.kinds if not name.strip().isdecimal()}
+    separator = choose_separator(lines, separator, known)
+    if start == 1 and declared_separator(lines[0]):
+        lines[0] = ""
+    header = find_header(_top_records(lines, start, separator, progress), options.header_row, known)
+    return Grid(text, separator, header, sheet)
+
+
+def _top_lines(text: Text, start: int, progress: Progress) -> list[str]:
+    lines: list[str] = []
+    skip, size = start - 1, 0
+    for piece, _ in text.pieces(TOP_CHARS, TOP_CHARS):
+        progress(1.0)
+        more = piece.split("\n")[:-1]
+        lines += more[skip:]
+        skip, size = max(skip - len(more), 0), size + (len(piece) if lines else 0)
+        if len(lines) >= TOP_LINES or size > limits.MAX_LINE_CHARS:
+            break
+    if start > 1 and not (lines and lines[0].strip()):
+        raise UserError(
+            say("Line {line} has no column names. Choose another header row.", line=str(start))
+        )
+    return lines or [""]
+
+
+def _top_records(lines: list[str], start: int, separator: str, progress: Progress) -> list[Record]:
+    records: list[Record] = []
+    rows = cells = 0
+    for record in split_records(lines, start, separator):
+        if len(record.cells) > limits.MAX_COLUMNS:
+            raise UserError(
+                say(
+                    "Line {line} has {count} columns, over the limit of {limit}.",
+                    line=str(record.line),
+                    count=len(record.cells),
+                    limit=limits.MAX_COLUMNS,
+                )
+            )
+        if not "".join(record.cells).strip():
+            continue
+        records.append(record)
+        if not record.cells[0].startswith("#"):
+            rows, cells = rows + 1, cells + len(record.cells)
+        if rows >= TOP_ROWS or (rows >= TOP_LINES and cells >= TOP_CELLS):
+            break
+    progress(1.0)
+    return records
+
+
+def unique_names(titles: list[str]) -> list[str]:
+    """Names for the columns. Made-up ones are never translated, since model files store them."""
+    names = [" ".join(unicodedata.normalize("NFC", title).split()) for title in titles]
+    names = [name or f"column {at}" for at, name in enumerate(names, 1)]
+    taken, seen = set(names), set()
+    numbers = {name: count(2) for name in taken}
+    for at, name in enumerate(names):
+        if name in seen:
+            spare = (f"{name} ({number})" for number in numbers[name])
+            names[at] = next(other for other in spare if other not in taken)
+        seen.add(name)
+    return names

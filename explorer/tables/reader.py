@@ -1,0 +1,183 @@
+"""Read a file, a workbook or pasted cells into a typed table."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.messages import UserError, file_error, say
+from explorer.progress import Progress, stage, unwatched
+from explorer.tables.blocks import read_blocks
+from explorer.tables.findings import finish_column, total_level_note
+from explorer.tables.grid import Grid, open_grid, unique_names
+from explorer.tables.options import ALIGNED_SPACES, Kind, ReadOptions
+from explorer.tables.records import is_aligned
+from explorer.tables.scan import Scan
+from explorer.tables.source import Source
+from explorer.tables.table import Column, Layout, Table, find_column
+from explorer.tables.text import stamp_of
+from explorer.tables.workbook import is_workbook, read_sheet
+
+FEWEST_SUMMED_ROWS = 3
+
+
+def read_table(
+    source: Source, options: ReadOptions | None = None, progress: Progress = unwatched
+) -> Table:
+    with _refusing(source):
+        return _read(source, options or ReadOptions(), progress, None)
+
+
+def preview_table(source: Source, options: ReadOptions | None = None, rows: int = 100) -> Table:
+    """The first rows only. Later rows can still change how `read_table` reads a column."""
+    with _refusing(source):
+        return _read(source, options or ReadOptions(), unwatched, max(rows, 1))
+
+
+def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[list[list[str]]]:
+    """The table's rows as they were written, a chunk at a time."""
+    source = table.source
+    with _refusing(source):
+        _check_unchanged(source, table.stamp)
+        options = replace(table.options, encoding=table.layout.encoding)
+        grid = open_grid(source, options, lambda _: progress(0.0))
+        text = grid.text
+        if grid.sheet:
+            text = read_sheet(source, options, lambda _: progress(0.0), None, plain=True).text
+        for block in read_blocks(text, grid.separator, grid.width, grid.header.first_line):
+            progress(block.share)
+            start, end = np.searchsorted(table.lines, (block.lines[0], block.lines[-1] + 1))
+            rows = np.searchsorted(block.lines, table.lines[start:end])
+            cells = block.parse((), ".").columns
+            _check_unchanged(source, table.stamp)
+            if len(rows):
+                yield np.column_stack([cells[c.position][rows] for c in table.columns]).tolist()
+            if end == table.row_count:
+                return
+
+
+@contextmanager
+def _refusing(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise file_error(source.path or source.name, error) from error
+    except MemoryError:
+        raise UserError(
+            say(
+                "There is not enough memory to read {name}. Close other programs, "
+                "or save fewer rows or columns.",
+                name=source.name,
+            )
+        ) from None
+
+
+def _check_unchanged(source: Source, stamp: tuple[int, int] | None) -> None:
+    if stamp is not None and stamp_of(source) != stamp:
+        raise UserError(say("{name} has changed on disk. Open it again.", name=source.name))
+
+
+def _read(source: Source, options: ReadOptions, progress: Progress, rows: int | None) -> Table:
+    stamp = stamp_of(source)
+    opened = 0.7 if is_workbook(source) else 0.05
+    grid = open_grid(source, options, stage(progress, 0, opened), rows=rows)
+    scan = _scan(grid, options, stage(progress, opened, 0.95), rows)
+    _check_unchanged(source, stamp)
+    columns = tuple(_columns(scan, stage(progress, 0.95, 1)))
+    orders = (
+        plan.order
+        for plan, seen in zip(scan.plans, scan.evidence, strict=True)
+        if plan.kind is Kind.DATE and seen.date_parts
+    )
+    separator = ALIGNED_SPACES if is_aligned(grid.separator) else grid.separator
+    layout = Layout(
+        encoding=None if grid.sheet else grid.text.encoding,
+        separator=None if grid.sheet else separator,
+        header_row=grid.header.line,
+        decimal=scan.conventions().mark,
+        date_order=next(orders, None),
+        sheet=grid.sheet.name if grid.sheet else None,
+        sheets=grid.sheet.names if grid.sheet else (),
+    )
+    kept_totals = (note for column in columns for note in total_level_note(column))
+    notes = (*grid.notes, *scan.body.notes(), *kept_totals)
+    progress(1.0)
+    return Table(source, options, layout, columns, scan.lines.values, notes, stamp)
+
+
+def _scan(grid: Grid, options: ReadOptions, progress: Progress, rows: int | None) -> Scan:
+    """One pass, or a second if the later rows show that the first guess was wrong."""
+    titled = [at for at, title in enumerate(grid.header.titles) if title]
+    # Which untitled columns exist, and so what a position means, is known only after a pass.
+    all_titled = titled == list(range(len(titled))) and len(titled) >= grid.width - 1 and titled
+    try:
+        kinds = _kinds(grid, titled, options) if all_titled else {}
+    except UserError:
+        kinds = {}
+    scan = Scan(grid, options, kinds).run(progress, rows)
+    if not scan.lines.size:
+        raise UserError(
+            say(
+                "{name} has no rows of data below its header. Check the header row and separator.",
+                name=grid.text.source.name,
+            )
+        )
+    scan.kinds = _kinds(grid, _used_positions(scan), options)
+    totals_line = _summing_line(scan) if rows is None else None
+    while (plans := scan.decide()) != scan.plans or totals_line != scan.totals_line:
+        last_try = scan.is_second
+        scan = Scan(grid, options, scan.kinds, plans, totals_line, is_second=True)
+        scan.run(progress, rows)
+        if last_try:
+            break
+    return scan
+
+
+def _used_positions(scan: Scan) -> list[int]:
+    """A column with neither a title nor a value is left by a trailing separator or a margin."""
+    titles = scan.grid.header.titles
+    used = [at for at, seen in enumerate(scan.evidence) if titles[at] or seen.has_content]
+    return used or [0]
+
+
+def _kinds(grid: Grid, positions: list[int], options: ReadOptions) -> dict[int, Kind]:
+    names = unique_names([grid.header.titles[at] for at in positions])
+    return {positions[find_column(names, key)]: Kind(kind) for key, kind in options.kinds.items()}
+
+
+def _summing_line(scan: Scan) -> int | None:
+    """The last line, if it has no label of the usual kind and adds up the rows above it."""
+    if scan.lines.size <= FEWEST_SUMMED_ROWS or scan.body.totals.count:
+        return None
+    sums = labels = 0
+    for at in _used_positions(scan):
+        gatherer = scan.gatherers[at]
+        values = gatherer.gathered.values
+        if np.isnan(values[-1]):
+            labels += at == 0 or gatherer.plan.kind is not Kind.NUMBER
+        elif gatherer.plan.kind is Kind.NUMBER:
+            with np.errstate(over="ignore", invalid="ignore"):
+                if not np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-6, atol=0):
+                    return None
+            sums += values[-1] != 0 and np.count_nonzero(values[:-1]) > 1
+        elif gatherer.plan.kind is Kind.DATE or (values[:-1] == values[-1]).any():
+            return None
+        else:
+            labels += 0.5
+    return int(scan.lines.values[-1]) if sums and labels and sums + labels >= 2 else None
+
+
+def _columns(scan: Scan, progress: Progress) -> Iterator[Column]:
+    positions, titles = _used_positions(scan), scan.grid.header.titles
+    names = unique_names([titles[at] for at in positions])
+    file = scan.conventions()
+    for name, at in zip(names, positions, strict=True):
+        progress(at / len(titles))
+        # Without a header every title is blank, and says nothing about ids.
+        title = titles[at] if scan.grid.header.line else name
+        gatherer, evidence = scan.gatherers[at], scan.evidence[at]
+        column = finish_column(
+            name, title, gatherer, evidence, file, scan.options, forced=at in scan.kinds
+        )
+        yield replace(column, position=at)

@@ -1,0 +1,123 @@
+"""Which character separates the cells."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from explorer.messages import UserError, say
+from explorer.tables.cells import is_value, is_word
+from explorer.tables.options import ALIGNED_SPACES
+from explorer.tables.records import WIDE_SPACES, split_records
+from explorer.tables.table import fold
+
+SEPARATORS = (",", ";", "\t", "|")
+SAMPLE_LINES = 200
+SAMPLE_CHARS = 60_000
+DIALECT_CHARS = 4_000  # clevercsv is slow on wide samples
+
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Split:
+    """How well a separator splits the sample."""
+
+    separator: str
+    agreement: float  # the share of rows that have the usual number of cells
+    values: float  # the share of those rows' cells that are numbers or dates
+
+
+def declared_separator(first_line: str) -> str | None:
+    """The character that a `sep=;` line names."""
+    found = _DECLARATION.fullmatch(first_line.rstrip(" ") or first_line)
+    return found[1] if found and found[1] != '"' else None
+
+
+def choose_separator(lines: list[str], chosen: str | None, known_names: Collection[str]) -> str:
+    if chosen is not None and (len(chosen) != 1 or chosen in '"\r\n\0'):
+        raise UserError(say("The separator must be one character, and not a quote or line end."))
+    sample = _sample(lines)
+    if chosen == ALIGNED_SPACES:
+        aligned = _aligned(sample)
+        return aligned.separator if aligned else chosen
+    if chosen := chosen or declared_separator(lines[0]):
+        return chosen
+    unused = next((mark for mark in ",\t;|" if not any(mark in line for line in sample)), ",")
+    if _is_one_column(sample, known_names):
+        return unused
+    delimited, aligned = _delimited(sample), _aligned(sample)
+    if delimited is None:
+        return aligned.separator if aligned and _is_aligned_table(sample, aligned) else unused
+    if aligned and aligned.values > delimited.values + 0.1 and aligned.agreement > 0.8:
+        # Tabs with spaces inside the cells are far more common than a mix of the two.
+        mixed = delimited.separator != "\t" or delimited.values == 0
+        if mixed and aligned.agreement >= delimited.agreement:
+            return aligned.separator
+    return delimited.separator
+
+
+def _sample(lines: list[str]) -> list[str]:
+    filled = [line for line in lines[: SAMPLE_LINES * 10] if line.strip()]
+    uncommented = [line for line in filled if not line.startswith(("# ", "##", "//", "```"))]
+    sample, size = [], 0
+    for line in (uncommented or filled)[:SAMPLE_LINES]:
+        sample.append(line)
+        size += len(line)
+        if size > SAMPLE_CHARS and len(sample) > 20:
+            break
+    return sample
+
+
+def _is_one_column(sample: list[str], known_names: Collection[str]) -> bool:
+    """A lone name over values such as 1,5 or 31 Jan 2024, which only seem to be several cells."""
+    if not sample or any(mark in sample[0] for mark in SEPARATORS):
+        return False
+    if fold(sample[0]) in known_names:
+        return True
+    return "  " not in sample[0].strip() and not any(map(is_word, sample[1:])) and len(sample) > 1
+
+
+def _is_aligned_table(sample: list[str], aligned: Split) -> bool:
+    if aligned.separator == WIDE_SPACES:
+        return True
+    # One word over labels such as "Zone 1" names a single column.
+    labels = len(sample[0].split()) == 1 and aligned.values <= 0.5
+    return aligned.values > 0 and not labels
+
+
+def _split(sample: list[str], separator: str) -> Split | None:
+    rows = [record.cells for record in split_records(sample, 1, separator)]
+    # Titles and footers have one cell, and may outnumber the rows of a short table.
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return None
+    width = max(widths, key=lambda width: (widths[width], width))
+    cells = [cell for row in rows if len(row) == width for cell in row[:50] if cell.strip()]
+    values = sum(map(is_value, cells)) / max(len(cells), 1)
+    if widths.total() <= len(rows) / 2 and (widths[width] < 2 or values == 0):
+        return None
+    return Split(separator, widths[width] / len(rows), values)
+
+
+def _delimited(sample: list[str]) -> Split | None:
+    present = [mark for mark in SEPARATORS if any(mark in line for line in sample)]
+    splits = [split for mark in present if (split := _split(sample, mark))]
+    best = max((split.agreement for split in splits), default=0.0)
+    rivals = [split for split in splits if split.agreement >= 0.7 * best]
+    # Cutting at decimal commas or inside names leaves scraps that are not values.
+    most = max((split.values for split in rivals), default=0.0)
+    rivals = [split for split in rivals if split.values >= most - 0.1]
+    if len(rivals) <= 1:
+        return rivals[0] if rivals else None
+    import clevercsv  # slow to import, and most files have one candidate
+
+    text = "\n".join(sample)[:DIALECT_CHARS]
+    dialect = clevercsv.Detector().detect(text, delimiters=[split.separator for split in rivals])
+    found = dialect.delimiter if dialect else None
+    return max(rivals, key=lambda split: (split.separator == found, split.agreement))
+
+
+def _aligned(sample: list[str]) -> Split | None:
+    splits = [split for gap in (ALIGNED_SPACES, WIDE_SPACES) if (split := _split(sample, gap))]
+    return max(splits, key=lambda split: (split.agreement, split.values), default=None)

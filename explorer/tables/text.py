@@ -1,0 +1,103 @@
+"""A source's bytes as text, a piece at a time, with every line ending in a line feed."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import BinaryIO
+
+import chardet
+
+from explorer.messages import UserError, say
+from explorer.progress import Progress
+from explorer.tables import limits
+from explorer.tables.source import Source
+
+# A longer list makes chardet misread Western files. Users of other code pages choose theirs.
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+SAMPLE_BYTES = 1 << 20
+
+
+@dataclass(frozen=True)
+class Text:
+    source: Source
+    encoding: str
+
+    def pieces(self, first_size: int, size: int) -> Iterator[tuple[str, float]]:
+        """Whole lines of about that many characters, with the share of the file read so far."""
+        total = max(size_of(self.source), 1)
+        with io.TextIOWrapper(open_bytes(self.source), self.encoding, errors="replace") as file:
+            wanted = first_size
+            while piece := self._read(file, wanted):
+                yield piece, min(file.buffer.tell() / total, 1.0)
+                wanted = size
+
+    def _read(self, file: io.TextIOWrapper, size: int) -> str:
+        try:
+            start, rest = file.read(size), file.readline(limits.MAX_LINE_CHARS)
+        except UnicodeError as error:
+            raise UserError(
+                say(
+                    "{name} is not {encoding} text. Choose another encoding.",
+                    name=self.source.name,
+                    encoding=self.encoding,
+                )
+            ) from error
+        if len(rest) >= limits.MAX_LINE_CHARS:
+            raise UserError(
+                say("A line is over the limit of {limit} characters.", limit=limits.MAX_LINE_CHARS)
+            )
+        # Byte-order marks stay where files were joined; NUL and Ctrl+Z pad old exports.
+        piece = (start + rest).replace("\ufeff", "").replace("\0", "").replace("\x1a", "")
+        return piece + "\n" if start and not piece.endswith("\n") else piece
+
+
+def open_bytes(source: Source) -> BinaryIO:
+    if source.content is not None or source.path is None:
+        return io.BytesIO(source.content or b"")
+    return source.path.open("rb")
+
+
+def stamp_of(source: Source) -> tuple[int, int]:
+    """The size and time of change, which tell whether a file is still the one that was read."""
+    if source.content is not None or source.path is None:
+        return len(source.content or b""), 0
+    status = source.path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def size_of(source: Source) -> int:
+    return stamp_of(source)[0]
+
+
+def open_text(source: Source, encoding: str | None, progress: Progress, *, whole: bool) -> Text:
+    if encoding is None:
+        sample = source.content or _sample(source, progress, whole)
+        found = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=len(sample) + 1)
+        encoding = found["encoding"]
+    if encoding is None:
+        raise UserError(
+            say(
+                "{name} holds binary data, not a table. Save it as CSV, .xlsx or .ods, "
+                "or choose its encoding if it is text.",
+                name=source.name,
+            )
+        )
+    try:
+        "".encode(encoding)  # unlike `lookup`, this refuses codecs that are not for text
+        return Text(source, codecs.lookup(encoding).name)
+    except (LookupError, ValueError) as error:
+        raise UserError(say("There is no encoding “{name}”.", name=encoding)) from error
+
+
+def _sample(source: Source, progress: Progress, whole: bool) -> bytes:
+    """A large file without its later ASCII stretches, which say nothing about the encoding."""
+    total = max(size_of(source), 1)
+    with open_bytes(source) as file:
+        kept = [file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES)]
+        while whole and len(kept) < 4 and (part := file.read(SAMPLE_BYTES)):
+            part += file.readline(SAMPLE_BYTES)
+            if not part.isascii():
+                kept.append(part)
+            progress(min(file.tell() / total, 1.0))
+    return b"".join(kept)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from explorer.arrays import Ints
 from explorer.tables import limits
+from explorer.tables.options import ALIGNED_SPACES, DecimalMark
 from explorer.tables.records import Record, is_aligned, split_records
 from explorer.tables.text import Text
 
@@ -37,10 +38,12 @@ class Block:
     share: float = 0.0  # of the file, up to its end
     last: bool = False
     undecodable_line: int | None = None
+    mark: DecimalMark = "."  # under which `columns` were parsed
     columns: dict[int, NDArray[Any]] = field(default_factory=dict)
 
-    def parse(self, numeric: Collection[int], mark: str) -> "Block":
+    def parse(self, numeric: Collection[int], mark: DecimalMark) -> "Block":
         """Fill `columns`: floats for those of `numeric` that are clean, and text for the rest."""
+        self.mark = mark
         text = [at for at in range(self.width) if at not in numeric]
         self.columns = self._read(
             dtype=dict.fromkeys(text, object) if numeric else object,
@@ -61,12 +64,12 @@ class Block:
             names=range(self.width),
             keep_default_na=False,
             skip_blank_lines=False,
-            skipinitialspace=True,
+            skipinitialspace=_SPACE in self.data,  # it slows the parser by a fifth
             low_memory=False,
             engine="c",
             **how,
         )
-        return {at: column.to_numpy() for at, column in frame.items()}
+        return {at: frame[at].to_numpy() for at in how.get("usecols", range(self.width))}
 
     def cells(self, row: int) -> list[str]:
         """One row as it was written, however many cells it had."""
@@ -88,8 +91,11 @@ def read_blocks(text: Text, separator: str, width: int, first_line: int) -> Iter
     for piece, share, last in _pieces(text, width, first_line):
         piece, unfinished = unfinished + piece, ""
         data = piece.encode(errors="replace")
-        if count := _count_square_rows(data, separator, width):
-            block = Block(data, separator, width, np.arange(line, line + count))
+        between = separator
+        if separator == ALIGNED_SPACES and _QUOTE not in data:
+            data, between = b"\n".join([b"\t".join(row.split()) for row in data.split(b"\n")]), "\t"
+        if count := _count_square_rows(data, between, width):
+            block = Block(data, between, width, np.arange(line, line + count))
         else:
             lines = piece.split("\n")[:-1]
             records = list(split_records(lines, line, separator, more_follows=not last))

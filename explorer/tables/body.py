@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.arrays import Flags
 from explorer.messages import Message, say, say_count
@@ -24,7 +26,8 @@ TOTAL = re.compile(
     r"(?: (?:geral|general|général|all\b.*|of .*|for .*|\(.*|\d+))?\W*",
     re.IGNORECASE,
 )
-_REMARK = re.compile(r"#|//|\*|```|©|.*:(?:\s|$)|\(?\d+ rows?\b")
+_REMARK = re.compile(r"#|//|\*|```|©|.*:(?:\s|$)")
+_RULE_OR_COUNT = re.compile(r"[-=_]{3,}|\(?\d+ rows?\b.*")
 
 
 @dataclass
@@ -42,6 +45,16 @@ class Lines:
     @property
     def listed(self) -> tuple[int, ...]:
         return tuple(sorted(self.first))
+
+
+def _is_blank(column: NDArray[Any]) -> Flags:
+    return np.asarray(column == "" if column.dtype == object else np.isnan(column))
+
+
+def _lacks_value(column: NDArray[Any]) -> Flags:
+    if column.dtype == object:
+        return np.array([not is_value(cell) for cell in column], bool)
+    return _is_blank(column)
 
 
 class Body:
@@ -88,18 +101,14 @@ class Body:
         return keep
 
     def _without_values(self, block: Block) -> set[int]:
-        rows = np.arange(len(block.lines))
         columns = [block.columns[at] for at in self.header.value_columns]
         if not columns:  # among words, only a row with its last cell blank can be a gap or remark
-            last = block.columns[max(self.named - 1, 0)]
-            return set(rows[last == "" if last.dtype == object else np.isnan(last)].tolist())
-        for column in sorted(columns, key=lambda column: column.dtype == object):
-            if column.dtype == object:
-                rows = rows[np.array([not is_value(cell) for cell in column[rows]], bool)]
-            else:
-                rows = rows[np.isnan(column[rows])]
-            if not len(rows):
-                break
+            blank = _is_blank(block.columns[max(self.named - 1, 0)])
+            return set(np.flatnonzero(blank).tolist())
+        first, *others = sorted(columns, key=lambda column: column.dtype == object)
+        rows = np.flatnonzero(_lacks_value(first))
+        for column in others:
+            rows = rows[_lacks_value(column[rows])]
         return set(rows.tolist())
 
     def _misfits(self, block: Block) -> set[int]:
@@ -130,11 +139,11 @@ class Body:
             return False
         if after_gap:
             return any(cells[at] for at in value_columns if at < len(cells))
-        return len(value_columns) > 1 and len(filled) == self.width == len(cells)
+        return len(value_columns) > 2 and len(filled) == self.width == len(cells)
 
     def _is_remark(self, cells: list[str]) -> bool:
         first = next(cell for cell in cells if cell)
-        if first.startswith(("# ", "```")) or re.fullmatch(r"[-=_]{3,}", first):
+        if first.startswith(("# ", "```")) or _RULE_OR_COUNT.fullmatch(first):
             return True
         if self.width == 1 or not is_word(first):
             return False
@@ -154,12 +163,16 @@ class Body:
             return
         pending: list[int] = []
         for row in np.flatnonzero(keep)[:0:-1][:FOOTER_ROWS].tolist():
-            filled = [cell.strip() for cell in block.cells(row) if cell.strip()]
-            labelled = filled[0].endswith(":") and not TOTAL.fullmatch(filled[0])
-            if not is_word(filled[0]) or not (labelled or len(filled) <= self.named / 2):
+            cells = block.cells(row)
+            filled = [cell.strip() for cell in cells if cell.strip()] or [""]
+            first, set_apart = filled[0], not keep[row - 1]
+            remark = _REMARK.match(first) and (len(cells) < self.named or set_apart)
+            labelled = (first.endswith(":") or remark) and not TOTAL.fullmatch(first)
+            sparse = len(filled) <= self.named / 2 and (" " in first or len(filled) > 1)
+            if not is_word(first) or not (labelled or sparse):
                 return
             pending.append(row)
-            if labelled or not keep[row - 1]:
+            if labelled or set_apart:
                 for footer in pending:
                     keep[footer] = False
                     self.remarks.add(block.lines[footer])
@@ -188,14 +201,13 @@ class Body:
     def _total_labels(self, block: Block) -> Iterator[tuple[int, int]]:
         if self.width == 1 or not self.header.value_columns:
             return
+        rows = np.arange(len(block.lines))  # those with nothing in the columns so far
         for at in range(min(self.width, LABEL_COLUMNS)):
-            column = block.columns[at]
-            if column.dtype != object:
-                continue
-            for label in filter(TOTAL.fullmatch, set(column.tolist())):
-                for row in np.flatnonzero(column == label).tolist():
-                    if not "".join(block.cells(row)[:at]).strip():
-                        yield row, at
+            cells = block.columns[at][rows]
+            if cells.dtype == object:
+                for label in filter(TOTAL.fullmatch, set(cells.tolist())):
+                    yield from ((row, at) for row in rows[cells == label].tolist())
+            rows = rows[_is_blank(cells)]
 
     def _count_flaws(self, block: Block, keep: Flags) -> None:
         for record, kept in zip(block.records or (), keep.tolist(), strict=False):

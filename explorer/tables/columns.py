@@ -61,7 +61,7 @@ class Gatherer:
         self._codes = [
             float(form.values([marker], plan.mark)[0])
             for marker in missing
-            if isinstance(form := form_of(marker), Numeral) and plan.mark in form.marks
+            if isinstance(form := form_of(marker), Numeral)
         ]
 
     def add_floats(self, values: Floats, expected: int) -> None:
@@ -84,16 +84,8 @@ class Gatherer:
         gaps = np.zeros(len(values), bool)
         for form, places, texts in cells.by_form():
             if isinstance(form, Numeral):
-                if (
-                    not plan.spelled_dates
-                    and plan.mark in form.marks
-                    and form.unit in ("", plan.unit)
-                ):
+                if not plan.spelled_dates and form.unit in ("", plan.unit):
                     values[places] = form.values(texts, plan.mark)
-                    if form.ambiguous not in ("", plan.mark):  # 0,512 has no thousands
-                        values[[p for p in places if cells.texts[p][form.digits][0] == "0"]] = (
-                            np.nan
-                        )
             elif isinstance(form, DateForm):
                 if plan.spelled_dates:
                     values[places] = form.values(texts, plan.order)
@@ -120,6 +112,8 @@ class Gatherer:
         if is_missing(text):
             self.has_na |= text == "NA"
             return np.nan
+        if self.overflowed:  # the column is of no use as a feature, so speed comes first
+            return self._level_of.get(text.casefold(), self._level_of[OTHER_LEVELS])
         if not text.isprintable():
             text = _INVISIBLE.sub("", text)
         key = fold(text)

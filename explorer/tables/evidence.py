@@ -11,6 +11,8 @@ from explorer.tables.dates import DateForm
 from explorer.tables.numerals import Numeral
 from explorer.tables.options import DateOrder, DecimalMark
 
+GLANCE = 16  # a fraction among these first values speaks for the whole block
+
 
 @dataclass
 class Evidence:
@@ -55,7 +57,10 @@ class Evidence:
     def add_floats(self, values: Floats, mark: DecimalMark) -> None:
         gaps = int(np.count_nonzero(np.isnan(values)))
         self.units[""] += len(values) - gaps
-        self.marks[mark] += int(np.count_nonzero(values != np.rint(values))) - gaps
+        if (values[:GLANCE] % 1 > 0).any():
+            self.marks[mark] += len(values) - gaps
+        else:
+            self.marks[mark] += int(np.count_nonzero(values != np.rint(values))) - gaps
 
     def add_cells(self, cells: Cells) -> None:
         for form, places, texts in cells.by_form():
@@ -78,8 +83,7 @@ class Evidence:
         elif not form.ambiguous:
             self.whole += count
         else:
-            # No one writes 0,512 for five hundred and twelve.
-            fractions = np.array([text[form.digits.start] == "0" for text in texts])
+            fractions = form.are_fractions(texts)
             self.marks["." if form.ambiguous == "." else ","] += int(counts[fractions].sum())
             if not fractions.all():
                 self.ambiguous.setdefault(form.ambiguous, texts[int(fractions.argmin())])

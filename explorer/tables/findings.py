@@ -9,7 +9,6 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import Message, say, say_count
 from explorer.tables import limits
-from explorer.tables.body import TOTAL
 from explorer.tables.cells import Sign
 from explorer.tables.columns import OTHER_LEVELS, STEP_ROWS, Gatherer
 from explorer.tables.dates import CENTURY_PIVOT, SERIAL_OF_1970, days_of, days_of_compact
@@ -80,7 +79,7 @@ def _holds_numbered_dates(column: Column) -> bool:
     if not _DATE_NAME.fullmatch(column.name):
         return False
     if column.low >= 19e6 and column.high < 22e6:
-        return np.count_nonzero(np.isnan(_in_steps(column.values))) == column.missing
+        return int(np.isnan(_in_steps(column.values)).sum()) == column.missing
     # "data" is Portuguese for date, but too common in English to go by.
     serials = LIKELY_SERIALS[0] <= column.low and column.high <= LIKELY_SERIALS[1]
     return serials and column.name.lower() != "data"
@@ -158,19 +157,6 @@ def _text_notes(
         yield say("“NA” in “{name}” was read as missing, though it may be a code.", name=name)
 
 
-def total_level_note(column: Column) -> Iterator[Message]:
-    """These rows count whether or not their column is used, so the note is the table's."""
-    for level in filter(TOTAL.fullmatch, column.levels):
-        if "tot" in level.lower():
-            yield say(
-                "Rows with “{level}” in “{name}” were kept. If they add up other rows, "
-                "remove them from the file.",
-                level=level,
-                name=column.name,
-            )
-            return
-
-
 def _date_notes(
     name: str, plan: Plan, evidence: Evidence, options: ReadOptions
 ) -> Iterator[Message]:
@@ -200,10 +186,10 @@ def _date_notes(
 
 
 def _mark_notes(name: str, plan: Plan, evidence: Evidence, file: Conventions) -> Iterator[Message]:
-    if evidence.mark and not min(evidence.marks["."], evidence.marks[","]):
-        # One mistyped 2,5 must not quietly turn a column of 1.234 into thousands.
-        if evidence.marks.total() > 1 or plan.mark == file.mark == ".":
-            return
+    # One mistyped 2,5 must not quietly turn a column of 1.234 into thousands.
+    agreed = evidence.marks.total() > 1 or plan.mark == file.mark == "."
+    if evidence.mark and agreed and not min(evidence.marks["."], evidence.marks[","]):
+        return
     for mark, example in evidence.ambiguous.items():
         if mark != plan.mark:
             yield say(

@@ -10,7 +10,7 @@ from explorer.tables import limits
 from explorer.tables.header import Header, find_header
 from explorer.tables.options import ReadOptions
 from explorer.tables.records import Record, split_records
-from explorer.tables.separator import choose_separator, declared_separator
+from explorer.tables.separator import SEPARATORS, choose_separator, declared_separator
 from explorer.tables.source import Source
 from explorer.tables.table import fold
 from explorer.tables.text import Text, open_text, size_of
@@ -20,6 +20,7 @@ TOP_CHARS = 1 << 18
 TOP_LINES = 30  # at least, however wide they are
 TOP_ROWS = 300
 TOP_CELLS = 5_000
+EXAMPLE_CHARS = 40
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Grid:
     separator: str
     header: Header
     sheet: Sheet | None
+    doubts: tuple[Message, ...]
 
     @property
     def width(self) -> int:
@@ -35,7 +37,7 @@ class Grid:
 
     @property
     def notes(self) -> tuple[Message, ...]:
-        return (*(self.sheet.notes if self.sheet else ()), *self.header.notes)
+        return (*(self.sheet.notes if self.sheet else ()), *self.header.notes, *self.doubts)
 
 
 def open_grid(
@@ -63,8 +65,24 @@ def open_grid(
     separator = choose_separator(lines, separator, known)
     if start == 1 and declared_separator(lines[0]):
         lines[0] = ""
-    header = find_header(_top_records(lines, start, separator, progress), options.header_row, known)
-    return Grid(text, separator, header, sheet)
+    records = _top_records(lines, start, separator, progress)
+    header = find_header(records, options.header_row, known)
+    sure = len(header.titles) > 1 or options.decimal
+    return Grid(text, separator, header, sheet, () if sure else _unsplit_notes(records))
+
+
+def _unsplit_notes(records: list[Record]) -> tuple[Message, ...]:
+    """A single column of 1,5 may be two, and a wrong separator leaves each line whole."""
+    cells = [record.cells[0] for record in records[1:]]
+    for mark in SEPARATORS:
+        if sum(mark in cell for cell in cells) > 0.9 * len(cells):
+            note = say(
+                "Each line was read as one cell, such as “{example}”. If it holds several, "
+                "choose the separator, and remove any quotes around whole lines.",
+                example=cells[-1][:EXAMPLE_CHARS],
+            )
+            return (note,)
+    return ()
 
 
 def _top_lines(text: Text, start: int, progress: Progress) -> list[str]:

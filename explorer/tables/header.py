@@ -9,11 +9,12 @@ from itertools import pairwise
 from explorer.messages import Message, UserError, say, say_count
 from explorer.tables.cells import Sign, form_of, is_value, is_word
 from explorer.tables.dates import DateForm
-from explorer.tables.numerals import UNITS
+from explorer.tables.numerals import UNITS, Numeral
 from explorer.tables.options import NO_HEADER
 from explorer.tables.records import Record
 from explorer.tables.table import fold
 
+STUDIED_COLUMNS = 200
 SHORTEST_TABLE = 3  # fewer rows of values above a header are details of the export
 
 _UNIT = re.compile(rf"[(\[].*[)\]]|{UNITS}|.*[%$€£°/²³].{{0,3}}|-|(?i:usd|eur|units?|years?|days?)")
@@ -43,9 +44,10 @@ class _Top:
         self.width = max(widths, key=lambda width: (widths[width], width))
         self.body = [row for row in body if len(row.cells) == self.width]
         self.filled = sorted(len(_filled(row)) for row in self.body)[len(self.body) // 2]
+        columns = zip(*(row.cells[:STUDIED_COLUMNS] for row in self.body), strict=True)
         self.value_columns = tuple(
-            column
-            for column, cells in enumerate(zip(*(row.cells for row in self.body), strict=True))
+            at
+            for at, cells in enumerate(columns)
             if sum(map(is_value, cells)) > sum(map(is_word, cells[1:]))
         )
 
@@ -74,7 +76,7 @@ class _Top:
         return words > 0 and words >= sum(map(is_value, cells))
 
     def is_numbered_names(self, row: Record) -> bool:
-        """Years, dates or 0, 1, 2… that head columns of other values."""
+        """Years, dates, doses or 0, 1, 2… that head columns of other values."""
         cells = self.over_values(row)
         below = [c for r in self.body if r.line > row.line for c in self.over_values(r)]
         if not below or not cells:
@@ -87,7 +89,8 @@ class _Top:
             ordered = all(0 < step <= 25 for step in steps) or all(-25 <= s < 0 for s in steps)
             unlike = sum(map(bool, map(_YEAR.fullmatch, below))) < len(below) / 4
             return ordered and (unlike or set(steps) == {1}) and (unlike or len(years) > 2)
-        return all(map(_is_date, cells)) and not any(map(_is_date, below))
+        styles = set(map(_style, cells))
+        return styles.isdisjoint({"", *map(_style, below)})
 
 
 def _filled(row: Record) -> list[str]:
@@ -102,8 +105,9 @@ def _is_comment(row: Record) -> bool:
     return _COMMENT.match(row.cells[0]) is not None
 
 
-def _is_date(cell: str) -> bool:
-    return isinstance(form_of(cell), DateForm)
+def _style(cell: str) -> str:
+    form = form_of(cell)
+    return "date" if isinstance(form, DateForm) else form.unit if isinstance(form, Numeral) else ""
 
 
 def _is_rule(row: Record) -> bool:
@@ -113,7 +117,7 @@ def _is_rule(row: Record) -> bool:
 def find_header(records: list[Record], chosen: int | None, known_names: Collection[str]) -> Header:
     """`known_names` are folded names that the caller expects to find."""
     trimmed = [row._replace(cells=[cell.strip() for cell in row.cells]) for row in records]
-    rows = [row for row in trimmed if any(row.cells)]
+    rows = _first_table([row for row in trimmed if any(row.cells)])
     if not rows:
         raise UserError(say("The file is empty: it has no cells."))
     if chosen is None:
@@ -136,6 +140,22 @@ def find_header(records: list[Record], chosen: int | None, known_names: Collecti
         say("No header was found, so the columns are numbered. If one is there, choose its row."),
     ]
     return Header(NO_HEADER, ("",) * top.width, first.line, top.value_columns, tuple(notes))
+
+
+def _first_table(rows: list[Record]) -> list[Record]:
+    """Without a second table, whose other width and types would mislead."""
+    run = 0
+    for at, (above, row) in enumerate(pairwise(rows), 1):
+        cells = _filled(row)
+        if cells[0].endswith(":") or _is_comment(row):
+            continue
+        if any(map(is_value, cells)):
+            run += len(cells) > 2 or is_value(cells[0])
+            continue
+        set_apart = row.line > above.line + above.span or len(_filled(above)) == 1
+        if run >= SHORTEST_TABLE and set_apart and len(cells) > 1 and all(map(is_word, cells)):
+            return rows[:at]
+    return rows
 
 
 def _starts_data(top: _Top, row: Record) -> bool:
@@ -186,7 +206,8 @@ def _first_data_row(top: _Top) -> int:
         if at - 1 == before or not top.is_names(names) or names.cells in earlier:
             continue
         set_apart = names.line > rows[at - 2].line + rows[at - 2].span
-        if not earlier or (set_apart and count < SHORTEST_TABLE and top.filled <= 3):
+        keyed = is_word(rows[before].cells[0]) and top.filled <= 3
+        if not earlier or (set_apart and keyed and count < SHORTEST_TABLE):
             return at
     return data[0]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.arrays import Floats
+from explorer.arrays import Flags, Floats
 from explorer.tables.options import DecimalMark
 
 MARKS: tuple[DecimalMark, ...] = (".", ",")
@@ -56,11 +56,20 @@ class Numeral:
     plain: bool  # nothing but a sign, digits and at most one mark
 
     def values(self, cells: list[str], mark: DecimalMark) -> Floats:
+        """NaN for cells that are no number under that decimal mark."""
+        if mark not in self.marks:
+            return np.full(len(cells), np.nan)
         digits = unicodedata.normalize("NFKC", "|".join([cell[self.digits] for cell in cells]))
         ignored = "'’ " + ("," if mark == "." else ".")
         digits = digits.translate(str.maketrans(mark + "−–—‐‑‒", ".------", ignored))
         values = np.fromiter(map(float, digits.split("|")), np.float64, len(cells))
+        if self.ambiguous not in ("", mark):
+            values[self.are_fractions(cells)] = np.nan
         return -values if self.negative else values
+
+    def are_fractions(self, cells: list[str]) -> Flags:
+        """Of ambiguous cells: no one writes 0,512 for five hundred and twelve."""
+        return np.array([cell[self.digits.start] == "0" for cell in cells])
 
 
 def is_accounting_zero(shape: str) -> bool:
@@ -78,6 +87,9 @@ def numeral_of(shape: str) -> Numeral | None:
     marks = tuple(mark for mark in MARKS if _DIGITS[mark].fullmatch(digits))
     if opened != closed or opened + len(signs) > 1 or not marks:
         return None
+    unit = found["unit"] or ""
+    if opened and unit:  # a remark such as "(12 rows)"
+        return None
     return Numeral(
         digits=slice(*found.span("digits")),
         marks=marks,
@@ -85,6 +97,6 @@ def numeral_of(shape: str) -> Numeral | None:
         negative=bool(opened) or signs == ["-"],
         bracketed=bool(opened),
         symbol=found["before"] or found["after"] or "",
-        unit=found["unit"] or "",
+        unit=unit.lower().removesuffix("s") if len(unit) > 3 else unit,
         plain=re.fullmatch(r"[-+]?9*[.,]?9*(?:[eE][-+]?9+)?", shape) is not None,
     )

@@ -9,17 +9,16 @@ import numpy as np
 from explorer.messages import UserError, file_error, say
 from explorer.progress import Progress, stage, unwatched
 from explorer.tables.blocks import read_blocks
-from explorer.tables.findings import finish_column, total_level_note
+from explorer.tables.findings import finish_column
 from explorer.tables.grid import Grid, open_grid, unique_names
 from explorer.tables.options import ALIGNED_SPACES, Kind, ReadOptions
 from explorer.tables.records import is_aligned
 from explorer.tables.scan import Scan
 from explorer.tables.source import Source
-from explorer.tables.table import Column, Layout, Table, find_column
+from explorer.tables.table import Column, Layout, Table, find_column, fold
 from explorer.tables.text import stamp_of
+from explorer.tables.totals import kept_totals_notes, summing_line
 from explorer.tables.workbook import is_workbook, read_sheet
-
-FEWEST_SUMMED_ROWS = 3
 
 
 def read_table(
@@ -100,22 +99,15 @@ def _read(source: Source, options: ReadOptions, progress: Progress, rows: int | 
         sheet=grid.sheet.name if grid.sheet else None,
         sheets=grid.sheet.names if grid.sheet else (),
     )
-    kept_totals = (note for column in columns for note in total_level_note(column))
-    notes = (*grid.notes, *scan.body.notes(), *kept_totals)
+    notes = (*grid.notes, *scan.body.notes(), *kept_totals_notes(columns))
     progress(1.0)
     return Table(source, options, layout, columns, scan.lines.values, notes, stamp)
 
 
 def _scan(grid: Grid, options: ReadOptions, progress: Progress, rows: int | None) -> Scan:
-    """One pass, or a second if the later rows show that the first guess was wrong."""
-    titled = [at for at, title in enumerate(grid.header.titles) if title]
-    # Which untitled columns exist, and so what a position means, is known only after a pass.
-    all_titled = titled == list(range(len(titled))) and len(titled) >= grid.width - 1 and titled
-    try:
-        kinds = _kinds(grid, titled, options) if all_titled else {}
-    except UserError:
-        kinds = {}
-    scan = Scan(grid, options, kinds).run(progress, rows)
+    """One pass, and another if the later rows show that the first block misled."""
+    scan = Scan(grid, options, _kinds_by_title(grid, options))
+    scan.run(stage(progress, 0, 0.9), rows)
     if not scan.lines.size:
         raise UserError(
             say(
@@ -123,15 +115,21 @@ def _scan(grid: Grid, options: ReadOptions, progress: Progress, rows: int | None
                 name=grid.text.source.name,
             )
         )
-    scan.kinds = _kinds(grid, _used_positions(scan), options)
-    totals_line = _summing_line(scan) if rows is None else None
-    while (plans := scan.decide()) != scan.plans or totals_line != scan.totals_line:
-        last_try = scan.is_second
-        scan = Scan(grid, options, scan.kinds, plans, totals_line, is_second=True)
-        scan.run(progress, rows)
-        if last_try:
-            break
+    used = _used_positions(scan)
+    names = unique_names([grid.header.titles[at] for at in used])
+    scan.kinds = {used[find_column(names, key)]: Kind(kind) for key, kind in options.kinds.items()}
+    totals_line = summing_line(scan, used) if rows is None else None
+    if totals_line is not None or scan.decide() != scan.plans:
+        scan = Scan(grid, options, scan.kinds, scan.decide(), totals_line)
+        scan.run(stage(progress, 0.9, 1), rows)
     return scan
+
+
+def _kinds_by_title(grid: Grid, options: ReadOptions) -> dict[int, Kind]:
+    """A head start: what a position means is known only once the empty columns are."""
+    kinds = {fold(name): Kind(kind) for name, kind in options.kinds.items()}
+    titles = map(fold, grid.header.titles)
+    return {at: kinds[title] for at, title in enumerate(titles) if title in kinds}
 
 
 def _used_positions(scan: Scan) -> list[int]:
@@ -139,33 +137,6 @@ def _used_positions(scan: Scan) -> list[int]:
     titles = scan.grid.header.titles
     used = [at for at, seen in enumerate(scan.evidence) if titles[at] or seen.has_content]
     return used or [0]
-
-
-def _kinds(grid: Grid, positions: list[int], options: ReadOptions) -> dict[int, Kind]:
-    names = unique_names([grid.header.titles[at] for at in positions])
-    return {positions[find_column(names, key)]: Kind(kind) for key, kind in options.kinds.items()}
-
-
-def _summing_line(scan: Scan) -> int | None:
-    """The last line, if it has no label of the usual kind and adds up the rows above it."""
-    if scan.lines.size <= FEWEST_SUMMED_ROWS or scan.body.totals.count:
-        return None
-    sums = labels = 0
-    for at in _used_positions(scan):
-        gatherer = scan.gatherers[at]
-        values = gatherer.gathered.values
-        if np.isnan(values[-1]):
-            labels += at == 0 or gatherer.plan.kind is not Kind.NUMBER
-        elif gatherer.plan.kind is Kind.NUMBER:
-            with np.errstate(over="ignore", invalid="ignore"):
-                if not np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-6, atol=0):
-                    return None
-            sums += values[-1] != 0 and np.count_nonzero(values[:-1]) > 1
-        elif gatherer.plan.kind is Kind.DATE or (values[:-1] == values[-1]).any():
-            return None
-        else:
-            labels += 0.5
-    return int(scan.lines.values[-1]) if sums and labels and sums + labels >= 2 else None
 
 
 def _columns(scan: Scan, progress: Progress) -> Iterator[Column]:

@@ -1,13 +1,18 @@
 """One pass over the rows: parse each block, keep its data rows and gather every column."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
+from explorer.arrays import Floats
 from explorer.messages import UserError, say
 from explorer.progress import Progress
 from explorer.tables import limits
+from explorer.tables.background import result_of, start
 from explorer.tables.blocks import Block, read_blocks
 from explorer.tables.body import Body
 from explorer.tables.cells import Cells
@@ -18,28 +23,28 @@ from explorer.tables.options import Kind, ReadOptions
 from explorer.tables.plan import Conventions, Plan, find_conventions, make_plans
 from explorer.tables.records import is_aligned
 
+PARSERS = min(os.cpu_count() or 1, 4)  # pandas parses without the GIL
 PLAINLY_TEXT = 10_000  # distinct words after which a column's further cells are not studied
 
 
-@dataclass
 class Scan:
     """Unless plans are given, the first block sets them, and `decide` may later disagree."""
 
-    grid: Grid
-    options: ReadOptions
-    kinds: Mapping[int, Kind]
-    plans: list[Plan] = field(default_factory=list)
-    totals_line: int | None = None
-    is_second: bool = False
-
-    def __post_init__(self) -> None:
-        aligned = is_aligned(self.grid.separator)
-        self.body = Body(self.grid.header, aligned=aligned, totals_line=self.totals_line)
-        self.evidence = [Evidence() for _ in range(self.grid.width)]
+    def __init__(
+        self,
+        grid: Grid,
+        options: ReadOptions,
+        kinds: Mapping[int, Kind],
+        plans: Sequence[Plan] = (),
+        totals_line: int | None = None,
+    ) -> None:
+        self.grid, self.options, self.kinds, self.plans = grid, options, kinds, list(plans)
+        self.body = Body(grid.header, aligned=is_aligned(grid.separator), totals_line=totals_line)
+        self.evidence = [Evidence() for _ in range(grid.width)]
         self.gatherers: list[Gatherer] = []
         self.lines = Growing(np.int64)
-        self._missing = {marker.strip().casefold() for marker in self.options.missing}
-        self._file = self.conventions()
+        self._missing = {marker.strip().casefold() for marker in options.missing}
+        self._done = 0.0
 
     def conventions(self) -> Conventions:
         separator = None if self.grid.sheet else self.grid.separator
@@ -48,47 +53,57 @@ class Scan:
     def decide(self) -> list[Plan]:
         return make_plans(self.evidence, self.conventions(), self.kinds, self.options)
 
-    def run(self, progress: Progress, rows: int | None = None) -> "Scan":
-        grid, done = self.grid, 0.0
-        for block in read_blocks(grid.text, grid.separator, grid.width, grid.header.first_line):
-            progress(done)
-            block.parse(self._plain_columns(block), self._file.mark)
-            self._add(block, lambda done=done: progress(done), rows)
-            done = block.share
-            if self.body.next_table is not None or self.lines.size == rows:
-                break
-        return self
+    def run(self, progress: Progress, rows: int | None = None) -> None:
+        def tick() -> None:
+            progress(self._done)
 
-    def _plain_columns(self, block: Block) -> set[int]:
-        """The columns that the parser may read as numbers, with no loss of evidence."""
-        mark = self._file.mark
-        if not self.gatherers or not (self._file.mark_is_sure or mark.encode() not in block.data):
-            return set()
-        return {
+        pool = ThreadPoolExecutor(PARSERS, "parser")
+        try:
+            for block in self._parsed(pool, tick, ahead=0 if rows else PARSERS + 1):
+                self._add(block, tick, rows)
+                self._done = block.share
+                if self.body.next_table is not None or self.lines.size == rows:
+                    break
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _parsed(
+        self, pool: ThreadPoolExecutor, tick: Callable[[], None], ahead: int
+    ) -> Iterator[Block]:
+        grid = self.grid
+        waiting: deque[Future[Block]] = deque()
+        for block in read_blocks(grid.text, grid.separator, grid.width, grid.header.first_line):
+            tick()
+            waiting.append(start(pool, self._parser(block)))
+            while len(waiting) > (ahead if self.gatherers else 0):
+                yield result_of(waiting.popleft(), tick)
+        while waiting:
+            yield result_of(waiting.popleft(), tick)
+
+    def _parser(self, block: Block) -> Callable[[], Block]:
+        """Lets pandas read a column as numbers only where that loses no evidence."""
+        file = self.conventions()
+        # A parsed 1.234 no longer shows that it was ambiguous.
+        if not self.gatherers or (not file.mark_is_sure and file.mark.encode() in block.data):
+            return partial(block.parse, (), ".")
+        plain = {
             at
             for at, (plan, evidence) in enumerate(zip(self.plans, self.evidence, strict=True))
             if plan.kind is Kind.NUMBER
-            and (plan.mark == mark != block.separator)
+            and plan.mark == file.mark
             and evidence.decorated <= evidence.numbers / 1000
         }
+        return partial(block.parse, plain, file.mark)
 
-    def _add(self, block: Block, tick, rows: int | None) -> None:
-        kept = np.flatnonzero(self.body.keep(block))
-        if rows is not None:
-            kept = kept[: rows - self.lines.size]
+    def _add(self, block: Block, tick: Callable[[], None], rows: int | None) -> None:
+        kept = np.flatnonzero(self.body.keep(block))[: rows and rows - self.lines.size]
         if not len(kept):
             return
         keep = slice(None) if len(kept) == len(block.lines) else kept
         lines = block.lines[keep]
-        count = self.lines.size + len(lines)
-        if count * block.width > limits.MAX_CELLS:
-            raise UserError(
-                say("The table is over the limit of {limit} cells.", limit=limits.MAX_CELLS)
-            )
-        expected = int(min(1.1 * count / block.share, limits.MAX_CELLS / block.width))
-        expected = 0 if block.last or rows or not self.gatherers else expected
+        expected = self._expected_rows(block, len(lines)) if rows is None else 0
         self.lines.extend(lines, expected)
-        columns = []
+        columns: list[Cells | Floats] = []
         for at, evidence in enumerate(self.evidence):
             tick()
             raw = block.columns[at][keep]
@@ -98,16 +113,23 @@ class Scan:
                     evidence.add_cells(cells)
             else:
                 columns.append(values := raw.astype(np.float64, copy=False))
-                evidence.add_floats(values, self._file.mark)
+                evidence.add_floats(values, block.mark)
         if not self.gatherers:
             self.plans = self.plans or self.decide()
             self.gatherers = [Gatherer(plan, self._missing) for plan in self.plans]
-            self._file = self.conventions()
-        elif not self._file.mark_is_sure:
-            self._file = self.conventions()
         for gatherer, column in zip(self.gatherers, columns, strict=True):
             tick()
             if isinstance(column, Cells):
                 gatherer.add_cells(column, lines, expected)
             else:
                 gatherer.add_floats(column, expected)
+
+    def _expected_rows(self, block: Block, added: int) -> int:
+        count = self.lines.size + added
+        # The first block is too small a share of the file to go by.
+        likely = count / block.share if self.gatherers and not block.last else count
+        if max(count, likely / 2) * block.width > limits.MAX_CELLS:
+            raise UserError(
+                say("The table is over the limit of {limit} cells.", limit=limits.MAX_CELLS)
+            )
+        return int(1.1 * likely)

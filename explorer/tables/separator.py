@@ -44,7 +44,7 @@ def choose_separator(lines: list[str], chosen: str | None, known_names: Collecti
     if chosen := chosen or declared_separator(lines[0]):
         return chosen
     unused = next((mark for mark in ",\t;|" if not any(mark in line for line in sample)), ",")
-    if _is_one_column(sample, known_names):
+    if _is_one_column(sample, known_names, spaced=len(lines) > 2 and not lines[1].strip()):
         return unused
     delimited, aligned = _delimited(sample), _aligned(sample)
     if delimited is None:
@@ -69,13 +69,15 @@ def _sample(lines: list[str]) -> list[str]:
     return sample
 
 
-def _is_one_column(sample: list[str], known_names: Collection[str]) -> bool:
+def _is_one_column(sample: list[str], known_names: Collection[str], *, spaced: bool) -> bool:
     """A lone name over values such as 1,5 or 31 Jan 2024, which only seem to be several cells."""
     if not sample or any(mark in sample[0] for mark in SEPARATORS):
         return False
     if fold(sample[0]) in known_names:
         return True
-    return "  " not in sample[0].strip() and not any(map(is_word, sample[1:])) and len(sample) > 1
+    if spaced or "  " in sample[0].strip():  # a title, or aligned names
+        return False
+    return len(sample) > 1 and not any(map(is_word, sample[1:]))
 
 
 def _is_aligned_table(sample: list[str], aligned: Split) -> bool:

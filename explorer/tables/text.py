@@ -48,7 +48,10 @@ class Text:
                 say("A line is over the limit of {limit} characters.", limit=limits.MAX_LINE_CHARS)
             )
         # Byte-order marks stay where files were joined; NUL and Ctrl+Z pad old exports.
-        piece = (start + rest).replace("\ufeff", "").replace("\0", "").replace("\x1a", "")
+        piece = start + rest
+        for padding in "\ufeff\0\x1a":
+            if padding in piece:  # far quicker than a `replace` that finds nothing
+                piece = piece.replace(padding, "")
         return piece + "\n" if start and not piece.endswith("\n") else piece
 
 

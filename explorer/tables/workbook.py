@@ -22,10 +22,11 @@ from python_calamine import (
 
 from explorer.messages import Message, UserError, say
 from explorer.progress import Progress, stage
-from explorer.tables import limits
+from explorer.tables.background import run_aside
 from explorer.tables.cells import form_of
 from explorer.tables.numerals import Numeral
 from explorer.tables.options import DecimalMark, ReadOptions
+from explorer.tables.sheet_size import check_cells, check_unpacked_size
 from explorer.tables.source import Source
 from explorer.tables.table import find_name
 from explorer.tables.text import Text, open_bytes
@@ -55,10 +56,9 @@ def read_sheet(
 ) -> Sheet:
     """With `plain`, numbers are spelled for people instead of for the reader."""
     with _refusing_damage(source):
-        _check_unpacked_size(source, stage(progress, 0, 0.3))
-        with open_bytes(source) as file, CalamineWorkbook.from_filelike(file) as workbook:
-            names = tuple(workbook.sheet_names)
-            sheet = _choose(workbook, options.sheet)
+        _check_size(source, stage(progress, 0, 0.3))
+        names, sheet = run_aside(lambda: _load(source, options.sheet), lambda: progress(0.3))
+        check_cells(sheet.height * sheet.width, source.name)
         mark = None if plain else options.decimal or _mark_of_text_cells(sheet)
         content = _as_text(sheet, mark, rows, stage(progress, 0.3, 1))
     note = say(
@@ -83,28 +83,23 @@ def _refusing_damage(source: Source) -> Iterator[None]:
             raise
         raise UserError(
             say(
-                "{name} is damaged, has a password or is not a workbook. "
+                "{name} is not a workbook, or it is damaged, too large or has a password. "
                 "Save it again as .xlsx, .ods or CSV.",
                 name=source.name,
             )
         ) from error
 
 
-def _check_unpacked_size(source: Source, progress: Progress) -> None:
+def _check_size(source: Source, progress: Progress) -> None:
     with open_bytes(source) as file:
-        if file.read(4) != _ZIP:
-            return
-        with zipfile.ZipFile(file) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-    if size > limits.MAX_UNPACKED_BYTES:
-        raise UserError(
-            say(
-                "{name} unpacks to over the limit of {limit} MB. Save the sheet as CSV.",
-                name=source.name,
-                limit=limits.MAX_UNPACKED_BYTES // 10**6,
-            )
-        )
-    progress(1.0)
+        if file.read(4) == _ZIP:
+            with zipfile.ZipFile(file) as archive:
+                check_unpacked_size(archive, source.name, progress)
+
+
+def _load(source: Source, wanted: str | None) -> tuple[tuple[str, ...], CalamineSheet]:
+    with open_bytes(source) as file, CalamineWorkbook.from_filelike(file) as workbook:
+        return tuple(workbook.sheet_names), _choose(workbook, wanted)
 
 
 def _choose(workbook: CalamineWorkbook, wanted: str | None) -> CalamineSheet:

@@ -1,0 +1,32 @@
+"""Library calls that run without the GIL, made on other threads so that progress goes on."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+T = TypeVar("T")
+
+WAIT_SECONDS = 0.05
+
+
+def start(pool: ThreadPoolExecutor, work: Callable[[], T]) -> Future[T]:
+    try:
+        return pool.submit(work)
+    except RuntimeError as error:  # no room for a thread's stack
+        raise MemoryError from error
+
+
+def result_of(work: Future[T], tick: Callable[[], None]) -> T:
+    while not wait([work], WAIT_SECONDS).done:
+        tick()
+    return work.result()
+
+
+def run_aside(work: Callable[[], T], tick: Callable[[], None]) -> T:
+    """If `tick` cancels, work that cannot be interrupted is left to end by itself."""
+    pool = ThreadPoolExecutor(1, "reader")
+    future = start(pool, work)
+    try:
+        return result_of(future, tick)
+    finally:
+        pool.shutdown(wait=future.done())

@@ -1,0 +1,53 @@
+"""Totals that show only once the columns are read. `body` drops those with a plain label."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from explorer.messages import Message, say
+from explorer.tables.body import TOTAL
+from explorer.tables.options import Kind
+from explorer.tables.scan import Scan
+from explorer.tables.table import Column
+
+FEWEST_ADDED_ROWS = 3
+
+
+def summing_line(scan: Scan, positions: Sequence[int]) -> int | None:
+    """The last line, if each of its numbers is the sum of those above it."""
+    added = scan.lines.size - 1
+    if added < FEWEST_ADDED_ROWS or scan.body.totals.count:
+        return None
+    sums, unlabelled, new_label = 0, False, False
+    # Numbers first: in nearly every table, the first of them settles it.
+    for at in sorted(positions, key=lambda at: scan.plans[at].kind is not Kind.NUMBER):
+        kind, values = scan.plans[at].kind, scan.gatherers[at].gathered.values
+        above, last = values[:-1], values[-1]
+        if np.isnan(last):
+            unlabelled |= at == positions[0] or kind is not Kind.NUMBER
+        elif kind is Kind.NUMBER:
+            with np.errstate(over="ignore", invalid="ignore"):
+                if not np.isclose(above.sum(where=~np.isnan(above)), last, rtol=1e-6, atol=0):
+                    return None
+            sums += bool(last != 0 and np.count_nonzero(np.nan_to_num(above)) > 1)
+        elif kind is Kind.DATE or (above == last).any():
+            return None
+        else:
+            new_label = True
+    # 1, 2, 3, 6 may be chance, so a short table needs more to go by.
+    convincing = sums + added >= 6 and sums > 1
+    labelled = (unlabelled and sums > 0) or (new_label and sums > 1)
+    return int(scan.lines.values[-1]) if convincing or labelled else None
+
+
+def kept_totals_notes(columns: Sequence[Column]) -> Iterator[Message]:
+    """These rows count whether or not their column is used, so the note is the table's."""
+    for column in columns:
+        totals = (level for level in column.levels if "tot" in level.lower())
+        if level := next(filter(TOTAL.fullmatch, totals), None):
+            yield say(
+                "Rows with “{level}” in “{name}” were kept. If they add up other rows, "
+                "remove them from the file.",
+                level=level,
+                name=column.name,
+            )

@@ -18,8 +18,10 @@ from explorer.tables.records import Record, is_aligned, split_records
 from explorer.tables.text import Text
 
 FIRST_CHARS = 1 << 16  # the first block is read as text, to learn each column's form
-BLOCK_CHARS = 1 << 21
-CHARS_PER_COLUMN = 1 << 11  # a wide block needs enough rows to outweigh the cost of a column
+FIRST_CHARS_PER_COLUMN = 1 << 7
+# Work on one column of a block holds the GIL, so a block has about as many rows at any width.
+CHARS_PER_COLUMN = 1 << 19
+BLOCK_CHARS = 6 << 20
 TAIL_CHARS = 1 << 14  # the last block is at least this long, so that it holds the whole footer
 
 _QUOTE, _SPACE, _LINE_FEED = b'" \n'
@@ -113,8 +115,8 @@ def read_blocks(text: Text, separator: str, width: int, first_line: int) -> Iter
 def _pieces(text: Text, width: int, first_line: int) -> Iterator[tuple[str, float, bool]]:
     """The text from `first_line` on, with the share read and whether the piece is the last."""
     skip, held, held_share = first_line - 1, "", 0.0
-    extra = min(width * CHARS_PER_COLUMN, 2 * BLOCK_CHARS)
-    for piece, share in text.pieces(FIRST_CHARS + extra // 16, BLOCK_CHARS + extra):
+    first_size = FIRST_CHARS + width * FIRST_CHARS_PER_COLUMN
+    for piece, share in text.pieces(first_size, min(width * CHARS_PER_COLUMN, BLOCK_CHARS)):
         if skip:
             *above, piece = piece.split("\n", skip)
             skip -= len(above)
@@ -128,41 +130,32 @@ def _pieces(text: Text, width: int, first_line: int) -> Iterator[tuple[str, floa
 
 def _count_square_rows(data: bytes, separator: str, width: int) -> int:
     """The number of lines if each is one row of `width` cells, else 0. This is the fast path."""
-    if is_aligned(separator) or not separator.isascii() or _has_long_line(data):
+    if is_aligned(separator) or not separator.isascii():
         return 0
-    if width == 1 and (data.startswith(b"\n") or b"\n\n" in data):
-        return 0
-    mark = ord(separator)
-    skeleton = data.translate(None, bytes(set(range(256)) - {mark, _QUOTE, _LINE_FEED}))
-    if _QUOTE in skeleton:
-        if not _quotes_wrap_cells(data, mark):
-            return 0
-        marks = np.frombuffer(skeleton, np.uint8)
-        quotes = marks == _QUOTE
-        quoted = np.logical_xor.accumulate(quotes)
-        if (marks[quoted] == _LINE_FEED).any():
-            return 0
-        skeleton = marks[~(quoted | quotes)].tobytes()
-    count = len(skeleton) // width
-    return count if skeleton == (bytes([mark]) * (width - 1) + b"\n") * count else 0
-
-
-def _has_long_line(data: bytes) -> bool:
-    step = limits.MAX_CELL_CHARS // 2
-    return any(data.find(b"\n", at, at + step) < 0 for at in range(0, len(data), step))
-
-
-def _quotes_wrap_cells(data: bytes, mark: int) -> bool:
-    # Index -1 is the final line feed, which suits a quote at the very start.
     characters = np.frombuffer(data, np.uint8)
-    quotes = np.flatnonzero(characters == _QUOTE)
-    opening, closing = quotes[0::2], quotes[1::2]
+    ends = np.flatnonzero(characters == _LINE_FEED)
+    starts = np.append(0, ends[:-1] + 1)
+    if (ends == starts).any() or (ends - starts).max() > limits.MAX_CELL_CHARS:
+        return 0
+    between = characters == ord(separator)
+    if _QUOTE in data:
+        quotes = characters == _QUOTE
+        quoted = np.logical_xor.accumulate(quotes)
+        if quoted[ends].any() or not _wrap_cells(np.flatnonzero(quotes), characters, separator):
+            return 0
+        between &= ~quoted
+    counts = np.add.reduceat(between.view(np.uint8), starts, dtype=np.uint32)
+    return len(ends) if (counts == width - 1).all() else 0
+
+
+def _wrap_cells(quotes: Ints, characters: NDArray[np.uint8], separator: str) -> bool:
+    """Whether no quote is in the middle of a cell, where pandas would take it literally."""
     edge = np.zeros(256, bool)
-    edge[[mark, _QUOTE, _LINE_FEED]] = True
-    padded = (characters[opening - 1] == _SPACE) & (characters[opening - 2] == mark)
-    return bool(
-        (edge[characters[opening - 1]] | padded).all() & edge[characters[closing + 1]].all()
-    )
+    edge[[ord(separator), _QUOTE, _LINE_FEED]] = True
+    # Index -1 is the final line feed, which suits a quote at the very start.
+    odd = quotes[0::2][~edge[characters[quotes[0::2] - 1]]]
+    padded = (characters[odd - 1] == _SPACE) & (characters[odd - 2] == ord(separator))
+    return bool(padded.all() and edge[characters[quotes[1::2] + 1]].all())
 
 
 def _squared(records: Sequence[Record], width: int) -> Block:

@@ -19,11 +19,13 @@ LABEL_COLUMNS = 4
 FOOTER_ROWS = 30
 KEPT_LINES = 9  # one more than a message lists
 
+AVERAGE = re.compile(
+    r"\W*(?:average|mean|avg|median|média|media|promedio|moyenne|mittelwert)\W*", re.IGNORECASE
+)
 TOTAL = re.compile(
-    r"\W*(?:(?:grand|sub|overall)[- ]?)?"
-    r"(?:totals?|totais|totales?|totaal|sum|soma|suma|summe|gesamt|insgesamt|合计|合計|итого"
-    r"|average|mean|avg|median|média|media|promedio|moyenne|mittelwert)"
-    r"(?: (?:geral|general|général|all\b.*|of .*|for .*|\(.*|\d+))?\W*",
+    r"\W*(?P<sure>(?:grand|sub|overall)[- ]?)?"
+    r"(?:totals?|totais|totales?|totaal|sum|soma|suma|summe|gesamt|insgesamt|合计|合計|итого)"
+    rf"(?: (?:geral|general|général|all\b.*|of .*|for .*|\(.*|\d+))?\W*|{AVERAGE.pattern}",
     re.IGNORECASE,
 )
 _REMARK = re.compile(r"#|//|\*|```|©|.*:(?:\s|$)")
@@ -179,34 +181,35 @@ class Body:
                 pending.clear()
 
     def _drop_totals(self, block: Block, keep: Flags, at_end: bool) -> None:
-        labelled = {row: column for row, column in self._total_labels(block) if keep[row]}
+        labelled = {row: (at, label) for row, at, label in self._total_labels(block) if keep[row]}
         trailing = set()
-        for row in np.flatnonzero(keep)[::-1].tolist() if at_end and labelled else ():
+        for row in np.flatnonzero(keep)[:0:-1].tolist() if at_end and labelled else ():
             if row not in labelled:
                 break
             trailing.add(row)
-        if len(trailing) == keep.sum():
+        # "Average" alone may be a grade, and a "Total" that recurs is a category like the others.
+        if all(AVERAGE.fullmatch(labelled[row][1][0]) for row in trailing):
             trailing.clear()
-        for row, column in sorted(labelled.items()):
-            # Among labels, a "Total" that recurs is a category like the others.
-            if column in self.header.value_columns or (row in trailing and not self._kept_a_total):
+        for row, (at, label) in sorted(labelled.items()):
+            closing = row in trailing and not self._kept_a_total
+            if closing or label["sure"] or at in self.header.value_columns:
                 keep[row] = False
                 self.totals.add(block.lines[row])
-            else:
+            elif not AVERAGE.fullmatch(label[0]):
                 self._kept_a_total = True
         if self.totals_line is not None and (summed := block.lines == self.totals_line).any():
             keep[summed] = False
             self.totals.add(self.totals_line)
 
-    def _total_labels(self, block: Block) -> Iterator[tuple[int, int]]:
+    def _total_labels(self, block: Block) -> Iterator[tuple[int, int, re.Match[str]]]:
         if self.width == 1 or not self.header.value_columns:
             return
         rows = np.arange(len(block.lines))  # those with nothing in the columns so far
         for at in range(min(self.width, LABEL_COLUMNS)):
             cells = block.columns[at][rows]
             if cells.dtype == object:
-                for label in filter(TOTAL.fullmatch, set(cells.tolist())):
-                    yield from ((row, at) for row in rows[cells == label].tolist())
+                for label in filter(None, map(TOTAL.fullmatch, set(cells.tolist()))):
+                    yield from ((row, at, label) for row in rows[cells == label[0]].tolist())
             rows = rows[_is_blank(cells)]
 
     def _count_flaws(self, block: Block, keep: Flags) -> None:

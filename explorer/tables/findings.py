@@ -1,6 +1,7 @@
 """A gathered column made final, with a note for each judgement that could change its numbers."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from explorer.tables.options import Kind, ReadOptions
 from explorer.tables.plan import Conventions, Plan
 from explorer.tables.table import Column
 
+COMPARED_LEVELS = 1_000
 LIKELY_SERIALS = (20_000, 60_000)  # 1954 to 2064
 
 _ID_NAME = re.compile(
@@ -153,8 +155,27 @@ def _text_notes(
             limit=limits.MAX_LEVELS,
             other=OTHER_LEVELS,
         )
+    if alike := _alike_levels(levels):
+        yield say(
+            "“{one}” and “{other}” in “{name}” were kept as different categories. "
+            "If they are the same, correct one in the file.",
+            one=alike[0],
+            other=alike[1],
+            name=name,
+        )
     if gatherer.has_na and all(2 <= len(level) <= 5 and level.isupper() for level in levels):
         yield say("“NA” in “{name}” was read as missing, though it may be a code.", name=name)
+
+
+def _alike_levels(levels: tuple[str, ...]) -> tuple[str, str] | None:
+    """Two that differ only in accents, width or closing punctuation."""
+    seen: dict[str, str] = {}
+    for level in levels if len(levels) <= COMPARED_LEVELS else ():
+        letters = unicodedata.normalize("NFKD", level).casefold().rstrip(".,;")
+        key = "".join(letter for letter in letters if not unicodedata.combining(letter))
+        if seen.setdefault(key, level) != level:
+            return seen[key], level
+    return None
 
 
 def _date_notes(

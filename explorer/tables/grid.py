@@ -1,5 +1,6 @@
 """A source opened as rows of cells: its text, its separator and its header."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from itertools import count
@@ -21,6 +22,10 @@ TOP_LINES = 30  # at least, however wide they are
 TOP_ROWS = 300
 TOP_CELLS = 5_000
 EXAMPLE_CHARS = 40
+
+_NOT_A_TABLE = re.compile(
+    r'\s*(?:<(?:!doctype|html|table|\?xml)|%PDF-|(?:\[\s*)?\{\s*"[^"]*"\s*:)', re.I
+)
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,14 @@ def open_grid(
         text = open_text(source, options.encoding, progress, whole=rows is None)
     start = max(options.header_row or 1, 1)
     lines = _top_lines(text, start, progress)
+    if sheet is None and _NOT_A_TABLE.match("\n".join(lines[:5])):
+        raise UserError(
+            say(
+                "{name} is a web page, PDF, XML or JSON, not a table. "
+                "Save or download the table as CSV, .xlsx or .ods.",
+                name=source.name,
+            )
+        )
     known = {fold(name) for name in options.kinds if not name.strip().isdecimal()}
     separator = choose_separator(lines, separator, known)
     if start == 1 and declared_separator(lines[0]):

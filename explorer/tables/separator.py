@@ -44,10 +44,12 @@ def choose_separator(lines: list[str], chosen: str | None, known_names: Collecti
     if chosen := chosen or declared_separator(lines[0]):
         return chosen
     unused = next((mark for mark in ",\t;|" if not any(mark in line for line in sample)), ",")
-    if _is_one_column(sample, known_names, spaced=len(lines) > 2 and not lines[1].strip()):
+    if _is_one_column(sample, spaced=len(lines) > 2 and not lines[1].strip()):
         return unused
     delimited, aligned = _delimited(sample), _aligned(sample)
     if delimited is None:
+        if sample and fold(sample[0]) in known_names:
+            return unused
         return aligned.separator if aligned and _is_aligned_table(sample, aligned) else unused
     if aligned and aligned.values > delimited.values + 0.1 and aligned.agreement > 0.8:
         # Tabs with spaces inside the cells are far more common than a mix of the two.
@@ -69,12 +71,10 @@ def _sample(lines: list[str]) -> list[str]:
     return sample
 
 
-def _is_one_column(sample: list[str], known_names: Collection[str], *, spaced: bool) -> bool:
+def _is_one_column(sample: list[str], *, spaced: bool) -> bool:
     """A lone name over values such as 1,5 or 31 Jan 2024, which only seem to be several cells."""
     if not sample or any(mark in sample[0] for mark in SEPARATORS):
         return False
-    if fold(sample[0]) in known_names:
-        return True
     if spaced or "  " in sample[0].strip():  # a title, or aligned names
         return False
     return len(sample) > 1 and not any(map(is_word, sample[1:]))

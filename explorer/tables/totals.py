@@ -1,23 +1,28 @@
 """Totals that show only once the columns are read. `body` drops those with a plain label."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from explorer.messages import Message, say
-from explorer.tables.body import TOTAL
+from explorer.tables.body import AVERAGE
 from explorer.tables.options import Kind
 from explorer.tables.scan import Scan
 from explorer.tables.table import Column
 
 FEWEST_ADDED_ROWS = 3
 
+_TOTAL_LEVEL = re.compile(r"(?:.* )?tota(?:ls?|is)\W*", re.IGNORECASE)
+
 
 def summing_line(scan: Scan, positions: Sequence[int]) -> int | None:
-    """The last line, if each of its numbers is the sum of those above it."""
+    """The last line, if each of its numbers is the sum or the average of those above it."""
     added = scan.lines.size - 1
     if added < FEWEST_ADDED_ROWS or scan.body.totals.count:
         return None
+    if _ends_with_averages(scan, positions):
+        return int(scan.lines.values[-1])
     sums, unlabelled, new_label = 0, False, False
     # Numbers first: in nearly every table, the first of them settles it.
     for at in sorted(positions, key=lambda at: scan.plans[at].kind is not Kind.NUMBER):
@@ -40,11 +45,26 @@ def summing_line(scan: Scan, positions: Sequence[int]) -> int | None:
     return int(scan.lines.values[-1]) if convincing or labelled else None
 
 
+def _ends_with_averages(scan: Scan, positions: Sequence[int]) -> bool:
+    labels = scan.gatherers[positions[0]]
+    codes = labels.gathered.values
+    if labels.plan.kind is not Kind.TEXT or np.isnan(codes[-1]):
+        return False
+    if not AVERAGE.fullmatch(labels.spellings[int(codes[-1])]) or (codes[:-1] == codes[-1]).any():
+        return False
+    numbers = (scan.gatherers[at] for at in positions if scan.plans[at].kind is Kind.NUMBER)
+    for values in (gatherer.gathered.values for gatherer in numbers):
+        above = values[:-1][~np.isnan(values[:-1])]
+        with np.errstate(over="ignore", invalid="ignore"):
+            if len(above) and np.isclose([above.mean(), np.median(above)], values[-1], 0.02).any():
+                return True
+    return False
+
+
 def kept_totals_notes(columns: Sequence[Column]) -> Iterator[Message]:
     """These rows count whether or not their column is used, so the note is the table's."""
     for column in columns:
-        totals = (level for level in column.levels if "tot" in level.lower())
-        if level := next(filter(TOTAL.fullmatch, totals), None):
+        if level := next(filter(_TOTAL_LEVEL.fullmatch, column.levels), None):
             yield say(
                 "Rows with “{level}” in “{name}” were kept. If they add up other rows, "
                 "remove them from the file.",

@@ -1,0 +1,117 @@
+"""What the rows at the top of a file look like: titles, names or data."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from explorer.tables.cells import form_of, is_value, is_word
+from explorer.tables.dates import DateForm
+from explorer.tables.numerals import Numeral
+from explorer.tables.records import Record
+
+STUDIED_COLUMNS = 200
+SHORTEST_TABLE = 3  # fewer rows of values above a header are details of the export
+
+COMMENT = re.compile(r"(?:#+|//|%)(?:\s+|$)|#(?=[a-z_]+\b(?![/!?]))|```")
+_RULE = re.compile(r":?[-=_]{3,}:?")
+_YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
+
+
+class Top:
+    """The filled rows at the top of a file, and what most of them look like."""
+
+    def __init__(self, rows: list[Record]) -> None:
+        self.rows = rows
+        plain = [row for row in rows if not is_comment(row)] or rows
+        body = [row for row in plain if any(map(is_value, row.cells))] or plain
+        body = [row for row in body if len(row.cells) > 1] or body
+        widths = Counter(len(row.cells) for row in body)
+        self.width = max(widths, key=lambda width: (widths[width], width))
+        self.body = [row for row in body if len(row.cells) == self.width]
+        self.filled = sorted(len(filled_cells(row)) for row in self.body)[len(self.body) // 2]
+        columns = zip(*(row.cells[:STUDIED_COLUMNS] for row in self.body), strict=True)
+        self.value_columns = tuple(
+            at
+            for at, cells in enumerate(columns)
+            if sum(map(is_value, cells)) > sum(map(is_word, cells[1:]))
+        )
+
+    def over_values(self, row: Record) -> list[str]:
+        cells = row.cells
+        return [cells[at] for at in self.value_columns if at < len(cells) and cells[at]]
+
+    def is_wide(self, row: Record) -> bool:
+        """Unlike a title, it has cells over most of the table."""
+        filled = filled_cells(row)
+        corner = len(row.cells) > 1 and not row.cells[0] and len(filled) == self.filled - 1
+        row_names = len(row.cells) == self.width - 1 == len(filled) > 1
+        return len(filled) > self.filled / 2 or corner or row_names
+
+    def is_data(self, row: Record) -> bool:
+        cells = self.over_values(row)
+        if not self.is_wide(row) or is_comment(row) or filled_cells(row)[0].endswith(":"):
+            return False
+        return sum(map(is_value, cells)) > sum(map(is_word, cells))
+
+    def is_names(self, row: Record) -> bool:
+        cells = self.over_values(row)
+        if not self.is_wide(row) or (
+            len(filled_cells(row)) == 2 and filled_cells(row)[0].endswith(":")
+        ):
+            return False
+        words = sum(map(is_word, cells or row.cells))
+        return words > 0 and words >= sum(map(is_value, cells))
+
+    def is_numbered_names(self, row: Record) -> bool:
+        """Years, dates, doses or 0, 1, 2… that head columns of other values."""
+        cells = self.over_values(row)
+        below = [c for r in self.body if r.line > row.line for c in self.over_values(r)]
+        if not below or not cells:
+            return False
+        if cells == [str(number) for number in range(len(cells))] and len(cells) > 1:
+            return sum(not cell.lstrip("-").isdigit() for cell in below) > 0.6 * len(below)
+        years = [int(cell) for cell in cells if _YEAR.fullmatch(cell)]
+        if len(years) == len(cells):
+            steps = [later - earlier for earlier, later in pairwise(years)]
+            ordered = all(0 < step <= 25 for step in steps) or all(-25 <= s < 0 for s in steps)
+            unlike = sum(map(bool, map(_YEAR.fullmatch, below))) < len(below) / 4
+            return ordered and (unlike or set(steps) == {1}) and (unlike or len(years) > 2)
+        styles = set(map(_style, cells))
+        return styles.isdisjoint({"", *map(_style, below)})
+
+
+def filled_cells(row: Record) -> list[str]:
+    return [cell for cell in row.cells if cell]
+
+
+def extent(row: Record) -> int:
+    return max((at + 1 for at, cell in enumerate(row.cells) if cell), default=0)
+
+
+def is_comment(row: Record) -> bool:
+    return COMMENT.match(row.cells[0]) is not None
+
+
+def _style(cell: str) -> str:
+    form = form_of(cell)
+    return "date" if isinstance(form, DateForm) else form.unit if isinstance(form, Numeral) else ""
+
+
+def is_rule(row: Record) -> bool:
+    return all(_RULE.fullmatch(cell) for cell in filled_cells(row))
+
+
+def first_table(rows: list[Record]) -> list[Record]:
+    """Without a second table, whose other width and types would mislead."""
+    run = 0
+    for at, (above, row) in enumerate(pairwise(rows), 1):
+        cells = filled_cells(row)
+        if cells[0].endswith(":") or is_comment(row):
+            continue
+        if any(map(is_value, cells)):
+            run += len(cells) > 2 or is_value(cells[0])
+            continue
+        set_apart = row.line > above.line + above.span or len(filled_cells(above)) == 1
+        if run >= SHORTEST_TABLE and set_apart and len(cells) > 1 and all(map(is_word, cells)):
+            return rows[:at]
+    return rows

@@ -1,0 +1,177 @@
+import pytest
+
+from explorer.messages import UserError
+from tests.tables.reading import contents, notes, read
+
+XY = {"x": [1, 3, 5], "y": [2, 4, 9]}
+ROWS = "1,2\n3,4\n5,9\n"
+SHOPS = "shop,x,y\na,1,2\nb,3,4\nc,5,9\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\r1,2\r\n3,4\n5,9",
+        "x;y\n1;2\n3;4\n5;9\n",
+        "x|y\n1|2\n3|4\n5|9\n",
+        " x    y\n 1    2\n 3\t4\n 5    9\n",
+        "sep=:\nx:y\n1:2\n3:4\n5:9\n",
+        '"x", "y"\n"1", "2"\n"3" , "4"\n"5", "9"\n',
+        "\n\n x , y \n\n1,2\n  \n3,4\n,\n5,9\n,\n\n",
+        ",x,,y,\n,1,,2,\n,3,,4,\n,5,,9,\n",
+        "x,y\n1,2,\n3,4,,\n5,9,\n",
+        "# x y\n1 2\n3 4\n5 9\n",
+        "| x | y |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |\n| 5 | 9 |\n",
+    ],
+)
+def test_layouts_that_need_no_note(text):
+    table = read(text)
+    assert (contents(table), notes(table)) == (XY, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (f"Sales, north, 2024\n\nx,y\n{ROWS}", "starts on line 3"),
+        (f"Sales,\n,\nx,y\n{ROWS}", "starts on line 3"),
+        (f"Exported,2024-01-01\nRows,25\n\nx,y\n{ROWS}", "Skipped 2 lines"),
+        (f"lat:,1.5\nlon:,2.5\nalt:,3\nx,y\n{ROWS}", "Skipped 3 lines"),
+        (f"# one, two\n# three\nx,y\n{ROWS}", "Skipped 2 lines"),
+        (f"Group,Group\nx,y\n{ROWS}", "starts on line 2"),
+        (f"x,y\nm,kg\n{ROWS}", "Line 2 has units"),
+        ("x,y\n1,2\n# checked\n3,4\n5,9\n", "not data: line 3"),
+        (f"x,y\n{ROWS}\nSource: census, 2024\n", "not data: line 6"),
+        (f"x,y\n{ROWS}(3 rows)\n", "not data: line 5"),
+        (f"x,y\n{ROWS}Total,15\n", "totals or averages: line 5"),
+        (f"x,y\n{ROWS}x,y\n7,7\n", "Another table starts on line 5"),
+        (f"x,y\n{ROWS}\na,b,c\n" + "1,2,3\n" * 9, "Another table starts on line 6"),
+        ("x,y\n1,2\n3,4\n7,7,7\n5,9\n", "does not have 2 cells: line 4"),
+        ("x y\n1 2\n3 4\n  7\n5 9\n", "does not have 2 cells: line 4"),
+    ],
+)
+def test_lines_that_are_left_out_are_noted(text, said):
+    table = read(text)
+    assert contents(table) == XY
+    assert said in notes(table)
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "Total,9,15",
+        "TOTAL:,,15",
+        ",9,15",
+        "All shops,9,15",
+        "Average,3,5",
+        "Total,9,15\nMean,3,5",
+        "Grand Total,9,15\n\nSource: me, 2024",
+    ],
+)
+def test_a_totals_row_is_left_out(footer):
+    table = read(SHOPS + footer)
+    assert contents(table) == {"shop": ["a", "b", "c"], **XY}
+    assert "totals or averages: line" in notes(table)
+
+
+def test_a_totals_row_needs_no_label():
+    assert read(f"x,y\n{ROWS}2,1\n11,16\n").row_count == 4
+    assert read("x,y\n1,2\n2,4\n3,6\n6,12\n").row_count == 4
+
+
+def test_total_and_average_can_be_categories():
+    table = read("sex,n\nM,1\nF,2\nTotal,3\nM,4\nF,5\nTotal,9\n")
+    assert table.row_count == 6
+    assert "Rows with “Total” in “sex” were kept" in notes(table)
+    assert read("grade,n\nGood,10\nPoor,20\nFair,40\nAverage,7\n").row_count == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("country,2019,2020\nBR,1.5,2\nAR,4,5\n", ("country", "2019", "2020")),
+        ("Title\n\n2019,2020\n1,2\n3,4\n", ("2019", "2020")),
+        ("name,10 mg,20 mg\na,1,2\nb,3,4\n", ("name", "10 mg", "20 mg")),
+        ("0,1,2\n1.5,2.5,3.5\n4.5,5.5,6.5\n", ("0", "1", "2")),
+        ("2104,3,399900\n1600,3,329900\n", ("column 1", "column 2", "column 3")),
+        ("1,5;2,5\n3,5;4,5\n", ("column 1", "column 2")),
+        ("1,5 2,5\n3,5 4,5\n", ("column 1", "column 2")),
+        ("a,a,,a (2)\n1,2,3,4\n5,6,7,8\n", ("a", "a (3)", "column 3", "a (2)")),
+        ('x,y\n"a",1,2\n"b",3,4\n', ("column 1", "x", "y")),
+        ("#,x\n1,5\n2,7\n", ("#", "x")),
+        ("Price, net;Area, gross\n1,5;2,5\n3,5;4,5\n", ("Price, net", "Area, gross")),
+        ("a,tags\n1,x;y\n2,y;z\n", ("a", "tags")),
+        ("city      area km\nNew York  12\nRome      13\n", ("city", "area km")),
+        ("name,town,score\nBob,Rome,absent\nAl,Pisa,3\n", ("name", "town", "score")),
+    ],
+)
+def test_names(text, names):
+    table = read(text)
+    assert (table.names, table.row_count) == (names, 2)
+
+
+def test_a_short_first_table_is_still_the_first():
+    assert contents(read("x,y\n1,2\n3,4\n\nu,v\n1,2\n4,5\n7,8\n")) == {"x": [1, 3], "y": [2, 4]}
+
+
+def test_a_row_of_words_does_not_end_the_table():
+    assert contents(read("x,y\n1,2\n2,3\nno,data\n3,3\n4,4\n"))["x"] == [1, 2, None, 3, 4]
+
+
+def test_a_short_row_is_padded():
+    table = read("x,y\n1,2\n3\n5,9\n")
+    assert contents(table)["y"] == [2, None, 9]
+    assert "short, so its last cells are missing: line 3" in notes(table)
+
+
+@pytest.mark.parametrize("rows", ['"a,1\nb,2\n"c",3\n', '"a,1\nb,2\nc",3\n', 'a,1\nb,2\n"c,3\n'])
+def test_a_stray_quote_swallows_no_rows(rows):
+    table = read(f"n,y\n{rows}")
+    assert [label.rstrip('"') for label in contents(table)["n"]] == ["a", "b", "c"]
+    assert contents(table)["y"] == [1, 2, 3]
+    assert "quote that does not close" in notes(table)
+
+
+def test_lines_count_breaks_inside_cells():
+    table = read('n,y\n"a\nb",1\n\n5" pipe,2\n')
+    assert (contents(table)["n"], table.lines.tolist()) == (["a b", '5" pipe'], [2, 5])
+
+
+def test_lines_quoted_whole_are_noted():
+    assert "read as one cell" in notes(read('"x,y"\n"1,2"\n"3,4"\n'))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("x,y\n1,2", {"x": [1], "y": [2]}),
+        ("x\n5", {"x": [5]}),
+        ("x\n1\n\n3\n\n", {"x": [1, None, 3]}),
+        ("x\n1,5\n2\n", {"x": [1.5, 2]}),
+        ("x\n31 Jan 1970\n", {"x": [30]}),
+        ("city\nNew York\nSan Juan\n", {"city": ["New York", "San Juan"]}),
+        ("zone\nZone 1\nZone 2\n", {"zone": ["Zone 1", "Zone 2"]}),
+        ("a,b\nfoo,bar\n", {"a": ["foo"], "b": ["bar"]}),
+        ("x,y\nNA,NA\n1,2\n?,?\n", {"x": [None, 1, None], "y": [None, 2, None]}),
+    ],
+)
+def test_inputs_for_prediction(text, expected):
+    assert contents(read(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("", "empty"),
+        (" \n,,\n", "empty"),
+        ("x,y\n", "no rows of data"),
+        (bytes(range(256)), "binary"),
+        (b"PK\x03\x04junk", "not a workbook"),
+        ("<!DOCTYPE html>\n<p>1,2</p>", "web page"),
+        ('[\n{"x": 1, "y": 2},\n{"x": 3, "y": 4}]', "JSON"),
+        ("x,y\n1,5,2,5\n3,5,4,5\n", "Line 2 has 4 cells, but the header on line 1 has 2"),
+        ("x,y\n10,1,5\n20,4,5\n", "Line 2 has 3 cells"),
+    ],
+)
+def test_refusals_name_the_cause(content, said):
+    with pytest.raises(UserError, match=said):
+        read(content)

@@ -2,7 +2,7 @@
 
 from explorer.messages.language import LANGUAGES, _, language, set_language
 from explorer.messages.message import Message, UserError, file_error, say, say_count
-from explorer.messages.numbers import format_count, format_number, parse_number
+from explorer.messages.numbers import format_count, format_number, parse_count, parse_number
 
 __all__ = [
     "LANGUAGES",
@@ -13,6 +13,7 @@ __all__ = [
     "format_count",
     "format_number",
     "language",
+    "parse_count",
     "parse_number",
     "say",
     "say_count",

@@ -1,6 +1,7 @@
 """Numbers as people read and type them. Files and flags never pass through here."""
 
 import math
+import re
 
 from explorer.messages.language import ENGLISH, language
 
@@ -34,3 +35,12 @@ def parse_number(text: str) -> float | None:
     except ValueError:
         return None
     return value if math.isfinite(value) else None
+
+
+def parse_count(text: str) -> int | None:
+    """A typed whole number, such as 1500, 1,500, 1.500 or 1e6; or None."""
+    text = text.strip()
+    if re.fullmatch(r"\d{1,24}|[1-9]\d{0,2}([., ]\d{3}){1,7}", text):
+        return int(re.sub(r"\D", "", text))
+    value = parse_number(text)
+    return int(value) if value is not None and value >= 0 and value.is_integer() else None

@@ -1,0 +1,17 @@
+"""The ways to descend. To add one, write its module and list it here."""
+
+from explorer.messages import say
+from explorer.model.methods import batch, minibatch, stochastic
+from explorer.model.methods.base import Method
+
+METHODS = {
+    "batch": Method(say("batch"), batch.epochs, frozenset({"momentum"})),
+    "minibatch": Method(
+        say("mini-batch"),
+        minibatch.epochs,
+        frozenset({"batch_size", "momentum", "shuffle", "decay"}),
+    ),
+    "sgd": Method(
+        say("stochastic"), stochastic.epochs, frozenset({"shuffle", "decay"}), rows_per_update=1
+    ),
+}

@@ -1,0 +1,95 @@
+"""The cost J over θ under one scaling: a bowl with a known bottom and known curvature."""
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.messages import UserError, say
+from explorer.model.compress import Compressed
+from explorer.model.least_squares import LeastSquares
+from explorer.model.scaling import Scaling
+
+_LARGEST_UNSCALED = 1e140  # curvature squares the features
+_FLATTEST = 1e-100  # of the steepest; keeps ratios finite where rounding leaves a zero
+
+
+class Cost:
+    """J of some rows, through their compressed stand-ins `X` and `y`."""
+
+    def __init__(self, data: Compressed, scaling: Scaling) -> None:
+        ones, shifted = data.R[:, :1], data.R[:, 1:]
+        shift = data.centre - np.append(scaling.offset, 0.0)
+        columns = (shifted + ones * shift) / np.append(scaling.scale, 1.0)
+        self.X: Floats = np.ascontiguousarray(np.hstack([ones, columns[:, :-1]]))
+        self.y: Floats = np.ascontiguousarray(columns[:, -1])
+        self.m = data.count
+
+    def __call__(self, theta: Floats) -> float:
+        e = self.y - self.X @ theta
+        return float(e @ e) / (2 * self.m)
+
+
+class Bowl:
+    """Made from the compressed rows alone, so a change of scaling makes no pass over the data."""
+
+    def __init__(self, data: Compressed, exact: LeastSquares, method: str) -> None:
+        self.data = data
+        self.exact = exact
+        self.scaling = scaling = Scaling.fit(method, data)
+        self.free = np.append(True, data.varies[:-1])  # a constant column's θ stays at 0
+        self.lowest_cost = exact.rmse**2 / 2
+
+        extremes = scaling.design(np.array([data.low[:-1], data.high[:-1]]))
+        reach = np.abs(extremes).max(axis=0) * self.free
+        if reach.max() > _LARGEST_UNSCALED:
+            raise UserError(say("These features are too large to use raw. Normalize them."))
+        self.longest_row = float(reach @ reach)  # a bound on xᵀx
+
+        self.cost = Cost(data, scaling)
+        self.cost.X[:, ~self.free] = 0.0
+        self.means: Floats = self.cost.X[0] / self.cost.X[0, 0]
+        self.deviations: Floats = np.append(0.0, data.deviation[:-1] / scaling.scale) * self.free
+
+        # The eigenvalues and eigenvectors of XᵀX / m, steepest first, less the idle ones.
+        _, singular, directions = np.linalg.svd(self.cost.X, full_matrices=False)
+        curvature = singular[: exact.rank + 1] ** 2 / data.count
+        self.curvature: Floats = np.maximum(curvature, curvature[0] * _FLATTEST)
+        self.directions: Floats = directions[: exact.rank + 1].T * self.free[:, None]
+
+        slopes = exact.coefficients * scaling.scale
+        self._optimum = np.append(data.mean[-1] - self.means[1:] @ slopes, slopes)
+        idle = exact.idle * scaling.scale[:, None]
+        self._idle = np.linalg.qr(np.vstack([-self.means[1:] @ idle, idle]))[0]
+
+    @property
+    def steepest(self) -> float:
+        return float(self.curvature[0])
+
+    @property
+    def flattest(self) -> float:
+        return float(self.curvature[-1])
+
+    @property
+    def condition(self) -> float:
+        return self.steepest / self.flattest
+
+    @property
+    def yardstick(self) -> float:
+        """What errors are measured against: the target's spread, or its size if it has none."""
+        data = self.data
+        return float(data.deviation[-1] if data.varies[-1] else abs(data.mean[-1]) or 1.0)
+
+    def optimum_near(self, theta: Floats) -> Floats:
+        """θ*. Collinear columns give many, and a descent ends at the one nearest its start."""
+        nearest: Floats = self._optimum + self._idle @ (self._idle.T @ (theta - self._optimum))
+        return np.where(self.free, nearest, 0.0)
+
+    def size(self, errors: Floats) -> float:
+        """How much errors in θ (one to a row) matter, in yardsticks, at the worst.
+
+        Each θ counts times its column's spread, and θ₀ through the mean prediction.
+        """
+        worst = max(np.abs(errors @ self.means).max(), np.abs(errors * self.deviations).max())
+        return float(worst) / self.yardstick
+
+    def distance(self, theta: Floats) -> float:
+        return self.size(theta - self.optimum_near(theta))

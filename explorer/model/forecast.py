@@ -1,0 +1,80 @@
+"""Where full-gradient steps lead, in closed form. This serves advice: a run always iterates.
+
+Along each eigenvector of XᵀX / m the error shrinks by 1 − αλ a step. With momentum it follows
+e′ = (1 + β − αλ) e − β e₋₁.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.model.bowl import Bowl
+
+HORIZON = 10**30
+_CEILING = 1e40  # of growth: enough to show any divergence, and far from overflow
+_NEARLY_CRITICAL = 1e-14
+
+
+class Forecast:
+    def __init__(self, bowl: Bowl, start: Floats, alpha: float, momentum: float) -> None:
+        self._bowl = bowl
+        with np.errstate(over="ignore"):
+            self._pull = np.minimum(alpha * bowl.curvature, _CEILING)
+        self._momentum = momentum
+        self._optimum = bowl.optimum_near(start)
+        self._start_error = bowl.directions.T @ (start - self._optimum)
+
+    def costs(self, steps: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            excess = (self._errors(steps) * np.sqrt(self._bowl.curvature / 2)) ** 2
+            costs: Floats = np.minimum(self._bowl.lowest_cost + excess.sum(axis=1), 1e300)
+        return costs
+
+    def thetas(self, steps: Floats) -> Floats:
+        return self._optimum + self._errors(steps) @ self._bowl.directions.T
+
+    def distance(self, steps: float) -> float:
+        """How far θ is from the optimum. Momentum swings through it, so that looks ahead too."""
+        ahead = np.linspace(0, 2 + steps / 8, 12) if self._momentum else np.zeros(1)
+        return self._bowl.size(self._errors(np.round(steps + ahead)) @ self._bowl.directions.T)
+
+    def steps_to_within(self, tolerance: float) -> int | None:
+        return _first(lambda steps: self.distance(float(steps)) <= tolerance)
+
+    def steps_to_exceed(self, cost: float) -> int | None:
+        return _first(lambda steps: self.costs(np.array([float(steps)]))[0] >= cost)
+
+    def _errors(self, steps: Floats) -> Floats:
+        """A row for each step count, a column for each direction."""
+        k, pull, beta = steps[:, None], self._pull, self._momentum
+        with np.errstate(all="ignore"):
+            if beta:
+                trace = 1 + beta - pull
+                square = trace**2 - 4 * beta
+                gap = np.sqrt(
+                    np.where(abs(square) < _NEARLY_CRITICAL, _NEARLY_CRITICAL, square) + 0j
+                )
+                r, s = (trace + gap) / 2, (trace - gap) / 2
+                factor = (((r - beta) * r**k - (s - beta) * s**k) / gap).real
+            else:
+                # log1p keeps a pull of 1e-20, which 1 − pull would round away.
+                factor = np.where(pull < 0.5, np.exp(k * np.log1p(-pull)), (1 - pull) ** k)
+        factor = np.clip(np.nan_to_num(factor, nan=_CEILING), -_CEILING, _CEILING)
+        errors: Floats = factor * self._start_error
+        return errors
+
+
+def _first(holds: Callable[[int], bool]) -> int | None:
+    """The first count at which `holds` turns true, by doubling and then halving."""
+    if holds(0):
+        return 0
+    low, high = 0, 1
+    while not holds(high):
+        if high > HORIZON:
+            return None
+        low, high = high, high * 4
+    while high - low > max(1, high // 10**7):
+        middle = (low + high) // 2
+        low, high = (low, middle) if holds(middle) else (middle, high)
+    return high

@@ -1,0 +1,87 @@
+"""How sure the exact optimum is: the textbook statistics of ordinary least squares."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.model.compress import Compressed, length
+from explorer.model.least_squares import LeastSquares
+
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True, eq=False)
+class Uncertainty:
+    """All that a prediction interval needs of the training rows."""
+
+    count: int
+    freedom: int
+    residual_deviation: float
+    means: Floats
+    whitening: Floats
+
+    @staticmethod
+    def of(data: Compressed, exact: LeastSquares) -> "Uncertainty | None":
+        """None where the parameters use up all the rows."""
+        freedom = data.count - exact.rank - 1
+        if freedom <= 0:
+            return None
+        deviation = exact.rmse * float(np.sqrt(data.count / freedom))
+        return Uncertainty(data.count, freedom, deviation, data.mean[:-1], exact.whitening)
+
+    @property
+    def critical_t(self) -> float:
+        from scipy.special import stdtrit
+
+        return float(stdtrit(self.freedom, (1 + CONFIDENCE) / 2))
+
+    def error_of_mean(self, X: Floats) -> Floats:
+        """The standard error of the fitted value at each row."""
+        leverage = length(((X - self.means) @ self.whitening).T)
+        errors: Floats = self.residual_deviation * np.hypot(self.count**-0.5, leverage)
+        return errors
+
+    def margin(self, X: Floats) -> Floats:
+        """Half the width of the interval in which a new case at each row should fall."""
+        return self.critical_t * np.hypot(self.residual_deviation, self.error_of_mean(X))
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    """Each vector has the intercept first, and NaN where a figure is undefined."""
+
+    std_errors: Floats
+    margins: Floats  # half the width of each confidence interval
+    p_values: Floats
+    inflation: Floats
+    adjusted_r2: float | None
+
+
+def infer(data: Compressed, exact: LeastSquares, estimates: Floats) -> Inference:
+    """`estimates` is the optimum in the data's own units, intercept first."""
+    from scipy.special import stdtr
+
+    identified = np.append(not exact.collinear.any(), data.varies[:-1] & ~exact.collinear)
+    spread = length(exact.whitening.T)
+    inflation = (spread * data.deviation[:-1]) ** 2 * data.count
+    inflation = np.append(np.nan, np.where(identified[1:], inflation, np.nan))
+    undefined = np.full(len(estimates), np.nan)
+    sure = Uncertainty.of(data, exact)
+    if sure is None:
+        return Inference(undefined, undefined, undefined, inflation, None)
+
+    at_origin = sure.error_of_mean(np.zeros((1, len(spread))))
+    errors = np.where(identified, np.append(at_origin, sure.residual_deviation * spread), np.nan)
+    p_values = undefined
+    if not fits_exactly(data, exact):
+        p_values = 2 * stdtr(sure.freedom, -np.abs(estimates / errors))
+    adjusted = None
+    if data.varies[-1]:
+        adjusted = 1 - (exact.rmse / data.deviation[-1]) ** 2 * (data.count - 1) / sure.freedom
+    return Inference(errors, sure.critical_t * errors, p_values, inflation, adjusted)
+
+
+def fits_exactly(data: Compressed, exact: LeastSquares) -> bool:
+    """Whether only rounding is left of the errors."""
+    return bool(exact.rmse <= 1e-14 * data.magnitude[-1])

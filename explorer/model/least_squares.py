@@ -1,0 +1,85 @@
+"""The exact answer in the data's own units, which no scaling changes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.arrays import Flags, Floats
+from explorer.messages import UserError, say
+from explorer.model.compress import RANK_TOLERANCE, Compressed, length
+
+_TARGET_RANGE = 1e-140, 1e140  # J squares the target, with room for a rise before a run stops
+_STEEPEST_SLOPE = 1e306
+
+
+@dataclass(frozen=True, eq=False)
+class LeastSquares:
+    coefficients: Floats  # one optimum; adding any mix of `idle` columns gives the others
+    idle: Floats  # d × k: changes of the coefficients that change no prediction
+    whitening: Floats  # d × rank: W with WWᵀ = (XᵀX)⁻¹ for the centred, independent columns
+    rmse: float
+
+    @property
+    def rank(self) -> int:
+        """How many features carry information of their own."""
+        return int(self.whitening.shape[1])
+
+    @property
+    def collinear(self) -> Flags:
+        involved: Flags = np.count_nonzero(self.idle, axis=1) > 0
+        return involved
+
+
+def solve(data: Compressed) -> LeastSquares:
+    from scipy.linalg import qr, solve_triangular
+
+    _check_units(data)
+    live = np.flatnonzero(data.varies[:-1])
+    lengths = data.deviation[:-1] * np.sqrt(data.count)
+    # Against uncentred lengths, rounding in the file's own digits counts as no information.
+    relative = data.centred[:, live] / (data.magnitude[live] * np.sqrt(data.count))
+    rank = int(np.count_nonzero(np.linalg.svdvals(relative) > RANK_TOLERANCE))
+    if rank < len(live):
+        live = live[qr(relative, mode="r", pivoting=True)[1]]
+    basis, redundant = live[:rank], live[rank:]
+
+    columns = np.column_stack([data.centred[:, live] / lengths[live], data.centred[:, -1]])
+    T = np.asarray(np.linalg.qr(columns, mode="r"))
+    solved = solve_triangular(T[:rank, :rank], np.hstack([T[:rank, rank:], np.eye(rank)]))
+    mixes, slopes, inverse = np.split(solved, [len(redundant), len(redundant) + 1], axis=1)
+
+    features = len(lengths)
+    coefficients = np.zeros(features)
+    coefficients[basis] = slopes[:, 0] / lengths[basis]
+    noise = 1e-9 + 1e-14 * data.magnitude[redundant] / data.deviation[redundant]
+    idle = np.zeros((features, len(redundant)))
+    idle[basis] = np.where(np.abs(mixes) > noise, -mixes, 0.0) / lengths[basis, None]
+    idle[redundant, np.arange(len(redundant))] = 1.0 / lengths[redundant]
+    whitening = np.zeros((features, rank))
+    whitening[basis] = inverse / lengths[basis, None]
+    rmse = float(length(T[rank:, -1]) / np.sqrt(data.count))
+    return LeastSquares(coefficients, idle, whitening, rmse)
+
+
+def _check_units(data: Compressed) -> None:
+    smallest, largest = _TARGET_RANGE
+    size = float(data.magnitude[-1])
+    if size > largest or 0 < size < smallest:
+        raise UserError(
+            say(
+                "The target's values are near {size}, and the cost J, which squares them, cannot "
+                "be computed. Use units that bring them between {smallest} and {largest}.",
+                size=size,
+                smallest=smallest,
+                largest=largest,
+            )
+        )
+    narrowest = float(data.deviation[:-1][data.varies[:-1]].min(initial=np.inf))
+    if max(size, 1.0) / narrowest > _STEEPEST_SLOPE:
+        raise UserError(
+            say(
+                "A feature varies by only {spread}, so its coefficient is too large to compute. "
+                "Use smaller units for it.",
+                spread=narrowest,
+            )
+        )

@@ -1,0 +1,67 @@
+"""x′ = (x − offset) / scale, with both taken from the training rows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.messages import Message, say
+from explorer.model.compress import Compressed
+
+
+@dataclass(frozen=True)
+class ScalingMethod:
+    title: Message
+    formula: Message
+    offset_and_scale: Callable[[Compressed], tuple[Floats, Floats]]
+
+
+SCALINGS = {
+    "minmax": ScalingMethod(
+        say("min-max"),
+        say("x′ = (x − min) / (max − min)"),
+        lambda data: (data.low, data.high - data.low),
+    ),
+    "zscore": ScalingMethod(
+        say("z-score"),
+        say("x′ = (x − mean) / standard deviation"),
+        lambda data: (data.mean, data.deviation),
+    ),
+    "none": ScalingMethod(
+        say("not normalized"),
+        say("x′ = x"),
+        lambda data: (np.zeros_like(data.low), np.ones_like(data.low)),
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    method: str
+    offset: Floats
+    scale: Floats
+
+    @staticmethod
+    def fit(method: str, data: Compressed) -> "Scaling":
+        offset, scale = SCALINGS[method].offset_and_scale(data)
+        varies = data.varies[:-1]
+        # A constant column comes out as zeros under every method, so its θ never moves.
+        return Scaling(
+            method, np.where(varies, offset[:-1], data.low[:-1]), np.where(varies, scale[:-1], 1.0)
+        )
+
+    def design(self, X: Floats) -> Floats:
+        """The scaled rows behind a first column of ones."""
+        design = np.empty((len(X), len(self.scale) + 1))
+        design[:, 0] = 1.0
+        design[:, 1:] = (X - self.offset) / self.scale
+        return design
+
+    def predict(self, X: Floats, theta: Floats) -> Floats:
+        return self.design(X) @ theta
+
+    def unscale(self, theta: Floats) -> Floats:
+        """The intercept and coefficients, in the data's own units, of the same model."""
+        coefficients = theta[1:] / self.scale
+        return np.concatenate([[theta[0] - coefficients @ self.offset], coefficients])

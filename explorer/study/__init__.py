@@ -1,0 +1,1 @@
+"""Table + settings → dataset → run → trained model, with advice and verdicts in words."""

@@ -1,0 +1,75 @@
+"""What can be said of α before a run."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.messages import Message, say, say_count
+from explorer.model import tuning
+from explorer.model.plan import MAX_AUTO_EPOCHS, Plan
+from explorer.model.settings import AUTO
+
+
+@dataclass(frozen=True)
+class AlphaScale:
+    """A slider's scale: logarithmic within each zone, and each zone as wide as the next."""
+
+    zones: tuple[Message, ...]
+    edges: tuple[float, ...]
+    fastest: float | None  # None where no formula gives it
+    limit: float
+
+    def place(self, alpha: float) -> float:
+        return float(np.interp(math.log(alpha), np.log(self.edges), self._places()))
+
+    def alpha_at(self, place: float) -> float:
+        """To three figures, which is all that a hand on a slider means."""
+        return float(f"{math.exp(np.interp(place, self._places(), np.log(self.edges))):.3g}")
+
+    def _places(self) -> list[float]:
+        return [index / len(self.zones) for index in range(len(self.edges))]
+
+
+def alpha_scale(plan: Plan) -> AlphaScale:
+    limit, rule = plan.alpha_limit, plan.rule
+    if rule.predictable:
+        zones = (say("slow"), say("good"), say("zigzag"), say("diverges"))
+        edges = (limit / 2000, limit / 20, limit / 2, limit, limit * 4)
+        return AlphaScale(zones, edges, tuning.fastest_alpha(plan.bowl, rule.momentum), limit)
+    calm = tuning.automatic_alpha(plan.bowl, rule.batch_size, rule.momentum, bool(rule.decay))
+    zones = (say("slow"), say("good"), say("noisy"), say("unsafe"))
+    return AlphaScale(zones, (calm / 500, calm / 5, calm * 1.5, limit, limit * 10), None, limit)
+
+
+def about(count: int) -> int | float:
+    """To two figures, and as a power of ten from a billion."""
+    rounded = float(f"{count:.2g}")
+    return int(rounded) if rounded < 1e9 else rounded
+
+
+def forecast_sentence(plan: Plan) -> Message:
+    if not plan.rule.predictable:
+        if plan.past_limit:
+            return say("May diverge: α is past the safe limit of {limit}.", limit=plan.alpha_limit)
+        return say("No exact forecast: each update depends on the rows that it draws.")
+    if plan.past_limit:
+        return say("Diverges: α is past the limit of {limit}.", limit=plan.alpha_limit)
+    if plan.at_limit:
+        return say("Never converges: at the limit, θ bounces from side to side for ever.")
+    needed = plan.epochs_to_converge
+    if needed is None:
+        return say("Too slow ever to converge.")
+    asked = plan.settings.epochs
+    allowed = MAX_AUTO_EPOCHS if asked == AUTO else asked
+    if needed > allowed:
+        return say(
+            "Needs about {needed} epochs to converge, and has {allowed}.",
+            needed=about(needed) if about(needed) > allowed else needed,
+            allowed=allowed,
+        )
+    return say_count(
+        "Converges in about {count} epoch.",
+        "Converges in about {count} epochs.",
+        int(about(needed)),
+    )

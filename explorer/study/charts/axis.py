@@ -1,0 +1,100 @@
+"""An axis maps values to places from 0 to 1, so that no renderer meets a number like 1e300."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from explorer.arrays import Floats
+from explorer.messages import format_count, format_number
+from explorer.study.prediction import format_day
+
+_MARGIN = 0.05
+_LARGEST = 1e305
+
+
+class Scale(Enum):
+    LINEAR = auto()
+    LOG = auto()
+    EPOCHS = auto()  # linear, in whole numbers
+    LOG_EPOCHS = auto()  # log(1 + epoch), which has room for epoch 0
+    DAYS = auto()
+
+
+def _forward(scale: Scale, values: ArrayLike) -> Floats:
+    array: Floats = np.clip(np.nan_to_num(np.asarray(values, dtype=float)), -_LARGEST, _LARGEST)
+    if scale is Scale.LOG:
+        return np.log10(np.maximum(array, 1 / _LARGEST))
+    return np.log10(1 + array) if scale is Scale.LOG_EPOCHS else array
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    low: float  # as `_forward` gives them
+    high: float
+    scale: Scale = Scale.LINEAR
+    levels: tuple[str, ...] = ()  # the names of the values 0, 1, 2…
+
+    @staticmethod
+    def around(label: str, *values: ArrayLike, scale: Scale = Scale.LINEAR) -> "Axis":
+        everything = np.concatenate([np.ravel(_forward(scale, part)) for part in values])
+        low, high = float(everything.min()), float(everything.max())
+        margin = max(_MARGIN * (high - low), 1e-13 * abs(high))
+        if low == high:
+            margin = 1.0 if scale is Scale.LOG else abs(high) / 10 or 1.0
+        return Axis(label, low - margin, high + margin, scale)
+
+    def place(self, values: ArrayLike) -> Floats:
+        with np.errstate(over="ignore"):
+            places = (_forward(self.scale, values) - self.low) / (self.high - self.low)
+        return np.clip(places, -30.0, 30.0)  # painters crawl over far-off lines
+
+    def value_at(self, place: float) -> float:
+        """On a linear axis."""
+        return self.low + place * (self.high - self.low)
+
+    def ticks(self, most: int) -> list[tuple[float, str]]:
+        """Places and their labels."""
+        values, labels = self._labelled(max(2, most))
+        places = self.place(values).tolist()
+        return [(at, label) for at, label in zip(places, labels, strict=True) if 0 <= at <= 1]
+
+    def _labelled(self, most: int) -> tuple[list[float], list[str]]:
+        low, high = self.low, self.high
+        if self.levels:
+            shown = range(0, len(self.levels), -(-len(self.levels) // most))
+            return [*map(float, shown)], [self.levels[index] for index in shown]
+        if self.scale is Scale.LOG_EPOCHS:
+            values = [0.0, *(10.0**power for power in _round_values(0, high, most - 1, 1))]
+        elif self.scale is Scale.LOG:
+            values = _log_values(low, high, most)
+        else:
+            whole = self.scale in {Scale.EPOCHS, Scale.DAYS}
+            values = _round_values(low, high, most, 1 if whole else 0)
+        if self.scale in {Scale.EPOCHS, Scale.LOG_EPOCHS}:
+            return values, [format_count(round(value)) for value in values]
+        if self.scale is Scale.DAYS:
+            return values, [format_day(value) for value in values]
+        return values, [
+            format_number(value, 6 if self.scale is Scale.LOG else 14) for value in values
+        ]
+
+
+def _round_values(low: float, high: float, most: int, least_step: float) -> list[float]:
+    rough = max((high - low) / most, least_step, 1e-307)
+    decade = 10.0 ** math.floor(math.log10(rough))
+    step = next(decade * digit for digit in (1, 2, 5, 10) if decade * digit >= rough)
+    return [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _log_values(low: float, high: float, most: int) -> list[float]:
+    high = min(high, math.log10(_LARGEST))
+    if high - low < 1:
+        return _round_values(10**low, 10**high, most, 0)
+    if 3 * (high - low) <= most + 1 or high - low < 2:
+        decades = range(math.floor(low), math.ceil(high))
+        return [digit * 10.0**power for power in decades for digit in (1, 2, 5)]
+    return [10.0**power for power in _round_values(low, high, most, 1)]

@@ -1,0 +1,62 @@
+"""Each θ by epoch, with its exact value as a guide."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from explorer.arrays import Floats, Ints
+from explorer.messages import _, say
+from explorer.study.charts.axis import Axis
+from explorer.study.charts.chart import Chart, Mark, Series, level_line
+from explorer.study.charts.cost import epoch_axis
+from explorer.study.coefficients import parameter_names
+from explorer.study.run import Moment
+from explorer.study.terms import symbol
+
+_MOST_PATHS = 8
+_TRAIL_POINTS = 300
+
+
+def trail(moment: Moment) -> tuple[Ints, Floats]:
+    """Epochs up to the moment's, and θ at each."""
+    epochs, thetas = moment.run.history.trail(moment.epoch, _TRAIL_POINTS)
+    return np.append(epochs, moment.epoch), np.vstack([thetas, moment.position.theta])
+
+
+def paths_chart(moment: Moment, parameter: int | None = None) -> Chart:
+    run = moment.run
+    epochs, thetas = trail(moment)
+    names, caption = parameter_names(run), _("Dotted lines are the exact values.")
+    shown = [parameter] if parameter is not None else list(range(len(names)))
+    if len(shown) > _MOST_PATHS:
+        travel = np.abs(run.optimum - run.plan.start.theta)
+        shown = sorted(np.argsort(-travel)[:_MOST_PATHS].tolist())
+        farthest = say(
+            "These {shown} of {total} have farthest to go.", shown=len(shown), total=len(names)
+        )
+        caption = f"{caption} {farthest}"
+
+    def tip(index: int) -> Callable[[int], str]:
+        return lambda at: str(
+            say(
+                "{name}, epoch {epoch}: {value} (exact {exact})",
+                name=names[index],
+                epoch=int(epochs[at]),
+                value=float(thetas[at, index]),
+                exact=float(run.optimum[index]),
+            )
+        )
+
+    last_epoch = max(1, run.descent.last_epoch)
+    series = []
+    for ink, index in enumerate(shown, start=1):
+        label = names[index] if len(shown) <= 4 else ""
+        series += [
+            level_line([0, last_epoch], run.optimum[index], ink),
+            Series(
+                epochs, thetas[:, index], Mark.LINE, ink, label, tag=symbol(index), tip=tip(index)
+            ),
+        ]
+    label = "θ" if run.settings.scaling == "none" else _("θ (scaled)")
+    y = Axis.around(label, thetas[:, shown], run.optimum[shown])
+    return Chart(_("θ paths"), epoch_axis(last_epoch, log=True), y, tuple(series), caption)

@@ -1,0 +1,62 @@
+"""Rows as points that name themselves."""
+
+from collections.abc import Callable
+
+from explorer.arrays import Floats, Ints
+from explorer.messages import _, say
+from explorer.study.charts.chart import MOST_POINTS, Mark, Series
+from explorer.study.charts.palette import Ink
+from explorer.study.dataset import Dataset, Part
+from explorer.study.run import Moment
+
+# From X, y and the table rows of some points to their places on a plot.
+Placing = Callable[[Floats, Floats, Ints], tuple[Floats, Floats]]
+
+
+def scatter(moment: Moment, placing: Placing) -> list[Series]:
+    """The training rows, then any held-out ones."""
+    dataset = moment.run.dataset
+    held = dataset.holdout
+    series = [_points(moment, dataset.train, placing, Mark.POINTS, Ink.POINTS, _("training rows"))]
+    if held:
+        series.append(_points(moment, held, placing, Mark.TRIANGLES, Ink.HOLDOUT, _("hold-out")))
+    return series
+
+
+def sampling_caption(dataset: Dataset) -> str:
+    parts = [part for part in (dataset.train, dataset.holdout) if part]
+    shown, total = sum(_shown(dataset, part) for part in parts), sum(part.count for part in parts)
+    return sample_caption(shown, total)
+
+
+def sample_caption(shown: int, total: int) -> str:
+    if shown == total:
+        return ""
+    return str(say("A random {shown} of {total} rows.", shown=shown, total=total))
+
+
+def row_tip(dataset: Dataset, rows: Ints, y: Floats, fitted: Floats) -> Callable[[int], str]:
+    return lambda index: str(
+        say(
+            "Line {line}: actual {actual}, predicted {predicted}",
+            line=str(dataset.table.lines[rows[index]]),
+            actual=float(y[index]),
+            predicted=float(fitted[index]),
+        )
+    )
+
+
+def _shown(dataset: Dataset, part: Part) -> int:
+    total = dataset.table.row_count - dataset.rows_dropped
+    return min(part.count, max(100, MOST_POINTS * part.count // total))
+
+
+def _points(
+    moment: Moment, part: Part, placing: Placing, mark: Mark, ink: Ink, label: str
+) -> Series:
+    dataset = moment.run.dataset
+    count = _shown(dataset, part)
+    X, y, rows = part.sample_X[:count], part.sample_y[:count], part.sample_rows[:count]
+    tip = row_tip(dataset, rows, y, moment.fitted(X))
+    opacity = 0.9 if count < 100 else 0.55 if count < 1000 else 0.35
+    return Series(*placing(X, y, rows), mark, ink, label, opacity, tip=tip, rows=rows)

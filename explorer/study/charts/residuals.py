@@ -1,0 +1,84 @@
+"""Three looks at what the model leaves unexplained."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.messages import Message, _, say
+from explorer.model.compress import length
+from explorer.study.charts.axis import Axis
+from explorer.study.charts.chart import MOST_POINTS, Chart, Mark, Series, level_line
+from explorer.study.charts.palette import Ink
+from explorer.study.charts.points import row_tip, sample_caption, sampling_caption, scatter
+from explorer.study.run import Moment
+
+
+def against_fitted(moment: Moment) -> Chart:
+    dataset = moment.run.dataset
+    points = scatter(moment, lambda X, y, rows: (moment.fitted(X), y - moment.fitted(X)))
+    fitted = np.concatenate([np.ravel(series.x) for series in points])
+    return Chart(
+        _("Residuals against predicted"),
+        Axis.around(str(say("predicted {target}", target=dataset.selection.target)), fitted),
+        Axis.around(_label(), 0.0, *(series.y for series in points)),
+        (level_line(fitted, 0.0, Ink.TEXT), *points),
+        sampling_caption(dataset),
+    )
+
+
+def histogram(moment: Moment) -> Chart:
+    residuals = _residuals(moment)
+    x = Axis.around(_label(), residuals)
+    bins = int(np.clip(np.sqrt(len(residuals)) * 1.5, 5, 40))
+    counts, places = np.histogram(x.place(residuals), bins, (0.0, 1.0))
+    outline = np.repeat([x.value_at(place) for place in places], 2)
+    heights = np.concatenate([[0], np.repeat(counts, 2), [0]])
+    return Chart(
+        _("Histogram of residuals"),
+        x,
+        Axis.around(_("training rows"), heights),
+        (
+            Series(outline, heights, Mark.AREA, Ink.POINTS, opacity=0.45),
+            Series(outline, heights, Mark.THIN, Ink.POINTS),
+        ),
+        sample_caption(len(residuals), moment.run.dataset.train.count),
+    )
+
+
+def quantiles(moment: Moment) -> Chart:
+    from scipy.special import ndtri
+
+    dataset, train = moment.run.dataset, moment.run.dataset.train
+    residuals = _residuals(moment)[:MOST_POINTS]
+    count, order = len(residuals), np.argsort(residuals)
+    normal = ndtri(np.arange(1, count + 1) / (count + 1))
+    spread = length(residuals - residuals.mean()) / np.sqrt(count)
+    ends = normal[[0, -1]]
+    rows, y = train.sample_rows[order], train.sample_y[order]
+    tip = row_tip(dataset, rows, y, y - residuals[order])
+    line = Series(ends, residuals.mean() + spread * ends, Mark.DASHED, Ink.TEXT, _("if normal"))
+    points = Series(normal, residuals[order], Mark.POINTS, Ink.POINTS, "", 0.7, tip=tip, rows=rows)
+    return Chart(
+        _("Q-Q plot of residuals"),
+        Axis.around(_("normal quantile"), normal),
+        Axis.around(_label(), residuals, line.y),
+        (points, line),
+        sample_caption(count, train.count),
+    )
+
+
+def _residuals(moment: Moment) -> Floats:
+    train = moment.run.dataset.train
+    return np.clip(np.nan_to_num(train.sample_y - moment.fitted(train.sample_X)), -1e300, 1e300)
+
+
+def _label() -> str:
+    return _("residual y − h")
+
+
+RESIDUAL_CHARTS: tuple[tuple[Message, Callable[[Moment], Chart]], ...] = (
+    (say("Against predicted"), against_fitted),
+    (say("Histogram"), histogram),
+    (say("Q-Q plot"), quantiles),
+)

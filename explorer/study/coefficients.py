@@ -1,0 +1,146 @@
+"""The equation and the table of θ, as they are shown."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.messages import Message, _, format_number, say
+from explorer.model.inference import fits_exactly, infer
+from explorer.model.plan import SETTLED
+from explorer.study.metrics import Metrics
+from explorer.study.run import Moment, Run
+from explorer.study.terms import symbol
+
+_ROUNDING = 1e-12
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A small table in words, with the row's name first."""
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+def parameter_names(run: Run) -> list[str]:
+    names = [_("intercept"), *(term.name for term in run.dataset.terms)]
+    return [f"{symbol(index)} {name}" for index, name in enumerate(names)]
+
+
+def shown_optimum(run: Run) -> Floats:
+    """In the data's own units, with 0 for what is only rounding."""
+    data = run.dataset.train.compressed
+    exact = run.bowl.scaling.unscale(run.optimum)
+    effects = np.abs(exact) * np.append(1.0, data.magnitude[:-1])
+    return np.where(effects <= _ROUNDING * effects.max(), 0.0, exact)
+
+
+def shown_coefficients(moment: Moment) -> Floats:
+    """A θ that has settled on an exact 0 shows as 0, not as the 1e-9 left of its start."""
+    settled = moment.run.bowl.distance(moment.theta) <= 10 * SETTLED
+    return np.where(settled & (shown_optimum(moment.run) == 0), 0.0, moment.coefficients)
+
+
+def signed_sum(
+    values: Sequence[float], factors: Sequence[str], number: Callable[[float], str], minus: str
+) -> str:
+    """values[0] + values[1]·factors[0] + …, with each sign between the terms."""
+    text = number(values[0])
+    for value, factor in zip(values[1:], factors, strict=False):
+        text += f" {minus if value < 0 else '+'} {number(abs(value))}{factor}"
+    return text
+
+
+def equation(target: str, names: Sequence[str], values: Sequence[float], most: int | None) -> str:
+    """For reading, to six figures, and cut after `most` terms."""
+    factors = [f"·{name}" for name in names[:most]]
+    rest = " + …" if len(factors) < len(names) else ""
+    return f"{target} = {signed_sum(values, factors, format_number, '−')}{rest}"
+
+
+def equation_at(moment: Moment, most: int | None = None) -> str:
+    dataset = moment.run.dataset
+    names = [term.name for term in dataset.terms]
+    return equation(dataset.selection.target, names, shown_coefficients(moment).tolist(), most)
+
+
+def theta_grid(moment: Moment) -> Grid:
+    columns = (moment.theta, shown_coefficients(moment), shown_optimum(moment.run))
+    scaled = moment.run.settings.scaling != "none"
+    return Grid(
+        (_("term"), _("θ (scaled)") if scaled else "θ", _("real units"), _("exact")),
+        tuple(
+            (name, *map(format_number, values))
+            for name, *values in zip(parameter_names(moment.run), *columns, strict=True)
+        ),
+    )
+
+
+def metrics_grid(metrics: Metrics, target: str) -> Grid:
+    parts = [(_("training"), metrics.train), (_("hold-out"), metrics.holdout)]
+    return Grid(
+        (_("rows"), "R²", *(f"{name} ({target})" for name in ("RMSE", "MAE"))),
+        tuple(
+            (name, format_number(s.r2, 4), format_number(s.rmse, 5), format_number(s.mae, 5))
+            for name, s in parts
+            if s
+        ),
+    )
+
+
+@dataclass(frozen=True)
+class Statistics:
+    grid: Grid
+    remarks: tuple[Message, ...]
+
+
+def statistics(run: Run) -> Statistics:
+    """Of the exact optimum, so they are the same at every epoch."""
+    data, exact = run.dataset.train.compressed, shown_optimum(run)
+    found = infer(data, run.dataset.exact, exact)
+    columns = (exact, found.std_errors, found.margins, found.p_values, found.inflation)
+    grid = Grid(
+        (_("term"), _("exact"), _("std. error"), _("95% from"), _("95% to"), "p", _("VIF")),
+        tuple(
+            (
+                name,
+                *(format_number(v, 4) for v in (value, error, value - margin, value + margin)),
+                _p_value(p),
+                format_number(inflation, 3),
+            )
+            for name, value, error, margin, p, inflation in zip(
+                parameter_names(run), *columns, strict=True
+            )
+        ),
+    )
+    remarks = _why_undefined(run)
+    if found.adjusted_r2 is not None:
+        adjusted = format_number(found.adjusted_r2, 4)
+        remarks.insert(0, say("Adjusted R² of the exact answer: {r2}.", r2=adjusted))
+    return Statistics(grid, tuple(remarks))
+
+
+def _p_value(p: float) -> str:
+    return f"< {format_number(1e-4)}" if math.isfinite(p) and p < 1e-4 else format_number(p, 2)
+
+
+def _why_undefined(run: Run) -> list[Message]:
+    data, exact = run.dataset.train.compressed, run.dataset.exact
+    if data.count <= exact.rank + 1:
+        return [say("Errors are undefined: the parameters use up all the rows.")]
+    reasons = [
+        (
+            bool(exact.collinear.any()),
+            say("Collinear terms have no single coefficient, so their errors are undefined."),
+        ),
+        (not data.varies[:-1].all(), say("A constant term is fixed at 0, so it has no error.")),
+        (
+            fits_exactly(data, exact),
+            say("p-values are undefined: the fit is exact, with no noise to test against."),
+        ),
+        (not data.varies[-1], say("Adjusted R² is undefined: the target is constant.")),
+    ]
+    return [reason for applies, reason in reasons if applies]

@@ -1,0 +1,155 @@
+"""Table + selection → the rows to train on, compressed, with their exact answer."""
+
+import zlib
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from explorer.arrays import Flags, Floats, Ints
+from explorer.messages import Message, UserError, say
+from explorer.model.bowl import Bowl
+from explorer.model.compress import Compressed, compress
+from explorer.model.least_squares import LeastSquares, solve
+from explorer.progress import Progress, stage, unwatched
+from explorer.study import notes
+from explorer.study.selection import Selection, check
+from explorer.study.terms import MAX_TERMS, Term, TermRows, levels_of, terms_of
+from explorer.tables.options import Kind
+from explorer.tables.table import Column, Table
+
+_SAMPLE_ROWS = 2_000, 20_000
+_SAMPLE_CELLS = 400_000
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """The training rows, or the held-out ones."""
+
+    rows: TermRows
+    compressed: Compressed
+    # For views that must keep up with a moving θ: every row, or a random draw, in random order.
+    sample_rows: Ints  # into the table
+    sample_X: Floats
+    sample_y: Floats
+
+    @property
+    def count(self) -> int:
+        return len(self.rows)
+
+    @property
+    def sampled(self) -> bool:
+        return len(self.sample_y) < self.count
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    table: Table
+    selection: Selection
+    terms: tuple[Term, ...]
+    train: Part
+    holdout: Part | None
+    exact: LeastSquares
+    left_out: Flags  # by row of the table
+    notes: tuple[Message, ...]
+    rows_key: tuple[str, int, int]  # equal where two datasets' J can be compared
+    _bowls: dict[str, Bowl] = field(default_factory=dict, repr=False)
+
+    @property
+    def rows_dropped(self) -> int:
+        return self.table.row_count - self.train.count - (self.holdout.count if self.holdout else 0)
+
+    @cached_property
+    def features(self) -> tuple[str, ...]:
+        """Those that gave a term; a text column with one value gives none."""
+        return (*dict.fromkeys(term.column for term in self.terms),)
+
+    def bowl(self, scaling: str) -> Bowl:
+        if scaling not in self._bowls:
+            self._bowls[scaling] = Bowl(self.train.compressed, self.exact, scaling)
+        return self._bowls[scaling]
+
+
+def prepare(table: Table, selection: Selection, progress: Progress = unwatched) -> Dataset:
+    check(table, selection)
+    target = table.column(selection.target)
+    features = [table.column(name) for name in selection.features]
+    used = [*features, target]
+    left_out = np.zeros(table.row_count, dtype=bool)
+    for column in used:
+        progress(0.0)
+        if column.missing:
+            left_out |= np.isnan(column.values)
+    told = notes.about_reading(table, used, left_out)
+
+    training, held = _split(left_out, selection, used)
+    progress(0.0)
+    among = slice(None) if training is None else training
+    terms = tuple(term for c in features for term in terms_of(c, selection.degree, among))
+    _check_terms(terms)
+    if held is not None:
+        unseen = _has_unseen_level(features, terms, held, among)
+        told += notes.about_unseen(table, held[unseen])
+        left_out[held[unseen]] = True
+        held = held[~unseen]
+
+    share = 1 - selection.holdout
+    train = _part(TermRows(features, terms, target, training), stage(progress, 0, share))
+    holdout = None
+    if held is not None and len(held):
+        holdout = _part(TermRows(features, terms, target, held), stage(progress, share, 1))
+    exact = solve(train.compressed)
+    told += notes.about_fit(selection, terms, train.compressed, exact)
+    key = (target.name, train.count, 0 if training is None else zlib.crc32(training.data))
+    return Dataset(table, selection, terms, train, holdout, exact, left_out, tuple(told), key)
+
+
+def _split(
+    left_out: Flags, selection: Selection, used: list[Column]
+) -> tuple[Ints | None, Ints | None]:
+    """The training rows, with None for all of the table, and the held-out rows."""
+    count = len(left_out) - int(np.count_nonzero(left_out))
+    if count < 2:
+        raise UserError(notes.too_few_rows(count, used))
+    if not selection.holdout:
+        return (None if count == len(left_out) else np.flatnonzero(~left_out)), None
+    held_count = max(1, round(count * selection.holdout))
+    if count - held_count < 2:
+        raise UserError(say("The hold-out leaves fewer than 2 rows to train on. Make it smaller."))
+    held = np.arange(count) >= count - held_count
+    if selection.split == "random":
+        np.random.default_rng(selection.seed).shuffle(held)
+    usable = np.flatnonzero(~left_out)
+    return usable[~held], usable[held]
+
+
+def _check_terms(terms: tuple[Term, ...]) -> None:
+    if not terms:
+        raise UserError(say("Each chosen feature has only one value. Choose one that varies."))
+    if len(terms) > MAX_TERMS:
+        raise UserError(
+            say(
+                "These features make {terms} terms, and the limit is {limit}. Choose fewer, or "
+                "lower the degree.",
+                terms=len(terms),
+                limit=MAX_TERMS,
+            )
+        )
+
+
+def _has_unseen_level(
+    features: list[Column], terms: tuple[Term, ...], held: Ints, training: Ints | slice
+) -> Flags:
+    unseen = np.zeros(len(held), dtype=bool)
+    for column in features:
+        if column.kind is Kind.TEXT:
+            known = [column.levels.index(level) for level in levels_of(terms, column.name)]
+            unseen |= ~np.isin(column.values[held], known or column.values[training][:1])
+    return unseen
+
+
+def _part(rows: TermRows, progress: Progress) -> Part:
+    compressed = compress(rows, progress)
+    size = int(np.clip(_SAMPLE_CELLS // len(compressed.centre), *_SAMPLE_ROWS))
+    drawn = np.random.default_rng(0).choice(len(rows), min(size, len(rows)), replace=False)
+    return Part(rows, compressed, rows.in_table(drawn), *rows.take(drawn))

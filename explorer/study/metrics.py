@@ -1,0 +1,69 @@
+"""R², RMSE and MAE. Only MAE needs the rows."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.model.compress import BLOCK_ROWS
+from explorer.progress import Progress, stage
+from explorer.study.dataset import Part
+from explorer.study.run import Moment
+
+
+@dataclass(frozen=True)
+class Scores:
+    r2: float | None  # None for a constant target
+    rmse: float
+    mae: float
+
+
+@dataclass(frozen=True)
+class Metrics:
+    train: Scores
+    holdout: Scores | None
+
+
+def quick_metrics(moment: Moment) -> Metrics:
+    """Fast enough for every frame: where a part is sampled, its MAE is the sample's."""
+    errors = [
+        float(np.abs(part.sample_y - moment.fitted(part.sample_X)).mean())
+        for part in _parts(moment)
+    ]
+    return _metrics(moment, errors)
+
+
+def exact_metrics(moment: Moment, progress: Progress) -> Metrics:
+    errors = []
+    parts = _parts(moment)
+    for index, part in enumerate(parts):
+        report = stage(progress, index / len(parts), (index + 1) / len(parts))
+        total = 0.0
+        for first in range(0, part.count, BLOCK_ROWS):
+            report(first / part.count)
+            X, y = part.rows.take(slice(first, first + BLOCK_ROWS))
+            total += float(np.abs(y - moment.run.bowl.scaling.predict(X, moment.theta)).sum())
+        errors.append(total / part.count)
+    return _metrics(moment, errors)
+
+
+def _parts(moment: Moment) -> list[Part]:
+    dataset = moment.run.dataset
+    return [part for part in (dataset.train, dataset.holdout) if part]
+
+
+def _metrics(moment: Moment, errors: list[float]) -> Metrics:
+    dataset, holdout_cost = moment.run.dataset, moment.run.holdout_cost
+    train = _scores(dataset.train, moment.cost, errors[0])
+    if dataset.holdout is None or holdout_cost is None:
+        return Metrics(train, None)
+    with np.errstate(over="ignore"):
+        return Metrics(train, _scores(dataset.holdout, holdout_cost(moment.theta), errors[1]))
+
+
+def _scores(part: Part, cost: float, mae: float) -> Scores:
+    rmse, data = math.sqrt(2 * cost), part.compressed
+    if not data.varies[-1]:
+        return Scores(None, rmse, mae)
+    ratio = rmse / float(data.deviation[-1])
+    return Scores(1 - ratio * ratio, rmse, mae)

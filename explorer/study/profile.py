@@ -1,0 +1,97 @@
+"""A column at a glance, for the data view and the `columns` command."""
+
+import numpy as np
+
+from explorer.arrays import Floats, Ints
+from explorer.messages import Message, format_number, say, say_count
+from explorer.study.prediction import format_day
+from explorer.tables.options import ALIGNED_SPACES, NO_HEADER, Kind
+from explorer.tables.table import Column, Table
+
+KINDS = {
+    Kind.NUMBER: say("number"),
+    Kind.DATE: say("date"),
+    Kind.TEXT: say("text"),
+    Kind.EMPTY: say("empty"),
+}
+SEPARATORS = {
+    ",": say("comma"),
+    ";": say("semicolon"),
+    "\t": say("tab"),
+    "|": say("pipe"),
+    ALIGNED_SPACES: say("aligned spaces"),
+}
+DECIMALS = {".": say("decimal point"), ",": say("decimal comma")}
+DATE_ORDERS = {"dmy": say("day first"), "mdy": say("month first")}
+PROFILED_ROWS = 50_000  # a longer column is sampled evenly
+_BINS = 16
+
+
+def span(column: Column) -> str:
+    if column.kind is Kind.TEXT:
+        return str(say_count("{count} category", "{count} categories", len(column.levels)))
+    if column.kind is Kind.EMPTY:
+        return str(KINDS[Kind.EMPTY])
+    low, high = (
+        format_day(value) if column.kind is Kind.DATE else format_number(value, 4)
+        for value in (column.low, column.high)
+    )
+    return low if column.low == column.high else f"{low} – {high}"
+
+
+def cell(column: Column, row: int) -> str:
+    value = float(column.values[row])
+    if np.isnan(value):
+        return ""
+    if column.kind is Kind.TEXT:
+        return column.levels[int(value)]
+    return format_day(value) if column.kind is Kind.DATE else format_number(value, 15)
+
+
+def histogram(column: Column) -> Ints:
+    shares = _shares(column)
+    bins = min(_BINS, len(column.levels) or _BINS)
+    return np.histogram(shares[~np.isnan(shares)], bins, (0.0, 1.0))[0]
+
+
+def correlation(column: Column, target: Column) -> float | None:
+    """Pearson's r over the rows that have both."""
+    if column.kind is Kind.TEXT:
+        return None
+    pairs = np.array([_shares(column), _shares(target)])
+    pairs = pairs[:, ~np.isnan(pairs).any(axis=0)]
+    if pairs.shape[1] < 2 or not np.ptp(pairs, axis=1).all():
+        return None
+    with np.errstate(all="ignore"):
+        return float(np.corrcoef(pairs)[0, 1])
+
+
+def _shares(column: Column) -> Floats:
+    """From 0 to 1, so that no size of number overflows."""
+    values = column.values[:: -(-len(column.values) // PROFILED_ROWS)]
+    return (values / 2 - column.low / 2) / (column.high / 2 - column.low / 2 or 1.0)
+
+
+def every_note(table: Table) -> list[Message]:
+    return [*table.notes, *(note for column in table.columns for note in column.notes)]
+
+
+def describe_layout(table: Table) -> Message:
+    layout = table.layout
+    parts: list[object] = [
+        say_count("{count} row", "{count} rows", table.row_count),
+        say_count("{count} column", "{count} columns", len(table.columns)),
+    ]
+    if layout.separator is None:
+        parts.append(say("sheet “{name}”", name=layout.sheet))
+    else:
+        separator = SEPARATORS.get(layout.separator, layout.separator)
+        parts += [layout.encoding, say("separator: {separator}", separator=separator)]
+    parts.append(DECIMALS[layout.decimal])
+    if layout.header_row == NO_HEADER:
+        parts.append(say("no header"))
+    else:
+        parts.append(say("header on line {line}", line=layout.header_row))
+    if layout.date_order:
+        parts.append(DATE_ORDERS[layout.date_order])
+    return Message("{parts}", {"parts": tuple(parts)})

@@ -1,0 +1,149 @@
+"""A run, and one moment of it: what every view and export looks at."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.messages import Message, format_number, say
+from explorer.model.bowl import Bowl, Cost
+from explorer.model.descent import Descent, Outcome
+from explorer.model.history import History
+from explorer.model.methods.base import Position
+from explorer.model.plan import CONVERGED, Plan
+from explorer.model.scaling import SCALINGS
+from explorer.model.settings import Settings
+from explorer.model.updates import Updates, first_updates
+from explorer.study.dataset import Dataset
+from explorer.study.outline import Outline
+
+OUTCOMES = {
+    Outcome.CONVERGED: say("converged"),
+    Outcome.UNFINISHED: say("unfinished"),
+    Outcome.DIVERGED: say("diverged"),
+    Outcome.STOPPED: say("stopped"),
+    None: say("running"),
+}
+
+
+def make_plan(dataset: Dataset, settings: Settings) -> Plan:
+    return Plan(dataset.bowl(settings.scaling), dataset.train.rows, settings)
+
+
+@dataclass(eq=False)
+class Run:
+    dataset: Dataset
+    settings: Settings
+    number: int = 1  # picks its colour
+    name: str = ""  # the user's own
+    hidden: bool = False
+    outline: Outline = field(default_factory=Outline, init=False)
+
+    def __post_init__(self) -> None:
+        self.plan = make_plan(self.dataset, self.settings)
+        held = self.dataset.holdout
+        self.holdout_cost = Cost(held.compressed, self.bowl.scaling) if held else None
+        self.descent = Descent(self.plan, self.holdout_cost)
+
+    @property
+    def bowl(self) -> Bowl:
+        return self.plan.bowl
+
+    @property
+    def history(self) -> History:
+        return self.descent.history
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.descent.outcome
+
+    @property
+    def title(self) -> str:
+        return self.name or str(say("Run {number}", number=self.number))
+
+    @cached_property
+    def optimum(self) -> Floats:
+        return self.bowl.optimum_near(self.plan.start.theta)
+
+    def describe(self) -> Message:
+        """Its settings in a few words."""
+        rule, selection = self.plan.rule, self.dataset.selection
+        parts = [
+            say("α {alpha}", alpha=format_number(rule.alpha, 3)),
+            SCALINGS[self.settings.scaling].title,
+            self.plan.method.title,
+        ]
+        if "batch_size" in self.plan.method.options:
+            parts.append(say("{rows} rows a batch", rows=rule.batch_size))
+        if rule.momentum:
+            parts.append(say("β {beta}", beta=format_number(rule.momentum, 3)))
+        if rule.decay:
+            parts.append(say("decay {decay}", decay=format_number(rule.decay, 3)))
+        if selection.degree > 1:
+            parts.append(say("degree {degree}", degree=selection.degree))
+        return Message("{parts}", {"parts": tuple(parts)})
+
+    def extend(self, last_epoch: int) -> None:
+        self.settings = replace(self.settings, epochs=last_epoch)
+        self.descent.extend(last_epoch)
+
+    def end(self) -> "Moment":
+        return Moment(self, self.history.epoch)
+
+
+@dataclass(frozen=True)
+class Moment:
+    run: Run
+    epoch: int
+    update: int = 0  # how many updates into the next epoch
+
+    @cached_property
+    def position(self) -> Position:
+        """At the end of `epoch`, before any further update."""
+        return self.run.history.at(self.epoch)
+
+    @cached_property
+    def updates(self) -> Updates:
+        return first_updates(self.run.plan.rule, self.position, self.epoch)
+
+    @cached_property
+    def theta(self) -> Floats:
+        theta: Floats = self.updates.thetas[self.update] if self.update else self.position.theta
+        return theta
+
+    @cached_property
+    def cost(self) -> float:
+        with np.errstate(over="ignore"):
+            return self.run.bowl.cost(self.theta) if self.update else self.position.cost
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        """In the data's own units, intercept first."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            return self.run.bowl.scaling.unscale(self.theta)
+
+    @property
+    def outcome(self) -> Outcome:
+        """How the run would have ended, had it ended here."""
+        ending = self.run.outcome
+        if ending is Outcome.DIVERGED or (
+            self.run.plan.past_limit and self.run.plan.rule.predictable
+        ):
+            return Outcome.DIVERGED
+        if ending is not None and self.epoch == self.run.history.epoch:
+            return ending
+        arrived = self.run.bowl.distance(self.theta) <= CONVERGED
+        return Outcome.CONVERGED if arrived else Outcome.STOPPED
+
+    def fitted(self, X: Floats) -> Floats:
+        """Quick predictions for views. Exports use the scaled θ, which keeps more digits."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            return X @ self.coefficients[1:] + float(self.coefficients[0])
+
+    def next_update(self) -> "Moment | None":
+        """None where the next update ends the epoch, or lies past those that can be replayed."""
+        per_epoch = self.run.plan.rule.updates_per_epoch
+        if self.update + 1 >= per_epoch or self.update + 1 >= self.updates.count:
+            return None
+        return replace(self, update=self.update + 1)

@@ -1,0 +1,175 @@
+"""A trained model: all that predicts and all that the model file holds, with no rows."""
+
+import math
+from dataclasses import dataclass
+
+from explorer.arrays import Floats
+from explorer.messages import UserError, say
+from explorer.model.descent import Outcome
+from explorer.model.inference import Uncertainty, infer
+from explorer.progress import Progress, unwatched
+from explorer.study.metrics import Metrics, exact_metrics, quick_metrics
+from explorer.study.run import Moment
+from explorer.study.terms import Term
+from explorer.study.verdict import judge
+
+Numbers = tuple[float, ...]
+MAX_INTERVAL_TERMS = 300  # the matrix behind intervals grows with the square of the terms
+
+
+@dataclass(frozen=True)
+class ScalingRecord:
+    method: str
+    offset: Numbers
+    scale: Numbers
+
+
+@dataclass(frozen=True)
+class Optimum:
+    intercept: float
+    coefficients: Numbers
+    std_errors: tuple[float | None, ...]
+    cost: float
+
+
+@dataclass(frozen=True)
+class Training:
+    method: str
+    alpha: float
+    alpha_limit: float
+    epochs: int
+    outcome: Outcome
+    cost: float
+    rows_used: int
+    rows_dropped: int
+    rows_held_out: int
+    scaling: str
+    start: str | Numbers
+    seed: int
+    degree: int
+    holdout: float
+    split: str
+    batch_size: int
+    momentum: float
+    shuffle: bool
+    decay: float
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """Of each term over the training rows."""
+
+    low: Numbers
+    high: Numbers
+
+
+@dataclass(frozen=True)
+class Interval:
+    freedom: int
+    residual_deviation: float
+    means: Numbers
+    whitening: tuple[Numbers, ...]
+
+
+@dataclass(frozen=True)
+class TrainedModel:
+    """Model files store these fields by name."""
+
+    target: str
+    features: tuple[str, ...]
+    terms: tuple[Term, ...]
+    theta: Numbers
+    scaling: ScalingRecord
+    intercept: float
+    coefficients: Numbers
+    optimum: Optimum
+    training: Training
+    metrics: Metrics
+    notes: tuple[str, ...]
+    ranges: Ranges
+    interval: Interval | None
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Those that a prediction needs."""
+        return (*dict.fromkeys(term.column for term in self.terms),)
+
+
+def trained_model(moment: Moment, progress: Progress = unwatched) -> TrainedModel:
+    """The model at the end of the moment's epoch. It makes one pass over the rows, for MAE."""
+    moment = Moment(moment.run, moment.epoch)
+    if moment.outcome is Outcome.DIVERGED:
+        raise UserError(say("This run diverged, so it has no model to export. Lower α and retry."))
+    return _model(moment, exact_metrics(moment, progress))
+
+
+def model_on_show(moment: Moment) -> TrainedModel:
+    """The same at once, to predict from. On a large table its MAE is an estimate."""
+    return _model(moment, quick_metrics(moment))
+
+
+def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
+    run, dataset = moment.run, moment.run.dataset
+    data, scaling = dataset.train.compressed, run.bowl.scaling
+    exact = scaling.unscale(run.optimum)
+    errors = infer(data, dataset.exact, exact).std_errors.tolist()
+    notes = list(dataset.notes)
+    if moment.outcome is not Outcome.CONVERGED:
+        notes.append(judge(moment).sentence)
+    return TrainedModel(
+        target=dataset.selection.target,
+        features=dataset.selection.features,
+        terms=dataset.terms,
+        theta=_numbers(moment.theta),
+        scaling=ScalingRecord(scaling.method, _numbers(scaling.offset), _numbers(scaling.scale)),
+        intercept=float(moment.coefficients[0]),
+        coefficients=_numbers(moment.coefficients[1:]),
+        optimum=Optimum(
+            float(exact[0]),
+            _numbers(exact[1:]),
+            tuple(error if math.isfinite(error) else None for error in errors),
+            run.bowl.lowest_cost,
+        ),
+        training=_training(moment),
+        metrics=metrics,
+        notes=tuple(note.english for note in notes),
+        ranges=Ranges(_numbers(data.low[:-1]), _numbers(data.high[:-1])),
+        interval=_interval(Uncertainty.of(data, dataset.exact)),
+    )
+
+
+def _training(moment: Moment) -> Training:
+    run, dataset = moment.run, moment.run.dataset
+    rule, settings, selection = run.plan.rule, run.settings, dataset.selection
+    return Training(
+        method=settings.method,
+        alpha=rule.alpha,
+        alpha_limit=run.plan.alpha_limit,
+        epochs=moment.epoch,
+        outcome=moment.outcome,
+        cost=moment.cost,
+        rows_used=dataset.train.count,
+        rows_dropped=dataset.rows_dropped,
+        rows_held_out=dataset.holdout.count if dataset.holdout else 0,
+        scaling=settings.scaling,
+        start=settings.start,
+        seed=settings.seed,
+        degree=selection.degree,
+        holdout=selection.holdout,
+        split=selection.split,
+        batch_size=rule.batch_size,
+        momentum=rule.momentum,
+        shuffle=rule.shuffle,
+        decay=rule.decay,
+    )
+
+
+def _interval(sure: Uncertainty | None) -> Interval | None:
+    if sure is None or len(sure.means) > MAX_INTERVAL_TERMS:
+        return None
+    whitening = tuple(map(_numbers, sure.whitening))
+    return Interval(sure.freedom, sure.residual_deviation, _numbers(sure.means), whitening)
+
+
+def _numbers(values: Floats) -> Numbers:
+    return tuple((values + 0.0).tolist())  # adding zero turns −0.0 into 0.0

@@ -1,0 +1,156 @@
+"""How a run ended, in words, with the change that would mend it."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from explorer.messages import Message, format_number, say, say_count
+from explorer.model.descent import Outcome
+from explorer.model.settings import AUTO, MAX_EPOCHS, Settings
+from explorer.study.advice import about
+from explorer.study.run import Moment, Run, make_plan
+
+_HOVERING = 3  # times as far from the optimum as the drift alone would leave θ
+
+
+class Tone(StrEnum):
+    NEUTRAL = "neutral"
+    GOOD = "good"
+    WARNING = "warning"
+    BAD = "bad"
+
+
+@dataclass(frozen=True)
+class Fix:
+    """Either new settings to train with, or a later epoch for the same run."""
+
+    label: Message
+    settings: Settings | None = None
+    last_epoch: int | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    tone: Tone
+    headline: Message
+    detail: Message | None = None
+    fix: Fix | None = None
+
+    @property
+    def sentence(self) -> Message:
+        return joined(self.headline, self.detail) if self.detail else self.headline
+
+
+def joined(first: Message, second: Message) -> Message:
+    return Message("{first} {second}", {"first": first, "second": second})
+
+
+def judge(moment: Moment) -> Verdict:
+    outcome, epochs = moment.outcome, moment.epoch
+    if outcome is Outcome.CONVERGED:
+        return Verdict(
+            Tone.GOOD,
+            say_count("Converged after {count} epoch.", "Converged after {count} epochs.", epochs),
+            say("θ matches the exact least-squares answer."),
+        )
+    if outcome is Outcome.DIVERGED:
+        return _diverged(moment.run)
+    distance = moment.run.bowl.distance(moment.theta)
+    gap = say(
+        "θ is off by {percent}% of the target's spread.", percent=format_number(100 * distance, 2)
+    )
+    remedy, fix = _remedy(moment, distance)
+    headline = (
+        say("Stopped at epoch {epoch}.", epoch=epochs)
+        if outcome is Outcome.STOPPED
+        else say_count(
+            "Unfinished after {count} epoch.", "Unfinished after {count} epochs.", epochs
+        )
+    )
+    return Verdict(Tone.WARNING, headline, joined(gap, remedy), fix)
+
+
+def _diverged(run: Run) -> Verdict:
+    plan = run.plan
+    values = {"alpha": plan.rule.alpha, "limit": plan.alpha_limit}
+    if plan.rule.predictable:
+        why = say(
+            "α = {alpha} is past the stable limit of {limit}, so each step overshoots the "
+            "minimum by more than the last.",
+            **values,
+        )
+    else:
+        why = say("α = {alpha} is past {limit}, below which this method is safe.", **values)
+    return Verdict(Tone.BAD, say("Diverged."), why, _safe_alpha(run))
+
+
+def _safe_alpha(run: Run) -> Fix:
+    settings = replace(run.settings, alpha=AUTO)
+    alpha = format_number(make_plan(run.dataset, settings).rule.alpha, 3)
+    return Fix(say("Retry with α = {alpha}", alpha=alpha), settings)
+
+
+def _remedy(moment: Moment, distance: float) -> tuple[Message, Fix | None]:
+    run, plan = moment.run, moment.run.plan
+    if plan.at_limit:
+        return say("At the limit itself, θ bounces for ever."), _safe_alpha(run)
+    if not plan.rule.predictable and distance > _HOVERING * plan.drift_distance(moment.epoch):
+        return _hovering(run)
+    needed = plan.epochs_to_converge
+    if needed is None or needed >= MAX_EPOCHS:
+        return _too_slow(run, needed)
+    more = needed + 1 - moment.epoch
+    more = more if more > 0 else max(1, moment.epoch // 10)
+    fix = None
+    if moment.epoch + more <= MAX_EPOCHS:
+        label = say_count("Run {count} more epoch", "Run {count} more epochs", more)
+        fix = Fix(label, last_epoch=moment.epoch + more)
+    if not plan.rule.predictable:
+        return say("It is still approaching the optimum, so more epochs will help."), fix
+    return say_count("It needs {count} more epoch.", "It needs {count} more epochs.", more), fix
+
+
+def _hovering(run: Run) -> tuple[Message, Fix]:
+    if run.plan.rule.decay:
+        batch = replace(run.settings.with_method("batch"), alpha=AUTO, epochs=AUTO)
+        return (
+            say("It hovers around the optimum, closer as α decays. Batch descent lands on it."),
+            Fix(say("Use batch descent"), batch),
+        )
+    return (
+        say(
+            "It hovers around the optimum, as each update pulls towards its own rows. More "
+            "epochs will not help; a decay of α will."
+        ),
+        Fix(say("Let α decay"), replace(run.settings, decay=AUTO, alpha=AUTO, epochs=AUTO)),
+    )
+
+
+def _too_slow(run: Run, needed: int | None) -> tuple[Message, Fix | None]:
+    cost = say("It would need more epochs than a run may take.")
+    if needed is not None:
+        cost = say("It would need about {epochs} epochs.", epochs=about(needed))
+    advice, fix = _shortcut(run)
+    return joined(cost, advice), fix
+
+
+def _shortcut(run: Run) -> tuple[Message, Fix | None]:
+    automatic = replace(run.settings, alpha=AUTO, epochs=AUTO)
+    if _converges(run, automatic):
+        return say("α is too small."), replace(_safe_alpha(run), settings=automatic)
+    if automatic.scaling == "none":
+        return (
+            say("The features' scales differ too much: normalize them with min-max scaling."),
+            Fix(say("Normalize and retry"), automatic.rescaled("minmax")),
+        )
+    momentum = replace(automatic.rescaled("zscore").with_method("batch"), momentum=AUTO)
+    if _converges(run, momentum):
+        return (
+            say("Some features are nearly collinear, and momentum crosses such valleys faster."),
+            Fix(say("Use z-score and momentum"), momentum),
+        )
+    return say("Some features are nearly collinear: leave one out, or use the exact answer."), None
+
+
+def _converges(run: Run, settings: Settings) -> bool:
+    plan = make_plan(run.dataset, settings)
+    return plan.epochs_to_converge is not None and plan.epochs_to_converge <= plan.epochs

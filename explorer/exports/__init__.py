@@ -1,0 +1,1 @@
+"""A trained model or a study → files, and back."""

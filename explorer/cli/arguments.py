@@ -1,0 +1,157 @@
+"""Flags → the same selection, settings and reading options that the window makes."""
+
+import argparse
+from collections.abc import Callable
+from dataclasses import fields
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from explorer.exports.command import SEPARATOR_NAMES
+from explorer.messages import _, parse_count, parse_number, say
+from explorer.model.methods import METHODS
+from explorer.model.scaling import SCALINGS
+from explorer.model.settings import AUTO, STARTS, Settings
+from explorer.study.selection import SPLITS
+from explorer.tables.options import Kind, ReadOptions
+
+_LOG_EVERY = 50
+# argparse words these itself, through gettext. They stand here to enter the catalogue.
+_ARGPARSE_WORDS = (
+    say("usage: "),
+    say("positional arguments"),
+    say("options"),
+    say("show this help message and exit"),
+    say("show program's version number and exit"),
+    say("%(prog)s: error: %(message)s\n"),
+    say("argument %(argument_name)s: %(message)s"),
+    say("the following arguments are required: %s"),
+    say("unrecognized arguments: %s"),
+    say("invalid choice: %(value)r (choose from %(choices)s)"),
+    say("expected one argument"),
+    say("expected at least one argument"),
+)
+
+
+def parser() -> argparse.ArgumentParser:
+    vars(argparse)["_"] = _  # its own lookup knows only the process-wide gettext domain
+    top = argparse.ArgumentParser(
+        prog="descent-explorer",
+        description=_("Linear regression by gradient descent, on your own table."),
+        epilog=_("With no command, or with only a file, it opens the window."),
+        allow_abbrev=False,
+    )
+    top.add_argument("--version", action="version", version=version("descent-explorer"))
+    commands = top.add_subparsers(dest="command", required=True)
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    train = command("train", _("fit a model to a table"))
+    predict = command("predict", _("predict each row of a table with a saved model"))
+    columns = command("columns", _("show how a table is read"))
+    predict.add_argument("model", type=Path, metavar="MODEL", help=_("a JSON model file"))
+    _training_flags(train.add_argument)
+    predict.add_argument("--out", type=Path, metavar="PATH", help=_("write the CSV to this file"))
+    columns.add_argument("--json", action="store_true", help=_("print JSON"))
+    for each in (train, predict, columns):
+        each.add_argument("file", type=Path, metavar="FILE", help=_("a text table or a workbook"))
+        _reading_flags(each.add_argument_group(_("reading options")).add_argument)
+    return top
+
+
+def _training_flags(add: Callable[..., object]) -> None:
+    add("--target", metavar="COL", help=_("a name or position (default: the last numeric column)"))
+    add("--features", nargs="+", metavar="COL", help=_("default: the other numeric columns"))
+    add("--scaling", choices=SCALINGS, help=_("how to normalize the features (default: minmax)"))
+    add("--alpha", type=_or_auto(_number), metavar="auto|A", help=_("the learning rate α"))
+    add("--epochs", type=_or_auto(_whole), metavar="auto|N", help=_("passes over the rows"))
+    add("--start", type=_start, metavar="random|zeros|θ0,θ1,…", help=_("where θ starts"))
+    add("--seed", type=_whole, metavar="S", help=_("for the start, the shuffle and the hold-out"))
+    add("--holdout", type=_number, default=0.0, metavar="FRACTION", help=_("rows kept for testing"))
+    add("--split", choices=SPLITS, default="random", help=_("which rows to hold out"))
+    add("--degree", type=_whole, default=1, metavar="K", help=_("add powers of each feature"))
+    add("--method", choices=METHODS, help=_("the kind of descent (default: batch)"))
+    add("--batch-size", type=_whole, metavar="N", help=_("rows in a mini-batch (default: 32)"))
+    add(
+        "--momentum", type=_or_auto(_number), metavar="auto|B", help=_("β, for batch and minibatch")
+    )
+    add("--decay", type=_or_auto(_number), metavar="auto|D", help=_("use α / (1 + D·epoch)"))
+    add("--no-shuffle", dest="shuffle", action="store_false", help=_("keep the rows in order"))
+    add(
+        "--log-every",
+        nargs="?",
+        type=_positive,
+        const=_LOG_EVERY,
+        metavar="N",
+        help=_("print J every N epochs (default: 50)"),
+    )
+    add("--out", type=Path, metavar="PATH", help=_("write a .json, .csv, .py or .html file"))
+    add("--json", action="store_true", help=_("print the model file"))
+
+
+def _reading_flags(add: Callable[..., object]) -> None:
+    add("--encoding", metavar="NAME", help=_("such as utf-8 or cp1250"))
+    add("--separator", type=_separator, metavar="C", help=_("one character, “tab” or “space”"))
+    add("--header-row", type=_whole, metavar="N", help=_("the header's line, or 0 for none"))
+    add("--decimal", choices=(".", ","), metavar=".|,", help=_("the decimal mark"))
+    add("--date-order", choices=("dmy", "mdy"), help=_("day or month first"))
+    add("--missing", action="append", metavar="TEXT", help=_("one more marker of a missing value"))
+    add("--sheet", metavar="NAME", help=_("a workbook's sheet, by name or position"))
+    add("--type", action="append", type=_kind, metavar="COL=KIND", help=_("number, date or text"))
+
+
+def settings_from(flags: argparse.Namespace) -> Settings:
+    return Settings(**_given(flags, Settings))
+
+
+def reading_from(flags: argparse.Namespace) -> ReadOptions:
+    lists: dict[str, Any] = {"missing": tuple(flags.missing or ()), "kinds": dict(flags.type or ())}
+    return ReadOptions(**_given(flags, ReadOptions) | lists)
+
+
+def _given(flags: argparse.Namespace, shape: type[Settings | ReadOptions]) -> dict[str, Any]:
+    values = {field.name: getattr(flags, field.name, None) for field in fields(shape)}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _number(text: str) -> float:
+    value = parse_number(text)
+    if value is None:
+        raise argparse.ArgumentTypeError(say("“{text}” is not a number", text=text))
+    return value
+
+
+def _whole(text: str) -> int:
+    value = parse_count(text)
+    if value is None:
+        raise argparse.ArgumentTypeError(say("“{text}” is not a whole number, 0 or more", text=text))
+    return value
+
+
+def _positive(text: str) -> int:
+    if not (value := _whole(text)):
+        raise argparse.ArgumentTypeError(_("it must be 1 or more"))
+    return value
+
+
+def _or_auto(convert: Callable[[str], float]) -> Callable[[str], float | str]:
+    return lambda text: AUTO if text == AUTO else convert(text)
+
+
+def _start(text: str) -> str | tuple[float, ...]:
+    return text if text in STARTS or "," not in text else tuple(map(_number, text.split(",")))
+
+
+def _separator(text: str) -> str:
+    separator = SEPARATOR_NAMES.get(text, text.replace("\\t", "\t"))
+    if len(separator) != 1:
+        raise argparse.ArgumentTypeError(_("one character, “tab” or “space”"))
+    return separator
+
+
+def _kind(text: str) -> tuple[str, Kind]:
+    column, _equals, kind = text.rpartition("=")
+    if not column or kind not in (Kind.NUMBER, Kind.DATE, Kind.TEXT):
+        raise argparse.ArgumentTypeError(_("write COL=number, COL=date or COL=text"))
+    return column, Kind(kind)

@@ -1,0 +1,32 @@
+"""The `predict` command."""
+
+import argparse
+import sys
+
+from explorer.cli.arguments import reading_from
+from explorer.cli.terminal import progress_bar, tell, tell_notes
+from explorer.exports.atomic import keep_input
+from explorer.exports.model_file import read_model
+from explorer.exports.sheets import Dialect, prediction_rows, save_predictions
+from explorer.messages import _, say
+from explorer.progress import unwatched
+from explorer.study.prediction import predict_file
+from explorer.tables.source import Source
+
+
+def predict(flags: argparse.Namespace) -> int:
+    model = read_model(flags.model)
+    if flags.out:
+        keep_input(flags.out, flags.file)
+        keep_input(flags.out, flags.model)
+    with progress_bar(_("Predicting")) as progress:
+        predictions = predict_file(model, Source.of_file(flags.file), reading_from(flags), progress)
+    tell_notes(predictions.notes)
+    if flags.out:
+        with progress_bar(_("Writing")) as progress:
+            save_predictions(predictions, flags.out, progress)
+        tell(say("Wrote {path}.", path=flags.out))
+    else:
+        dialect = Dialect.of(predictions.table)
+        dialect.write(sys.stdout, prediction_rows(predictions, dialect, unwatched))
+    return 0

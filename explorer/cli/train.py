@@ -1,0 +1,96 @@
+"""The `train` command."""
+
+import argparse
+from dataclasses import replace
+
+from explorer.cli.arguments import reading_from, settings_from
+from explorer.cli.terminal import progress_bar, show, show_grid, tell, tell_notes
+from explorer.exports.formats import export_model, format_for
+from explorer.exports.model_file import model_json
+from explorer.messages import _, say
+from explorer.model.descent import Outcome
+from explorer.progress import Progress
+from explorer.study.coefficients import equation_at, metrics_grid, theta_grid
+from explorer.study.dataset import prepare
+from explorer.study.run import Moment, Run
+from explorer.study.selection import choose
+from explorer.study.trained import TrainedModel, trained_model
+from explorer.study.verdict import judge
+from explorer.tables.reader import read_table
+from explorer.tables.source import Source
+
+DIVERGED = 3
+
+
+def train(flags: argparse.Namespace) -> int:
+    settings = settings_from(flags)
+    if flags.out:
+        format_for(flags.out, flags.file)
+    with progress_bar(_("Reading")) as progress:
+        table = read_table(Source.of_file(flags.file), reading_from(flags), progress)
+    selection = replace(
+        choose(table, flags.target, flags.features),
+        degree=flags.degree,
+        holdout=flags.holdout,
+        split=flags.split,
+        seed=settings.seed,
+    )
+    with progress_bar(_("Preparing")) as progress:
+        run = Run(prepare(table, selection, progress), settings)
+    tell_notes(run.dataset.notes)
+    with progress_bar(_("Training")) as progress:
+        _descend(run, flags.log_every, progress)
+
+    moment = run.end()
+    verdict = judge(moment)
+    if run.outcome is Outcome.DIVERGED:
+        tell(verdict.sentence)
+        tell(say("Try a smaller --alpha, or --alpha auto. No model was written."))
+        return DIVERGED
+    with progress_bar(_("Scoring")) as progress:
+        model = trained_model(moment, progress)
+        if flags.out:
+            export_model(flags.out, moment, model, progress)
+    if flags.json:
+        print(model_json(model), end="")
+        if run.outcome is not Outcome.CONVERGED:
+            tell(verdict.sentence)
+    else:
+        show(verdict.sentence)
+        _summarize(moment, model)
+    if flags.out:
+        tell(say("Wrote {path}.", path=flags.out))
+    return 0
+
+
+def _descend(run: Run, log_every: int | None, progress: Progress) -> None:
+    logged = 0
+
+    def report(share: float) -> None:
+        nonlocal logged
+        while log_every and logged <= run.history.epoch:
+            cost = float(run.history.costs[logged])
+            tell(say("epoch {epoch}: J = {cost}", epoch=str(logged), cost=cost))
+            logged += log_every
+        progress(share)
+
+    run.descent.finish(report)
+    report(1.0)
+
+
+def _summarize(moment: Moment, model: TrainedModel) -> None:
+    show()
+    show(equation_at(moment))
+    show_grid(theta_grid(moment))
+    show_grid(metrics_grid(model.metrics, model.target))
+    show()
+    show(
+        say(
+            "{rows} training rows; {settings}; stable limit {limit}; J = {cost}, J* = {lowest}.",
+            rows=model.training.rows_used,
+            settings=moment.run.describe(),
+            limit=model.training.alpha_limit,
+            cost=model.training.cost,
+            lowest=model.optimum.cost,
+        )
+    )

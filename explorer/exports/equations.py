@@ -1,0 +1,73 @@
+"""The equation for the clipboard, with every digit that a prediction needs."""
+
+import re
+from collections.abc import Sequence
+
+from explorer.exports.sheets import as_text
+from explorer.study.coefficients import signed_sum
+from explorer.study.terms import Term
+from explorer.study.trained import TrainedModel
+
+_UNIX_DAY_ZERO = 25569  # 1970-01-01 as a spreadsheet counts days
+_LATEX_WORDS = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+
+
+def plain_equation(model: TrainedModel) -> str:
+    names = [f"[{term.name}]" if term.level is not None else term.name for term in model.terms]
+    factors = [f" * {name}" for name in names]
+    return as_text(f"{model.target} = {signed_sum(_values(model), factors, repr, '-')}")
+
+
+def latex_equation(model: TrainedModel) -> str:
+    def factor(term: Term) -> str:
+        if term.level is not None:
+            return rf" \, [{_latex(term.column)} = {_latex(term.level)}]"
+        return rf" \, {_latex(term.column)}{_power(term, '^{{{}}}')}"
+
+    def number(value: float) -> str:
+        return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", repr(value))
+
+    factors = [factor(term) for term in model.terms]
+    return f"{_latex(model.target)} = {signed_sum(_values(model), factors, number, '-')}"
+
+
+def spreadsheet_cells(model: TrainedModel, sheet_columns: Sequence[str]) -> dict[str, str]:
+    """The cell that the formula reads for each feature, in a sheet with one header row."""
+    return {name: f"{_letters(sheet_columns.index(name))}2" for name in model.columns}
+
+
+def spreadsheet_formula(model: TrainedModel, cells: dict[str, str], decimal: str) -> str:
+    """It calls no function, since their names differ by language."""
+
+    def factor(term: Term) -> str:
+        cell = cells[term.column]
+        if term.level is not None:
+            quoted = term.level.replace('"', '""')
+            return f'*({cell}&""="{quoted}")'  # &"" lets a category that looks like a number match
+        value = f"({cell}-{_UNIX_DAY_ZERO})" if term.kind == "date" else cell
+        return f"*{value}{_power(term, '^{}')}"
+
+    def number(value: float) -> str:
+        return repr(value).replace(".", decimal).upper()
+
+    return "=" + signed_sum(_values(model), [factor(term) for term in model.terms], number, "-")
+
+
+def _values(model: TrainedModel) -> list[float]:
+    return [model.intercept, *model.coefficients]
+
+
+def _power(term: Term, pattern: str) -> str:
+    return "" if term.power == 1 else pattern.format(term.power)
+
+
+def _latex(text: str) -> str:
+    def escape(found: re.Match[str]) -> str:
+        return _LATEX_WORDS.get(found[0], f"\\{found[0]}")
+
+    return r"\text{" + re.sub(r"[\\^~{}$&#%_]", escape, " ".join(text.split())) + "}"
+
+
+def _letters(index: int) -> str:
+    ahead, letter = divmod(index, 26)
+    return (_letters(ahead - 1) if ahead else "") + chr(ord("A") + letter)

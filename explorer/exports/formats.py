@@ -1,0 +1,57 @@
+"""The files that a model can be exported as. To add one, write its function and list it here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorer.exports.atomic import keep_input, write_text
+from explorer.exports.model_file import model_json
+from explorer.exports.report import report_html
+from explorer.exports.script import model_script
+from explorer.exports.sheets import Dialect, theta_rows
+from explorer.messages import Message, UserError, say
+from explorer.progress import Progress
+from explorer.study.run import Moment
+from explorer.study.trained import TrainedModel
+
+
+@dataclass(frozen=True)
+class Export:
+    path: Path
+    moment: Moment
+    model: TrainedModel
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class Format:
+    title: Message
+    write: Callable[[Export], None]
+
+
+def _theta_csv(export: Export) -> None:
+    dialect = Dialect.of(export.moment.run.dataset.table)
+    dialect.save(export.path, theta_rows(export.model, dialect))
+
+
+FORMATS = {
+    ".json": Format(say("Model file"), lambda e: write_text(e.path, model_json(e.model))),
+    ".csv": Format(say("Table of θ"), _theta_csv),
+    ".py": Format(say("Python script"), lambda e: write_text(e.path, model_script(e.model))),
+    ".html": Format(
+        say("Report"), lambda e: write_text(e.path, report_html(e.moment, e.model, e.progress))
+    ),
+}
+
+
+def format_for(path: Path, source: Path | None) -> Format:
+    """Also the check to make before long work, so that a bad name is refused at once."""
+    if path.suffix.lower() not in FORMATS:
+        raise UserError(say("The name must end in one of: {endings}.", endings=(*FORMATS,)))
+    keep_input(path, source)
+    return FORMATS[path.suffix.lower()]
+
+
+def export_model(path: Path, moment: Moment, model: TrainedModel, progress: Progress) -> None:
+    chosen = format_for(path, moment.run.dataset.table.source.path)
+    chosen.write(Export(path, Moment(moment.run, moment.epoch), model, progress))

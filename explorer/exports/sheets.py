@@ -1,0 +1,123 @@
+"""CSV for spreadsheets, in the separator and decimal mark of the file that the user opened."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import TextIO
+
+from explorer.exports.atomic import replacing
+from explorer.progress import Progress
+from explorer.study.prediction import Predictions
+from explorer.study.run import Moment
+from explorer.study.trained import TrainedModel
+from explorer.tables.options import ALIGNED_SPACES, Kind
+from explorer.tables.table import Table
+
+Chunks = Iterable[Sequence[Sequence[str]]]
+_SIGNED_AMOUNT = re.compile(r"[+-]\s*([A-Z]{0,2}[$€£])?[\d.,\s]*([eE][+-]?\d+)?%?")
+_CHUNK_EPOCHS = 2_000
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str = ","
+    decimal: str = "."
+    encoding: str = "utf-8"
+
+    @staticmethod
+    def of(table: Table) -> "Dialect":
+        layout = table.layout
+        separator = layout.separator
+        if separator is None or separator == ALIGNED_SPACES:
+            separator = ";" if layout.decimal == "," else ","
+        # Whoever saved anything but plain UTF-8 likely uses Excel, which needs the mark to read it.
+        words = chain(table.names, *(column.levels for column in table.columns))
+        plain = layout.encoding == "utf-8" or all(map(str.isascii, words))
+        return Dialect(separator, layout.decimal, "utf-8" if plain else "utf-8-sig")
+
+    def number(self, value: float) -> str:
+        return repr(value).replace(".", self.decimal) if math.isfinite(value) else ""
+
+    def write(self, stream: TextIO, chunks: Chunks) -> None:
+        writer = csv.writer(stream, delimiter=self.separator, lineterminator="\n")
+        for chunk in chunks:
+            writer.writerows(chunk)
+
+    def save(self, path: Path, chunks: Chunks) -> None:
+        with replacing(path) as file:
+            text = io.TextIOWrapper(file, self.encoding, errors="replace", newline="")
+            self.write(text, chunks)
+            text.detach()
+
+
+def as_text(cell: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    start = cell.strip()
+    risky = start.startswith(("=", "+", "-", "@")) and not _SIGNED_AMOUNT.fullmatch(start)
+    return f"'{cell}" if risky else cell
+
+
+def theta_rows(model: TrainedModel, dialect: Dialect) -> Chunks:
+    names = ["intercept", *(as_text(term.name) for term in model.terms)]
+    columns = {
+        "theta_scaled": model.theta,
+        "coefficient": (model.intercept, *model.coefficients),
+        "exact_coefficient": (model.optimum.intercept, *model.optimum.coefficients),
+        "offset": (math.nan, *model.scaling.offset),
+        "scale": (math.nan, *model.scaling.scale),
+    }
+    ending = [str(model.training.epochs), model.training.outcome.value]
+    yield [["term", *columns, "epoch", "outcome"]]
+    yield [
+        [name, *map(dialect.number, values), *ending]
+        for name, *values in zip(names, *columns.values(), strict=True)
+    ]
+
+
+def cost_rows(moment: Moment, dialect: Dialect, progress: Progress) -> Chunks:
+    history, count = moment.run.history, moment.epoch + 1
+    columns = {"cost": history.costs}
+    if history.holdout_costs is not None:
+        columns["holdout_cost"] = history.holdout_costs
+    yield [["epoch", *columns]]
+    for first in range(0, count, _CHUNK_EPOCHS):
+        progress(first / count)
+        end = min(count, first + _CHUNK_EPOCHS)
+        cells = [map(dialect.number, costs[first:end].tolist()) for costs in columns.values()]
+        yield list(zip(map(str, range(first, end)), *cells, strict=True))
+
+
+def prediction_rows(
+    predictions: Predictions, dialect: Dialect, progress: Progress
+) -> Iterator[list[list[str]]]:
+    """The input's own cells, then the prediction."""
+    from explorer.tables.reader import original_rows
+
+    table = predictions.table
+    # A column that read as numbers throughout holds no formula.
+    wordy = [i for i, c in enumerate(table.columns) if c.kind is Kind.TEXT or c.missing]
+    yield [[*map(as_text, table.names), f"predicted {predictions.target}"]]
+    done = 0
+    for rows in original_rows(table, progress):
+        values = predictions.values[done : done + len(rows)].tolist()
+        for row, value in zip(rows, values, strict=True):
+            for index in wordy:
+                row[index] = as_text(row[index])
+            row.append(dialect.number(value))
+        done += len(rows)
+        yield rows
+
+
+def save_predictions(predictions: Predictions, path: Path, progress: Progress) -> None:
+    dialect = Dialect.of(predictions.table)
+    dialect.save(path, prediction_rows(predictions, dialect, progress))
+
+
+def save_costs(moment: Moment, path: Path, progress: Progress) -> None:
+    dialect = Dialect.of(moment.run.dataset.table)
+    dialect.save(path, cost_rows(moment, dialect, progress))

@@ -125,7 +125,9 @@ def _number(text: str) -> float:
 def _whole(text: str) -> int:
     value = parse_count(text)
     if value is None:
-        raise argparse.ArgumentTypeError(say("“{text}” is not a whole number, 0 or more", text=text))
+        raise argparse.ArgumentTypeError(
+            say("“{text}” is not a whole number, 0 or more", text=text)
+        )
     return value
 
 

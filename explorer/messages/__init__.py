@@ -1,7 +1,7 @@
 """Notes, verdicts and errors as a cause plus values, put into words when shown."""
 
 from explorer.messages.language import LANGUAGES, _, language, set_language
-from explorer.messages.message import Message, UserError, file_error, say, say_count
+from explorer.messages.message import Message, UserError, file_error, joined, listed, say, say_count
 from explorer.messages.numbers import format_count, format_number, parse_count, parse_number
 
 __all__ = [
@@ -12,7 +12,9 @@ __all__ = [
     "file_error",
     "format_count",
     "format_number",
+    "joined",
     "language",
+    "listed",
     "parse_count",
     "parse_number",
     "say",

@@ -49,6 +49,15 @@ def say_count(singular: str, plural: str, count: int, /, **values: object) -> Me
     return Message(singular, {"count": count, **values}, plural)
 
 
+def joined(first: Message, second: Message) -> Message:
+    """Two sentences, one after the other."""
+    return Message("{first} {second}", {"first": first, "second": second})
+
+
+def listed(*items: object) -> Message:
+    return Message("{items}", {"items": items})
+
+
 def _word(value: object, code: str) -> str:
     if isinstance(value, Message):
         return value.worded(code)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.messages import Message, say, say_count
+from explorer.messages import Message, joined, say, say_count
 from explorer.model import tuning
 from explorer.model.plan import MAX_AUTO_EPOCHS, Plan
 from explorer.model.settings import AUTO
@@ -68,8 +68,11 @@ def forecast_sentence(plan: Plan) -> Message:
             needed=about(needed) if about(needed) > allowed else needed,
             allowed=allowed,
         )
-    return say_count(
+    sentence = say_count(
         "Converges in about {count} epoch.",
         "Converges in about {count} epochs.",
         int(about(needed)),
     )
+    if asked == AUTO and plan.epochs > needed:
+        return joined(sentence, say("Auto goes on to settle the last digits."))
+    return sentence

@@ -15,6 +15,7 @@ from explorer.study.run import Moment, Run
 from explorer.study.terms import symbol
 
 _ROUNDING = 1e-12
+_NUMBER_LETTERS = 12
 
 
 @dataclass(frozen=True)
@@ -54,17 +55,20 @@ def signed_sum(
     return text
 
 
-def equation(target: str, names: Sequence[str], values: Sequence[float], most: int | None) -> str:
-    """For reading, to six figures, and cut after `most` terms."""
-    factors = [f"·{name}" for name in names[:most]]
+def equation(target: str, names: Sequence[str], values: Sequence[float], room: int | None) -> str:
+    """For reading, to six figures, with as many terms as fit in about `room` letters."""
+    factors = [f"·{name}" for name in names]
+    if room:
+        used = np.cumsum([len(factor) + _NUMBER_LETTERS for factor in factors]) + len(target)
+        factors = factors[: max(1, int(np.searchsorted(used, room)))]
     rest = " + …" if len(factors) < len(names) else ""
     return f"{target} = {signed_sum(values, factors, format_number, '−')}{rest}"
 
 
-def equation_at(moment: Moment, most: int | None = None) -> str:
+def equation_at(moment: Moment, room: int | None = None) -> str:
     dataset = moment.run.dataset
-    names = [term.name for term in dataset.terms]
-    return equation(dataset.selection.target, names, shown_coefficients(moment).tolist(), most)
+    names = [term.name if term.level is None else f"[{term.name}]" for term in dataset.terms]
+    return equation(dataset.selection.target, names, shown_coefficients(moment).tolist(), room)
 
 
 def theta_grid(moment: Moment) -> Grid:

@@ -114,6 +114,15 @@ def predict_case(model: TrainedModel, values: Mapping[str, float]) -> Case:
     return Case(values, prediction, margin, tuple(warnings))
 
 
+def interval_sentence(model: TrainedModel, case: Case) -> Message:
+    if case.margin is not None:
+        low, high = case.prediction - case.margin, case.prediction + case.margin
+        return say("95% prediction interval: {low} to {high}.", low=low, high=high)
+    if model.interval:
+        return say("An interval needs a θ that has converged.")
+    return say("There is no interval: the model has too many terms, or too few rows for them.")
+
+
 @dataclass(frozen=True, eq=False)
 class Predictions:
     table: Table

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.messages import Message, format_number, say, say_count
+from explorer.messages import Message, format_number, listed, say, say_count
 from explorer.study.prediction import format_day
 from explorer.tables.options import ALIGNED_SPACES, NO_HEADER, Kind
 from explorer.tables.table import Column, Table
@@ -94,4 +94,4 @@ def describe_layout(table: Table) -> Message:
         parts.append(say("header on line {line}", line=layout.header_row))
     if layout.date_order:
         parts.append(DATE_ORDERS[layout.date_order])
-    return Message("{parts}", {"parts": tuple(parts)})
+    return listed(*parts)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, format_number, say
+from explorer.messages import Message, format_number, listed, say
 from explorer.model.bowl import Bowl, Cost
 from explorer.model.descent import Descent, Outcome
 from explorer.model.history import History
@@ -82,7 +82,7 @@ class Run:
             parts.append(say("decay {decay}", decay=format_number(rule.decay, 3)))
         if selection.degree > 1:
             parts.append(say("degree {degree}", degree=selection.degree))
-        return Message("{parts}", {"parts": tuple(parts)})
+        return listed(*parts)
 
     def extend(self, last_epoch: int) -> None:
         self.settings = replace(self.settings, epochs=last_epoch)

@@ -1,7 +1,7 @@
 """A study: one table, the current choices, and the runs made on it."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from explorer.messages import Message, UserError, file_error
@@ -10,7 +10,7 @@ from explorer.model.settings import Settings
 from explorer.progress import Progress, stage
 from explorer.study.dataset import Dataset, prepare
 from explorer.study.run import Run
-from explorer.study.selection import Selection, choose
+from explorer.study.selection import Selection, check, choose
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.table import Table
@@ -63,3 +63,16 @@ def prepare_fully(table: Table, selection: Selection, progress: Progress) -> Dat
         except UserError:  # refused again, with its reason, if the user chooses it
             continue
     return dataset
+
+
+def reread(study: Study, options: ReadOptions, progress: Progress) -> Study:
+    """The same file under other options. The choices stay where they still fit; the runs go."""
+    fresh = open_study(study.table.source, options, progress)
+    try:
+        check(fresh.table, study.selection)
+    except UserError:
+        return fresh
+    if not {study.selection.target, *study.selection.features} <= {*fresh.table.names}:
+        return fresh
+    settings = study.settings.rescaled(study.settings.scaling)
+    return replace(fresh, selection=study.selection, settings=settings)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from explorer.messages import Message, format_number, say, say_count
+from explorer.messages import Message, format_number, joined, say, say_count
 from explorer.model.descent import Outcome
 from explorer.model.settings import AUTO, MAX_EPOCHS, Settings
 from explorer.study.advice import about
@@ -38,10 +38,6 @@ class Verdict:
     @property
     def sentence(self) -> Message:
         return joined(self.headline, self.detail) if self.detail else self.headline
-
-
-def joined(first: Message, second: Message) -> Message:
-    return Message("{first} {second}", {"first": first, "second": second})
 
 
 def judge(moment: Moment) -> Verdict:

@@ -21,23 +21,27 @@ _MOST_OVERLAID = 8
 def cost_chart(
     moment: Moment | None,
     runs: Sequence[Run] = (),
-    forecast: Plan | None = None,
+    upcoming: Run | None = None,
     *,
     log_cost: bool = True,
     log_epochs: bool = True,
 ) -> Chart:
-    """Needs a moment or a forecast. A run on other rows or another target is left out."""
+    """Needs a moment, or a run to forecast. J of other rows or another target is never mixed in."""
+    if moment and upcoming and moment.run.dataset.rows_key != upcoming.dataset.rows_key:
+        moment = None
+    forecast = upcoming.plan if upcoming else None
     plan = moment.run.plan if moment else forecast
     if plan is None:
         raise ValueError("A cost chart needs a moment or a forecast")
     own: list[Series] = []
     others: list[Run] = []
-    last_epoch, caption = 1, ""
+    last_epoch = 1 if moment else plan.epochs
+    caption = _("Runs on other rows or another target are not drawn.") if runs else ""
     if moment:
         shown = [run for run in runs if not run.hidden and run is not moment.run]
         others = [run for run in shown if run.dataset.rows_key == moment.run.dataset.rows_key]
-        if len(others) < len(shown):
-            caption = _("Runs on other rows or another target are not drawn.")
+        if len(others) == len(shown):
+            caption = ""
         others = others[-_MOST_OVERLAID:]
         own = _own_curves(moment, tagged=bool(others))
         last_epoch = max(moment.run.descent.last_epoch, *(run.history.epoch for run in others), 1)

@@ -32,7 +32,7 @@ class Plane:
         basis[pair, (0, 1)] = 1.0
         caption = ""
         if len(optimum) > 2:
-            caption = _("Shading holds the other θ at their optimum; the path is projected.")
+            caption = _("Projected path; other θ at their optimum.")
         labels = [names[index] for index in pair]
         if bowl.scaling.method != "none":
             labels = [str(say("{name} (scaled)", name=label)) for label in labels]
@@ -44,7 +44,7 @@ class Plane:
         labels = _("flattest direction"), _("steepest direction")
         caption = ""
         if len(optimum) > 2:
-            caption = _("Shading holds the other directions at the optimum; the path is projected.")
+            caption = _("Projected path; other directions at the optimum.")
         return Plane(bowl, optimum, bowl.directions[:, [-1, 0]], np.zeros(2), labels, caption)
 
     def coordinates(self, thetas: Floats) -> Floats:
@@ -65,7 +65,7 @@ class Plane:
         half = np.maximum((high - low) * 0.56, least)
         shape = np.array([aspect, 1.0])
         even = shape * (half / shape).max()
-        half = even if true_shape else np.minimum(even, half * 4)
+        half = even if true_shape else np.minimum(even, half * 1.6)
         middle = (low + high) / 2
         x, y = (
             Axis(label, float(at - size), float(at + size))

@@ -69,7 +69,7 @@ def surface_chart(
         if plan.rule.updates_per_epoch > MOST_UPDATES:
             label = _("first updates of the next epoch")
         series.append(Series(jitter[:, 0], jitter[:, 1], Mark.THIN, Ink.TEXT, label, 0.55))
-    series += _path(plane, path, run.number, run.title)
+    series += _path(plane, path, run.number, run.title if run.history.epoch else "")
     series.append(Series(here[:, 0], here[:, 1], Mark.DOT, run.number))
     return _chart(_("Cost surface"), plane, x, y, series, plane.caption)
 

@@ -1,0 +1,55 @@
+"""Starts and ends the application."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtWidgets import QApplication
+
+from explorer.gui import theme
+from explorer.gui.state import State
+from explorer.gui.window import TITLE, MainWindow
+from explorer.messages import _
+
+_SWITCH_SECONDS = 0.001  # how long a busy worker may keep the window waiting, each time
+_DISPLAYS = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
+
+
+def launch(path: Path | None) -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
+        print(
+            _("There is no display for the window. See --help for the commands."), file=sys.stderr
+        )
+        return 2
+    app = create_application()
+    window = open_window()
+    signal.signal(signal.SIGINT, lambda number, frame: window.close())
+    if path:
+        window.opener.open(path)
+    try:
+        return app.exec()
+    finally:
+        window.state.shut_down()
+
+
+def create_application() -> QApplication:
+    app = QApplication(sys.argv[:1])
+    app.setStyle("Fusion")
+    app.setApplicationName(TITLE)
+    app.setWindowIcon(theme.app_icon())
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()  # the modules loaded so far need never be searched for garbage
+    # A widget that is collected on a worker's thread crashes Qt, so only this thread collects.
+    app.setProperty("collector", GarbageCollector(interval=1.0))
+    return app
+
+
+def open_window() -> MainWindow:
+    state = State()
+    sys.excepthook = lambda kind, error, trace: state.fail(error)
+    window = MainWindow(state)
+    window.show()
+    return window

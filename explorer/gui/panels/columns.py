@@ -1,0 +1,122 @@
+"""The target and the features."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem
+
+from explorer.gui import theme
+from explorer.gui.grids import RIGHT
+from explorer.gui.state import State
+from explorer.gui.view import View
+from explorer.gui.widgets import (
+    Choice,
+    column,
+    described,
+    form,
+    label,
+    link,
+    row,
+    tooltip,
+    with_role,
+)
+from explorer.messages import _, say, say_count
+from explorer.study.charts.chart import shortened
+from explorer.study.profile import span
+from explorer.study.selection import objection, targets
+from explorer.tables.table import Table, fold
+
+_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class ColumnsPanel(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._table: Table | None = None
+        self._items: dict[str, QTreeWidgetItem] = {}
+        self._file = label(wrap=True)
+        self.target = Choice(
+            _("Target"),
+            _("The column to predict: y."),
+            lambda name: self.desk.setup.set_target(name),
+        )
+        self._count = label()
+        self.filter = described(QLineEdit(clearButtonEnabled=True), _("Filter the features"))
+        self.filter.setPlaceholderText(_("Filter"))
+        self.filter.textChanged.connect(self._apply_filter)
+        every = link(_("all"), lambda: self._tick_shown(True), _("Tick every feature on show"))
+        none = link(_("none"), lambda: self._tick_shown(False), _("Untick every feature on show"))
+        self.features = with_role(QTreeWidget(columnCount=2), "boxed")
+        self.features.setRootIsDecorated(False)
+        self.features.setAccessibleName(_("Features"))
+        self.features.setHeaderHidden(True)
+        self.features.setUniformRowHeights(True)
+        self.features.setMinimumHeight(self.fontMetrics().height() * 6)
+        self.features.header().setStretchLastSection(False)
+        self.features.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.features.itemChanged.connect(self._send)
+        self.setLayout(
+            column(
+                label(_("DATA"), "heading"),
+                self._file,
+                form((_("Target"), self.target)),
+                row(self._count, self.filter, every, none, gap=4),
+                self.features,
+                gap=6,
+            )
+        )
+
+    def inputs(self) -> tuple[object, ...]:
+        return self.desk.setup.selection, self.desk.setup.dataset
+
+    def refresh(self) -> None:
+        setup = self.desk.setup
+        table, selection = setup.table, setup.selection
+        self.features.blockSignals(True)
+        if table is not self._table:
+            self._list(table)
+        chosen = {*selection.features}
+        for name, item in self._items.items():
+            item.setCheckState(0, _CHECKED if name in chosen else _UNCHECKED)
+        self.features.blockSignals(False)
+        self.target.choose(selection.target)
+        self._apply_filter()
+        self._count.setText(str(say("Features ({chosen})", chosen=len(chosen))))
+        rows = say_count("{count} row", "{count} rows", table.row_count)
+        if setup.dataset and setup.dataset.rows_dropped:
+            rows = say("{rows}, {dropped} left out", rows=rows, dropped=setup.dataset.rows_dropped)
+        self._file.setText(f"{shortened(table.source.name, 32)} · {rows}")
+
+    def _list(self, table: Table) -> None:
+        self._table, self._items = table, {}
+        self.target.offer({column.name: column.name for column in targets(table)})
+        self.features.clear()
+        self.filter.clear()
+        for each in table.columns:
+            item = self._items[each.name] = QTreeWidgetItem([shortened(each.name), span(each)])
+            item.setTextAlignment(1, RIGHT)
+            item.setForeground(1, QColor(theme.current()["muted"]))
+            reason = objection(each)
+            item.setDisabled(reason is not None)
+            for side in (0, 1):
+                item.setToolTip(side, tooltip(reason or f"{each.name}: {span(each)}"))
+        self.features.addTopLevelItems([*self._items.values()])
+        metrics = self.fontMetrics()
+        widest = max(metrics.horizontalAdvance(item.text(1)) for item in self._items.values())
+        self.features.setColumnWidth(1, min(widest, metrics.horizontalAdvance("0" * 14)) + 10)
+
+    def _apply_filter(self) -> None:
+        wanted, target = fold(self.filter.text()), self.desk.setup.selection.target
+        for name, item in self._items.items():
+            item.setHidden(name == target or wanted not in fold(name))
+
+    def _tick_shown(self, ticked: bool) -> None:
+        self.features.blockSignals(True)
+        for item in self._items.values():
+            if not item.isHidden() and not item.isDisabled():
+                item.setCheckState(0, _CHECKED if ticked else _UNCHECKED)
+        self.features.blockSignals(False)
+        self._send()
+
+    def _send(self) -> None:
+        ticked = (name for name, item in self._items.items() if item.checkState(0) == _CHECKED)
+        self.desk.setup.select(features=tuple(ticked))

@@ -1,0 +1,52 @@
+"""One update, worked through with the user's numbers."""
+
+from html import escape
+
+from explorer.gui import theme
+from explorer.gui.grids import Page, grid_html, muted
+from explorer.gui.state import State
+from explorer.gui.view import View
+from explorer.gui.widgets import row
+from explorer.messages import _, say
+from explorer.study.run import Moment
+from explorer.study.steps import Step, steps
+
+
+class StepsPanel(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.page = Page(_("Steps"))
+        self.setLayout(row(self.page))
+
+    def inputs(self) -> tuple[object, ...]:
+        return (self.desk.moment,)
+
+    def refresh(self) -> None:
+        moment = self.desk.moment
+        worked = [_heading(moment), *map(_html, enumerate(steps(moment), 1))] if moment else []
+        self.page.show_html("".join(worked))
+
+
+def _heading(moment: Moment) -> str:
+    if moment.run.plan.rule.updates_per_epoch == 1:
+        return muted(
+            say("From epoch {epoch} to epoch {next}", epoch=moment.epoch, next=moment.epoch + 1)
+        )
+    return muted(
+        say(
+            "Update {update} of epoch {epoch}, from its own b rows",
+            update=moment.update + 1,
+            epoch=moment.epoch + 1,
+        )
+    )
+
+
+def _html(numbered: tuple[int, Step]) -> str:
+    number, step = numbered
+    accent = theme.current()["accent"]
+    working = escape(step.working).replace("\n", "<br>")
+    return (
+        f'<p style="margin: 8px 0 2px"><b>{number}. {escape(str(step.title))}</b><br>'
+        f'<span style="color: {accent}; white-space: pre-wrap">{escape(step.formula)}</span>'
+        f"{'<br>' if working else ''}{working}</p>{grid_html(step.grid) if step.grid else ''}"
+    )

@@ -1,0 +1,56 @@
+"""Goes to any epoch of the run on show, and replays it."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QSlider, QSpinBox
+
+from explorer.gui import theme
+from explorer.gui.state import State
+from explorer.gui.view import View
+from explorer.gui.widgets import described, icon_button, label, row
+from explorer.messages import _, say
+
+
+class Timeline(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.replay = icon_button(
+            "replay", _("Replay this run"), lambda: self.desk.runs.toggle_replay()
+        )
+        self._icons = theme.icon("replay", "muted"), theme.icon("pause", "muted")
+        tip = _("Drag, or use the arrow keys, to see any epoch. Every view follows.")
+        self.slider = described(QSlider(Qt.Orientation.Horizontal), _("Timeline"), tip)
+        self.epoch = described(QSpinBox(), _("Epoch"), tip)
+        self.epoch.setKeyboardTracking(False)
+        self.epoch.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.epoch.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 12))
+        self._total = label(role="muted")
+        for control in (self.slider, self.epoch):
+            control.valueChanged.connect(lambda epoch: self.desk.runs.seek(epoch))
+        self.setLayout(row(self.replay, label(_("Epoch")), self.slider, self.epoch, self._total))
+
+    def inputs(self) -> tuple[object, ...]:
+        runs = self.desk.runs
+        return runs.moment, runs.replaying, runs.revision()
+
+    def refresh(self) -> None:
+        moment = self.desk.runs.moment
+        self.setEnabled(moment is not None)
+        self.replay.setIcon(self._icons[self.desk.runs.replaying])
+        last = max(moment.run.descent.last_epoch, 1) if moment else 0
+        if moment and moment.run.outcome:
+            last = moment.run.history.epoch
+        self.slider.setPageStep(max(1, last // 10))
+        for control in (self.slider, self.epoch):
+            with QSignalBlocker(control):
+                control.setMaximum(last)
+                control.setValue(moment.epoch if moment else 0)
+        total = say("of {last}", last=last)
+        if moment and moment.update:
+            updates = moment.run.plan.rule.updates_per_epoch
+            total = say(
+                "of {last}, and update {update} of {updates}",
+                last=last,
+                update=moment.update,
+                updates=updates,
+            )
+        self._total.setText(str(total))

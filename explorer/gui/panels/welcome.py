@@ -1,0 +1,52 @@
+"""What the window shows before a table is open."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from explorer.gui import theme
+from explorer.gui.commands import Commands
+from explorer.gui.opening import Opener
+from explorer.gui.widgets import STRETCH, button, column, label, row, with_role
+from explorer.messages import _
+from explorer.study.lessons import LESSONS
+from explorer.study.samples import SAMPLES
+
+
+class Welcome(QFrame):
+    def __init__(self, commands: Commands, opener: Opener) -> None:
+        super().__init__()
+        with_role(self, "drop")
+        bird = label()
+        bird.setPixmap(theme.app_icon().pixmap(104))
+        lines = [
+            bird,
+            label(_("Watch gradient descent fit your own data"), "huge"),
+            label(_("Drop a CSV file or a workbook here, or paste cells with Ctrl+V."), "large"),
+        ]
+        starts = [button(_("Open a table…"), opener.ask, role="primary")]
+        if commands.open_last.isEnabled():
+            starts.append(button(commands.open_last.text(), opener.open_last))
+        first = partial(opener.open_sample, LESSONS[0].sample, LESSONS[0])
+        starts.append(button(_("Take the first lesson"), first))
+        invitation = label(_("Or try a sample"), "muted")
+        invitation.setContentsMargins(0, 18, 0, 0)
+        samples = [
+            button(str(sample.title), partial(opener.open_sample, sample), str(sample.credit))
+            for sample in SAMPLES
+        ]
+        for line in (*lines, invitation):
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(
+            column(
+                STRETCH,
+                *lines,
+                row(STRETCH, *starts, STRETCH, margin=8),
+                invitation,
+                row(STRETCH, *samples, STRETCH),
+                STRETCH,
+                gap=10,
+            )
+        )
+        self.setFocusProxy(starts[0])

@@ -1,0 +1,41 @@
+"""Plays one run on a worker, at a pace that the eye can follow."""
+
+import time
+
+from explorer.progress import Progress
+from explorer.study.pace import paced
+from explorer.study.run import Run
+
+# A tight numpy loop would hold the interpreter lock, and the window would stutter.
+_BURST_SECONDS = 0.001
+_IDLE_SECONDS = 0.005
+
+
+class Player:
+    """The GUI thread sets `speed` and `until`; the worker only reads them."""
+
+    def __init__(self, run: Run, speed: str) -> None:
+        self.run = run
+        self.speed = speed
+        self.until: int | None = None  # while paused, the epoch to wait at
+
+    @property
+    def paused(self) -> bool:
+        return self.until is not None
+
+    def play(self, progress: Progress) -> None:
+        descent, history = self.run.descent, self.run.history
+        due, then = float(history.epoch), time.monotonic()
+        try:
+            while descent.outcome is None:
+                progress(0.0)
+                now, until = time.monotonic(), self.until
+                if until is None:
+                    due = paced(due, descent.last_epoch, now - then, self.speed)
+                else:
+                    due = until
+                then = now
+                descent.advance(int(due), _BURST_SECONDS)
+                time.sleep(_BURST_SECONDS if history.epoch < int(due) else _IDLE_SECONDS)
+        finally:
+            descent.stop()

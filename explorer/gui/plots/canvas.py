@@ -1,0 +1,246 @@
+"""Draws any chart with pyqtgraph, and says what is under the pointer."""
+
+from collections.abc import Callable, Iterator
+from html import escape
+from itertools import count
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QGraphicsPathItem, QToolTip
+
+from explorer.arrays import Floats
+from explorer.gui import theme
+from explorer.study.charts.axis import Axis
+from explorer.study.charts.chart import Chart, Mark, Series, shortened
+from explorer.study.charts.palette import Ink
+
+_Pen = Qt.PenStyle
+_LINES = {
+    Mark.LINE: (2.0, _Pen.SolidLine),
+    Mark.THIN: (1.0, _Pen.SolidLine),
+    Mark.SEGMENTS: (1.0, _Pen.SolidLine),
+    Mark.DASHED: (1.0, _Pen.DashLine),
+    Mark.DOTTED: (1.0, _Pen.DotLine),
+}
+_SYMBOLS = {
+    Mark.POINTS: ("o", 5),
+    Mark.TRIANGLES: ("t1", 7),
+    Mark.DOT: ("o", 10),
+    Mark.CROSS: ("x", 12),
+    Mark.STAR: ("star", 16),
+}
+_NEAR_PIXELS = 14
+_KEY_PIXELS = 6
+_KEY_MOVES = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+class Canvas(pg.PlotWidget):  # type: ignore[misc]
+    """Items are made once and reused: discarding them beside a busy worker can crash Qt."""
+
+    row_picked = Signal(int)
+    spot_picked = Signal(float, float)
+
+    def __init__(self, name: str) -> None:
+        self.chart: Chart | None = None
+        self._palette = theme.current().plots
+        super().__init__(background=self._palette.colour(Ink.PAPER), enableMenu=False)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setMinimumSize(160, 90)
+        self._box = self.getPlotItem().getViewBox()
+        self._box.setMouseEnabled(False, False)
+        self._box.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
+        self.getPlotItem().hideButtons()
+        self.getPlotItem().layout.setContentsMargins(0, 8, 14, 0)
+        for side in ("left", "bottom"):
+            axis = self.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(theme.current()["border"])
+            axis.setTextPen(self._palette.colour(Ink.MUTED))
+            axis.setStyle(tickLength=3, hideOverlappingLabels=False)
+        self._pools: dict[Callable[[], Any], list[Any]] = {}
+        self._axes: dict[str, tuple[str, list[tuple[float, str]]]] = {}
+        self._grid = self._added(pg.PlotCurveItem(pen=self._palette.colour(Ink.GRID)))
+        self._probe = self._added(pg.ScatterPlotItem(symbol="+", size=16, pen=None))
+        self._probe.setZValue(1000)
+        self._probe_at = QPointF(0.5, 0.5)
+
+    @property
+    def aspect(self) -> float:
+        return float(np.clip(round(self._box.width() / max(1, self._box.height()), 1), 0.2, 8))
+
+    def draw(self, chart: Chart) -> None:
+        self.chart = chart
+        line = self.fontMetrics().height()
+        self._set_axis("bottom", chart.x, int(self.width() / (line * 3)), self.width())
+        self._set_axis("left", chart.y, int(self.height() / (line * 1.9)), self.height())
+        used: dict[Callable[[], Any], Iterator[int]] = {}
+        for pool in self._pools.values():
+            for item in pool:
+                item.wanted = False
+
+        def item_of(kind: Callable[[], Any], depth: int) -> Any:
+            pool = self._pools.setdefault(kind, [])
+            index = next(used.setdefault(kind, count()))
+            if index == len(pool):
+                pool.append(self._added(kind()))
+            pool[index].wanted = True
+            pool[index].setZValue(depth)
+            return pool[index]
+
+        for depth, series in enumerate(chart.series, start=1):
+            x, y = chart.x.place(series.x), chart.y.place(series.y)
+            colour = QColor(self._palette.colour(series.ink))
+            if series.tag:
+                tag = item_of(pg.TextItem, 500)
+                tag.setText(series.tag, colour)
+                tag.setAnchor((1, 0 if y[-1] > 0.85 else 1))
+                tag.setPos(x[-1], min(y[-1], 1.0))
+            colour.setAlphaF(series.opacity)
+            if series.mark in _SYMBOLS:
+                _draw_points(item_of(pg.ScatterPlotItem, depth), series.mark, x, y, colour)
+            elif series.mark is Mark.AREA:
+                _draw_area(item_of(QGraphicsPathItem, depth), x, y, colour)
+            else:
+                _draw_line(item_of(pg.PlotCurveItem, depth), series.mark, x, y, colour)
+        for pool in self._pools.values():
+            for item in pool:
+                item.setVisible(item.wanted)
+
+    def _added(self, item: Any) -> Any:
+        self._box.addItem(item, ignoreBounds=True)
+        return item
+
+    def _set_axis(self, side: str, axis: Axis, most: int, room: int) -> None:
+        metrics = self.fontMetrics()
+        ticks = axis.ticks(most)
+        if side == "bottom" and ticks:  # as many as their labels leave room for
+            widest = max(metrics.horizontalAdvance(shortened(text, 16)) for _, text in ticks)
+            ticks = axis.ticks(min(most + len(axis.levels), int(room * 0.85 / (widest + 12))))
+        ticks = [(place, shortened(text, 16)) for place, text in ticks]
+        title = metrics.elidedText(shortened(axis.label), Qt.TextElideMode.ElideRight, room - 30)
+        if self._axes.get(side) == (title, ticks):
+            return
+        item = self.getAxis(side)
+        if self._axes.get(side, ("",))[0] != title:
+            item.setLabel(escape(title), color=self._palette.colour(Ink.MUTED))
+        item.setTicks([ticks])
+        if side == "left":
+            widths = [metrics.horizontalAdvance(text) for text in ("0000", *(t for _, t in ticks))]
+            item.setWidth(max(widths) + metrics.height() + 12)
+        self._axes[side] = title, ticks
+        across, up = ([at for at, _ in self._axes.get(s, ("", []))[1]] for s in ("bottom", "left"))
+        self._grid.setData(
+            np.append(np.repeat(across, 2), np.tile([0, 1], len(up))),
+            np.append(np.tile([0, 1], len(across)), np.repeat(up, 2)),
+            connect="pairs",
+        )
+
+    def _nearest(self, at: QPointF) -> tuple[Series, int] | None:
+        best, least = None, float(_NEAR_PIXELS)
+        for series in self.chart.series if self.chart else ():
+            if series.tip and self.chart:
+                x, y = self.chart.x.place(series.x), self.chart.y.place(series.y)
+                away = np.hypot((x - at.x()) * self._box.width(), (y - at.y()) * self._box.height())
+                if away.min() <= least:
+                    best, least = (series, int(away.argmin())), away.min()
+        return best
+
+    def tip_at(self, at: QPointF) -> str:
+        if not self.chart or not _inside(at):
+            return ""
+        if (found := self._nearest(at)) and found[0].tip:
+            return found[0].tip(found[1])
+        x, y, readout = self.chart.x, self.chart.y, self.chart.readout
+        return readout(x.value_at(at.x()), y.value_at(at.y())) if readout else ""
+
+    def _pick(self, at: QPointF) -> None:
+        if self.chart and _inside(at):
+            found = self._nearest(at)
+            if found and found[0].rows is not None:
+                self.row_picked.emit(int(found[0].rows[found[1]]))
+            else:
+                self.spot_picked.emit(self.chart.x.value_at(at.x()), self.chart.y.value_at(at.y()))
+
+    def pixel_of(self, at: QPointF) -> QPoint:
+        pixel: QPoint = self.mapFromScene(self._box.mapViewToScene(at))
+        return pixel
+
+    def _place_of(self, event: QMouseEvent) -> QPointF:
+        place: QPointF = self._box.mapSceneToView(self.mapToScene(event.position().toPoint()))
+        return place
+
+    def _show_tip(self, at: QPointF) -> None:
+        text = self.tip_at(at)
+        rich = f'<p style="white-space: pre">{escape(text)}</p>' if text else ""
+        QToolTip.showText(self.mapToGlobal(self.pixel_of(at)), rich, self)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._show_tip(self._place_of(event))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pick(self._place_of(event))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        event.accept()  # the scene never saw the press
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Arrows move a pointer over the plot, and Enter clicks with it."""
+        if move := _KEY_MOVES.get(Qt.Key(event.key())):
+            x = self._probe_at.x() + move[0] * _KEY_PIXELS / self._box.width()
+            y = self._probe_at.y() - move[1] * _KEY_PIXELS / self._box.height()
+            self._probe_at = QPointF(min(max(x, 0), 1), min(max(y, 0), 1))
+            self._show_probe(True)
+            self._show_tip(self._probe_at)
+        elif event.key() in {Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space}:
+            self._pick(self._probe_at)
+        else:
+            event.ignore()
+
+    def focusInEvent(self, event: QEvent) -> None:
+        self._show_probe(True)
+
+    def focusOutEvent(self, event: QEvent) -> None:
+        self._show_probe(False)
+
+    def _show_probe(self, shown: bool) -> None:
+        brush = pg.mkBrush(theme.current()["accent"])
+        self._probe.setData([self._probe_at.x()], [self._probe_at.y()], brush=brush)
+        self._probe.setVisible(shown)
+
+
+def _inside(at: QPointF) -> bool:
+    return 0 <= at.x() <= 1 and 0 <= at.y() <= 1
+
+
+def _draw_points(item: Any, mark: Mark, x: Floats, y: Floats, colour: QColor) -> None:
+    symbol, size = _SYMBOLS[mark]
+    size += 2 if mark is Mark.POINTS and len(x) < 30 else 0
+    item.setData(x=x, y=y, symbol=symbol, size=size, pen=None, brush=pg.mkBrush(colour))
+
+
+def _draw_area(item: QGraphicsPathItem, x: Floats, y: Floats, colour: QColor) -> None:
+    item.setPath(pg.arrayToQPath(x, y))
+    item.setBrush(colour)
+    colour.setAlphaF(min(1.0, colour.alphaF() * 3))
+    item.setPen(pg.mkPen(colour))
+
+
+def _draw_line(item: Any, mark: Mark, x: Floats, y: Floats, colour: QColor) -> None:
+    width, style = _LINES[mark]
+    pen = pg.mkPen(colour, width=width, style=style)
+    pen.setCapStyle(Qt.PenCapStyle.RoundCap if width > 1 else Qt.PenCapStyle.FlatCap)
+    # Joined, a wide antialiased zigzag takes two hundred times as long to draw.
+    item.setSegmentedLineMode("on" if width > 1 else "off")
+    connect = "pairs" if mark is Mark.SEGMENTS else "all"
+    item.setData(x, y, pen=pen, connect=connect, antialias=True, skipFiniteCheck=True)

@@ -1,0 +1,191 @@
+"""Small builders, so that every panel looks and behaves alike. User text stays plain text."""
+
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
+from typing import Any, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.gui import theme
+
+W = TypeVar("W", bound=QWidget)
+B = TypeVar("B", bound=QBoxLayout)
+GAP = 8
+STRETCH = None  # in a row or a column: space that takes up the slack
+Item = QWidget | QLayout | None
+
+
+def tooltip(text: object) -> str:
+    """As a paragraph, so that it wraps and no name in it is taken for markup."""
+    return f"<p>{escape(str(text))}</p>"
+
+
+def literal(text: object) -> str:
+    """For buttons and menus, where a single & would mark a shortcut."""
+    return str(text).replace("&", "&&")
+
+
+def described(widget: W, name: str, tip: str = "") -> W:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tooltip(tip or name))
+    return widget
+
+
+def with_role(widget: W, role: str) -> W:
+    """Roles are what the style sheet selects on."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+        widget.update()
+    return widget
+
+
+def label(text: object = "", role: str = "", *, wrap: bool = False, rich: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
+    made.setText(str(text))
+    made.setWordWrap(wrap)
+    if wrap:  # a long word must not widen the window
+        made.setMinimumWidth(1)
+    return with_role(made, role)
+
+
+def button(text: str, action: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
+    made = QPushButton(literal(text))
+    made.setAutoDefault(False)
+    made.clicked.connect(lambda: action())
+    if tip:
+        made.setToolTip(tooltip(tip))
+    return with_role(made, role)
+
+
+def link(text: str, action: Callable[[], object], tip: str) -> QToolButton:
+    made = QToolButton()
+    made.setText(text)
+    made.setToolTip(tooltip(tip))
+    made.clicked.connect(lambda: action())
+    return with_role(made, "link")
+
+
+def icon_button(icon: str, name: str, action: Callable[[], object]) -> QToolButton:
+    made = described(link("", action, name), name)
+    made.setIcon(theme.icon(icon, "muted"))
+    return with_role(made, "icon")
+
+
+def check_box(text: str, tip: str, toggled: Callable[[bool], object]) -> QCheckBox:
+    made = described(QCheckBox(text), text, tip)
+    made.clicked.connect(lambda: toggled(made.isChecked()))
+    return made
+
+
+class Choice(QComboBox):
+    """Reports what the user picks, and never what the program sets."""
+
+    def __init__(
+        self,
+        name: str,
+        tip: str,
+        picked: Callable[[Any], object],
+        options: Mapping[Any, object] | None = None,
+    ) -> None:
+        super().__init__()
+        described(self, name, tip)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(4)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setMaxVisibleItems(20)
+        self._options: dict[Any, str] = {}
+        self.offer(options or {})
+        self.activated.connect(lambda: picked(self.value))
+
+    @property
+    def value(self) -> Any:
+        return [*self._options][self.currentIndex()] if self._options else None
+
+    def offer(self, options: Mapping[Any, object]) -> None:
+        """The current value stays, if it is still on offer."""
+        worded = {value: str(title) for value, title in options.items()}
+        if [*worded.items()] != [*self._options.items()]:
+            value, self._options = self.value, worded
+            self.clear()
+            self.addItems([*worded.values()])
+            self.choose(value)
+
+    def choose(self, value: object) -> None:
+        if value in self._options:
+            self.setCurrentIndex([*self._options].index(value))
+
+    def snug(self) -> "Choice":
+        """As wide as its longest option, for short and fixed ones."""
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToContents)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        return self
+
+
+def row(*items: Item, margin: int = 0, gap: int = GAP) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, margin, gap)
+
+
+def column(*items: Item, margin: int = 0, gap: int = GAP) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, gap)
+
+
+def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setVerticalSpacing(6)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in fields:
+        layout.addRow(label(name), field)
+    return layout
+
+
+def holding(layout: QLayout, role: str = "") -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return with_role(widget, role)
+
+
+def card(content: QWidget) -> QFrame:
+    frame = with_role(QFrame(), "card")
+    frame.setLayout(row(content, margin=3))
+    return frame
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(holding(layout, "sheet"))
+    return area
+
+
+def _filled(layout: B, items: Iterable[Item], margin: int, gap: int) -> B:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(gap)
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch()
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout

@@ -14,6 +14,7 @@ from explorer.tables.blocks import Block
 from explorer.tables.cells import is_value, is_word
 from explorer.tables.header import Header
 from explorer.tables.table import fold
+from explorer.tables.top import is_year
 
 LABEL_COLUMNS = 4
 FOOTER_ROWS = 30
@@ -94,6 +95,9 @@ class Body:
             elif row in misfits:
                 keep[row] = False
                 self.misfits.add(block.lines[row])
+        if (years := self._header_of_years(block, keep)) is not None:
+            self.next_table, end = int(block.lines[years]), years
+            keep[years:] = False
         at_end = block.last or self.next_table is not None
         if at_end:
             self._drop_footer(block, keep[:end])
@@ -127,6 +131,18 @@ class Body:
         if at is None or block.columns[at].dtype != object:
             return set()
         return set(np.flatnonzero(block.columns[at] == self.header.titles[at]).tolist())
+
+    def _header_of_years(self, block: Block, keep: Flags) -> int | None:
+        """The first row after a gap that has only years where the row before had none."""
+        if keep.all() or len(self.header.value_columns) < 2:
+            return None
+        kept = np.flatnonzero(keep)
+        for at in np.flatnonzero(np.diff(kept) > 1).tolist():
+            before, after = (block.cells(kept[at + step]) for step in (0, 1))
+            years = [cell for cell in after if is_value(cell)]
+            if len(set(years)) > 1 and all(map(is_year, years)) and not any(map(is_year, before)):
+                return int(kept[at + 1])
+        return None
 
     def _is_header(self, cells: list[str], after_gap: bool) -> bool:
         filled = [fold(cell) for cell in cells if cell]

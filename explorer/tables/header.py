@@ -20,6 +20,7 @@ from explorer.tables.top import (
     first_table,
     is_comment,
     is_rule,
+    is_year,
 )
 
 _UNIT = re.compile(rf"[(\[].*[)\]]|{UNITS}|.*[%$€£°/²³].{{0,3}}|-|(?i:usd|eur|units?|years?|days?)")
@@ -93,6 +94,9 @@ def _find_names(top: Top) -> Record | None:
             return first
     if not plain:
         return _commented_names(top, rows[start - 1]) if start else None
+    # A first row of data with a stray word is wordy too, but it also has values.
+    pure = [r for r in plain if all(map(is_year, filter(is_value, top.over_values(r))))]
+    plain = pure or plain
     names = plain[-1]
     for upper in reversed(plain[:-1]):
         if upper.line + upper.span == names.line and _describes(top, names, upper):
@@ -139,7 +143,10 @@ def _describes(top: Top, lower: Record, upper: Record) -> bool:
     names = filled_cells(upper)
     if len(set(names)) < len(names) or len(names) < len(filled_cells(lower)):
         return False
-    return _is_units(lower) or top.filled > 2 or len(top.value_columns) < top.filled
+    cells = filled_cells(lower)
+    some_units = any(map(_UNIT.fullmatch, cells)) or len(set(cells)) < len(names)
+    has_labels = len(top.value_columns) < top.filled
+    return _is_units(lower) or (some_units and top.filled > 2) or has_labels
 
 
 def _is_units(row: Record) -> bool:

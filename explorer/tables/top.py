@@ -70,11 +70,11 @@ class Top:
             return False
         if cells == [str(number) for number in range(len(cells))] and len(cells) > 1:
             return sum(not cell.lstrip("-").isdigit() for cell in below) > 0.6 * len(below)
-        years = [int(cell) for cell in cells if _YEAR.fullmatch(cell)]
+        years = [int(cell) for cell in cells if is_year(cell)]
         if len(years) == len(cells):
             steps = [later - earlier for earlier, later in pairwise(years)]
             ordered = all(0 < step <= 25 for step in steps) or all(-25 <= s < 0 for s in steps)
-            unlike = sum(map(bool, map(_YEAR.fullmatch, below))) < len(below) / 4
+            unlike = sum(map(is_year, below)) < len(below) / 4
             return ordered and (unlike or set(steps) == {1}) and (unlike or len(years) > 2)
         styles = set(map(_style, cells))
         return styles.isdisjoint({"", *map(_style, below)})
@@ -95,6 +95,10 @@ def is_comment(row: Record) -> bool:
 def _style(cell: str) -> str:
     form = form_of(cell)
     return "date" if isinstance(form, DateForm) else form.unit if isinstance(form, Numeral) else ""
+
+
+def is_year(cell: str) -> bool:
+    return _YEAR.fullmatch(cell.strip()) is not None
 
 
 def is_rule(row: Record) -> bool:

@@ -45,6 +45,7 @@ def test_layouts_that_need_no_note(text):
         (f"x,y\n{ROWS}Total,15\n", "totals or averages: line 5"),
         (f"x,y\n{ROWS}x,y\n7,7\n", "Another table starts on line 5"),
         (f"x,y\n{ROWS}\na,b,c\n" + "1,2,3\n" * 9, "Another table starts on line 6"),
+        (f"x,y\n{ROWS}\n2019,2020\n7,7\n", "Another table starts on line 6"),
         ("x,y\n1,2\n3,4\n7,7,7\n5,9\n", "does not have 2 cells: line 4"),
         ("x y\n1 2\n3 4\n  7\n5 9\n", "does not have 2 cells: line 4"),
     ],
@@ -97,6 +98,8 @@ def test_total_and_average_can_be_categories():
         ("1,5 2,5\n3,5 4,5\n", ("column 1", "column 2")),
         ("a,a,,a (2)\n1,2,3,4\n5,6,7,8\n", ("a", "a (3)", "column 3", "a (2)")),
         ('x,y\n"a",1,2\n"b",3,4\n', ("column 1", "x", "y")),
+        ("X1,X2,Y\nage,pay,debt\n1,2,3\n4,5,6\n", ("age", "pay", "debt")),
+        ("age,pay,kids\nyears,dollars,count\n1,2,3\n4,5,6\n", ("age", "pay", "kids")),
         ("#,x\n1,5\n2,7\n", ("#", "x")),
         ("Price, net;Area, gross\n1,5;2,5\n3,5;4,5\n", ("Price, net", "Area, gross")),
         ("a,tags\n1,x;y\n2,y;z\n", ("a", "tags")),
@@ -115,6 +118,10 @@ def test_a_short_first_table_is_still_the_first():
 
 def test_a_row_of_words_does_not_end_the_table():
     assert contents(read("x,y\n1,2\n2,3\nno,data\n3,3\n4,4\n"))["x"] == [1, 2, None, 3, 4]
+
+
+def test_a_stray_word_in_the_first_row_does_not_make_it_the_header():
+    assert contents(read("a,b\n1,<0.5\n2,3\n3,4\n")) == {"a": [1, 2, 3], "b": [None, 3, 4]}
 
 
 def test_a_short_row_is_padded():

@@ -1,12 +1,12 @@
 """The equation for the clipboard, with every digit that a prediction needs."""
 
 import re
-from collections.abc import Sequence
 
 from explorer.exports.sheets import as_text
 from explorer.study.coefficients import signed_sum
 from explorer.study.terms import Term
 from explorer.study.trained import TrainedModel
+from explorer.tables.table import Table
 
 _UNIX_DAY_ZERO = 25569  # 1970-01-01 as a spreadsheet counts days
 _LATEX_WORDS = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
@@ -31,9 +31,10 @@ def latex_equation(model: TrainedModel) -> str:
     return f"{_latex(model.target)} = {signed_sum(_values(model), factors, number, '-')}"
 
 
-def spreadsheet_cells(model: TrainedModel, sheet_columns: Sequence[str]) -> dict[str, str]:
-    """The cell that the formula reads for each feature, in a sheet with one header row."""
-    return {name: f"{_letters(sheet_columns.index(name))}2" for name in model.columns}
+def spreadsheet_cells(model: TrainedModel, table: Table) -> dict[str, str]:
+    """Where each feature's first value lies when the user's own file is open in a spreadsheet."""
+    row = table.lines[0]
+    return {name: f"{_letters(table.column(name).position)}{row}" for name in model.columns}
 
 
 def spreadsheet_formula(model: TrainedModel, cells: dict[str, str], decimal: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from explorer.exports.atomic import replacing
 from explorer.messages import UserError, say
-from explorer.study.charts.chart import Chart, Mark, Series, shortened
+from explorer.study.charts.chart import Chart, Mark, Series, shortened, tag_places
 from explorer.study.charts.palette import LIGHT, Ink
 
 IMAGE_SUFFIXES = (".png", ".svg")
@@ -18,6 +18,7 @@ _STYLES: dict[Mark, dict[str, Any]] = {
     Mark.LINE: {"linewidth": 1.8},
     Mark.THIN: {"linewidth": 1.0},
     Mark.DASHED: {"linewidth": 1.3, "linestyle": "--"},
+    Mark.DASH_DOT: {"linewidth": 1.3, "linestyle": "-."},
     Mark.DOTTED: {"linewidth": 1.3, "linestyle": ":"},
     Mark.POINTS: {"linestyle": "", "marker": "o", "markersize": 4, "markeredgewidth": 0},
     Mark.TRIANGLES: {"linestyle": "", "marker": "^", "markersize": 5, "markeredgewidth": 0},
@@ -63,6 +64,11 @@ def _draw(figure: Any, chart: Chart) -> None:
     axes.grid(color=LIGHT.colour(Ink.GRID))
     axes.set_axisbelow(True)
     drawn = {shortened(series.label): _plot(axes, chart, series) for series in chart.series}
+    for series, x, y in tag_places(chart):
+        colour = LIGHT.colour(series.ink)
+        axes.annotate(
+            series.tag, (x, y), (0, 4), textcoords="offset points", color=colour, ha="right"
+        )
     drawn.pop("", None)
     axes.set(xlim=(0, 1), ylim=(0, 1))
     if drawn:
@@ -73,8 +79,6 @@ def _draw(figure: Any, chart: Chart) -> None:
 
 def _plot(axes: Any, chart: Chart, series: Series) -> Any:
     x, y, colour = chart.x.place(series.x), chart.y.place(series.y), LIGHT.colour(series.ink)
-    if series.tag:
-        axes.annotate(series.tag, (x[-1], y[-1]), (0, 4), textcoords="offset points", color=colour)
     if series.mark is Mark.AREA:
         return axes.fill(x, y, color=colour, alpha=series.opacity)[0]
     if series.mark is Mark.SEGMENTS:

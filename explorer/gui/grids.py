@@ -22,7 +22,7 @@ class GridModel(QAbstractTableModel):
     tips: Sequence[str] = ()
 
     def show(self, grid: Grid) -> None:
-        if grid.header == self.grid.header and len(grid.rows) == len(self.grid.rows):
+        if grid.rows and grid.header == self.grid.header and len(grid.rows) == len(self.grid.rows):
             self.grid = grid  # without a reset, which would lose the scroll position
             self.dataChanged.emit(
                 self.index(0, 0), self.index(len(grid.rows) - 1, len(grid.header) - 1)
@@ -108,14 +108,14 @@ def muted(text: object) -> str:
     return f'<span style="color: {theme.current()["muted"]}">{escape(str(text))}</span>'
 
 
-def grid_html(grid: Grid) -> str:
+def grid_html(grid: Grid, width: str = "") -> str:
     def line(cells: Sequence[str]) -> str:
         sides = ["left", *["right"] * (len(cells) - 1)]
-        style = "padding: 1px 6px; white-space: nowrap"
+        style = "padding: 1px 7px; white-space: nowrap"
         tags = (
             f'<td align="{s}" style="{style}">{c}</td>' for s, c in zip(sides, cells, strict=True)
         )
         return f"<tr>{''.join(tags)}</tr>"
 
     lines = [line([*map(muted, grid.header)]), *(line([*map(escape, row)]) for row in grid.rows)]
-    return f'<table width="100%" cellspacing="0">{"".join(lines)}</table>'
+    return f'<table width="{width}" cellspacing="0">{"".join(lines)}</table>'

@@ -108,7 +108,7 @@ def copy_equation(state: State, moment: Moment, words: Callable[[TrainedModel], 
 
 def copy_formula(state: State, moment: Moment) -> None:
     model, table = model_on_show(moment), moment.run.dataset.table
-    cells = equations.spreadsheet_cells(model, table.names)
+    cells = equations.spreadsheet_cells(model, table)
     done = say(
         "Copied the formula of epoch {epoch}. It reads {cells}.",
         epoch=moment.epoch,

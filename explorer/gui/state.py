@@ -39,6 +39,7 @@ class Desk:
     plot: str = "surface"
     panel: str = "model"
     table_on_show: bool = False
+    enlarged: bool = False  # the lower views take the whole height
     more: bool = False
     marked_row: int | None = None
     log_cost: bool = True

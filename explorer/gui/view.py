@@ -28,7 +28,13 @@ class View(QFrame):
             raise RuntimeError("This view needs an open table")
         return self.state.desk
 
+    def release(self) -> None:
+        """Drop what is held of a study that was closed: its table may take gigabytes."""
+
     def sync(self) -> None:
+        if self._drawn and self._drawn[0] is not self.state.desk:
+            self._drawn = None
+            self.release()
         if self.isVisible():
             inputs = (self.state.desk, *self.inputs())
             if inputs != self._drawn:

@@ -25,7 +25,7 @@ from explorer.gui.plots.surface import SurfacePlot
 from explorer.gui.preferences import Preferences
 from explorer.gui.state import State
 from explorer.gui.view import View
-from explorer.gui.widgets import GAP, card, column, holding, row, scrolling
+from explorer.gui.widgets import GAP, card, column, holding, icon_button, row, scrolling
 from explorer.messages import _
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
@@ -74,7 +74,14 @@ class Workspace(View):
             },
             lambda key: state.look(panel=key),
         )
-        top = self._split("top", _ACROSS, card(cost), card(fit))
+        self._enlarge = icon_button(
+            "arrow-expand-vertical",
+            _("Give the lower views the whole height, or give it back"),
+            lambda: state.look(enlarged=not self.desk.enlarged),
+        )
+        self._enlarge.setCheckable(True)
+        self._plots.setCornerWidget(self._enlarge)
+        top = self._top = self._split("top", _ACROSS, card(cost), card(fit))
         bottom = self._split("bottom", _ACROSS, card(self._plots), card(self._panels))
         self._pages = QStackedWidget()
         self._pages.addWidget(
@@ -86,11 +93,13 @@ class Workspace(View):
         self.setLayout(row(self._split("side", _ACROSS, sidebar, holding(results), 1)))
 
     def inputs(self) -> tuple[object, ...]:
-        return self.desk.plot, self.desk.panel, self.desk.table_on_show
+        return self.desk.plot, self.desk.panel, self.desk.table_on_show, self.desk.enlarged
 
     def refresh(self) -> None:
         self._plots.choose(self.desk.plot)
         self._panels.choose(self.desk.panel)
+        self._top.setVisible(not self.desk.enlarged)
+        self._enlarge.setChecked(self.desk.enlarged)
         self._pages.setCurrentIndex(self.desk.table_on_show)
 
     def remember_layout(self) -> None:

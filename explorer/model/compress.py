@@ -1,4 +1,4 @@
-"""m rows → d + 2 rows that give the same eᵀe and Xᵀe for every θ.
+"""m rows → at most d + 2 rows that give the same eᵀe and Xᵀe for every θ.
 
 Q preserves lengths, so R from the QR decomposition of [1 X y] stands in for the rows. XᵀX would
 be cheaper, but its J cancels at a good fit and it loses twice the digits.
@@ -74,17 +74,16 @@ def compress(rows: Rows, progress: Progress = unwatched) -> Compressed:
     centre = sample.mean(axis=0)
     low, high = sample[0].copy(), sample[0].copy()
     width = len(centre) + 1
-    R = np.zeros((width, width))
-    stack = np.empty((0, width))
+    R = stack = np.empty((0, width))
     # Two threads are up to six times slower on blocks this small.
     with _blas().limit(limits=1 if width < _WIDE else None, user_api="blas"):
         for first in range(0, count, BLOCK_ROWS):
             progress(first / count)
             X, y = rows.take(slice(first, first + BLOCK_ROWS))
-            if len(stack) != width + len(y):
-                stack = np.empty((width + len(y), width), order="F")
-            stack[:width] = R
-            block = stack[width:]
+            if len(stack) != len(R) + len(y):
+                stack = np.empty((len(R) + len(y), width), order="F")
+            stack[: len(R)] = R
+            block = stack[len(R) :]
             block[:, 0], block[:, 1:-1], block[:, -1] = 1.0, X, y
             values = block[:, 1:]
             np.minimum(low, values.min(axis=0), out=low)
@@ -113,7 +112,9 @@ def _triangle(stack: Floats) -> Floats:
     width = stack.shape[1]
     if width >= _WIDE:  # a block takes long here, and numpy lets other threads run meanwhile
         return np.asarray(np.linalg.qr(stack, mode="r"))
-    factored, _, _ = _lapack().dgeqrt(min(width, 4 if width < 32 else 16), stack, overwrite_a=True)
+    factored, _, _ = _lapack().dgeqrt(
+        min(*stack.shape, 4 if width < 32 else 16), stack, overwrite_a=True
+    )
     return np.triu(np.asarray(factored)[:width])
 
 

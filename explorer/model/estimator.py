@@ -64,7 +64,7 @@ class LinearRegression:
         settings = self._settings()
         rows = _rows(X, y)
         data = compress(rows)
-        plan = Plan(Bowl(data, solve(data), settings.scaling), rows, settings)
+        plan = Plan(Bowl(data, solve(data, rows), settings.scaling), rows, settings)
         descent = Descent(plan)
         outcome = descent.finish()
         if outcome is Outcome.DIVERGED:

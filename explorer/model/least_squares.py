@@ -7,6 +7,8 @@ import numpy as np
 from explorer.arrays import Flags, Floats
 from explorer.messages import UserError, say
 from explorer.model.compress import RANK_TOLERANCE, Compressed, length
+from explorer.model.polish import POLISHED_CELLS, correction
+from explorer.model.rows import Rows
 
 _TARGET_RANGE = 1e-140, 1e140  # J squares the target, with room for a rise before a run stops
 _STEEPEST_SLOPE = 1e306
@@ -30,7 +32,7 @@ class LeastSquares:
         return involved
 
 
-def solve(data: Compressed) -> LeastSquares:
+def solve(data: Compressed, rows: Rows) -> LeastSquares:
     from scipy.linalg import qr, solve_triangular
 
     _check_units(data)
@@ -57,6 +59,8 @@ def solve(data: Compressed) -> LeastSquares:
     idle[redundant, np.arange(len(redundant))] = 1.0 / lengths[redundant]
     whitening = np.zeros((features, rank))
     whitening[basis] = inverse / lengths[basis, None]
+    if data.count * features <= POLISHED_CELLS:
+        coefficients += correction(data, rows, coefficients, whitening)
     rmse = float(length(T[rank:, -1]) / np.sqrt(data.count))
     return LeastSquares(coefficients, idle, whitening, rmse)
 

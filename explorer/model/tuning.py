@@ -2,6 +2,7 @@
 
 import math
 
+from explorer.arrays import Floats
 from explorer.model.bowl import Bowl
 
 _HOVER = 0.01  # the share by which sampling noise may raise J under the automatic α
@@ -36,9 +37,21 @@ def automatic_alpha(bowl: Bowl, batch_size: int, momentum: float, decays: bool) 
     return float(alpha)
 
 
-def fastest_alpha(bowl: Bowl, momentum: float) -> float:
-    """The α at which the steepest and the flattest direction shrink equally fast."""
-    return 2 * (1 + momentum) / (bowl.steepest + bowl.flattest)
+def fastest_alpha(bowl: Bowl, start: Floats, tolerance: float) -> float:
+    """The α at which plain descent's steepest and flattest errors reach the tolerance together.
+
+    From equal errors that is the textbook 2 / (λmax + λmin). The steep one is usually far larger.
+    """
+    error = start - bowl.optimum_near(start)
+    steep, flat = (
+        math.log(max(2.0, bowl.size(along * (along @ error)) / tolerance))
+        for along in bowl.directions.T[[0, -1]]
+    )
+    alpha = 2 / (bowl.steepest + bowl.flattest)
+    for _ in range(20):
+        flat_rate = max(0.0, 1 - alpha * bowl.flattest)
+        alpha = (alpha + (1 + flat_rate ** ((steep + 1) / flat)) / bowl.steepest) / 2
+    return alpha
 
 
 def automatic_momentum(bowl: Bowl, batch_size: int, alpha: float | None) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.messages import Message, joined, say, say_count
 from explorer.model import tuning
-from explorer.model.plan import MAX_AUTO_EPOCHS, Plan
+from explorer.model.plan import CONVERGED, MAX_AUTO_EPOCHS, Plan
 from explorer.model.settings import AUTO
 
 
@@ -36,7 +36,8 @@ def alpha_scale(plan: Plan) -> AlphaScale:
     if rule.predictable:
         zones = (say("slow"), say("good"), say("zigzag"), say("diverges"))
         edges = (limit / 2000, limit / 20, limit / 2, limit, limit * 4)
-        return AlphaScale(zones, edges, tuning.fastest_alpha(plan.bowl, rule.momentum), limit)
+        fastest = tuning.fastest_alpha(plan.bowl, plan.start.theta, CONVERGED)
+        return AlphaScale(zones, edges, None if rule.momentum else fastest, limit)
     calm = tuning.automatic_alpha(plan.bowl, rule.batch_size, rule.momentum, bool(rule.decay))
     zones = (say("slow"), say("good"), say("noisy"), say("unsafe"))
     return AlphaScale(zones, (calm / 500, calm / 5, calm * 1.5, limit, limit * 10), None, limit)

@@ -98,7 +98,7 @@ def prepare(table: Table, selection: Selection, progress: Progress = unwatched) 
     holdout = None
     if held is not None and len(held):
         holdout = _part(TermRows(features, terms, target, held), stage(progress, share, 1))
-    exact = solve(train.compressed)
+    exact = solve(train.compressed, train.rows)
     told += notes.about_fit(selection, terms, train.compressed, exact)
     key = (target.name, train.count, 0 if training is None else zlib.crc32(training.data))
     return Dataset(table, selection, terms, train, holdout, exact, left_out, tuple(told), key)

@@ -21,7 +21,7 @@ class Lesson:
 
 _AREA = HOUSES.using("area")
 _FLIPPER = PENGUINS.using("flipper_length_mm")
-_CURVE = replace(ENGEL.selection, holdout=0.95, seed=0)
+_FEW = replace(ENGEL.selection, holdout=0.96, seed=23)  # nine rows that a cubic bends to
 _ZEROS = Settings(start="zeros")
 
 LESSONS = (
@@ -33,18 +33,18 @@ LESSONS = (
             "to epoch 0, and follow one update in Steps."
         ),
         HOUSES,
-        ((_AREA, _ZEROS),),
+        ((_AREA, replace(_ZEROS, alpha=0.2)),),
         panel="steps",
     ),
     Lesson(
         say("α too small, right and too large"),
         say(
             "Three runs of 100 epochs differ only in α. At 1.7 each step overshoots by more than "
-            "the last, and J rises. At 0.02 θ crawls. At 1.4 it zigzags across the valley, and "
+            "the last, and J rises. At 0.02 θ crawls. At 1.2 it zigzags across the valley, and "
             "arrives. Click each run, and compare their paths on the surface."
         ),
         HOUSES,
-        tuple((_AREA, replace(_ZEROS, alpha=alpha, epochs=100)) for alpha in (1.7, 0.02, 1.4)),
+        tuple((_AREA, replace(_ZEROS, alpha=alpha, epochs=100)) for alpha in (1.7, 0.02, 1.2)),
         panel="runs",
     ),
     Lesson(
@@ -76,15 +76,15 @@ LESSONS = (
     Lesson(
         say("Overfitting"),
         say(
-            "Only 12 households are trained on; the rest are held out. A curve of degree 6 fits "
-            "those 12 better than the straight line, so its training J is lower. Yet its "
+            "Only 9 households are trained on; the rest are held out. A curve of degree 3 fits "
+            "those 9 better than the straight line, so its training J is lower. Yet its "
             "hold-out J is far higher: it has learnt their noise. Click each run to compare."
         ),
         ENGEL,
         tuple(
-            (replace(_CURVE, degree=degree), Settings("zscore", momentum=AUTO)) for degree in (1, 6)
+            (replace(_FEW, degree=d), Settings("zscore", alpha=0.3, seed=_FEW.seed)) for d in (1, 3)
         ),
-        plot="residuals",
+        plot="paths",
         panel="runs",
     ),
     Lesson(

@@ -77,7 +77,7 @@ class Run:
         if "batch_size" in self.plan.method.options:
             parts.append(say("{rows} rows a batch", rows=rule.batch_size))
         if rule.momentum:
-            parts.append(say("β {beta}", beta=format_number(rule.momentum, 3)))
+            parts.append(say("β {beta}", beta=format_number(rule.momentum, 5)))
         if rule.decay:
             parts.append(say("decay {decay}", decay=format_number(rule.decay, 3)))
         if selection.degree > 1:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from explorer.gui import theme
 from explorer.gui.grids import RIGHT
@@ -51,6 +51,7 @@ class ColumnsPanel(View):
         self.features.setHeaderHidden(True)
         self.features.setUniformRowHeights(True)
         self.features.setMinimumHeight(self.fontMetrics().height() * 6)
+        self.features.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.features.header().setStretchLastSection(False)
         self.features.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.features.itemChanged.connect(self._send)
@@ -102,7 +103,7 @@ class ColumnsPanel(View):
         self.features.addTopLevelItems([*self._items.values()])
         metrics = self.fontMetrics()
         widest = max(metrics.horizontalAdvance(item.text(1)) for item in self._items.values())
-        self.features.setColumnWidth(1, min(widest, metrics.horizontalAdvance("0" * 14)) + 10)
+        self.features.setColumnWidth(1, min(widest, metrics.horizontalAdvance("0" * 14)) + 16)
 
     def _apply_filter(self) -> None:
         wanted, target = fold(self.filter.text()), self.desk.setup.selection.target

@@ -72,7 +72,7 @@ class ModelPanel(View):
         with_role(self.equation, "title" if self.desk.runs.moment else "muted").setText(equation)
         self.theta.show_grid(theta_grid(moment))
         target = shortened(dataset.selection.target, 12)
-        html = grid_html(metrics_grid(quick_metrics(moment), target))
+        html = grid_html(metrics_grid(quick_metrics(moment), target), "100%")
         if dataset.train.sampled:
             rows = len(dataset.train.sample_y)
             html += muted(say("MAE is estimated from {rows} rows; exports use all.", rows=rows))

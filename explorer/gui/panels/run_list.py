@@ -67,6 +67,11 @@ class RunsPanel(View):
         for button in self._edits:
             button.setEnabled(runs.moment is not None)
 
+    def release(self) -> None:
+        with QSignalBlocker(self.tree):
+            self.tree.clear()
+        self._runs = []
+
     def rename(self) -> None:
         if item := self.tree.currentItem():
             self.tree.editItem(item, _NAME)

@@ -105,6 +105,13 @@ class TablePanel(View):
     def inputs(self) -> tuple[object, ...]:
         return self.desk.setup.selection.target, self.desk.setup.dataset, self.desk.marked_row
 
+    def release(self) -> None:
+        self.rows.show_table(None)
+        self.columns.setModel(None)
+        if self._model:
+            self._model.deleteLater()
+        self._model = None
+
     def refresh(self) -> None:
         setup = self.desk.setup
         table, target = setup.table, setup.table.column(setup.selection.target)

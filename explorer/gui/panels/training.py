@@ -86,6 +86,7 @@ class TrainingPanel(View):
         self.fastest.setText(str(say("fastest {alpha}", alpha=format_number(fastest, 4))))
         self.limit.setText(str(say("limit {alpha}", alpha=format_number(limit, 4))))
         self.fastest.setEnabled(fastest is not None)
+        self.fastest.setVisible(fastest is not None or scale is None)
         self.limit.setEnabled(limit is not None)
         sentence = forecast_sentence(plan) if plan else say("The forecast is being prepared…")
         self.forecast.setText(str(setup.obstacle or sentence))

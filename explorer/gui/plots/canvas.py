@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QGraphicsPathItem, QToolTip
 from explorer.arrays import Floats
 from explorer.gui import theme
 from explorer.study.charts.axis import Axis
-from explorer.study.charts.chart import Chart, Mark, Series, shortened
+from explorer.study.charts.chart import Chart, Mark, Series, shortened, tag_places
 from explorer.study.charts.palette import Ink
 
 _Pen = Qt.PenStyle
@@ -23,6 +23,7 @@ _LINES = {
     Mark.THIN: (1.0, _Pen.SolidLine),
     Mark.SEGMENTS: (1.0, _Pen.SolidLine),
     Mark.DASHED: (1.0, _Pen.DashLine),
+    Mark.DASH_DOT: (1.0, _Pen.DashDotLine),
     Mark.DOTTED: (1.0, _Pen.DotLine),
 }
 _SYMBOLS = {
@@ -82,7 +83,9 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self.chart = chart
         line = self.fontMetrics().height()
         self._set_axis("bottom", chart.x, int(self.width() / (line * 3)), self.width())
-        self._set_axis("left", chart.y, int(self.height() / (line * 1.9)), self.height())
+        self._set_axis(
+            "left", chart.y, int(self.height() / (line * 1.9)), self.height() - line * 2 + 22
+        )
         used: dict[Callable[[], Any], Iterator[int]] = {}
         for pool in self._pools.values():
             for item in pool:
@@ -100,11 +103,6 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         for depth, series in enumerate(chart.series, start=1):
             x, y = chart.x.place(series.x), chart.y.place(series.y)
             colour = QColor(self._palette.colour(series.ink))
-            if series.tag:
-                tag = item_of(pg.TextItem, 500)
-                tag.setText(series.tag, colour)
-                tag.setAnchor((1, 0 if y[-1] > 0.85 else 1))
-                tag.setPos(x[-1], min(y[-1], 1.0))
             colour.setAlphaF(series.opacity)
             if series.mark in _SYMBOLS:
                 _draw_points(item_of(pg.ScatterPlotItem, depth), series.mark, x, y, colour)
@@ -112,6 +110,11 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
                 _draw_area(item_of(QGraphicsPathItem, depth), x, y, colour)
             else:
                 _draw_line(item_of(pg.PlotCurveItem, depth), series.mark, x, y, colour)
+        for series, across, up in tag_places(chart):
+            tag = item_of(pg.TextItem, 500)
+            tag.setText(series.tag, self._palette.colour(series.ink))
+            tag.setAnchor((1, 0.1 if up > 0.85 else 0.9))
+            tag.setPos(across, up)
         for pool in self._pools.values():
             for item in pool:
                 item.setVisible(item.wanted)
@@ -127,7 +130,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             widest = max(metrics.horizontalAdvance(shortened(text, 16)) for _, text in ticks)
             ticks = axis.ticks(min(most + len(axis.levels), int(room * 0.85 / (widest + 12))))
         ticks = [(place, shortened(text, 16)) for place, text in ticks]
-        title = metrics.elidedText(shortened(axis.label), Qt.TextElideMode.ElideRight, room - 30)
+        title = metrics.elidedText(shortened(axis.label), Qt.TextElideMode.ElideMiddle, room - 30)
         if self._axes.get(side) == (title, ticks):
             return
         item = self.getAxis(side)

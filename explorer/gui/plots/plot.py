@@ -15,8 +15,9 @@ from explorer.study.charts.chart import Chart, Mark, shortened
 from explorer.study.run import Moment
 
 _KEYS = {
-    Mark.DASHED: "╌╌",
-    Mark.DOTTED: "┈┈",
+    Mark.DASHED: "– –",
+    Mark.DASH_DOT: "–·–",
+    Mark.DOTTED: "····",
     Mark.SEGMENTS: "│",
     Mark.POINTS: "●",
     Mark.TRIANGLES: "▲",
@@ -76,10 +77,13 @@ class Plot(View):
             chart = self.chart(moment)
             self.canvas.draw(chart)
             self._legend.setText(legend(chart))
-        elif not self.desk.setup.pending or self.canvas.chart is None:
-            self.canvas.chart = None
-            self._legend.clear()
+        elif not self.desk.setup.pending:
+            self.release()
         self.canvas.getPlotItem().setVisible(self.canvas.chart is not None)
+
+    def release(self) -> None:
+        self.canvas.chart = None
+        self._legend.clear()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.state.touch()

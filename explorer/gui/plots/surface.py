@@ -47,6 +47,10 @@ class SurfacePlot(Plot):
             close_up=self._close_up.isChecked(),
         )
 
+    def release(self) -> None:
+        super().release()
+        self._drawn_plane = None
+
     def _pair(self, run: Run) -> tuple[int, int] | None:
         names = parameter_names(run)
         if names != self._names:

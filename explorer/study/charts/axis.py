@@ -78,9 +78,15 @@ class Axis:
             return values, [format_count(round(value)) for value in values]
         if self.scale is Scale.DAYS:
             return values, [format_day(value) for value in values]
-        return values, [
-            format_number(value, 6 if self.scale is Scale.LOG else 14) for value in values
-        ]
+        return values, [_tick(value) for value in values]
+
+
+def _tick(value: float) -> str:
+    """Round millions are shorter as powers of ten."""
+    digits, _e, power = f"{value:.2e}".partition("e")
+    if abs(value) >= 1e6 and math.isclose(float(f"{digits}e{power}"), value, rel_tol=1e-14):
+        return f"{format_number(float(digits))}e{int(power)}"
+    return format_number(value, 14)
 
 
 def _round_values(low: float, high: float, most: int, least_step: float) -> list[float]:

@@ -18,6 +18,7 @@ class Mark(Enum):
     LINE = auto()
     THIN = auto()
     DASHED = auto()
+    DASH_DOT = auto()
     DOTTED = auto()
     SEGMENTS = auto()  # joins the points in pairs
     AREA = auto()  # a filled polygon
@@ -49,6 +50,19 @@ class Chart:
     series: tuple[Series, ...]
     caption: str = ""
     readout: Callable[[float, float], str] | None = None  # for a spot that is near no point
+
+
+def tag_places(chart: Chart) -> list[tuple[Series, float, float]]:
+    """Where each tag goes: by its curve's end, and further back where another is there already."""
+    placed: list[tuple[Series, float, float]] = []
+    for series in chart.series:
+        if series.tag:
+            x, y = float(chart.x.place(series.x)[-1]), min(1.0, float(chart.y.place(series.y)[-1]))
+            for other, other_x, other_y in placed:
+                if abs(y - other_y) < 0.13 and abs(x - other_x) < 0.03 * len(other.tag) + 0.01:
+                    x = other_x - 0.025 * len(other.tag) - 0.02
+            placed.append((series, x, y))
+    return placed
 
 
 def level_line(axis_values: ArrayLike, y: float, ink: Ink | int, label: str = "") -> Series:

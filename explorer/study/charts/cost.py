@@ -94,7 +94,7 @@ def _own_curves(moment: Moment, tagged: bool) -> list[Series]:
     if (held := run.history.holdout_costs) is not None:
         epochs = _epochs(run, moment.epoch)
         name = _("hold-out")
-        curves.append(_tipped(name, epochs, held[epochs], Mark.LINE, Ink.HOLDOUT, name, tag=name))
+        curves.append(_tipped(name, epochs, held[epochs], Mark.DASH_DOT, Ink.HOLDOUT, name))
     return [*curves, Series([moment.epoch], [moment.cost], Mark.DOT, run.number)]
 
 

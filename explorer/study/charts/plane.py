@@ -85,7 +85,7 @@ class Plane:
         ratio = max(flat / steep, 1e-12)
         farthest = np.hypot(corners @ across, ratio * (corners @ along)).max()
         series = []
-        for radius in farthest * (np.arange(_LEVELS, 0, -1) / (_LEVELS + 0.5)) ** 1.5:
+        for radius in farthest * (np.arange(_LEVELS, 0, -1) / (_LEVELS + 0.5)) ** 2:
             ahead = min(radius / ratio, 2.0) * _HALF_TURN  # past 2, it is out of the frame
             aside = np.sqrt(np.maximum(radius**2 - (ratio * ahead) ** 2, 0.0))
             ring = np.outer(np.append(ahead, ahead[::-1]), along)

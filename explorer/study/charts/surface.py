@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import UserError, _, format_number, say
+from explorer.model.descent import Outcome
 from explorer.model.plan import Plan
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
@@ -60,7 +61,8 @@ def surface_chart(
     x, y = plane.frame(np.vstack(framed), aspect, true_shape=False)
 
     series = plane.level_sets(x, y)
-    others = [r for r in runs if r is not run and not r.hidden and r.bowl is run.bowl]
+    alike = [r for r in runs if r is not run and not r.hidden and r.bowl is run.bowl]
+    others = [r for r in alike if r.outcome is not Outcome.DIVERGED]  # those would cover the rest
     for other in others[-_MOST_OVERLAID:]:
         route = plane.coordinates(trail(other.end())[1]).T
         series.append(Series(route[0], route[1], Mark.THIN, other.number, other.title, 0.8))
@@ -69,7 +71,7 @@ def surface_chart(
         if plan.rule.updates_per_epoch > MOST_UPDATES:
             label = _("first updates of the next epoch")
         series.append(Series(jitter[:, 0], jitter[:, 1], Mark.THIN, Ink.TEXT, label, 0.55))
-    series += _path(plane, path, run.number, run.title if run.history.epoch else "")
+    series += _path(path, run.number, run.title if run.history.epoch else "")
     series.append(Series(here[:, 0], here[:, 1], Mark.DOT, run.number))
     return _chart(_("Cost surface"), plane, x, y, series, plane.caption)
 
@@ -77,7 +79,7 @@ def surface_chart(
 def scaling_charts(dataset: Dataset, aspect: float) -> list[Chart]:
     """The same data under each scaling, raw first, drawn true to shape, at the automatic α."""
     charts = []
-    for scaling in reversed(SCALINGS):
+    for scaling in sorted(SCALINGS, key=lambda name: name != "none"):
         try:
             plan = make_plan(dataset, Settings(scaling, start="zeros"))
         except UserError:  # too large to use raw
@@ -86,7 +88,7 @@ def scaling_charts(dataset: Dataset, aspect: float) -> list[Chart]:
         plane = Plane.of_curvature(bowl, bowl.optimum_near(plan.start.theta))
         path = plane.coordinates(_route(plan))
         x, y = plane.frame(path, aspect, true_shape=True)
-        series = plane.level_sets(x, y) + _path(plane, path, 1, _("forecast"))
+        series = plane.level_sets(x, y) + _path(path, 1, _("forecast"))
         condition, needed = format_number(bowl.condition, 3), plan.epochs_to_converge
         caption = say("Condition number {condition}: never converges.", condition=condition)
         if needed is not None:
@@ -117,12 +119,11 @@ def _jitter(moment: Moment) -> Floats:
     return np.vstack([*(Moment(run, epoch).updates.thetas for epoch in earlier), moment.theta])
 
 
-def _path(plane: Plane, path: Floats, ink: int, label: str) -> list[Series]:
+def _path(path: Floats, ink: int, label: str) -> list[Series]:
     first = path[:_MARKED_STEPS]
     return [
         Series(path[:, 0], path[:, 1], Mark.LINE, ink, label),
         Series(first[:, 0], first[:, 1], Mark.POINTS, ink),
-        Series(plane.centre[:1], plane.centre[1:], Mark.CROSS, Ink.TEXT, _("optimum")),
     ]
 
 
@@ -131,4 +132,5 @@ def _chart(title: str, plane: Plane, x: Axis, y: Axis, series: list[Series], cap
         with np.errstate(over="ignore"):
             return f"J = {format_number(plane.bowl.cost(plane.theta_at(at_x, at_y)))}"
 
-    return Chart(title, x, y, tuple(series), caption, readout)
+    optimum = Series(plane.centre[:1], plane.centre[1:], Mark.CROSS, Ink.TEXT, _("optimum"))
+    return Chart(title, x, y, (*series, optimum), caption, readout)

@@ -1,0 +1,132 @@
+"""A seeded random user. MONKEY_ACTIONS and MONKEY_SEED make a longer or another walk."""
+
+import gc
+import os
+import random
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLabel,
+    QLineEdit,
+    QSpinBox,
+    QTabBar,
+    QTreeWidget,
+    QWidget,
+)
+
+from explorer.gui import dialogs
+from explorer.gui.panels.banners import VerdictBanner
+from explorer.gui.plots.canvas import Canvas
+from explorer.study.dataset import Dataset
+from explorer.study.run import Run
+from tests.conftest import ROOT
+
+ACTIONS = int(os.environ.get("MONKEY_ACTIONS", "300"))
+SEED = int(os.environ.get("MONKEY_SEED", "0"))
+TEXTS = ["0", "1", "3", "40", "0,5", "0.99", "1e-9", "1e200", "-1", "x", "2024-01-05"]
+KEYS = [Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End, Qt.Key.Key_PageUp]
+CONTROLS = (
+    QAbstractButton,
+    QAbstractSlider,
+    QComboBox,
+    QLineEdit,
+    QSpinBox,
+    QTabBar,
+    QTreeWidget,
+    Canvas,
+)
+
+
+def poke(user, widget, dice):
+    qtbot = user.qtbot
+    if isinstance(widget, QAbstractButton):
+        if not getattr(widget, "menu", lambda: None)():
+            widget.click()
+    elif isinstance(widget, QComboBox):
+        qtbot.keyClick(widget, dice.choice([Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Up]))
+    elif isinstance(widget, QSpinBox):
+        widget.stepBy(dice.choice([-3, -1, 1, 2]))
+    elif isinstance(widget, QLineEdit):
+        widget.selectAll()
+        qtbot.keyClicks(widget, dice.choice(TEXTS))
+    elif isinstance(widget, QAbstractSlider):
+        qtbot.keyClick(widget, dice.choice(KEYS))
+    elif isinstance(widget, QTabBar):
+        widget.setCurrentIndex(dice.randrange(widget.count()))
+    elif isinstance(widget, QTreeWidget):
+        if widget.topLevelItemCount():
+            widget.setCurrentItem(widget.topLevelItem(dice.randrange(widget.topLevelItemCount())))
+            qtbot.keyClick(widget, Qt.Key.Key_Space)
+    else:
+        spot = QPoint(dice.randrange(widget.width()), dice.randrange(widget.height()))
+        qtbot.mouseClick(widget.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+
+
+def act(user, dice):
+    window, roll = user.window, dice.random()
+    if roll < 0.15:
+        window.commands.train.trigger()
+    elif roll < 0.27:
+        actions = window.commands.findChildren(QAction)
+        dice.choice([action for action in actions if action.isEnabled()]).trigger()
+    elif roll < 0.28:
+        menus = window.menuBar().findChildren(QAction)
+        dice.choice([a for a in menus if a.shortcut().isEmpty() and not a.menu()]).trigger()
+    elif roll < 0.33:
+        for dialog in window.findChildren(QDialog):
+            dialog.close()
+    else:
+        usable = [w for w in window.findChildren(QWidget) if w.isVisible() and w.isEnabled()]
+        poke(user, dice.choice([widget for widget in usable if isinstance(widget, CONTROLS)]), dice)
+
+
+def check(user):
+    assert not (user.state.notice and user.state.notice.details), user.state.notice.details
+    for label in user.window.findChildren(QLabel):
+        assert not {"nan", "inf", "−inf"} & {*label.text().replace(".", " ").split()}
+    moment = user.desk.runs.moment
+    if moment:
+        assert moment.run in user.desk.runs.all
+        if user.find(VerdictBanner).strip.property("role") == "good":
+            assert user.desk.setup.matches(moment.run)
+
+
+def alive(kind):
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    return sum(type(thing) is kind for thing in gc.get_objects())
+
+
+def test_a_random_user_breaks_nothing_and_leaks_nothing(
+    at_houses, monkeypatch, cases, houses, private_home
+):
+    user, dice = at_houses, random.Random(SEED)
+    files = [*sorted(cases.glob("c*.csv")), *sorted((ROOT / "data").glob("*.csv")), ROOT / "run.py"]
+
+    def ask_save(title, stem, kinds):
+        files.append(user.folder / f"out{dice.choice([*kinds])}")
+        return files[-1]
+
+    monkeypatch.setattr(dialogs, "ask_open", lambda *arguments: dice.choice(files))
+    monkeypatch.setattr(dialogs, "ask_save", ask_save)
+    earlier = alive(Run), alive(Dataset)
+    for _ in range(ACTIONS):
+        act(user, dice)
+        user.qtbot.wait(dice.choice([1, 1, 20]))
+        user.frame()
+        check(user)
+
+    for dialog in user.window.findChildren(QDialog):
+        dialog.close()
+    user.window.opener.open(houses)
+    user.settle()
+    assert not (private_home / "errors.log").exists(), (private_home / "errors.log").read_text()
+    # Only the new table's own dataset and preview remain: hidden views hold on to nothing.
+    assert (alive(Run), alive(Dataset)) == (earlier[0] + 1, earlier[1] + 1)
+    assert len(user.window.findChildren(Canvas)) == 5

@@ -1,0 +1,143 @@
+import pytest
+
+from explorer.model.descent import Outcome
+from explorer.model.settings import Settings
+from explorer.study.advice import alpha_scale, forecast_sentence
+from explorer.study.coefficients import equation_at, statistics
+from explorer.study.dataset import prepare
+from explorer.study.experiments import alpha_sweep, method_comparison
+from explorer.study.lessons import LESSONS
+from explorer.study.pace import paced
+from explorer.study.run import Moment, Run, make_plan
+from explorer.study.verdict import judge
+from explorer.tables.reader import read_table
+from tests.helpers import dataset_of, finished, houses_dataset, penguins_dataset, table_of
+
+
+def played(dataset, settings):
+    run = Run(dataset, settings)
+    run.descent.finish()
+    return run
+
+
+@pytest.mark.parametrize(
+    ("settings", "words", "button"),
+    [
+        ({"alpha": 2.0}, "past the stable limit of 1.32425", "Retry with α = 0.662"),
+        ({"epochs": 100}, "needs 737 more epochs", "Run 737 more epochs"),
+        ({"scaling": "none", "epochs": 100}, "about 1.2e9 epochs", "Normalize and retry"),
+        ({"alpha": 1e-12, "epochs": 100}, "α is too small", "Retry with α = 0.662"),
+    ],
+)
+def test_each_fix_leads_to_a_better_run(settings, words, button):
+    run = finished(houses_dataset(), **settings)
+    verdict = judge(run.end())
+    assert words in str(verdict.sentence)
+    assert str(verdict.fix.label) == button
+    if verdict.fix.settings:
+        run = Run(run.dataset, verdict.fix.settings)
+    else:
+        run.extend(verdict.fix.last_epoch)
+    assert run.descent.finish() is Outcome.CONVERGED
+
+
+def test_hovering_is_told_from_approaching_and_decay_mends_it():
+    dataset = penguins_dataset("flipper_length_mm")
+    slow = finished(dataset, method="sgd", alpha=1e-4, epochs=5)
+    assert "still approaching" in str(judge(slow.end()).sentence)
+    noisy = finished(dataset, method="sgd", alpha=0.2, epochs=30)
+    verdict = judge(noisy.end())
+    assert "hovers" in str(verdict.sentence)
+    assert played(dataset, verdict.fix.settings).outcome is Outcome.CONVERGED
+
+
+def test_the_forecast_in_words():
+    dataset = houses_dataset()
+    limit = make_plan(dataset, Settings()).alpha_limit
+
+    def words(**settings):
+        return str(forecast_sentence(make_plan(dataset, Settings(**settings))))
+
+    assert words().startswith("Converges in about 840 epochs")
+    assert words(alpha=limit).startswith("Never converges")
+    assert words(alpha=limit * 1.0001).startswith("Diverges")
+    assert words(epochs=10) == "Needs about 840 epochs to converge, and has 10."
+    assert words(method="sgd").startswith("No exact forecast")
+    assert "bounces" in str(judge(finished(dataset, alpha=limit, epochs=50).end()).sentence)
+
+
+def test_the_slider_puts_the_limit_between_zigzag_and_divergence():
+    scale = alpha_scale(make_plan(houses_dataset(), Settings()))
+    assert scale.place(1.32425) == pytest.approx(0.75, abs=1e-5)
+    assert scale.alpha_at(0.5) == 0.662
+
+
+def test_an_earlier_epoch_is_judged_by_itself():
+    run = finished(houses_dataset())
+    assert [Moment(run, epoch).outcome for epoch in (5, 1500)] == ["stopped", "converged"]
+
+
+def test_comparisons_span_the_outcomes_and_the_methods():
+    dataset = houses_dataset()
+    outcomes = [played(dataset, each).outcome for each in alpha_sweep(dataset, Settings())]
+    assert outcomes == ["diverged", "unfinished", "unfinished", "converged", "converged"]
+    compared = method_comparison(dataset, Settings())
+    assert [each.method for each in compared] == ["batch", "batch", "minibatch", "sgd"]
+    assert len({each.epochs for each in compared}) == 1
+
+
+def lesson_runs(title):
+    (lesson,) = (each for each in LESSONS if str(each.title) == title)
+    table = read_table(lesson.sample.source())
+    return [played(prepare(table, selection), settings) for selection, settings in lesson.runs]
+
+
+@pytest.mark.parametrize(
+    ("title", "outcomes"),
+    [
+        ("A first fit", ["converged"]),
+        ("α too small, right and too large", ["diverged", "unfinished", "converged"]),
+        ("Why normalize", ["unfinished", "converged"]),
+        ("A flat curve is not convergence", ["unfinished"]),
+        ("Stochastic descent", ["unfinished", "unfinished"]),
+        ("Momentum", ["converged", "converged"]),
+    ],
+)
+def test_lessons_end_as_their_text_says(title, outcomes):
+    assert [run.outcome for run in lesson_runs(title)] == outcomes
+
+
+def test_the_overfitting_lesson_overfits():
+    line, curve = lesson_runs("Overfitting")
+    assert curve.dataset.train.count == 9
+    assert curve.history.costs[-1] < line.history.costs[-1] / 2
+    assert curve.history.holdout_costs[-1] > line.history.holdout_costs[-1] * 2
+
+
+def test_an_exact_zero_is_shown_as_zero():
+    run = finished(dataset_of(table_of("x,y\n1,0.3\n2,0.6\n3,0.9\n7,2.1\n")))
+    assert equation_at(run.end()) == "y = 0 + 0.3·x"
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("x,y\n1,2\n2,5\n", "use up all the rows"),
+        ("a,b,y\n1,2,2\n2,4,5\n3,6,5\n5,10,9\n", "Collinear"),
+        ("a,b,y\n1,7,2\n2,7,5\n3,7,5\n", "constant term"),
+        ("x,y\n1,2\n2,4\n3,6\n", "fit is exact"),
+        ("x,y\n1,8\n2,8\n3,8\n", "target is constant"),
+    ],
+)
+def test_undefined_statistics_say_why(text, reason):
+    found = statistics(finished(dataset_of(table_of(text))))
+    assert reason in " ".join(map(str, found.remarks))
+    assert "nan" not in str(found.grid)
+
+
+def test_a_run_plays_over_a_few_seconds_with_early_epochs_slowest():
+    assert 1 <= paced(0, 2000, 0.5, "normal") < 10
+    assert paced(paced(0, 2000, 1, "normal"), 2000, 1, "normal") == pytest.approx(
+        paced(0, 2000, 2, "normal")
+    )
+    assert paced(0, 2000, 4.01, "normal") == paced(0, 2000, 0, "instant") == 2000

@@ -1,0 +1,211 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose, assert_array_equal
+
+from explorer.model.settings import Settings
+from explorer.study.charts import residuals
+from explorer.study.charts.chart import Mark
+from explorer.study.charts.cost import cost_chart
+from explorer.study.charts.fit import fit_chart
+from explorer.study.charts.paths import paths_chart
+from explorer.study.charts.surface import natural_pair, plane_of, scaling_charts, surface_chart
+from explorer.study.outline import Outline
+from explorer.study.run import Moment, Run
+from explorer.study.steps import steps
+from tests.helpers import (
+    HOUSES_X,
+    HOUSES_Y,
+    csv_text,
+    dataset_of,
+    design,
+    finished,
+    houses_dataset,
+    noisy_line,
+    penguins_dataset,
+    plain_loop,
+    series_named,
+    table_of,
+)
+
+A = design(HOUSES_X)
+THETAS, COSTS = plain_loop(A, HOUSES_Y, np.zeros(3), 0.1, 100)
+OPTIMUM = np.linalg.lstsq(A, HOUSES_Y)[0]
+
+
+def cost(theta, X=A):
+    return ((HOUSES_Y - X @ theta) ** 2).mean() / 2
+
+
+@pytest.fixture
+def moment():
+    return Moment(finished(houses_dataset(), alpha=0.1, epochs=100, start="zeros"), 40)
+
+
+def test_the_cost_chart_draws_the_run_the_lowest_cost_and_the_forecast(moment):
+    upcoming = Run(moment.run.dataset, Settings(alpha=0.5, epochs=80, start="zeros"))
+    chart = cost_chart(moment, [moment.run], upcoming)
+    assert_allclose(series_named(chart, "Run 1").y, COSTS[:41])
+    assert_allclose(series_named(chart, "J* = 144.414").y, cost(OPTIMUM))
+    assert_allclose(series_named(chart, "forecast").y, plain_loop(A, HOUSES_Y, [0] * 3, 0.5, 80)[1])
+    assert series_named(chart, "Run 1").tip(3) == f"Run 1, epoch 3: J = {COSTS[3]:.6g}"
+
+
+def test_only_comparable_runs_are_overlaid():
+    runs = [
+        finished(penguins_dataset("flipper_length_mm"), 1, epochs=5),
+        finished(penguins_dataset("bill_depth_mm"), 2, epochs=5),  # the same rows
+        finished(penguins_dataset("sex"), 3, epochs=5),  # fewer rows
+        finished(penguins_dataset("flipper_length_mm", holdout=0.2), 4, epochs=5),
+        finished(penguins_dataset("flipper_length_mm"), 5, epochs=5),
+    ]
+    runs[4].hidden = True
+    runs.append(finished(dataset_of(runs[0].dataset.table, "flipper_length_mm"), 6, epochs=5))
+    chart = cost_chart(runs[0].end(), runs)
+    assert {s.label for s in chart.series if s.label.startswith("Run")} == {"Run 1", "Run 2"}
+    assert "not drawn" in chart.caption
+
+
+def test_thinning_keeps_the_peaks():
+    costs, outline = np.linspace(2, 1, 1_000_000), Outline()
+    costs[777_777], costs[123_457] = 9, 0
+    outline.epochs(costs[:500_001])
+    epochs = outline.epochs(costs)
+    assert len(epochs) < 2100
+    assert {0, 123_457, 777_777, 999_999} <= {*epochs}
+
+
+@pytest.mark.parametrize("pair", [(0, 1), (2, 1), None])
+def test_level_sets_have_one_cost_each_and_hover_reads_it(moment, pair):
+    plane = plane_of(moment.run, pair)
+    chart = surface_chart(moment, plane)
+    for ring in (series for series in chart.series if series.mark is Mark.AREA):
+        levels = [cost(plane.theta_at(x, y)) for x, y in zip(ring.x, ring.y, strict=True)]
+        assert_allclose(levels, levels[0], rtol=1e-8)
+    assert chart.readout(ring.x[0], ring.y[0]) == f"J = {levels[0]:.6g}"
+    assert "at the" in chart.caption
+
+
+def test_the_surface_shows_the_path_and_holds_the_rest_at_the_optimum(moment):
+    plane = plane_of(moment.run, (2, 1))
+    path = series_named(surface_chart(moment, plane), "Run 1")
+    assert_allclose(np.column_stack([path.x, path.y]), THETAS[:41, [2, 1]], atol=1e-9)
+    assert_allclose(plane.theta_at(7, 9), [OPTIMUM[0], 9, 7])
+    vectors = np.linalg.eigh(A.T @ A)[1][:, [0, -1]]
+    assert_allclose(np.abs(plane_of(moment.run, None).basis), np.abs(vectors))
+
+
+def test_the_surface_shows_the_jitter_of_single_rows():
+    run = finished(
+        houses_dataset(), method="sgd", shuffle=False, alpha=0.1, epochs=1, start="zeros"
+    )
+    expected = [np.zeros(3)]
+    for x, y in zip(A, HOUSES_Y, strict=True):
+        expected.append(expected[-1] + 0.1 * (y - x @ expected[-1]) * x)
+    jitter = series_named(surface_chart(run.end(), plane_of(run, (0, 1))), "single updates")
+    assert_allclose(jitter.x[:6], np.array(expected)[:, 0], atol=1e-9)
+
+
+def test_the_scalings_stand_side_by_side_with_their_condition_numbers():
+    raw, minmax, _ = scaling_charts(houses_dataset(), 1.0)
+    assert f"{np.linalg.cond(A) ** 2:.3g}" in minmax.caption
+    assert f"{np.linalg.cond(design(HOUSES_X, 'none')) ** 2:.0f}" in raw.caption
+    assert "1.2e9" in raw.caption
+
+
+def test_theta_paths_run_towards_their_exact_values(moment):
+    chart = paths_chart(moment)
+    assert_allclose(series_named(chart, "θ₁ area").y, THETAS[:41, 1], atol=1e-9)
+    assert_allclose([s.y[0] for s in chart.series if s.mark is Mark.DOTTED], OPTIMUM)
+
+
+def test_fit_views_and_error_lines(moment):
+    fitted, chart = A @ THETAS[40], fit_chart(moment, errors=True)
+    points = series_named(chart, "training rows")
+    assert_allclose([points.x, points.y], [HOUSES_Y[points.rows], fitted[points.rows]])
+    errors = (HOUSES_Y - fitted)[points.rows]
+    assert_allclose(np.diff(series_named(chart, "errors").y)[::2], errors)
+    assert points.tip(0).startswith(f"Line {points.rows[0] + 2}:")
+    effect = fit_chart(moment, "area", errors=True)
+    assert_allclose(np.diff(series_named(effect, "errors").y)[::2], -errors)
+    ends = [[1, x, A[:, 2].mean()] @ THETAS[40] for x in (0, 1)]
+    assert_allclose(series_named(effect, "model").y, ends)
+
+
+def test_a_polynomial_is_drawn_as_its_curve():
+    X, y = noisy_line(30, 1)
+    run = finished(dataset_of(table_of(csv_text(X, y)), degree=3), epochs=1)
+    curve = series_named(fit_chart(run.end()), "exact fit")
+    assert_allclose(curve.y, np.polyval(np.polyfit(X[:, 0], y, 3), curve.x), atol=1e-8)
+
+
+def test_residual_views(moment):
+    errors = HOUSES_Y - A @ THETAS[40]
+    points = series_named(residuals.against_fitted(moment), "training rows")
+    assert_allclose(points.y, errors[points.rows])
+    dots, oracle = residuals.quantiles(moment).series[0], sm.ProbPlot(errors)
+    assert_allclose(
+        [dots.x, dots.y], [oracle.theoretical_quantiles, oracle.sample_quantiles], atol=1e-9
+    )
+    bars = residuals.histogram(moment).series[0]
+    assert_array_equal(bars.y[1:-1:2], np.histogram(errors, bars.x[::2])[0])
+
+
+def test_steps_show_each_figure_of_an_update(moment):
+    e = HOUSES_Y - A @ THETAS[40]
+    scaling, matrix, errors, squares, costs, pull, update = steps(moment)
+
+    def numbers(grid):
+        return [[float(cell.replace("−", "-")) for cell in row[1:]] for row in grid.rows]
+
+    assert scaling.working.startswith("area: (2104 − 1416) / 1584 = 0.434343")
+    assert_allclose(numbers(matrix.grid), A, rtol=1e-5)
+    assert_allclose(numbers(errors.grid), np.c_[HOUSES_Y, HOUSES_Y - e, e, e**2], rtol=1e-5)
+    assert squares.working.endswith(f"= {e @ e:.6g}")
+    assert costs.working == f"{e @ e:.6g} / (2 × 5) = {COSTS[40]:.6g}"
+    assert pull.working.endswith(f"= {A[:, 2] @ e:.6g}")
+    assert_allclose(np.array(numbers(update.grid))[:, [0, 2]], THETAS[40:42].T, rtol=1e-5)
+
+
+def test_steps_of_a_mini_batch_lead_to_the_next_update():
+    run = finished(
+        penguins_dataset("flipper_length_mm"), method="minibatch", momentum=0.5, epochs=3
+    )
+    moment = Moment(run, 2, 4)
+    new = [float(row[-1]) for row in steps(moment)[-1].grid.rows]
+    assert_allclose(new, moment.next_update().theta, rtol=1e-5)
+
+
+AWKWARD = {
+    "one feature": (noisy_line(9, 1), {}),
+    "100 features": (noisy_line(150, 100), {}),
+    "diverged": (noisy_line(), {"alpha": 9.0}),
+    "overflowed": (noisy_line(), {"alpha": 1e200}),
+    "noisy overflow": (noisy_line(900), {"alpha": 1e9, "method": "sgd"}),
+    "thin valley": ((HOUSES_X, HOUSES_Y), {"scaling": "none"}),
+    "collinear": ((HOUSES_X[:, [0, 0]], HOUSES_Y), {}),
+    "constant feature": ((np.ones((5, 1)), HOUSES_Y), {}),
+    "zero target": ((HOUSES_X, np.zeros(5)), {"start": "zeros"}),
+    "huge": ((HOUSES_X[:, :1] * 1e297, HOUSES_Y), {}),
+    "tiny": ((HOUSES_X[:, :1] * 1e-300, HOUSES_Y), {}),
+    "timestamps": ((HOUSES_X[:, :1] + 1.7e12, HOUSES_Y), {"scaling": "none"}),
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_awkward_runs_draw_finite_charts_that_frame_the_path(name):
+    data, settings = AWKWARD[name]
+    run = finished(dataset_of(table_of(csv_text(*data))), epochs=30, **settings)
+    moment = run.end()
+    surface = surface_chart(moment, plane_of(run, natural_pair(run)))
+    charts = [surface, cost_chart(moment, [run], run), fit_chart(moment), paths_chart(moment)]
+    charts += [draw(moment) for _, draw in residuals.RESIDUAL_CHARTS]
+    for chart in charts + scaling_charts(run.dataset, 1.0):
+        assert chart.x.ticks(6)
+        assert chart.y.ticks(6)
+        for series in chart.series:
+            assert np.isfinite([chart.x.place(series.x), chart.y.place(series.y)]).all()
+    for series in (s for s in surface.series if s.mark in {Mark.LINE, Mark.CROSS}):
+        places = np.array([surface.x.place(series.x), surface.y.place(series.y)])
+        assert ((places > 0) & (places < 1)).all()
+    assert "nan" not in str(steps(moment))

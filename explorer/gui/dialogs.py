@@ -13,7 +13,8 @@ TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.ods"
 
 
 def ask_open(title: str, kind: str, patterns: str) -> Path | None:
-    filters = f"{kind} ({patterns});;{_('All files')} (*)"
+    anything = _("All files")
+    filters = f"{kind} ({patterns});;{anything} (*)"
     folder = str(Preferences().folder)
     name, _filter = QFileDialog.getOpenFileName(QApplication.activeWindow(), title, folder, filters)
     return Path(name) if name else None

@@ -81,7 +81,7 @@ def predict_a_file(state: State, model: TrainedModel) -> None:
     source = dialogs.ask_open(_("Choose the rows to predict"), _("Tables"), dialogs.TABLES)
     if not source:
         return
-    stem = f"{source.stem}-{_('predictions')}"
+    stem = source.stem + "-" + _("predictions")
     if not (path := dialogs.ask_save(_("Save the predictions"), stem, {".csv": "CSV"})):
         return
 

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Integral
+from typing import cast
 
 from explorer.messages.language import ENGLISH, catalogue, language
 from explorer.messages.numbers import format_count, format_number
@@ -34,9 +35,8 @@ class Message:
         if self.plural is None:
             template = catalogue(code).gettext(self.template)
         else:
-            # Portuguese grammar counts zero as singular, but "0 linhas" is what people write.
-            form = 1 if self.values["count"] == 1 else 2
-            template = catalogue(code).ngettext(self.template, self.plural, form)
+            count = cast(int, self.values["count"])
+            template = catalogue(code).ngettext(self.template, self.plural, count)
         return template.format_map({key: _word(item, code) for key, item in self.values.items()})
 
 
@@ -46,7 +46,7 @@ def say(template: str, /, **values: object) -> Message:
 
 def say_count(singular: str, plural: str, count: int, /, **values: object) -> Message:
     """A message whose wording depends on `{count}`."""
-    return Message(singular, {"count": count, **values}, plural)
+    return Message(singular, {"count": int(count), **values}, plural)
 
 
 def joined(first: Message, second: Message) -> Message:

@@ -97,10 +97,10 @@ def check(user):
             assert user.desk.setup.matches(moment.run)
 
 
-def alive(kind):
+def alive():
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
-    return sum(type(thing) is kind for thing in gc.get_objects())
+    return {thing for thing in gc.get_objects() if type(thing) in (Run, Dataset)}
 
 
 def test_a_random_user_breaks_nothing_and_leaks_nothing(
@@ -115,7 +115,7 @@ def test_a_random_user_breaks_nothing_and_leaks_nothing(
 
     monkeypatch.setattr(dialogs, "ask_open", lambda *arguments: dice.choice(files))
     monkeypatch.setattr(dialogs, "ask_save", ask_save)
-    earlier = alive(Run), alive(Dataset)
+    earlier = alive() - {user.desk.setup.dataset, user.desk.setup.preview}
     for _ in range(ACTIONS):
         act(user, dice)
         user.qtbot.wait(dice.choice([1, 1, 20]))
@@ -128,5 +128,5 @@ def test_a_random_user_breaks_nothing_and_leaks_nothing(
     user.settle()
     assert not (private_home / "errors.log").exists(), (private_home / "errors.log").read_text()
     # Only the new table's own dataset and preview remain: hidden views hold on to nothing.
-    assert (alive(Run), alive(Dataset)) == (earlier[0] + 1, earlier[1] + 1)
+    assert alive() - earlier == {user.desk.setup.dataset, user.desk.setup.preview}
     assert len(user.window.findChildren(Canvas)) == 5

@@ -26,7 +26,7 @@ class SettingField(QWidget):
         self.edit = described(QLineEdit(), name, tip)
         self.edit.textEdited.connect(self._send)
         self.auto = check_box(_("auto"), _("Work it out from the data."), self._set_automatic)
-        self.auto.setAccessibleName(f"{name}: {_('auto')}")
+        self.auto.setAccessibleName(f"{name}: {self.auto.text()}")
         self.setLayout(row(self.edit, self.auto))
         if not automatic:
             self.auto.hide()

@@ -15,7 +15,7 @@ from explorer.study.run import Moment, Run
 
 class SurfacePlot(Plot):
     def __init__(self, state: State) -> None:
-        tip = _("Darker is lower J. Hover to read it, or click to start a run from that spot.")
+        tip = _("The bluer, the lower J. Hover to read it, or click to start a run from that spot.")
         across = Choice(_("Horizontal axis"), tip, lambda value: state.touch())
         up = Choice(_("Vertical axis"), tip, lambda value: state.touch())
         close_up = check_box(

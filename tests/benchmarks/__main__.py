@@ -1,0 +1,24 @@
+"""python -m tests.benchmarks [model] [files] [window] [--rows N]
+
+Prints each figure beside its target. Both sides of every ratio are measured in this one run.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import files, model, window
+
+GROUPS = {"model": model.figures, "files": files.figures, "window": window.figures}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("groups", nargs="*", default=[*GROUPS], help=", ".join(GROUPS))
+parser.add_argument("--rows", type=int, default=10_000_000, help="of the largest table")
+parser.add_argument("--folder", type=Path, help="keep the generated tables here, for reuse")
+flags = parser.parse_args()
+
+print("| Work | Measured | Target | |\n|---|---|---|---|")
+with tempfile.TemporaryDirectory() as scratch:
+    for group in flags.groups:
+        for figure in GROUPS[group](flags.rows, flags.folder or Path(scratch)):
+            print(figure, flush=True)

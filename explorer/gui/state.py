@@ -78,6 +78,7 @@ class State(QObject):
         super().__init__()
         self.desk: Desk | None = None
         self.notice: Notice | None = None
+        self._touched = False
         self.jobs = Jobs(self.touch, self.fail)
         self._frames = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._frames.timeout.connect(self.tick)
@@ -88,15 +89,18 @@ class State(QObject):
 
     def touch(self) -> None:
         """Ask for a frame. Many changes between two frames cost one redraw."""
+        self._touched = True
         if self.idle:
             self._frames.start()
 
     def tick(self) -> None:
+        if not (self._touched or self.jobs.running or (self.desk and self.desk.runs.active)):
+            self._frames.stop()  # only after a quiet frame, so that a drag keeps its rhythm
+            return
+        self._touched = False
         self.jobs.collect()
         if self.desk:
             self.desk.runs.tick()
-        if not self.jobs.running and not (self.desk and self.desk.runs.active):
-            self._frames.stop()
         self.changed.emit()
 
     def open(self, study: Study, lesson: Lesson | None = None) -> None:

@@ -59,31 +59,30 @@ class MainWindow(QMainWindow):
         self.setMenuBar(menu_bar(self, self.commands, self.opener, self.restyle))
         self._toolbar = Toolbar(self.state, self.commands, self.opener)
         self.addToolBar(self._toolbar)
-        self._workspace: Workspace | None = None
+        self._workspace, welcome = (
+            Workspace(self.state, self.commands),
+            Welcome(self.commands, self.opener),
+        )
         self._pages = QStackedWidget()
         layout = column(NoticeBanner(self.state), self._pages, margin=GAP)
         layout.setStretch(1, 1)
         self.setCentralWidget(holding(layout))
-        if not self.state.desk:
-            welcome = Welcome(self.commands, self.opener)
-            self._pages.addWidget(welcome)
-            welcome.setFocus()
+        self._pages.addWidget(welcome)
+        self._pages.addWidget(self._workspace)
+        welcome.setFocus()
         self._sync()
 
     def _sync(self) -> None:
         desk = self.state.desk
         self.setWindowTitle(f"{desk.setup.table.source.name} – {TITLE}" if desk else TITLE)
-        if desk and not self._workspace:  # made late, so that the window opens sooner
-            if welcome := self._pages.currentWidget():
-                self._pages.removeWidget(welcome)
-                welcome.deleteLater()
-            self._workspace = Workspace(self.state, self.commands)
-            self._pages.addWidget(self._workspace)
+        if desk and self._pages.currentWidget() is not self._workspace:
+            self._workspace.finish_building()
+            self._pages.setCurrentWidget(self._workspace)
             self._workspace.setFocus()
 
     def _remember_layout(self) -> None:
         Preferences().set("layout/window", self.saveGeometry())
-        if self._workspace:
+        if self._pages.currentWidget() is self._workspace:
             self._workspace.remember_layout()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,8 +1,8 @@
 """Lays out the panels and plots of an open study. To add one, list it here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from explorer.gui.commands import Commands
@@ -26,79 +26,49 @@ from explorer.gui.preferences import Preferences
 from explorer.gui.state import State
 from explorer.gui.view import View
 from explorer.gui.widgets import GAP, card, column, holding, icon_button, row, scrolling
-from explorer.messages import _
+from explorer.messages import Message, _, say
+
+Pages = dict[str, tuple[Message, Callable[[State, Commands], QWidget]]]
+
+PLOTS: Pages = {
+    "surface": (say("Surface"), lambda state, commands: SurfacePlot(state)),
+    "residuals": (say("Residuals"), lambda state, commands: ResidualsPlot(state)),
+    "paths": (say("θ paths"), lambda state, commands: PathsPlot(state)),
+}
+PANELS: Pages = {
+    "model": (say("Model"), lambda state, commands: ModelPanel(state, commands.copies)),
+    "statistics": (say("Statistics"), lambda state, commands: StatisticsPanel(state)),
+    "steps": (say("Steps"), lambda state, commands: StepsPanel(state)),
+    "predict": (say("Predict"), lambda state, commands: PredictPanel(state)),
+    "runs": (say("Runs"), lambda state, commands: RunsPanel(state, commands.comparisons)),
+    "notes": (say("Notes"), lambda state, commands: NotesPanel(state, commands.reading)),
+}
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-
-
-class Tabs(QTabWidget):
-    def __init__(
-        self, pages: dict[str, tuple[str, QWidget]], picked: Callable[[str], None]
-    ) -> None:
-        super().__init__()
-        self._keys = [*pages]
-        for title, page in pages.values():
-            self.addTab(page, title)
-        self.currentChanged.connect(lambda index: picked(self._keys[index]))
-
-    def choose(self, key: str) -> None:
-        self.setCurrentIndex(self._keys.index(key))
+_FIRST_SHARES = {"side": 1, "rows": 44, "top": 50, "bottom": 50}  # percent of each splitter
+_FIRST_PART_MS, _NEXT_PART_MS = 150, 5
 
 
 class Workspace(View):
+    """Built a part at a time behind the welcome page: all at once would freeze the window."""
+
     def __init__(self, state: State, commands: Commands) -> None:
         super().__init__(state)
         self._splitters: dict[str, QSplitter] = {}
-        side = column(ColumnsPanel(state), TrainingPanel(state), MorePanel(state), gap=6)
-        side.setStretch(0, 1)
-        side.setContentsMargins(2, 0, 2, 0)
-        sidebar = scrolling(side)
-        sidebar.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 38)
-        banner, cost, fit = VerdictBanner(state), CostPlot(state), FitPlot(state)
-        self._plots = Tabs(
-            {
-                "surface": (_("Surface"), SurfacePlot(state)),
-                "residuals": (_("Residuals"), ResidualsPlot(state)),
-                "paths": (_("θ paths"), PathsPlot(state)),
-            },
-            lambda key: state.look(plot=key),
-        )
-        self._panels = Tabs(
-            {
-                "model": (_("Model"), ModelPanel(state, commands.copies)),
-                "statistics": (_("Statistics"), StatisticsPanel(state)),
-                "steps": (_("Steps"), StepsPanel(state)),
-                "predict": (_("Predict"), PredictPanel(state)),
-                "runs": (_("Runs"), RunsPanel(state, commands.comparisons)),
-                "notes": (_("Notes"), NotesPanel(state, commands.reading)),
-            },
-            lambda key: state.look(panel=key),
-        )
-        self._enlarge = icon_button(
-            "arrow-expand-vertical",
-            _("Give the lower views the whole height, or give it back"),
-            lambda: state.look(enlarged=not self.desk.enlarged),
-        )
-        self._enlarge.setCheckable(True)
-        self._plots.setCornerWidget(self._enlarge)
-        top = self._top = self._split("top", _ACROSS, card(cost), card(fit))
-        bottom = self._split("bottom", _ACROSS, card(self._plots), card(self._panels))
-        self._pages = QStackedWidget()
-        self._pages.addWidget(
-            holding(column(self._split("rows", _DOWN, top, bottom, 44), Timeline(state), gap=4))
-        )
-        self._pages.addWidget(card(TablePanel(state, commands.reading)))
-        results = column(LessonBanner(state), banner, self._pages)
-        results.setStretch(2, 1)
-        self.setLayout(row(self._split("side", _ACROSS, sidebar, holding(results), 1)))
+        self._parts = self._build(state, commands)
+        QTimer.singleShot(_FIRST_PART_MS, self, self._build_a_part)
+
+    def finish_building(self) -> None:
+        for _part in self._parts:
+            pass
 
     def inputs(self) -> tuple[object, ...]:
         return self.desk.plot, self.desk.panel, self.desk.table_on_show, self.desk.enlarged
 
     def refresh(self) -> None:
-        self._plots.choose(self.desk.plot)
-        self._panels.choose(self.desk.panel)
-        self._top.setVisible(not self.desk.enlarged)
+        self._plots.setCurrentIndex([*PLOTS].index(self.desk.plot))
+        self._panels.setCurrentIndex([*PANELS].index(self.desk.panel))
+        self._splitters["top"].setVisible(not self.desk.enlarged)
         self._enlarge.setChecked(self.desk.enlarged)
         self._pages.setCurrentIndex(self.desk.table_on_show)
 
@@ -106,12 +76,55 @@ class Workspace(View):
         for key, splitter in self._splitters.items():
             Preferences().set(f"layout/{key}", splitter.saveState())
 
-    def _split(
-        self, key: str, way: Qt.Orientation, first: QWidget, second: QWidget, percent: int = 50
-    ) -> QSplitter:
+    def _build_a_part(self) -> None:
+        if next(self._parts, None):
+            QTimer.singleShot(_NEXT_PART_MS, self, self._build_a_part)
+
+    def _build(self, state: State, commands: Commands) -> Iterator[QWidget]:
+        """From the outside in, as Qt restyles all that it re-parents; and in the order of Tab."""
+        side, results = column(gap=6), column()
+        side.setContentsMargins(2, 0, 2, 0)
+        sidebar = scrolling(side)
+        sidebar.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 38)
+        self.setLayout(row(self._split("side", _ACROSS, sidebar, holding(results))))
+        for panel, stretch in (ColumnsPanel, 1), (TrainingPanel, 0), (MorePanel, 0):
+            side.addWidget(part := panel(state), stretch)
+            yield part
+
+        results.addWidget(LessonBanner(state))
+        results.addWidget(VerdictBanner(state))
+        self._pages = QStackedWidget()
+        results.addWidget(self._pages, 1)
+        top, bottom = self._split("top", _ACROSS), self._split("bottom", _ACROSS)
+        plots_page = column(self._split("rows", _DOWN, top, bottom), gap=4)
+        self._pages.addWidget(holding(plots_page))
+        for plot in CostPlot, FitPlot:
+            top.addWidget(card(plot(state)))
+            yield top
+
+        self._plots, self._panels = QTabWidget(), QTabWidget()
+        self._enlarge = icon_button(
+            "arrow-expand-vertical",
+            _("Give the lower views the whole height, or give it back"),
+            lambda: state.look(enlarged=not self.desk.enlarged),
+        )
+        self._enlarge.setCheckable(True)
+        self._plots.setCornerWidget(self._enlarge)
+        for tabs, pages in (self._plots, PLOTS), (self._panels, PANELS):
+            bottom.addWidget(card(tabs))
+            for title, make in pages.values():
+                tabs.addTab(make(state, commands), str(title))
+                yield tabs
+        self._plots.currentChanged.connect(lambda index: state.look(plot=[*PLOTS][index]))
+        self._panels.currentChanged.connect(lambda index: state.look(panel=[*PANELS][index]))
+        plots_page.addWidget(Timeline(state))
+        self._pages.addWidget(card(TablePanel(state, commands.reading)))
+        for key, share in _FIRST_SHARES.items():
+            self._splitters[key].setSizes([share * 100, (100 - share) * 100])
+            self._splitters[key].restoreState(Preferences().layout(f"layout/{key}"))
+
+    def _split(self, key: str, way: Qt.Orientation, *parts: QWidget) -> QSplitter:
         splitter = self._splitters[key] = QSplitter(way, handleWidth=GAP, childrenCollapsible=False)
-        splitter.addWidget(first)
-        splitter.addWidget(second)
-        splitter.setSizes([percent * 100, (100 - percent) * 100])
-        splitter.restoreState(Preferences().layout(f"layout/{key}"))
+        for part in parts:
+            splitter.addWidget(part)
         return splitter

@@ -10,7 +10,7 @@ from explorer.model.bowl import Cost
 from explorer.model.methods.base import Position
 from explorer.model.plan import Plan
 
-_WIDEST_GAP = 2048  # epochs; a replay this long still fits in one frame
+_WIDEST_GAP = 1024  # epochs; a replay this long still fits in one frame
 
 
 class History:

@@ -20,6 +20,8 @@ from explorer.tables.text import stamp_of
 from explorer.tables.totals import kept_totals_notes, summing_line
 from explorer.tables.workbook import is_workbook, read_sheet
 
+_CHUNK_CELLS = 30_000  # few enough that no one call on a chunk keeps other threads waiting
+
 
 def read_table(
     source: Source, options: ReadOptions | None = None, progress: Progress = unwatched
@@ -36,7 +38,7 @@ def preview_table(source: Source, options: ReadOptions | None = None, rows: int 
 
 def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[list[list[str]]]:
     """The table's rows as they were written, a chunk at a time."""
-    source = table.source
+    source, chunk_rows = table.source, max(1, _CHUNK_CELLS // len(table.columns))
     with _refusing(source):
         _check_unchanged(source, table.stamp)
         options = replace(table.options, encoding=table.layout.encoding)
@@ -50,8 +52,9 @@ def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[list
             rows = np.searchsorted(block.lines, table.lines[start:end])
             cells = block.parse((), ".").columns
             _check_unchanged(source, table.stamp)
-            if len(rows):
-                yield np.column_stack([cells[c.position][rows] for c in table.columns]).tolist()
+            for first in range(0, len(rows), chunk_rows):
+                chunk = rows[first : first + chunk_rows]
+                yield np.column_stack([cells[c.position][chunk] for c in table.columns]).tolist()
             if end == table.row_count:
                 return
 

@@ -131,7 +131,7 @@ class LessonBanner(Banner):
         self.hide()
 
     def sync(self) -> None:
-        self.setVisible(self.desk.lesson is not None)
+        self.setVisible(bool(self.state.desk and self.desk.lesson))
         super().sync()
 
     def inputs(self) -> tuple[object, ...]:

@@ -1,38 +1,21 @@
 """Draws any chart with pyqtgraph, and says what is under the pointer."""
 
-from collections.abc import Callable, Iterator
 from html import escape
-from itertools import count
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QGraphicsPathItem, QToolTip
+from PySide6.QtWidgets import QToolTip
 
-from explorer.arrays import Floats
 from explorer.gui import theme
+from explorer.gui.plots.marks import item_for
 from explorer.study.charts.axis import Axis
-from explorer.study.charts.chart import Chart, Mark, Series, shortened, tag_places
+from explorer.study.charts.chart import Chart, Series, shortened, tag_places
 from explorer.study.charts.palette import Ink
 
-_Pen = Qt.PenStyle
-_LINES = {
-    Mark.LINE: (2.0, _Pen.SolidLine),
-    Mark.THIN: (1.0, _Pen.SolidLine),
-    Mark.SEGMENTS: (1.0, _Pen.SolidLine),
-    Mark.DASHED: (1.0, _Pen.DashLine),
-    Mark.DASH_DOT: (1.0, _Pen.DashDotLine),
-    Mark.DOTTED: (1.0, _Pen.DotLine),
-}
-_SYMBOLS = {
-    Mark.POINTS: ("o", 5),
-    Mark.TRIANGLES: ("t1", 7),
-    Mark.DOT: ("o", 10),
-    Mark.CROSS: ("x", 12),
-    Mark.STAR: ("star", 16),
-}
 _NEAR_PIXELS = 14
 _KEY_PIXELS = 6
 _KEY_MOVES = {
@@ -68,7 +51,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             axis.setPen(theme.current()["border"])
             axis.setTextPen(self._palette.colour(Ink.MUTED))
             axis.setStyle(tickLength=3, hideOverlappingLabels=False)
-        self._pools: dict[Callable[[], Any], list[Any]] = {}
+        self._pools: dict[type, list[Any]] = {}
         self._axes: dict[str, tuple[str, list[tuple[float, str]]]] = {}
         self._grid = self._added(pg.PlotCurveItem(pen=self._palette.colour(Ink.GRID)))
         self._probe = self._added(pg.ScatterPlotItem(symbol="+", size=16, pen=None))
@@ -83,41 +66,30 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self.chart = chart
         line = self.fontMetrics().height()
         self._set_axis("bottom", chart.x, int(self.width() / (line * 3)), self.width())
-        self._set_axis(
-            "left", chart.y, int(self.height() / (line * 1.9)), self.height() - line * 2 + 22
-        )
-        used: dict[Callable[[], Any], Iterator[int]] = {}
-        for pool in self._pools.values():
-            for item in pool:
-                item.wanted = False
+        self._set_axis("left", chart.y, int(self.height() / (line * 1.9)), self.height() - line)
+        spare = {kind: pool[::-1] for kind, pool in self._pools.items()}
 
-        def item_of(kind: Callable[[], Any], depth: int) -> Any:
-            pool = self._pools.setdefault(kind, [])
-            index = next(used.setdefault(kind, count()))
-            if index == len(pool):
-                pool.append(self._added(kind()))
-            pool[index].wanted = True
-            pool[index].setZValue(depth)
-            return pool[index]
+        def item_of(kind: type, depth: int) -> Any:
+            if spare.get(kind):
+                item = spare[kind].pop()
+            else:
+                self._pools.setdefault(kind, []).append(item := self._added(kind()))
+            item.setZValue(depth)
+            item.show()
+            return item
 
         for depth, series in enumerate(chart.series, start=1):
-            x, y = chart.x.place(series.x), chart.y.place(series.y)
             colour = QColor(self._palette.colour(series.ink))
             colour.setAlphaF(series.opacity)
-            if series.mark in _SYMBOLS:
-                _draw_points(item_of(pg.ScatterPlotItem, depth), series.mark, x, y, colour)
-            elif series.mark is Mark.AREA:
-                _draw_area(item_of(QGraphicsPathItem, depth), x, y, colour)
-            else:
-                _draw_line(item_of(pg.PlotCurveItem, depth), series.mark, x, y, colour)
+            x, y = chart.x.place(series.x), chart.y.place(series.y)
+            item_of(item_for(series.mark), depth).draw(series.mark, x, y, colour)
         for series, across, up in tag_places(chart):
-            tag = item_of(pg.TextItem, 500)
+            tag = item_of(pg.TextItem, len(chart.series))
             tag.setText(series.tag, self._palette.colour(series.ink))
             tag.setAnchor((1, 0.1 if up > 0.85 else 0.9))
             tag.setPos(across, up)
-        for pool in self._pools.values():
-            for item in pool:
-                item.setVisible(item.wanted)
+        for item in chain(*spare.values()):
+            item.hide()
 
     def _added(self, item: Any) -> Any:
         self._box.addItem(item, ignoreBounds=True)
@@ -224,26 +196,3 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
 
 def _inside(at: QPointF) -> bool:
     return 0 <= at.x() <= 1 and 0 <= at.y() <= 1
-
-
-def _draw_points(item: Any, mark: Mark, x: Floats, y: Floats, colour: QColor) -> None:
-    symbol, size = _SYMBOLS[mark]
-    size += 2 if mark is Mark.POINTS and len(x) < 30 else 0
-    item.setData(x=x, y=y, symbol=symbol, size=size, pen=None, brush=pg.mkBrush(colour))
-
-
-def _draw_area(item: QGraphicsPathItem, x: Floats, y: Floats, colour: QColor) -> None:
-    item.setPath(pg.arrayToQPath(x, y))
-    item.setBrush(colour)
-    colour.setAlphaF(min(1.0, colour.alphaF() * 3))
-    item.setPen(pg.mkPen(colour))
-
-
-def _draw_line(item: Any, mark: Mark, x: Floats, y: Floats, colour: QColor) -> None:
-    width, style = _LINES[mark]
-    pen = pg.mkPen(colour, width=width, style=style)
-    pen.setCapStyle(Qt.PenCapStyle.RoundCap if width > 1 else Qt.PenCapStyle.FlatCap)
-    # Joined, a wide antialiased zigzag takes two hundred times as long to draw.
-    item.setSegmentedLineMode("on" if width > 1 else "off")
-    connect = "pairs" if mark is Mark.SEGMENTS else "all"
-    item.setData(x, y, pen=pen, connect=connect, antialias=True, skipFiniteCheck=True)

@@ -24,7 +24,7 @@ class Scale(Enum):
 
 
 def _forward(scale: Scale, values: ArrayLike) -> Floats:
-    array: Floats = np.clip(np.nan_to_num(np.asarray(values, dtype=float)), -_LARGEST, _LARGEST)
+    array: Floats = np.fmax(np.fmin(np.asarray(values, dtype=float), _LARGEST), -_LARGEST)
     if scale is Scale.LOG:
         return np.log10(np.maximum(array, 1 / _LARGEST))
     return np.log10(1 + array) if scale is Scale.LOG_EPOCHS else array

@@ -1,0 +1,104 @@
+"""The items that draw a series. Each takes places from 0 to 1, and is reused every frame."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import renderSymbol
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QGraphicsPathItem
+
+from explorer.arrays import Floats
+from explorer.study.charts.chart import Mark
+
+_Pen = Qt.PenStyle
+_LINES = {
+    Mark.LINE: (2.0, _Pen.SolidLine),
+    Mark.THIN: (1.0, _Pen.SolidLine),
+    Mark.SEGMENTS: (1.0, _Pen.SolidLine),
+    Mark.DASHED: (1.0, _Pen.DashLine),
+    Mark.DASH_DOT: (1.0, _Pen.DashDotLine),
+    Mark.DOTTED: (1.0, _Pen.DotLine),
+}
+_SYMBOLS = {
+    Mark.POINTS: ("o", 5),
+    Mark.TRIANGLES: ("t1", 7),
+    Mark.DOT: ("o", 10),
+    Mark.CROSS: ("x", 12),
+    Mark.STAR: ("star", 16),
+}
+_FEW_POINTS = 30
+_FINEST = 400  # steps across a plot; a line needs no more detail than this
+
+
+class Points(pg.GraphicsObject):  # type: ignore[misc]
+    """One symbol, stamped many times. ScatterPlotItem styles each point, at five times the cost."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._stamps = PrimitiveArray(QPainter.PixmapFragment, 10)
+        self._places = np.empty((2, 0))
+        self._look = "o", 1, 0
+
+    def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor) -> None:
+        symbol, size = _SYMBOLS[mark]
+        size += 2 if mark is Mark.POINTS and len(x) < _FEW_POINTS else 0
+        self._places, self._look = np.array([x, y]), (symbol, size, colour.rgba())
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, 1, 1)
+
+    def paint(self, painter: QPainter, *_options: Any) -> None:
+        ratio = painter.device().devicePixelRatioF()
+        picture = _picture(*self._look, ratio)
+        self._stamps.resize(self._places.shape[1])
+        stamps = self._stamps.ndarray()
+        stamps[:, :2] = pg.transformCoordinates(painter.transform(), self._places).T
+        stamps[:, 2:] = 0, 0, picture.width(), picture.height(), 1 / ratio, 1 / ratio, 0, 1
+        painter.resetTransform()
+        painter.drawPixmapFragments(*self._stamps.drawargs(), picture)  # type: ignore[call-arg]
+
+
+@lru_cache(maxsize=256)
+def _picture(symbol: str, size: int, rgba: int, ratio: float) -> QPixmap:
+    brush = QBrush(QColor.fromRgba(rgba))
+    return QPixmap.fromImage(renderSymbol(symbol, size, QPen(_Pen.NoPen), brush, dpr=ratio))
+
+
+class Area(QGraphicsPathItem):
+    def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor) -> None:
+        self.setPath(pg.arrayToQPath(x, y))
+        self.setBrush(colour)
+        colour.setAlphaF(min(1.0, colour.alphaF() * 3))
+        self.setPen(_pen(colour, 1.0, _Pen.SolidLine))
+
+
+class Line(pg.PlotCurveItem):  # type: ignore[misc]
+    def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor) -> None:
+        width, style = _LINES[mark]
+        if mark is not Mark.SEGMENTS:
+            moves = np.diff(np.round(np.array([x, y]) * _FINEST), prepend=np.nan).any(axis=0)
+            kept = np.append(np.flatnonzero(moves), -1)
+            x, y = x[kept], y[kept]
+        # Joined, a wide antialiased zigzag takes two hundred times as long to draw.
+        self.setSegmentedLineMode("on" if width > 1 else "off")
+        connect = "pairs" if mark is Mark.SEGMENTS else "all"
+        pen = _pen(colour, width, style)
+        self.setData(x, y, pen=pen, connect=connect, antialias=True, skipFiniteCheck=True)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, 1, 1)
+
+
+def _pen(colour: QColor, width: float, style: Qt.PenStyle) -> QPen:
+    pen = QPen(colour, width, style)
+    pen.setCosmetic(True)
+    return pen
+
+
+def item_for(mark: Mark) -> type[Points | Area | Line]:
+    return Points if mark in _SYMBOLS else Area if mark is Mark.AREA else Line

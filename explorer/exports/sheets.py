@@ -44,9 +44,11 @@ class Dialect:
         return repr(value).replace(".", self.decimal) if math.isfinite(value) else ""
 
     def write(self, stream: TextIO, chunks: Chunks) -> None:
-        writer = csv.writer(stream, delimiter=self.separator, lineterminator="\n")
+        # One write a chunk: a stream of tiny ones starves the window's thread of the interpreter.
         for chunk in chunks:
-            writer.writerows(chunk)
+            text = io.StringIO()
+            csv.writer(text, delimiter=self.separator, lineterminator="\n").writerows(chunk)
+            stream.write(text.getvalue())
 
     def save(self, path: Path, chunks: Chunks) -> None:
         with replacing(path) as file:

@@ -55,7 +55,7 @@ class Scaling:
         """The scaled rows behind a first column of ones."""
         design = np.empty((len(X), len(self.scale) + 1))
         design[:, 0] = 1.0
-        design[:, 1:] = (X - self.offset) / self.scale
+        np.divide(X - self.offset, self.scale, out=design[:, 1:])
         return design
 
     def predict(self, X: Floats, theta: Floats) -> Floats:

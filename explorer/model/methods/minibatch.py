@@ -7,11 +7,13 @@ from explorer.arrays import Floats
 from explorer.model.methods import order
 from explorer.model.methods.base import Epochs, Position, Rule
 
+_CHUNK_UPDATES = 128
+
 
 def epochs(rule: Rule, start: Position, done: int) -> Epochs:
     theta, v = start.theta, start.velocity
     for epoch in count(done):
-        for X, y, share in order.chunks(rule, epoch):
+        for X, y, share in order.chunks(rule, epoch, _CHUNK_UPDATES):
             *_, (theta, v) = updates(rule, epoch, X, y, theta, v)
             yield share
         yield Position(theta, v, rule.bowl.cost(theta))

@@ -21,11 +21,11 @@ def opening(rule: Rule, done: int) -> Ints:
     return np.random.default_rng([rule.seed, done, 1]).choice(count, size, replace=False)
 
 
-def chunks(rule: Rule, done: int) -> Iterator[tuple[Floats, Floats, float]]:
-    """Scaled X and y in whole batches, each with the share of the epoch that it completes."""
+def chunks(rule: Rule, done: int, updates: int) -> Iterator[tuple[Floats, Floats, float]]:
+    """Scaled X and y for up to that many updates, with the share of the epoch then done."""
     count = len(rule.rows)
     size = rule.batch_size * max(
-        1, min(1024, _CHUNK_CELLS // len(rule.bowl.free)) // rule.batch_size
+        1, min(updates, _CHUNK_CELLS // len(rule.bowl.free) // rule.batch_size)
     )
     order = _shuffled(rule, done) if rule.shuffle else None
     for first in range(0, count, size):

@@ -2,19 +2,18 @@
 
 from itertools import count
 
-import numpy as np
-
 from explorer.arrays import Floats
 from explorer.model.methods import order
 from explorer.model.methods.base import Epochs, Position, Rule
 
 _BLOCK = 64
+_CHUNK_UPDATES = 4096
 
 
 def epochs(rule: Rule, start: Position, done: int) -> Epochs:
     theta = start.theta
     for epoch in count(done):
-        for X, y, share in order.chunks(rule, epoch):
+        for X, y, share in order.chunks(rule, epoch, _CHUNK_UPDATES):
             theta = _each_row(X, y, theta, rule.alpha_after(epoch))
             yield share
         yield Position(theta, start.velocity, rule.bowl.cost(theta))
@@ -26,13 +25,13 @@ def _each_row(rows: Floats, targets: Floats, theta: Floats, alpha: float) -> Flo
     A row's error depends on the updates of the rows before it, so a block's errors solve
     (I + α·strict_lower(XXᵀ)) e = y − Xθ. Then θ ← θ + α Xᵀe.
     """
-    from scipy.linalg.blas import dtrsv
+    from scipy.linalg.blas import dgemm, dgemv, dtrsv
 
-    steps = np.ascontiguousarray(alpha * rows.T)
+    # A block is so small that numpy's overhead, or even keywords, would cost more than its sums.
     for first in range(0, len(targets), _BLOCK):
-        block = slice(first, first + _BLOCK)
-        X, step = rows[block], steps[:, block]
-        # Transposed twice, so that BLAS reads the product where it lies; the diagonal is ones.
-        e = dtrsv((X @ step).T, targets[block] - X @ theta, lower=0, trans=1, diag=1)
-        theta = theta + step @ e
+        Xt, y = rows[first : first + _BLOCK].T, targets[first : first + _BLOCK]
+        pulls = dgemm(alpha, Xt, Xt, 0.0, None, 1)  # α XXᵀ
+        misses = dgemv(-1.0, Xt, theta, 1.0, y, 0, 1, 0, 1, 1)  # y − Xθ
+        e = dtrsv(pulls, misses, 1, 0, 1, 0, 1, 1)  # solved on the lower part, with a unit diagonal
+        theta = dgemv(alpha, Xt, e, 1.0, theta)  # θ + α Xᵀe
     return theta

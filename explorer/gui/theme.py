@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from importlib import resources
+from pathlib import Path
 from string import Template
 
 import qtawesome
@@ -23,6 +24,10 @@ class Theme:
         return self.colours[name]
 
 
+def _picture(name: str) -> str:
+    return Path(str(resources.files("explorer.assets") / "icons" / name)).as_posix()
+
+
 def _theme(plots: Palette, **colours: str) -> Theme:
     inks = {"text": Ink.TEXT, "muted": Ink.MUTED, "card": Ink.PAPER, "grid": Ink.GRID}
     return Theme(plots, {name: plots.colour(ink) for name, ink in inks.items()} | colours)
@@ -30,6 +35,7 @@ def _theme(plots: Palette, **colours: str) -> Theme:
 
 _LIGHT = _theme(
     LIGHT,
+    tick=_picture("tick-light.svg"),
     window="#f3f4f6",
     border="#d5d9df",
     disabled="#a0a6ae",
@@ -48,6 +54,7 @@ _LIGHT = _theme(
 )
 _DARK = _theme(
     DARK,
+    tick=_picture("tick-dark.svg"),
     window="#181a1e",
     border="#3d424a",
     disabled="#666d77",
@@ -79,7 +86,7 @@ def icon(name: str, colour: str = "text") -> QIcon:
 
 
 def app_icon() -> QIcon:
-    return QIcon(str(resources.files("explorer.assets") / "icons" / "uirapuru.svg"))
+    return QIcon(_picture("uirapuru.svg"))
 
 
 def apply(app: QApplication, scheme: str, large_text: bool) -> None:

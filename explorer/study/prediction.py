@@ -136,7 +136,13 @@ def predict_file(
 ) -> Predictions:
     from explorer.tables.reader import preview_table, read_table
 
-    # The model knows each column's type better than a few new rows can show it.
+    # The model knows each column's type and spelling better than a few new rows can show them.
+    options = replace(
+        options,
+        missing=options.missing + model.reading.missing,
+        usual_decimal=model.reading.decimal,
+        usual_date_order=model.reading.date_order,
+    )
     needed = fields(model)
     preview = preview_table(source, options)
     unnamed = preview.layout.header_row == NO_HEADER and options.header_row is None

@@ -12,6 +12,7 @@ from explorer.study.metrics import Metrics, exact_metrics, quick_metrics
 from explorer.study.run import Moment
 from explorer.study.terms import Term
 from explorer.study.verdict import judge
+from explorer.tables.options import DateOrder, DecimalMark
 
 Numbers = tuple[float, ...]
 MAX_INTERVAL_TERMS = 300  # the matrix behind intervals grows with the square of the terms
@@ -72,6 +73,15 @@ class Interval:
 
 
 @dataclass(frozen=True)
+class Reading:
+    """How the training file was read: a few new rows may be too few to show it again."""
+
+    decimal: DecimalMark
+    date_order: DateOrder | None
+    missing: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class TrainedModel:
     """Model files store these fields by name."""
 
@@ -88,6 +98,7 @@ class TrainedModel:
     notes: tuple[str, ...]
     ranges: Ranges
     interval: Interval | None
+    reading: Reading
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -111,6 +122,7 @@ def model_on_show(moment: Moment) -> TrainedModel:
 def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
     run, dataset = moment.run, moment.run.dataset
     data, scaling = dataset.train.compressed, run.bowl.scaling
+    layout = dataset.table.layout
     exact = scaling.unscale(run.optimum)
     errors = infer(data, dataset.exact, exact).std_errors.tolist()
     notes = list(dataset.notes)
@@ -135,6 +147,7 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
         notes=tuple(note.english for note in notes),
         ranges=Ranges(_numbers(data.low[:-1]), _numbers(data.high[:-1])),
         interval=_interval(Uncertainty.of(data, dataset.exact)),
+        reading=Reading(layout.decimal, layout.date_order, dataset.table.options.missing),
     )
 
 

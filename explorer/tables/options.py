@@ -30,3 +30,6 @@ class ReadOptions:
     missing: tuple[str, ...] = ()  # besides the usual markers
     sheet: str | None = None  # a name, else a 1-based position
     kinds: dict[str, Kind] = field(default_factory=dict)  # keyed as `find_column` takes them
+    # What another file showed. These decide only what this file's own cells leave open.
+    usual_decimal: DecimalMark | None = None
+    usual_date_order: DateOrder | None = None

@@ -38,12 +38,14 @@ def find_conventions(
 ) -> Conventions:
     marks = Counter(e.mark for e in columns if e.mark and _natural_kind(e) is Kind.NUMBER)
     orders = {e.order for e in columns if e.order and _natural_kind(e) is Kind.DATE}
-    order = options.date_order or (orders.pop() if len(orders) == 1 else None)
+    order = options.date_order or (orders.pop() if len(orders) == 1 else options.usual_date_order)
     semicolons = separator == ";"
     if options.decimal:
         return Conventions(options.decimal, True, order, semicolons)
     if marks["."] != marks[","]:
         return Conventions("." if marks["."] > marks[","] else ",", True, order, semicolons)
+    if options.usual_decimal == "," and any(e.ambiguous for e in columns):
+        return Conventions(",", False, order, semicolons)
     commas = semicolons and (bool(marks) or any("," in e.ambiguous for e in columns))
     return Conventions("," if commas else ".", separator == "," and not marks, order, semicolons)
 

@@ -122,6 +122,10 @@ def test_predict_matches_by_name_and_keeps_every_row(cli, write, tmp_path):
         ("k,y\n1,1\n2,5\n3,2\n", ["--features", "k", "--type", "k=text"], "k\n3\n2\n", [2, 5]),
         ("d,y\n2024-01-01,0\n2024-01-11,10\n", [], "d\n21/01/2024\n", [20]),
         ("x,y\n1,1\n2,4\n3,9\n", ["--degree", "2", "--scaling", "zscore"], "x\n5\n", [25]),
+        ("d,y\n13/01/2024,0\n23/01/2024,10\n", [], "d\n02/01/2024\n", [-11]),
+        ("x;y\n1,5;3\n2,5;5\n", [], "x\n1.200\n", [2400]),
+        ("x;y\n1,5;3\n2,5;5\n", [], "x\n1.25\n", [2.5]),
+        ("x,y\n1,2\n2,4\n-9,1\n", ["--missing=-9"], "x\n-9\n3\n", [None, 6]),
         ("1,2\n2,4\n4,8\n", [], "3\n5\n", [6, 10]),
         ("2023,2024\n1,2\n2,4\n4,8\n", ["--header-row", "1"], "2023\n3\n5\n", [6, 10]),
     ],
@@ -131,9 +135,9 @@ def test_predict_reads_a_few_rows_as_training_did(
 ):
     cli("train", write("data.csv", training), *flags, "--out", tmp_path / "m.json")
     result = cli("predict", tmp_path / "m.json", write("new.csv", new))
-    assert [float(row[-1]) for row in rows_of(result.stdout)[1:]] == pytest.approx(
-        expected, abs=1e-4
-    )
+    assert [
+        float(row[-1].replace(",", ".")) if row[-1] else None for row in rows_of(result.stdout)[1:]
+    ] == pytest.approx(expected, abs=1e-4)
 
 
 def test_columns_shows_how_a_file_was_read(cli, write):

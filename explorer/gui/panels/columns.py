@@ -55,16 +55,11 @@ class ColumnsPanel(View):
         self.features.header().setStretchLastSection(False)
         self.features.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.features.itemChanged.connect(self._send)
-        self.setLayout(
-            column(
-                label(_("DATA"), "heading"),
-                self._file,
-                form((_("Target"), self.target)),
-                row(self._count, self.filter, every, none, gap=4),
-                self.features,
-                gap=6,
-            )
-        )
+        layout = column(label(_("DATA"), "heading"), self._file, gap=6)
+        layout.addLayout(form((_("Target"), self.target)))
+        layout.addLayout(row(self._count, self.filter, every, none, gap=4))
+        layout.addWidget(self.features, 1)
+        self.setLayout(layout)
 
     def inputs(self) -> tuple[object, ...]:
         return self.desk.setup.selection, self.desk.setup.dataset

@@ -1,0 +1,95 @@
+"""python -m tests.screenshots remakes the pictures in the docs from the real window."""
+
+import os
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+
+from explorer.gui.app import create_application, open_window
+from explorer.gui.preferences import Preferences
+from explorer.model.settings import Settings
+from explorer.study.lessons import LESSONS
+from explorer.study.samples import ENGEL, HOUSES, PENGUINS
+
+FOLDER = Path(__file__).parents[1] / "assets" / "screenshots"
+FRAME_MS = 120
+
+
+def settle(window):
+    QTest.qWait(100)
+    while not window.state.idle:
+        QTest.qWait(50)
+    return window.state.desk
+
+
+def picture(window):
+    image = window.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+    size = image.width(), image.height()
+    return Image.frombytes("RGBA", size, bytes(image.constBits())).convert("RGB")
+
+
+def shoot(window, name):
+    settle(window)
+    picture(window).save(FOLDER / name, optimize=True)
+
+
+def animate(window):
+    window.opener.open_sample(PENGUINS)
+    desk = settle(window)
+    desk.setup.use(PENGUINS.using("flipper_length_mm"), Settings(alpha=0.15, start="zeros"))
+    settle(window)
+    frames = [picture(window)]
+    window.commands.train.trigger()
+    while not window.state.idle:
+        QTest.qWait(FRAME_MS)
+        frames.append(picture(window))
+    # The finished run comes first, for viewers that show only one frame.
+    palette = frames[-1].quantize(128)
+    last, *rest = (
+        f.quantize(palette=palette, dither=Image.Dither.NONE) for f in [frames[-1], *frames[:-1]]
+    )
+    durations = [2000, 800, *[FRAME_MS] * (len(rest) - 1)]
+    last.save(FOLDER / "run.gif", save_all=True, append_images=rest, duration=durations, loop=0)
+
+
+def main(window):
+    animate(window)
+
+    window.opener.open_sample(HOUSES)
+    settle(window).runs.set_speed("instant")
+    window.commands.train.trigger()
+    shoot(window, "converged.png")
+
+    window.opener.open_sample(replace(HOUSES, selection=HOUSES.using("area")))
+    desk = settle(window)
+    window.commands.sweep.trigger()
+    settle(window).runs.show(desk.runs.all[3])
+    desk.runs.seek(12)
+    window.state.look(panel="steps")
+    shoot(window, "steps.png")
+
+    window.opener.open_sample(LESSONS[5].sample, LESSONS[5])
+    shoot(window, "stochastic.png")
+
+    Preferences().set("language", "pt_BR")
+    Preferences().set("theme", "dark")
+    window.restyle()
+    window.opener.open_sample(ENGEL)
+    settle(window).setup.select(holdout=0.2)
+    window.commands.train.trigger()
+    shoot(window, "portugues.png")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home, LANGUAGE="en")
+        app = create_application()
+        shown = open_window()
+        shown.showNormal()
+        shown.resize(1200, 760)
+        main(shown)
+        shown.close()

@@ -7,13 +7,13 @@ from textwrap import fill
 from typing import Any
 
 from explorer.exports.atomic import replacing
-from explorer.messages import UserError, say
-from explorer.study.charts.chart import Chart, Mark, Series, shortened, tag_places
+from explorer.messages import UserError, say, shortened
+from explorer.study.charts.chart import Chart, Mark, Series, tag_places
 from explorer.study.charts.palette import LIGHT, Ink
 
 IMAGE_SUFFIXES = (".png", ".svg")
-_SIZE = 6.4, 4.2
-ASPECT = 1.75  # of the plotted area at that size
+_SIZE = 5.6, 3.8
+ASPECT = 1.6  # of the plotted area at that size
 _STYLES: dict[Mark, dict[str, Any]] = {
     Mark.LINE: {"linewidth": 1.8},
     Mark.THIN: {"linewidth": 1.0},
@@ -74,7 +74,7 @@ def _draw(figure: Any, chart: Chart) -> None:
     if drawn:
         axes.legend(drawn.values(), drawn.keys(), fontsize=8, framealpha=0.85, edgecolor="none")
     if chart.caption:
-        figure.supxlabel(fill(chart.caption, 95), fontsize=8, color=LIGHT.colour(Ink.MUTED))
+        figure.supxlabel(fill(chart.caption, 85), fontsize=8, color=LIGHT.colour(Ink.MUTED))
 
 
 def _plot(axes: Any, chart: Chart, series: Series) -> Any:

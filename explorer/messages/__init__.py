@@ -1,7 +1,16 @@
 """Notes, verdicts and errors as a cause plus values, put into words when shown."""
 
 from explorer.messages.language import LANGUAGES, _, language, set_language
-from explorer.messages.message import Message, UserError, file_error, joined, listed, say, say_count
+from explorer.messages.message import (
+    Message,
+    UserError,
+    file_error,
+    joined,
+    listed,
+    say,
+    say_count,
+    shortened,
+)
 from explorer.messages.numbers import format_count, format_number, parse_count, parse_number
 
 __all__ = [
@@ -20,4 +29,5 @@ __all__ = [
     "say",
     "say_count",
     "set_language",
+    "shortened",
 ]

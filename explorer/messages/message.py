@@ -37,7 +37,8 @@ class Message:
         else:
             count = cast(int, self.values["count"])
             template = catalogue(code).ngettext(self.template, self.plural, count)
-        return template.format_map({key: _word(item, code) for key, item in self.values.items()})
+        words = {key: _word(item, code) for key, item in self.values.items()}
+        return template.format_map(words).replace("….", "…")
 
 
 def say(template: str, /, **values: object) -> Message:
@@ -56,6 +57,13 @@ def joined(first: Message, second: Message) -> Message:
 
 def listed(*items: object) -> Message:
     return Message("{items}", {"items": items})
+
+
+def shortened(name: str, most: int = 44) -> str:
+    """On one line, and cut in the middle: long names tend to differ at their ends."""
+    name = " ".join(name.split())
+    tail = most // 3
+    return name if len(name) <= most else f"{name[: most - tail - 1]}…{name[-tail:]}"
 
 
 def _word(value: object, code: str) -> str:

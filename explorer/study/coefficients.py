@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, _, format_number, say
+from explorer.messages import Message, _, format_number, say, shortened
 from explorer.model.inference import fits_exactly, infer
 from explorer.model.plan import SETTLED
 from explorer.study.metrics import Metrics
@@ -86,7 +86,7 @@ def theta_grid(moment: Moment) -> Grid:
 def metrics_grid(metrics: Metrics, target: str) -> Grid:
     parts = [(_("training"), metrics.train), (_("hold-out"), metrics.holdout)]
     return Grid(
-        (_("rows"), "R²", *(f"{name} ({target})" for name in ("RMSE", "MAE"))),
+        (_("rows"), "R²", *(f"{name} ({shortened(target, 14)})" for name in ("RMSE", "MAE"))),
         tuple(
             (name, format_number(s.r2, 4), format_number(s.rmse, 5), format_number(s.mae, 5))
             for name, s in parts

@@ -19,8 +19,7 @@ from explorer.gui.widgets import (
     scrolling,
     with_role,
 )
-from explorer.messages import UserError, _, format_number, say
-from explorer.study.charts.chart import shortened
+from explorer.messages import UserError, _, format_number, say, shortened
 from explorer.study.prediction import Case, Field, fields, interval_sentence, predict_case
 from explorer.study.trained import TrainedModel
 

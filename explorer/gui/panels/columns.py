@@ -19,8 +19,7 @@ from explorer.gui.widgets import (
     tooltip,
     with_role,
 )
-from explorer.messages import _, say, say_count
-from explorer.study.charts.chart import shortened
+from explorer.messages import _, say, say_count, shortened
 from explorer.study.profile import span
 from explorer.study.selection import objection, targets
 from explorer.tables.table import Table, fold

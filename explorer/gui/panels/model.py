@@ -9,7 +9,6 @@ from explorer.gui.state import State
 from explorer.gui.view import View
 from explorer.gui.widgets import column, icon_button, label, row, tooltip, with_role
 from explorer.messages import _, say
-from explorer.study.charts.chart import shortened
 from explorer.study.coefficients import (
     Grid,
     equation_at,
@@ -71,8 +70,7 @@ class ModelPanel(View):
             equation = str(say("Before training: {equation}", equation=equation))
         with_role(self.equation, "title" if self.desk.runs.moment else "muted").setText(equation)
         self.theta.show_grid(theta_grid(moment))
-        target = shortened(dataset.selection.target, 12)
-        html = grid_html(metrics_grid(quick_metrics(moment), target), "100%")
+        html = grid_html(metrics_grid(quick_metrics(moment), dataset.selection.target), "100%")
         if dataset.train.sampled:
             rows = len(dataset.train.sample_y)
             html += muted(say("MAE is estimated from {rows} rows; exports use all.", rows=rows))

@@ -12,9 +12,8 @@ from explorer.gui.panels.rows import RowsView
 from explorer.gui.state import State
 from explorer.gui.view import View
 from explorer.gui.widgets import GAP, button, column, label, row, tooltip, with_role
-from explorer.messages import _, format_count, format_number, say
+from explorer.messages import _, format_count, format_number, say, shortened
 from explorer.study import profile
-from explorer.study.charts.chart import shortened
 from explorer.tables.table import Column, Table
 
 _HISTOGRAM = 4

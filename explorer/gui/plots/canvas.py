@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QToolTip
 
 from explorer.gui import theme
 from explorer.gui.plots.marks import item_for
+from explorer.messages import shortened
 from explorer.study.charts.axis import Axis
-from explorer.study.charts.chart import Chart, Series, shortened, tag_places
+from explorer.study.charts.chart import Chart, Series, tag_places
 from explorer.study.charts.palette import Ink
 
 _NEAR_PIXELS = 14

@@ -10,8 +10,8 @@ from explorer.gui.plots.canvas import Canvas
 from explorer.gui.state import State
 from explorer.gui.view import View
 from explorer.gui.widgets import STRETCH, column, icon_button, label, row
-from explorer.messages import _
-from explorer.study.charts.chart import Chart, Mark, shortened
+from explorer.messages import _, shortened
+from explorer.study.charts.chart import Chart, Mark
 from explorer.study.run import Moment
 
 _KEYS = {

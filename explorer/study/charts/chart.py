@@ -69,9 +69,3 @@ def level_line(axis_values: ArrayLike, y: float, ink: Ink | int, label: str = ""
     """A dotted guide across the span of these x values."""
     span = np.asarray(axis_values, dtype=float)
     return Series([span.min(), span.max()], [y, y], Mark.DOTTED, ink, label)
-
-
-def shortened(label: str, most: int = 48) -> str:
-    """On one line, and short enough for an axis or a legend."""
-    label = " ".join(label.split())
-    return label if len(label) <= most else f"{label[: most - 1]}…"

@@ -37,8 +37,9 @@ def spreadsheet_cells(model: TrainedModel, table: Table) -> dict[str, str]:
     return {name: f"{_letters(table.column(name).position)}{row}" for name in model.columns}
 
 
-def spreadsheet_formula(model: TrainedModel, cells: dict[str, str], decimal: str) -> str:
+def spreadsheet_formula(model: TrainedModel, table: Table) -> str:
     """It calls no function, since their names differ by language."""
+    cells = spreadsheet_cells(model, table)
 
     def factor(term: Term) -> str:
         cell = cells[term.column]
@@ -46,10 +47,12 @@ def spreadsheet_formula(model: TrainedModel, cells: dict[str, str], decimal: str
             quoted = term.level.replace('"', '""')
             return f'*({cell}&""="{quoted}")'  # &"" lets a category that looks like a number match
         value = f"({cell}-{_UNIX_DAY_ZERO})" if term.kind == "date" else cell
+        if table.column(term.column).percent:
+            value = f"({cell}*100)"
         return f"*{value}{_power(term, '^{}')}"
 
     def number(value: float) -> str:
-        return repr(value).replace(".", decimal).upper()
+        return repr(value).replace(".", table.layout.decimal).upper()
 
     return "=" + signed_sum(_values(model), [factor(term) for term in model.terms], number, "-")
 

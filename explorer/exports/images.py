@@ -64,11 +64,8 @@ def _draw(figure: Any, chart: Chart) -> None:
     axes.grid(color=LIGHT.colour(Ink.GRID))
     axes.set_axisbelow(True)
     drawn = {shortened(series.label): _plot(axes, chart, series) for series in chart.series}
-    for series, x, y in tag_places(chart):
-        colour = LIGHT.colour(series.ink)
-        axes.annotate(
-            series.tag, (x, y), (0, 4), textcoords="offset points", color=colour, ha="right"
-        )
+    for series, x, y in tag_places(chart, 0.05):
+        axes.text(x + 0.005, y, series.tag, color=LIGHT.colour(series.ink), va="center")
     drawn.pop("", None)
     axes.set(xlim=(0, 1), ylim=(0, 1))
     if drawn:

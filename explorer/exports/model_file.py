@@ -40,6 +40,7 @@ def _agrees(model: TrainedModel) -> bool:
         scaling.scale,
         ranges.low,
         ranges.high,
+        ranges.mean,
     ]
     if interval:
         by_term.append(interval.means)

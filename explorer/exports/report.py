@@ -13,7 +13,7 @@ from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.paths import paths_chart
 from explorer.study.charts.residuals import against_fitted, quantiles
 from explorer.study.charts.surface import natural_pair, plane_of, surface_chart
-from explorer.study.coefficients import equation_at, metrics_grid, statistics, theta_grid
+from explorer.study.coefficients import equation_pieces, metrics_grid, statistics, theta_grid
 from explorer.study.run import Moment
 from explorer.study.selection import SPLITS
 from explorer.study.trained import TrainedModel
@@ -41,7 +41,7 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
         file=run.dataset.table.source.name,
         target=model.target,
         verdict=judge(moment),
-        equation=equation_at(moment),
+        equation=equation_pieces(moment),
         theta=theta_grid(moment),
         statistics=statistics(run),
         metrics=metrics_grid(model.metrics, model.target),

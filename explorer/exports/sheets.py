@@ -12,7 +12,7 @@ from typing import TextIO
 
 from explorer.exports.atomic import replacing
 from explorer.progress import Progress
-from explorer.study.prediction import Predictions
+from explorer.study.file_prediction import Predictions
 from explorer.study.run import Moment
 from explorer.study.trained import TrainedModel
 from explorer.tables.options import ALIGNED_SPACES, Kind

@@ -8,16 +8,16 @@ from PySide6.QtGui import QAction
 
 from explorer.exports import equations
 from explorer.gui import saving, theme
+from explorer.gui.keys import EXPORT_KEYS
 from explorer.gui.opening import Opener
 from explorer.gui.panels.scalings import ScalingsDialog
-from explorer.gui.preferences import last_study_path
 from explorer.gui.state import Desk, State
 from explorer.gui.widgets import tooltip
-from explorer.messages import _
+from explorer.messages import Message, _
 from explorer.model.descent import Outcome
 from explorer.model.settings import Settings
 from explorer.study.dataset import Dataset
-from explorer.study.experiments import alpha_sweep, method_comparison
+from explorer.study.experiments import alpha_sweep, by_alpha, by_method, method_comparison
 from explorer.study.run import Moment
 from explorer.study.trained import model_on_show
 
@@ -70,8 +70,6 @@ class Commands(QObject):
         state = self._state
         self.open = self._add(_("Open…"), opener.ask, "Ctrl+O", "folder-open-outline")
         self.paste = self._add(_("Paste cells"), opener.paste, "Ctrl+V", "content-paste")
-        self.open_last = self._add(_("Continue the last study"), opener.open_last, icon="history")
-        self.open_last.setEnabled(last_study_path().is_file())
         self.reading = self._on_desk(_("Reading options…"), lambda desk: opener.reading_options())
         self.save = self._on_desk(
             _("Save the study…"), lambda d: saving.save_study(state), "Ctrl+S"
@@ -98,19 +96,21 @@ class Commands(QObject):
         )
         self.back = add(_("Previous epoch"), partial(_move, -1), "Alt+Left", when=_has_run)
         self.forward = add(_("Next epoch"), partial(_move, 1), "Alt+Right", when=_has_run)
-        self.sweep = add(_("Sweep α"), partial(_experiment, alpha_sweep), when=_can_train)
+        self.sweep = add(_("Sweep α"), partial(_experiment, alpha_sweep, by_alpha), when=_can_train)
         self.sweep.setToolTip(tooltip(_("Five runs, from an α too small to one too large")))
         self.scalings = add(_("Compare scalings"), self._compare_scalings, when=_can_train)
         self.scalings.setToolTip(tooltip(_("The raw and normalized cost surfaces, side by side")))
         self.methods = add(
-            _("Compare methods"), partial(_experiment, method_comparison), when=_can_train
+            _("Compare methods"),
+            partial(_experiment, method_comparison, by_method),
+            when=_can_train,
         )
         self.methods.setToolTip(tooltip(_("Batch, momentum, mini-batch and stochastic, in turn")))
         self.comparisons = [self.sweep, self.scalings, self.methods]
 
     def _add_exports(self) -> None:
         add, export, copy = self._on_moment, saving.export, saving.copy_equation
-        self.export = add(_("Export θ…"), export, _has_model, "Ctrl+E", "tray-arrow-down")
+        self.export = add(_("Export θ…"), export, _has_model, EXPORT_KEYS, "tray-arrow-down")
         self.export.setToolTip(tooltip(_("Save the model of the epoch on show (Ctrl+E)")))
         self.predict = add(
             _("Predict a file…"), lambda s, m: saving.predict_a_file(s, model_on_show(m))
@@ -184,9 +184,13 @@ def _move(by: int, desk: Desk) -> None:
         desk.runs.seek(desk.runs.moment.epoch + by)
 
 
-def _experiment(design: Callable[[Dataset, Settings], list[Settings]], desk: Desk) -> None:
+def _experiment(
+    design: Callable[[Dataset, Settings], list[Settings]],
+    naming: Callable[[Settings], Message],
+    desk: Desk,
+) -> None:
     setup = desk.setup
     if setup.dataset:
         runs = [(setup.selection, settings) for settings in design(setup.dataset, setup.settings)]
         desk.panel, desk.table_on_show = "runs", False
-        desk.runs.train(runs, hurried=True)
+        desk.runs.train(runs, naming)

@@ -14,26 +14,36 @@ TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.ods"
 
 def ask_open(title: str, kind: str, patterns: str) -> Path | None:
     anything = _("All files")
-    filters = f"{kind} ({patterns});;{anything} (*)"
-    folder = str(Preferences().folder)
-    name, _filter = QFileDialog.getOpenFileName(QApplication.activeWindow(), title, folder, filters)
-    return Path(name) if name else None
+    dialog = _file_dialog(title, [f"{kind} ({patterns})", f"{anything} (*)"])
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(dialog)
 
 
 def ask_save(title: str, stem: str, kinds: Mapping[str, object]) -> Path | None:
     """`kinds` has a title for each suffix, the default first."""
-    preferences = Preferences()
     suffixes = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
-    dialog = QFileDialog(QApplication.activeWindow(), title, str(preferences.folder))
+    dialog = _file_dialog(title, [*suffixes])
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilters([*suffixes])
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(suffixes[name]))
     dialog.selectFile(stem + next(iter(kinds)))
+    return _chosen(dialog)
+
+
+def _file_dialog(title: str, filters: list[str]) -> QFileDialog:
+    dialog = QFileDialog(QApplication.activeWindow(), title, str(Preferences().folder))
+    dialog.setNameFilters(filters)
+    # Qt's own catalogue lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Files of type:"))
+    return dialog
+
+
+def _chosen(dialog: QFileDialog) -> Path | None:
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
     if path:
-        preferences.set("folder", str(path.parent))
+        Preferences().set("folder", str(path.parent))
     return path
 
 

@@ -60,6 +60,7 @@ class GridModel(QAbstractTableModel):
 def plain_table(view: QTableView, name: str) -> None:
     view.setAccessibleName(name)
     view.setWordWrap(False)
+    view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
     view.setTabKeyNavigation(False)
     view.setHorizontalScrollMode(view.ScrollMode.ScrollPerPixel)
     view.horizontalHeader().setHighlightSections(False)
@@ -86,7 +87,7 @@ class GridView(QTableView):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for index, cells in enumerate(zip(grid.header, *grid.rows, strict=True)):
             if index:  # they only widen, so that moving numbers do not shake the table
-                width = metrics.horizontalAdvance(max(cells, key=len)) + 22
+                width = metrics.horizontalAdvance(max(cells, key=len)) + 16
                 header.resizeSection(index, max(width, header.sectionSize(index) * same_columns))
 
 

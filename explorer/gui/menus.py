@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from explorer.gui.commands import Commands
+from explorer.gui.keeping import kept_studies, kept_title
 from explorer.gui.opening import Opener
 from explorer.gui.panels.about import AboutDialog
-from explorer.gui.preferences import Preferences, last_study_path
+from explorer.gui.preferences import Preferences
 from explorer.gui.widgets import literal, tooltip
 from explorer.messages import LANGUAGES, _
 from explorer.study.lessons import LESSONS
@@ -32,9 +34,11 @@ def menu_bar(
     file = bar.addMenu(_("&File"))
     file.addAction(commands.open)
     recent = file.addMenu(_("Open recent"))
-    file.aboutToShow.connect(lambda: _list_recent(recent, commands, opener))
+    kept = file.addMenu(_("Continue a study"))
+    file.aboutToShow.connect(lambda: _list(recent, Preferences().recent, _with_folder, opener))
+    file.aboutToShow.connect(lambda: _list(kept, kept_studies(), kept_title, opener))
     file.addMenu(samples_menu(file, opener))
-    _fill(file, [commands.paste, commands.open_last], [commands.reading, commands.save], [])
+    _fill(file, [commands.paste], [commands.reading, commands.save], [])
     _add(file, _("Quit"), window.close).setShortcut("Ctrl+Q")
 
     _fill(
@@ -76,12 +80,15 @@ def _fill(menu: QMenu, first: list[QAction], *groups: list[QAction]) -> None:
         menu.addActions(group)
 
 
-def _list_recent(menu: QMenu, commands: Commands, opener: Opener) -> None:
+def _list(menu: QMenu, paths: list[Path], title: Callable[[Path], str], opener: Opener) -> None:
     menu.clear()
-    for path in Preferences().recent:
-        _add(menu, literal(f"{path.name}  ({path.parent})"), partial(opener.open, path))
-    menu.setEnabled(not menu.isEmpty())
-    commands.open_last.setEnabled(last_study_path().is_file())
+    for path in paths:
+        _add(menu, literal(title(path)), partial(opener.open, path))
+    menu.setEnabled(bool(paths))
+
+
+def _with_folder(path: Path) -> str:
+    return f"{path.name}  ({path.parent})"
 
 
 def _choices(menu: QMenu, key: str, titles: Mapping[str, str], restyle: Callable[[], None]) -> None:

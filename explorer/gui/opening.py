@@ -15,14 +15,13 @@ from explorer.gui.jobs import Job
 from explorer.gui.keeping import Keeper
 from explorer.gui.panels.reading import ReadingDialog
 from explorer.gui.panels.saved_model import SavedModelDialog
-from explorer.gui.preferences import Preferences, last_study_path
-from explorer.gui.state import Notice, State
+from explorer.gui.preferences import Preferences, kept_folder
+from explorer.gui.state import State
 from explorer.messages import UserError, _, say
 from explorer.progress import Progress
 from explorer.study.lessons import Lesson
 from explorer.study.samples import Sample
 from explorer.study.study import Study, open_study, reread
-from explorer.study.verdict import Tone
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 
@@ -52,9 +51,6 @@ class Opener:
         else:
             self._state.jobs.start(None, lambda progress: Source.of_file(path), self._read)
 
-    def open_last(self) -> None:
-        self._open_study(last_study_path())
-
     def paste(self) -> None:
         text = QApplication.clipboard().text()
         if text.strip():
@@ -79,11 +75,8 @@ class Opener:
 
     def _read(self, source: Source, options: ReadOptions = _OPTIONS) -> None:
         def failed(error: Exception) -> None:
-            if isinstance(error, UserError):
-                ask = partial(self._ask_options, source, options)
-                self._state.tell(Notice(Tone.BAD, error.message, say("Reading options…"), ask))
-            else:
-                self._state.fail(error)
+            ask = partial(self._ask_options, source, options)
+            self._state.fail(error, say("Reading options…"), ask)
 
         desk = self._state.desk
         work = partial(open_study, source, options)
@@ -97,12 +90,10 @@ class Opener:
                 self._open_study(path, data)
 
         def failed(error: Exception) -> None:
-            if isinstance(error, DataNotFound):
-                self._state.tell(Notice(Tone.BAD, error.message, say("Find the data…"), find))
-            else:
-                self._state.fail(error)
+            findable = isinstance(error, DataNotFound)
+            self._state.fail(error, say("Find the data…") if findable else None, find)
 
-        recent = None if path == last_study_path() else path
+        recent = None if path.parent == kept_folder() else path
         self._load(partial(read_study, path, found=found), recent, failed)
 
     def _load(

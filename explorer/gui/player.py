@@ -27,15 +27,19 @@ class Player:
         descent, history = self.run.descent, self.run.history
         due, then = float(history.epoch), time.monotonic()
         try:
-            while descent.outcome is None:
+            while True:
                 progress(0.0)
                 now, until = time.monotonic(), self.until
-                if until is None:
-                    due = paced(due, descent.last_epoch, now - then, self.speed)
-                else:
-                    due = until
+                due = (
+                    paced(due, descent.last_epoch, now - then, self.speed)
+                    if until is None
+                    else until
+                )
                 then = now
                 descent.advance(int(due), _BURST_SECONDS)
+                if descent.outcome:  # from here on the run may be extended, by another player
+                    return
                 time.sleep(_BURST_SECONDS if history.epoch < int(due) else _IDLE_SECONDS)
-        finally:
+        except BaseException:
             descent.stop()
+            raise

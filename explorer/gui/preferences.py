@@ -9,8 +9,8 @@ _APP = "descent-explorer"
 _MOST_RECENT = 8
 
 
-def last_study_path() -> Path:
-    return user_data_path(_APP, appauthor=False) / "last.descent"
+def kept_folder() -> Path:
+    return user_data_path(_APP, appauthor=False) / "studies"
 
 
 class Preferences:

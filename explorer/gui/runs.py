@@ -7,11 +7,14 @@ from dataclasses import replace
 from explorer.gui.jobs import Job, Jobs
 from explorer.gui.player import Player
 from explorer.gui.setup import Setup
+from explorer.messages import Message
 from explorer.model.settings import Settings
 from explorer.study.pace import paced
 from explorer.study.run import Moment, Run
 from explorer.study.selection import Selection
 from explorer.study.verdict import Fix
+
+Naming = Callable[[Settings], Message]
 
 
 class Runs:
@@ -27,7 +30,8 @@ class Runs:
         self._job: Job[None] | None = None
         self._queue: list[tuple[Selection, Settings]] = []
         self._awaited = False  # the head of the queue is in the side panel, being prepared
-        self._hurried = self._stepping = False
+        self._naming: Naming | None = None
+        self._stepping = False
         self._replay: tuple[float, float] | None = None  # the epoch reached, and when
 
     @property
@@ -56,20 +60,22 @@ class Runs:
         else:
             self._setup.resume()
             self._queue, self._awaited = [(self._setup.selection, self._setup.settings)], True
-            self._hurried = self._stepping = False
+            self._naming, self._stepping = None, False
             self._touch()
 
-    def train(self, choices: Iterable[tuple[Selection, Settings]], hurried: bool = False) -> None:
-        """Play these in turn, in place of whatever is playing."""
+    def train(
+        self, choices: Iterable[tuple[Selection, Settings]], naming: Naming | None = None
+    ) -> None:
+        """Play these in turn, in place of what is playing. A named set plays fast."""
         self.stop()
-        self._queue, self._hurried, self._stepping = list(choices), hurried, False
+        self._queue, self._naming, self._stepping = list(choices), naming, False
 
     def train_from(self, run: Run, theta: Iterable[float]) -> None:
         self.train([(run.dataset.selection, replace(run.settings, start=tuple(theta)))])
 
     def apply(self, run: Run, fix: Fix) -> None:
         if fix.settings:
-            self.train([(run.dataset.selection, fix.settings)])
+            self.train([(fix.selection or run.dataset.selection, fix.settings)])
         elif fix.last_epoch and run.outcome:
             self.stop()
             run.extend(fix.last_epoch)
@@ -143,6 +149,8 @@ class Runs:
         self._touch()
 
     def tick(self) -> None:
+        if self.player and not self._setup.matches(self.player.run):
+            self._queue = []  # the user changed a choice, which the next run would undo
         if self._job and self._job not in self._jobs.running:
             self._job = self.player = None
             if not self._queue:
@@ -171,11 +179,12 @@ class Runs:
             del self._queue[0]
             self._awaited = False
             number = max((run.number for run in self.all), default=0) + 1
-            self.all.append(Run(setup.dataset, setup.settings, number))
+            name = f"{number}: {self._naming(setup.settings)}" if self._naming else ""
+            self.all.append(Run(setup.dataset, setup.settings, number, name))
             self._play(self.all[-1])
 
     def _play(self, run: Run) -> None:
-        hurry = self._hurried and self.speed != "instant"
+        hurry = self._naming and self.speed != "instant"
         self.player = Player(run, "fast" if hurry else self.speed)
         if self._stepping:
             # Where an epoch has many updates, start before the first so that each can be seen.

@@ -1,6 +1,7 @@
 """Taking results out of the window: to files, and to the clipboard."""
 
 from collections.abc import Callable
+from functools import partial, reduce
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
@@ -13,12 +14,13 @@ from explorer.exports.images import save_chart
 from explorer.exports.sheets import save_costs, save_predictions
 from explorer.exports.study_file import STUDY_SUFFIX, snapshot, write_study
 from explorer.gui import dialogs
+from explorer.gui.panels.reading import ReadingDialog
 from explorer.gui.preferences import Preferences
 from explorer.gui.state import Notice, State
 from explorer.messages import Message, _, joined, say
 from explorer.progress import Progress, stage
 from explorer.study.charts.chart import Chart
-from explorer.study.prediction import predict_file
+from explorer.study.file_prediction import predict_file
 from explorer.study.run import Moment
 from explorer.study.trained import TrainedModel, model_on_show, trained_model
 from explorer.study.verdict import Tone
@@ -28,14 +30,16 @@ from explorer.tables.source import Source
 
 def export(state: State, moment: Moment, suffix: str = ".json") -> None:
     kinds = {each: FORMATS[each].title for each in (suffix, *FORMATS)}
-    path = dialogs.ask_save(_("Export θ"), _stem(moment, _("model")), kinds)
+    report = suffix == ".html"
+    title, kind = (_("Report"), _("report")) if report else (_("Export θ"), _("model"))
+    path = dialogs.ask_save(title, _stem(moment, kind), kinds)
     if path:
 
         def work(progress: Progress) -> None:
             model = trained_model(moment, stage(progress, 0, 0.5))
             export_model(path, moment, model, stage(progress, 0.5, 1))
 
-        done = say("Exported θ of epoch {epoch} to {path}.", epoch=moment.epoch, path=path)
+        done = say("Exported the model of epoch {epoch} to {path}.", epoch=moment.epoch, path=path)
         _write(state, work, done)
 
 
@@ -85,20 +89,34 @@ def predict_a_file(state: State, model: TrainedModel) -> None:
     if not (path := dialogs.ask_save(_("Save the predictions"), stem, {".csv": "CSV"})):
         return
 
-    def work(progress: Progress) -> Notice:
-        keep_input(path, source)
-        made = predict_file(model, Source.of_file(source), ReadOptions(), stage(progress, 0, 0.3))
-        save_predictions(made, path, stage(progress, 0.3, 1))
-        message = say(
-            "Wrote predictions by θ of epoch {epoch} to {path}.",
-            epoch=model.training.epochs,
-            path=path,
-        )
-        for note in made.notes:
-            message = joined(message, note)
-        return Notice(Tone.WARNING if made.notes else Tone.GOOD, message)
+    _predict(state, model, source, path, ReadOptions())
 
-    state.jobs.start(say("Predicting"), work, state.tell, writes=True)
+
+def _predict(
+    state: State, model: TrainedModel, rows: Path, path: Path, options: ReadOptions
+) -> None:
+    def ask_options() -> None:
+        again = partial(_predict, state, model, rows, path)
+        ReadingDialog(state, Source.of_file(rows), options, False, again).show()
+
+    def work(progress: Progress) -> tuple[Message, ...]:
+        keep_input(path, rows)
+        made = predict_file(model, Source.of_file(rows), options, stage(progress, 0, 0.3))
+        save_predictions(made, path, stage(progress, 0.3, 1))
+        return made.notes
+
+    def done(notes: tuple[Message, ...]) -> None:
+        epoch = model.training.epochs
+        wrote = say("Wrote predictions by θ of epoch {epoch} to {path}.", epoch=epoch, path=path)
+        doubts = Notice(
+            Tone.WARNING, reduce(joined, notes, wrote), say("Reading options…"), ask_options
+        )
+        state.tell(doubts if notes else Notice(Tone.GOOD, wrote))
+
+    def failed(error: Exception) -> None:
+        state.fail(error, say("Reading options…"), ask_options)
+
+    state.jobs.start(say("Predicting"), work, done, failed, writes=True)
 
 
 def copy_equation(state: State, moment: Moment, words: Callable[[TrainedModel], str]) -> None:
@@ -114,7 +132,7 @@ def copy_formula(state: State, moment: Moment) -> None:
         epoch=moment.epoch,
         cells=tuple(f"{cell} = {name}" for name, cell in cells.items()),
     )
-    _copy(state, equations.spreadsheet_formula(model, cells, table.layout.decimal), done)
+    _copy(state, equations.spreadsheet_formula(model, table), done)
 
 
 def copy_command(state: State, moment: Moment) -> None:

@@ -8,7 +8,8 @@ from typing import Any
 from explorer.faults import explain
 from explorer.gui.jobs import Job, Jobs
 from explorer.messages import Message, UserError, say
-from explorer.model.settings import Settings
+from explorer.model.methods import METHODS
+from explorer.model.settings import METHOD_OPTIONS, Settings
 from explorer.study.dataset import Dataset
 from explorer.study.run import Run
 from explorer.study.selection import Selection, retarget
@@ -69,7 +70,8 @@ class Setup:
                 settings = self.settings.rescaled(value)
             elif name == "method":
                 settings = self.settings.with_method(value)
-                self.typos.clear()  # their fields may be disabled now
+                for option in METHOD_OPTIONS.keys() - METHODS[value].options:
+                    self.typos.pop(option, None)  # its field is disabled now
             else:
                 settings = replace(self.settings, **{name: value})
         except UserError as error:

@@ -128,10 +128,16 @@ class State(QObject):
         self.notice = notice
         self.touch()
 
-    def fail(self, error: BaseException) -> None:
+    def fail(
+        self,
+        error: BaseException,
+        button: Message | None = None,
+        action: Callable[[], object] | None = None,
+    ) -> None:
+        """The button is offered for bad input. A fault offers its details instead."""
         trace = "" if is_expected(error) else details(error)
         if not trace or not self.notice or self.notice.details != trace:  # once, if every frame
-            self.tell(Notice(Tone.BAD, explain(error), details=trace))
+            self.tell(Notice(Tone.BAD, explain(error), button, action, trace))
 
     def shut_down(self) -> None:
         self._leave()

@@ -36,6 +36,7 @@ def _theme(plots: Palette, **colours: str) -> Theme:
 _LIGHT = _theme(
     LIGHT,
     tick=_picture("tick-light.svg"),
+    chevron=_picture("chevron-light.svg"),
     window="#f3f4f6",
     border="#d5d9df",
     disabled="#a0a6ae",
@@ -55,6 +56,7 @@ _LIGHT = _theme(
 _DARK = _theme(
     DARK,
     tick=_picture("tick-dark.svg"),
+    chevron=_picture("chevron-dark.svg"),
     window="#181a1e",
     border="#3d424a",
     disabled="#666d77",

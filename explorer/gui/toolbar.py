@@ -7,12 +7,13 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QToolBar, QToolButton
 
 from explorer.gui import theme
+from explorer.gui.choices import Choice
 from explorer.gui.commands import Commands
 from explorer.gui.menus import samples_menu
 from explorer.gui.opening import Opener
 from explorer.gui.state import State
 from explorer.gui.view import View
-from explorer.gui.widgets import STRETCH, Choice, holding, icon_button, label, row, with_role
+from explorer.gui.widgets import STRETCH, holding, icon_button, label, row, with_role
 from explorer.messages import _
 from explorer.study.pace import SPEEDS
 

@@ -1,14 +1,13 @@
 """Small builders, so that every panel looks and behaves alike. User text stays plain text."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from html import escape
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
-    QComboBox,
     QFormLayout,
     QFrame,
     QHBoxLayout,
@@ -16,7 +15,6 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
-    QSizePolicy,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -27,6 +25,7 @@ from explorer.gui import theme
 W = TypeVar("W", bound=QWidget)
 B = TypeVar("B", bound=QBoxLayout)
 GAP = 8
+_NARROWEST_CARD = 240
 STRETCH = None  # in a row or a column: space that takes up the slack
 Item = QWidget | QLayout | None
 
@@ -95,50 +94,6 @@ def check_box(text: str, tip: str, toggled: Callable[[bool], object]) -> QCheckB
     return made
 
 
-class Choice(QComboBox):
-    """Reports what the user picks, and never what the program sets."""
-
-    def __init__(
-        self,
-        name: str,
-        tip: str,
-        picked: Callable[[Any], object],
-        options: Mapping[Any, object] | None = None,
-    ) -> None:
-        super().__init__()
-        described(self, name, tip)
-        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(4)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setMaxVisibleItems(20)
-        self._options: dict[Any, str] = {}
-        self.offer(options or {})
-        self.activated.connect(lambda: picked(self.value))
-
-    @property
-    def value(self) -> Any:
-        return [*self._options][self.currentIndex()] if self._options else None
-
-    def offer(self, options: Mapping[Any, object]) -> None:
-        """The current value stays, if it is still on offer."""
-        worded = {value: str(title) for value, title in options.items()}
-        if [*worded.items()] != [*self._options.items()]:
-            value, self._options = self.value, worded
-            self.clear()
-            self.addItems([*worded.values()])
-            self.choose(value)
-
-    def choose(self, value: object) -> None:
-        if value in self._options:
-            self.setCurrentIndex([*self._options].index(value))
-
-    def snug(self) -> "Choice":
-        """As wide as its longest option, for short and fixed ones."""
-        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToContents)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        return self
-
-
 def row(*items: Item, margin: int = 0, gap: int = GAP) -> QHBoxLayout:
     return _filled(QHBoxLayout(), items, margin, gap)
 
@@ -166,6 +121,9 @@ def holding(layout: QLayout, role: str = "") -> QWidget:
 def card(content: QWidget) -> QFrame:
     frame = with_role(QFrame(), "card")
     frame.setLayout(row(content, margin=3))
+    frame.setMinimumWidth(
+        _NARROWEST_CARD
+    )  # its controls give way before the window outgrows a screen
     return frame
 
 

@@ -10,6 +10,7 @@ from explorer.gui import dialogs
 from explorer.gui.appearance import apply_preferences
 from explorer.gui.commands import Commands
 from explorer.gui.keeping import Keeper
+from explorer.gui.keys import KeyGuard
 from explorer.gui.menus import menu_bar
 from explorer.gui.opening import Opener
 from explorer.gui.panels.banners import NoticeBanner
@@ -32,6 +33,7 @@ class MainWindow(QMainWindow):
         self.state = state
         self._keeper = Keeper(state)
         self.opener = Opener(state, self._keeper)
+        KeyGuard(self)
         self.setAcceptDrops(True)
         self._build()
         if not self.restoreGeometry(Preferences().layout("layout/window")):
@@ -61,7 +63,7 @@ class MainWindow(QMainWindow):
         self.addToolBar(self._toolbar)
         self._workspace, welcome = (
             Workspace(self.state, self.commands),
-            Welcome(self.commands, self.opener),
+            Welcome(self.opener),
         )
         self._pages = QStackedWidget()
         layout = column(NoticeBanner(self.state), self._pages, margin=GAP)

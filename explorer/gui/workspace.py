@@ -87,9 +87,12 @@ class Workspace(View):
         sidebar = scrolling(side)
         sidebar.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 38)
         self.setLayout(row(self._split("side", _ACROSS, sidebar, holding(results))))
-        for panel, stretch in (ColumnsPanel, 1), (TrainingPanel, 0), (MorePanel, 0):
-            side.addWidget(part := panel(state), stretch)
-            yield part
+        for panel, stretch in (ColumnsPanel, 1), (TrainingPanel, 0):
+            side.addWidget(panel(state), stretch)
+            yield sidebar
+        side.addWidget(more := MorePanel(state))
+        more.opened.connect(lambda: sidebar.ensureWidgetVisible(more, 0, 0))
+        yield more
 
         results.addWidget(LessonBanner(state))
         results.addWidget(VerdictBanner(state))

@@ -2,10 +2,12 @@
 
 import math
 import re
+from datetime import date, timedelta
 
 from explorer.messages.language import ENGLISH, language
 
 _SWAP_MARKS = str.maketrans(",.", ".,")
+DAY_ZERO = date(1970, 1, 1)
 UNDEFINED = "—"
 
 
@@ -22,10 +24,17 @@ def format_number(value: float | None, digits: int = 6, code: str | None = None)
     if value is None or not math.isfinite(value):
         return UNDEFINED
     mantissa, _e, exponent = f"{value + 0.0:.{digits}g}".partition("e")
-    if exponent and 0 < int(exponent) < 9:
+    if exponent and 0 < int(exponent) <= max(digits, 5):
         mantissa, exponent = f"{value:.0f}", ""
     text = f"{mantissa}e{int(exponent)}" if exponent else mantissa
     return _localize(text, code).replace("-", "−")
+
+
+def format_day(days: float) -> str:
+    try:
+        return (DAY_ZERO + timedelta(days=math.floor(days))).isoformat()
+    except (OverflowError, ValueError):
+        return format_number(days)
 
 
 def parse_number(text: str) -> float | None:
@@ -35,6 +44,12 @@ def parse_number(text: str) -> float | None:
     except ValueError:
         return None
     return value if math.isfinite(value) else None
+
+
+def looks_grouped(text: str) -> bool:
+    """Whether the one mark in it is where this language would put a thousands mark."""
+    mark = re.escape(_localize(",", None))
+    return bool(re.fullmatch(rf"[-−+]?[1-9]\d{{0,2}}{mark}\d{{3}}", text.strip()))
 
 
 def parse_count(text: str) -> int | None:

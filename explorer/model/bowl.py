@@ -1,5 +1,7 @@
 """The cost J over θ under one scaling: a bowl with a known bottom and known curvature."""
 
+from functools import cached_property
+
 import numpy as np
 
 from explorer.arrays import Floats
@@ -9,6 +11,7 @@ from explorer.model.least_squares import LeastSquares
 from explorer.model.scaling import Scaling
 
 _LARGEST_UNSCALED = 1e140  # curvature squares the features
+_FINEST = 1e-10  # of the target's size; θ₀ has too few digits to resolve a narrower spread
 _FLATTEST = 1e-100  # of the steepest; keeps ratios finite where rounding leaves a zero
 
 
@@ -18,14 +21,16 @@ class Cost:
     def __init__(self, data: Compressed, scaling: Scaling) -> None:
         ones, shifted = data.R[:, :1], data.R[:, 1:]
         shift = data.centre - np.append(scaling.offset, 0.0)
-        columns = (shifted + ones * shift) / np.append(scaling.scale, 1.0)
+        with np.errstate(over="ignore"):  # held-out rows may lie anywhere
+            columns = (shifted + ones * shift) / np.append(scaling.scale, 1.0)
         self.X: Floats = np.ascontiguousarray(np.hstack([ones, columns[:, :-1]]))
         self.y: Floats = np.ascontiguousarray(columns[:, -1])
         self.m = data.count
 
     def __call__(self, theta: Floats) -> float:
-        e = self.y - self.X @ theta
-        return float(e @ e) / (2 * self.m)
+        with np.errstate(over="ignore", invalid="ignore"):
+            e = self.y - self.X @ theta
+            return float(e @ e) / (2 * self.m)
 
 
 class Bowl:
@@ -76,7 +81,8 @@ class Bowl:
     def yardstick(self) -> float:
         """What errors are measured against: the target's spread, or its size if it has none."""
         data = self.data
-        return float(data.deviation[-1] if data.varies[-1] else abs(data.mean[-1]) or 1.0)
+        size = abs(float(data.mean[-1]))
+        return max(float(data.deviation[-1]), _FINEST * size) if data.varies[-1] else size or 1.0
 
     def optimum_near(self, theta: Floats) -> Floats:
         """θ*. Collinear columns give many, and a descent ends at the one nearest its start."""
@@ -90,6 +96,15 @@ class Bowl:
         """
         worst = max(np.abs(errors @ self.means).max(), np.abs(errors * self.deviations).max())
         return float(worst) / self.yardstick
+
+    def size_at_most(self, amplitudes: Floats) -> float:
+        """The size of errors this large along each of `directions`, if all were to add up."""
+        return float((self._effects @ amplitudes).max()) / self.yardstick
+
+    @cached_property
+    def _effects(self) -> Floats:
+        by_term = self.directions * self.deviations[:, None]
+        return np.abs(np.vstack([self.means @ self.directions, by_term]))
 
     def distance(self, theta: Floats) -> float:
         return self.size(theta - self.optimum_near(theta))

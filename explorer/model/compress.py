@@ -18,7 +18,6 @@ from explorer.progress import Progress, unwatched
 
 BLOCK_ROWS = 4096
 LARGEST_VALUE = 1e303  # leaves room for the length of a column of ten million
-RANK_TOLERANCE = 1e-12  # NIST's full-rank Filip has 6e-10; true duplicates under 3e-14
 _CENTRE_SAMPLE = 256
 _WIDE = 256
 
@@ -63,7 +62,7 @@ class Compressed:
     @cached_property
     def varies(self) -> Flags:
         """False where max = min, or where they differ by rounding alone."""
-        return self.deviation > RANK_TOLERANCE * self.magnitude
+        return self.high - self.low > 4 * np.spacing(self.magnitude)
 
 
 def compress(rows: Rows, progress: Progress = unwatched) -> Compressed:

@@ -89,7 +89,7 @@ class Descent:
 
     def _judge(self) -> Outcome:
         plan, (_, position) = self.plan, self.history.latest
-        if plan.past_limit and (plan.rule.predictable or position.cost > self._usual_cost):
+        if plan.must_diverge or (plan.past_limit and position.cost > self._usual_cost):
             return Outcome.DIVERGED
         if plan.bowl.distance(position.theta) <= CONVERGED:
             return Outcome.CONVERGED

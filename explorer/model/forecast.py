@@ -5,8 +5,11 @@ e′ = (1 + β − αλ) e − β e₋₁.
 """
 
 from collections.abc import Callable
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.arrays import Floats
 from explorer.model.bowl import Bowl
@@ -35,9 +38,13 @@ class Forecast:
         return self._optimum + self._errors(steps) @ self._bowl.directions.T
 
     def distance(self, steps: float) -> float:
-        """How far θ is from the optimum. Momentum swings through it, so that looks ahead too."""
-        ahead = np.linspace(0, 2 + steps / 8, 12) if self._momentum else np.zeros(1)
-        return self._bowl.size(self._errors(np.round(steps + ahead)) @ self._bowl.directions.T)
+        """How far θ is from the optimum. Momentum swings through it, so that gives a bound."""
+        bowl = self._bowl
+        if not self._momentum:
+            return bowl.size(
+                self._errors(np.array([round(steps)], dtype=float)) @ bowl.directions.T
+            )
+        return bowl.size_at_most(self._swing(steps) * np.abs(self._start_error))
 
     def steps_to_within(self, tolerance: float) -> int | None:
         return _first(lambda steps: self.distance(float(steps)) <= tolerance)
@@ -45,18 +52,30 @@ class Forecast:
     def steps_to_exceed(self, cost: float) -> int | None:
         return _first(lambda steps: self.costs(np.array([float(steps)]))[0] >= cost)
 
+    @cached_property
+    def _roots(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Of the momentum recurrence, kept a little apart where they would meet."""
+        trace = 1 + self._momentum - self._pull
+        square = trace**2 - 4 * self._momentum
+        gap = np.sqrt(np.where(abs(square) < _NEARLY_CRITICAL, _NEARLY_CRITICAL, square) + 0j)
+        return (trace + gap) / 2, (trace - gap) / 2
+
+    def _swing(self, steps: float) -> Floats:
+        """The most that is left of each direction's error, whatever its phase."""
+        r, s = self._roots
+        rate = np.maximum(abs(r), abs(s))
+        with np.errstate(all="ignore"):
+            echo = abs(s - self._momentum) * np.minimum(steps / rate, 2 / abs(r - s))
+            swing: Floats = np.fmin(rate**steps * (1 + echo), _CEILING)
+        return swing
+
     def _errors(self, steps: Floats) -> Floats:
         """A row for each step count, a column for each direction."""
         k, pull, beta = steps[:, None], self._pull, self._momentum
         with np.errstate(all="ignore"):
             if beta:
-                trace = 1 + beta - pull
-                square = trace**2 - 4 * beta
-                gap = np.sqrt(
-                    np.where(abs(square) < _NEARLY_CRITICAL, _NEARLY_CRITICAL, square) + 0j
-                )
-                r, s = (trace + gap) / 2, (trace - gap) / 2
-                factor = (((r - beta) * r**k - (s - beta) * s**k) / gap).real
+                r, s = self._roots
+                factor = (((r - beta) * r**k - (s - beta) * s**k) / (r - s)).real
             else:
                 # log1p keeps a pull of 1e-20, which 1 − pull would round away.
                 factor = np.where(pull < 0.5, np.exp(k * np.log1p(-pull)), (1 - pull) ** k)

@@ -6,10 +6,12 @@ import numpy as np
 
 from explorer.arrays import Flags, Floats
 from explorer.messages import UserError, say
-from explorer.model.compress import RANK_TOLERANCE, Compressed, length
+from explorer.model.compress import Compressed, length
 from explorer.model.polish import POLISHED_CELLS, correction
 from explorer.model.rows import Rows
 
+RANK_TOLERANCE = 1e-12  # NIST's full-rank Filip has 6e-10; true duplicates under 3e-14
+_FAINTEST = 1e-10  # the least that a column which varies counts for, however large its offset
 _TARGET_RANGE = 1e-140, 1e140  # J squares the target, with room for a rise before a run stops
 _STEEPEST_SLOPE = 1e306
 
@@ -39,7 +41,8 @@ def solve(data: Compressed, rows: Rows) -> LeastSquares:
     live = np.flatnonzero(data.varies[:-1])
     lengths = data.deviation[:-1] * np.sqrt(data.count)
     # Against uncentred lengths, rounding in the file's own digits counts as no information.
-    relative = data.centred[:, live] / (data.magnitude[live] * np.sqrt(data.count))
+    share = np.maximum(data.deviation[live] / data.magnitude[live], _FAINTEST)
+    relative = data.centred[:, live] / lengths[live] * share
     rank = int(np.count_nonzero(np.linalg.svdvals(relative) > RANK_TOLERANCE))
     if rank < len(live):
         live = live[qr(relative, mode="r", pivoting=True)[1]]

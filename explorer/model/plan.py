@@ -32,8 +32,7 @@ class Plan:
         self.rule = _rule(bowl, rows, settings)
         self.alpha_limit = tuning.alpha_limit(bowl, self.rule.batch_size, self.rule.momentum)
         theta = _start(bowl, settings)
-        with np.errstate(over="ignore"):
-            self.start = Position(theta, np.zeros_like(theta), bowl.cost(theta))
+        self.start = Position(theta, np.zeros_like(theta), bowl.cost(theta))
         if not math.isfinite(self.start.cost):
             raise UserError(say("The start is too far from the data for J to be computed."))
         # Exact for a predictable rule. Otherwise it is the drift beneath the noise.
@@ -48,6 +47,10 @@ class Plan:
     @property
     def past_limit(self) -> bool:
         return self.rule.alpha > self.alpha_limit and not self.at_limit
+
+    @property
+    def must_diverge(self) -> bool:
+        return self.past_limit and self.rule.predictable
 
     @cached_property
     def epochs_to_converge(self) -> int | None:

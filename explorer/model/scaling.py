@@ -17,6 +17,7 @@ class ScalingMethod:
     offset_and_scale: Callable[[Compressed], tuple[Floats, Floats]]
 
 
+RAW = "none"
 SCALINGS = {
     "minmax": ScalingMethod(
         say("min-max"),
@@ -28,7 +29,7 @@ SCALINGS = {
         say("x′ = (x − mean) / standard deviation"),
         lambda data: (data.mean, data.deviation),
     ),
-    "none": ScalingMethod(
+    RAW: ScalingMethod(
         say("not normalized"),
         say("x′ = x"),
         lambda data: (np.zeros_like(data.low), np.ones_like(data.low)),

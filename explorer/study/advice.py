@@ -27,6 +27,12 @@ class AlphaScale:
         """To three figures, which is all that a hand on a slider means."""
         return float(f"{math.exp(np.interp(place, self._places(), np.log(self.edges))):.3g}")
 
+    @property
+    def digits(self) -> int:
+        """Enough to tell the fastest α from the limit."""
+        gap = 1 - (self.fastest or 0) / self.limit
+        return int(np.clip(math.ceil(1 - math.log10(max(gap, 1e-9))), 4, 6))
+
     def _places(self) -> list[float]:
         return [index / len(self.zones) for index in range(len(self.edges))]
 
@@ -75,5 +81,7 @@ def forecast_sentence(plan: Plan) -> Message:
         int(about(needed)),
     )
     if asked == AUTO and plan.epochs > needed:
-        return joined(sentence, say("Auto goes on to settle the last digits."))
+        return joined(
+            sentence, say("Auto runs {epochs}, to settle all digits.", epochs=plan.epochs)
+        )
     return sentence

@@ -10,11 +10,12 @@ from explorer.arrays import Floats
 from explorer.messages import Message, _, format_number, say, shortened
 from explorer.model.inference import fits_exactly, infer
 from explorer.model.plan import SETTLED
+from explorer.model.scaling import RAW
 from explorer.study.metrics import Metrics
 from explorer.study.run import Moment, Run
 from explorer.study.terms import symbol
 
-_ROUNDING = 1e-12
+_ROUNDING = 1e-13
 _NUMBER_LETTERS = 12
 
 
@@ -65,15 +66,30 @@ def equation(target: str, names: Sequence[str], values: Sequence[float], room: i
     return f"{target} = {signed_sum(values, factors, format_number, '−')}{rest}"
 
 
+def equation_pieces(moment: Moment) -> list[str]:
+    """The whole equation, in the pieces between which a line may break."""
+    first, *rest = shown_coefficients(moment).tolist()
+    terms = zip(rest, _term_names(moment), strict=True)
+    start = f"{moment.run.dataset.selection.target} = {format_number(first)}"
+    return [
+        start,
+        *(f"{'−' if v < 0 else '+'} {format_number(abs(v))}·{name}" for v, name in terms),
+    ]
+
+
+def _term_names(moment: Moment) -> list[str]:
+    terms = moment.run.dataset.terms
+    return [term.name if term.level is None else f"[{term.name}]" for term in terms]
+
+
 def equation_at(moment: Moment, room: int | None = None) -> str:
-    dataset = moment.run.dataset
-    names = [term.name if term.level is None else f"[{term.name}]" for term in dataset.terms]
-    return equation(dataset.selection.target, names, shown_coefficients(moment).tolist(), room)
+    target = moment.run.dataset.selection.target
+    return equation(target, _term_names(moment), shown_coefficients(moment).tolist(), room)
 
 
 def theta_grid(moment: Moment) -> Grid:
     columns = (moment.theta, shown_coefficients(moment), shown_optimum(moment.run))
-    scaled = moment.run.settings.scaling != "none"
+    scaled = moment.run.settings.scaling != RAW
     return Grid(
         (_("term"), _("θ (scaled)") if scaled else "θ", _("real units"), _("exact")),
         tuple(
@@ -107,13 +123,15 @@ def statistics(run: Run) -> Statistics:
     found = infer(data, run.dataset.exact, exact)
     columns = (exact, found.std_errors, found.margins, found.p_values, found.inflation)
     grid = Grid(
-        (_("term"), _("exact"), _("std. error"), _("95% from"), _("95% to"), "p", _("VIF")),
+        (_("term"), _("exact"), _("std. error"), "p", _("VIF"), _("95% from"), _("95% to")),
         tuple(
             (
                 name,
-                *(format_number(v, 4) for v in (value, error, value - margin, value + margin)),
+                format_number(value, 4),
+                format_number(error, 3),
                 _p_value(p),
                 format_number(inflation, 3),
+                *(format_number(end, 4) for end in (value - margin, value + margin)),
             )
             for name, value, error, margin, p, inflation in zip(
                 parameter_names(run), *columns, strict=True

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from explorer.messages import Message, say
+from explorer.model.methods import METHODS
 from explorer.model.settings import AUTO, Settings
 from explorer.study.dataset import Dataset
 from explorer.study.run import make_plan
@@ -34,6 +36,14 @@ def method_comparison(dataset: Dataset, settings: Settings) -> list[Settings]:
         replace(batch, method="minibatch", batch_size=size),
         replace(batch, method="sgd"),
     ]
+
+
+def by_alpha(settings: Settings) -> Message:
+    return say("α {alpha}", alpha=settings.alpha)
+
+
+def by_method(settings: Settings) -> Message:
+    return say("momentum") if settings.momentum else METHODS[settings.method].title
 
 
 def _noisy_epochs(dataset: Dataset) -> int:

@@ -13,9 +13,11 @@ from explorer.study.run import Moment
 
 @dataclass(frozen=True)
 class Scores:
-    r2: float | None  # None for a constant target
-    rmse: float
-    mae: float
+    """None where a figure overflows, as a far-off held-out row can make it."""
+
+    r2: float | None  # also None for a constant target
+    rmse: float | None
+    mae: float | None
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Metrics:
     holdout: Scores | None
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def quick_metrics(moment: Moment) -> Metrics:
     """Fast enough for every frame: where a part is sampled, its MAE is the sample's."""
     errors = [
@@ -33,6 +36,7 @@ def quick_metrics(moment: Moment) -> Metrics:
     return _metrics(moment, errors)
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def exact_metrics(moment: Moment, progress: Progress) -> Metrics:
     errors = []
     parts = _parts(moment)
@@ -57,13 +61,10 @@ def _metrics(moment: Moment, errors: list[float]) -> Metrics:
     train = _scores(dataset.train, moment.cost, errors[0])
     if dataset.holdout is None or holdout_cost is None:
         return Metrics(train, None)
-    with np.errstate(over="ignore"):
-        return Metrics(train, _scores(dataset.holdout, holdout_cost(moment.theta), errors[1]))
+    return Metrics(train, _scores(dataset.holdout, holdout_cost(moment.theta), errors[1]))
 
 
 def _scores(part: Part, cost: float, mae: float) -> Scores:
     rmse, data = math.sqrt(2 * cost), part.compressed
-    if not data.varies[-1]:
-        return Scores(None, rmse, mae)
-    ratio = rmse / float(data.deviation[-1])
-    return Scores(1 - ratio * ratio, rmse, mae)
+    ratio = rmse / float(data.deviation[-1]) if data.varies[-1] else math.nan
+    return Scores(*(v if math.isfinite(v) else None for v in (1 - ratio * ratio, rmse, mae)))

@@ -22,7 +22,9 @@ def lines_of(table: Table, rows: Ints) -> tuple[int, ...]:
 
 
 def about_reading(table: Table, used: Sequence[Column], left_out: Flags) -> list[Message]:
-    told = [*table.notes, *(note for column in used for note in column.notes)]
+    # A column of numbers that was read as text is no default, so its note matters even unused.
+    noted = [column for column in table.columns if column.mixed or column in used]
+    told = [*table.notes, *(note for column in noted for note in column.notes)]
     dropped = np.flatnonzero(left_out)
     if len(dropped):
         told.append(
@@ -104,14 +106,8 @@ def about_fit(
                 rows=data.count,
             )
         )
-    if exact.collinear.any():
-        told.append(
-            say(
-                "{names} are collinear: they carry the same information. The predictions are "
-                "sound, but their separate coefficients are arbitrary. Leave one out.",
-                names=_quoted([term.name for term in compress(terms, exact.collinear)]),
-            )
-        )
+    elif exact.collinear.any():
+        told.append(_about_collinear([*compress(terms, exact.collinear)], exact.idle.shape[1]))
     if not data.varies[-1]:
         told.append(
             say(
@@ -120,6 +116,25 @@ def about_fit(
             )
         )
     return told
+
+
+def _about_collinear(terms: Sequence[Term], spare: int) -> Message:
+    names = _quoted([term.name for term in terms])
+    if any((term.power or 1) > 1 for term in terms):
+        return say(
+            "{names} are collinear: at these values the powers cannot be told apart, so even the "
+            "exact answer may miss the best curve of this degree. Lower the degree, or count from "
+            "a nearer origin, such as years since 2000.",
+            names=names,
+        )
+    return say_count(
+        "{names} are collinear: they carry the same information. The predictions are "
+        "sound, but their separate coefficients are arbitrary. Leave {count} out.",
+        "{names} are collinear: they carry the same information. The predictions are "
+        "sound, but their separate coefficients are arbitrary. {count} of them are redundant.",
+        spare,
+        names=names,
+    )
 
 
 def _quoted(names: Sequence[str]) -> tuple[Message, ...]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import Message, format_number, listed, say, say_count
-from explorer.study.prediction import format_day
+from explorer.messages.numbers import format_day
 from explorer.tables.options import ALIGNED_SPACES, NO_HEADER, Kind
 from explorer.tables.table import Column, Table
 

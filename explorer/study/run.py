@@ -114,8 +114,7 @@ class Moment:
 
     @cached_property
     def cost(self) -> float:
-        with np.errstate(over="ignore"):
-            return self.run.bowl.cost(self.theta) if self.update else self.position.cost
+        return self.run.bowl.cost(self.theta) if self.update else self.position.cost
 
     @cached_property
     def coefficients(self) -> Floats:
@@ -127,9 +126,7 @@ class Moment:
     def outcome(self) -> Outcome:
         """How the run would have ended, had it ended here."""
         ending = self.run.outcome
-        if ending is Outcome.DIVERGED or (
-            self.run.plan.past_limit and self.run.plan.rule.predictable
-        ):
+        if ending is Outcome.DIVERGED or self.run.plan.must_diverge:
             return Outcome.DIVERGED
         if ending is not None and self.epoch == self.run.history.epoch:
             return ending

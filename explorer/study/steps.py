@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import Message, _, format_number, say
-from explorer.model.scaling import SCALINGS
+from explorer.model.scaling import RAW, SCALINGS
 from explorer.study.coefficients import Grid, parameter_names
 from explorer.study.run import Moment
 from explorer.study.terms import symbol
@@ -87,7 +87,7 @@ def _scaling(moment: Moment, batch: _Batch) -> Step:
         )
     ]
     formula = str(SCALINGS[scaling.method].formula)
-    if scaling.method == "none":
+    if scaling.method == RAW:
         return Step(say("The features are used as they are"), formula)
     title = say("Normalize each feature, as for line {line}", line=str(batch.lines[0]))
     return Step(title, formula, "\n".join(_cut(lines, len(terms))))

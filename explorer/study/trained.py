@@ -62,6 +62,7 @@ class Ranges:
 
     low: Numbers
     high: Numbers
+    mean: Numbers
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,8 @@ def model_on_show(moment: Moment) -> TrainedModel:
 def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
     run, dataset = moment.run, moment.run.dataset
     data, scaling = dataset.train.compressed, run.bowl.scaling
-    layout = dataset.table.layout
+    layout, features = dataset.table.layout, {*dataset.features}
+    marks = {column.decimal for column in dataset.table.columns if column.name in features}
     exact = scaling.unscale(run.optimum)
     errors = infer(data, dataset.exact, exact).std_errors.tolist()
     notes = list(dataset.notes)
@@ -145,9 +147,11 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
         training=_training(moment),
         metrics=metrics,
         notes=tuple(note.english for note in notes),
-        ranges=Ranges(_numbers(data.low[:-1]), _numbers(data.high[:-1])),
+        ranges=Ranges(*(_numbers(values[:-1]) for values in (data.low, data.high, data.mean))),
         interval=_interval(Uncertainty.of(data, dataset.exact)),
-        reading=Reading(layout.decimal, layout.date_order, dataset.table.options.missing),
+        reading=Reading(
+            "," if "," in marks else ".", layout.date_order, dataset.table.options.missing
+        ),
     )
 
 

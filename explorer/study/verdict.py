@@ -3,12 +3,16 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from explorer.messages import Message, format_number, joined, say, say_count
+from explorer.messages import Message, format_number, joined, say, say_count, shortened
 from explorer.model.descent import Outcome
+from explorer.model.scaling import RAW
 from explorer.model.settings import AUTO, MAX_EPOCHS, Settings
 from explorer.study.advice import about
 from explorer.study.run import Moment, Run, make_plan
+from explorer.study.selection import Selection
 
+_LONG_EPOCH_ROWS = 200_000
+_MANY_GAPS = 0.1  # of the rows
 _HOVERING = 3  # times as far from the optimum as the drift alone would leave θ
 
 
@@ -26,6 +30,7 @@ class Fix:
     label: Message
     settings: Settings | None = None
     last_epoch: int | None = None
+    selection: Selection | None = None  # where the new settings come with other columns
 
 
 @dataclass(frozen=True)
@@ -65,18 +70,73 @@ def judge(moment: Moment) -> Verdict:
     return Verdict(Tone.WARNING, headline, joined(gap, remedy), fix)
 
 
+def outlook(upcoming: Run) -> Verdict:
+    """What to say before the first run: mostly nothing, unless the defaults would disappoint."""
+    dataset, plan = upcoming.dataset, upcoming.plan
+    table, selection = dataset.table, dataset.selection
+    gappiest = max(map(table.column, selection.features), key=lambda column: column.missing)
+    if gappiest.missing > _MANY_GAPS * table.row_count and len(selection.features) > 1:
+        name = shortened(gappiest.name, 24)
+        rest = replace(
+            selection, features=tuple(f for f in selection.features if f != gappiest.name)
+        )
+        return Verdict(
+            Tone.WARNING,
+            say(
+                "{dropped} of {rows} rows are left out.",
+                dropped=dataset.rows_dropped,
+                rows=table.row_count,
+            ),
+            say("“{name}” alone is missing in {missing}.", name=name, missing=gappiest.missing),
+            Fix(say("Train without it"), upcoming.settings, selection=rest),
+        )
+    automatic = upcoming.settings.epochs == AUTO and plan.rule.predictable
+    if automatic and not (
+        plan.past_limit or plan.at_limit or _converges(upcoming, upcoming.settings)
+    ):
+        return Verdict(
+            Tone.WARNING,
+            say("This will not converge."),
+            *_too_slow(upcoming, plan.epochs_to_converge),
+        )
+    ready = say("Press Train to watch θ descend from the start that the plots show.")
+    return Verdict(Tone.NEUTRAL, say("Ready."), ready)
+
+
+def progress(run: Run, playing: bool) -> Verdict:
+    """What there is to say of a run that has yet to end."""
+    descent, (epoch, position) = run.descent, run.history.latest
+    detail = say(
+        "Epoch {epoch} of {last}, J = {cost}.",
+        epoch=epoch,
+        last=descent.last_epoch,
+        cost=position.cost,
+    )
+    if run.dataset.train.count > _LONG_EPOCH_ROWS and descent.share_of_epoch:
+        percent = round(100 * descent.share_of_epoch)
+        detail = joined(detail, say("The next is {percent}% done.", percent=percent))
+    return Verdict(Tone.NEUTRAL, say("Training…") if playing else say("Paused."), detail)
+
+
 def _diverged(run: Run) -> Verdict:
     plan = run.plan
-    values = {"alpha": plan.rule.alpha, "limit": plan.alpha_limit}
     if plan.rule.predictable:
         why = say(
             "α = {alpha} is past the stable limit of {limit}, so each step overshoots the "
             "minimum by more than the last.",
-            **values,
+            alpha=plan.rule.alpha,
+            limit=plan.alpha_limit,
         )
     else:
-        why = say("α = {alpha} is past {limit}, below which this method is safe.", **values)
+        why = _past_safe_limit(run)
     return Verdict(Tone.BAD, say("Diverged."), why, _safe_alpha(run))
+
+
+def _past_safe_limit(run: Run) -> Message:
+    alpha, limit = run.plan.rule.alpha, run.plan.alpha_limit
+    return say(
+        "α = {alpha} is past {limit}, below which this method is safe.", alpha=alpha, limit=limit
+    )
 
 
 def _safe_alpha(run: Run) -> Fix:
@@ -89,6 +149,8 @@ def _remedy(moment: Moment, distance: float) -> tuple[Message, Fix | None]:
     run, plan = moment.run, moment.run.plan
     if plan.at_limit:
         return say("At the limit itself, θ bounces for ever."), _safe_alpha(run)
+    if plan.past_limit:
+        return _past_safe_limit(run), _safe_alpha(run)
     if not plan.rule.predictable and distance > _HOVERING * plan.drift_distance(moment.epoch):
         return _hovering(run)
     needed = plan.epochs_to_converge
@@ -133,10 +195,18 @@ def _shortcut(run: Run) -> tuple[Message, Fix | None]:
     automatic = replace(run.settings, alpha=AUTO, epochs=AUTO)
     if _converges(run, automatic):
         return say("α is too small."), replace(_safe_alpha(run), settings=automatic)
-    if automatic.scaling == "none":
+    if automatic.decay not in (0, AUTO) and _converges(
+        run, eased := replace(automatic, decay=AUTO)
+    ):
+        return say("α decays too fast."), Fix(say("Use the automatic decay"), eased)
+    if automatic.scaling == RAW:
         return (
             say("The features' scales differ too much: normalize them with min-max scaling."),
             Fix(say("Normalize and retry"), automatic.rescaled("minmax")),
+        )
+    if automatic.method != "batch" and _converges(run, batch := automatic.with_method("batch")):
+        return say("Batch descent can take far larger steps here."), Fix(
+            say("Use batch descent"), batch
         )
     momentum = replace(automatic.rescaled("zscore").with_method("batch"), momentum=AUTO)
     if _converges(run, momentum):

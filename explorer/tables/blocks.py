@@ -73,6 +73,11 @@ class Block:
         )
         return {at: frame[at].to_numpy() for at in how.get("usecols", range(self.width))}
 
+    def blank(self, rows: list[int]) -> None:
+        chosen = np.isin(np.arange(len(self.lines)), rows)
+        for at, column in self.columns.items():
+            self.columns[at] = np.where(chosen, "" if column.dtype == object else np.nan, column)
+
     def cells(self, row: int) -> list[str]:
         """One row as it was written, however many cells it had."""
         if self.records is not None:

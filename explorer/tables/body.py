@@ -63,7 +63,10 @@ def _lacks_value(column: NDArray[Any]) -> Flags:
 class Body:
     """Judges the blocks of one file in order. Only unusual rows are looked at one by one."""
 
-    def __init__(self, header: Header, *, aligned: bool, totals_line: int | None = None) -> None:
+    def __init__(
+        self, header: Header, *, aligned: bool, every_row: bool, totals_line: int | None
+    ) -> None:
+        self.every_row = every_row
         self.header, self.aligned, self.totals_line = header, aligned, totals_line
         self.width = len(header.titles)
         self.named = max((at + 1 for at, title in enumerate(header.titles) if title), default=0)
@@ -79,6 +82,7 @@ class Body:
         keep = np.ones(len(block.lines), bool)
         self.undecodable_line = self.undecodable_line or block.undecodable_line
         end, misfits = len(keep), self._misfits(block)
+        unmatched = []
         for row in sorted(self._without_values(block) | misfits | self._like_header(block)):
             cells = [cell.strip() for cell in block.cells(row)]
             after_gap = not keep[row - 1] if row else self._after_gap
@@ -93,15 +97,19 @@ class Body:
                 keep[row] = False
                 self.remarks.add(block.lines[row])
             elif row in misfits:
-                keep[row] = False
+                keep[row] = self.every_row
+                unmatched.append(row)
                 self.misfits.add(block.lines[row])
+        if unmatched and self.every_row:
+            block.blank(unmatched)
         if (years := self._header_of_years(block, keep)) is not None:
             self.next_table, end = int(block.lines[years]), years
             keep[years:] = False
         at_end = block.last or self.next_table is not None
         if at_end:
             self._drop_footer(block, keep[:end])
-        self._drop_totals(block, keep, at_end)
+        if not self.every_row:
+            self._drop_totals(block, keep, at_end)
         self._count_flaws(block, keep)
         self._after_gap = not keep[-1]
         return keep

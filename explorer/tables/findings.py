@@ -48,7 +48,9 @@ def finish_column(
     if column.missing == len(column.values):
         return replace(column, kind=plan.kind if forced else Kind.EMPTY, notes=tuple(notes))
     if plan.kind is Kind.TEXT:
-        notes += _text_notes(column, gatherer, evidence, forced)
+        mostly_values = evidence.numbers + evidence.dates >= max(evidence.words, 1)
+        column = replace(column, mixed=mostly_values and not forced)
+        notes += _text_notes(column, gatherer)
     elif plan.spelled_dates:
         notes += _date_notes(name, plan, evidence, options)
     elif plan.kind is Kind.DATE or (not forced and _holds_numbered_dates(column)):
@@ -58,7 +60,8 @@ def finish_column(
         notes += _mark_notes(name, plan, evidence, file) if options.decimal is None else ()
         notes += _symbol_notes(name, plan, evidence)
         notes += _code_notes(column)
-        column = replace(column, is_id=bool(_ID_NAME.fullmatch(title)) and _is_distinct(column))
+        is_id = bool(_ID_NAME.fullmatch(title)) and _is_distinct(column)
+        column = replace(column, is_id=is_id, decimal=plan.mark, percent=evidence.symbols["%"] > 0)
     return replace(column, notes=tuple(notes))
 
 
@@ -138,11 +141,9 @@ def _stray_notes(name: str, gatherer: Gatherer) -> Iterator[Message]:
         )
 
 
-def _text_notes(
-    column: Column, gatherer: Gatherer, evidence: Evidence, forced: bool
-) -> Iterator[Message]:
+def _text_notes(column: Column, gatherer: Gatherer) -> Iterator[Message]:
     name, levels = column.name, column.levels
-    if not forced and evidence.numbers + evidence.dates >= max(evidence.words, 1):
+    if column.mixed:
         yield say(
             "“{name}” mixes numbers or dates with other text or units, so it was read as text. "
             "To read the rest as missing, set the column's type.",

@@ -33,3 +33,5 @@ class ReadOptions:
     # What another file showed. These decide only what this file's own cells leave open.
     usual_decimal: DecimalMark | None = None
     usual_date_order: DateOrder | None = None
+    # For rows to predict, which must keep their places: totals stay, and misfits stay as gaps.
+    every_row: bool = False

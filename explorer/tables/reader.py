@@ -121,7 +121,7 @@ def _scan(grid: Grid, options: ReadOptions, progress: Progress, rows: int | None
     used = _used_positions(scan)
     names = unique_names([grid.header.titles[at] for at in used])
     scan.kinds = {used[find_column(names, key)]: Kind(kind) for key, kind in options.kinds.items()}
-    totals_line = summing_line(scan, used) if rows is None else None
+    totals_line = summing_line(scan, used) if rows is None and not options.every_row else None
     if totals_line is not None or scan.decide() != scan.plans:
         scan = Scan(grid, options, scan.kinds, scan.decide(), totals_line)
         scan.run(stage(progress, 0.9, 1), rows)

@@ -39,7 +39,12 @@ class Scan:
         totals_line: int | None = None,
     ) -> None:
         self.grid, self.options, self.kinds, self.plans = grid, options, kinds, list(plans)
-        self.body = Body(grid.header, aligned=is_aligned(grid.separator), totals_line=totals_line)
+        self.body = Body(
+            grid.header,
+            aligned=is_aligned(grid.separator),
+            every_row=options.every_row,
+            totals_line=totals_line,
+        )
         self.evidence = [Evidence() for _ in range(grid.width)]
         self.gatherers: list[Gatherer] = []
         self.lines = Growing(np.int64)

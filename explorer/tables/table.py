@@ -22,6 +22,9 @@ class Column:
     levels: tuple[str, ...] = ()  # sorted by `fold`
     is_id: bool = False  # both its name and its values mark it as row numbers or ids
     notes: tuple[Message, ...] = ()  # judgements that matter only where this column is used
+    decimal: DecimalMark = "."
+    percent: bool = False  # a spreadsheet holds a hundredth of these values
+    mixed: bool = False  # text, though most cells are numbers or dates
     position: int = 0  # among the cells of a row in the file, from 0
 
 

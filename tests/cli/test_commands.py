@@ -126,6 +126,10 @@ def test_predict_matches_by_name_and_keeps_every_row(cli, write, tmp_path):
         ("x;y\n1,5;3\n2,5;5\n", [], "x\n1.200\n", [2400]),
         ("x;y\n1,5;3\n2,5;5\n", [], "x\n1.25\n", [2.5]),
         ("x,y\n1,2\n2,4\n-9,1\n", ["--missing=-9"], "x\n-9\n3\n", [None, 6]),
+        ("x;y\n1.200;12\n800;8\n", [], "x\n1.500\n", [15]),
+        ("x,y\n1,2\n2,4\n", [], "firm,x\nShell,1\nBP,2\nTotal,3\n", [2, 4, 6]),
+        ("x,y\n1,2\n2,4\n", [], "x,t\n1,5\n2,6\n3,7\n4,8\n10,26\n", [2, 4, 6, 8, 20]),
+        ("x,y\n1,2\n2,4\n", [], "x,t\n1,5\n2,6,9\n3,7\n4,8\n", [2, None, 6, 8]),
         ("1,2\n2,4\n4,8\n", [], "3\n5\n", [6, 10]),
         ("2023,2024\n1,2\n2,4\n4,8\n", ["--header-row", "1"], "2023\n3\n5\n", [6, 10]),
     ],
@@ -138,6 +142,12 @@ def test_predict_reads_a_few_rows_as_training_did(
     assert [
         float(row[-1].replace(",", ".")) if row[-1] else None for row in rows_of(result.stdout)[1:]
     ] == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_far_off_held_out_row_leaves_a_model_that_loads(cli, write, tmp_path):
+    data = write("data.csv", "x,y\n1,1\n2,2\n3,3.5\n1e300,4\n")
+    cli("train", data, "--holdout", 0.25, "--split", "last", "--out", tmp_path / "m.json")
+    assert cli("predict", tmp_path / "m.json", data).returncode == 0
 
 
 def test_columns_shows_how_a_file_was_read(cli, write):

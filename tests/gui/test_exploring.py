@@ -88,7 +88,8 @@ def test_runs_are_swept_renamed_hidden_restored_and_deleted(at_houses):
     panel.tree.topLevelItem(2).setCheckState(0, Qt.CheckState.Unchecked)
     user.settle()
     labels = {series.label for series in user.find(CostPlot).canvas.chart.series}
-    assert ("crawl" in labels, "Run 3" in labels) == (True, False)
+    assert ("crawl" in labels, any(label.startswith("3:") for label in labels)) == (True, False)
+    assert "4: α 1.26" in labels
     panel.tree.setCurrentItem(panel.tree.topLevelItem(0))
     panel.restore()
     assert user.desk.setup.settings == runs[0].settings
@@ -135,7 +136,7 @@ def test_a_typed_case_is_predicted_marked_and_warned_of(at_houses):
     assert_allclose(
         series_named(user.find(FitPlot).canvas.chart, "new case").y, expected, rtol=1e-6
     )
-    user.type(form.editors[0], "big")
+    user.type(form.editors[0], "1,500")
     assert (form.answer.text(), "needs a number" in form.warning.text()) == ("", True)
 
 
@@ -159,14 +160,34 @@ def test_closing_mid_run_keeps_the_study_for_the_next_start(at_houses):
     user.until(lambda: user.desk.runs.moment and user.desk.runs.moment.epoch == 1)
     user.quit()
     user.start()
-    user.command("open_last")
+    buttons = user.window.findChildren(QAbstractButton)
+    user.click(next(button for button in buttons if button.text() == "Continue the last study"))
     assert (user.run.history.epoch, user.run.outcome) == (1, "stopped")
+
+
+def test_the_last_few_studies_outlive_opening_others(at_houses, cases, monkeypatch):
+    monkeypatch.setattr(keeping, "MOST_KEPT", 2)
+    for name in ("bom.csv", "cp1252.csv", "title_row.csv"):
+        at_houses.press("R")
+        at_houses.open(cases / name)
+    titles = [keeping.kept_title(path).split()[0] for path in keeping.kept_studies()]
+    assert titles == ["cp1252.csv", "bom.csv"]
+
+
+def test_an_edit_ends_a_sweep_instead_of_being_undone(at_houses):
+    user = at_houses
+    user.desk.runs.set_speed("normal")
+    user.window.commands.sweep.trigger()
+    user.until(lambda: user.desk.runs.player)
+    user.desk.setup.select(features=("area",))
+    user.settle()
+    assert (user.desk.setup.selection.features, len(user.desk.runs.all)) == (("area",), 1)
 
 
 def test_closing_asks_first_where_the_study_cannot_be_kept(at_houses, monkeypatch, houses):
     user = at_houses
+    monkeypatch.setattr(keeping, "kept_folder", lambda: houses / "studies")
     user.press("R")
-    monkeypatch.setattr(keeping, "last_study_path", lambda: houses / "last.descent")
     user.answers += [False, True]
     assert not user.window.close()
 

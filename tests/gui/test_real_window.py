@@ -47,7 +47,8 @@ def test_open_train_export_and_quit_by_keyboard(display, houses, tmp_path, priva
         try:
             focus("houses.csv")
             xdotool("key", "ctrl+r")
-            wait_for(lambda: [*private_home.rglob("last.descent")])  # kept when a run ends
+            wait_for(lambda: [*private_home.rglob("*.descent")])  # kept when a run ends
+            xdotool("key", "Tab", "Tab")  # to the filter, as a text field must not swallow it
             xdotool("key", "ctrl+e")
             focus("Export")
             xdotool("type", tmp_path / "theta")

@@ -9,7 +9,7 @@ from explorer.study.experiments import alpha_sweep, method_comparison
 from explorer.study.lessons import LESSONS
 from explorer.study.pace import paced
 from explorer.study.run import Moment, Run, make_plan
-from explorer.study.verdict import judge
+from explorer.study.verdict import judge, outlook
 from explorer.tables.reader import read_table
 from tests.helpers import dataset_of, finished, houses_dataset, penguins_dataset, table_of
 
@@ -39,6 +39,30 @@ def test_each_fix_leads_to_a_better_run(settings, words, button):
     else:
         run.extend(verdict.fix.last_epoch)
     assert run.descent.finish() is Outcome.CONVERGED
+
+
+@pytest.mark.parametrize("momentum", [0.3, 0.9, 0.99, "auto"])
+@pytest.mark.parametrize("scaling", ["minmax", "zscore"])
+def test_the_epochs_promised_under_momentum_are_enough(momentum, scaling):
+    run = finished(houses_dataset(), scaling=scaling, momentum=momentum, epochs=1)
+    run.extend(judge(run.end()).fix.last_epoch)
+    assert run.descent.finish() is Outcome.CONVERGED
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"), [({"decay": 1.0}, "decays too fast"), ({"alpha": 1.3}, "is safe")]
+)
+def test_a_noisy_run_is_told_its_own_fault(settings, cause):
+    run = finished(houses_dataset(), method="sgd", epochs=20, **settings)
+    assert cause in str(judge(run.end()).sentence)
+
+
+def test_defaults_that_would_disappoint_are_flagged_before_the_run():
+    assert str(outlook(Run(houses_dataset(), Settings())).headline) == "Ready."
+    raw = outlook(Run(houses_dataset(), Settings(scaling="none")))
+    assert (str(raw.headline), raw.fix.settings.scaling) == ("This will not converge.", "minmax")
+    gappy = dataset_of(table_of("a,b,y\n1,,2\n2,,3\n3,1,5\n4,2,9\n5,7,9\n"))
+    assert outlook(Run(gappy, Settings())).fix.selection.features == ("a",)
 
 
 def test_hovering_is_told_from_approaching_and_decay_mends_it():

@@ -109,7 +109,7 @@ def test_the_surface_shows_the_jitter_of_single_rows():
 def test_the_scalings_stand_side_by_side_with_their_condition_numbers():
     raw, minmax, _ = scaling_charts(houses_dataset(), 1.0)
     assert f"{np.linalg.cond(A) ** 2:.3g}" in minmax.caption
-    assert f"{np.linalg.cond(design(HOUSES_X, 'none')) ** 2:.0f}" in raw.caption
+    assert f"{np.linalg.cond(design(HOUSES_X, 'none')) ** 2:.3g}".replace("+0", "") in raw.caption
     assert "1.2e9" in raw.caption
 
 

@@ -127,3 +127,21 @@ def test_a_column_profile_matches_numpy():
     feature, target = table_of(csv_text(X * 1e300, y)).columns
     assert profile.correlation(feature, target) == pytest.approx(np.corrcoef(X[:, 0], y)[0, 1])
     assert_array_equal(profile.histogram(target), np.histogram(y, 16)[0])
+
+
+@pytest.mark.parametrize(("target", "feature"), [("stamp", "n"), ("n", "stamp")])
+def test_timestamps_a_millisecond_apart_are_not_constant(target, feature):
+    table = table_of("n,stamp\n" + "".join(f"{n},{1_700_000_000_000 + n}\n" for n in range(5)))
+    run = finished(dataset_of(table, target, [feature]))
+    assert run.outcome == "converged"
+    assert run.end().coefficients[1] == pytest.approx(1, abs=0.01)
+
+
+def test_a_mostly_numeric_column_that_misses_the_defaults_is_noted():
+    rows = "".join(f"{n},{n * n % 7},{'call' if n % 4 == 0 else n * 3}\n" for n in range(20))
+    assert "“price” mixes numbers" in notes(dataset_of(table_of("area,rooms,price\n" + rows)))
+
+
+def test_powers_that_lose_rank_are_not_called_sound():
+    rows = "".join(f"{2000 + n},{n * n % 7}\n" for n in range(24))
+    assert "nearer origin" in notes(dataset_of(table_of("year,y\n" + rows), degree=6))

@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QPushButton, QWidget
 
 from explorer.gui import theme
+from explorer.gui.headline import headline
 from explorer.gui.state import State
 from explorer.gui.view import View
 from explorer.gui.widgets import button, icon_button, label, link, literal, row, with_role
-from explorer.messages import Message, _, joined, say, say_count
-from explorer.study.run import Moment
-from explorer.study.verdict import Tone, Verdict, judge
+from explorer.messages import Message, _, say, say_count
+from explorer.study.verdict import Tone
 
 _ICONS = {
     Tone.NEUTRAL: "information-outline",
@@ -21,7 +21,6 @@ _ICONS = {
     Tone.BAD: "close-octagon-outline",
 }
 _GOOD_NEWS_MS = 8_000
-_LONG_EPOCH_ROWS = 200_000
 
 
 class Strip(QFrame):
@@ -71,57 +70,34 @@ class VerdictBanner(Banner):
         )
         super().__init__(state, notes)
         self._notes = notes
-        self.strip.setMinimumHeight(2 * self.fontMetrics().height() + 12)
 
     def inputs(self) -> tuple[object, ...]:
         setup, runs = self.desk.setup, self.desk.runs
         run = runs.moment.run if runs.moment else None
         progress = (run.outcome, run.title, round(100 * run.descent.share_of_epoch)) if run else ()
-        return setup.preview, setup.obstacle, setup.pending, runs.moment, runs.playing, progress
+        return (
+            setup.preview,
+            setup.obstacle,
+            setup.pending,
+            runs.moment,
+            runs.playing,
+            progress,
+            self.desk.lesson,
+        )
 
     def refresh(self) -> None:
-        verdict, desk = self._verdict(), self.desk
+        verdict, desk = headline(self.desk), self.desk
         self.strip.tell(verdict.tone, verdict.headline, verdict.detail or "")
-        fix, moment = verdict.fix, desk.runs.moment
+        fix, moment = verdict.fix, desk.moment
         self.strip.offer(
             fix.label if fix else None,
             (lambda: desk.runs.apply(moment.run, fix)) if fix and moment else None,
         )
+        # Two lines keep the plots still as verdicts change, unless a lesson needs the room.
+        self.strip.setMinimumHeight(0 if desk.lesson else 2 * self.fontMetrics().height() + 12)
         count = len(desk.notes)
         self._notes.setText(str(say_count("{count} note", "{count} notes", count)))
         self._notes.setVisible(count > 0)
-
-    def _verdict(self) -> Verdict:
-        setup, runs = self.desk.setup, self.desk.runs
-        moment = runs.moment
-        if moment and moment.run.outcome is None:
-            return _progress(moment.run.end(), runs.playing)
-        if setup.obstacle:
-            return Verdict(Tone.BAD, say("Cannot train."), setup.obstacle)
-        if moment is None:
-            if setup.pending:
-                return Verdict(Tone.NEUTRAL, say("Preparing the rows…"))
-            ready = say("Press Train to watch θ descend from the start that the plots show.")
-            return Verdict(Tone.NEUTRAL, say("Ready."), ready)
-        verdict = judge(moment.run.end())
-        if setup.matches(moment.run):
-            return verdict
-        stale = say("{run} used other settings than those now chosen.", run=moment.run.title)
-        return Verdict(Tone.NEUTRAL, stale, verdict.sentence, verdict.fix)
-
-
-def _progress(moment: Moment, playing: bool) -> Verdict:
-    descent = moment.run.descent
-    detail = say(
-        "Epoch {epoch} of {last}, J = {cost}.",
-        epoch=moment.epoch,
-        last=descent.last_epoch,
-        cost=moment.cost,
-    )
-    if len(moment.run.plan.rule.rows) > _LONG_EPOCH_ROWS and descent.share_of_epoch:
-        percent = round(100 * descent.share_of_epoch)
-        detail = joined(detail, say("The next is {percent}% done.", percent=percent))
-    return Verdict(Tone.NEUTRAL, say("Training…") if playing else say("Paused."), detail)
 
 
 class LessonBanner(Banner):

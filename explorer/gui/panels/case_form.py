@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.gui import saving
+from explorer.gui.choices import Choice
 from explorer.gui.state import State
 from explorer.gui.widgets import (
     STRETCH,
-    Choice,
     button,
     column,
     described,
@@ -60,7 +60,9 @@ class CaseForm(QWidget):
     def _editor(self, field: Field) -> QLineEdit | Choice:
         if field.levels:
             levels = dict(enumerate(field.levels))
-            return Choice(field.name, "", lambda code: self._predict(), levels)
+            choice = Choice(field.name, "", lambda code: self._predict(), levels)
+            choice.choose(field.typical)
+            return choice
         tip = say("{name}: trained on {span}", name=field.name, span=field.span)
         editor = described(QLineEdit(field.example), field.name, str(tip))
         editor.textEdited.connect(self._predict)

@@ -5,11 +5,11 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from explorer.gui import theme
+from explorer.gui.choices import Choice
 from explorer.gui.grids import RIGHT
 from explorer.gui.state import State
 from explorer.gui.view import View
 from explorer.gui.widgets import (
-    Choice,
     column,
     described,
     form,
@@ -47,6 +47,7 @@ class ColumnsPanel(View):
         self.features = with_role(QTreeWidget(columnCount=2), "boxed")
         self.features.setRootIsDecorated(False)
         self.features.setAccessibleName(_("Features"))
+        self.features.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.features.setHeaderHidden(True)
         self.features.setUniformRowHeights(True)
         self.features.setMinimumHeight(self.fontMetrics().height() * 6)
@@ -96,7 +97,8 @@ class ColumnsPanel(View):
                 item.setToolTip(side, tooltip(reason or f"{each.name}: {span(each)}"))
         self.features.addTopLevelItems([*self._items.values()])
         metrics = self.fontMetrics()
-        widest = max(metrics.horizontalAdvance(item.text(1)) for item in self._items.values())
+        widths = sorted(metrics.horizontalAdvance(item.text(1)) for item in self._items.values())
+        widest = widths[len(widths) * 9 // 10]  # one long range must not squeeze every name
         self.features.setColumnWidth(1, min(widest, metrics.horizontalAdvance("0" * 14)) + 16)
 
     def _apply_filter(self) -> None:

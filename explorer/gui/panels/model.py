@@ -85,10 +85,10 @@ class StatisticsPanel(View):
             _("θ₀ is the bias: the prediction where every feature is 0."),
             _("The least-squares answer in real units, which the descent should reach."),
             _("How much this coefficient would vary from one sample of rows to another."),
-            interval,
-            interval,
             _("The chance of a coefficient this far from 0 if the true one were 0."),
             _("Variance inflation factor. Above 10, the other features nearly repeat this one."),
+            interval,
+            interval,
         )
         self.table = GridView(_("Statistics of the exact answer"), tips)
         self.remarks = label(role="caption", wrap=True)

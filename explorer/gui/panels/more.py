@@ -1,15 +1,14 @@
 """The settings that wait behind “More”."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSpinBox
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 
 from explorer.gui import theme
+from explorer.gui.choices import Choice, Stepper
 from explorer.gui.panels.fields import SettingField
 from explorer.gui.setup import Setup
 from explorer.gui.state import State
 from explorer.gui.view import View
 from explorer.gui.widgets import (
-    Choice,
     check_box,
     column,
     described,
@@ -26,6 +25,8 @@ from explorer.study.selection import MAX_DEGREE, SPLITS
 
 
 class MorePanel(View):
+    opened = Signal()
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         tip = _("Hold-out, polynomial degree, stochastic descent, momentum and the start")
@@ -50,7 +51,9 @@ class MorePanel(View):
 
     def _add_row_choices(self) -> None:
         tip = _("Keep this share of the rows out of training, to test the model on new ones.")
-        self.holdout = described(QSpinBox(suffix="%", maximum=99, singleStep=5), _("Hold-out"), tip)
+        self.holdout = described(Stepper(0, 99), _("Hold-out"), tip)
+        self.holdout.setSuffix("%")
+        self.holdout.setSingleStep(5)
         self.holdout.valueChanged.connect(lambda share: self._setup().select(holdout=share / 100))
         self.split = Choice(
             _("Rows to hold out"),
@@ -59,7 +62,7 @@ class MorePanel(View):
             SPLITS,
         )
         tip = _("Add the powers of each numeric feature, to fit a curve.")
-        self.degree = described(QSpinBox(minimum=1, maximum=MAX_DEGREE), _("Degree"), tip)
+        self.degree = described(Stepper(1, MAX_DEGREE), _("Degree"), tip)
         self.degree.valueChanged.connect(lambda degree: self._setup().select(degree=degree))
 
     def _add_method_choices(self) -> None:
@@ -92,6 +95,8 @@ class MorePanel(View):
         return self.desk.more, setup.selection, setup.settings, setup.preview, {**setup.typos}
 
     def refresh(self) -> None:
+        if self.desk.more and self._content.isHidden():
+            QTimer.singleShot(50, self, self.opened.emit)  # once the layout has made room
         self._content.setVisible(self.desk.more)
         self.fold.setIcon(theme.icon("chevron-down" if self.desk.more else "chevron-right"))
         setup = self._setup()

@@ -8,12 +8,13 @@ from typing import Any
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from explorer.faults import explain
+from explorer.gui.choices import Choice
 from explorer.gui.grids import Page, muted
 from explorer.gui.jobs import Job
 from explorer.gui.panels.dialog import Buttons, SideDialog
 from explorer.gui.panels.rows import RowsView
 from explorer.gui.state import State
-from explorer.gui.widgets import STRETCH, Choice, column, described, form, holding, label, row
+from explorer.gui.widgets import STRETCH, column, described, form, holding, label, row
 from explorer.messages import _, say
 from explorer.progress import Progress
 from explorer.study import profile

@@ -12,7 +12,7 @@ from explorer.gui.widgets import STRETCH, column, icon_button, row, tooltip, wit
 from explorer.messages import _, format_count, format_number, say
 from explorer.study.run import OUTCOMES, Run
 
-_NAME, _OUTCOME, _EPOCHS, _COST, _SETTINGS = range(5)
+_NAME, _OUTCOME, _EPOCHS, _COST, _HELD, _SETTINGS = range(6)
 
 
 class RunsPanel(View):
@@ -22,8 +22,10 @@ class RunsPanel(View):
         self.tree = QTreeWidget()
         self.tree.setRootIsDecorated(False)
         self.tree.setAccessibleName(_("Runs"))
-        self.tree.setHeaderLabels([_("run"), _("outcome"), _("epochs"), "J", _("settings")])
-        for index in (_EPOCHS, _COST):
+        self.tree.setHeaderLabels(
+            [_("run"), _("outcome"), _("epochs"), "J", _("hold-out J"), _("settings")]
+        )
+        for index in (_EPOCHS, _COST, _HELD):
             self.tree.headerItem().setTextAlignment(index, RIGHT)
         self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.tree.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
@@ -40,6 +42,7 @@ class RunsPanel(View):
         buttons = [with_role(QToolButton(), "link") for _action in comparisons]
         for button, action in zip(buttons, comparisons, strict=True):
             button.setDefaultAction(action)
+            button.setMinimumWidth(40)
         self.setLayout(
             column(self.tree, row(*buttons, STRETCH, *self._edits, margin=2, gap=4), gap=0)
         )
@@ -64,6 +67,7 @@ class RunsPanel(View):
                         and item is not self.tree.currentItem()
                     ):
                         self.tree.setCurrentItem(item)
+        self.tree.setColumnHidden(_HELD, not any(run.holdout_cost for run in self._runs))
         for button in self._edits:
             button.setEnabled(runs.moment is not None)
 
@@ -109,7 +113,7 @@ def _item(run: Run) -> QTreeWidgetItem:
     columns = say("{target} from {features}", target=selection.target, features=selection.features)
     item.setText(_SETTINGS, str(run.describe()))
     item.setToolTip(_SETTINGS, tooltip(f"{columns}; {run.describe()}"))
-    for index in (_EPOCHS, _COST):
+    for index in (_EPOCHS, _COST, _HELD):
         item.setTextAlignment(index, RIGHT)
     return item
 
@@ -121,3 +125,5 @@ def _fill(item: QTreeWidgetItem, run: Run) -> None:
     item.setText(_OUTCOME, str(OUTCOMES[run.outcome]))
     item.setText(_EPOCHS, format_count(epoch))
     item.setText(_COST, format_number(position.cost, 5))
+    held = run.history.holdout_costs
+    item.setText(_HELD, "" if held is None else format_number(float(held[epoch]), 5))

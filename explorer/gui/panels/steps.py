@@ -34,7 +34,7 @@ def _heading(moment: Moment) -> str:
         )
     return muted(
         say(
-            "Update {update} of epoch {epoch}, from its own b rows",
+            "Update {update} of epoch {epoch}. It uses only its own rows, and b counts them.",
             update=moment.update + 1,
             epoch=moment.epoch + 1,
         )

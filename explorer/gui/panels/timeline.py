@@ -48,7 +48,7 @@ class Timeline(View):
         if moment and moment.update:
             updates = moment.run.plan.rule.updates_per_epoch
             total = say(
-                "of {last}, and update {update} of {updates}",
+                "of {last}, plus {update} of {updates} updates",
                 last=last,
                 update=moment.update,
                 updates=updates,

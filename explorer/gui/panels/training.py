@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import Qt
 
+from explorer.gui.choices import Choice
 from explorer.gui.panels.alpha_slider import AlphaSlider
 from explorer.gui.panels.fields import SettingField
 from explorer.gui.setup import Setup
@@ -9,7 +10,6 @@ from explorer.gui.state import State
 from explorer.gui.view import View
 from explorer.gui.widgets import (
     STRETCH,
-    Choice,
     check_box,
     column,
     described,
@@ -20,10 +20,8 @@ from explorer.gui.widgets import (
     with_role,
 )
 from explorer.messages import _, format_number, say
-from explorer.model.scaling import SCALINGS
+from explorer.model.scaling import RAW, SCALINGS
 from explorer.study.advice import alpha_scale, forecast_sentence
-
-_RAW = "none"
 
 
 class TrainingPanel(View):
@@ -32,13 +30,13 @@ class TrainingPanel(View):
         self.normalize = check_box(
             _("Normalize"),
             _("Bring the features to a like scale, so that one α suits them all."),
-            lambda on: self._setup().set("scaling", self.scaling.value if on else _RAW),
+            lambda on: self._setup().set("scaling", self.scaling.value if on else RAW),
         )
         self.scaling = Choice(
             _("Scaling"),
             _("Min-max maps each feature to 0–1. Z-score centres it, which is often faster."),
             lambda name: self._setup().set("scaling", name),
-            {name: method.title for name, method in SCALINGS.items() if name != _RAW},
+            {name: method.title for name, method in SCALINGS.items() if name != RAW},
         )
         tip = _("The size of each step. Too small crawls; too large overshoots and diverges.")
         self.alpha = SettingField(self._setup, "alpha", _("Learning rate α"), tip)
@@ -54,6 +52,8 @@ class TrainingPanel(View):
             lambda: self._set_alpha(self.slider.scale.limit if self.slider.scale else None),
             _("Use the α past which the descent can diverge."),
         )
+        for mark in (self.fastest, self.limit):
+            mark.setMinimumWidth(40)
         tip = _("An epoch is one pass over all the training rows.")
         self.epochs = SettingField(self._setup, "epochs", _("Epochs"), tip, whole=True)
         self.forecast = label(wrap=True)
@@ -75,16 +75,18 @@ class TrainingPanel(View):
     def refresh(self) -> None:
         setup = self._setup()
         plan = setup.preview.plan if setup.preview else None
-        self.normalize.setChecked(setup.settings.scaling != _RAW)
-        self.scaling.setEnabled(setup.settings.scaling != _RAW)
+        self.normalize.setChecked(setup.settings.scaling != RAW)
+        self.scaling.setEnabled(setup.settings.scaling != RAW)
         self.scaling.choose(setup.settings.scaling)
         self.alpha.show_setting(plan.rule.alpha if plan else None)
         self.epochs.show_setting(plan.epochs if plan else None)
         scale = alpha_scale(plan) if plan else None
         self.slider.show_alpha(scale, plan.rule.alpha if plan else 0.0)
-        fastest, limit = (scale.fastest, scale.limit) if scale else (None, None)
-        self.fastest.setText(str(say("fastest {alpha}", alpha=format_number(fastest, 4))))
-        self.limit.setText(str(say("limit {alpha}", alpha=format_number(limit, 4))))
+        fastest, limit, digits = (
+            (scale.fastest, scale.limit, scale.digits) if scale else (None, None, 1)
+        )
+        self.fastest.setText(str(say("fastest {alpha}", alpha=format_number(fastest, digits))))
+        self.limit.setText(str(say("limit {alpha}", alpha=format_number(limit, digits))))
         self.fastest.setEnabled(fastest is not None)
         self.fastest.setVisible(fastest is not None or scale is None)
         self.limit.setEnabled(limit is not None)

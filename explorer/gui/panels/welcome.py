@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from explorer.gui import theme
-from explorer.gui.commands import Commands
+from explorer.gui.keeping import kept_studies, kept_title
 from explorer.gui.opening import Opener
 from explorer.gui.widgets import STRETCH, button, column, label, row, with_role
 from explorer.messages import _
@@ -15,7 +15,7 @@ from explorer.study.samples import SAMPLES
 
 
 class Welcome(QFrame):
-    def __init__(self, commands: Commands, opener: Opener) -> None:
+    def __init__(self, opener: Opener) -> None:
         super().__init__()
         with_role(self, "drop")
         bird = label()
@@ -26,8 +26,9 @@ class Welcome(QFrame):
             label(_("Drop a CSV file or a workbook here, or paste cells with Ctrl+V."), "large"),
         ]
         starts = [button(_("Open a table…"), opener.ask, role="primary")]
-        if commands.open_last.isEnabled():
-            starts.append(button(commands.open_last.text(), opener.open_last))
+        for last in kept_studies()[:1]:
+            resume = partial(opener.open, last)
+            starts.append(button(_("Continue the last study"), resume, kept_title(last)))
         first = partial(opener.open_sample, LESSONS[0].sample, LESSONS[0])
         starts.append(button(_("Take the first lesson"), first))
         invitation = label(_("Or try a sample"), "muted")

@@ -83,11 +83,13 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             colour = QColor(self._palette.colour(series.ink))
             colour.setAlphaF(series.opacity)
             x, y = chart.x.place(series.x), chart.y.place(series.y)
-            item_of(item_for(series.mark), depth).draw(series.mark, x, y, colour)
-        for series, across, up in tag_places(chart):
+            item_of(item_for(series.mark), depth).draw(
+                series.mark, x, y, colour, self.devicePixelRatio()
+            )
+        for series, across, up in tag_places(chart, 0.8 * line / max(line, self._box.height())):
             tag = item_of(pg.TextItem, len(chart.series))
             tag.setText(series.tag, self._palette.colour(series.ink))
-            tag.setAnchor((1, 0.1 if up > 0.85 else 0.9))
+            tag.setAnchor((0, 0.5))
             tag.setPos(across, up)
         for item in chain(*spare.values()):
             item.hide()

@@ -1,8 +1,9 @@
 """The model against the data."""
 
+from explorer.gui.choices import Choice
 from explorer.gui.plots.plot import Plot
 from explorer.gui.state import State
-from explorer.gui.widgets import Choice, check_box
+from explorer.gui.widgets import check_box
 from explorer.messages import _, say
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.fit import fit_chart

@@ -41,20 +41,19 @@ class Points(pg.GraphicsObject):  # type: ignore[misc]
         super().__init__()
         self._stamps = PrimitiveArray(QPainter.PixmapFragment, 10)
         self._places = np.empty((2, 0))
-        self._look = "o", 1, 0
+        self._look = "o", 1, 0, 1.0
 
-    def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor) -> None:
+    def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor, ratio: float) -> None:
         symbol, size = _SYMBOLS[mark]
         size += 2 if mark is Mark.POINTS and len(x) < _FEW_POINTS else 0
-        self._places, self._look = np.array([x, y]), (symbol, size, colour.rgba())
+        self._places, self._look = np.array([x, y]), (symbol, size, colour.rgba(), ratio)
         self.update()
 
     def boundingRect(self) -> QRectF:
         return QRectF(0, 0, 1, 1)
 
     def paint(self, painter: QPainter, *_options: Any) -> None:
-        ratio = painter.device().devicePixelRatioF()
-        picture = _picture(*self._look, ratio)
+        picture, ratio = _picture(*self._look), self._look[-1]
         self._stamps.resize(self._places.shape[1])
         stamps = self._stamps.ndarray()
         stamps[:, :2] = pg.transformCoordinates(painter.transform(), self._places).T
@@ -70,25 +69,28 @@ def _picture(symbol: str, size: int, rgba: int, ratio: float) -> QPixmap:
 
 
 class Area(QGraphicsPathItem):
-    def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor) -> None:
+    def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor, ratio: float) -> None:
         self.setPath(pg.arrayToQPath(x, y))
         self.setBrush(colour)
         colour.setAlphaF(min(1.0, colour.alphaF() * 3))
-        self.setPen(_pen(colour, 1.0, _Pen.SolidLine))
+        self.setPen(_pen(colour, ratio, _Pen.SolidLine))
 
 
 class Line(pg.PlotCurveItem):  # type: ignore[misc]
-    def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor) -> None:
+    def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor, ratio: float) -> None:
         width, style = _LINES[mark]
         if mark is not Mark.SEGMENTS:
             moves = np.diff(np.round(np.array([x, y]) * _FINEST), prepend=np.nan).any(axis=0)
             kept = np.append(np.flatnonzero(moves), -1)
             x, y = x[kept], y[kept]
+        wide, solid = width * ratio > 1, style is _Pen.SolidLine
         # Joined, a wide antialiased zigzag takes two hundred times as long to draw.
-        self.setSegmentedLineMode("on" if width > 1 else "off")
+        self.setSegmentedLineMode("on" if wide and solid else "off")
         connect = "pairs" if mark is Mark.SEGMENTS else "all"
-        pen = _pen(colour, width, style)
-        self.setData(x, y, pen=pen, connect=connect, antialias=True, skipFiniteCheck=True)
+        pen = _pen(colour, width * ratio, style)
+        self.setData(
+            x, y, pen=pen, connect=connect, antialias=solid or not wide, skipFiniteCheck=True
+        )
 
     def boundingRect(self) -> QRectF:
         return QRectF(0, 0, 1, 1)

@@ -1,8 +1,8 @@
 """Each θ by epoch."""
 
+from explorer.gui.choices import Choice
 from explorer.gui.plots.plot import Plot
 from explorer.gui.state import State
-from explorer.gui.widgets import Choice
 from explorer.messages import _
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.paths import paths_chart

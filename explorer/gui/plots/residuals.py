@@ -1,8 +1,8 @@
 """What the model leaves unexplained."""
 
+from explorer.gui.choices import Choice
 from explorer.gui.plots.plot import Plot
 from explorer.gui.state import State
-from explorer.gui.widgets import Choice
 from explorer.messages import _
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.residuals import RESIDUAL_CHARTS

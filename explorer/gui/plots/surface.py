@@ -2,9 +2,10 @@
 
 from PySide6.QtCore import Qt
 
+from explorer.gui.choices import Choice
 from explorer.gui.plots.plot import Plot
 from explorer.gui.state import State
-from explorer.gui.widgets import Choice, check_box
+from explorer.gui.widgets import check_box
 from explorer.messages import _
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.plane import Plane

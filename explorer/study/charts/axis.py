@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from explorer.arrays import Floats
 from explorer.messages import format_count, format_number
-from explorer.study.prediction import format_day
+from explorer.messages.numbers import format_day
 
 _MARGIN = 0.05
 _LARGEST = 1e305

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,7 @@ from explorer.arrays import Ints
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.palette import Ink
 
+_TAG_GAP = 0.008
 MOST_POINTS = 2_000  # a moving scatter of more costs too much a frame
 
 
@@ -52,17 +54,27 @@ class Chart:
     readout: Callable[[float, float], str] | None = None  # for a spot that is near no point
 
 
-def tag_places(chart: Chart) -> list[tuple[Series, float, float]]:
-    """Where each tag goes: by its curve's end, and further back where another is there already."""
-    placed: list[tuple[Series, float, float]] = []
-    for series in chart.series:
-        if series.tag:
-            x, y = float(chart.x.place(series.x)[-1]), min(1.0, float(chart.y.place(series.y)[-1]))
-            for other, other_x, other_y in placed:
-                if abs(y - other_y) < 0.13 and abs(x - other_x) < 0.03 * len(other.tag) + 0.01:
-                    x = other_x - 0.025 * len(other.tag) - 0.02
-            placed.append((series, x, y))
-    return placed
+def tag_places(chart: Chart, height: float) -> list[tuple[Series, float, float]]:
+    """Just past each curve's end, and moved apart where tags of this height would overlap."""
+    ends = [
+        (float(chart.y.place(series.y)[-1]), float(chart.x.place(series.x)[-1]), series)
+        for series in chart.series
+        if series.tag
+    ]
+    ends.sort(key=lambda end: end[0])
+    across = [x + _TAG_GAP for _y, x, _series in ends]
+    up = [max(y, height / 2) for y, _x, _series in ends]
+    crowded = [
+        (low, high)
+        for low, high in combinations(range(len(ends)), 2)
+        if abs(across[low] - across[high]) < 4 * _TAG_GAP
+    ]
+    for low, high in crowded:
+        up[high] = max(up[high], up[low] + height)
+    up = [min(y, 1 - height / 2) for y in up]
+    for low, high in reversed(crowded):
+        up[low] = min(up[low], up[high] - height)
+    return [(end[2], x, y) for end, x, y in zip(ends, across, up, strict=True)]
 
 
 def level_line(axis_values: ArrayLike, y: float, ink: Ink | int, label: str = "") -> Series:

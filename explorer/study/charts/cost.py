@@ -58,7 +58,7 @@ def cost_chart(
     )
     if log_cost:
         floor = max(first, lowest) * _LOG_FLOOR or _LOG_FLOOR
-        y = Axis.around(_("cost J (log scale)"), np.maximum(heights, floor), scale=Scale.LOG)
+        y = Axis.around(_("cost J (log)"), np.maximum(heights, floor), scale=Scale.LOG)
     else:
         floor, y = 0.0, Axis.around(_("cost J"), heights, 0.0)
     x = epoch_axis(last_epoch, log_epochs)
@@ -68,9 +68,9 @@ def cost_chart(
 
 
 def epoch_axis(last_epoch: int, log: bool) -> Axis:
-    if log:
-        return Axis.around(_("epoch (log scale)"), [0, last_epoch], scale=Scale.LOG_EPOCHS)
-    return Axis.around(_("epoch"), [0, last_epoch], scale=Scale.EPOCHS)
+    label, scale = (_("epoch (log scale)"), Scale.LOG_EPOCHS) if log else (_("epoch"), Scale.EPOCHS)
+    axis = Axis.around(label, [0, last_epoch], scale=scale)
+    return replace(axis, low=axis.low / 2, high=axis.high * 1.03)  # room for the curves' tags
 
 
 def forecast_epochs(last_epoch: int) -> Floats:

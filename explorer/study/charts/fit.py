@@ -9,7 +9,7 @@ from explorer.messages import _, say
 from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import Ink
-from explorer.study.charts.points import sampling_caption, scatter
+from explorer.study.charts.points import fewest_on_top, sampling_caption, scatter
 from explorer.study.prediction import Case
 from explorer.study.run import Moment
 from explorer.study.terms import expand, levels_of, own_codes
@@ -37,7 +37,10 @@ def _against_actual(moment: Moment, errors: bool, case: Case | None) -> Chart:
     marks = _case_marks(case.prediction, case.prediction, case.margin) if case else []
     actual = np.concatenate([np.ravel(series.x) for series in (*points, *marks)])
     ends = [actual.min(), actual.max()]
-    series = [*points, Series(ends, ends, Mark.DASHED, moment.run.number, _("perfect prediction"))]
+    series = [
+        *fewest_on_top(points),
+        Series(ends, ends, Mark.DASHED, moment.run.number, _("perfect prediction")),
+    ]
     if errors:
         series.insert(0, _error_lines(points[0], np.ravel(points[0].x), moment))
     return Chart(
@@ -91,7 +94,7 @@ class _Effect:
             self._curve(across, exact, Mark.DOTTED, Ink.TEXT, _("exact fit")),
             self._curve(across, moment.coefficients, Mark.LINE, run.number, _("model")),
         ]
-        series = [*points, *curves, *marks]
+        series = [*fewest_on_top(points), *curves, *marks]
         if errors:
             train = np.ravel(points[0].x)
             fitted = self.height(train.round() if self.levels else train, moment.coefficients)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.messages import _, say
+from explorer.messages import _, say, shortened
+from explorer.model.scaling import RAW
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series, level_line
 from explorer.study.charts.cost import epoch_axis
@@ -50,13 +51,13 @@ def paths_chart(moment: Moment, parameter: int | None = None) -> Chart:
     last_epoch = max(1, run.descent.last_epoch)
     series = []
     for ink, index in enumerate(shown, start=1):
-        label = names[index] if len(shown) <= 4 else ""
+        label = shortened(names[index], 32 if len(shown) <= 3 else 16)
         series += [
             level_line([0, last_epoch], run.optimum[index], ink),
             Series(
                 epochs, thetas[:, index], Mark.LINE, ink, label, tag=symbol(index), tip=tip(index)
             ),
         ]
-    label = "θ" if run.settings.scaling == "none" else _("θ (scaled)")
+    label = "θ" if run.settings.scaling == RAW else _("θ (scaled)")
     y = Axis.around(label, thetas[:, shown], run.optimum[shown])
     return Chart(_("θ paths"), epoch_axis(last_epoch, log=True), y, tuple(series), caption)

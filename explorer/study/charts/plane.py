@@ -7,6 +7,7 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import _, say
 from explorer.model.bowl import Bowl
+from explorer.model.scaling import RAW
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Mark, Series
 from explorer.study.charts.palette import Ink
@@ -34,7 +35,7 @@ class Plane:
         if len(optimum) > 2:
             caption = _("Projected path; other θ at their optimum.")
         labels = [names[index] for index in pair]
-        if bowl.scaling.method != "none":
+        if bowl.scaling.method != RAW:
             labels = [str(say("{name} (scaled)", name=label)) for label in labels]
         return Plane(bowl, optimum, basis, optimum @ basis, (labels[0], labels[1]), caption)
 

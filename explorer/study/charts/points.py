@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from explorer.arrays import Floats, Ints
 from explorer.messages import _, say
 from explorer.study.charts.chart import MOST_POINTS, Mark, Series
@@ -21,6 +23,10 @@ def scatter(moment: Moment, placing: Placing) -> list[Series]:
     if held:
         series.append(_points(moment, held, placing, Mark.TRIANGLES, Ink.HOLDOUT, _("hold-out")))
     return series
+
+
+def fewest_on_top(points: list[Series]) -> list[Series]:
+    return sorted(points, key=lambda series: -np.size(series.x))
 
 
 def sampling_caption(dataset: Dataset) -> str:
@@ -58,5 +64,5 @@ def _points(
     count = _shown(dataset, part)
     X, y, rows = part.sample_X[:count], part.sample_y[:count], part.sample_rows[:count]
     tip = row_tip(dataset, rows, y, moment.fitted(X))
-    opacity = 0.9 if count < 100 else 0.55 if count < 1000 else 0.35
+    opacity = 0.9 if count < 100 else 0.45 if count < 1000 else 0.35
     return Series(*placing(X, y, rows), mark, ink, label, opacity, tip=tip, rows=rows)

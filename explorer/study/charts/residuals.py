@@ -10,7 +10,13 @@ from explorer.model.compress import length
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import MOST_POINTS, Chart, Mark, Series, level_line
 from explorer.study.charts.palette import Ink
-from explorer.study.charts.points import row_tip, sample_caption, sampling_caption, scatter
+from explorer.study.charts.points import (
+    fewest_on_top,
+    row_tip,
+    sample_caption,
+    sampling_caption,
+    scatter,
+)
 from explorer.study.run import Moment
 
 
@@ -22,7 +28,7 @@ def against_fitted(moment: Moment) -> Chart:
         _("Residuals against predicted"),
         Axis.around(str(say("predicted {target}", target=dataset.selection.target)), fitted),
         Axis.around(_label(), 0.0, *(series.y for series in points)),
-        (level_line(fitted, 0.0, Ink.TEXT), *points),
+        (level_line(fitted, 0.0, Ink.TEXT), *fewest_on_top(points)),
         sampling_caption(dataset),
     )
 

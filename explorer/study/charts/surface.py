@@ -6,9 +6,8 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import UserError, _, format_number, say
-from explorer.model.descent import Outcome
 from explorer.model.plan import Plan
-from explorer.model.scaling import SCALINGS
+from explorer.model.scaling import RAW, SCALINGS
 from explorer.model.settings import Settings
 from explorer.model.updates import MOST_UPDATES
 from explorer.study.advice import about
@@ -24,6 +23,7 @@ from explorer.study.run import Moment, Run, make_plan
 
 _JITTER_EPOCHS = 12
 _CLOSE_UP_POINTS = 12
+_DIVERGING_STEPS = 6
 _MARKED_STEPS = 30
 _MOST_OVERLAID = 4
 
@@ -61,10 +61,11 @@ def surface_chart(
     x, y = plane.frame(np.vstack(framed), aspect, true_shape=False)
 
     series = plane.level_sets(x, y)
-    alike = [r for r in runs if r is not run and not r.hidden and r.bowl is run.bowl]
-    others = [r for r in alike if r.outcome is not Outcome.DIVERGED]  # those would cover the rest
+    others = [r for r in runs if r is not run and not r.hidden and r.bowl is run.bowl]
     for other in others[-_MOST_OVERLAID:]:
-        route = plane.coordinates(trail(other.end())[1]).T
+        # All of a diverging zigzag would cover the rest.
+        until = _DIVERGING_STEPS if other.plan.must_diverge else other.history.epoch
+        route = plane.coordinates(trail(Moment(other, min(until, other.history.epoch)))[1]).T
         series.append(Series(route[0], route[1], Mark.THIN, other.number, other.title, 0.8))
     if len(jitter):
         label = _("single updates")
@@ -79,7 +80,7 @@ def surface_chart(
 def scaling_charts(dataset: Dataset, aspect: float) -> list[Chart]:
     """The same data under each scaling, raw first, drawn true to shape, at the automatic α."""
     charts = []
-    for scaling in sorted(SCALINGS, key=lambda name: name != "none"):
+    for scaling in sorted(SCALINGS, key=lambda name: name != RAW):
         try:
             plan = make_plan(dataset, Settings(scaling, start="zeros"))
         except UserError:  # too large to use raw
@@ -129,8 +130,7 @@ def _path(path: Floats, ink: int, label: str) -> list[Series]:
 
 def _chart(title: str, plane: Plane, x: Axis, y: Axis, series: list[Series], caption: str) -> Chart:
     def readout(at_x: float, at_y: float) -> str:
-        with np.errstate(over="ignore"):
-            return f"J = {format_number(plane.bowl.cost(plane.theta_at(at_x, at_y)))}"
+        return f"J = {format_number(plane.bowl.cost(plane.theta_at(at_x, at_y)))}"
 
     optimum = Series(plane.centre[:1], plane.centre[1:], Mark.CROSS, Ink.TEXT, _("optimum"))
     return Chart(title, x, y, (*series, optimum), caption, readout)

@@ -1,6 +1,7 @@
 """Tables of words: a scrolling one for any length, and a few lines of rich text."""
 
 from collections.abc import Sequence
+from heapq import nlargest
 from html import escape
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -87,7 +88,7 @@ class GridView(QTableView):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for index, cells in enumerate(zip(grid.header, *grid.rows, strict=True)):
             if index:  # they only widen, so that moving numbers do not shake the table
-                width = metrics.horizontalAdvance(max(cells, key=len)) + 16
+                width = max(map(metrics.horizontalAdvance, nlargest(8, cells, key=len))) + 16
                 header.resizeSection(index, max(width, header.sectionSize(index) * same_columns))
 
 

@@ -46,6 +46,7 @@ PANELS: Pages = {
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _FIRST_SHARES = {"side": 1, "rows": 44, "top": 50, "bottom": 50}  # percent of each splitter
+_WIDEST_SIDE = 310
 _FIRST_PART_MS, _NEXT_PART_MS = 150, 5
 
 
@@ -85,7 +86,7 @@ class Workspace(View):
         side, results = column(gap=6), column()
         side.setContentsMargins(2, 0, 2, 0)
         sidebar = scrolling(side)
-        sidebar.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 38)
+        sidebar.setMinimumWidth(min(_WIDEST_SIDE, self.fontMetrics().horizontalAdvance("0") * 38))
         self.setLayout(row(self._split("side", _ACROSS, sidebar, holding(results))))
         for panel, stretch in (ColumnsPanel, 1), (TrainingPanel, 0):
             side.addWidget(panel(state), stretch)

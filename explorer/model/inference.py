@@ -62,7 +62,10 @@ def infer(data: Compressed, exact: LeastSquares, estimates: Floats) -> Inference
     """`estimates` is the optimum in the data's own units, intercept first."""
     from scipy.special import stdtr
 
-    identified = np.append(not exact.collinear.any(), data.varies[:-1] & ~exact.collinear)
+    # Collinear columns leave the intercept open only if one is another plus a constant.
+    means = data.mean[:-1]
+    anchored = np.abs(means @ exact.idle) <= 1e-9 * (data.magnitude[:-1] @ np.abs(exact.idle))
+    identified = np.append(anchored.all(), data.varies[:-1] & ~exact.collinear)
     spread = length(exact.whitening.T)
     inflation = (spread * data.deviation[:-1]) ** 2 * data.count
     inflation = np.append(np.nan, np.where(identified[1:], inflation, np.nan))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, _, format_number, say, shortened
+from explorer.messages import Message, _, format_number, say
 from explorer.model.inference import fits_exactly, infer
 from explorer.model.plan import SETTLED
 from explorer.model.scaling import RAW
@@ -16,6 +16,7 @@ from explorer.study.run import Moment, Run
 from explorer.study.terms import symbol
 
 _ROUNDING = 1e-13
+_UNIT_LETTERS = 9
 _NUMBER_LETTERS = 12
 
 
@@ -100,9 +101,10 @@ def theta_grid(moment: Moment) -> Grid:
 
 
 def metrics_grid(metrics: Metrics, target: str) -> Grid:
+    unit = f" ({target})" if len(target) <= _UNIT_LETTERS else ""
     parts = [(_("training"), metrics.train), (_("hold-out"), metrics.holdout)]
     return Grid(
-        (_("rows"), "R²", *(f"{name} ({shortened(target, 14)})" for name in ("RMSE", "MAE"))),
+        (_("rows"), "R²", f"RMSE{unit}", f"MAE{unit}"),
         tuple(
             (name, format_number(s.r2, 4), format_number(s.rmse, 5), format_number(s.mae, 5))
             for name, s in parts

@@ -44,7 +44,7 @@ class Field:
         """The typical value, rounded as a person would type it."""
         if self.kind is Kind.DATE:
             return format_day(self.typical)
-        whole = float(self.low).is_integer() and float(self.high).is_integer()
+        whole = self.low % 1 == self.high % 1 == 0 and self.high - self.low > 1
         rounded = round(self.typical) if whole else float(f"{self.typical:.3g}")
         return format_number(rounded if self.low <= rounded <= self.high else self.typical, 15)
 

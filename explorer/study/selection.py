@@ -9,7 +9,7 @@ from explorer.tables.table import Column, Table
 
 MAX_DEGREE = 10
 MAX_LEVELS = 100
-SPLITS = {"random": say("random rows"), "last": say("last rows")}
+SPLITS = {"random": say("at random"), "last": say("the last")}
 
 
 @dataclass(frozen=True)

@@ -50,3 +50,10 @@ def test_large_residuals_on_near_collinear_powers_cost_no_digits(seed):
     X = (x[:, None] ** np.arange(1, 6))[order]
     rows = ArrayRows(X, 1 + X.sum(axis=1) + residuals[order])
     assert_allclose(solve(compress(rows), rows).coefficients, 1, rtol=1e-8)
+
+
+def test_a_column_that_sums_others_leaves_the_intercept_its_error():
+    X, y = noisy_line(25, 2)
+    data = compress(rows := ArrayRows(np.column_stack([X, X.sum(axis=1)]), y))
+    errors = infer(data, solve(data, rows), np.ones(4)).std_errors
+    assert_allclose(errors, [sm.OLS(y, sm.add_constant(X)).fit().bse[0], np.nan, np.nan, np.nan])

@@ -20,11 +20,12 @@ from explorer.gui.widgets import (
     with_role,
 )
 from explorer.messages import _, say, say_count, shortened
-from explorer.study.profile import span
+from explorer.study.profile import KINDS, span
 from explorer.study.selection import objection, targets
 from explorer.tables.table import Table, fold
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_RANGE_LETTERS = 17
 
 
 class ColumnsPanel(View):
@@ -88,7 +89,9 @@ class ColumnsPanel(View):
         self.features.clear()
         self.filter.clear()
         for each in table.columns:
-            item = self._items[each.name] = QTreeWidgetItem([shortened(each.name), span(each)])
+            # A range that is cut would read as other numbers, so a long one waits in the tooltip.
+            brief = span(each) if len(span(each)) <= _RANGE_LETTERS else str(KINDS[each.kind])
+            item = self._items[each.name] = QTreeWidgetItem([shortened(each.name), brief])
             item.setTextAlignment(1, RIGHT)
             item.setForeground(1, QColor(theme.current()["muted"]))
             reason = objection(each)
@@ -97,9 +100,8 @@ class ColumnsPanel(View):
                 item.setToolTip(side, tooltip(reason or f"{each.name}: {span(each)}"))
         self.features.addTopLevelItems([*self._items.values()])
         metrics = self.fontMetrics()
-        widths = sorted(metrics.horizontalAdvance(item.text(1)) for item in self._items.values())
-        widest = widths[len(widths) * 9 // 10]  # one long range must not squeeze every name
-        self.features.setColumnWidth(1, min(widest, metrics.horizontalAdvance("0" * 14)) + 16)
+        widest = max(metrics.horizontalAdvance(item.text(1)) for item in self._items.values())
+        self.features.setColumnWidth(1, widest + 16)
 
     def _apply_filter(self) -> None:
         wanted, target = fold(self.filter.text()), self.desk.setup.selection.target

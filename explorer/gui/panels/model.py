@@ -18,7 +18,6 @@ from explorer.study.coefficients import (
 )
 from explorer.study.metrics import quick_metrics
 
-_EQUATION_LETTERS = 110
 _NOTHING = Grid(("",), ())
 
 
@@ -55,7 +54,7 @@ class ModelPanel(View):
         self.setLayout(column(heading, self.theta, self.metrics, gap=2))
 
     def inputs(self) -> tuple[object, ...]:
-        return self.desk.moment, self.desk.runs.moment
+        return self.desk.moment, self.desk.runs.moment, self.width()
 
     def refresh(self) -> None:
         moment = self.desk.moment
@@ -65,7 +64,8 @@ class ModelPanel(View):
             self.theta.show_grid(_NOTHING)
             return
         dataset = moment.run.dataset
-        equation = equation_at(moment, _EQUATION_LETTERS)
+        two_lines = int(1.7 * self.width() / self.fontMetrics().horizontalAdvance("0"))
+        equation = equation_at(moment, two_lines - (0 if self.desk.runs.moment else 16))
         if self.desk.runs.moment is None:
             equation = str(say("Before training: {equation}", equation=equation))
         with_role(self.equation, "title" if self.desk.runs.moment else "muted").setText(equation)

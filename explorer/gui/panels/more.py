@@ -54,6 +54,7 @@ class MorePanel(View):
         self.holdout = described(Stepper(0, 99), _("Hold-out"), tip)
         self.holdout.setSuffix("%")
         self.holdout.setSingleStep(5)
+        self.holdout.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * 9))
         self.holdout.valueChanged.connect(lambda share: self._setup().select(holdout=share / 100))
         self.split = Choice(
             _("Rows to hold out"),

@@ -105,7 +105,10 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             widest = max(metrics.horizontalAdvance(shortened(text, 16)) for _, text in ticks)
             ticks = axis.ticks(min(most + len(axis.levels), int(room * 0.85 / (widest + 12))))
         ticks = [(place, shortened(text, 16)) for place, text in ticks]
-        title = metrics.elidedText(shortened(axis.label), Qt.TextElideMode.ElideMiddle, room - 30)
+        title = shortened(axis.label)
+        if metrics.horizontalAdvance(title) > room - 30:
+            title = title.split(" (")[0]
+        title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, room - 30)
         if self._axes.get(side) == (title, ticks):
             return
         item = self.getAxis(side)

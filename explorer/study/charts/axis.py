@@ -58,7 +58,7 @@ class Axis:
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         """Places and their labels."""
-        values, labels = self._labelled(max(2, most))
+        values, labels = self._labelled(max(3, most))
         places = self.place(values).tolist()
         return [(at, label) for at, label in zip(places, labels, strict=True) if 0 <= at <= 1]
 

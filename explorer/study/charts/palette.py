@@ -33,7 +33,7 @@ LIGHT = Palette(
         Ink.HOLDOUT: "#00876c",
         Ink.SURFACE: "#3f78b5",
     },
-    ("#d55e00", "#0072b2", "#b8548f", "#a87900", "#2a9fd6", "#6b4fbb", "#4d7c0f", "#7a5c48"),
+    ("#d55e00", "#0072b2", "#b8548f", "#a87900", "#6b4fbb", "#4d7c0f", "#7a5c48", "#2a9fd6"),
 )
 DARK = Palette(
     {
@@ -45,5 +45,5 @@ DARK = Palette(
         Ink.HOLDOUT: "#3ecfa9",
         Ink.SURFACE: "#4f8fd1",
     },
-    ("#ff9147", "#56b4e9", "#e890c3", "#f0d042", "#9adcf5", "#b19cf5", "#a3d160", "#cfae95"),
+    ("#ff9147", "#56b4e9", "#e890c3", "#f0d042", "#b19cf5", "#a3d160", "#cfae95", "#9adcf5"),
 )

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import Message, UserError, say
@@ -55,7 +56,7 @@ class Table:
     def row_count(self) -> int:
         return len(self.lines)
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 

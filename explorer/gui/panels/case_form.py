@@ -23,6 +23,8 @@ from explorer.messages import UserError, _, format_number, say, shortened
 from explorer.study.prediction import Case, Field, fields, interval_sentence, predict_case
 from explorer.study.trained import TrainedModel
 
+_MOST_EDITORS = 150  # more would freeze the window, and are better given in a file
+
 
 class CaseForm(QWidget):
     def __init__(self, state: State, predicted: Callable[[Case | None], None]) -> None:
@@ -52,9 +54,15 @@ class CaseForm(QWidget):
         self._file.setEnabled(model is not None)
         wanted = fields(model) if model else []
         if wanted != self._fields:
-            self._fields, self.editors = wanted, [self._editor(field) for field in wanted]
-            names = (shortened(field.name, 18) for field in wanted)
-            self._area.setWidget(holding(form(*zip(names, self.editors, strict=True)), "sheet"))
+            typed = wanted[:_MOST_EDITORS]
+            self._fields, self.editors = wanted, [self._editor(field) for field in typed]
+            names = (shortened(field.name, 18) for field in typed)
+            layout = form(*zip(names, self.editors, strict=True))
+            if len(typed) < len(wanted):
+                layout.addRow(
+                    label(_("The other features take their typical values."), "muted", wrap=True)
+                )
+            self._area.setWidget(holding(layout, "sheet"))
         self._predict()
 
     def _editor(self, field: Field) -> QLineEdit | Choice:
@@ -87,7 +95,7 @@ class CaseForm(QWidget):
         self._predicted(case)
 
     def _values(self) -> dict[str, float]:
-        return {
+        return {field.name: field.typical for field in self._fields} | {
             field.name: editor.value if isinstance(editor, Choice) else field.parse(editor.text())
-            for field, editor in zip(self._fields, self.editors, strict=True)
+            for field, editor in zip(self._fields, self.editors, strict=False)
         }

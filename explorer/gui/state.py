@@ -1,5 +1,6 @@
 """All that the window shows. Views read it, ask it for changes, and redraw on `changed`."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from explorer.study.study import Study
 from explorer.study.verdict import Tone
 
 FRAME_MS = 20
+_RELEASE_MS = 500  # by when the views have let go of a closed study
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +108,8 @@ class State(QObject):
     def open(self, study: Study, lesson: Lesson | None = None) -> None:
         speed = self.desk.runs.speed if self.desk else "normal"
         self._leave()
+        if self.desk:  # its table may be huge, and an idle window would never collect it
+            QTimer.singleShot(_RELEASE_MS, self, lambda: gc.collect())
         setup = Setup(study.table, self.jobs, self.touch, lambda: (r.dataset for r in runs.all))
         runs: Runs = Runs(setup, self.jobs, self.touch, self.run_ended.emit)
         runs.all, runs.speed = list(study.runs), speed

@@ -138,7 +138,7 @@ def days_of(year: Floats, month: Floats, day: Floats) -> Floats:
     """NaN where the calendar has no such day."""
     months = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
     start = months.astype("datetime64[D]").astype(np.float64)
-    end = (months + 1).astype("datetime64[D]").astype(np.float64)
+    end = (months + np.timedelta64(1, "M")).astype("datetime64[D]").astype(np.float64)
     days = start + day - 1
     valid = (year > 0) & (month >= 1) & (month <= 12) & (day >= 1) & (days < end)
     return np.where(valid, days, np.nan)

@@ -116,7 +116,9 @@ def test_a_random_user_breaks_nothing_and_leaks_nothing(
     monkeypatch.setattr(dialogs, "ask_open", lambda *arguments: dice.choice(files))
     monkeypatch.setattr(dialogs, "ask_save", ask_save)
     earlier = alive() - {user.desk.setup.dataset, user.desk.setup.preview}
-    for _ in range(ACTIONS):
+    for turn in range(ACTIONS):
+        if turn % 100 == 0:
+            gc.collect()  # as the app's own collector does
         act(user, dice)
         user.qtbot.wait(dice.choice([1, 1, 20]))
         user.frame()

@@ -68,6 +68,7 @@ def main(window):
     desk = settle(window)
     window.commands.sweep.trigger()
     settle(window).runs.show(desk.runs.all[3])
+    desk.setup.use(desk.setup.selection, desk.runs.all[3].settings)
     desk.runs.seek(12)
     window.state.look(panel="steps")
     shoot(window, "steps.png")

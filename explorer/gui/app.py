@@ -7,7 +7,9 @@ import sys
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
 
 from explorer.gui import theme
 from explorer.gui.state import State
@@ -15,6 +17,7 @@ from explorer.gui.window import TITLE, MainWindow
 from explorer.messages import _
 
 _SWITCH_SECONDS = 0.001  # how long a busy worker may keep the window waiting, each time
+_AFTER_LAUNCH_MS = 500
 _DISPLAYS = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
 
 
@@ -41,6 +44,8 @@ def create_application() -> QApplication:
     app.setApplicationName(TITLE)
     app.setWindowIcon(theme.app_icon())
     sys.setswitchinterval(_SWITCH_SECONDS)
+    # BLAS threads spin after each small product, which costs the window a third of its frames.
+    QTimer.singleShot(_AFTER_LAUNCH_MS, app, lambda: threadpool_limits(1, "blas"))
     gc.freeze()  # the modules loaded so far need never be searched for garbage
     # A widget that is collected on a worker's thread crashes Qt, so only this thread collects.
     app.setProperty("collector", GarbageCollector(interval=1.0))

@@ -66,7 +66,7 @@ class Descent:
                     if item.cost < _OVERFLOW:
                         history.append(item)
                     if not item.cost < self._ceiling:
-                        self.outcome = Outcome.DIVERGED
+                        self._end(Outcome.DIVERGED)
                         return
                     if self._ends_on_arrival and self.plan.bowl.distance(item.theta) <= CONVERGED:
                         self.last_epoch = history.epoch
@@ -76,7 +76,7 @@ class Descent:
                 if time.perf_counter() > deadline:
                     break
         if history.epoch >= self.last_epoch:
-            self.outcome = self._judge()
+            self._end(self._judge())
 
     def finish(self, progress: Progress = unwatched) -> Outcome:
         while self.outcome is None:
@@ -85,7 +85,11 @@ class Descent:
         return self.outcome
 
     def stop(self) -> None:
-        self.outcome = self.outcome or Outcome.STOPPED
+        self._end(self.outcome or Outcome.STOPPED)
+
+    def _end(self, outcome: Outcome) -> None:
+        self._epochs = iter(())  # a method may hold a copy of the rows, or their order
+        self.outcome = outcome
 
     def _judge(self) -> Outcome:
         plan, (_, position) = self.plan, self.history.latest

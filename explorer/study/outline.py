@@ -19,7 +19,7 @@ class Outline:
             self._epochs += _extremes(costs, self._next, end)
             self._next = end
         rest = _extremes(costs, self._next, len(costs)) if self._next < len(costs) else []
-        return np.unique([*self._epochs, *rest, len(costs) - 1])
+        return np.array([*self._epochs, *rest, len(costs) - 1])
 
 
 def _stretch(epoch: int) -> int:
@@ -28,4 +28,4 @@ def _stretch(epoch: int) -> int:
 
 def _extremes(costs: Floats, first: int, end: int) -> list[int]:
     stretch = costs[first:end]
-    return [first + int(stretch.argmin()), first + int(stretch.argmax())]
+    return sorted({first + int(stretch.argmin()), first + int(stretch.argmax())})

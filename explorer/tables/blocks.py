@@ -93,9 +93,11 @@ def _is_clean(column: NDArray[Any]) -> bool:
     return column.dtype.kind in "iu" or (column.dtype.kind == "f" and not np.isinf(column).any())
 
 
-def read_blocks(text: Text, separator: str, width: int, first_line: int) -> Iterator[Block]:
+def read_blocks(
+    text: Text, separator: str, width: int, first_line: int, most_chars: int = BLOCK_CHARS
+) -> Iterator[Block]:
     line, unfinished = first_line, ""
-    for piece, share, last in _pieces(text, width, first_line):
+    for piece, share, last in _pieces(text, width, first_line, most_chars):
         piece, unfinished = unfinished + piece, ""
         data = piece.encode(errors="replace")
         between = separator
@@ -117,11 +119,13 @@ def read_blocks(text: Text, separator: str, width: int, first_line: int) -> Iter
             yield block
 
 
-def _pieces(text: Text, width: int, first_line: int) -> Iterator[tuple[str, float, bool]]:
+def _pieces(
+    text: Text, width: int, first_line: int, most_chars: int
+) -> Iterator[tuple[str, float, bool]]:
     """The text from `first_line` on, with the share read and whether the piece is the last."""
     skip, held, held_share = first_line - 1, "", 0.0
     first_size = FIRST_CHARS + width * FIRST_CHARS_PER_COLUMN
-    for piece, share in text.pieces(first_size, min(width * CHARS_PER_COLUMN, BLOCK_CHARS)):
+    for piece, share in text.pieces(first_size, min(width * CHARS_PER_COLUMN, most_chars)):
         if skip:
             *above, piece = piece.split("\n", skip)
             skip -= len(above)

@@ -20,7 +20,7 @@ from explorer.tables.text import stamp_of
 from explorer.tables.totals import kept_totals_notes, summing_line
 from explorer.tables.workbook import is_workbook, read_sheet
 
-_CHUNK_CELLS = 30_000  # few enough that no one call on a chunk keeps other threads waiting
+_TEXT_BLOCK_CHARS = 1 << 19  # making a block's cells into strings holds the GIL throughout
 
 
 def read_table(
@@ -38,7 +38,7 @@ def preview_table(source: Source, options: ReadOptions | None = None, rows: int 
 
 def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[list[list[str]]]:
     """The table's rows as they were written, a chunk at a time."""
-    source, chunk_rows = table.source, max(1, _CHUNK_CELLS // len(table.columns))
+    source = table.source
     with _refusing(source):
         _check_unchanged(source, table.stamp)
         options = replace(table.options, encoding=table.layout.encoding)
@@ -46,15 +46,15 @@ def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[list
         text = grid.text
         if grid.sheet:
             text = read_sheet(source, options, lambda _: progress(0.0), None, plain=True).text
-        for block in read_blocks(text, grid.separator, grid.width, grid.header.first_line):
+        size = max(_TEXT_BLOCK_CHARS, 500 * grid.width)
+        for block in read_blocks(text, grid.separator, grid.width, grid.header.first_line, size):
             progress(block.share)
             start, end = np.searchsorted(table.lines, (block.lines[0], block.lines[-1] + 1))
             rows = np.searchsorted(block.lines, table.lines[start:end])
             cells = block.parse((), ".").columns
             _check_unchanged(source, table.stamp)
-            for first in range(0, len(rows), chunk_rows):
-                chunk = rows[first : first + chunk_rows]
-                yield np.column_stack([cells[c.position][chunk] for c in table.columns]).tolist()
+            if len(rows):
+                yield np.column_stack([cells[c.position][rows] for c in table.columns]).tolist()
             if end == table.row_count:
                 return
 

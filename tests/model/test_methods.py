@@ -65,7 +65,7 @@ def test_each_epoch_visits_every_row_once_in_a_new_order_from_the_seed(rows):
 
     def visited(seed, epoch):
         rule = Run(dataset, Settings(method="sgd", seed=seed)).plan.rule
-        return np.concatenate([y for _, y, _ in order.chunks(rule, epoch, 100)]).tolist()
+        return np.concatenate([y for _, y, _ in order.Feed(rule, 100).chunks(epoch)]).tolist()
 
     assert sorted(visited(0, 0)) == list(range(rows))
     assert visited(0, 1) == visited(0, 1)
@@ -78,6 +78,13 @@ def test_single_updates_add_up_to_the_epoch(settings):
     updates = first_updates(run.plan.rule, run.history.at(2), 2)
     assert updates.count == run.plan.rule.updates_per_epoch
     assert_allclose(updates.thetas[-1], run.history.at(3).theta, rtol=1e-10)
+
+
+@pytest.mark.parametrize("method", ["sgd", "minibatch"])
+def test_a_table_too_large_to_hold_scaled_takes_the_same_steps(method, monkeypatch):
+    held = theta(*noisy_line(300), method=method)
+    monkeypatch.setattr(order, "_HELD_CELLS", 0)
+    assert_array_equal(theta(*noisy_line(300), method=method), held)
 
 
 def test_a_long_epoch_can_be_left_and_resumed():

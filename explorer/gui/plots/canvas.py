@@ -11,10 +11,10 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from explorer.gui import theme
-from explorer.gui.plots.marks import item_for
+from explorer.gui.plots.marks import Points, item_for
 from explorer.messages import shortened
 from explorer.study.charts.axis import Axis
-from explorer.study.charts.chart import Chart, Series, tag_places
+from explorer.study.charts.chart import Chart, Mark, Series, tag_places
 from explorer.study.charts.palette import Ink
 
 _NEAR_PIXELS = 14
@@ -55,8 +55,9 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self._pools: dict[type, list[Any]] = {}
         self._axes: dict[str, tuple[str, list[tuple[float, str]]]] = {}
         self._grid = self._added(pg.PlotCurveItem(pen=self._palette.colour(Ink.GRID)))
-        self._probe = self._added(pg.ScatterPlotItem(symbol="+", size=16, pen=None))
+        self._probe = self._added(Points())
         self._probe.setZValue(1000)
+        self._probe.hide()
         self._probe_at = QPointF(0.5, 0.5)
 
     @property
@@ -195,8 +196,9 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self._show_probe(False)
 
     def _show_probe(self, shown: bool) -> None:
-        brush = pg.mkBrush(theme.current()["accent"])
-        self._probe.setData([self._probe_at.x()], [self._probe_at.y()], brush=brush)
+        x, y = np.array([[self._probe_at.x()], [self._probe_at.y()]])
+        colour = QColor(theme.current()["accent"])
+        self._probe.draw(Mark.CROSS, x, y, colour, self.devicePixelRatio())
         self._probe.setVisible(shown)
 
 

@@ -12,8 +12,9 @@ _CHUNK_UPDATES = 128
 
 def epochs(rule: Rule, start: Position, done: int) -> Epochs:
     theta, v = start.theta, start.velocity
+    feed = order.Feed(rule, _CHUNK_UPDATES)
     for epoch in count(done):
-        for X, y, share in order.chunks(rule, epoch, _CHUNK_UPDATES):
+        for X, y, share in feed.chunks(epoch):
             *_, (theta, v) = updates(rule, epoch, X, y, theta, v)
             yield share
         yield Position(theta, v, rule.bowl.cost(theta))

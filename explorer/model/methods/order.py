@@ -6,8 +6,10 @@ import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.model.methods.base import Rule
+from explorer.model.rows import ArrayRows
 
 _OPENING_ROWS = 4096
+_HELD_CELLS = 4_000_000
 _CHUNK_CELLS = 50_000  # about a millisecond of work between chances to pause
 
 
@@ -21,17 +23,26 @@ def opening(rule: Rule, done: int) -> Ints:
     return np.random.default_rng([rule.seed, done, 1]).choice(count, size, replace=False)
 
 
-def chunks(rule: Rule, done: int, updates: int) -> Iterator[tuple[Floats, Floats, float]]:
-    """Scaled X and y for up to that many updates, with the share of the epoch then done."""
-    count = len(rule.rows)
-    size = rule.batch_size * max(
-        1, min(updates, _CHUNK_CELLS // len(rule.bowl.free) // rule.batch_size)
-    )
-    order = _shuffled(rule, done) if rule.shuffle else None
-    for first in range(0, count, size):
-        span = slice(first, first + size)
-        X, y = rule.scaled_rows(span if order is None else order[span])
-        yield X, y, (first + len(y)) / count
+class Feed:
+    """Hands out the scaled rows of each epoch. A small table is scaled once, and not every time."""
+
+    def __init__(self, rule: Rule, updates: int) -> None:
+        self._rule, self._take = rule, rule.scaled_rows
+        width = len(rule.bowl.free)
+        self._size = rule.batch_size * max(
+            1, min(updates, _CHUNK_CELLS // width // rule.batch_size)
+        )
+        if len(rule.rows) * width <= _HELD_CELLS:
+            self._take = ArrayRows(*rule.scaled_rows(slice(None))).take
+
+    def chunks(self, done: int) -> Iterator[tuple[Floats, Floats, float]]:
+        """X and y for up to `updates` updates, with the share of the epoch then done."""
+        count = len(self._rule.rows)
+        order = _shuffled(self._rule, done) if self._rule.shuffle else None
+        for first in range(0, count, self._size):
+            span = slice(first, first + self._size)
+            X, y = self._take(span if order is None else order[span])
+            yield X, y, (first + len(y)) / count
 
 
 def _shuffled(rule: Rule, done: int) -> Ints:

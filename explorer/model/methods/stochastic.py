@@ -2,6 +2,8 @@
 
 from itertools import count
 
+import numpy as np
+
 from explorer.arrays import Floats
 from explorer.model.methods import order
 from explorer.model.methods.base import Epochs, Position, Rule
@@ -12,8 +14,9 @@ _CHUNK_UPDATES = 4096
 
 def epochs(rule: Rule, start: Position, done: int) -> Epochs:
     theta = start.theta
+    feed = order.Feed(rule, _CHUNK_UPDATES)
     for epoch in count(done):
-        for X, y, share in order.chunks(rule, epoch, _CHUNK_UPDATES):
+        for X, y, share in feed.chunks(epoch):
             theta = _each_row(X, y, theta, rule.alpha_after(epoch))
             yield share
         yield Position(theta, start.velocity, rule.bowl.cost(theta))
@@ -25,12 +28,13 @@ def _each_row(rows: Floats, targets: Floats, theta: Floats, alpha: float) -> Flo
     A row's error depends on the updates of the rows before it, so a block's errors solve
     (I + α·strict_lower(XXᵀ)) e = y − Xθ. Then θ ← θ + α Xᵀe.
     """
-    from scipy.linalg.blas import dgemm, dgemv, dtrsv
+    from scipy.linalg.blas import dgemv, dsyrk, dtrsv
 
+    room = np.zeros((_BLOCK, _BLOCK), order="F")
     # A block is so small that numpy's overhead, or even keywords, would cost more than its sums.
     for first in range(0, len(targets), _BLOCK):
         Xt, y = rows[first : first + _BLOCK].T, targets[first : first + _BLOCK]
-        pulls = dgemm(alpha, Xt, Xt, 0.0, None, 1)  # α XXᵀ
+        pulls = dsyrk(alpha, Xt, 0.0, room if len(y) == _BLOCK else None, 1, 1, 1)  # α XXᵀ
         misses = dgemv(-1.0, Xt, theta, 1.0, y, 0, 1, 0, 1, 1)  # y − Xθ
         e = dtrsv(pulls, misses, 1, 0, 1, 0, 1, 1)  # solved on the lower part, with a unit diagonal
         theta = dgemv(alpha, Xt, e, 1.0, theta)  # θ + α Xᵀe

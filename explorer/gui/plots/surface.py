@@ -25,7 +25,7 @@ class SurfacePlot(Plot):
             lambda on: state.touch(),
         )
         across.setMinimumContentsLength(15)
-        up.setMinimumContentsLength(8)
+        up.setMinimumContentsLength(13)
         super().__init__(state, _("Cost surface"), across, up, close_up)
         self._across, self._up, self._close_up = across, up, close_up
         self._names: list[str] = []

@@ -15,6 +15,7 @@ from explorer.study.selection import Selection
 from explorer.study.verdict import Fix
 
 Naming = Callable[[Settings], Message]
+_READINGS_A_SECOND = 8
 
 
 class Runs:
@@ -49,6 +50,15 @@ class Runs:
     def revision(self) -> list[tuple[object, ...]]:
         """Differs whenever a view of all the runs would."""
         return [(run, run.name, run.hidden, run.outcome, run.history.epoch) for run in self.all]
+
+    def reading(self) -> object:
+        """Stands for the moment in views of figures, and changes less often while a run plays.
+
+        Nobody reads digits at the plots' frame rate, and drawing them takes a third of a frame.
+        """
+        if self.moment and self.playing and self._following:
+            return self.moment.run, int(time.monotonic() * _READINGS_A_SECOND)
+        return self.moment
 
     def toggle(self) -> None:
         """Train, pause or resume."""
@@ -149,8 +159,10 @@ class Runs:
         self._touch()
 
     def tick(self) -> None:
-        if self.player and not self._setup.matches(self.player.run):
-            self._queue = []  # the user changed a choice, which the next run would undo
+        if self.player:
+            self.player.note_frame()
+            if not self._setup.matches(self.player.run):
+                self._queue = []  # the user changed a choice, which the next run would undo
         if self._job and self._job not in self._jobs.running:
             self._job = self.player = None
             if not self._queue:

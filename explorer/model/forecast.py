@@ -84,6 +84,24 @@ class Forecast:
         return errors
 
 
+class Route:
+    """A forecast at every early epoch, and then at enough for a smooth curve on any axis."""
+
+    def __init__(self, forecast: Forecast, last_epoch: int) -> None:
+        self._forecast = forecast
+        spread = [np.arange(min(last_epoch, 100)), np.geomspace(1, last_epoch, 150)]
+        epochs = np.concatenate([*spread, np.linspace(0, last_epoch, 150)])
+        self.epochs: Floats = np.unique(epochs.round()).astype(float)
+
+    @cached_property
+    def costs(self) -> Floats:
+        return self._forecast.costs(self.epochs)
+
+    @cached_property
+    def thetas(self) -> Floats:
+        return self._forecast.thetas(self.epochs)
+
+
 def _first(holds: Callable[[int], bool]) -> int | None:
     """The first count at which `holds` turns true, by doubling and then halving."""
     if holds(0):

@@ -84,7 +84,7 @@ class History:
         picks = np.arange(min(count, points))
         if count > points:
             later = np.geomspace(points // 2, count - 1, points // 2).round().astype(int)
-            picks = np.union1d(picks[: points // 2], later)
+            picks = np.append(picks[: points // 2], later[np.diff(later, prepend=-1) > 0])
         epochs = np.array([self._kept_epochs[index] for index in picks], dtype=np.int64)
         thetas = np.array([self._kept[index].theta for index in picks])
         return epochs, thetas.reshape(len(picks), len(self._plan.start.theta))

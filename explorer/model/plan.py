@@ -9,7 +9,7 @@ from explorer.arrays import Floats
 from explorer.messages import UserError, say
 from explorer.model import tuning
 from explorer.model.bowl import Bowl
-from explorer.model.forecast import Forecast
+from explorer.model.forecast import Forecast, Route
 from explorer.model.methods import METHODS
 from explorer.model.methods.base import Position, Rule
 from explorer.model.rows import Rows
@@ -51,6 +51,10 @@ class Plan:
     @property
     def must_diverge(self) -> bool:
         return self.past_limit and self.rule.predictable
+
+    @cached_property
+    def route(self) -> Route:
+        return Route(self.forecast, self.epochs)
 
     @cached_property
     def epochs_to_converge(self) -> int | None:

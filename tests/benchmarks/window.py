@@ -146,6 +146,7 @@ def frame_rates(window, path, rows):
         late = watch(after(5), each_tick)
         return Figure(f"Frames while {work}", len(painted) / 5, " a second", at_least=30), late
 
+    state.desk.setup.set("alpha", 1e-6)  # θ is still on its way, so that every plot moves
     state.desk.setup.set("epochs", 10_000_000)
     state.desk.runs.set_speed("instant")
     window.commands.train.trigger()

@@ -19,9 +19,12 @@ from explorer.gui.panels.timeline import Timeline
 from explorer.gui.panels.training import TrainingPanel
 from explorer.gui.plots.cost import CostPlot
 from explorer.gui.plots.fit import FitPlot
+from explorer.gui.plots.marks import Line
 from explorer.gui.plots.paths import PathsPlot
 from explorer.gui.plots.surface import SurfacePlot
 from explorer.gui.preferences import Preferences
+from explorer.study.charts.axis import Axis
+from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.lessons import LESSONS
 from tests.conftest import ROOT
 from tests.helpers import series_named
@@ -43,6 +46,26 @@ def test_the_forecast_follows_the_slider_and_its_marks(at_houses):
     assert series_named(user.find(CostPlot).canvas.chart, "forecast").y[1] > before[1]
     user.click(panel.limit)
     assert panel.forecast.text().startswith("Never converges")
+
+
+def test_figures_catch_up_with_the_plots_as_soon_as_a_run_is_paused(at_houses, monkeypatch):
+    user, runs = at_houses, at_houses.desk.runs
+    monkeypatch.setattr("explorer.gui.runs._READINGS_A_SECOND", 0)
+    user.desk.setup.set("alpha", 1e-5)
+    user.desk.setup.set("epochs", 10_000_000)
+    user.window.commands.train.trigger()
+    user.until(lambda: runs.moment and runs.moment.epoch > 2000)
+    user.window.commands.train.trigger()
+    user.frame()
+    assert f"{runs.moment.coefficients[1]:.6g}" in user.find(ModelPanel).equation.text()
+
+
+def test_moves_too_small_to_see_add_up_until_they_are_drawn(at_houses):
+    canvas, axis = at_houses.find(CostPlot).canvas, Axis("x", 0, 1)
+    for height in np.linspace(0.4, 0.41, 1001):
+        canvas.draw(Chart("", axis, axis, (Series([0, 1], [height, height], Mark.LINE, 1),)))
+    (line,) = (item for item in canvas.items() if isinstance(item, Line) and item.isVisible())
+    assert_allclose(line.yData, 0.41, rtol=0, atol=1e-4)
 
 
 def test_every_visible_view_follows_the_timeline_and_hidden_ones_rest(at_houses):

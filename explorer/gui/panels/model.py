@@ -54,7 +54,7 @@ class ModelPanel(View):
         self.setLayout(column(heading, self.theta, self.metrics, gap=2))
 
     def inputs(self) -> tuple[object, ...]:
-        return self.desk.moment, self.desk.runs.moment, self.width()
+        return self.desk.runs.reading() or self.desk.moment, self.width()
 
     def refresh(self) -> None:
         moment = self.desk.moment

@@ -35,14 +35,18 @@ class Timeline(View):
     def refresh(self) -> None:
         moment = self.desk.runs.moment
         self.setEnabled(moment is not None)
-        self.replay.setIcon(self._icons[self.desk.runs.replaying])
+        icon = self._icons[self.desk.runs.replaying]
+        # Setting an icon or a maximum lays out the whole window, even if it is the same one.
+        if icon.cacheKey() != self.replay.icon().cacheKey():
+            self.replay.setIcon(icon)
         last = max(moment.run.descent.last_epoch, 1) if moment else 0
         if moment and moment.run.outcome:
             last = moment.run.history.epoch
         self.slider.setPageStep(max(1, last // 10))
         for control in (self.slider, self.epoch):
             with QSignalBlocker(control):
-                control.setMaximum(last)
+                if control.maximum() != last:
+                    control.setMaximum(last)
                 control.setValue(moment.epoch if moment else 0)
         total = say("of {last}", last=last)
         if moment and moment.update:

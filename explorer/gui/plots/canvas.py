@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
+from explorer.arrays import Floats
 from explorer.gui import theme
 from explorer.gui.plots.marks import Points, item_for
 from explorer.messages import shortened
@@ -19,6 +20,7 @@ from explorer.study.charts.palette import Ink
 
 _NEAR_PIXELS = 14
 _KEY_PIXELS = 6
+_UNSEEN = 1e-4  # of the plot's size: a fraction of a pixel
 _KEY_MOVES = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -53,6 +55,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             axis.setTextPen(self._palette.colour(Ink.MUTED))
             axis.setStyle(tickLength=3, hideOverlappingLabels=False)
         self._pools: dict[type, list[Any]] = {}
+        self._drawn: dict[Any, tuple[object, Floats]] = {}
         self._axes: dict[str, tuple[str, list[tuple[float, str]]]] = {}
         self._grid = self._added(pg.PlotCurveItem(pen=self._palette.colour(Ink.GRID)))
         self._probe = self._added(Points())
@@ -83,10 +86,8 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         for depth, series in enumerate(chart.series, start=1):
             colour = QColor(self._palette.colour(series.ink))
             colour.setAlphaF(series.opacity)
-            x, y = chart.x.place(series.x), chart.y.place(series.y)
-            item_of(item_for(series.mark), depth).draw(
-                series.mark, x, y, colour, self.devicePixelRatio()
-            )
+            places = np.array([chart.x.place(series.x), chart.y.place(series.y)])
+            self._move(item_of(item_for(series.mark), depth), series.mark, places, colour)
         for series, across, up in tag_places(chart, 0.8 * line / max(line, self._box.height())):
             tag = item_of(pg.TextItem, len(chart.series))
             tag.setText(series.tag, self._palette.colour(series.ink))
@@ -94,6 +95,14 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             tag.setPos(across, up)
         for item in chain(*spare.values()):
             item.hide()
+
+    def _move(self, item: Any, mark: Mark, places: Floats, colour: QColor) -> None:
+        """A change too small to see is left for later, since any change repaints the whole plot."""
+        look = mark, colour.rgba(), self.devicePixelRatio(), places.shape
+        last_look, last_places = self._drawn.get(item, (None, places))
+        if look != last_look or not (np.abs(places - last_places) < _UNSEEN).all():
+            self._drawn[item] = look, places
+            item.draw(mark, *places, colour, self.devicePixelRatio())
 
     def _added(self, item: Any) -> Any:
         self._box.addItem(item, ignoreBounds=True)

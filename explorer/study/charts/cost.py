@@ -73,15 +73,8 @@ def epoch_axis(last_epoch: int, log: bool) -> Axis:
     return replace(axis, low=axis.low / 2, high=axis.high * 1.03)  # room for the curves' tags
 
 
-def forecast_epochs(last_epoch: int) -> Floats:
-    """Every early epoch, and then enough for a smooth curve on either kind of axis."""
-    spread = [np.arange(min(last_epoch, 100)), np.geomspace(1, last_epoch, 150)]
-    return np.unique(np.concatenate([*spread, np.linspace(0, last_epoch, 150)]).round())
-
-
 def _forecast_curve(plan: Plan) -> Series:
-    epochs = forecast_epochs(plan.epochs)
-    costs = plan.forecast.costs(epochs)
+    epochs, costs = plan.route.epochs, plan.route.costs
     return _tipped(_("forecast"), epochs, costs, Mark.DASHED, Ink.MUTED, label=_("forecast"))
 
 

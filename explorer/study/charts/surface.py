@@ -6,14 +6,12 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import UserError, _, format_number, say
-from explorer.model.plan import Plan
 from explorer.model.scaling import RAW, SCALINGS
 from explorer.model.settings import Settings
 from explorer.model.updates import MOST_UPDATES
 from explorer.study.advice import about
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
-from explorer.study.charts.cost import forecast_epochs
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.paths import trail
 from explorer.study.charts.plane import Plane
@@ -57,7 +55,7 @@ def surface_chart(
     else:
         framed = [path, jitter, here]
         if not plan.past_limit:  # the whole route, so that the frame holds still as θ moves
-            framed.append(plane.coordinates(_route(plan)))
+            framed.append(plane.coordinates(plan.route.thetas))
     x, y = plane.frame(np.vstack(framed), aspect, true_shape=False)
 
     series = plane.level_sets(x, y)
@@ -87,7 +85,7 @@ def scaling_charts(dataset: Dataset, aspect: float) -> list[Chart]:
             continue
         bowl = plan.bowl
         plane = Plane.of_curvature(bowl, bowl.optimum_near(plan.start.theta))
-        path = plane.coordinates(_route(plan))
+        path = plane.coordinates(plan.route.thetas)
         x, y = plane.frame(path, aspect, true_shape=True)
         series = plane.level_sets(x, y) + _path(path, 1, _("forecast"))
         condition, needed = format_number(bowl.condition, 3), plan.epochs_to_converge
@@ -100,10 +98,6 @@ def scaling_charts(dataset: Dataset, aspect: float) -> list[Chart]:
             )
         charts.append(_chart(str(SCALINGS[scaling].title), plane, x, y, series, str(caption)))
     return charts
-
-
-def _route(plan: Plan) -> Floats:
-    return plan.forecast.thetas(forecast_epochs(plan.epochs))
 
 
 def _jitter(moment: Moment) -> Floats:

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.model.settings import Settings
-from explorer.study.dataset import prepare
+from explorer.study.data.dataset import prepare
+from explorer.study.data.samples import HOUSES, PENGUINS
+from explorer.study.data.selection import choose
 from explorer.study.run import Run
-from explorer.study.samples import HOUSES, PENGUINS
-from explorer.study.selection import choose
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source
 

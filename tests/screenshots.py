@@ -12,8 +12,8 @@ from PySide6.QtTest import QTest
 from explorer.gui.app import create_application, open_window
 from explorer.gui.preferences import Preferences
 from explorer.model.settings import Settings
+from explorer.study.data.samples import ENGEL, HOUSES, PENGUINS
 from explorer.study.lessons import LESSONS
-from explorer.study.samples import ENGEL, HOUSES, PENGUINS
 
 FOLDER = Path(__file__).parents[1] / "assets" / "screenshots"
 FRAME_MS = 120

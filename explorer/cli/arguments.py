@@ -12,7 +12,7 @@ from explorer.messages import _, parse_count, parse_number, say
 from explorer.model.methods import METHODS
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import AUTO, STARTS, Settings
-from explorer.study.selection import SPLITS
+from explorer.study.data.selection import SPLITS
 from explorer.tables.options import Kind, ReadOptions
 
 _LOG_EVERY = 50

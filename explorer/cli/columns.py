@@ -7,8 +7,8 @@ from dataclasses import asdict
 from explorer.cli.arguments import reading_from
 from explorer.cli.terminal import progress_bar, show, show_grid, tell_notes
 from explorer.messages import _, format_count
-from explorer.study.coefficients import Grid
-from explorer.study.profile import KINDS, describe_layout, every_note, span
+from explorer.study.data.profile import KINDS, describe_layout, every_note, span
+from explorer.study.explain.coefficients import TextTable
 from explorer.tables.options import Kind
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source
@@ -33,7 +33,7 @@ def columns(flags: argparse.Namespace) -> int:
         )
         for place, column in enumerate(table.columns, start=1)
     )
-    show_grid(Grid((_("column"), _("position"), _("type"), _("missing"), _("range")), rows))
+    show_grid(TextTable((_("column"), _("position"), _("type"), _("missing"), _("range")), rows))
     return 0
 
 

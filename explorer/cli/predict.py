@@ -10,7 +10,7 @@ from explorer.exports.model_file import read_model
 from explorer.exports.sheets import Dialect, prediction_rows, save_predictions
 from explorer.messages import _, say
 from explorer.progress import unwatched
-from explorer.study.file_prediction import predict_file
+from explorer.study.predict.file_prediction import predict_file
 from explorer.tables.source import Source
 
 

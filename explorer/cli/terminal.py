@@ -14,7 +14,7 @@ from rich.text import Text
 
 from explorer.messages import Message, say
 from explorer.progress import Progress
-from explorer.study.coefficients import Grid
+from explorer.study.explain.coefficients import TextTable
 
 _QUIET_SECONDS = 0.5
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -38,7 +38,7 @@ def show(text: object = "") -> None:
     print(printable(text))
 
 
-def show_grid(grid: Grid) -> None:
+def show_grid(grid: TextTable) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
     for index, name in enumerate(grid.header):
         table.add_column(

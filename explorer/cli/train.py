@@ -10,12 +10,12 @@ from explorer.exports.model_file import model_json
 from explorer.messages import _, say
 from explorer.model.descent import Outcome
 from explorer.progress import Progress
-from explorer.study.coefficients import equation_at, metrics_grid, theta_grid
-from explorer.study.dataset import prepare
+from explorer.study.data.dataset import prepare
+from explorer.study.data.selection import choose
+from explorer.study.explain.coefficients import equation_at, metrics_grid, theta_grid
+from explorer.study.explain.verdict import judge
+from explorer.study.predict.trained import TrainedModel, trained_model
 from explorer.study.run import Moment, Run
-from explorer.study.selection import choose
-from explorer.study.trained import TrainedModel, trained_model
-from explorer.study.verdict import judge
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source
 

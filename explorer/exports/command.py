@@ -7,8 +7,8 @@ from dataclasses import fields
 
 from explorer.model.descent import Outcome
 from explorer.model.settings import AUTO, Settings
+from explorer.study.data.selection import Selection
 from explorer.study.run import Moment
-from explorer.study.selection import Selection
 from explorer.tables.options import ALIGNED_SPACES, ReadOptions
 
 SEPARATOR_NAMES = {"tab": "\t", "space": ALIGNED_SPACES}

@@ -3,9 +3,9 @@
 import re
 
 from explorer.exports.sheets import as_text
-from explorer.study.coefficients import signed_sum
-from explorer.study.terms import Term
-from explorer.study.trained import TrainedModel
+from explorer.study.data.terms import Term
+from explorer.study.explain.coefficients import signed_sum
+from explorer.study.predict.trained import TrainedModel
 from explorer.tables.table import Table
 
 _UNIX_DAY_ZERO = 25569  # 1970-01-01 as a spreadsheet counts days

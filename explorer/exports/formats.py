@@ -11,8 +11,8 @@ from explorer.exports.script import model_script
 from explorer.exports.sheets import Dialect, theta_rows
 from explorer.messages import Message, UserError, say
 from explorer.progress import Progress
+from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import Moment
-from explorer.study.trained import TrainedModel
 
 
 @dataclass(frozen=True)

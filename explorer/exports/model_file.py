@@ -4,9 +4,9 @@ from pathlib import Path
 
 from explorer.exports.versioned import DocumentFormat
 from explorer.messages import file_error, say
-from explorer.study.selection import MAX_DEGREE
-from explorer.study.terms import Term
-from explorer.study.trained import TrainedModel
+from explorer.study.data.selection import MAX_DEGREE
+from explorer.study.data.terms import Term
+from explorer.study.predict.trained import TrainedModel
 
 MODEL_FORMAT = DocumentFormat("descent-explorer-model", 1, say("a Descent Explorer model file"))
 MAX_BYTES = 50_000_000

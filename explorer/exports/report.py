@@ -13,11 +13,16 @@ from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.paths import paths_chart
 from explorer.study.charts.residuals import against_fitted, quantiles
 from explorer.study.charts.surface import natural_pair, plane_of, surface_chart
-from explorer.study.coefficients import equation_pieces, metrics_grid, statistics, theta_grid
+from explorer.study.data.selection import SPLITS
+from explorer.study.explain.coefficients import (
+    equation_pieces,
+    metrics_grid,
+    statistics,
+    theta_grid,
+)
+from explorer.study.explain.verdict import judge
+from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import Moment
-from explorer.study.selection import SPLITS
-from explorer.study.trained import TrainedModel
-from explorer.study.verdict import judge
 
 
 def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:

@@ -1,8 +1,8 @@
 """A standalone numpy script. The user's text enters it only as Python literals."""
 
 from explorer.exports.templates import render
-from explorer.study.prediction import fields
-from explorer.study.trained import TrainedModel
+from explorer.study.predict.prediction import fields
+from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import Kind
 
 

@@ -12,9 +12,9 @@ from typing import TextIO
 
 from explorer.exports.atomic import replacing
 from explorer.progress import Progress
-from explorer.study.file_prediction import Predictions
+from explorer.study.predict.file_prediction import Predictions
+from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import Moment
-from explorer.study.trained import TrainedModel
 from explorer.tables.options import ALIGNED_SPACES, Kind
 from explorer.tables.table import Table
 

@@ -15,9 +15,9 @@ from explorer.messages import UserError, file_error, say
 from explorer.model.descent import Outcome
 from explorer.model.settings import MAX_EPOCHS, Settings
 from explorer.progress import Progress, stage
-from explorer.study.dataset import Dataset
+from explorer.study.data.dataset import Dataset
+from explorer.study.data.selection import Selection
 from explorer.study.run import Run
-from explorer.study.selection import Selection
 from explorer.study.study import Study, checksum, prepare_fully
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source

@@ -16,10 +16,10 @@ from explorer.gui.widgets import tooltip
 from explorer.messages import Message, _
 from explorer.model.descent import Outcome
 from explorer.model.settings import Settings
-from explorer.study.dataset import Dataset
+from explorer.study.data.dataset import Dataset
 from explorer.study.experiments import alpha_sweep, by_alpha, by_method, method_comparison
+from explorer.study.predict.trained import model_on_show
 from explorer.study.run import Moment
-from explorer.study.trained import model_on_show
 
 Condition = Callable[[Desk], object]
 

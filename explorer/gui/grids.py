@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QTextBrowser
 
 from explorer.gui import theme
 from explorer.gui.widgets import described, tooltip
-from explorer.study.coefficients import Grid
+from explorer.study.explain.coefficients import TextTable
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -19,10 +19,10 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class GridModel(QAbstractTableModel):
-    grid = Grid((), ())
+    grid = TextTable((), ())
     tips: Sequence[str] = ()
 
-    def show(self, grid: Grid) -> None:
+    def show(self, grid: TextTable) -> None:
         if grid.rows and grid.header == self.grid.header and len(grid.rows) == len(self.grid.rows):
             self.grid = grid  # without a reset, which would lose the scroll position
             self.dataChanged.emit(
@@ -81,7 +81,7 @@ class GridView(QTableView):
         self.verticalHeader().hide()
         self.setMinimumHeight(self.fontMetrics().height() * 3)
 
-    def show_grid(self, grid: Grid) -> None:
+    def show_grid(self, grid: TextTable) -> None:
         same_columns = grid.header == self._model.grid.header
         self._model.show(grid)
         header, metrics = self.horizontalHeader(), self.fontMetrics()
@@ -110,7 +110,7 @@ def muted(text: object) -> str:
     return f'<span style="color: {theme.current()["muted"]}">{escape(str(text))}</span>'
 
 
-def grid_html(grid: Grid, width: str = "") -> str:
+def grid_html(grid: TextTable, width: str = "") -> str:
     def line(cells: Sequence[str]) -> str:
         sides = ["left", *["right"] * (len(cells) - 1)]
         style = "padding: 1px 7px; white-space: nowrap"

@@ -2,7 +2,7 @@
 
 from explorer.gui.state import Desk
 from explorer.messages import say
-from explorer.study.verdict import Tone, Verdict, judge, outlook, progress
+from explorer.study.explain.verdict import Tone, Verdict, judge, outlook, progress
 
 
 def headline(desk: Desk) -> Verdict:

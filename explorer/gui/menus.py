@@ -14,8 +14,8 @@ from explorer.gui.panels.about import AboutDialog
 from explorer.gui.preferences import Preferences
 from explorer.gui.widgets import literal, tooltip
 from explorer.messages import LANGUAGES, _
+from explorer.study.data.samples import SAMPLES
 from explorer.study.lessons import LESSONS
-from explorer.study.samples import SAMPLES
 
 
 def samples_menu(parent: QWidget, opener: Opener) -> QMenu:

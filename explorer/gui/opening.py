@@ -19,8 +19,8 @@ from explorer.gui.preferences import Preferences, kept_folder
 from explorer.gui.state import State
 from explorer.messages import UserError, _, say
 from explorer.progress import Progress
+from explorer.study.data.samples import Sample
 from explorer.study.lessons import Lesson
-from explorer.study.samples import Sample
 from explorer.study.study import Study, open_study, reread
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source

@@ -9,10 +9,10 @@ from explorer.gui.player import Player
 from explorer.gui.setup import Setup
 from explorer.messages import Message
 from explorer.model.settings import Settings
+from explorer.study.data.selection import Selection
+from explorer.study.explain.verdict import Fix
 from explorer.study.pace import paced
 from explorer.study.run import Moment, Run
-from explorer.study.selection import Selection
-from explorer.study.verdict import Fix
 
 Naming = Callable[[Settings], Message]
 _READINGS_A_SECOND = 8

@@ -20,10 +20,10 @@ from explorer.gui.state import Notice, State
 from explorer.messages import Message, _, joined, say
 from explorer.progress import Progress, stage
 from explorer.study.charts.chart import Chart
-from explorer.study.file_prediction import predict_file
+from explorer.study.explain.verdict import Tone
+from explorer.study.predict.file_prediction import predict_file
+from explorer.study.predict.trained import TrainedModel, model_on_show, trained_model
 from explorer.study.run import Moment
-from explorer.study.trained import TrainedModel, model_on_show, trained_model
-from explorer.study.verdict import Tone
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 

@@ -10,9 +10,9 @@ from explorer.gui.jobs import Job, Jobs
 from explorer.messages import Message, UserError, say
 from explorer.model.methods import METHODS
 from explorer.model.settings import METHOD_OPTIONS, Settings
-from explorer.study.dataset import Dataset
+from explorer.study.data.dataset import Dataset
+from explorer.study.data.selection import Selection, retarget
 from explorer.study.run import Run
-from explorer.study.selection import Selection, retarget
 from explorer.study.study import prepare_fully
 from explorer.tables.table import Table
 

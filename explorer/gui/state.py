@@ -11,11 +11,11 @@ from explorer.gui.jobs import Jobs
 from explorer.gui.runs import Runs
 from explorer.gui.setup import Setup
 from explorer.messages import Message
+from explorer.study.explain.verdict import Tone
 from explorer.study.lessons import Lesson
-from explorer.study.prediction import Case
+from explorer.study.predict.prediction import Case
 from explorer.study.run import Moment
 from explorer.study.study import Study
-from explorer.study.verdict import Tone
 
 FRAME_MS = 20
 _RELEASE_MS = 500  # by when the views have let go of a closed study

@@ -5,7 +5,7 @@ from dataclasses import replace
 from explorer.messages import Message, say
 from explorer.model.methods import METHODS
 from explorer.model.settings import AUTO, Settings
-from explorer.study.dataset import Dataset
+from explorer.study.data.dataset import Dataset
 from explorer.study.run import make_plan
 
 _SWEEP = 1.05, 0.005, 0.05, 0.95, 0.5  # shares of the stable limit; the sound one ends on show

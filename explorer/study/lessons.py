@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from explorer.messages import Message, say
 from explorer.model.settings import AUTO, Settings
-from explorer.study.samples import ENGEL, HOUSES, PENGUINS, Sample
-from explorer.study.selection import Selection
+from explorer.study.data.samples import ENGEL, HOUSES, PENGUINS, Sample
+from explorer.study.data.selection import Selection
 
 
 @dataclass(frozen=True)

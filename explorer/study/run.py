@@ -15,7 +15,7 @@ from explorer.model.plan import CONVERGED, Plan
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
 from explorer.model.updates import Updates, first_updates
-from explorer.study.dataset import Dataset
+from explorer.study.data.dataset import Dataset
 from explorer.study.outline import Outline
 
 OUTCOMES = {

@@ -8,9 +8,9 @@ from explorer.messages import Message, UserError, file_error
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
 from explorer.progress import Progress, stage
-from explorer.study.dataset import Dataset, prepare
+from explorer.study.data.dataset import Dataset, prepare
+from explorer.study.data.selection import Selection, check, choose
 from explorer.study.run import Run
-from explorer.study.selection import Selection, check, choose
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.table import Table

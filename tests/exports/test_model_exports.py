@@ -23,10 +23,10 @@ from explorer.exports.sheets import save_costs, save_predictions
 from explorer.messages import UserError
 from explorer.progress import unwatched
 from explorer.study.charts.fit import fit_chart
-from explorer.study.file_prediction import predict_table
-from explorer.study.prediction import predict_case
+from explorer.study.predict.file_prediction import predict_table
+from explorer.study.predict.prediction import predict_case
+from explorer.study.predict.trained import trained_model
 from explorer.study.run import Moment
-from explorer.study.trained import trained_model
 from explorer.tables.options import Kind, ReadOptions
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source

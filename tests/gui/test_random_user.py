@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 from explorer.gui import dialogs
 from explorer.gui.panels.banners import VerdictBanner
 from explorer.gui.plots.canvas import Canvas
-from explorer.study.dataset import Dataset
+from explorer.study.data.dataset import Dataset
 from explorer.study.run import Run
 from tests.conftest import ROOT
 

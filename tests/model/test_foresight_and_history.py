@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from explorer.model.descent import Outcome
 from explorer.model.settings import Settings
-from explorer.study.advice import alpha_scale
+from explorer.study.explain.advice import alpha_scale
 from explorer.study.run import Run, make_plan
 from tests.helpers import HOUSES_X, HOUSES_Y, design, finished, houses_dataset, plain_loop
 

@@ -2,14 +2,14 @@ import pytest
 
 from explorer.model.descent import Outcome
 from explorer.model.settings import Settings
-from explorer.study.advice import alpha_scale, forecast_sentence
-from explorer.study.coefficients import equation_at, statistics
-from explorer.study.dataset import prepare
+from explorer.study.data.dataset import prepare
 from explorer.study.experiments import alpha_sweep, method_comparison
+from explorer.study.explain.advice import alpha_scale, forecast_sentence
+from explorer.study.explain.coefficients import equation_at, statistics
+from explorer.study.explain.verdict import judge, outlook
 from explorer.study.lessons import LESSONS
 from explorer.study.pace import paced
 from explorer.study.run import Moment, Run, make_plan
-from explorer.study.verdict import judge, outlook
 from explorer.tables.reader import read_table
 from tests.helpers import dataset_of, finished, houses_dataset, penguins_dataset, table_of
 

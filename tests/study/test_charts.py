@@ -10,9 +10,9 @@ from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.paths import paths_chart
 from explorer.study.charts.surface import natural_pair, plane_of, scaling_charts, surface_chart
+from explorer.study.explain.steps import steps
 from explorer.study.outline import Outline
 from explorer.study.run import Moment, Run
-from explorer.study.steps import steps
 from tests.helpers import (
     HOUSES_X,
     HOUSES_Y,

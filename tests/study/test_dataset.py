@@ -6,12 +6,12 @@ from sklearn import metrics
 from explorer.messages import UserError
 from explorer.model.settings import Settings
 from explorer.progress import Cancelled, unwatched
-from explorer.study import profile
-from explorer.study.dataset import prepare
-from explorer.study.metrics import exact_metrics
+from explorer.study.data import profile
+from explorer.study.data.dataset import prepare
+from explorer.study.data.selection import choose, retarget
+from explorer.study.data.terms import TermRows
+from explorer.study.explain.metrics import exact_metrics
 from explorer.study.run import Run
-from explorer.study.selection import choose, retarget
-from explorer.study.terms import TermRows
 from tests.helpers import csv_text, dataset_of, finished, houses_dataset, noisy_line, table_of
 
 

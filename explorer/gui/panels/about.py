@@ -7,7 +7,7 @@ from explorer.gui.grids import Page
 from explorer.gui.panels.dialog import SideDialog
 from explorer.gui.widgets import STRETCH, column, label, row
 from explorer.messages import _, say
-from explorer.study.samples import SAMPLES
+from explorer.study.data.samples import SAMPLES
 
 _LIBRARIES = (
     "Qt for Python (LGPL), pyqtgraph, NumPy, SciPy, pandas, Matplotlib, chardet, CleverCSV, "

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWhe
 from PySide6.QtWidgets import QAbstractSlider
 
 from explorer.gui import theme
-from explorer.study.advice import AlphaScale
+from explorer.study.explain.advice import AlphaScale
 
 _STEPS = 400
 _INSET = 8

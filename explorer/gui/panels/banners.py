@@ -12,7 +12,7 @@ from explorer.gui.state import State
 from explorer.gui.view import View
 from explorer.gui.widgets import button, icon_button, label, link, literal, row, with_role
 from explorer.messages import Message, _, say, say_count
-from explorer.study.verdict import Tone
+from explorer.study.explain.verdict import Tone
 
 _ICONS = {
     Tone.NEUTRAL: "information-outline",

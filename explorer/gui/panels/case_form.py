@@ -20,8 +20,8 @@ from explorer.gui.widgets import (
     with_role,
 )
 from explorer.messages import UserError, _, format_number, say, shortened
-from explorer.study.prediction import Case, Field, fields, interval_sentence, predict_case
-from explorer.study.trained import TrainedModel
+from explorer.study.predict.prediction import Case, Field, fields, interval_sentence, predict_case
+from explorer.study.predict.trained import TrainedModel
 
 _MOST_EDITORS = 150  # more would freeze the window, and are better given in a file
 

@@ -20,8 +20,8 @@ from explorer.gui.widgets import (
     with_role,
 )
 from explorer.messages import _, say, say_count, shortened
-from explorer.study.profile import KINDS, span
-from explorer.study.selection import objection, targets
+from explorer.study.data.profile import KINDS, span
+from explorer.study.data.selection import objection, targets
 from explorer.tables.table import Table, fold
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked

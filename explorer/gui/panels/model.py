@@ -9,16 +9,16 @@ from explorer.gui.state import State
 from explorer.gui.view import View
 from explorer.gui.widgets import column, icon_button, label, row, tooltip, with_role
 from explorer.messages import _, say
-from explorer.study.coefficients import (
-    Grid,
+from explorer.study.explain.coefficients import (
+    TextTable,
     equation_at,
     metrics_grid,
     statistics,
     theta_grid,
 )
-from explorer.study.metrics import quick_metrics
+from explorer.study.explain.metrics import quick_metrics
 
-_NOTHING = Grid(("",), ())
+_NOTHING = TextTable(("",), ())
 
 
 class ModelPanel(View):

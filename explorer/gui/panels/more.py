@@ -21,7 +21,7 @@ from explorer.gui.widgets import (
 from explorer.messages import _
 from explorer.model.methods import METHODS
 from explorer.model.settings import DEFAULT_BATCH_SIZE, METHOD_OPTIONS, STARTS
-from explorer.study.selection import MAX_DEGREE, SPLITS
+from explorer.study.data.selection import MAX_DEGREE, SPLITS
 
 
 class MorePanel(View):

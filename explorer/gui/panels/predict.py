@@ -5,7 +5,7 @@ from explorer.gui.state import State
 from explorer.gui.view import View
 from explorer.gui.widgets import row
 from explorer.model.descent import Outcome
-from explorer.study.trained import model_on_show
+from explorer.study.predict.trained import model_on_show
 
 
 class PredictPanel(View):

@@ -17,7 +17,7 @@ from explorer.gui.state import State
 from explorer.gui.widgets import STRETCH, column, described, form, holding, label, row
 from explorer.messages import _, say
 from explorer.progress import Progress
-from explorer.study import profile
+from explorer.study.data import profile
 from explorer.tables.options import NO_HEADER, Kind, ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.table import Table

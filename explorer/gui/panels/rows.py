@@ -9,7 +9,7 @@ from explorer.gui import theme
 from explorer.gui.grids import LEFT, RIGHT, ROOT, Index, Role, plain_table
 from explorer.gui.widgets import tooltip, with_role
 from explorer.messages import _, shortened
-from explorer.study.profile import KINDS, cell
+from explorer.study.data.profile import KINDS, cell
 from explorer.tables.options import Kind
 from explorer.tables.table import Table
 

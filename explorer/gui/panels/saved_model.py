@@ -5,9 +5,9 @@ from explorer.gui.panels.dialog import SideDialog
 from explorer.gui.state import State
 from explorer.gui.widgets import column, label
 from explorer.messages import say
-from explorer.study.coefficients import equation
+from explorer.study.explain.coefficients import equation
+from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import OUTCOMES
-from explorer.study.trained import TrainedModel
 
 _EQUATION_LETTERS = 240
 

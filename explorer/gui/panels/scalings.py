@@ -12,7 +12,7 @@ from explorer.gui.widgets import STRETCH, card, column, holding, icon_button, la
 from explorer.messages import _
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.surface import scaling_charts
-from explorer.study.dataset import Dataset
+from explorer.study.data.dataset import Dataset
 
 
 class ScalingsDialog(SideDialog):

@@ -8,8 +8,8 @@ from explorer.gui.state import State
 from explorer.gui.view import View
 from explorer.gui.widgets import row
 from explorer.messages import _, say
+from explorer.study.explain.steps import Step, steps
 from explorer.study.run import Moment
-from explorer.study.steps import Step, steps
 
 
 class StepsPanel(View):

@@ -13,7 +13,7 @@ from explorer.gui.state import State
 from explorer.gui.view import View
 from explorer.gui.widgets import GAP, button, column, label, row, tooltip, with_role
 from explorer.messages import _, format_count, format_number, say, shortened
-from explorer.study import profile
+from explorer.study.data import profile
 from explorer.tables.table import Column, Table
 
 _HISTOGRAM = 4

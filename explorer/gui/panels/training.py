@@ -21,7 +21,7 @@ from explorer.gui.widgets import (
 )
 from explorer.messages import _, format_number, say
 from explorer.model.scaling import RAW, SCALINGS
-from explorer.study.advice import alpha_scale, forecast_sentence
+from explorer.study.explain.advice import alpha_scale, forecast_sentence
 
 
 class TrainingPanel(View):

@@ -10,8 +10,8 @@ from explorer.gui.keeping import kept_studies, kept_title
 from explorer.gui.opening import Opener
 from explorer.gui.widgets import STRETCH, button, column, label, row, with_role
 from explorer.messages import _
+from explorer.study.data.samples import SAMPLES
 from explorer.study.lessons import LESSONS
-from explorer.study.samples import SAMPLES
 
 
 class Welcome(QFrame):

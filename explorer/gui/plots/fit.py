@@ -7,7 +7,7 @@ from explorer.gui.widgets import check_box
 from explorer.messages import _, say
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.fit import fit_chart
-from explorer.study.prediction import Case
+from explorer.study.predict.prediction import Case
 from explorer.study.run import Moment
 
 

@@ -6,7 +6,7 @@ from explorer.gui.state import State
 from explorer.messages import _
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.paths import paths_chart
-from explorer.study.coefficients import parameter_names
+from explorer.study.explain.coefficients import parameter_names
 from explorer.study.run import Moment
 
 

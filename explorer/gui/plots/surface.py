@@ -10,7 +10,7 @@ from explorer.messages import _
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.plane import Plane
 from explorer.study.charts.surface import natural_pair, plane_of, surface_chart
-from explorer.study.coefficients import parameter_names
+from explorer.study.explain.coefficients import parameter_names
 from explorer.study.run import Moment, Run
 
 

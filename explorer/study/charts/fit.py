@@ -10,9 +10,9 @@ from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import fewest_on_top, sampling_caption, scatter
-from explorer.study.prediction import Case
+from explorer.study.data.terms import expand, levels_of, own_codes
+from explorer.study.predict.prediction import Case
 from explorer.study.run import Moment
-from explorer.study.terms import expand, levels_of, own_codes
 from explorer.tables.options import Kind
 
 _ERROR_LINES = 300

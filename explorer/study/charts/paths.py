@@ -10,9 +10,9 @@ from explorer.model.scaling import RAW
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series, level_line
 from explorer.study.charts.cost import epoch_axis
-from explorer.study.coefficients import parameter_names
+from explorer.study.data.terms import symbol
+from explorer.study.explain.coefficients import parameter_names
 from explorer.study.run import Moment
-from explorer.study.terms import symbol
 
 _MOST_PATHS = 8
 _TRAIL_POINTS = 300

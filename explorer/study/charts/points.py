@@ -8,7 +8,7 @@ from explorer.arrays import Floats, Ints
 from explorer.messages import _, say
 from explorer.study.charts.chart import MOST_POINTS, Mark, Series
 from explorer.study.charts.palette import Ink
-from explorer.study.dataset import Dataset, Part
+from explorer.study.data.dataset import Dataset, Part
 from explorer.study.run import Moment
 
 # From X, y and the table rows of some points to their places on a plot.

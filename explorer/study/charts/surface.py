@@ -9,14 +9,14 @@ from explorer.messages import UserError, _, format_number, say
 from explorer.model.scaling import RAW, SCALINGS
 from explorer.model.settings import Settings
 from explorer.model.updates import MOST_UPDATES
-from explorer.study.advice import about
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.paths import trail
 from explorer.study.charts.plane import Plane
-from explorer.study.coefficients import parameter_names
-from explorer.study.dataset import Dataset
+from explorer.study.data.dataset import Dataset
+from explorer.study.explain.advice import about
+from explorer.study.explain.coefficients import parameter_names
 from explorer.study.run import Moment, Run, make_plan
 
 _JITTER_EPOCHS = 12

@@ -8,9 +8,9 @@ import numpy as np
 from explorer.arrays import Floats, Ints
 from explorer.messages import Message, _, format_number, say
 from explorer.model.scaling import RAW, SCALINGS
-from explorer.study.coefficients import Grid, parameter_names
+from explorer.study.data.terms import symbol
+from explorer.study.explain.coefficients import TextTable, parameter_names
 from explorer.study.run import Moment
-from explorer.study.terms import symbol
 
 SHOWN_ROWS = 6
 SHOWN_TERMS = 4
@@ -22,7 +22,7 @@ class Step:
     title: Message
     formula: str
     working: str = ""
-    grid: Grid | None = None
+    grid: TextTable | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,7 +169,7 @@ def _update(moment: Moment, batch: _Batch) -> list[Step]:
             f"Xᵀe = −{count}∇J",
             "\n".join(_cut(pulls, len(theta))),
         ),
-        Step(say("Take the step"), formula, working, Grid((_("term"), *columns), tuple(rows))),
+        Step(say("Take the step"), formula, working, TextTable((_("term"), *columns), tuple(rows))),
     ]
 
 
@@ -178,11 +178,11 @@ def _products(batch: _Batch, column: int) -> list[str]:
     return [f"{_bracketed(x)}×{_bracketed(e)}" for x, e in pairs]
 
 
-def _by_line(batch: _Batch, header: Sequence[str], cells: Sequence[Sequence[str]]) -> Grid:
+def _by_line(batch: _Batch, header: Sequence[str], cells: Sequence[Sequence[str]]) -> TextTable:
     rows = [(str(line), *row) for line, row in zip(batch.lines, cells, strict=True)]
     if len(rows) < batch.size:
         rows.append((_MORE,) * len(rows[0]))
-    return Grid((_("line"), *header), tuple(rows))
+    return TextTable((_("line"), *header), tuple(rows))
 
 
 def _cut(items: list[str], total: int) -> list[str]:

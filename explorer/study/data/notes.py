@@ -10,8 +10,8 @@ from explorer.messages import Message, say, say_count
 from explorer.messages.message import LISTED_ITEMS
 from explorer.model.compress import Compressed
 from explorer.model.least_squares import LeastSquares
-from explorer.study.selection import Selection
-from explorer.study.terms import Term
+from explorer.study.data.selection import Selection
+from explorer.study.data.terms import Term
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
 

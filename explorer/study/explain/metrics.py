@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.model.compress import BLOCK_ROWS
 from explorer.progress import Progress, stage
-from explorer.study.dataset import Part
+from explorer.study.data.dataset import Part
 from explorer.study.run import Moment
 
 

@@ -12,9 +12,9 @@ from explorer.model.bowl import Bowl
 from explorer.model.compress import Compressed, compress
 from explorer.model.least_squares import LeastSquares, solve
 from explorer.progress import Progress, stage, unwatched
-from explorer.study import notes
-from explorer.study.selection import Selection, check
-from explorer.study.terms import MAX_TERMS, Term, TermRows, levels_of, terms_of
+from explorer.study.data import notes
+from explorer.study.data.selection import Selection, check
+from explorer.study.data.terms import MAX_TERMS, Term, TermRows, levels_of, terms_of
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
 

@@ -14,8 +14,8 @@ from explorer.messages.numbers import DAY_ZERO, format_day, looks_grouped
 from explorer.model.descent import Outcome
 from explorer.model.inference import Uncertainty
 from explorer.model.scaling import Scaling
-from explorer.study.terms import expand, levels_of, own_codes
-from explorer.study.trained import TrainedModel
+from explorer.study.data.terms import expand, levels_of, own_codes
+from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import Kind
 
 _KINDS = {"number": Kind.NUMBER, "date": Kind.DATE, "category": Kind.TEXT}

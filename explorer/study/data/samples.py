@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from importlib import resources
 
 from explorer.messages import Message, say
-from explorer.study.selection import Selection
+from explorer.study.data.selection import Selection
 from explorer.tables.source import Source
 
 

@@ -11,9 +11,9 @@ from explorer.messages import Message, _, format_number, say
 from explorer.model.inference import fits_exactly, infer
 from explorer.model.plan import SETTLED
 from explorer.model.scaling import RAW
-from explorer.study.metrics import Metrics
+from explorer.study.data.terms import symbol
+from explorer.study.explain.metrics import Metrics
 from explorer.study.run import Moment, Run
-from explorer.study.terms import symbol
 
 _ROUNDING = 1e-13
 _UNIT_LETTERS = 9
@@ -21,7 +21,7 @@ _NUMBER_LETTERS = 12
 
 
 @dataclass(frozen=True)
-class Grid:
+class TextTable:
     """A small table in words, with the row's name first."""
 
     header: tuple[str, ...]
@@ -88,10 +88,10 @@ def equation_at(moment: Moment, room: int | None = None) -> str:
     return equation(target, _term_names(moment), shown_coefficients(moment).tolist(), room)
 
 
-def theta_grid(moment: Moment) -> Grid:
+def theta_grid(moment: Moment) -> TextTable:
     columns = (moment.theta, shown_coefficients(moment), shown_optimum(moment.run))
     scaled = moment.run.settings.scaling != RAW
-    return Grid(
+    return TextTable(
         (_("term"), _("θ (scaled)") if scaled else "θ", _("real units"), _("exact")),
         tuple(
             (name, *map(format_number, values))
@@ -100,10 +100,10 @@ def theta_grid(moment: Moment) -> Grid:
     )
 
 
-def metrics_grid(metrics: Metrics, target: str) -> Grid:
+def metrics_grid(metrics: Metrics, target: str) -> TextTable:
     unit = f" ({target})" if len(target) <= _UNIT_LETTERS else ""
     parts = [(_("training"), metrics.train), (_("hold-out"), metrics.holdout)]
-    return Grid(
+    return TextTable(
         (_("rows"), "R²", f"RMSE{unit}", f"MAE{unit}"),
         tuple(
             (name, format_number(s.r2, 4), format_number(s.rmse, 5), format_number(s.mae, 5))
@@ -115,7 +115,7 @@ def metrics_grid(metrics: Metrics, target: str) -> Grid:
 
 @dataclass(frozen=True)
 class Statistics:
-    grid: Grid
+    grid: TextTable
     remarks: tuple[Message, ...]
 
 
@@ -124,7 +124,7 @@ def statistics(run: Run) -> Statistics:
     data, exact = run.dataset.train.compressed, shown_optimum(run)
     found = infer(data, run.dataset.exact, exact)
     columns = (exact, found.std_errors, found.margins, found.p_values, found.inflation)
-    grid = Grid(
+    grid = TextTable(
         (_("term"), _("exact"), _("std. error"), "p", _("VIF"), _("95% from"), _("95% to")),
         tuple(
             (

@@ -7,9 +7,9 @@ from explorer.messages import Message, format_number, joined, say, say_count, sh
 from explorer.model.descent import Outcome
 from explorer.model.scaling import RAW
 from explorer.model.settings import AUTO, MAX_EPOCHS, Settings
-from explorer.study.advice import about
+from explorer.study.data.selection import Selection
+from explorer.study.explain.advice import about
 from explorer.study.run import Moment, Run, make_plan
-from explorer.study.selection import Selection
 
 _LONG_EPOCH_ROWS = 200_000
 _MANY_GAPS = 0.1  # of the rows

@@ -8,9 +8,9 @@ from explorer.arrays import Flags, Floats
 from explorer.messages import Message, UserError, say, say_count
 from explorer.model.compress import BLOCK_ROWS
 from explorer.progress import Progress, stage, unwatched
-from explorer.study.notes import lines_of
-from explorer.study.prediction import Field, design, fields, predict
-from explorer.study.trained import TrainedModel
+from explorer.study.data.notes import lines_of
+from explorer.study.predict.prediction import Field, design, fields, predict
+from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import NO_HEADER, ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.table import Column, Table, find_name, fold

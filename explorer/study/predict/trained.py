@@ -8,10 +8,10 @@ from explorer.messages import UserError, say
 from explorer.model.descent import Outcome
 from explorer.model.inference import Uncertainty, infer
 from explorer.progress import Progress, unwatched
-from explorer.study.metrics import Metrics, exact_metrics, quick_metrics
+from explorer.study.data.terms import Term
+from explorer.study.explain.metrics import Metrics, exact_metrics, quick_metrics
+from explorer.study.explain.verdict import judge
 from explorer.study.run import Moment
-from explorer.study.terms import Term
-from explorer.study.verdict import judge
 from explorer.tables.options import DateOrder, DecimalMark
 
 Numbers = tuple[float, ...]

@@ -1,0 +1,1 @@
+"""Table + selection → the rows and terms that a model is trained on."""

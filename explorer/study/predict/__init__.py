@@ -1,0 +1,1 @@
+"""A trained model, which needs no rows, and its predictions."""

@@ -1,18 +1,18 @@
 """Flags → the same selection, settings and reading options that the window makes."""
 
 import argparse
+import math
 from collections.abc import Callable
 from dataclasses import fields
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from explorer.declared import Declared, Number, Setting
 from explorer.exports.command import SEPARATOR_NAMES
-from explorer.messages import _, parse_count, parse_number, say
-from explorer.model.methods import METHODS
-from explorer.model.scaling import SCALINGS
-from explorer.model.settings import AUTO, STARTS, Settings
-from explorer.study.data.selection import SPLITS
+from explorer.messages import UserError, _, joined, say
+from explorer.model.settings import Settings
+from explorer.study.data.selection import Selection
 from explorer.tables.options import Kind, ReadOptions
 
 _LOG_EVERY = 50
@@ -63,21 +63,13 @@ def parser() -> argparse.ArgumentParser:
 def _training_flags(add: Callable[..., object]) -> None:
     add("--target", metavar="COL", help=_("a name or position (default: the last numeric column)"))
     add("--features", nargs="+", metavar="COL", help=_("default: the other numeric columns"))
-    add("--scaling", choices=SCALINGS, help=_("how to normalize the features (default: minmax)"))
-    add("--alpha", type=_or_auto(_number), metavar="auto|A", help=_("the learning rate α"))
-    add("--epochs", type=_or_auto(_whole), metavar="auto|N", help=_("passes over the rows"))
-    add("--start", type=_start, metavar="random|zeros|θ0,θ1,…", help=_("where θ starts"))
-    add("--seed", type=_whole, metavar="S", help=_("for the start, the shuffle and the hold-out"))
-    add("--holdout", type=_number, default=0.0, metavar="FRACTION", help=_("rows kept for testing"))
-    add("--split", choices=SPLITS, default="random", help=_("which rows to hold out"))
-    add("--degree", type=_whole, default=1, metavar="K", help=_("add powers of each feature"))
-    add("--method", choices=METHODS, help=_("the kind of descent (default: batch)"))
-    add("--batch-size", type=_whole, metavar="N", help=_("rows in a mini-batch (default: 32)"))
-    add(
-        "--momentum", type=_or_auto(_number), metavar="auto|B", help=_("β, for batch and minibatch")
-    )
-    add("--decay", type=_or_auto(_number), metavar="auto|D", help=_("use α / (1 + D·epoch)"))
-    add("--no-shuffle", dest="shuffle", action="store_false", help=_("keep the rows in order"))
+    for each in (*Selection.declarations().values(), *Settings.declarations().values()):
+        options = each.form.flag_options()
+        if "type" in options:
+            options["type"] = _as_argument(options["type"])
+        if options.get("action") == "store_const":
+            options["const"] = not each.default
+        add(each.flag, dest=each.name, help=_help(each), **options)
     add(
         "--log-every",
         nargs="?",
@@ -88,6 +80,13 @@ def _training_flags(add: Callable[..., object]) -> None:
     )
     add("--out", type=Path, metavar="PATH", help=_("write a .json, .csv, .py or .html file"))
     add("--json", action="store_true", help=_("print the model file"))
+
+
+def _help(each: Setting) -> str:
+    text = each.help
+    if each.default and each.default is not True:
+        text = joined(text, say("Default: {value}.", value=each.default))
+    return str(text).replace("%", "%%")
 
 
 def _reading_flags(add: Callable[..., object]) -> None:
@@ -101,48 +100,41 @@ def _reading_flags(add: Callable[..., object]) -> None:
     add("--type", action="append", type=_kind, metavar="COL=KIND", help=_("number, date or text"))
 
 
-def settings_from(flags: argparse.Namespace) -> Settings:
-    return Settings(**_given(flags, Settings))
+def declared_in(flags: argparse.Namespace, shape: type[Declared]) -> dict[str, Any]:
+    """The values of those of its settings that were given."""
+    return {
+        name: each.form.from_flag(parsed)
+        for name, each in shape.declarations().items()
+        if (parsed := getattr(flags, name)) is not None
+    }
 
 
 def reading_from(flags: argparse.Namespace) -> ReadOptions:
-    lists: dict[str, Any] = {"missing": tuple(flags.missing or ()), "kinds": dict(flags.type or ())}
-    return ReadOptions(**_given(flags, ReadOptions) | lists)
+    values = {field.name: getattr(flags, field.name, None) for field in fields(ReadOptions)}
+    values |= {"missing": tuple(flags.missing or ()), "kinds": dict(flags.type or ())}
+    given: dict[str, Any] = {name: value for name, value in values.items() if value is not None}
+    return ReadOptions(**given)
 
 
-def _given(flags: argparse.Namespace, shape: type[Settings | ReadOptions]) -> dict[str, Any]:
-    values = {field.name: getattr(flags, field.name, None) for field in fields(shape)}
-    return {name: value for name, value in values.items() if value is not None}
+def _as_argument(parse: Callable[[str], Any]) -> Callable[[str], Any]:
+    """argparse hides the words of any other error."""
+
+    def convert(text: str) -> Any:
+        try:
+            return parse(text)
+        except UserError as error:
+            raise argparse.ArgumentTypeError(error.message) from error
+
+    return convert
 
 
-def _number(text: str) -> float:
-    value = parse_number(text)
-    if value is None:
-        raise argparse.ArgumentTypeError(say("“{text}” is not a number", text=text))
-    return value
-
-
-def _whole(text: str) -> int:
-    value = parse_count(text)
-    if value is None:
-        raise argparse.ArgumentTypeError(
-            say("“{text}” is not a whole number, 0 or more", text=text)
-        )
-    return value
+_whole: Callable[[str], int] = _as_argument(Number("N", 0, math.inf, whole=True).parse)
 
 
 def _positive(text: str) -> int:
     if not (value := _whole(text)):
         raise argparse.ArgumentTypeError(_("it must be 1 or more"))
     return value
-
-
-def _or_auto(convert: Callable[[str], float]) -> Callable[[str], float | str]:
-    return lambda text: AUTO if text == AUTO else convert(text)
-
-
-def _start(text: str) -> str | tuple[float, ...]:
-    return text if text in STARTS or "," not in text else tuple(map(_number, text.split(",")))
 
 
 def _separator(text: str) -> str:

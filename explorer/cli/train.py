@@ -3,15 +3,16 @@
 import argparse
 from dataclasses import replace
 
-from explorer.cli.arguments import reading_from, settings_from
+from explorer.cli.arguments import declared_in, reading_from
 from explorer.cli.terminal import progress_bar, show, show_grid, tell, tell_notes
 from explorer.exports.formats import export_model, format_for
 from explorer.exports.model_file import model_json
 from explorer.messages import _, say
 from explorer.model.descent import Outcome
+from explorer.model.settings import Settings
 from explorer.progress import Progress
 from explorer.study.data.dataset import prepare
-from explorer.study.data.selection import choose
+from explorer.study.data.selection import Selection, choose
 from explorer.study.explain.coefficients import equation_at, metrics_grid, theta_grid
 from explorer.study.explain.verdict import judge
 from explorer.study.predict.trained import TrainedModel, trained_model
@@ -23,17 +24,15 @@ DIVERGED = 3
 
 
 def train(flags: argparse.Namespace) -> int:
-    settings = settings_from(flags)
+    settings = Settings(**declared_in(flags, Settings))
     if flags.out:
         format_for(flags.out, flags.file)
     with progress_bar(_("Reading")) as progress:
         table = read_table(Source.of_file(flags.file), reading_from(flags), progress)
     selection = replace(
         choose(table, flags.target, flags.features),
-        degree=flags.degree,
-        holdout=flags.holdout,
-        split=flags.split,
         seed=settings.seed,
+        **declared_in(flags, Selection),
     )
     with progress_bar(_("Preparing")) as progress:
         run = Run(prepare(table, selection, progress), settings)

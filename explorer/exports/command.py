@@ -3,11 +3,11 @@
 import os
 import shlex
 import subprocess
-from dataclasses import fields
+from dataclasses import replace
 
+from explorer.declared import Form
 from explorer.model.descent import Outcome
-from explorer.model.settings import AUTO, Settings
-from explorer.study.data.selection import Selection
+from explorer.model.settings import AUTO
 from explorer.study.run import Moment
 from explorer.tables.options import ALIGNED_SPACES, ReadOptions
 
@@ -24,12 +24,11 @@ def command_words(moment: Moment) -> list[str]:
     ]
     words = ["train", str(table.source.path or table.source.name)]
     words += [*_flag("target", selection.target), "--features", *features]
-    words += _changed(selection, Selection(selection.target, selection.features), "seed")
-    words += _changed(run.settings, Settings(), "epochs")
+    settings = run.settings
     ended = moment == run.end() and run.outcome not in {None, Outcome.STOPPED}
-    if run.settings.epochs != AUTO or not ended:
-        words += _flag("epochs", max(1, moment.epoch))
-    return words + _changed(table.options, ReadOptions())
+    if settings.epochs != AUTO or not ended:
+        settings = replace(settings, epochs=max(1, moment.epoch))
+    return words + selection.flag_words() + settings.flag_words() + _reading_words(table.options)
 
 
 def command_line(moment: Moment) -> str:
@@ -37,24 +36,15 @@ def command_line(moment: Moment) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def _changed(
-    chosen: Settings | Selection | ReadOptions, usual: object, skip: str = ""
-) -> list[str]:
+def _reading_words(options: ReadOptions) -> list[str]:
     """Flags are named after the fields that they set."""
-    words = []
-    for name in (field.name for field in fields(chosen) if field.name != skip):
-        value = getattr(chosen, name)
-        if value != getattr(usual, name):
-            words += _flags(name, value)
-    return words
+    usual = vars(ReadOptions())
+    changed = ((name, value) for name, value in vars(options).items() if value != usual[name])
+    return [word for name, value in changed for word in _flags(name, value)]
 
 
 def _flags(name: str, value: object) -> list[str]:
     match name, value:
-        case "shuffle", _:
-            return ["--no-shuffle"]
-        case "start", tuple(theta):
-            return _flag(name, ",".join(map(repr, theta)))
         case "missing", tuple(markers):
             return [word for marker in markers for word in _flag(name, marker)]
         case "kinds", dict(kinds):
@@ -65,5 +55,4 @@ def _flags(name: str, value: object) -> list[str]:
 
 
 def _flag(name: str, value: object) -> list[str]:
-    flag, text = f"--{name.replace('_', '-')}", str(value)
-    return [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+    return Form().flag_words(f"--{name.replace('_', '-')}", value)

@@ -1,117 +1,147 @@
-"""What a user asks of a descent."""
+"""What a user asks of a descent. To add a setting, declare it here."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from numbers import Integral, Real
-from typing import Any, Final, Literal
+from typing import Any
 
-from explorer.messages import Message, UserError, say
+from explorer.declared import AUTO, Auto, Declared, Form, Number, OneOf, Switch, setting
+from explorer.messages import Message, say
 from explorer.model.methods import METHODS
 from explorer.model.scaling import SCALINGS
 
-AUTO: Final = "auto"
-Auto = Literal["auto"]
+__all__ = [
+    "AUTO",
+    "DEFAULT_BATCH_SIZE",
+    "MAX_EPOCHS",
+    "METHOD_OPTIONS",
+    "STARTS",
+    "Auto",
+    "Settings",
+]
+
 STARTS = {"random": say("random"), "zeros": say("zeros")}
 MAX_EPOCHS = 10_000_000
-MAX_SEED = 2**63 - 1
 DEFAULT_BATCH_SIZE = 32
+METHOD_OPTIONS = {"batch_size": None, "momentum": 0, "shuffle": True, "decay": 0}
+_THETA = Number("θ", -1e140, 1e140)
 
-# The settings that only some methods take, each with the value that asks for nothing.
-METHOD_OPTIONS: dict[str, Any] = {"batch_size": None, "momentum": 0, "shuffle": True, "decay": 0}
-_OPTION_NAMES = {
-    "batch_size": say("The batch size"),
-    "momentum": say("Momentum"),
-    "shuffle": say("Shuffling"),
-    "decay": say("The decay of α"),
-}
+
+class _Start(OneOf):
+    """A named start, or a number for each θ."""
+
+    metavar = "random|zeros|θ0,θ1,…"
+
+    def accepts(self, value: Any) -> bool:
+        if isinstance(value, tuple):
+            return all(map(_THETA.accepts, value))
+        return super().accepts(value)
+
+    def parse(self, text: str) -> Any:
+        return tuple(map(_THETA.parse, text.split(","))) if "," in text else text
+
+    def flag_options(self) -> dict[str, Any]:
+        return Form.flag_options(self)
+
+    def flag_words(self, flag: str, value: Any) -> list[str]:
+        text = value if isinstance(value, str) else ",".join(map(repr, value))
+        return super().flag_words(flag, text)
+
+
+def _if_method_takes(option: str, name: Message) -> Callable[[Any], Message | None]:
+    def objection(values: Any) -> Message | None:
+        if option in METHODS[values.method].options:
+            return None
+        return say(
+            "{setting} does not apply to the method “{method}”.", setting=name, method=values.method
+        )
+
+    return objection
 
 
 @dataclass(frozen=True)
-class Settings:
-    """Valid once made. Study files store these fields by name."""
-
-    scaling: str = "minmax"
-    alpha: float | Auto = AUTO
-    epochs: int | Auto = AUTO
-    start: str | tuple[float, ...] = "random"
-    seed: int = 0
-    method: str = "batch"
-    batch_size: int | None = None
-    momentum: float | Auto = 0.0
-    shuffle: bool = True
-    decay: float | Auto = 0.0
-
-    def __post_init__(self) -> None:
-        for valid, refusal in self._rules():
-            if not valid:
-                raise UserError(refusal)
-        for option, neutral in METHOD_OPTIONS.items():
-            if option not in METHODS[self.method].options and getattr(self, option) != neutral:
-                raise UserError(
-                    say(
-                        "{setting} does not apply to the method “{method}”.",
-                        setting=_OPTION_NAMES[option],
-                        method=self.method,
-                    )
-                )
+class Settings(Declared):
+    scaling: str = setting(
+        "minmax",
+        OneOf({name: method.title for name, method in SCALINGS.items()}),
+        say("Scaling"),
+        say("Min-max maps each feature to 0–1. Z-score centres it, which is often faster."),
+        refusal=say("The scaling must be one of: {names}.", names=(*SCALINGS,)),
+        more=False,
+    )
+    alpha: float | Auto = setting(
+        AUTO,
+        Number("auto|A", 1e-300, 1e300, words=(AUTO,)),
+        say("Learning rate α"),
+        say("The size of each step. Too small crawls; too large overshoots and diverges."),
+        refusal=say("α must be a number above 0, such as 0.1 or 1e-7."),
+        more=False,
+    )
+    epochs: int | Auto = setting(
+        AUTO,
+        Number("auto|N", 1, MAX_EPOCHS, whole=True, words=(AUTO,)),
+        say("Epochs"),
+        say("An epoch is one pass over all the training rows."),
+        refusal=say("Epochs must be a whole number from 1 to {limit}.", limit=MAX_EPOCHS),
+        more=False,
+    )
+    method: str = setting(
+        "batch",
+        OneOf({name: method.title for name, method in METHODS.items()}),
+        say("Method"),
+        say("Update θ from all the rows at once, from a few, or from one at a time."),
+        refusal=say("The method must be one of: {names}.", names=(*METHODS,)),
+    )
+    batch_size: int | None = setting(
+        None,
+        Number("N", 1, math.inf, whole=True, optional=True),
+        say("Batch size"),
+        say("The rows behind each update of mini-batch descent: 32 if not given."),
+        refusal=say("The batch size must be a whole number, 1 or more."),
+        objection=_if_method_takes("batch_size", say("The batch size")),
+    )
+    shuffle: bool = setting(
+        True,
+        Switch(),
+        say("Shuffle"),
+        say("Shuffling visits the rows in a new order every epoch."),
+        objection=_if_method_takes("shuffle", say("Shuffling")),
+    )
+    momentum: float | Auto = setting(
+        0.0,
+        Number("auto|B", 0, math.nextafter(1, 0), words=(AUTO,)),
+        say("Momentum β"),
+        say("The share of each step that is carried into the next, from 0 to below 1."),
+        refusal=say("Momentum must be at least 0 and below 1, such as 0.9."),
+        objection=_if_method_takes("momentum", say("Momentum")),
+    )
+    decay: float | Auto = setting(
+        0.0,
+        Number("auto|D", 0, 1e6, words=(AUTO,)),
+        say("Decay of α"),
+        say("Epoch k uses α / (1 + decay·k), which lets a noisy descent settle."),
+        refusal=say("The decay of α must be from 0 to 1e6, such as 0.01."),
+        objection=_if_method_takes("decay", say("The decay of α")),
+    )
+    start: str | tuple[float, ...] = setting(
+        "random",
+        _Start(STARTS),
+        say("Start"),
+        say("Where θ is before the first epoch."),
+        refusal=say("The start must be “random”, “zeros” or a finite number for each θ."),
+    )
+    seed: int = setting(
+        0,
+        Number("S", 0, 2**63 - 1, whole=True),
+        say("Seed"),
+        say("The same seed gives the same start, shuffle and hold-out."),
+        refusal=say("The seed must be a whole number, 0 or more."),
+    )
 
     def with_method(self, method: str) -> "Settings":
-        """The same, less the options that this method does not take."""
-        takes = METHODS[method].options
-        dropped = {name: value for name, value in METHOD_OPTIONS.items() if name not in takes}
-        return replace(self, method=method, **dropped)
+        return self.changed(method=method)
 
     def rescaled(self, scaling: str) -> "Settings":
         """The same, less a given starting θ, which means nothing under another scaling."""
         start = self.start if isinstance(self.start, str) else "random"
         return replace(self, scaling=scaling, start=start)
-
-    def _rules(self) -> list[tuple[bool, Message]]:
-        return [
-            (
-                self.scaling in SCALINGS,
-                say("The scaling must be one of: {names}.", names=(*SCALINGS,)),
-            ),
-            (
-                self.method in METHODS,
-                say("The method must be one of: {names}.", names=(*METHODS,)),
-            ),
-            (
-                self.alpha == AUTO or _is_real(self.alpha, 1e-300, 1e300),
-                say("α must be a number above 0, such as 0.1 or 1e-7."),
-            ),
-            (
-                self.epochs == AUTO or _is_whole(self.epochs, 1, MAX_EPOCHS),
-                say("Epochs must be a whole number from 1 to {limit}.", limit=MAX_EPOCHS),
-            ),
-            (
-                all(_is_real(value, -1e140, 1e140) for value in self.start)
-                if isinstance(self.start, tuple)
-                else self.start in STARTS,
-                say("The start must be “random”, “zeros” or a finite number for each θ."),
-            ),
-            (
-                _is_whole(self.seed, 0, MAX_SEED),
-                say("The seed must be a whole number, 0 or more."),
-            ),
-            (
-                self.batch_size is None or _is_whole(self.batch_size, 1, math.inf),
-                say("The batch size must be a whole number, 1 or more."),
-            ),
-            (
-                self.momentum == AUTO or _is_real(self.momentum, 0, math.nextafter(1, 0)),
-                say("Momentum must be at least 0 and below 1, such as 0.9."),
-            ),
-            (
-                self.decay == AUTO or _is_real(self.decay, 0, 1e6),
-                say("The decay of α must be from 0 to 1e6, such as 0.01."),
-            ),
-        ]
-
-
-def _is_real(value: object, low: float, high: float) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and low <= float(value) <= high
-
-
-def _is_whole(value: object, low: int, high: float) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high

@@ -1,8 +1,10 @@
 """The choices that decide which rows and columns a model sees."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from explorer.declared import Declared, Number, OneOf, setting
 from explorer.messages import Message, UserError, say
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
@@ -13,23 +15,34 @@ SPLITS = {"random": say("at random"), "last": say("the last")}
 
 
 @dataclass(frozen=True)
-class Selection:
-    """Study files store these fields by name."""
-
+class Selection(Declared):
     target: str
     features: tuple[str, ...]
-    degree: int = 1
-    holdout: float = 0.0
-    split: str = "random"
-    seed: int = 0
+    holdout: float = setting(
+        0.0,
+        Number("FRACTION", 0, math.nextafter(1, 0), step=0.05),
+        say("Hold-out"),
+        say("Keep this share of the rows out of training, to test the model on new ones."),
+        refusal=say("The hold-out must be a fraction from 0 to below 1, such as 0.2."),
+    )
+    split: str = setting(
+        "random",
+        OneOf(SPLITS),
+        say("Held rows"),
+        say("For a time series, hold out the last rows."),
+        refusal=say("The split must be one of: {names}.", names=(*SPLITS,)),
+    )
+    degree: int = setting(
+        1,
+        Number("K", 1, MAX_DEGREE, whole=True, step=1),
+        say("Degree"),
+        say("Add the powers of each numeric feature, to fit a curve."),
+        refusal=say("The degree must be from 1 to {limit}.", limit=MAX_DEGREE),
+    )
+    seed: int = 0  # follows the settings' seed
 
     def __post_init__(self) -> None:
-        if not 1 <= self.degree <= MAX_DEGREE:
-            raise UserError(say("The degree must be from 1 to {limit}.", limit=MAX_DEGREE))
-        if not 0 <= self.holdout < 1:
-            raise UserError(say("The hold-out must be a fraction from 0 to below 1, such as 0.2."))
-        if self.split not in SPLITS:
-            raise UserError(say("The split must be one of: {names}.", names=(*SPLITS,)))
+        super().__post_init__()
         if not self.holdout or self.split != "random":
             # Two selections of the same rows must be equal, or the rows would be prepared again.
             object.__setattr__(self, "seed", 0)

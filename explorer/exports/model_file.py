@@ -2,18 +2,26 @@
 
 from pathlib import Path
 
+import msgspec
+
+from explorer.exports import model_v2 as v2
 from explorer.exports.versioned import DocumentFormat
 from explorer.messages import file_error, say
 from explorer.study.data.selection import MAX_DEGREE
 from explorer.study.data.terms import Term
 from explorer.study.predict.trained import TrainedModel
 
-MODEL_FORMAT = DocumentFormat("descent-explorer-model", 1, say("a Descent Explorer model file"))
+MODEL_FORMAT = DocumentFormat(
+    "descent-explorer-model", 2, say("a Descent Explorer model file"), [v2.from_version_1]
+)
 MAX_BYTES = 50_000_000
 
 
 def model_json(model: TrainedModel) -> str:
-    return MODEL_FORMAT.encode(model).decode()
+    """In the oldest version that holds it, so that older releases open all that they can."""
+    saved = msgspec.convert(msgspec.to_builtins(model), v2.Model)
+    older = v2.as_version_1(saved)
+    return (MODEL_FORMAT.encode(older, 1) if older else MODEL_FORMAT.encode(saved)).decode()
 
 
 def read_model(path: Path) -> TrainedModel:
@@ -24,7 +32,8 @@ def read_model(path: Path) -> TrainedModel:
         raise file_error(path, error) from error
     if len(content) > MAX_BYTES:
         raise MODEL_FORMAT.foreign(path.name)
-    model = MODEL_FORMAT.decode(content, TrainedModel, path.name)
+    saved = MODEL_FORMAT.decode(content, v2.Model, path.name)
+    model = msgspec.convert(msgspec.to_builtins(saved), TrainedModel)
     if not _agrees(model):
         raise MODEL_FORMAT.damaged(path.name, say("its terms, θ and scaling do not agree"))
     return model

@@ -1,13 +1,16 @@
-"""JSON documents that name their format and version."""
+"""JSON documents that name their format and version, and are brought up to date when read."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
 from explorer.messages import Message, UserError, say
 
 T = TypeVar("T")
+Json = dict[str, Any]
+Migration = Callable[[Json], Json]
 
 
 @dataclass(frozen=True)
@@ -18,16 +21,38 @@ class _Stamp:
 
 @dataclass(frozen=True)
 class DocumentFormat:
-    name: str
-    version: int
-    title: Message
+    """`migrations[0]` takes version 1 to 2, and so on.
 
-    def encode(self, body: object) -> bytes:
-        document = {"format": self.name, "version": self.version, **msgspec.to_builtins(body)}
-        return msgspec.json.format(msgspec.json.encode(document)) + b"\n"
+    A migration should start with `msgspec.convert` to its own version's type, which names any
+    damage. A key that it misses, or finds of the wrong type, is reported as damage too.
+    """
+
+    name: str
+    version: int  # the newest
+    title: Message
+    migrations: Sequence[Migration] = ()
+
+    def __post_init__(self) -> None:
+        assert len(self.migrations) == self.version - 1, "each new version needs a migration"
+
+    def encode(self, body: object, version: int | None = None) -> bytes:
+        """`body` has the shape of that version, which is the newest if not given."""
+        stamp = {"format": self.name, "version": version or self.version}
+        return msgspec.json.format(msgspec.json.encode(stamp | msgspec.to_builtins(body))) + b"\n"
 
     def decode(self, content: bytes, shape: type[T], file: str) -> T:
+        """`shape` is the newest version's."""
         content = content.removeprefix(b"\xef\xbb\xbf")  # editors add this mark
+        version = self._version_of(content, file)
+        try:
+            data = msgspec.json.decode(content)
+            for migrate in self.migrations[version - 1 :]:
+                data = migrate(data)
+            return msgspec.convert(data, shape)
+        except (ValueError, LookupError, TypeError, RecursionError, msgspec.DecodeError) as error:
+            raise self.damaged(file, error) from error
+
+    def _version_of(self, content: bytes, file: str) -> int:
         try:
             stamp = msgspec.json.decode(content, type=_Stamp)
         except (ValueError, RecursionError, msgspec.DecodeError) as error:
@@ -47,10 +72,7 @@ class DocumentFormat:
             )
         if stamp.version < 1:
             raise self.damaged(file, say("it has no valid version"))
-        try:
-            return msgspec.json.decode(content, type=shape)
-        except (ValueError, msgspec.DecodeError) as error:
-            raise self.damaged(file, error) from error
+        return stamp.version
 
     def foreign(self, file: str) -> UserError:
         return UserError(say("{file} is not {kind}.", file=file, kind=self.title))

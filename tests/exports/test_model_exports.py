@@ -90,7 +90,7 @@ def test_a_version_1_model_file_still_opens():
         (lambda text: "[1]", "not a Descent Explorer model"),
         (lambda text: '{"a":' * 10**5, "not a Descent Explorer model"),
         (lambda text: text.replace("explorer-model", "other"), "not a Descent Explorer model"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "newer"),
         (lambda text: text.replace('"theta": [', '"theta": [1,'), "do not agree"),
         (lambda text: text.replace('"theta": [', '"theta": [NaN,'), "damaged"),
         (lambda text: text.replace('"theta"', '"other"'), "damaged.*theta"),

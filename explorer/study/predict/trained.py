@@ -37,7 +37,7 @@ class Optimum:
 class Training:
     method: str
     alpha: float
-    alpha_limit: float
+    alpha_limit: float | None
     epochs: int
     outcome: Outcome
     cost: float
@@ -54,6 +54,7 @@ class Training:
     momentum: float
     shuffle: bool
     decay: float
+    optimizer: str
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class TrainedModel:
-    """Model files store these fields by name."""
+    """What a model file says of it is fixed apart, in `exports/model_v1.py` and later."""
 
     target: str
     features: tuple[str, ...]
@@ -178,6 +179,7 @@ def _training(moment: Moment) -> Training:
         momentum=rule.momentum,
         shuffle=rule.shuffle,
         decay=rule.decay,
+        optimizer="plain",
     )
 
 

@@ -83,12 +83,13 @@ def _summarize(moment: Moment, model: TrainedModel) -> None:
     show_grid(theta_grid(moment))
     show_grid(metrics_grid(model.metrics, model.target))
     show()
+    settings, limit = moment.run.describe(), model.training.alpha_limit
     show(
         say(
-            "{rows} training rows; {settings}; stable limit {limit}; J = {cost}, J* = {lowest}.",
+            "{rows} training rows; {settings}; {limit}; J = {cost}, J* = {lowest}.",
             rows=model.training.rows_used,
-            settings=moment.run.describe(),
-            limit=model.training.alpha_limit,
+            settings=settings,
+            limit=say("stable limit {limit}", limit=limit) if limit else say("no stable limit"),
             cost=model.training.cost,
             lowest=model.optimum.cost,
         )

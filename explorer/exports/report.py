@@ -59,13 +59,15 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
 def _settings(moment: Moment, model: TrainedModel) -> list[tuple[str, object]]:
     training, method = model.training, moment.run.plan.method
     start = STARTS[training.start] if isinstance(training.start, str) else _("a chosen θ")
+    limit = training.alpha_limit
     rows: list[tuple[str, object]] = [
         (_("Training rows"), format_count(training.rows_used)),
         (_("Rows left out"), format_count(training.rows_dropped)),
+        (_("Optimizer"), moment.run.plan.rule.optimizer.title),
         (_("Method"), method.title),
         (_("Scaling"), SCALINGS[training.scaling].title),
         (_("Learning rate α"), format_number(training.alpha)),
-        (_("Stable limit of α"), format_number(training.alpha_limit)),
+        (_("Stable limit of α"), _("none") if limit is None else format_number(limit)),
         (_("Epochs"), format_count(training.epochs)),
         (_("Start"), start),
         (_("Seed"), training.seed),

@@ -8,29 +8,14 @@ from explorer.arrays import Floats
 from explorer.messages import UserError, say
 from explorer.model.compress import Compressed
 from explorer.model.least_squares import LeastSquares
+from explorer.model.objective import Objective
 from explorer.model.scaling import Scaling
 
 _LARGEST_UNSCALED = 1e140  # curvature squares the features
 _FINEST = 1e-10  # of the target's size; θ₀ has too few digits to resolve a narrower spread
 _FLATTEST = 1e-100  # of the steepest; keeps ratios finite where rounding leaves a zero
 
-
-class Cost:
-    """J of some rows, through their compressed stand-ins `X` and `y`."""
-
-    def __init__(self, data: Compressed, scaling: Scaling) -> None:
-        ones, shifted = data.R[:, :1], data.R[:, 1:]
-        shift = data.centre - np.append(scaling.offset, 0.0)
-        with np.errstate(over="ignore"):  # held-out rows may lie anywhere
-            columns = (shifted + ones * shift) / np.append(scaling.scale, 1.0)
-        self.X: Floats = np.ascontiguousarray(np.hstack([ones, columns[:, :-1]]))
-        self.y: Floats = np.ascontiguousarray(columns[:, -1])
-        self.m = data.count
-
-    def __call__(self, theta: Floats) -> float:
-        with np.errstate(over="ignore", invalid="ignore"):
-            e = self.y - self.X @ theta
-            return float(e @ e) / (2 * self.m)
+Cost = Objective
 
 
 class Bowl:
@@ -49,7 +34,7 @@ class Bowl:
             raise UserError(say("These features are too large to use raw. Normalize them."))
         self.longest_row = float(reach @ reach)  # a bound on xᵀx
 
-        self.cost = Cost(data, scaling)
+        self.cost = Objective(data, scaling)
         self.cost.X[:, ~self.free] = 0.0
         self.means: Floats = self.cost.X[0] / self.cost.X[0, 0]
         self.deviations: Floats = np.append(0.0, data.deviation[:-1] / scaling.scale) * self.free

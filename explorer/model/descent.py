@@ -6,9 +6,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from explorer.model.bowl import Cost
 from explorer.model.history import History
 from explorer.model.methods.base import Position
+from explorer.model.objective import Objective
 from explorer.model.plan import CONVERGED, Plan
 from explorer.model.settings import AUTO
 from explorer.progress import Progress, unwatched
@@ -28,7 +28,7 @@ class Outcome(StrEnum):
 class Descent:
     """However its calls to `advance` are cut up, a plan gives the same numbers."""
 
-    def __init__(self, plan: Plan, holdout: Cost | None = None) -> None:
+    def __init__(self, plan: Plan, holdout: Objective | None = None) -> None:
         self.plan = plan
         self.history = History(plan, holdout)
         self.share_of_epoch = 0.0
@@ -68,7 +68,7 @@ class Descent:
                     if not item.cost < self._ceiling:
                         self._end(Outcome.DIVERGED)
                         return
-                    if self._ends_on_arrival and self.plan.bowl.distance(item.theta) <= CONVERGED:
+                    if self._ends_on_arrival and self.plan.arrived(history.epoch, item):
                         self.last_epoch = history.epoch
                         break
                 else:

@@ -12,6 +12,7 @@ from explorer.model.bowl import Bowl
 from explorer.model.compress import compress
 from explorer.model.descent import Descent, Outcome
 from explorer.model.least_squares import solve
+from explorer.model.optimizers import PLAIN
 from explorer.model.plan import Plan
 from explorer.model.rows import ArrayRows
 from explorer.model.scaling import Scaling
@@ -19,14 +20,25 @@ from explorer.model.settings import AUTO, Auto, Settings
 
 
 class DivergenceError(ValueError):
-    """α was past the stable limit, which `alpha_limit` holds."""
+    """α was past the stable limit, which `alpha_limit` holds.
 
-    def __init__(self, alpha: float, alpha_limit: float) -> None:
+    An adaptive optimizer has no limit (None), and diverges only where α is so large that J overflows.
+    """
+
+    def __init__(self, alpha: float, alpha_limit: float | None) -> None:
         super().__init__(alpha, alpha_limit)
         self.alpha = alpha
         self.alpha_limit = alpha_limit
 
     def __str__(self) -> str:
+        if self.alpha_limit is None:
+            return str(
+                say(
+                    "The descent diverged: steps of α = {alpha} made J too large to compute. "
+                    "Use a smaller α, or “auto”.",
+                    alpha=self.alpha,
+                )
+            )
         return str(
             say(
                 "The descent diverged: α = {alpha} is past the stable limit of {limit}. "
@@ -56,6 +68,7 @@ class LinearRegression:
     momentum: float | Auto = 0.0
     shuffle: bool = True
     decay: float | Auto = 0.0
+    optimizer: str = PLAIN
 
     def __post_init__(self) -> None:
         self._scaling: Scaling | None = None
@@ -107,6 +120,7 @@ class LinearRegression:
             momentum=self.momentum,
             shuffle=self.shuffle or self.method == "batch",  # no order changes a sum
             decay=self.decay,
+            optimizer=self.optimizer,
         )
 
 

@@ -1,19 +1,22 @@
 """Settings + a bowl → the numbers that a run will use, and what can be said of it beforehand."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import UserError, say
-from explorer.model import tuning
 from explorer.model.bowl import Bowl
-from explorer.model.forecast import Forecast, Route
 from explorer.model.methods import METHODS
 from explorer.model.methods.base import Position, Rule
+from explorer.model.optimizers import OPTIMIZERS, PLAIN
 from explorer.model.rows import Rows
 from explorer.model.settings import AUTO, DEFAULT_BATCH_SIZE, Settings
+from explorer.model.theory import tuning
+from explorer.model.theory.forecast import Forecast, Route
+from explorer.model.theory.journey import Journey
 
 CONVERGED = 1e-4
 SETTLED = 1e-8  # automatic epochs go this far, so that the printed digits agree
@@ -22,31 +25,56 @@ _RISE = 100  # a diverging run goes on until J is this many times its start
 _RISE_EPOCHS = 8
 _NOISY_EPOCHS = 20, 20_000
 _NOISY_ROW_BUDGET = 30_000_000
+_NOISY_UPDATE_BUDGET = 300_000  # for the optimizers that cannot take rows in blocks
+_SETTLING_EPOCHS = 2_000
+_LOOK_BITS = 7  # a run with no forecast looks 64 times for its arrival, each time the epochs double
 
 
 class Plan:
+    """`alpha_limit` and `forecast` are None for an optimizer that has no theory."""
+
     def __init__(self, bowl: Bowl, rows: Rows, settings: Settings) -> None:
         self.settings = settings
         self.bowl = bowl
         self.method = METHODS[settings.method]
-        self.rule = _rule(bowl, rows, settings)
-        self.alpha_limit = tuning.alpha_limit(bowl, self.rule.batch_size, self.rule.momentum)
         theta = _start(bowl, settings)
-        self.start = Position(theta, np.zeros_like(theta), bowl.cost(theta))
-        if not math.isfinite(self.start.cost):
+        cost = bowl.cost(theta)
+        if not math.isfinite(cost):
             raise UserError(say("The start is too far from the data for J to be computed."))
-        # Exact for a predictable rule. Otherwise it is the drift beneath the noise.
-        self.forecast = Forecast(bowl, theta, self.rule.alpha, self.rule.momentum)
+        size = self.method.rows_per_update or len(rows)
+        if "batch_size" in self.method.options:
+            size = min(len(rows), settings.batch_size or DEFAULT_BATCH_SIZE)
+        most = _most_epochs(settings, len(rows), size)
+        self.journey = Journey(bowl, theta, size, bool(settings.decay), most, CONVERGED)
+        self.rule = rule = _rule(self.journey, rows, settings)
+        self.start = Position(rule.optimizer_after(0).start(theta), cost)
+        self.alpha_limit: float | None = None
+        self.forecast: Forecast | None = None
+        if theory := rule.optimizer.theory:
+            self.alpha_limit = tuning.alpha_limit(theory, bowl, size, rule.momentum)
+            # Exact for a predictable rule. Otherwise it is the drift beneath the noise.
+            self.forecast = Forecast(theory, bowl, theta, rule.alpha, rule.momentum)
 
-    @property
-    def at_limit(self) -> bool:
-        return self.rule.predictable and math.isclose(
-            self.rule.alpha, self.alpha_limit, rel_tol=1e-12
+    def resolved(self) -> Settings:
+        """Settings that give the same rule and start, with no choice left open but the epochs."""
+        rule = self.rule
+        return replace(
+            self.settings,
+            alpha=rule.alpha,
+            start=tuple(self.start.theta.tolist()),
+            batch_size=rule.batch_size if "batch_size" in self.method.options else None,
+            momentum=rule.momentum,
+            decay=rule.decay,
         )
 
     @property
+    def at_limit(self) -> bool:
+        limit = self.alpha_limit or math.inf
+        return self.rule.predictable and math.isclose(self.rule.alpha, limit, rel_tol=1e-12)
+
+    @property
     def past_limit(self) -> bool:
-        return self.rule.alpha > self.alpha_limit and not self.at_limit
+        return self.rule.alpha > (self.alpha_limit or math.inf) and not self.at_limit
 
     @property
     def must_diverge(self) -> bool:
@@ -54,6 +82,8 @@ class Plan:
 
     @cached_property
     def route(self) -> Route:
+        """The forecast at enough epochs to draw it. Only where there is one."""
+        assert self.forecast is not None
         return Route(self.forecast, self.epochs)
 
     @cached_property
@@ -66,8 +96,10 @@ class Plan:
 
     @cached_property
     def epochs(self) -> int:
-        """How many epochs the run takes, unless it overflows or is stopped."""
+        """How many epochs the run takes, unless it overflows, arrives sooner or is stopped."""
         asked = self.settings.epochs
+        if self.forecast is None:
+            return self._unforeseen_epochs() if asked == AUTO else asked
         if not self.rule.predictable:
             return self._noisy_epochs() if asked == AUTO else asked
         most = MAX_AUTO_EPOCHS if asked == AUTO else asked
@@ -78,14 +110,26 @@ class Plan:
             return most
         return max(1, min(most, self.epochs_to_settle))
 
-    def drift_distance(self, epochs: int) -> float:
+    def arrived(self, epoch: int, position: Position) -> bool:
+        """Whether automatic epochs end here, where no forecast has counted them."""
+        if self.rule.updates_per_epoch > 1 or self.forecast:
+            return self.bowl.distance(position.theta) <= CONVERGED
+        if epoch % (1 << max(0, epoch.bit_length() - _LOOK_BITS)):  # a look costs two epochs
+            return False
+        # An adaptive optimizer that goes on for more digits is thrown out again, sooner or later.
+        tolerance = SETTLED if epoch < _SETTLING_EPOCHS else CONVERGED
+        return self.bowl.distance(position.theta) <= tolerance
+
+    def drift_distance(self, epochs: int) -> float | None:
         """How far from the optimum θ would be after these epochs without sampling noise."""
+        if self.forecast is None:
+            return None
         decay = self.rule.decay
         spent = math.log1p(decay * epochs) / decay if decay else epochs
         return self.forecast.distance(spent * self.rule.updates_per_epoch)
 
     def _epochs_to_within(self, tolerance: float) -> int | None:
-        if self.rule.predictable and (self.at_limit or self.past_limit):
+        if self.forecast is None or self.at_limit or self.must_diverge:
             return None
         steps = self.forecast.steps_to_within(tolerance)
         if steps is None:
@@ -95,28 +139,43 @@ class Plan:
 
     def _noisy_epochs(self) -> int:
         """Until the drift is over, or for as long as a decay gains, within a budget of work."""
-        fewest, most = _NOISY_EPOCHS
-        most = max(3, min(most, _NOISY_ROW_BUDGET // len(self.rule.rows)))
+        most = self.journey.most_epochs
         if self.rule.decay or self.epochs_to_converge is None:
             return most
-        return min(most, max(fewest, self.epochs_to_converge))
+        return min(most, max(_NOISY_EPOCHS[0], self.epochs_to_converge))
+
+    def _unforeseen_epochs(self) -> int:
+        return self.journey.most_epochs if self.rule.decay else self.journey.epochs(self.rule.alpha)
 
 
-def _rule(bowl: Bowl, rows: Rows, settings: Settings) -> Rule:
-    method = METHODS[settings.method]
-    size = method.rows_per_update or len(rows)
-    if "batch_size" in method.options:
-        size = min(len(rows), settings.batch_size or DEFAULT_BATCH_SIZE)
+def _most_epochs(settings: Settings, rows: int, batch_size: int) -> int:
+    """What automatic epochs may take, for about the same work whatever the method."""
+    if batch_size == rows and not settings.decay:
+        return MAX_AUTO_EPOCHS
+    most = min(_NOISY_EPOCHS[1], _NOISY_ROW_BUDGET // rows)
+    if settings.optimizer != PLAIN:
+        most = min(most, _NOISY_UPDATE_BUDGET * batch_size // rows)
+    return max(3, most)
+
+
+def _rule(journey: Journey, rows: Rows, settings: Settings) -> Rule:
+    bowl, size, optimizer = journey.bowl, journey.batch_size, OPTIMIZERS[settings.optimizer]
     alpha = None if settings.alpha == AUTO else float(settings.alpha)
-    momentum = settings.momentum
-    if momentum == AUTO:
-        momentum = tuning.automatic_momentum(bowl, size, alpha)
-    alpha = alpha or tuning.automatic_alpha(bowl, size, momentum, bool(settings.decay))
-    decay = settings.decay
-    if decay == AUTO:
-        decay = tuning.automatic_decay(bowl, alpha / (1 - momentum) * len(rows) / size)
+    momentum, decay = settings.momentum, settings.decay
+    if theory := optimizer.theory:
+        if momentum == AUTO:
+            momentum = tuning.automatic_momentum(theory, bowl, size, alpha)
+        alpha = alpha or tuning.automatic_alpha(theory, bowl, size, momentum, bool(decay))
+        if decay == AUTO:
+            decay = tuning.automatic_decay(bowl, alpha / (1 - momentum) * len(rows) / size)
+    else:
+        momentum = tuning.USUAL_MOMENTUM if momentum == AUTO else momentum
+        alpha = alpha or optimizer.automatic_alpha(journey)
+        decay = journey.decay if decay == AUTO else decay
     shuffle = settings.shuffle and size < len(rows)
-    return Rule(bowl, rows, alpha, float(momentum), size, shuffle, float(decay), settings.seed)
+    return Rule(
+        bowl, rows, optimizer, alpha, float(momentum), size, shuffle, float(decay), settings.seed
+    )
 
 
 def _start(bowl: Bowl, settings: Settings) -> Floats:

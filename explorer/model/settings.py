@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from explorer.declared import AUTO, Auto, Declared, Form, Number, OneOf, Switch, setting
 from explorer.messages import Message, say
 from explorer.model.methods import METHODS
+from explorer.model.optimizers import OPTIMIZERS, PLAIN
 from explorer.model.scaling import SCALINGS
 
 __all__ = [
@@ -49,14 +50,34 @@ class _Start(OneOf):
 
 
 def _if_method_takes(option: str, name: Message) -> Callable[[Any], Message | None]:
+    takers = tuple(key for key, method in METHODS.items() if option in method.options)
+
     def objection(values: Any) -> Message | None:
-        if option in METHODS[values.method].options:
+        if values.method in takers:
             return None
         return say(
-            "{setting} does not apply to the method “{method}”.", setting=name, method=values.method
+            "{setting} does not apply to the method “{method}”. Leave it out, or choose one of "
+            "these methods: {names}.",
+            setting=name,
+            method=values.method,
+            names=takers,
         )
 
     return objection
+
+
+def _momentum_objection(values: Any) -> Message | None:
+    takes = OPTIMIZERS[values.optimizer].takes_momentum
+    if takes is None:
+        return _if_method_takes("momentum", say("Momentum"))(values)
+    if takes:
+        return None
+    return say(
+        "Momentum does not apply to the optimizer “{optimizer}”. Leave it out, or choose one of "
+        "these optimizers: {names}.",
+        optimizer=values.optimizer,
+        names=tuple(key for key, each in OPTIMIZERS.items() if each.takes_momentum is not False),
+    )
 
 
 @dataclass(frozen=True)
@@ -84,6 +105,13 @@ class Settings(Declared):
         say("An epoch is one pass over all the training rows."),
         refusal=say("Epochs must be a whole number from 1 to {limit}.", limit=MAX_EPOCHS),
         more=False,
+    )
+    optimizer: str = setting(
+        PLAIN,
+        OneOf({name: optimizer.title for name, optimizer in OPTIMIZERS.items()}),
+        say("Optimizer"),
+        say("The rule that turns a gradient into a step."),
+        refusal=say("The optimizer must be one of: {names}.", names=(*OPTIMIZERS,)),
     )
     method: str = setting(
         "batch",
@@ -113,7 +141,7 @@ class Settings(Declared):
         say("Momentum β"),
         say("The share of each step that is carried into the next, from 0 to below 1."),
         refusal=say("Momentum must be at least 0 and below 1, such as 0.9."),
-        objection=_if_method_takes("momentum", say("Momentum")),
+        objection=_momentum_objection,
     )
     decay: float | Auto = setting(
         0.0,
@@ -137,6 +165,18 @@ class Settings(Declared):
         say("The same seed gives the same start, shuffle and hold-out."),
         refusal=say("The seed must be a whole number, 0 or more."),
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.momentum == 0 and OPTIMIZERS[self.optimizer].takes_momentum:
+            object.__setattr__(self, "momentum", AUTO)  # with none, it would be plain descent
+
+    def changed(self, **changes: Any) -> Self:
+        """The automatic β that came with an optimizer also leaves with it."""
+        leaves = changes.get("optimizer", self.optimizer) != self.optimizer
+        if leaves and self.momentum == AUTO:
+            changes.setdefault("momentum", 0.0)
+        return super().changed(**changes)
 
     def with_method(self, method: str) -> "Settings":
         return self.changed(method=method)

@@ -7,6 +7,7 @@ import numpy as np
 from explorer.arrays import Floats, Ints
 from explorer.model.methods import minibatch, order
 from explorer.model.methods.base import Position, Rule
+from explorer.model.optimizers.base import State
 
 MOST_UPDATES = 400
 
@@ -15,7 +16,7 @@ MOST_UPDATES = 400
 class Updates:
     rows: Ints  # positions among the training rows, in the order visited
     thetas: Floats  # a row before the first update, then one after each
-    velocities: Floats
+    states: list[State]  # likewise
 
     @property
     def count(self) -> int:
@@ -27,8 +28,8 @@ def first_updates(rule: Rule, start: Position, done: int) -> Updates:
     rows = order.opening(rule, done)[: MOST_UPDATES * rule.batch_size]
     X, y = rule.scaled_rows(rows)
     with np.errstate(over="ignore", invalid="ignore"):
-        after = minibatch.updates(rule, done, X, y, start.theta, start.velocity)
-        states = np.array([(start.theta, start.velocity), *after])
-    finite = np.logical_and.accumulate((np.abs(states[:, 0]) < 1e140).all(axis=1))
-    finite[0] = True
-    return Updates(rows, states[finite, 0], states[finite, 1])
+        states = [start.state, *minibatch.updates(rule, done, X, y, start.state)]
+    thetas = np.array([state.theta for state in states])
+    finite = np.logical_and.accumulate((np.abs(thetas) < 1e140).all(axis=1))
+    kept = max(1, int(finite.sum()))
+    return Updates(rows, thetas[:kept], states[:kept])

@@ -9,6 +9,7 @@ from explorer.study.data.dataset import Dataset
 from explorer.study.run import make_plan
 
 _SWEEP = 1.05, 0.005, 0.05, 0.95, 0.5  # shares of the stable limit; the sound one ends on show
+_OPEN_SWEEP = 10, 1e-4, 1e-3, 1, 0.03  # with no limit: shares of the way that θ has to go
 _SWEEP_EPOCHS = 2_000
 _METHOD_EPOCHS = 200
 _ROW_BUDGET = 2_000_000  # for runs that visit every row in every epoch
@@ -19,10 +20,14 @@ def alpha_sweep(dataset: Dataset, settings: Settings) -> list[Settings]:
     plan = make_plan(dataset, replace(settings, alpha=AUTO))
     epochs = settings.epochs
     if epochs == AUTO:
-        most = _SWEEP_EPOCHS if plan.rule.predictable else _noisy_epochs(dataset)
+        most = _SWEEP_EPOCHS if plan.rule.updates_per_epoch == 1 else _noisy_epochs(dataset)
         epochs = min(most, plan.epochs)
     fixed = replace(settings, epochs=epochs, momentum=plan.rule.momentum)
-    return [replace(fixed, alpha=float(f"{share * plan.alpha_limit:.3g}")) for share in _SWEEP]
+    if plan.alpha_limit is None:
+        alphas = [share * plan.journey.length for share in _OPEN_SWEEP]
+    else:
+        alphas = [share * plan.alpha_limit for share in _SWEEP]
+    return [replace(fixed, alpha=float(f"{alpha:.3g}")) for alpha in alphas]
 
 
 def method_comparison(dataset: Dataset, settings: Settings) -> list[Settings]:

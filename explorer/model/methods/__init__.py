@@ -1,4 +1,4 @@
-"""The ways to descend. To add one, write its module and list it here."""
+"""Which rows each gradient sees: all, a batch or one. Any optimizer goes with any of these."""
 
 from explorer.messages import say
 from explorer.model.methods import batch, minibatch, stochastic

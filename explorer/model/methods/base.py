@@ -2,20 +2,28 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import Message
 from explorer.model.bowl import Bowl
+from explorer.model.objective import Objective
+from explorer.model.optimizers.base import Optimizer, State
+from explorer.model.optimizers.proximal import proximal_step
 from explorer.model.rows import Rows
 
 
 class Position(NamedTuple):
     """All that a descent needs to go on from the end of an epoch."""
 
-    theta: Floats
-    velocity: Floats
+    state: State
     cost: float
+
+    @property
+    def theta(self) -> Floats:
+        theta: Floats = self.state.theta
+        return theta
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +32,7 @@ class Rule:
 
     bowl: Bowl
     rows: Rows
+    optimizer: type[Optimizer]
     alpha: float
     momentum: float
     batch_size: int
@@ -32,16 +41,27 @@ class Rule:
     seed: int
 
     @property
+    def objective(self) -> Objective:
+        return self.bowl.cost
+
+    @property
     def updates_per_epoch(self) -> int:
         return -(-len(self.rows) // self.batch_size)
 
     @property
     def predictable(self) -> bool:
         """Whether every epoch is the same linear map, so that a forecast can be exact."""
-        return self.updates_per_epoch == 1 and not self.decay
+        return self.optimizer.theory is not None and self.updates_per_epoch == 1 and not self.decay
 
     def alpha_after(self, epochs: int) -> float:
         return self.alpha / (1 + self.decay * epochs)
+
+    def optimizer_after(self, epochs: int) -> Optimizer:
+        return self.optimizer(self.alpha_after(epochs), self.momentum)
+
+    def step_after(self, epochs: int) -> Callable[[State, Floats], State]:
+        optimizer, penalty = self.optimizer_after(epochs), self.objective.penalty
+        return partial(proximal_step, optimizer, penalty) if penalty else optimizer.step
 
     def scaled_rows(self, which: slice | Ints) -> tuple[Floats, Floats]:
         X, y = self.rows.take(which)

@@ -6,28 +6,25 @@ from itertools import count
 from explorer.arrays import Floats
 from explorer.model.methods import order
 from explorer.model.methods.base import Epochs, Position, Rule
+from explorer.model.optimizers.base import State
 
 _CHUNK_UPDATES = 128
 
 
 def epochs(rule: Rule, start: Position, done: int) -> Epochs:
-    theta, v = start.theta, start.velocity
+    state = start.state
     feed = order.Feed(rule, _CHUNK_UPDATES)
     for epoch in count(done):
         for X, y, share in feed.chunks(epoch):
-            *_, (theta, v) = updates(rule, epoch, X, y, theta, v)
+            *_, state = updates(rule, epoch, X, y, state)
             yield share
-        yield Position(theta, v, rule.bowl.cost(theta))
+        yield Position(state, rule.objective(state.theta))
 
 
-def updates(
-    rule: Rule, epoch: int, rows: Floats, targets: Floats, theta: Floats, v: Floats
-) -> Iterator[tuple[Floats, Floats]]:
-    """θ and the velocity after each batch of these rows."""
-    alpha, beta, size = rule.alpha_after(epoch), rule.momentum, rule.batch_size
-    for first in range(0, len(targets), size):
-        X, y = rows[first : first + size], targets[first : first + size]
-        e = y - X @ theta
-        v = beta * v + alpha / len(y) * (X.T @ e)
-        theta = theta + v
-        yield theta, v
+def updates(rule: Rule, epoch: int, X: Floats, y: Floats, state: State) -> Iterator[State]:
+    """The state after each batch of these rows."""
+    gradient_on, step, size = rule.objective.gradient_on, rule.step_after(epoch), rule.batch_size
+    for first in range(0, len(y), size):
+        batch = slice(first, first + size)
+        state = step(state, gradient_on(X[batch], y[batch], state.theta))
+        yield state

@@ -1,25 +1,32 @@
-"""Stochastic descent, the LMS rule: θ ← θ + α (y − h(x)) x for each row in turn."""
+"""Stochastic descent: an update from each row. Plain, that is the LMS rule, θ ← θ + α (y − h) x."""
 
 from itertools import count
 
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.model.methods import order
+from explorer.model.methods import minibatch, order
 from explorer.model.methods.base import Epochs, Position, Rule
+from explorer.model.optimizers.plain import Plain
 
 _BLOCK = 64
 _CHUNK_UPDATES = 4096
 
 
 def epochs(rule: Rule, start: Position, done: int) -> Epochs:
+    """Any rule can take batches of one row. The LMS rule has a far quicker way."""
+    lms = rule.optimizer is Plain and not rule.objective.penalty
+    return (_in_blocks if lms else minibatch.epochs)(rule, start, done)
+
+
+def _in_blocks(rule: Rule, start: Position, done: int) -> Epochs:
     theta = start.theta
     feed = order.Feed(rule, _CHUNK_UPDATES)
     for epoch in count(done):
         for X, y, share in feed.chunks(epoch):
             theta = _each_row(X, y, theta, rule.alpha_after(epoch))
             yield share
-        yield Position(theta, start.velocity, rule.bowl.cost(theta))
+        yield Position(start.state._replace(theta=theta), rule.objective(theta))
 
 
 def _each_row(rows: Floats, targets: Floats, theta: Floats, alpha: float) -> Floats:

@@ -54,7 +54,7 @@ def surface_chart(
         framed = [late, jitter[len(jitter) // 2 :], here]
     else:
         framed = [path, jitter, here]
-        if not plan.past_limit:  # the whole route, so that the frame holds still as θ moves
+        if plan.forecast and not plan.past_limit:  # all the route, so that the frame holds still
             framed.append(plane.coordinates(plan.route.thetas))
     x, y = plane.frame(np.vstack(framed), aspect, true_shape=False)
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.messages import Message, joined, say, say_count
-from explorer.model import tuning
 from explorer.model.plan import CONVERGED, MAX_AUTO_EPOCHS, Plan
 from explorer.model.settings import AUTO
+from explorer.model.theory import tuning
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class AlphaScale:
     zones: tuple[Message, ...]
     edges: tuple[float, ...]
     fastest: float | None  # None where no formula gives it
-    limit: float
+    limit: float | None  # None where the optimizer has none
 
     def place(self, alpha: float) -> float:
         return float(np.interp(math.log(alpha), np.log(self.edges), self._places()))
@@ -30,7 +30,7 @@ class AlphaScale:
     @property
     def digits(self) -> int:
         """Enough to tell the fastest α from the limit."""
-        gap = 1 - (self.fastest or 0) / self.limit
+        gap = 1 - (self.fastest or 0) / (self.limit or math.inf)
         return int(np.clip(math.ceil(1 - math.log10(max(gap, 1e-9))), 4, 6))
 
     def _places(self) -> list[float]:
@@ -39,14 +39,27 @@ class AlphaScale:
 
 def alpha_scale(plan: Plan) -> AlphaScale:
     limit, rule = plan.alpha_limit, plan.rule
+    theory = rule.optimizer.theory
+    if theory is None or limit is None:
+        return _open_scale(plan)
+    calm = tuning.automatic_alpha(
+        theory, plan.bowl, rule.batch_size, rule.momentum, bool(rule.decay)
+    )
     if rule.predictable:
         zones = (say("slow"), say("good"), say("zigzag"), say("diverges"))
-        edges = (limit / 2000, limit / 20, limit / 2, limit, limit * 4)
+        edges = (calm / 1000, calm / 10, calm, limit, limit * 4)
         fastest = tuning.fastest_alpha(plan.bowl, plan.start.theta, CONVERGED)
         return AlphaScale(zones, edges, None if rule.momentum else fastest, limit)
-    calm = tuning.automatic_alpha(plan.bowl, rule.batch_size, rule.momentum, bool(rule.decay))
     zones = (say("slow"), say("good"), say("noisy"), say("unsafe"))
     return AlphaScale(zones, (calm / 500, calm / 5, calm * 1.5, limit, limit * 10), None, limit)
+
+
+def _open_scale(plan: Plan) -> AlphaScale:
+    """With no limit, α is a length: the last zone's steps are longer than the whole way."""
+    calm = plan.rule.optimizer.automatic_alpha(plan.journey)
+    wild = max(2 * plan.journey.length, 10 * calm)
+    zones = (say("slow"), say("good"), say("bold"), say("overshoots"))
+    return AlphaScale(zones, (calm / 1000, calm / 10, calm * 2, wild, wild * 100), None, None)
 
 
 def about(count: int) -> int | float:
@@ -56,6 +69,11 @@ def about(count: int) -> int | float:
 
 
 def forecast_sentence(plan: Plan) -> Message:
+    if plan.forecast is None:
+        return say(
+            "No forecast and no stable limit: {optimizer} sizes its own steps.",
+            optimizer=plan.rule.optimizer.title,
+        )
     if not plan.rule.predictable:
         if plan.past_limit:
             return say("May diverge: α is past the safe limit of {limit}.", limit=plan.alpha_limit)

@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import Message, _, format_number, say
+from explorer.model.optimizers.base import State
 from explorer.model.scaling import RAW, SCALINGS
 from explorer.study.data.terms import symbol
 from explorer.study.explain.coefficients import TextTable, parameter_names
@@ -37,7 +38,7 @@ class _Batch:
     e: Floats
     squares: float
     pull: Floats
-    velocity: Floats
+    state: State
 
 
 def steps(moment: Moment) -> list[Step]:
@@ -56,20 +57,20 @@ def steps(moment: Moment) -> list[Step]:
 def _batch(moment: Moment) -> _Batch:
     run, rule, theta = moment.run, moment.run.plan.rule, moment.theta
     if rule.updates_per_epoch == 1:
-        size, velocity = rule.batch_size, moment.position.velocity
+        size, state = rule.batch_size, moment.position.state
         rows = np.arange(min(size, SHOWN_ROWS))
         all_X, all_y = run.bowl.cost.X, run.bowl.cost.y
     else:
         first = moment.update * rule.batch_size
         rows = moment.updates.rows[first : first + rule.batch_size]
-        size, velocity = len(rows), moment.updates.velocities[moment.update]
+        size, state = len(rows), moment.updates.states[moment.update]
         all_X, all_y = rule.scaled_rows(rows)
         rows = rows[:SHOWN_ROWS]
     X, y = rule.scaled_rows(rows)
     e = all_y - all_X @ theta
     lines = run.dataset.table.lines[run.dataset.train.rows.in_table(rows)]
     raw = rule.rows.take(rows)[0]
-    return _Batch(size, lines, raw, X, y, y - X @ theta, float(e @ e), all_X.T @ e, velocity)
+    return _Batch(size, lines, raw, X, y, y - X @ theta, float(e @ e), all_X.T @ e, state)
 
 
 def _scaling(moment: Moment, batch: _Batch) -> Step:
@@ -140,37 +141,52 @@ def _cost(moment: Moment, batch: _Batch) -> list[Step]:
 
 
 def _update(moment: Moment, batch: _Batch) -> list[Step]:
-    rule, theta = moment.run.plan.rule, moment.theta
-    alpha, beta = rule.alpha_after(moment.epoch), rule.momentum
-    change = beta * batch.velocity + alpha / batch.size * batch.pull
-    shown = range(min(len(theta), SHOWN_TERMS + 1))
+    count = "m" if moment.run.plan.rule.updates_per_epoch == 1 else "b"
     pulls = [
-        f"{symbol(j)}: {' + '.join(_cut(_products(batch, j), batch.size))}"
-        f" = {format_number(batch.pull[j])}"
-        for j in shown
+        f"{symbol(j)}: {' + '.join(_cut(_products(batch, j), batch.size))} = {format_number(pull)}"
+        for j, pull in enumerate(batch.pull[: SHOWN_TERMS + 1])
     ]
-    count = "m" if rule.updates_per_epoch == 1 else "b"
-    formula = f"θ ← θ + (α / {count}) Xᵀe"
-    working = f"α / {count} = {format_number(alpha)} / {batch.size}"
-    working += f" = {format_number(alpha / batch.size)}"
-    columns = {"θ": theta, f"(α / {count}) Xᵀe": alpha / batch.size * batch.pull}
-    if beta:
-        formula = f"v ← βv + (α / {count}) Xᵀe,   θ ← θ + v"
-        working += f"\nβ = {format_number(beta)}"
-        columns["βv"] = beta * batch.velocity
-    columns[_("new θ")] = theta + change
-    names = parameter_names(moment.run)
-    rows = [(names[j], *(format_number(values[j]) for values in columns.values())) for j in shown]
-    if len(rows) < len(theta):
-        rows.append((_MORE,) * len(rows[0]))
     return [
         Step(
-            say("Weigh the errors by each column: this points downhill, hence the plus below"),
+            say("Weigh the errors by each column: this points downhill"),
             f"Xᵀe = −{count}∇J",
-            "\n".join(_cut(pulls, len(theta))),
+            "\n".join(_cut(pulls, len(batch.pull))),
         ),
-        Step(say("Take the step"), formula, working, TextTable((_("term"), *columns), tuple(rows))),
+        _step(moment, batch, count),
     ]
+
+
+def _step(moment: Moment, batch: _Batch, count: str) -> Step:
+    """In the optimizer's own formulas. `count` is the symbol for the number of rows."""
+    optimizer = moment.run.plan.rule.optimizer_after(moment.epoch)
+    gradient = -batch.pull / batch.size
+    formulas, constants, parts = optimizer.explain(batch.state, gradient)
+    alpha = format_number(optimizer.alpha)
+    if "g" in parts:
+        formulas = ("g = −Xᵀe / {m}", *formulas)
+        first = f"α = {alpha},   {count} = {batch.size}"
+    else:
+        rate = format_number(optimizer.alpha / batch.size)
+        first = f"α / {count} = {alpha} / {batch.size} = {rate}"
+    given = ",   ".join(f"{name} = {format_number(value)}" for name, value in constants.items())
+    columns = {
+        "θ": moment.theta,
+        **{name.format(m=count): values for name, values in parts.items()},
+        _("new θ"): optimizer.step(batch.state, gradient).theta,
+    }
+    names = parameter_names(moment.run)
+    rows = [
+        (name, *(format_number(values[j]) for values in columns.values()))
+        for j, name in enumerate(names[: SHOWN_TERMS + 1])
+    ]
+    if len(rows) < len(names):
+        rows.append((_MORE,) * len(rows[0]))
+    return Step(
+        say("Take the step"),
+        ",   ".join(formulas).format(m=count),
+        f"{first}\n{given}".strip(),
+        TextTable((_("term"), *columns), tuple(rows)),
+    )
 
 
 def _products(batch: _Batch, column: int) -> list[str]:

@@ -120,7 +120,9 @@ def progress(run: Run, playing: bool) -> Verdict:
 
 def _diverged(run: Run) -> Verdict:
     plan = run.plan
-    if plan.rule.predictable:
+    if plan.alpha_limit is None:
+        why = say("Steps of α = {alpha} made J too large to compute.", alpha=plan.rule.alpha)
+    elif plan.rule.predictable:
         why = say(
             "α = {alpha} is past the stable limit of {limit}, so each step overshoots the "
             "minimum by more than the last.",
@@ -151,7 +153,10 @@ def _remedy(moment: Moment, distance: float) -> tuple[Message, Fix | None]:
         return say("At the limit itself, θ bounces for ever."), _safe_alpha(run)
     if plan.past_limit:
         return _past_safe_limit(run), _safe_alpha(run)
-    if not plan.rule.predictable and distance > _HOVERING * plan.drift_distance(moment.epoch):
+    drift = plan.drift_distance(moment.epoch)
+    if drift is None:
+        return say("It is still approaching the optimum, so more epochs will help."), None
+    if not plan.rule.predictable and distance > _HOVERING * drift:
         return _hovering(run)
     needed = plan.epochs_to_converge
     if needed is None or needed >= MAX_EPOCHS:

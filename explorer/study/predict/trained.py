@@ -179,7 +179,7 @@ def _training(moment: Moment) -> Training:
         momentum=rule.momentum,
         shuffle=rule.shuffle,
         decay=rule.decay,
-        optimizer="plain",
+        optimizer=settings.optimizer,
     )
 
 

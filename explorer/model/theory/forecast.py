@@ -1,7 +1,7 @@
 """Where full-gradient steps lead, in closed form. This serves advice: a run always iterates.
 
 Along each eigenvector of XᵀX / m the error shrinks by 1 − αλ a step. With momentum it follows
-e′ = (1 + β − αλ) e − β e₋₁.
+the optimizer's recurrence, from a first step that leaves (trace − β) of it.
 """
 
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from explorer.arrays import Floats
 from explorer.model.bowl import Bowl
+from explorer.model.theory.recurrence import Recurrence
 
 HORIZON = 10**30
 _CEILING = 1e40  # of growth: enough to show any divergence, and far from overflow
@@ -20,7 +21,10 @@ _NEARLY_CRITICAL = 1e-14
 
 
 class Forecast:
-    def __init__(self, bowl: Bowl, start: Floats, alpha: float, momentum: float) -> None:
+    def __init__(
+        self, theory: Recurrence, bowl: Bowl, start: Floats, alpha: float, momentum: float
+    ) -> None:
+        self._theory = theory
         self._bowl = bowl
         with np.errstate(over="ignore"):
             self._pull = np.minimum(alpha * bowl.curvature, _CEILING)
@@ -55,8 +59,8 @@ class Forecast:
     @cached_property
     def _roots(self) -> tuple[NDArray[Any], NDArray[Any]]:
         """Of the momentum recurrence, kept a little apart where they would meet."""
-        trace = 1 + self._momentum - self._pull
-        square = trace**2 - 4 * self._momentum
+        trace, determinant = self._theory.trace_and_determinant(self._pull, self._momentum)
+        square = trace**2 - 4 * determinant
         gap = np.sqrt(np.where(abs(square) < _NEARLY_CRITICAL, _NEARLY_CRITICAL, square) + 0j)
         return (trace + gap) / 2, (trace - gap) / 2
 

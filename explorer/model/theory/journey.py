@@ -1,0 +1,67 @@
+"""Sizes to choose α and epochs by, for an optimizer that has no theory.
+
+An adaptive optimizer divides the gradient by its own size, so its α is a length in θ's units,
+and the curvature says little about it.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.model.bowl import Bowl
+from explorer.model.theory import tuning
+from explorer.model.theory.recurrence import HeavyBall
+
+
+@dataclass(frozen=True, eq=False)
+class Journey:
+    bowl: Bowl
+    start: Floats
+    batch_size: int
+    decays: bool
+    most_epochs: int  # that automatic epochs allow
+    tolerance: float
+
+    @cached_property
+    def length(self) -> float:
+        """How far the θ with the furthest to go must move."""
+        way = float(np.abs(self.bowl.optimum_near(self.start) - self.start).max())
+        return max(way, self.finest_stride)
+
+    @cached_property
+    def finest_stride(self) -> float:
+        """Every θ may be off by this much at once, and still count as converged."""
+        bowl = self.bowl
+        effect = max(np.abs(bowl.means).sum(), bowl.deviations.max())
+        return float(self.tolerance * bowl.yardstick / effect)
+
+    @property
+    def noisy(self) -> bool:
+        return self.batch_size < self.bowl.data.count
+
+    @cached_property
+    def quiet_stride(self) -> float:
+        """The typical step of plain descent at its automatic α, once only noise moves it."""
+        bowl, size = self.bowl, self.batch_size
+        alpha = tuning.automatic_alpha(HeavyBall(), bowl, size, 0.0, self.decays)
+        column = np.sqrt(bowl.curvature.mean())
+        return float(alpha * bowl.exact.rmse * column * np.sqrt(tuning.sampling_noise(bowl, size)))
+
+    @property
+    def updates_per_epoch(self) -> int:
+        return -(-self.bowl.data.count // self.batch_size)
+
+    @property
+    def decay(self) -> float:
+        return 100 / self.most_epochs
+
+    def epochs(self, alpha: float) -> int:
+        """Ample to cover the way in steps of α, and then to cross the valley."""
+        updates = 4 * self.length / alpha + 40 * self.bowl.condition + 3000
+        return int(min(self.most_epochs, max(20, updates / self.updates_per_epoch)))
+
+    def stride_to_arrive(self, share: float) -> float:
+        """The step that covers the way in this share of the updates."""
+        return self.length / (share * self.most_epochs * self.updates_per_epoch)

@@ -22,7 +22,7 @@ from explorer.model.settings import AUTO, Auto, Settings
 class DivergenceError(ValueError):
     """α was past the stable limit, which `alpha_limit` holds.
 
-    An adaptive optimizer has no limit (None), and diverges only where α is so large that J overflows.
+    An adaptive optimizer has no limit (None), and diverges only where its steps make J overflow.
     """
 
     def __init__(self, alpha: float, alpha_limit: float | None) -> None:

@@ -7,12 +7,13 @@ from textwrap import fill
 from typing import Any
 
 from explorer.exports.atomic import replacing
-from explorer.messages import UserError, say, shortened
+from explorer.messages import UserError, at_most, distinct_names, say, shortened
 from explorer.study.charts.chart import Chart, Mark, Series, tag_places
 from explorer.study.charts.palette import LIGHT, Ink
 
 IMAGE_SUFFIXES = (".png", ".svg")
 _SIZE = 5.6, 3.8
+_LEGEND_LETTERS = 44
 ASPECT = 1.6  # of the plotted area at that size
 _STYLES: dict[Mark, dict[str, Any]] = {
     Mark.LINE: {"linewidth": 1.8},
@@ -63,13 +64,14 @@ def _draw(figure: Any, chart: Chart) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color=LIGHT.colour(Ink.GRID))
     axes.set_axisbelow(True)
-    drawn = {shortened(series.label): _plot(axes, chart, series) for series in chart.series}
+    drawn = {series.label: _plot(axes, chart, series) for series in chart.series}
     for series, x, y in tag_places(chart, 0.05):
         axes.text(x + 0.005, y, series.tag, color=LIGHT.colour(series.ink), va="center")
     drawn.pop("", None)
     axes.set(xlim=(0, 1), ylim=(0, 1))
     if drawn:
-        axes.legend(drawn.values(), drawn.keys(), fontsize=8, framealpha=0.85, edgecolor="none")
+        labels = distinct_names([*drawn], at_most(_LEGEND_LETTERS))
+        axes.legend(drawn.values(), labels, fontsize=8, framealpha=0.85, edgecolor="none")
     if chart.caption:
         figure.supxlabel(fill(chart.caption, 85), fontsize=8, color=LIGHT.colour(Ink.MUTED))
 

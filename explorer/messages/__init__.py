@@ -9,18 +9,27 @@ from explorer.messages.message import (
     listed,
     say,
     say_count,
-    shortened,
 )
-from explorer.messages.numbers import format_count, format_number, parse_count, parse_number
+from explorer.messages.names import at_most, distinct_names, shortened
+from explorer.messages.numbers import (
+    format_count,
+    format_number,
+    format_typed,
+    parse_count,
+    parse_number,
+)
 
 __all__ = [
     "LANGUAGES",
     "Message",
     "UserError",
     "_",
+    "at_most",
+    "distinct_names",
     "file_error",
     "format_count",
     "format_number",
+    "format_typed",
     "joined",
     "language",
     "listed",

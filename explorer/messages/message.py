@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Integral
@@ -11,6 +12,7 @@ from explorer.messages.language import ENGLISH, catalogue, language
 from explorer.messages.numbers import format_count, format_number
 
 LISTED_ITEMS = 8
+_ENDS_WITH_COMMA_NUMBER = re.compile(r"\d,\d[\d.e−]*$")
 
 
 @dataclass(frozen=True)
@@ -59,13 +61,6 @@ def listed(*items: object) -> Message:
     return Message("{items}", {"items": items})
 
 
-def shortened(name: str, most: int = 44) -> str:
-    """On one line, and cut in the middle: long names tend to differ at their ends."""
-    name = " ".join(name.split())
-    tail = most // 3
-    return name if len(name) <= most else f"{name[: most - tail - 1]}…{name[-tail:]}"
-
-
 def _word(value: object, code: str) -> str:
     if isinstance(value, Message):
         return value.worded(code)
@@ -74,10 +69,15 @@ def _word(value: object, code: str) -> str:
     if isinstance(value, float):
         return format_number(value, code=code)
     if isinstance(value, tuple):
-        # A thousands mark inside a list would read as the list's own comma.
-        words = [str(v) if isinstance(v, Integral) else _word(v, code) for v in value]
-        return ", ".join(words[:LISTED_ITEMS]) + (", …" if len(words) > LISTED_ITEMS else "")
+        return _list(value, code)
     return str(value)
+
+
+def _list(items: tuple[object, ...], code: str) -> str:
+    """A number's own comma must not read as the list's: lines go ungrouped, others get a “;”."""
+    words = [str(v) if isinstance(v, Integral) else _word(v, code) for v in items[:LISTED_ITEMS]]
+    between = "; " if any(map(_ENDS_WITH_COMMA_NUMBER.search, words)) else ", "
+    return between.join([*words, "…"] if len(items) > LISTED_ITEMS else words)
 
 
 class UserError(ValueError):

@@ -3,31 +3,52 @@
 import math
 import re
 from datetime import date, timedelta
+from functools import cache
 
-from explorer.messages.language import ENGLISH, language
+from explorer.messages.language import language
 
-_SWAP_MARKS = str.maketrans(",.", ".,")
 DAY_ZERO = date(1970, 1, 1)
 UNDEFINED = "—"
+GROUPED_FROM = 10_000  # so that a year stays a year
+
+
+@cache
+def _marks(code: str) -> dict[int, str]:
+    """From Python's marks to the language's. Babel's own formatting is too slow for each frame."""
+    from babel.numbers import get_decimal_symbol, get_group_symbol
+
+    return str.maketrans({".": get_decimal_symbol(code), ",": get_group_symbol(code), "-": "−"})
 
 
 def _localize(text: str, code: str | None) -> str:
-    return text if (code or language()) == ENGLISH else text.translate(_SWAP_MARKS)
+    return text.translate(_marks(code or language()))
 
 
 def format_count(count: int, code: str | None = None) -> str:
     return _localize(f"{count:,}", code)
 
 
-def format_number(value: float | None, digits: int = 6, code: str | None = None) -> str:
-    """`digits` significant figures, without thousands marks; a dash where there is no number."""
+def format_number(
+    value: float | None,
+    digits: int = 6,
+    code: str | None = None,
+    *,
+    grouped_from: float = GROUPED_FROM,
+) -> str:
+    """For reading: `digits` significant figures, or a dash where there is no number."""
     if value is None or not math.isfinite(value):
         return UNDEFINED
-    mantissa, _e, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    mantissa, _e, exponent = f"{value + 0.0:,.{digits}g}".partition("e")
     if exponent and 0 < int(exponent) <= max(digits, 5):
-        mantissa, exponent = f"{value:.0f}", ""
-    text = f"{mantissa}e{int(exponent)}" if exponent else mantissa
-    return _localize(text, code).replace("-", "−")
+        mantissa, exponent = f"{value:,.0f}", ""
+    if "," in mantissa and abs(float(plain := mantissa.replace(",", ""))) < grouped_from:
+        mantissa = plain
+    return _localize(f"{mantissa}e{int(exponent)}" if exponent else mantissa, code)
+
+
+def format_typed(value: float | None, digits: int = 6) -> str:
+    """For a field that is typed into: no thousands marks, so `parse_number` reads it back."""
+    return format_number(value, digits, grouped_from=math.inf)
 
 
 def format_day(days: float) -> str:

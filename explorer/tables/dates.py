@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -13,27 +14,7 @@ CENTURY_PIVOT = 69  # as in POSIX: 68 is 2068 and 69 is 1969
 SERIAL_OF_1970 = 25569  # spreadsheets count days from the end of 1899
 SECONDS_A_DAY = 86400
 
-# English, Portuguese, Spanish, French, German and Italian.
-_MONTHS = (
-    "january janeiro enero janvier januar gennaio",
-    "february fevereiro febrero février februar febbraio",
-    "march março marzo mars märz mrz",
-    "april abril avril aprile",
-    "may maio mayo mai maggio",
-    "june junho junio juin juni giugno",
-    "july julho julio juillet juli luglio",
-    "august agosto août",
-    "september setembro septiembre septembre settembre",
-    "october outubro octubre octobre oktober ottobre",
-    "november novembro noviembre novembre",
-    "december dezembro diciembre décembre dezember dicembre",
-)
-_MONTH_OF = {
-    name[:length]: month
-    for month, names in enumerate(_MONTHS, 1)
-    for name in names.split()
-    for length in (3, 4, None)
-}
+_MONTH_LANGUAGES = ("en", "pt", "es", "fr", "de", "it")
 
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
 _NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
@@ -117,12 +98,28 @@ class DateForm:
         return np.where(valid, 3600 * hour + 60 * minute + second - self.zone_sign * zone, np.nan)
 
 
+@cache
+def _months() -> dict[str, int]:
+    """By name, whole or cut to three or four letters."""
+    from babel.dates import get_month_names
+
+    return (
+        {"mrz": 3}
+        | {  # as German Excel writes März
+            name.lower()[:length]: month
+            for language in _MONTH_LANGUAGES
+            for month, name in get_month_names("wide", locale=language).items()
+            for length in (3, 4, None)
+        }
+    )
+
+
 def date_form_of(shape: str) -> DateForm | None:
     found = next(filter(None, (spelling.fullmatch(shape) for spelling in _SPELLINGS)), None)
     if found is None:
         return None
     parts = {part: text for part, text in found.groupdict().items() if text}
-    month = _MONTH_OF.get(parts.get("name", "").lower())
+    month = _months().get(parts["name"].lower()) if "name" in parts else None
     if "name" in parts and month is None:
         return None
     return DateForm(

@@ -1,6 +1,15 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from explorer.messages import format_number, parse_count, parse_number, say, set_language
+from explorer.messages import (
+    format_number,
+    format_typed,
+    parse_count,
+    parse_number,
+    say,
+    set_language,
+)
 from explorer.messages.language import system_language
 
 
@@ -9,7 +18,10 @@ from explorer.messages.language import system_language
     [
         (-70.43460183, "−70.4346", "−70,4346"),
         (4.2102e-7, "4.2102e−7", "4,2102e−7"),
-        (1234567.8, "1234568", "1234568"),
+        (1234567.8, "1,234,568", "1.234.568"),
+        (-12345.67, "−12,345.7", "−12.345,7"),
+        (9999.999, "10,000", "10.000"),
+        (2024.0, "2024", "2024"),
         (1.2e9, "1.2e9", "1,2e9"),
         (-0.0, "0", "0"),
         (float("nan"), "—", "—"),
@@ -36,6 +48,19 @@ def test_typed_numbers_take_either_decimal_mark(text, value):
 )
 def test_typed_counts_take_either_thousands_mark(text, value):
     assert parse_count(text) == value
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False), st.sampled_from(["en", "pt_BR"]))
+def test_a_number_put_in_a_field_reads_back(value, code):
+    set_language(code)
+    assert parse_number(format_typed(value, 17)) == value
+
+
+def test_the_numbers_of_a_list_stay_apart():
+    assert say("{all}", all=(12345.0, 678.0)).english == "12,345; 678"
+    assert say("{all}", all=(1.5, 2.0)).worded("pt_BR") == "1,5; 2"
+    assert say("{all}", all=(1.5, 2.0)).english == "1.5, 2"
+    assert say("{lines}", lines=(12345, 678)).english == "12345, 678"
 
 
 def test_a_value_is_never_taken_for_a_template():

@@ -3,16 +3,19 @@
 import math
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.arrays import Floats
-from explorer.messages import format_count, format_number
-from explorer.messages.numbers import format_day
+from explorer.messages import at_most, distinct_names, format_count, format_number
+from explorer.messages.numbers import GROUPED_FROM
+from explorer.study.charts.date_ticks import date_ticks
 
 _MARGIN = 0.05
 _LARGEST = 1e305
+_LEVEL_LETTERS = 16
 
 
 class Scale(Enum):
@@ -66,27 +69,33 @@ class Axis:
         low, high = self.low, self.high
         if self.levels:
             shown = range(0, len(self.levels), -(-len(self.levels) // most))
-            return [*map(float, shown)], [self.levels[index] for index in shown]
+            names = _short_levels(self.levels)
+            return [*map(float, shown)], [names[index] for index in shown]
+        if self.scale is Scale.DAYS:
+            return date_ticks(low, high, most)
         if self.scale is Scale.LOG_EPOCHS:
             values = [0.0, *(10.0**power for power in _round_values(0, high, most - 1, 1))]
         elif self.scale is Scale.LOG:
             values = _log_values(low, high, most)
         else:
-            whole = self.scale in {Scale.EPOCHS, Scale.DAYS}
-            values = _round_values(low, high, most, 1 if whole else 0)
+            values = _round_values(low, high, most, 1 if self.scale is Scale.EPOCHS else 0)
         if self.scale in {Scale.EPOCHS, Scale.LOG_EPOCHS}:
             return values, [format_count(round(value)) for value in values]
-        if self.scale is Scale.DAYS:
-            return values, [format_day(value) for value in values]
-        return values, [_tick(value) for value in values]
+        large = any(abs(value) >= GROUPED_FROM for value in values)  # then 5,000 is grouped too
+        return values, [_tick(value, 0 if large else GROUPED_FROM) for value in values]
 
 
-def _tick(value: float) -> str:
+@lru_cache(maxsize=16)
+def _short_levels(levels: tuple[str, ...]) -> list[str]:
+    return distinct_names(levels, at_most(_LEVEL_LETTERS))
+
+
+def _tick(value: float, grouped_from: float) -> str:
     """Round millions are shorter as powers of ten."""
     digits, _e, power = f"{value:.2e}".partition("e")
     if abs(value) >= 1e6 and math.isclose(float(f"{digits}e{power}"), value, rel_tol=1e-14):
         return f"{format_number(float(digits))}e{int(power)}"
-    return format_number(value, 14)
+    return format_number(value, 14, grouped_from=grouped_from)
 
 
 def _round_values(low: float, high: float, most: int, least_step: float) -> list[float]:

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.messages import _, say, shortened
+from explorer.messages import _, at_most, distinct_names, say
 from explorer.model.scaling import RAW
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series, level_line
 from explorer.study.charts.cost import epoch_axis
 from explorer.study.data.terms import symbol
-from explorer.study.explain.coefficients import parameter_names
+from explorer.study.explain.coefficients import parameter_names, term_names
 from explorer.study.run import Moment
 
 _MOST_PATHS = 8
@@ -50,8 +50,10 @@ def paths_chart(moment: Moment, parameter: int | None = None) -> Chart:
 
     last_epoch = max(1, run.descent.last_epoch)
     series = []
-    for ink, index in enumerate(shown, start=1):
-        label = shortened(names[index], 32 if len(shown) <= 3 else 16)
+    bare = term_names(run)
+    short = distinct_names([bare[index] for index in shown], at_most(28 if len(shown) <= 3 else 13))
+    for ink, (index, name) in enumerate(zip(shown, short, strict=True), start=1):
+        label = f"{symbol(index)} {name}"
         series += [
             level_line([0, last_epoch], run.optimum[index], ink),
             Series(

@@ -28,9 +28,13 @@ class TextTable:
     rows: tuple[tuple[str, ...], ...]
 
 
+def term_names(run: Run) -> list[str]:
+    """One for each θ."""
+    return [_("intercept"), *(term.name for term in run.dataset.terms)]
+
+
 def parameter_names(run: Run) -> list[str]:
-    names = [_("intercept"), *(term.name for term in run.dataset.terms)]
-    return [f"{symbol(index)} {name}" for index, name in enumerate(names)]
+    return [f"{symbol(index)} {name}" for index, name in enumerate(term_names(run))]
 
 
 def shown_optimum(run: Run) -> Floats:
@@ -70,7 +74,7 @@ def equation(target: str, names: Sequence[str], values: Sequence[float], room: i
 def equation_pieces(moment: Moment) -> list[str]:
     """The whole equation, in the pieces between which a line may break."""
     first, *rest = shown_coefficients(moment).tolist()
-    terms = zip(rest, _term_names(moment), strict=True)
+    terms = zip(rest, _factors(moment), strict=True)
     start = f"{moment.run.dataset.selection.target} = {format_number(first)}"
     return [
         start,
@@ -78,14 +82,14 @@ def equation_pieces(moment: Moment) -> list[str]:
     ]
 
 
-def _term_names(moment: Moment) -> list[str]:
+def _factors(moment: Moment) -> list[str]:
     terms = moment.run.dataset.terms
     return [term.name if term.level is None else f"[{term.name}]" for term in terms]
 
 
 def equation_at(moment: Moment, room: int | None = None) -> str:
     target = moment.run.dataset.selection.target
-    return equation(target, _term_names(moment), shown_coefficients(moment).tolist(), room)
+    return equation(target, _factors(moment), shown_coefficients(moment).tolist(), room)
 
 
 def theta_grid(moment: Moment) -> TextTable:

@@ -9,7 +9,7 @@ from itertools import groupby
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, UserError, format_number, parse_number, say
+from explorer.messages import Message, UserError, format_number, format_typed, parse_number, say
 from explorer.messages.numbers import DAY_ZERO, format_day, looks_grouped
 from explorer.model.descent import Outcome
 from explorer.model.inference import Uncertainty
@@ -46,7 +46,7 @@ class Field:
             return format_day(self.typical)
         whole = self.low % 1 == self.high % 1 == 0 and self.high - self.low > 1
         rounded = round(self.typical) if whole else float(f"{self.typical:.3g}")
-        return format_number(rounded if self.low <= rounded <= self.high else self.typical, 15)
+        return format_typed(rounded if self.low <= rounded <= self.high else self.typical, 15)
 
     def parse(self, text: str) -> float:
         if self.kind is Kind.DATE:

@@ -1,11 +1,13 @@
 """The equation for the clipboard, with every digit that a prediction needs."""
 
 import re
+from operator import attrgetter
 
 from explorer.exports.sheets import as_text
-from explorer.study.data.terms import Term
+from explorer.study.data.terms import Input, Notation, written
 from explorer.study.explain.coefficients import signed_sum
 from explorer.study.predict.trained import TrainedModel
+from explorer.tables.options import Kind
 from explorer.tables.table import Table
 
 _UNIX_DAY_ZERO = 25569  # 1970-01-01 as a spreadsheet counts days
@@ -13,21 +15,16 @@ _LATEX_WORDS = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\t
 
 
 def plain_equation(model: TrainedModel) -> str:
-    names = [f"[{term.name}]" if term.level is not None else term.name for term in model.terms]
-    factors = [f" * {name}" for name in names]
+    factors = [f" * {term.factor}" for term in model.terms]
     return as_text(f"{model.target} = {signed_sum(_values(model), factors, repr, '-')}")
 
 
 def latex_equation(model: TrainedModel) -> str:
-    def factor(term: Term) -> str:
-        if term.level is not None:
-            return rf" \, [{_latex(term.column)} = {_latex(term.level)}]"
-        return rf" \, {_latex(term.column)}{_power(term, '^{{{}}}')}"
-
     def number(value: float) -> str:
         return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", repr(value))
 
-    factors = [factor(term) for term in model.terms]
+    latex = Notation(attrgetter("latex"), lambda read: _latex(read.column), _latex, number)
+    factors = [rf" \, {written(term.expression, latex)}" for term in model.terms]
     return f"{_latex(model.target)} = {signed_sum(_values(model), factors, number, '-')}"
 
 
@@ -41,28 +38,26 @@ def spreadsheet_formula(model: TrainedModel, table: Table) -> str:
     """It calls no function, since their names differ by language."""
     cells = spreadsheet_cells(model, table)
 
-    def factor(term: Term) -> str:
-        cell = cells[term.column]
-        if term.level is not None:
-            quoted = term.level.replace('"', '""')
-            return f'*({cell}&""="{quoted}")'  # &"" lets a category that looks like a number match
-        value = f"({cell}-{_UNIX_DAY_ZERO})" if term.kind == "date" else cell
-        if table.column(term.column).percent:
-            value = f"({cell}*100)"
-        return f"*{value}{_power(term, '^{}')}"
+    def cell(read: Input) -> str:
+        place = cells[read.column]
+        if read.kind is Kind.DATE:
+            return f"({place}-{_UNIX_DAY_ZERO})"
+        percent = read.kind is Kind.NUMBER and table.column(read.column).percent
+        return f"({place}*100)" if percent else place
+
+    def quoted(text: str) -> str:
+        return '"' + text.replace('"', '""') + '"'
 
     def number(value: float) -> str:
         return repr(value).replace(".", table.layout.decimal).upper()
 
-    return "=" + signed_sum(_values(model), [factor(term) for term in model.terms], number, "-")
+    sheet = Notation(attrgetter("sheet"), cell, quoted, number)
+    factors = [f"*{written(term.expression, sheet)}" for term in model.terms]
+    return "=" + signed_sum(_values(model), factors, number, "-")
 
 
 def _values(model: TrainedModel) -> list[float]:
     return [model.intercept, *model.coefficients]
-
-
-def _power(term: Term, pattern: str) -> str:
-    return "" if term.power == 1 else pattern.format(term.power)
 
 
 def _latex(text: str) -> str:

@@ -1,14 +1,15 @@
 """The JSON model file."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
 from explorer.exports import model_v2 as v2
+from explorer.exports.model_terms import record_of, term_of
 from explorer.exports.versioned import DocumentFormat
 from explorer.messages import file_error, say
-from explorer.study.data.selection import MAX_DEGREE
-from explorer.study.data.terms import Term
+from explorer.study.data.terms import Design
 from explorer.study.predict.trained import TrainedModel
 
 MODEL_FORMAT = DocumentFormat(
@@ -19,7 +20,9 @@ MAX_BYTES = 50_000_000
 
 def model_json(model: TrainedModel) -> str:
     """In the oldest version that holds it, so that older releases open all that they can."""
-    saved = msgspec.convert(msgspec.to_builtins(model), v2.Model)
+    parts = vars(model) | {"terms": [record_of(term) for term in model.terms]}
+    del parts["design"]
+    saved = msgspec.convert(msgspec.to_builtins(parts), v2.Model)
     older = v2.as_version_1(saved)
     return (MODEL_FORMAT.encode(older, 1) if older else MODEL_FORMAT.encode(saved)).decode()
 
@@ -33,8 +36,10 @@ def read_model(path: Path) -> TrainedModel:
     if len(content) > MAX_BYTES:
         raise MODEL_FORMAT.foreign(path.name)
     saved = MODEL_FORMAT.decode(content, v2.Model, path.name)
-    model = msgspec.convert(msgspec.to_builtins(saved), TrainedModel)
-    if not _agrees(model):
+    terms = tuple(filter(None, map(term_of, saved.terms)))
+    bare = msgspec.convert(msgspec.to_builtins(saved) | {"design": {"terms": ()}}, TrainedModel)
+    model = replace(bare, design=Design(terms))
+    if len(terms) < len(saved.terms) or not _agrees(model):
         raise MODEL_FORMAT.damaged(path.name, say("its terms, θ and scaling do not agree"))
     return model
 
@@ -61,12 +66,5 @@ def _agrees(model: TrainedModel) -> bool:
         and all(len(values) == len(model.terms) for values in by_term)
         and all(scaling.scale)
         and model.training.rows_used > 1
-        and all(map(_is_whole, model.terms))
-        and len({(term.column, term.kind) for term in model.terms}) == len(model.columns)
+        and len(model.design.inputs) == len(model.columns) == len(model.design.places)
     )
-
-
-def _is_whole(term: Term) -> bool:
-    if term.kind == "category":
-        return term.power is None and None not in (term.level, term.baseline)
-    return term.level is None and term.power in range(1, MAX_DEGREE + 1)

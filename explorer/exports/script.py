@@ -1,9 +1,13 @@
 """A standalone numpy script. The user's text enters it only as Python literals."""
 
+from operator import attrgetter
+
 from explorer.exports.templates import render
-from explorer.study.predict.prediction import fields
+from explorer.study.data.terms import Notation, written
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import Kind
+
+_PYTHON = Notation(attrgetter("python"), lambda read: f"x[{read.column!r}]", repr)
 
 
 def model_script(model: TrainedModel) -> str:
@@ -12,10 +16,10 @@ def model_script(model: TrainedModel) -> str:
         "script.py.jinja",
         html=False,
         model=model,
-        categories={field.name: list(field.levels) for field in fields(model) if field.levels},
-        dates=[field.name for field in fields(model) if field.kind is Kind.DATE],
+        categories={column: list(levels) for column, levels in model.design.levels.items()},
+        dates=[read.column for read in model.design.inputs if read.kind is Kind.DATE],
         terms=[
-            (term.column, term.power or term.level, *values)
+            (written(term.expression, _PYTHON), *values)
             for term, values in zip(model.terms, numbers, strict=True)
         ],
     )

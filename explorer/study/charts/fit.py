@@ -1,6 +1,7 @@
 """How the model meets the data: predicted against actual, or the effect of one feature."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import fewest_on_top, sampling_caption, scatter
-from explorer.study.data.terms import expand, levels_of, own_codes
+from explorer.study.data.terms import Design
 from explorer.study.predict.prediction import Case
 from explorer.study.run import Moment
 from explorer.tables.options import Kind
@@ -58,20 +59,21 @@ class _Effect:
     def __init__(self, moment: Moment, feature: str) -> None:
         self.moment, self.dataset = moment, moment.run.dataset
         self.column = self.dataset.table.column(feature)
-        self.own = np.array([term.column == feature for term in self.dataset.terms])
-        self.terms = [term for term in self.dataset.terms if term.column == feature]
-        self.levels = levels_of(self.terms, feature)
+        self.own = np.array([term.uses(feature) for term in self.dataset.terms])
+        self.design = Design(tuple(compress(self.dataset.terms, self.own)))
+        self.levels = self.design.levels.get(feature, ())
+        self.curved = len(self.design.terms) > 1 and not self.levels
         self.means = self.dataset.train.compressed.mean[:-1]
 
     def height(self, x: Floats, coefficients: Floats) -> Floats:
-        X = expand(self.terms, {self.column.name: x}, own_codes(self.terms))
+        X = self.design.matrix({self.column.name: x})
         slopes = coefficients[1:]
         base = float(coefficients[0] + self.means[~self.own] @ slopes[~self.own])
         heights: Floats = X @ slopes[self.own] + base
         return heights
 
     def x_of(self, X: Floats) -> Floats:
-        own = X[:, self.own]
+        own = X[:, self.dataset.design.places[self.column.name]]
         return own @ np.arange(1.0, len(self.levels)) if self.levels else own[:, 0]
 
     def place(self, X: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
@@ -102,7 +104,7 @@ class _Effect:
 
         heights = np.concatenate([np.ravel(s.y) for s in (*points, *marks)])
         reach = np.ravel(curves[1].y)
-        if len(self.terms) > 1 and not self.levels:  # a polynomial's wings would flatten the rest
+        if self.curved:  # a polynomial's wings would flatten the rest
             room = np.ptp(heights) / 2
             reach = np.clip(reach, heights.min() - room, heights.max() + room)
         scale = Scale.DAYS if self.column.kind is Kind.DATE else Scale.LINEAR
@@ -124,7 +126,7 @@ class _Effect:
             codes = np.arange(float(len(self.levels)))
             x = np.repeat(codes, 2) + np.tile([-0.3, 0.3], len(codes))
             return Series(x, np.repeat(self.height(codes, coefficients), 2), mark, ink, label)
-        x = np.linspace(across.min(), across.max(), _CURVE_POINTS if len(self.terms) > 1 else 2)
+        x = np.linspace(across.min(), across.max(), _CURVE_POINTS if self.curved else 2)
         return Series(x, self.height(x, coefficients), mark, ink, label)
 
 

@@ -2,7 +2,6 @@
 
 import zlib
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from explorer.model.least_squares import LeastSquares, solve
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data import notes
 from explorer.study.data.selection import Selection, check
-from explorer.study.data.terms import MAX_TERMS, Term, TermRows, levels_of, terms_of
+from explorer.study.data.terms import MAX_TERMS, Design, Term, TermRows
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
 
@@ -46,7 +45,7 @@ class Part:
 class Dataset:
     table: Table
     selection: Selection
-    terms: tuple[Term, ...]
+    design: Design
     train: Part
     holdout: Part | None
     exact: LeastSquares
@@ -59,10 +58,14 @@ class Dataset:
     def rows_dropped(self) -> int:
         return self.table.row_count - self.train.count - (self.holdout.count if self.holdout else 0)
 
-    @cached_property
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return self.design.terms
+
+    @property
     def features(self) -> tuple[str, ...]:
         """Those that gave a term; a text column with one value gives none."""
-        return (*dict.fromkeys(term.column for term in self.terms),)
+        return self.design.columns
 
     def bowl(self, scaling: str) -> Bowl:
         if scaling not in self._bowls:
@@ -85,23 +88,23 @@ def prepare(table: Table, selection: Selection, progress: Progress = unwatched) 
     training, held = _split(left_out, selection, used)
     progress(0.0)
     among = slice(None) if training is None else training
-    terms = tuple(term for c in features for term in terms_of(c, selection.degree, among))
-    _check_terms(terms)
+    design = Design.learn(features, selection.degree, among)
+    _check_terms(design.terms)
     if held is not None:
-        unseen = _has_unseen_level(features, terms, held, among)
+        unseen = _has_unseen_level(features, design, held, among)
         told += notes.about_unseen(table, held[unseen])
         left_out[held[unseen]] = True
         held = held[~unseen]
 
     share = 1 - selection.holdout
-    train = _part(TermRows(features, terms, target, training), stage(progress, 0, share))
+    train = _part(TermRows(features, design, target, training), stage(progress, 0, share))
     holdout = None
     if held is not None and len(held):
-        holdout = _part(TermRows(features, terms, target, held), stage(progress, share, 1))
+        holdout = _part(TermRows(features, design, target, held), stage(progress, share, 1))
     exact = solve(train.compressed, train.rows)
-    told += notes.about_fit(selection, terms, train.compressed, exact)
+    told += notes.about_fit(selection, design, train.compressed, exact)
     key = (target.name, train.count, 0 if training is None else zlib.crc32(training.data))
-    return Dataset(table, selection, terms, train, holdout, exact, left_out, tuple(told), key)
+    return Dataset(table, selection, design, train, holdout, exact, left_out, tuple(told), key)
 
 
 def _split(
@@ -138,12 +141,12 @@ def _check_terms(terms: tuple[Term, ...]) -> None:
 
 
 def _has_unseen_level(
-    features: list[Column], terms: tuple[Term, ...], held: Ints, training: Ints | slice
+    features: list[Column], design: Design, held: Ints, training: Ints | slice
 ) -> Flags:
     unseen = np.zeros(len(held), dtype=bool)
     for column in features:
         if column.kind is Kind.TEXT:
-            known = [column.levels.index(level) for level in levels_of(terms, column.name)]
+            known = [column.levels.index(level) for level in design.levels.get(column.name, ())]
             unseen |= ~np.isin(column.values[held], known or column.values[training][:1])
     return unseen
 

@@ -11,7 +11,7 @@ from explorer.messages.message import LISTED_ITEMS
 from explorer.model.compress import Compressed
 from explorer.model.least_squares import LeastSquares
 from explorer.study.data.selection import Selection
-from explorer.study.data.terms import Term
+from explorer.study.data.terms import Design, Power, Term
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
 
@@ -78,14 +78,14 @@ def about_unseen(table: Table, rows: Ints) -> list[Message]:
 
 
 def about_fit(
-    selection: Selection, terms: Sequence[Term], data: Compressed, exact: LeastSquares
+    selection: Selection, design: Design, data: Compressed, exact: LeastSquares
 ) -> list[Message]:
-    baselines = {term.column: term.baseline for term in terms if term.baseline is not None}
+    terms = design.terms
     told = [
         say("The categories of “{name}” are measured against “{baseline}”.", name=n, baseline=b)
-        for n, b in baselines.items()
+        for n, (b, *_others) in design.levels.items()
     ]
-    with_terms = {term.column for term in terms}
+    with_terms = {*design.columns}
     constant = [term.name for term, varies in zip(terms, data.varies, strict=False) if not varies]
     constant += [name for name in selection.features if name not in with_terms]
     if constant:
@@ -120,7 +120,7 @@ def about_fit(
 
 def _about_collinear(terms: Sequence[Term], spare: int) -> Message:
     names = _quoted([term.name for term in terms])
-    if any((term.power or 1) > 1 for term in terms):
+    if any(isinstance(term, Power) for term in terms):
         return say(
             "{names} are collinear: at these values the powers cannot be told apart, so even the "
             "exact answer may miss the best curve of this degree. Lower the degree, or count from "

@@ -83,8 +83,7 @@ def equation_pieces(moment: Moment) -> list[str]:
 
 
 def _factors(moment: Moment) -> list[str]:
-    terms = moment.run.dataset.terms
-    return [term.name if term.level is None else f"[{term.name}]" for term in terms]
+    return [term.factor for term in moment.run.dataset.terms]
 
 
 def equation_at(moment: Moment, room: int | None = None) -> str:

@@ -9,7 +9,7 @@ from explorer.messages import Message, UserError, say, say_count
 from explorer.model.compress import BLOCK_ROWS
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.notes import lines_of
-from explorer.study.predict.prediction import Field, design, fields, predict
+from explorer.study.predict.prediction import Field, design_matrix, fields, predict
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import NO_HEADER, ReadOptions
 from explorer.tables.source import Source
@@ -69,7 +69,7 @@ def predict_table(model: TrainedModel, table: Table, progress: Progress = unwatc
     for first in range(0, table.row_count, BLOCK_ROWS):
         progress(first / table.row_count)
         block = {name: column[first : first + BLOCK_ROWS] for name, column in values.items()}
-        made = predict(model, design(model, block))
+        made = predict(model, design_matrix(model, block))
         complete = np.isfinite([made, *block.values()]).all(axis=0)
         predicted[first : first + BLOCK_ROWS] = np.where(complete, made, np.nan)
     failed = np.isnan(predicted)

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from itertools import groupby
 
 import numpy as np
 
@@ -14,11 +13,8 @@ from explorer.messages.numbers import DAY_ZERO, format_day, looks_grouped
 from explorer.model.descent import Outcome
 from explorer.model.inference import Uncertainty
 from explorer.model.scaling import Scaling
-from explorer.study.data.terms import expand, levels_of, own_codes
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import Kind
-
-_KINDS = {"number": Kind.NUMBER, "date": Kind.DATE, "category": Kind.TEXT}
 
 
 @dataclass(frozen=True)
@@ -63,10 +59,11 @@ class Field:
 
 def fields(model: TrainedModel) -> list[Field]:
     found, ranges = [], model.ranges
-    for name, own in groupby(enumerate(model.terms), key=lambda pair: pair[1].column):
-        places, terms = zip(*own, strict=True)
-        first, kind = places[0], _KINDS[terms[0].kind]
-        if levels := levels_of(terms, name):
+    for needed in model.design.inputs:
+        name, kind = needed.column, needed.kind
+        places = model.design.places[name]
+        first = places[0]
+        if levels := model.design.levels.get(name):
             shares = [ranges.mean[place] for place in places]
             commonest = int(np.argmax([1 - sum(shares), *shares]))
             found.append(Field(name, kind, levels, 0, len(levels) - 1, commonest))
@@ -86,7 +83,7 @@ class Case:
 
 
 def predict_case(model: TrainedModel, values: Mapping[str, float]) -> Case:
-    X = design(model, {name: np.array([value]) for name, value in values.items()})
+    X = design_matrix(model, {name: np.array([value]) for name, value in values.items()})
     prediction = float(predict(model, X)[0])
     if not math.isfinite(prediction):
         raise UserError(say("These values are too large to predict from."))
@@ -119,9 +116,9 @@ def interval_sentence(model: TrainedModel, case: Case) -> Message:
     return say("There is no interval: the model has too many terms, or too few rows for them.")
 
 
-def design(model: TrainedModel, values: dict[str, Floats]) -> Floats:
+def design_matrix(model: TrainedModel, values: dict[str, Floats]) -> Floats:
     with np.errstate(over="ignore"):
-        return expand(model.terms, values, own_codes(model.terms))
+        return model.design.matrix(values)
 
 
 def predict(model: TrainedModel, X: Floats) -> Floats:

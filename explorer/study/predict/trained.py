@@ -8,7 +8,7 @@ from explorer.messages import UserError, say
 from explorer.model.descent import Outcome
 from explorer.model.inference import Uncertainty, infer
 from explorer.progress import Progress, unwatched
-from explorer.study.data.terms import Term
+from explorer.study.data.terms import Design, Term
 from explorer.study.explain.metrics import Metrics, exact_metrics, quick_metrics
 from explorer.study.explain.verdict import judge
 from explorer.study.run import Moment
@@ -89,7 +89,7 @@ class TrainedModel:
 
     target: str
     features: tuple[str, ...]
-    terms: tuple[Term, ...]
+    design: Design
     theta: Numbers
     scaling: ScalingRecord
     intercept: float
@@ -103,9 +103,13 @@ class TrainedModel:
     reading: Reading
 
     @property
+    def terms(self) -> tuple[Term, ...]:
+        return self.design.terms
+
+    @property
     def columns(self) -> tuple[str, ...]:
         """Those that a prediction needs."""
-        return (*dict.fromkeys(term.column for term in self.terms),)
+        return self.design.columns
 
 
 def trained_model(moment: Moment, progress: Progress = unwatched) -> TrainedModel:
@@ -134,7 +138,7 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
     return TrainedModel(
         target=dataset.selection.target,
         features=dataset.selection.features,
-        terms=dataset.terms,
+        design=dataset.design,
         theta=_numbers(moment.theta),
         scaling=ScalingRecord(scaling.method, _numbers(scaling.offset), _numbers(scaling.scale)),
         intercept=float(moment.coefficients[0]),

@@ -1,0 +1,83 @@
+"""The one tree from which a term is written as text, LaTeX, a spreadsheet formula or Python.
+
+Users' text lies only in the leaves, which each notation escapes. It is never part of a pattern.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from operator import attrgetter
+
+from explorer.tables.options import Kind
+
+
+@dataclass(frozen=True)
+class Input:
+    """A column's value. A date is its days since 1970-01-01."""
+
+    column: str
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Operator:
+    """Its pattern in each notation, where {0}, {1}… stand for the operands."""
+
+    text: str
+    latex: str
+    sheet: str
+    python: str
+    infix: bool = False  # then it is bracketed as the operand of another infix operator
+
+    def __call__(self, *operands: "Expression") -> "Operation":
+        return Operation(self, operands)
+
+
+@dataclass(frozen=True)
+class Operation:
+    operator: Operator
+    operands: tuple["Expression", ...]
+
+
+Expression = Operation | Input | str | float
+
+
+@dataclass(frozen=True)
+class Notation:
+    pattern: Callable[[Operator], str]
+    input: Callable[[Input], str]
+    text: Callable[[str], str]
+    number: Callable[[float], str] = repr
+
+
+def written(expression: Expression, notation: Notation) -> str:
+    match expression:
+        case Input():
+            return notation.input(expression)
+        case str():
+            return notation.text(expression)
+        case Operation(operator, operands):
+            parts = [_operand(operand, operator, notation) for operand in operands]
+            return notation.pattern(operator).format(*parts)
+        case _:
+            return notation.number(expression)
+
+
+def _operand(operand: Expression, of: Operator, notation: Notation) -> str:
+    nested = of.infix and isinstance(operand, Operation) and operand.operator.infix
+    text = written(operand, notation)
+    return f"({text})" if nested else text
+
+
+_WORDS = Notation(attrgetter("text"), attrgetter("column"), str)
+
+
+def in_words(expression: Expression) -> str:
+    return written(expression, _WORDS)
+
+
+def inputs_of(expression: Expression) -> Iterator[Input]:
+    if isinstance(expression, Input):
+        yield expression
+    elif isinstance(expression, Operation):
+        for operand in expression.operands:
+            yield from inputs_of(operand)

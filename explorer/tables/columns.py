@@ -1,4 +1,4 @@
-"""A column's values, gathered block by block under its plan."""
+"""A column's values, gathered block by block under its spec."""
 
 import re
 import unicodedata
@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from explorer.arrays import Floats, Ints
 from explorer.tables import limits
-from explorer.tables.body import KEPT_LINES, Lines
 from explorer.tables.cells import Cells, Sign, form_of, is_missing
+from explorer.tables.column_spec import ColumnSpec
 from explorer.tables.dates import DateForm
 from explorer.tables.numerals import Numeral
 from explorer.tables.options import Kind
-from explorer.tables.plan import Plan
+from explorer.tables.row_filter import KEPT_LINES, Lines
 from explorer.tables.table import fold
 
 OTHER_LEVELS = "…"
@@ -48,8 +48,8 @@ class Growing:
 
 
 class Gatherer:
-    def __init__(self, plan: Plan, missing: Collection[str]) -> None:
-        self.plan = plan
+    def __init__(self, spec: ColumnSpec, missing: Collection[str]) -> None:
+        self.spec = spec
         self.gathered = Growing(np.float64)
         self.strays = Lines()
         self.stray_texts: list[str] = []
@@ -59,38 +59,38 @@ class Gatherer:
         self._level_of: dict[str, int] = {}
         # -999 as a marker also stands for -999.0.
         self._codes = [
-            float(form.values([marker], plan.mark)[0])
+            float(form.values([marker], spec.mark)[0])
             for marker in missing
             if isinstance(form := form_of(marker), Numeral)
         ]
 
     def add_floats(self, values: Floats, expected: int) -> None:
-        if self._codes and self.plan.kind is not Kind.TEXT and not self.plan.spelled_dates:
+        if self._codes and self.spec.kind is not Kind.TEXT and not self.spec.spelled_dates:
             values = np.where(np.isin(values, self._codes), np.nan, values)
         self.gathered.extend(values, expected)
 
     def add_cells(self, cells: Cells, lines: Ints, expected: int) -> None:
-        if self.plan.kind is Kind.TEXT:
+        if self.spec.kind is Kind.TEXT:
             values = np.array([self._level(text) for text in cells.texts], np.float64)
-        elif self.plan.kind is Kind.EMPTY:
+        elif self.spec.kind is Kind.EMPTY:
             values = np.full(len(cells.texts), np.nan)
         else:
             values = self._read(cells, lines)
         self.add_floats(values[cells.codes], expected)
 
     def _read(self, cells: Cells, lines: Ints) -> Floats:
-        plan = self.plan
+        spec = self.spec
         values = np.full(len(cells.texts), np.nan)
         gaps = np.zeros(len(values), bool)
         for form, places, texts in cells.by_form():
             if isinstance(form, Numeral):
-                if not plan.spelled_dates and form.unit in ("", plan.unit):
-                    values[places] = form.values(texts, plan.mark)
+                if not spec.spelled_dates and form.unit in ("", spec.unit):
+                    values[places] = form.values(texts, spec.mark)
             elif isinstance(form, DateForm):
-                if plan.spelled_dates:
-                    values[places] = form.values(texts, plan.order)
-            elif plan.kind is Kind.NUMBER and (
-                form is Sign.ZERO or (form is Sign.DASH and plan.dash_is_zero)
+                if spec.spelled_dates:
+                    values[places] = form.values(texts, spec.order)
+            elif spec.kind is Kind.NUMBER and (
+                form is Sign.ZERO or (form is Sign.DASH and spec.dash_is_zero)
             ):
                 values[places] = 0.0
             else:

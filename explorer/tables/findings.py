@@ -11,11 +11,11 @@ from explorer.arrays import Floats
 from explorer.messages import Message, say, say_count
 from explorer.tables import limits
 from explorer.tables.cells import Sign
+from explorer.tables.column_spec import ColumnSpec, Conventions
 from explorer.tables.columns import OTHER_LEVELS, STEP_ROWS, Gatherer
 from explorer.tables.dates import CENTURY_PIVOT, SERIAL_OF_1970, days_of, days_of_compact
 from explorer.tables.evidence import Evidence
 from explorer.tables.options import Kind, ReadOptions
-from explorer.tables.plan import Conventions, Plan
 from explorer.tables.table import Column
 
 COMPARED_LEVELS = 1_000
@@ -41,27 +41,27 @@ def finish_column(
     *,
     forced: bool,
 ) -> Column:
-    plan = gatherer.plan
+    spec = gatherer.spec
     levels = gatherer.sort_levels()
-    column = _measured(Column(name, plan.kind, gatherer.gathered.values, 0, 0, 0, levels))
+    column = _measured(Column(name, spec.kind, gatherer.gathered.values, 0, 0, 0, levels))
     notes = list(_stray_notes(name, gatherer))
     if column.missing == len(column.values):
-        return replace(column, kind=plan.kind if forced else Kind.EMPTY, notes=tuple(notes))
-    if plan.kind is Kind.TEXT:
+        return replace(column, kind=spec.kind if forced else Kind.EMPTY, notes=tuple(notes))
+    if spec.kind is Kind.TEXT:
         mostly_values = evidence.numbers + evidence.dates >= max(evidence.words, 1)
         column = replace(column, mixed=mostly_values and not forced)
         notes += _text_notes(column, gatherer)
-    elif plan.spelled_dates:
-        notes += _date_notes(name, plan, evidence, options)
-    elif plan.kind is Kind.DATE or (not forced and _holds_numbered_dates(column)):
+    elif spec.spelled_dates:
+        notes += _date_notes(name, spec, evidence, options)
+    elif spec.kind is Kind.DATE or (not forced and _holds_numbered_dates(column)):
         column = _as_dates(column)
         notes += column.notes
     else:
-        notes += _mark_notes(name, plan, evidence, file) if options.decimal is None else ()
-        notes += _symbol_notes(name, plan, evidence)
+        notes += _mark_notes(name, spec, evidence, file) if options.decimal is None else ()
+        notes += _symbol_notes(name, spec, evidence)
         notes += _code_notes(column)
         is_id = bool(_ID_NAME.fullmatch(title)) and _is_distinct(column)
-        column = replace(column, is_id=is_id, decimal=plan.mark, percent=evidence.symbols["%"] > 0)
+        column = replace(column, is_id=is_id, decimal=spec.mark, percent=evidence.symbols["%"] > 0)
     return replace(column, notes=tuple(notes))
 
 
@@ -117,7 +117,7 @@ def _as_dates(column: Column) -> Column:
 def _stray_notes(name: str, gatherer: Gatherer) -> Iterator[Message]:
     strays = gatherer.strays
     texts = tuple(f"“{text}”" for text in dict.fromkeys(gatherer.stray_texts))
-    if strays.count and gatherer.plan.kind is Kind.DATE:
+    if strays.count and gatherer.spec.kind is Kind.DATE:
         yield say_count(
             "“{name}” has {count} cell that is not a date, read as missing: "
             "{texts} on line {lines}.",
@@ -180,10 +180,10 @@ def _alike_levels(levels: tuple[str, ...]) -> tuple[str, str] | None:
 
 
 def _date_notes(
-    name: str, plan: Plan, evidence: Evidence, options: ReadOptions
+    name: str, spec: ColumnSpec, evidence: Evidence, options: ReadOptions
 ) -> Iterator[Message]:
     if evidence.open_date and not (evidence.order or options.date_order):
-        if plan.order == "dmy":
+        if spec.order == "dmy":
             yield say(
                 "Dates such as {example} in “{name}” were read day first. "
                 "If the month comes first, set the date order.",
@@ -207,13 +207,15 @@ def _date_notes(
         )
 
 
-def _mark_notes(name: str, plan: Plan, evidence: Evidence, file: Conventions) -> Iterator[Message]:
+def _mark_notes(
+    name: str, spec: ColumnSpec, evidence: Evidence, file: Conventions
+) -> Iterator[Message]:
     # One mistyped 2,5 must not quietly turn a column of 1.234 into thousands.
-    agreed = evidence.marks.total() > 1 or plan.mark == file.mark == "."
+    agreed = evidence.marks.total() > 1 or spec.mark == file.mark == "."
     if evidence.mark and agreed and not min(evidence.marks["."], evidence.marks[","]):
         return
     for mark, example in evidence.ambiguous.items():
-        if mark != plan.mark:
+        if mark != spec.mark:
             yield say(
                 "In “{name}”, the mark in numbers such as {example} was read as separating "
                 "thousands. If they are decimals, set the decimal mark.",
@@ -229,7 +231,7 @@ def _mark_notes(name: str, plan: Plan, evidence: Evidence, file: Conventions) ->
             )
 
 
-def _symbol_notes(name: str, plan: Plan, evidence: Evidence) -> Iterator[Message]:
+def _symbol_notes(name: str, spec: ColumnSpec, evidence: Evidence) -> Iterator[Message]:
     symbols = tuple(symbol for symbol in evidence.symbols if symbol)
     if len(symbols) > 1:
         yield say(
@@ -239,17 +241,17 @@ def _symbol_notes(name: str, plan: Plan, evidence: Evidence) -> Iterator[Message
         )
     if "%" in symbols:
         yield say("Percentages in “{name}” were read as points: 12% is 12.", name=name)
-    if plan.unit:
-        yield say("The unit “{unit}” in “{name}” was ignored.", unit=plan.unit, name=name)
+    if spec.unit:
+        yield say("The unit “{unit}” in “{name}” was ignored.", unit=spec.unit, name=name)
     dashes = evidence.signs[Sign.DASH]
-    if zeros := evidence.signs[Sign.ZERO] + (dashes if plan.dash_is_zero else 0):
+    if zeros := evidence.signs[Sign.ZERO] + (dashes if spec.dash_is_zero else 0):
         yield say_count(
             "“{name}” has {count} dash, read as 0 as in accounts.",
             "“{name}” has {count} dashes, read as 0 as in accounts.",
             zeros,
             name=name,
         )
-    if dashes and not plan.dash_is_zero:
+    if dashes and not spec.dash_is_zero:
         yield say_count(
             "“{name}” has {count} dash, read as missing and not as 0.",
             "“{name}” has {count} dashes, read as missing and not as 0.",

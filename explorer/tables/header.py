@@ -7,14 +7,10 @@ from itertools import pairwise
 
 from explorer.messages import Message, UserError, say, say_count
 from explorer.tables.cells import Sign, form_of, is_value, is_word
-from explorer.tables.numerals import UNITS
-from explorer.tables.options import NO_HEADER
-from explorer.tables.records import Record
-from explorer.tables.table import fold
-from explorer.tables.top import (
+from explorer.tables.first_rows import (
     COMMENT,
     SHORTEST_TABLE,
-    Top,
+    FirstRows,
     extent,
     filled_cells,
     first_table,
@@ -22,6 +18,10 @@ from explorer.tables.top import (
     is_rule,
     is_year,
 )
+from explorer.tables.numerals import UNITS
+from explorer.tables.options import NO_HEADER
+from explorer.tables.records import Record
+from explorer.tables.table import fold
 
 _UNIT = re.compile(rf"[(\[].*[)\]]|{UNITS}|.*[%$€£°/²³].{{0,3}}|-|(?i:usd|eur|units?|years?|days?)")
 
@@ -42,10 +42,10 @@ def find_header(records: list[Record], chosen: int | None, known_names: Collecti
     if not rows:
         raise UserError(say("The file is empty: it has no cells."))
     if chosen is None:
-        top = Top(rows)
-        names = _find_names(top)
+        first_rows = FirstRows(rows)
+        names = _find_names(first_rows)
         if names is None or not _has_any(names, known_names):
-            named = (row for row in rows if top.is_wide(row) and _has_any(row, known_names))
+            named = (row for row in rows if first_rows.is_wide(row) and _has_any(row, known_names))
             names = next(named, names)
     elif chosen == NO_HEADER:
         names = None
@@ -54,75 +54,79 @@ def find_header(records: list[Record], chosen: int | None, known_names: Collecti
             say("Line {line} has no column names. Choose another header row.", line=str(chosen))
         )
     elif is_comment(names):
-        names = _commented_names(Top(rows), names) or names
+        names = _commented_names(FirstRows(rows), names) or names
     if names is not None:
         return _header_at(names, rows, found=chosen is None)
-    top = Top(rows)
+    first_rows = FirstRows(rows)
     if chosen == NO_HEADER:
-        return Header(NO_HEADER, ("",) * top.width, rows[0].line, top.value_columns, ())
-    first = next((row for row in rows if _starts_data(top, row)), rows[0])
+        return Header(
+            NO_HEADER, ("",) * first_rows.width, rows[0].line, first_rows.value_columns, ()
+        )
+    first = next((row for row in rows if _starts_data(first_rows, row)), rows[0])
     notes = [
         *_skipped_above(rows, first),
         say("No header was found, so the columns are numbered. If one is there, choose its row."),
     ]
-    return Header(NO_HEADER, ("",) * top.width, first.line, top.value_columns, tuple(notes))
+    return Header(
+        NO_HEADER, ("",) * first_rows.width, first.line, first_rows.value_columns, tuple(notes)
+    )
 
 
-def _starts_data(top: Top, row: Record) -> bool:
-    return top.is_data(row) or not any(map(is_word, row.cells))
+def _starts_data(first_rows: FirstRows, row: Record) -> bool:
+    return first_rows.is_data(row) or not any(map(is_word, row.cells))
 
 
 def _has_any(row: Record, known_names: Collection[str]) -> bool:
     return bool(known_names) and any(fold(cell) in known_names for cell in row.cells)
 
 
-def _find_names(top: Top) -> Record | None:
-    rows = top.rows
-    if not top.value_columns:
-        wide = [row for row in rows if top.is_wide(row)]
+def _find_names(first_rows: FirstRows) -> Record | None:
+    rows = first_rows.rows
+    if not first_rows.value_columns:
+        wide = [row for row in rows if first_rows.is_wide(row)]
         return next((row for row in wide if not is_comment(row)), rows[0])
-    start = _first_data_row(top)
-    above = [row for row in rows[:start] if top.is_names(row)]
+    start = _first_data_row(first_rows)
+    above = [row for row in rows[:start] if first_rows.is_names(row)]
     plain = [row for row in above if not is_comment(row)]
     if start < len(rows):
         first = rows[start]
         headed = bool(plain) and len(filled_cells(plain[-1])) >= len(filled_cells(first)) - 1
         headed = headed and len(set(filled_cells(plain[-1]))) == len(filled_cells(plain[-1]))
-        if not headed and top.is_numbered_names(first):
+        if not headed and first_rows.is_numbered_names(first):
             return first
-        if not plain and not above and any(map(is_word, top.over_values(first))):
+        if not plain and not above and any(map(is_word, first_rows.over_values(first))):
             return first
     if not plain:
-        return _commented_names(top, rows[start - 1]) if start else None
+        return _commented_names(first_rows, rows[start - 1]) if start else None
     # A first row of data with a stray word is wordy too, but it also has values.
-    pure = [r for r in plain if all(map(is_year, filter(is_value, top.over_values(r))))]
+    pure = [r for r in plain if all(map(is_year, filter(is_value, first_rows.over_values(r))))]
     plain = pure or plain
     names = plain[-1]
     for upper in reversed(plain[:-1]):
-        if upper.line + upper.span == names.line and _describes(top, names, upper):
+        if upper.line + upper.span == names.line and _describes(first_rows, names, upper):
             names = upper
     return names
 
 
-def _first_data_row(top: Top) -> int:
+def _first_data_row(first_rows: FirstRows) -> int:
     """The first row of values that is not just a detail above a later header."""
-    rows = top.rows
-    data = [at for at, row in enumerate(rows) if top.is_data(row)]
+    rows = first_rows.rows
+    data = [at for at, row in enumerate(rows) if first_rows.is_data(row)]
     if not data:
         return len(rows)
-    earlier = [row.cells for row in rows[: data[0]] if top.is_names(row)]
+    earlier = [row.cells for row in rows[: data[0]] if first_rows.is_names(row)]
     for count, (before, at) in enumerate(pairwise(data[: SHORTEST_TABLE + 1]), 1):
         names = rows[at - 1]
-        if at - 1 == before or not top.is_names(names) or names.cells in earlier:
+        if at - 1 == before or not first_rows.is_names(names) or names.cells in earlier:
             continue
         set_apart = names.line > rows[at - 2].line + rows[at - 2].span
-        keyed = is_word(rows[before].cells[0]) and top.filled <= 3
+        keyed = is_word(rows[before].cells[0]) and first_rows.filled <= 3
         if not earlier or (set_apart and keyed and count < SHORTEST_TABLE):
             return at
     return data[0]
 
 
-def _commented_names(top: Top, row: Record) -> Record | None:
+def _commented_names(first_rows: FirstRows, row: Record) -> Record | None:
     """The header as numpy writes it, after a #."""
     cells = row.cells
     if not is_comment(row):
@@ -130,23 +134,23 @@ def _commented_names(top: Top, row: Record) -> Record | None:
         return (
             row if 1 < len(cells) == len(filled_cells(row)) and all(map(is_word, cells)) else None
         )
-    if len(cells) == top.width + 1 and COMMENT.fullmatch(cells[0]):
+    if len(cells) == first_rows.width + 1 and COMMENT.fullmatch(cells[0]):
         cells = cells[1:]
     elif cells[0] not in ("#", "%") and not cells[0].startswith(("# of ", "% ")):
         cells = [COMMENT.sub("", cells[0], count=1), *cells[1:]]
     names = row._replace(cells=cells)
-    return names if len(cells) == top.width and top.is_names(names) else None
+    return names if len(cells) == first_rows.width and first_rows.is_names(names) else None
 
 
-def _describes(top: Top, lower: Record, upper: Record) -> bool:
+def _describes(first_rows: FirstRows, lower: Record, upper: Record) -> bool:
     """Whether the upper of two rows of words holds the names, and the lower one units or notes."""
     names = filled_cells(upper)
     if len(set(names)) < len(names) or len(names) < len(filled_cells(lower)):
         return False
     cells = filled_cells(lower)
     some_units = any(map(_UNIT.fullmatch, cells)) or len(set(cells)) < len(names)
-    has_labels = len(top.value_columns) < top.filled
-    return _is_units(lower) or (some_units and top.filled > 2) or has_labels
+    has_labels = len(first_rows.value_columns) < first_rows.filled
+    return _is_units(lower) or (some_units and first_rows.filled > 2) or has_labels
 
 
 def _is_units(row: Record) -> bool:
@@ -160,9 +164,9 @@ def _header_at(names: Record, rows: list[Record], *, found: bool) -> Header:
     titles, first_line = names.cells, names.line + names.span
     if not below:
         return Header(names.line, tuple(titles), first_line, (), ())
-    top = Top(below)
+    first_rows = FirstRows(below)
     for row in below[: min(3, len(below) - 1)]:
-        if not (is_rule(row) or _is_subheading(top, row)):
+        if not (is_rule(row) or _is_subheading(first_rows, row)):
             break
         first_line = row.line + row.span
         if not is_rule(row):
@@ -172,39 +176,39 @@ def _header_at(names: Record, rows: list[Record], *, found: bool) -> Header:
                     line=str(row.line),
                 )
             )
-    if found and any(map(is_value, top.over_values(names))):
+    if found and any(map(is_value, first_rows.over_values(names))):
         notes.append(
             say(
                 "Line {line} was read as the header. If it is data, set the header row to 0.",
                 line=str(names.line),
             )
         )
-    extents = sorted(map(extent, top.body))
+    extents = sorted(map(extent, first_rows.typical))
     if extents[len(extents) // 2] > len(titles):
-        notes.append(_row_names_note(names, top))
+        notes.append(_row_names_note(names, first_rows))
         titles = ["", *titles]
-    titles = titles + [""] * (0 if extents[-1] > len(titles) else top.width - len(titles))
-    value_columns = tuple(column for column in top.value_columns if column < len(titles))
+    titles = titles + [""] * (0 if extents[-1] > len(titles) else first_rows.width - len(titles))
+    value_columns = tuple(column for column in first_rows.value_columns if column < len(titles))
     return Header(names.line, tuple(titles), first_line, value_columns, tuple(notes))
 
 
-def _is_subheading(top: Top, row: Record) -> bool:
+def _is_subheading(first_rows: FirstRows, row: Record) -> bool:
     """Words over the columns of values, and no gap marked as data would mark it."""
-    cells = top.over_values(row)
+    cells = first_rows.over_values(row)
     if any(map(is_value, row.cells)) or is_comment(row) or not any(map(is_word, cells)):
         return False
     no_gaps = all(form_of(cell) is not Sign.MISSING for cell in cells)
-    no_labels = len(cells) == len(filled_cells(row)) and top.width > 1
+    no_labels = len(cells) == len(filled_cells(row)) and first_rows.width > 1
     return _is_units(row) or (no_gaps and (len(cells) > 1 or no_labels))
 
 
-def _row_names_note(names: Record, top: Top) -> Message:
+def _row_names_note(names: Record, first_rows: FirstRows) -> Message:
     """R writes no title over its row names. Any other surplus of cells would shift the columns."""
-    labels = [row.cells[0] for row in top.body]
+    labels = [row.cells[0] for row in first_rows.typical]
     counted = labels[0] in ("0", "1") and all(label.isdecimal() for label in labels)
     distinct = len(set(labels)) == len(labels) and (counted or not any(map(is_value, labels)))
-    if not distinct or max(map(extent, top.body)) != len(names.cells) + 1:
-        row = max(top.body, key=extent)
+    if not distinct or max(map(extent, first_rows.typical)) != len(names.cells) + 1:
+        row = max(first_rows.typical, key=extent)
         raise UserError(
             say(
                 "Line {line} has {cells} cells, but the header on line {header} has {names}. "

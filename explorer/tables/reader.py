@@ -10,8 +10,8 @@ from explorer.messages import UserError, file_error, say
 from explorer.progress import Progress, stage, unwatched
 from explorer.tables.blocks import read_blocks
 from explorer.tables.findings import finish_column
-from explorer.tables.grid import Grid, open_grid, unique_names
 from explorer.tables.options import ALIGNED_SPACES, Kind, ReadOptions
+from explorer.tables.raw_table import RawTable, open_raw_table, unique_names
 from explorer.tables.records import is_aligned
 from explorer.tables.scan import Scan
 from explorer.tables.source import Source
@@ -42,12 +42,14 @@ def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[list
     with _refusing(source):
         _check_unchanged(source, table.stamp)
         options = replace(table.options, encoding=table.layout.encoding)
-        grid = open_grid(source, options, lambda _: progress(0.0))
-        text = grid.text
-        if grid.sheet:
+        raw_table = open_raw_table(source, options, lambda _: progress(0.0))
+        text = raw_table.text
+        if raw_table.sheet:
             text = read_sheet(source, options, lambda _: progress(0.0), None, plain=True).text
-        size = max(_TEXT_BLOCK_CHARS, 500 * grid.width)
-        for block in read_blocks(text, grid.separator, grid.width, grid.header.first_line, size):
+        size = max(_TEXT_BLOCK_CHARS, 500 * raw_table.width)
+        for block in read_blocks(
+            text, raw_table.separator, raw_table.width, raw_table.header.first_line, size
+        ):
             progress(block.share)
             start, end = np.searchsorted(table.lines, (block.lines[0], block.lines[-1] + 1))
             rows = np.searchsorted(block.lines, table.lines[start:end])
@@ -83,73 +85,73 @@ def _check_unchanged(source: Source, stamp: tuple[int, int] | None) -> None:
 def _read(source: Source, options: ReadOptions, progress: Progress, rows: int | None) -> Table:
     stamp = stamp_of(source)
     opened = 0.7 if is_workbook(source) else 0.05
-    grid = open_grid(source, options, stage(progress, 0, opened), rows=rows)
-    scan = _scan(grid, options, stage(progress, opened, 0.95), rows)
+    raw_table = open_raw_table(source, options, stage(progress, 0, opened), rows=rows)
+    scan = _scan(raw_table, options, stage(progress, opened, 0.95), rows)
     _check_unchanged(source, stamp)
     columns = tuple(_columns(scan, stage(progress, 0.95, 1)))
     orders = (
-        plan.order
-        for plan, seen in zip(scan.plans, scan.evidence, strict=True)
-        if plan.kind is Kind.DATE and seen.date_parts
+        spec.order
+        for spec, seen in zip(scan.specs, scan.evidence, strict=True)
+        if spec.kind is Kind.DATE and seen.date_parts
     )
-    separator = ALIGNED_SPACES if is_aligned(grid.separator) else grid.separator
+    separator = ALIGNED_SPACES if is_aligned(raw_table.separator) else raw_table.separator
     layout = Layout(
-        encoding=None if grid.sheet else grid.text.encoding,
-        separator=None if grid.sheet else separator,
-        header_row=grid.header.line,
+        encoding=None if raw_table.sheet else raw_table.text.encoding,
+        separator=None if raw_table.sheet else separator,
+        header_row=raw_table.header.line,
         decimal=scan.conventions().mark,
         date_order=next(orders, None),
-        sheet=grid.sheet.name if grid.sheet else None,
-        sheets=grid.sheet.names if grid.sheet else (),
+        sheet=raw_table.sheet.name if raw_table.sheet else None,
+        sheets=raw_table.sheet.names if raw_table.sheet else (),
     )
-    notes = (*grid.notes, *scan.body.notes(), *kept_totals_notes(columns))
+    notes = (*raw_table.notes, *scan.row_filter.notes(), *kept_totals_notes(columns))
     progress(1.0)
     return Table(source, options, layout, columns, scan.lines.values, notes, stamp)
 
 
-def _scan(grid: Grid, options: ReadOptions, progress: Progress, rows: int | None) -> Scan:
+def _scan(raw_table: RawTable, options: ReadOptions, progress: Progress, rows: int | None) -> Scan:
     """One pass, and another if the later rows show that the first block misled."""
-    scan = Scan(grid, options, _kinds_by_title(grid, options))
+    scan = Scan(raw_table, options, _kinds_by_title(raw_table, options))
     scan.run(stage(progress, 0, 0.9), rows)
     if not scan.lines.size:
         raise UserError(
             say(
                 "{name} has no rows of data below its header. Check the header row and separator.",
-                name=grid.text.source.name,
+                name=raw_table.text.source.name,
             )
         )
     used = _used_positions(scan)
-    names = unique_names([grid.header.titles[at] for at in used])
+    names = unique_names([raw_table.header.titles[at] for at in used])
     scan.kinds = {used[find_column(names, key)]: Kind(kind) for key, kind in options.kinds.items()}
     totals_line = summing_line(scan, used) if rows is None and not options.every_row else None
-    if totals_line is not None or scan.decide() != scan.plans:
-        scan = Scan(grid, options, scan.kinds, scan.decide(), totals_line)
+    if totals_line is not None or scan.decide() != scan.specs:
+        scan = Scan(raw_table, options, scan.kinds, scan.decide(), totals_line)
         scan.run(stage(progress, 0.9, 1), rows)
     return scan
 
 
-def _kinds_by_title(grid: Grid, options: ReadOptions) -> dict[int, Kind]:
+def _kinds_by_title(raw_table: RawTable, options: ReadOptions) -> dict[int, Kind]:
     """A head start: what a position means is known only once the empty columns are."""
     kinds = {fold(name): Kind(kind) for name, kind in options.kinds.items()}
-    titles = map(fold, grid.header.titles)
+    titles = map(fold, raw_table.header.titles)
     return {at: kinds[title] for at, title in enumerate(titles) if title in kinds}
 
 
 def _used_positions(scan: Scan) -> list[int]:
     """A column with neither a title nor a value is left by a trailing separator or a margin."""
-    titles = scan.grid.header.titles
+    titles = scan.raw_table.header.titles
     used = [at for at, seen in enumerate(scan.evidence) if titles[at] or seen.has_content]
     return used or [0]
 
 
 def _columns(scan: Scan, progress: Progress) -> Iterator[Column]:
-    positions, titles = _used_positions(scan), scan.grid.header.titles
+    positions, titles = _used_positions(scan), scan.raw_table.header.titles
     names = unique_names([titles[at] for at in positions])
     file = scan.conventions()
     for name, at in zip(names, positions, strict=True):
         progress(at / len(titles))
         # Without a header every title is blank, and says nothing about ids.
-        title = titles[at] if scan.grid.header.line else name
+        title = titles[at] if scan.raw_table.header.line else name
         gatherer, evidence = scan.gatherers[at], scan.evidence[at]
         column = finish_column(
             name, title, gatherer, evidence, file, scan.options, forced=at in scan.kinds

@@ -14,49 +14,54 @@ from explorer.progress import Progress
 from explorer.tables import limits
 from explorer.tables.background import result_of, start
 from explorer.tables.blocks import Block, read_blocks
-from explorer.tables.body import Body
 from explorer.tables.cells import Cells
+from explorer.tables.column_spec import ColumnSpec, Conventions, find_conventions, make_specs
 from explorer.tables.columns import Gatherer, Growing
 from explorer.tables.evidence import Evidence
-from explorer.tables.grid import Grid
 from explorer.tables.options import Kind, ReadOptions
-from explorer.tables.plan import Conventions, Plan, find_conventions, make_plans
+from explorer.tables.raw_table import RawTable
 from explorer.tables.records import is_aligned
+from explorer.tables.row_filter import RowFilter
 
 PARSERS = min(os.cpu_count() or 1, 4)  # pandas parses without the GIL
 PLAINLY_TEXT = 10_000  # distinct words after which a column's further cells are not studied
 
 
 class Scan:
-    """Unless plans are given, the first block sets them, and `decide` may later disagree."""
+    """Unless specs are given, the first block sets them, and `decide` may later disagree."""
 
     def __init__(
         self,
-        grid: Grid,
+        raw_table: RawTable,
         options: ReadOptions,
         kinds: Mapping[int, Kind],
-        plans: Sequence[Plan] = (),
+        specs: Sequence[ColumnSpec] = (),
         totals_line: int | None = None,
     ) -> None:
-        self.grid, self.options, self.kinds, self.plans = grid, options, kinds, list(plans)
-        self.body = Body(
-            grid.header,
-            aligned=is_aligned(grid.separator),
+        self.raw_table, self.options, self.kinds, self.specs = (
+            raw_table,
+            options,
+            kinds,
+            list(specs),
+        )
+        self.row_filter = RowFilter(
+            raw_table.header,
+            aligned=is_aligned(raw_table.separator),
             every_row=options.every_row,
             totals_line=totals_line,
         )
-        self.evidence = [Evidence() for _ in range(grid.width)]
+        self.evidence = [Evidence() for _ in range(raw_table.width)]
         self.gatherers: list[Gatherer] = []
         self.lines = Growing(np.int64)
         self._missing = {marker.strip().casefold() for marker in options.missing}
         self._done = 0.0
 
     def conventions(self) -> Conventions:
-        separator = None if self.grid.sheet else self.grid.separator
+        separator = None if self.raw_table.sheet else self.raw_table.separator
         return find_conventions(self.evidence, separator, self.options)
 
-    def decide(self) -> list[Plan]:
-        return make_plans(self.evidence, self.conventions(), self.kinds, self.options)
+    def decide(self) -> list[ColumnSpec]:
+        return make_specs(self.evidence, self.conventions(), self.kinds, self.options)
 
     def run(self, progress: Progress, rows: int | None = None) -> None:
         def tick() -> None:
@@ -67,7 +72,7 @@ class Scan:
             for block in self._parsed(pool, tick, ahead=0 if rows else PARSERS + 1):
                 self._add(block, tick, rows)
                 self._done = block.share
-                if self.body.next_table is not None or self.lines.size == rows:
+                if self.row_filter.next_table is not None or self.lines.size == rows:
                     break
         finally:
             pool.shutdown(cancel_futures=True)
@@ -75,9 +80,11 @@ class Scan:
     def _parsed(
         self, pool: ThreadPoolExecutor, tick: Callable[[], None], ahead: int
     ) -> Iterator[Block]:
-        grid = self.grid
+        raw_table = self.raw_table
         waiting: deque[Future[Block]] = deque()
-        for block in read_blocks(grid.text, grid.separator, grid.width, grid.header.first_line):
+        for block in read_blocks(
+            raw_table.text, raw_table.separator, raw_table.width, raw_table.header.first_line
+        ):
             tick()
             waiting.append(start(pool, self._parser(block)))
             while len(waiting) > (ahead if self.gatherers else 0):
@@ -93,15 +100,15 @@ class Scan:
             return partial(block.parse, (), ".")
         plain = {
             at
-            for at, (plan, evidence) in enumerate(zip(self.plans, self.evidence, strict=True))
-            if plan.kind is Kind.NUMBER
-            and plan.mark == file.mark
+            for at, (spec, evidence) in enumerate(zip(self.specs, self.evidence, strict=True))
+            if spec.kind is Kind.NUMBER
+            and spec.mark == file.mark
             and evidence.decorated <= evidence.numbers / 1000
         }
         return partial(block.parse, plain, file.mark)
 
     def _add(self, block: Block, tick: Callable[[], None], rows: int | None) -> None:
-        kept = np.flatnonzero(self.body.keep(block))[: rows and rows - self.lines.size]
+        kept = np.flatnonzero(self.row_filter.keep(block))[: rows and rows - self.lines.size]
         if not len(kept):
             return
         keep = slice(None) if len(kept) == len(block.lines) else kept
@@ -120,8 +127,8 @@ class Scan:
                 columns.append(values := raw.astype(np.float64, copy=False))
                 evidence.add_floats(values, block.mark)
         if not self.gatherers:
-            self.plans = self.plans or self.decide()
-            self.gatherers = [Gatherer(plan, self._missing) for plan in self.plans]
+            self.specs = self.specs or self.decide()
+            self.gatherers = [Gatherer(spec, self._missing) for spec in self.specs]
         for gatherer, column in zip(self.gatherers, columns, strict=True):
             tick()
             if isinstance(column, Cells):

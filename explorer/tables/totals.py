@@ -1,4 +1,4 @@
-"""Totals that show only once the columns are read. `body` drops those with a plain label."""
+"""Totals that show only once the columns are read. `RowFilter` drops plainly labelled ones."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from explorer.messages import Message, say
-from explorer.tables.body import AVERAGE
 from explorer.tables.options import Kind
+from explorer.tables.row_filter import AVERAGE
 from explorer.tables.scan import Scan
 from explorer.tables.table import Column
 
@@ -19,14 +19,14 @@ _TOTAL_LEVEL = re.compile(r"(?:.* )?tota(?:ls?|is)\W*", re.IGNORECASE)
 def summing_line(scan: Scan, positions: Sequence[int]) -> int | None:
     """The last line, if each of its numbers is the sum or the average of those above it."""
     added = scan.lines.size - 1
-    if added < FEWEST_ADDED_ROWS or scan.body.totals.count:
+    if added < FEWEST_ADDED_ROWS or scan.row_filter.totals.count:
         return None
     if _ends_with_averages(scan, positions):
         return int(scan.lines.values[-1])
     sums, unlabelled, new_label = 0, False, False
     # Numbers first: in nearly every table, the first of them settles it.
-    for at in sorted(positions, key=lambda at: scan.plans[at].kind is not Kind.NUMBER):
-        kind, values = scan.plans[at].kind, scan.gatherers[at].gathered.values
+    for at in sorted(positions, key=lambda at: scan.specs[at].kind is not Kind.NUMBER):
+        kind, values = scan.specs[at].kind, scan.gatherers[at].gathered.values
         above, last = values[:-1], values[-1]
         if np.isnan(last):
             unlabelled |= at == positions[0] or kind is not Kind.NUMBER
@@ -48,11 +48,11 @@ def summing_line(scan: Scan, positions: Sequence[int]) -> int | None:
 def _ends_with_averages(scan: Scan, positions: Sequence[int]) -> bool:
     labels = scan.gatherers[positions[0]]
     codes = labels.gathered.values
-    if labels.plan.kind is not Kind.TEXT or np.isnan(codes[-1]):
+    if labels.spec.kind is not Kind.TEXT or np.isnan(codes[-1]):
         return False
     if not AVERAGE.fullmatch(labels.spellings[int(codes[-1])]) or (codes[:-1] == codes[-1]).any():
         return False
-    numbers = (scan.gatherers[at] for at in positions if scan.plans[at].kind is Kind.NUMBER)
+    numbers = (scan.gatherers[at] for at in positions if scan.specs[at].kind is Kind.NUMBER)
     for values in (gatherer.gathered.values for gatherer in numbers):
         above = values[:-1][~np.isnan(values[:-1])]
         with np.errstate(over="ignore", invalid="ignore"):

@@ -12,7 +12,7 @@ STRAY_SHARE = 0.2  # more words than this make a column text
 
 
 @dataclass(frozen=True)
-class Plan:
+class ColumnSpec:
     """All that decides a column's values: if it changes, the column must be read again."""
 
     kind: Kind
@@ -50,21 +50,23 @@ def find_conventions(
     return Conventions("," if commas else ".", separator == "," and not marks, order, semicolons)
 
 
-def make_plans(
+def make_specs(
     columns: Sequence[Evidence], file: Conventions, kinds: Mapping[int, Kind], options: ReadOptions
-) -> list[Plan]:
-    return [_plan(evidence, file, kinds.get(at), options) for at, evidence in enumerate(columns)]
+) -> list[ColumnSpec]:
+    return [_spec(evidence, file, kinds.get(at), options) for at, evidence in enumerate(columns)]
 
 
-def _plan(evidence: Evidence, file: Conventions, forced: Kind | None, options: ReadOptions) -> Plan:
+def _spec(
+    evidence: Evidence, file: Conventions, forced: Kind | None, options: ReadOptions
+) -> ColumnSpec:
     kind = forced or _natural_kind(evidence)
     if forced is Kind.EMPTY or kind is Kind.TEXT:
-        return Plan(kind)
+        return ColumnSpec(kind)
     if kind is Kind.DATE and evidence.dates >= evidence.numbers:
         order = options.date_order or evidence.order or _likely_order(evidence, file)
-        return Plan(kind, order=order if evidence.date_parts else "dmy")
+        return ColumnSpec(kind, order=order if evidence.date_parts else "dmy")
     accounting = evidence.bracketed or any(symbol not in "%" for symbol in evidence.symbols)
-    return Plan(
+    return ColumnSpec(
         kind=Kind.DATE if kind is Kind.DATE else Kind.NUMBER,
         mark=options.decimal or evidence.mark or _likely_mark(evidence, file),
         unit=_usual_unit(evidence),

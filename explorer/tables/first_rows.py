@@ -17,19 +17,19 @@ _RULE = re.compile(r":?[-=_]{3,}:?")
 _YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
 
 
-class Top:
+class FirstRows:
     """The filled rows at the top of a file, and what most of them look like."""
 
     def __init__(self, rows: list[Record]) -> None:
         self.rows = rows
         plain = [row for row in rows if not is_comment(row)] or rows
-        body = [row for row in plain if any(map(is_value, row.cells))] or plain
-        body = [row for row in body if len(row.cells) > 1] or body
-        widths = Counter(len(row.cells) for row in body)
+        typical = [row for row in plain if any(map(is_value, row.cells))] or plain
+        typical = [row for row in typical if len(row.cells) > 1] or typical
+        widths = Counter(len(row.cells) for row in typical)
         self.width = max(widths, key=lambda width: (widths[width], width))
-        self.body = [row for row in body if len(row.cells) == self.width]
-        self.filled = sorted(len(filled_cells(row)) for row in self.body)[len(self.body) // 2]
-        columns = zip(*(row.cells[:STUDIED_COLUMNS] for row in self.body), strict=True)
+        self.typical = [row for row in typical if len(row.cells) == self.width]
+        self.filled = sorted(len(filled_cells(row)) for row in self.typical)[len(self.typical) // 2]
+        columns = zip(*(row.cells[:STUDIED_COLUMNS] for row in self.typical), strict=True)
         self.value_columns = tuple(
             at
             for at, cells in enumerate(columns)
@@ -65,7 +65,7 @@ class Top:
     def is_numbered_names(self, row: Record) -> bool:
         """Years, dates, doses or 0, 1, 2… that head columns of other values."""
         cells = self.over_values(row)
-        below = [c for r in self.body if r.line > row.line for c in self.over_values(r)]
+        below = [c for r in self.typical if r.line > row.line for c in self.over_values(r)]
         if not below or not cells:
             return False
         if cells == [str(number) for number in range(len(cells))] and len(cells) > 1:

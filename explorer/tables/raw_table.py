@@ -29,7 +29,7 @@ _NOT_A_TABLE = re.compile(
 
 
 @dataclass(frozen=True)
-class Grid:
+class RawTable:
     text: Text
     separator: str
     header: Header
@@ -45,9 +45,9 @@ class Grid:
         return (*(self.sheet.notes if self.sheet else ()), *self.header.notes, *self.doubts)
 
 
-def open_grid(
+def open_raw_table(
     source: Source, options: ReadOptions, progress: Progress, *, rows: int | None = None
-) -> Grid:
+) -> RawTable:
     """With `rows`, only the start of the file has to be right."""
     if size_of(source) > limits.MAX_FILE_BYTES:
         raise UserError(
@@ -81,7 +81,7 @@ def open_grid(
     records = _top_records(lines, start, separator, progress)
     header = find_header(records, options.header_row, known)
     sure = len(header.titles) > 1 or options.decimal
-    return Grid(text, separator, header, sheet, () if sure else _unsplit_notes(records))
+    return RawTable(text, separator, header, sheet, () if sure else _unsplit_notes(records))
 
 
 def _unsplit_notes(records: list[Record]) -> tuple[Message, ...]:

@@ -12,9 +12,9 @@ from explorer.arrays import Flags
 from explorer.messages import Message, say, say_count
 from explorer.tables.blocks import Block
 from explorer.tables.cells import is_value, is_word
+from explorer.tables.first_rows import is_year
 from explorer.tables.header import Header
 from explorer.tables.table import fold
-from explorer.tables.top import is_year
 
 LABEL_COLUMNS = 4
 FOOTER_ROWS = 30
@@ -60,7 +60,7 @@ def _lacks_value(column: NDArray[Any]) -> Flags:
     return _is_blank(column)
 
 
-class Body:
+class RowFilter:
     """Judges the blocks of one file in order. Only unusual rows are looked at one by one."""
 
     def __init__(

@@ -25,9 +25,7 @@ def term_of(record: Record) -> Term | None:
     match record:
         case Record(kind="category", power=None, level=str(level), baseline=str(baseline)):
             return Level(record.column, level, baseline)
-        case Record(kind="number" | "date", power=int(power), level=None) if (
-            0 < power <= MAX_DEGREE
-        ):
+        case Record(kind="number" | "date", power=int(power), level=None) if power in _POWERS:
             plain = Date(record.column) if record.kind == "date" else Number(record.column)
             return plain if power == 1 else Power(plain, power)
     return None

@@ -1,5 +1,6 @@
 import pytest
 
+from explorer.messages.numbers import UNDEFINED
 from explorer.model.descent import Outcome
 from explorer.model.settings import Settings
 from explorer.study.data.dataset import prepare
@@ -144,19 +145,20 @@ def test_an_exact_zero_is_shown_as_zero():
 
 
 @pytest.mark.parametrize(
-    ("text", "reason"),
+    ("text", "reason", "undefined"),
     [
-        ("x,y\n1,2\n2,5\n", "use up all the rows"),
-        ("a,b,y\n1,2,2\n2,4,5\n3,6,5\n5,10,9\n", "Collinear"),
-        ("a,b,y\n1,7,2\n2,7,5\n3,7,5\n", "constant term"),
-        ("x,y\n1,2\n2,4\n3,6\n", "fit is exact"),
-        ("x,y\n1,8\n2,8\n3,8\n", "target is constant"),
+        ("x,y\n1,2\n2,5\n", "use up all the rows", [5, 4]),
+        ("a,b,y\n1,2,2\n2,4,5\n3,6,5\n5,10,9\n", "Collinear", [1, 5, 5]),
+        ("a,b,y\n1,7,2\n2,7,5\n3,7,5\n", "constant term", [1, 0, 5]),
+        ("x,y\n1,2\n2,4\n3,6\n", "fit is exact", [2, 1]),
+        ("x,y\n1,8\n2,8\n3,8\n", "target is constant", [2, 1]),
     ],
 )
-def test_undefined_statistics_say_why(text, reason):
+def test_undefined_statistics_say_why(text, reason, undefined):
+    """`undefined` counts the dashes in each row. The intercept never has a VIF."""
     found = statistics(finished(dataset_of(table_of(text))))
     assert reason in " ".join(map(str, found.remarks))
-    assert "nan" not in str(found.grid)
+    assert [row.count(UNDEFINED) for row in found.grid.rows] == undefined
 
 
 def test_a_run_plays_over_a_few_seconds_with_early_epochs_slowest():

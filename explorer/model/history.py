@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.model.bowl import Cost
+from explorer.model.curve import Curve, Outline
 from explorer.model.methods.base import Position
 from explorer.model.plan import Plan
 
@@ -20,6 +21,7 @@ class History:
         self._plan = plan
         self._holdout = holdout
         self._costs = np.empty((1 if holdout is None else 2, 1))
+        self._outline = Outline(Curve(np.empty(0, np.int64), self._costs[:, :0]), 0)
         # Checkpoints thin out as epochs double; more slowly where a replay must visit the rows.
         self._dense_bits = 10 if plan.rule.predictable else 13
         self._next_kept = 0
@@ -42,6 +44,16 @@ class History:
     def holdout_costs(self) -> Floats | None:
         count = self.epoch + 1
         return None if self._holdout is None else self._costs[1, :count]
+
+    def curve(self, until: int | None = None) -> Curve:
+        """The epochs worth drawing, up to and with `until` or the latest."""
+        last = self.epoch
+        until = last if until is None else min(until, last)
+        values = self._costs[:, : last + 1]
+        # Readers may overwrite each other's outline here. Each is right as far as it goes.
+        self._outline = outline = self._outline.grown(values, 0)
+        tip = Curve(np.array([until]), values[:, [until]])
+        return outline.closed(values, 0).before(until).then(tip)
 
     def reserve(self, epochs: int) -> None:
         """Make room once. The system hands over memory only as it is written."""

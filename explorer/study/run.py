@@ -1,6 +1,6 @@
 """A run, and one moment of it: what every view and export looks at."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,6 @@ from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
 from explorer.model.updates import Updates, first_updates
 from explorer.study.data.dataset import Dataset
-from explorer.study.outline import Outline
 
 OUTCOMES = {
     Outcome.CONVERGED: say("converged"),
@@ -38,7 +37,6 @@ class Run:
     number: int = 1  # picks its colour
     name: str = ""  # the user's own
     hidden: bool = False
-    outline: Outline = field(default_factory=Outline, init=False)
 
     def __post_init__(self) -> None:
         self.plan = make_plan(self.dataset, self.settings)

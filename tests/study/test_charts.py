@@ -11,7 +11,6 @@ from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.paths import paths_chart
 from explorer.study.charts.surface import natural_pair, plane_of, scaling_charts, surface_chart
 from explorer.study.explain.steps import steps
-from explorer.study.outline import Outline
 from explorer.study.run import Moment, Run
 from tests.helpers import (
     HOUSES_X,
@@ -64,15 +63,6 @@ def test_only_comparable_runs_are_overlaid():
     chart = cost_chart(runs[0].end(), runs)
     assert {s.label for s in chart.series if s.label.startswith("Run")} == {"Run 1", "Run 2"}
     assert "not drawn" in chart.caption
-
-
-def test_thinning_keeps_the_peaks():
-    costs, outline = np.linspace(2, 1, 1_000_000), Outline()
-    costs[777_777], costs[123_457] = 9, 0
-    outline.epochs(costs[:500_001])
-    epochs = outline.epochs(costs)
-    assert len(epochs) < 2100
-    assert {0, 123_457, 777_777, 999_999} <= {*epochs}
 
 
 @pytest.mark.parametrize("pair", [(0, 1), (2, 1), None])

@@ -84,22 +84,17 @@ def _own_curves(moment: Moment, tagged: bool) -> list[Series]:
     if moment.epoch < run.history.epoch:
         whole = _curve(run, run.history.epoch, Mark.THIN, tagged=False)
         curves.insert(0, replace(whole, label="", opacity=0.45))
-    if (held := run.history.holdout_costs) is not None:
-        epochs = _epochs(run, moment.epoch)
+    so_far = run.history.curve(moment.epoch)
+    if (held := so_far.holdout_costs) is not None:
         name = _("hold-out")
-        curves.append(_tipped(name, epochs, held[epochs], Mark.DASH_DOT, Ink.HOLDOUT, name))
+        curves.append(_tipped(name, so_far.epochs, held, Mark.DASH_DOT, Ink.HOLDOUT, name))
     return [*curves, Series([moment.epoch], [moment.cost], Mark.DOT, run.number)]
 
 
-def _epochs(run: Run, until: int) -> Ints:
-    epochs = run.outline.epochs(run.history.costs)
-    return np.append(epochs[epochs < until], until)
-
-
 def _curve(run: Run, until: int, mark: Mark, tagged: bool) -> Series:
-    epochs = _epochs(run, until)
+    curve = run.history.curve(until)
     tag = str(run.number) if tagged else ""
-    return _tipped(run.title, epochs, run.history.costs[epochs], mark, run.number, run.title, tag)
+    return _tipped(run.title, curve.epochs, curve.costs, mark, run.number, run.title, tag)
 
 
 def _tipped(

@@ -5,7 +5,7 @@ import re
 from datetime import date, timedelta
 from functools import cache
 
-from explorer.messages.language import language
+from explorer.messages.language import ENGLISH, language
 
 DAY_ZERO = date(1970, 1, 1)
 UNDEFINED = "—"
@@ -17,11 +17,13 @@ def _marks(code: str) -> dict[int, str]:
     """From Python's marks to the language's. Babel's own formatting is too slow for each frame."""
     from babel.numbers import get_decimal_symbol, get_group_symbol
 
-    return str.maketrans({".": get_decimal_symbol(code), ",": get_group_symbol(code), "-": "−"})
+    return str.maketrans({".": get_decimal_symbol(code), ",": get_group_symbol(code)})
 
 
 def _localize(text: str, code: str | None) -> str:
-    return text.translate(_marks(code or language()))
+    code = code or language()
+    # Python's marks are the English ones, which spares that launch the loading of Babel's data.
+    return (text if code == ENGLISH else text.translate(_marks(code))).replace("-", "−")
 
 
 def format_count(count: int, code: str | None = None) -> str:

@@ -3,6 +3,7 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose, assert_array_equal
 
+from explorer.messages.numbers import UNDEFINED
 from explorer.model.settings import Settings
 from explorer.study.charts import residuals
 from explorer.study.charts.chart import Mark
@@ -47,7 +48,7 @@ def test_the_cost_chart_draws_the_run_the_lowest_cost_and_the_forecast(moment):
     assert_allclose(series_named(chart, "Run 1").y, COSTS[:41])
     assert_allclose(series_named(chart, "J* = 144.414").y, cost(OPTIMUM))
     assert_allclose(series_named(chart, "forecast").y, plain_loop(A, HOUSES_Y, [0] * 3, 0.5, 80)[1])
-    assert series_named(chart, "Run 1").tip(3) == f"Run 1, epoch 3: J = {COSTS[3]:.6g}"
+    assert series_named(chart, "Run 1").tip(3) == f"Run 1, epoch 3: J = {COSTS[3]:,.6g}"
 
 
 def test_only_comparable_runs_are_overlaid():
@@ -194,8 +195,10 @@ def test_awkward_runs_draw_finite_charts_that_frame_the_path(name):
         assert chart.x.ticks(6)
         assert chart.y.ticks(6)
         for series in chart.series:
+            assert np.isfinite([series.x, series.y]).all()  # `place` would hide a NaN
             assert np.isfinite([chart.x.place(series.x), chart.y.place(series.y)]).all()
-    for series in (s for s in surface.series if s.mark in {Mark.LINE, Mark.CROSS}):
+    path, optimum = (s for s in surface.series if s.mark in {Mark.LINE, Mark.CROSS})
+    for series in (path, optimum):
         places = np.array([surface.x.place(series.x), surface.y.place(series.y)])
         assert ((places > 0) & (places < 1)).all()
-    assert "nan" not in str(steps(moment))
+    assert UNDEFINED not in str(steps(moment))

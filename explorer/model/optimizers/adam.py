@@ -53,7 +53,7 @@ class Adam(Optimizer):
     @staticmethod
     def automatic_alpha(journey: Journey) -> float:
         """From all the rows it can stride, as its momentum damps the swings that follow."""
-        return Optimizer.automatic_alpha(journey) if journey.noisy else journey.length / 10
+        return Optimizer.automatic_alpha(journey) if journey.noisy else journey.length / 5
 
 
 def _unbiased(v: Floats, s: Floats, t: float) -> tuple[Floats, Floats]:

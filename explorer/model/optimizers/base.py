@@ -44,5 +44,5 @@ class Optimizer(ABC):
     @staticmethod
     def automatic_alpha(journey: Journey) -> float:
         """Used where there is no theory. This one suits steps that stay about α long."""
-        stride = journey.quiet_stride if journey.noisy else journey.finest_stride
+        stride = journey.quiet_stride if journey.noisy else 1.5 * journey.finest_stride
         return max(stride, journey.stride_to_arrive(share=0.25))

@@ -25,6 +25,8 @@ def command_words(moment: Moment) -> list[str]:
     words = ["train", str(table.source.path or table.source.name)]
     words += [*_flag("target", selection.target), "--features", *features]
     settings = run.settings
+    if run.plan.forecast is None:  # its automatic α and decay depend on the epochs
+        settings = replace(settings, alpha=run.plan.rule.alpha, decay=run.plan.rule.decay)
     ended = moment == run.end() and run.outcome not in {None, Outcome.STOPPED}
     if settings.epochs != AUTO or not ended:
         settings = replace(settings, epochs=max(1, moment.epoch))

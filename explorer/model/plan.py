@@ -110,6 +110,14 @@ class Plan:
             return most
         return max(1, min(most, self.epochs_to_settle))
 
+    @property
+    def has_time_to_converge(self) -> bool:
+        """Known from a forecast; otherwise a cautious guess, which holds for the automatic α."""
+        if self.forecast is None:
+            journey = self.journey
+            return not journey.noisy and journey.ample_epochs(self.rule.alpha) < journey.most_epochs
+        return self.epochs_to_converge is not None and self.epochs_to_converge <= self.epochs
+
     def arrived(self, epoch: int, position: Position) -> bool:
         """Whether automatic epochs end here, where no forecast has counted them."""
         if self.rule.updates_per_epoch > 1 or self.forecast:
@@ -145,11 +153,16 @@ class Plan:
         return min(most, max(_NOISY_EPOCHS[0], self.epochs_to_converge))
 
     def _unforeseen_epochs(self) -> int:
-        return self.journey.most_epochs if self.rule.decay else self.journey.epochs(self.rule.alpha)
+        most, ample = self.journey.most_epochs, self.journey.ample_epochs(self.rule.alpha)
+        if self.rule.decay or ample >= most:
+            return most
+        return min(most, max(_NOISY_EPOCHS[0], int(float(f"{ample:.2g}"))))
 
 
 def _most_epochs(settings: Settings, rows: int, batch_size: int) -> int:
-    """What automatic epochs may take, for about the same work whatever the method."""
+    """Automatic epochs may take about the same work, whatever the method."""
+    if settings.epochs != AUTO:
+        return settings.epochs
     if batch_size == rows and not settings.decay:
         return MAX_AUTO_EPOCHS
     most = min(_NOISY_EPOCHS[1], _NOISY_ROW_BUDGET // rows)

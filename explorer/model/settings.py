@@ -139,7 +139,10 @@ class Settings(Declared):
         0.0,
         Number("auto|B", 0, math.nextafter(1, 0), words=(AUTO,)),
         say("Momentum β"),
-        say("The share of each step that is carried into the next, from 0 to below 1."),
+        say(
+            "The share of each step that is carried into the next, from 0 to below 1. Nesterov "
+            "needs some, and takes 0 as auto."
+        ),
         refusal=say("Momentum must be at least 0 and below 1, such as 0.9."),
         objection=_momentum_objection,
     )

@@ -25,7 +25,7 @@ def played(dataset, settings):
     ("settings", "words", "button"),
     [
         ({"alpha": 2.0}, "past the stable limit of 1.32425", "Retry with α = 0.662"),
-        ({"epochs": 100}, "needs 737 more epochs", "Run 737 more epochs"),
+        ({"epochs": 100}, "needs 736 more epochs, 836 in all", "Run 736 more epochs"),
         ({"scaling": "none", "epochs": 100}, "about 1.2e9 epochs", "Normalize and retry"),
         ({"alpha": 1e-12, "epochs": 100}, "α is too small", "Retry with α = 0.662"),
     ],
@@ -83,10 +83,10 @@ def test_the_forecast_in_words():
     def words(**settings):
         return str(forecast_sentence(make_plan(dataset, Settings(**settings))))
 
-    assert words().startswith("Converges in about 840 epochs")
+    assert words().startswith("Converges in 836 epochs")
     assert words(alpha=limit).startswith("Never converges")
     assert words(alpha=limit * 1.0001).startswith("Diverges")
-    assert words(epochs=10) == "Needs about 840 epochs to converge, and has 10."
+    assert words(epochs=10) == "Needs 836 epochs to converge, and has 10."
     assert words(method="sgd").startswith("No exact forecast")
     assert "bounces" in str(judge(finished(dataset, alpha=limit, epochs=50).end()).sentence)
 

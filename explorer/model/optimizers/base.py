@@ -43,6 +43,10 @@ class Optimizer(ABC):
 
     @staticmethod
     def automatic_alpha(journey: Journey) -> float:
-        """Used where there is no theory. This one suits steps that stay about α long."""
+        """Used where there is no theory. This one suits steps that stay about α long.
+
+        They end by circling at ±α / 2, so α is as large as that allows, unless θ would never
+        get there.
+        """
         stride = journey.quiet_stride if journey.noisy else 1.5 * journey.finest_stride
-        return max(stride, journey.stride_to_arrive(share=0.25))
+        return max(stride, journey.slowest_stride)

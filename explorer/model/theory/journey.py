@@ -14,6 +14,11 @@ from explorer.model.bowl import Bowl
 from explorer.model.theory import tuning
 from explorer.model.theory.recurrence import HeavyBall
 
+_LAST_DECAY = 100  # α ends this many times smaller
+_FEWEST_STRIDES = 30
+_SPARE_UPDATES = 3_000
+_SPARE_NOISY_UPDATES = 10_000
+
 
 @dataclass(frozen=True, eq=False)
 class Journey:
@@ -21,7 +26,7 @@ class Journey:
     start: Floats
     batch_size: int
     decays: bool
-    most_epochs: int  # that automatic epochs allow
+    most_epochs: int  # those asked for, or the most that automatic epochs allow
     tolerance: float
 
     @cached_property
@@ -55,13 +60,15 @@ class Journey:
 
     @property
     def decay(self) -> float:
-        return 100 / self.most_epochs
+        return _LAST_DECAY / self.most_epochs
 
-    def epochs(self, alpha: float) -> int:
-        """Ample to cover the way in steps of α, and then to cross the valley."""
-        updates = 4 * self.length / alpha + 40 * self.bowl.condition + 3000
-        return int(min(self.most_epochs, max(20, updates / self.updates_per_epoch)))
+    @property
+    def slowest_stride(self) -> float:
+        """The step that covers the way in a third of the updates, or in a few dozen."""
+        return self.length / max(_FEWEST_STRIDES, self.most_epochs * self.updates_per_epoch / 3)
 
-    def stride_to_arrive(self, share: float) -> float:
-        """The step that covers the way in this share of the updates."""
-        return self.length / (share * self.most_epochs * self.updates_per_epoch)
+    def ample_epochs(self, alpha: float) -> float:
+        """To cover the way in steps of α, and then to cross the valley as plain descent would."""
+        spare = _SPARE_NOISY_UPDATES if self.noisy else _SPARE_UPDATES
+        updates = 3 * self.length / alpha + 25 * self.bowl.condition + spare
+        return updates / self.updates_per_epoch

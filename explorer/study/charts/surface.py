@@ -15,7 +15,7 @@ from explorer.study.charts.palette import Ink
 from explorer.study.charts.paths import trail
 from explorer.study.charts.plane import Plane
 from explorer.study.data.dataset import Dataset
-from explorer.study.explain.advice import about
+from explorer.study.explain.advice import epoch_count
 from explorer.study.explain.coefficients import parameter_names
 from explorer.study.run import Moment, Run, make_plan
 
@@ -92,9 +92,10 @@ def scaling_charts(dataset: Dataset, aspect: float) -> list[Chart]:
         caption = say("Condition number {condition}: never converges.", condition=condition)
         if needed is not None:
             caption = say(
-                "Condition number {condition}. Epochs needed: about {epochs}.",
+                "Condition number {condition}. Epochs to converge, by plain descent from zeros: "
+                "{epochs}.",
                 condition=condition,
-                epochs=about(needed),
+                epochs=epoch_count(needed),
             )
         charts.append(_chart(str(SCALINGS[scaling].title), plane, x, y, series, str(caption)))
     return charts

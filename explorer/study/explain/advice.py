@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.messages import Message, joined, say, say_count
 from explorer.model.plan import CONVERGED, MAX_AUTO_EPOCHS, Plan
-from explorer.model.settings import AUTO
+from explorer.model.settings import AUTO, MAX_EPOCHS
 from explorer.model.theory import tuning
 
 
@@ -62,22 +62,31 @@ def _open_scale(plan: Plan) -> AlphaScale:
     return AlphaScale(zones, (calm / 1000, calm / 10, calm * 2, wild, wild * 100), None, None)
 
 
-def about(count: int) -> int | float:
-    """To two figures, and as a power of ten from a billion."""
+def epoch_count(count: int) -> int | Message:
+    """The same figure wherever it is shown: exact, unless no run could take that many."""
+    if count <= MAX_EPOCHS:
+        return count
     rounded = float(f"{count:.2g}")
-    return int(rounded) if rounded < 1e9 else rounded
+    return say("about {count}", count=int(rounded) if rounded < 1e9 else rounded)
 
 
 def forecast_sentence(plan: Plan) -> Message:
+    if plan.rule.predictable:
+        return _exact_forecast(plan)
+    if plan.past_limit:
+        return say("May diverge: α is past the safe limit of {limit}.", limit=plan.alpha_limit)
+    sentence = say("No exact forecast: each update depends on the rows that it draws.")
     if plan.forecast is None:
-        return say(
+        sentence = say(
             "No forecast and no stable limit: {optimizer} sizes its own steps.",
             optimizer=plan.rule.optimizer.title,
         )
-    if not plan.rule.predictable:
-        if plan.past_limit:
-            return say("May diverge: α is past the safe limit of {limit}.", limit=plan.alpha_limit)
-        return say("No exact forecast: each update depends on the rows that it draws.")
+    if plan.settings.epochs != AUTO:
+        return sentence
+    return joined(sentence, say("Auto runs up to {epochs} epochs.", epochs=plan.epochs))
+
+
+def _exact_forecast(plan: Plan) -> Message:
     if plan.past_limit:
         return say("Diverges: α is past the limit of {limit}.", limit=plan.alpha_limit)
     if plan.at_limit:
@@ -85,19 +94,20 @@ def forecast_sentence(plan: Plan) -> Message:
     needed = plan.epochs_to_converge
     if needed is None:
         return say("Too slow ever to converge.")
-    asked = plan.settings.epochs
+    # Momentum swings through the optimum, so its count is where the swings have died down.
+    asked, bound = plan.settings.epochs, bool(plan.rule.momentum)
     allowed = MAX_AUTO_EPOCHS if asked == AUTO else asked
     if needed > allowed:
-        return say(
-            "Needs about {needed} epochs to converge, and has {allowed}.",
-            needed=about(needed) if about(needed) > allowed else needed,
-            allowed=allowed,
+        counts = {"needed": epoch_count(needed), "allowed": allowed}
+        if bound:
+            return say("May need {needed} epochs to converge, and has {allowed}.", **counts)
+        return say("Needs {needed} epochs to converge, and has {allowed}.", **counts)
+    if bound:
+        sentence = say_count(
+            "Converges within {count} epoch.", "Converges within {count} epochs.", needed
         )
-    sentence = say_count(
-        "Converges in about {count} epoch.",
-        "Converges in about {count} epochs.",
-        int(about(needed)),
-    )
+    else:
+        sentence = say_count("Converges in {count} epoch.", "Converges in {count} epochs.", needed)
     if asked == AUTO and plan.epochs > needed:
         return joined(
             sentence, say("Auto runs {epochs}, to settle all digits.", epochs=plan.epochs)

@@ -15,8 +15,6 @@ _LARGEST_UNSCALED = 1e140  # curvature squares the features
 _FINEST = 1e-10  # of the target's size; θ₀ has too few digits to resolve a narrower spread
 _FLATTEST = 1e-100  # of the steepest; keeps ratios finite where rounding leaves a zero
 
-Cost = Objective
-
 
 class Bowl:
     """Made from the compressed rows alone, so a change of scaling makes no pass over the data."""

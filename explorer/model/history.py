@@ -6,9 +6,9 @@ from itertools import islice
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.model.bowl import Cost
 from explorer.model.curve import Curve, Outline
 from explorer.model.methods.base import Position
+from explorer.model.objective import Objective
 from explorer.model.plan import Plan
 
 _WIDEST_GAP = 1024  # epochs; a replay this long still fits in one frame
@@ -17,13 +17,13 @@ _WIDEST_GAP = 1024  # epochs; a replay this long still fits in one frame
 class History:
     """One thread appends while others read: nothing below `epoch` ever changes."""
 
-    def __init__(self, plan: Plan, holdout: Cost | None) -> None:
+    def __init__(self, plan: Plan, holdout: Objective | None) -> None:
         self._plan = plan
         self._holdout = holdout
         self._costs = np.empty((1 if holdout is None else 2, 1))
         self._outline = Outline(Curve(np.empty(0, np.int64), self._costs[:, :0]), 0)
         # Checkpoints thin out as epochs double; more slowly where a replay must visit the rows.
-        self._dense_bits = 10 if plan.rule.predictable else 13
+        self._dense_bits = 10 if plan.rule.updates_per_epoch == 1 else 13
         self._next_kept = 0
         self._kept: list[Position] = []
         self._kept_epochs: list[int] = []

@@ -7,10 +7,12 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import Message, format_number, listed, say
-from explorer.model.bowl import Bowl, Cost
+from explorer.model.bowl import Bowl
 from explorer.model.descent import Descent, Outcome
 from explorer.model.history import History
 from explorer.model.methods.base import Position
+from explorer.model.objective import Objective
+from explorer.model.optimizers import PLAIN
 from explorer.model.plan import CONVERGED, Plan
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
@@ -41,7 +43,7 @@ class Run:
     def __post_init__(self) -> None:
         self.plan = make_plan(self.dataset, self.settings)
         held = self.dataset.holdout
-        self.holdout_cost = Cost(held.compressed, self.bowl.scaling) if held else None
+        self.holdout_cost = Objective(held.compressed, self.bowl.scaling) if held else None
         self.descent = Descent(self.plan, self.holdout_cost)
 
     @property
@@ -72,6 +74,8 @@ class Run:
             SCALINGS[self.settings.scaling].title,
             self.plan.method.title,
         ]
+        if self.settings.optimizer != PLAIN:
+            parts.insert(0, rule.optimizer.title)
         if "batch_size" in self.plan.method.options:
             parts.append(say("{rows} rows a batch", rows=rule.batch_size))
         if rule.momentum:

@@ -36,7 +36,7 @@ def epochs_of(fix):
         ({"optimizer": "adagrad", "scaling": "none", "epochs": 500}, "normalize them"),
         ({"optimizer": "adam", "alpha": 1e200}, "too large to compute"),
         ({"optimizer": "nesterov", "epochs": 20}, "at most"),
-        ({"optimizer": "nesterov", "alpha": 1, "momentum": 0.9}, "stable limit of 0.8985"),
+        ({"optimizer": "nesterov", "alpha": 1, "momentum": 0.9}, "stable limit of 0.8986"),
     ],
 )
 def test_each_verdict_names_the_cause_and_its_fix_converges(settings, words):

@@ -39,4 +39,4 @@ class AdaGrad(Optimizer):
     @staticmethod
     def automatic_alpha(journey: Journey) -> float:
         """Its steps only ever shrink, so the first must be of the size of the whole way."""
-        return journey.length / 3 if journey.noisy else journey.length
+        return journey.length

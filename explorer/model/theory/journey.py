@@ -48,9 +48,12 @@ class Journey:
 
     @cached_property
     def quiet_stride(self) -> float:
-        """The typical step of plain descent at its automatic α, once only noise moves it."""
+        """The typical step of plain descent at a good α, once only noise moves it."""
         bowl, size = self.bowl, self.batch_size
-        alpha = tuning.automatic_alpha(HeavyBall(), bowl, size, 0.0, self.decays)
+        quiet = tuning.automatic_alpha(HeavyBall(), bowl, size, 0.0, self.decays)
+        safe = tuning.alpha_limit(HeavyBall(), bowl, size, 0.0) / 2
+        in_time = 3 / (self.most_updates * bowl.flattest)
+        alpha = max(quiet, min(safe, in_time))
         column = np.sqrt(bowl.curvature.mean())
         return float(alpha * bowl.exact.rmse * column * np.sqrt(tuning.sampling_noise(bowl, size)))
 
@@ -59,13 +62,21 @@ class Journey:
         return -(-self.bowl.data.count // self.batch_size)
 
     @property
+    def most_updates(self) -> int:
+        return self.most_epochs * self.updates_per_epoch
+
+    @property
     def decay(self) -> float:
         return _LAST_DECAY / self.most_epochs
 
     @property
     def slowest_stride(self) -> float:
-        """The step that covers the way in a third of the updates, or in a few dozen."""
-        return self.length / max(_FEWEST_STRIDES, self.most_epochs * self.updates_per_epoch / 3)
+        """The step that covers the way in a third of the updates, or in a few dozen.
+
+        Noise swells the gradient's size, and leaves about a quarter of each step pointing ahead.
+        """
+        strides = self.most_updates / (12 if self.noisy else 3)
+        return self.length / max(_FEWEST_STRIDES, strides)
 
     def ample_epochs(self, alpha: float) -> float:
         """To cover the way in steps of α, and then to cross the valley as plain descent would."""

@@ -56,4 +56,4 @@ class LookAhead:
         if steepest_pull <= 1:
             return critical
         unstable = (2 - steepest_pull) / (2 * steepest_pull - 2)
-        return max(0.0, min(critical, 0.9 * unstable))
+        return max(0.0, min(critical, unstable / 2))

@@ -1,6 +1,7 @@
 """What a descent minimizes: J = (eᵀe / 2 + λP) / m, on R or on some of the rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -45,19 +46,25 @@ class Objective:
 
     def __call__(self, theta: Floats) -> float:
         with np.errstate(over="ignore", invalid="ignore"):
-            return self.value_and_gradient(theta)[0]
+            e = self.y - self.X.dot(theta)
+            J = float(e.dot(e)) / (2 * self.m)
+        return J + self.penalty.value(theta) if self.penalty else J
 
     def value_and_gradient(self, theta: Floats) -> tuple[float, Floats]:
         X, y, m = self.X, self.y, self.m
         e = y - X.dot(theta)
         J = float(e.dot(e)) / (2 * m)
-        gradient = e.dot(X) / -m  # −Xᵀe / m
+        gradient = self._minus_Xt_over_m.dot(e)
         if self.penalty:
             return J + self.penalty.value(theta), gradient + self.penalty.gradient(theta)
         return J, gradient
 
+    @cached_property
+    def _minus_Xt_over_m(self) -> Floats:
+        return np.ascontiguousarray(-self.X.T / self.m)
+
     def gradient_on(self, X: Floats, y: Floats, theta: Floats) -> Floats:
         """The gradient as these scaled rows alone see it."""
         e = y - X.dot(theta)
-        gradient: Floats = e.dot(X) / -len(y)
+        gradient: Floats = e.dot(X) / -float(len(y))
         return gradient + self.penalty.gradient(theta) if self.penalty else gradient

@@ -38,5 +38,8 @@ class AdaGrad(Optimizer):
 
     @staticmethod
     def automatic_alpha(journey: Journey) -> float:
-        """Its steps only ever shrink, so the first must be of the size of the whole way."""
-        return journey.length
+        """Its steps only ever shrink, so the first must be of the size of the whole way.
+
+        With noise that would leave large gradients in the sum, and too short a step after them.
+        """
+        return journey.length / 6 if journey.noisy else journey.length

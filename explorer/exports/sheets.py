@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TextIO
 
 from explorer.exports.atomic import replacing
-from explorer.progress import Progress
+from explorer.progress import Progress, stage
 from explorer.study.predict.file_prediction import Predictions
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import Moment
@@ -82,13 +82,13 @@ def theta_rows(model: TrainedModel, dialect: Dialect) -> Chunks:
 
 
 def cost_rows(moment: Moment, dialect: Dialect, progress: Progress) -> Chunks:
-    history, count = moment.run.history, moment.epoch + 1
-    columns = {"cost": history.costs}
-    if history.holdout_costs is not None:
-        columns["holdout_cost"] = history.holdout_costs
+    curve, count = moment.run.history.every_cost(stage(progress, 0, 0.5)), moment.epoch + 1
+    columns = {"cost": curve.costs}
+    if curve.holdout_costs is not None:
+        columns["holdout_cost"] = curve.holdout_costs
     yield [["epoch", *columns]]
     for first in range(0, count, _CHUNK_EPOCHS):
-        progress(first / count)
+        progress(0.5 + 0.5 * first / count)
         end = min(count, first + _CHUNK_EPOCHS)
         cells = [map(dialect.number, costs[first:end].tolist()) for costs in columns.values()]
         yield list(zip(map(str, range(first, end)), *cells, strict=True))

@@ -1,15 +1,17 @@
 """Carries out a plan, a little at a time, and says how it ended."""
 
+import copy
 import math
 import time
-from enum import StrEnum
 
 import numpy as np
 
-from explorer.model.history import History
+from explorer.model.history import History, Leg
 from explorer.model.methods.base import Position
 from explorer.model.objective import Objective
+from explorer.model.outcome import Outcome as Outcome
 from explorer.model.plan import CONVERGED, Plan
+from explorer.model.record import Record
 from explorer.model.settings import AUTO
 from explorer.progress import Progress, unwatched
 
@@ -18,18 +20,12 @@ _RUNAWAY = 1e12  # times the start's J: a few epochs of that are enough to see
 _NOISY_RUNAWAY = 1e4
 
 
-class Outcome(StrEnum):
-    CONVERGED = "converged"
-    UNFINISHED = "unfinished"
-    DIVERGED = "diverged"
-    STOPPED = "stopped"
-
-
 class Descent:
     """However its calls to `advance` are cut up, a plan gives the same numbers."""
 
     def __init__(self, plan: Plan, holdout: Objective | None = None) -> None:
         self.plan = plan
+        self.holdout = holdout
         self.history = History(plan, holdout)
         self.share_of_epoch = 0.0
         self.outcome: Outcome | None = None
@@ -42,14 +38,43 @@ class Descent:
         self.extend(plan.epochs)
         self._ends_on_arrival = plan.settings.epochs == AUTO and not rule.predictable
 
+    @staticmethod
+    def restored(plan: Plan, holdout: Objective | None, record: Record) -> "Descent":
+        """As it was recorded, with no iterating. ValueError if the plan has another shape."""
+        descent = Descent(plan, holdout)
+        descent.history = History.restored(plan, holdout, record.curve, record.checkpoints)
+        descent.last_epoch, descent._ends_on_arrival = record.last_epoch, record.ends_on_arrival
+        descent._go_on(record.outcome)
+        return descent
+
+    def record(self) -> Record:
+        """Any thread may ask while the run goes on."""
+        outcome = self.outcome  # first, so that an ending is never paired with an earlier epoch
+        checkpoints = self.history.checkpoints()
+        curve = self.history.curve(int(checkpoints.epochs[-1]))
+        return Record(curve, checkpoints, self.last_epoch, outcome, self._ends_on_arrival)
+
+    def forked(self) -> "Descent":
+        """A copy that can be extended while this one stays as it is."""
+        fork = copy.copy(self)
+        fork.history = self.history.forked()
+        fork._go_on(fork.outcome)
+        return fork
+
     def extend(self, last_epoch: int) -> None:
         """Go on to a later epoch, exactly as if that had been the plan."""
-        epoch, position = self.history.latest
-        self.history.reserve(last_epoch)
-        self._epochs = self.plan.method.epochs(self.plan.rule, position, epoch)
         self._ends_on_arrival = False
         self.last_epoch = last_epoch
-        self.outcome = None
+        self._go_on(None)
+
+    def take_over(self, leg: Leg, last_epoch: int, outcome: Outcome | None) -> None:
+        """Go on from where a restored copy of this descent has got to."""
+        self.history.take_over(leg)
+        self.last_epoch = last_epoch
+        if outcome:
+            self._end(outcome)
+        else:
+            self._resume()
 
     def advance(self, until: int, seconds: float = math.inf) -> None:
         """Iterate up to the epoch `until`, or for about that many seconds."""
@@ -86,6 +111,19 @@ class Descent:
 
     def stop(self) -> None:
         self._end(self.outcome or Outcome.STOPPED)
+
+    def _go_on(self, outcome: Outcome | None) -> None:
+        self.share_of_epoch = 0.0
+        if outcome:
+            self._end(outcome)
+        else:
+            self.history.reserve(self.last_epoch)
+            self._resume()
+            self.outcome = None
+
+    def _resume(self) -> None:
+        epoch, position = self.history.latest
+        self._epochs = self.plan.method.epochs(self.plan.rule, position, epoch)
 
     def _end(self, outcome: Outcome) -> None:
         self._epochs = iter(())  # a method may hold a copy of the rows, or their order

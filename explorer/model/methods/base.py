@@ -81,3 +81,8 @@ class Method:
     epochs: Callable[[Rule, Position, int], Epochs]  # from a position, after that many epochs
     options: frozenset[str]  # the optional settings that it takes
     rows_per_update: int | None = None  # where the method itself fixes that
+
+    @property
+    def visits_rows(self) -> bool:
+        """Whether it reads the rows themselves, and so has an order to take them in."""
+        return "shuffle" in self.options

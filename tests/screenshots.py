@@ -12,6 +12,8 @@ from PySide6.QtTest import QTest
 from explorer.gui.app import create_application, open_window
 from explorer.gui.preferences import Preferences
 from explorer.model.settings import Settings
+from explorer.session import edits
+from explorer.session.opening import open_sample
 from explorer.study.data.samples import ENGEL, HOUSES, PENGUINS
 from explorer.study.lessons import LESSONS
 
@@ -21,9 +23,9 @@ FRAME_MS = 120
 
 def settle(window):
     QTest.qWait(100)
-    while not window.state.idle:
+    while not window.driver.idle:
         QTest.qWait(50)
-    return window.state.desk
+    return window.session.study
 
 
 def picture(window):
@@ -38,13 +40,13 @@ def shoot(window, name):
 
 
 def animate(window):
-    window.opener.open_sample(PENGUINS)
-    desk = settle(window)
-    desk.setup.use(PENGUINS.using("flipper_length_mm"), Settings(alpha=0.15, start="zeros"))
+    open_sample(window.session, PENGUINS)
+    study = settle(window)
+    study.edit(edits.use, PENGUINS.using("flipper_length_mm"), Settings(alpha=0.15, start="zeros"))
     settle(window)
     frames = [picture(window)]
-    window.commands.train.trigger()
-    while not window.state.idle:
+    window.commands["train"].trigger()
+    while not window.driver.idle:
         QTest.qWait(FRAME_MS)
         frames.append(picture(window))
     # The finished run comes first, for viewers that show only one frame.
@@ -59,29 +61,30 @@ def animate(window):
 def main(window):
     animate(window)
 
-    window.opener.open_sample(HOUSES)
-    settle(window).runs.set_speed("instant")
-    window.commands.train.trigger()
+    open_sample(window.session, HOUSES)
+    settle(window).look(speed="instant")
+    window.commands["train"].trigger()
     shoot(window, "converged.png")
 
-    window.opener.open_sample(replace(HOUSES, selection=HOUSES.using("area")))
-    desk = settle(window)
-    window.commands.sweep.trigger()
-    settle(window).runs.show(desk.runs.all[3])
-    desk.setup.use(desk.setup.selection, desk.runs.all[3].settings)
-    desk.runs.seek(12)
-    window.state.look(panel="steps")
+    open_sample(window.session, replace(HOUSES, selection=HOUSES.using("area")))
+    study = settle(window)
+    window.commands["sweep"].trigger()
+    settle(window).playback.show(4)
+    window.commands["restore_run"].trigger()
+    study.playback.seek(12)
+    study.look(third="steps")
     shoot(window, "steps.png")
 
-    window.opener.open_sample(LESSONS[5].sample, LESSONS[5])
+    study.look(third="surface")
+    open_sample(window.session, LESSONS[5].sample, LESSONS[5])
     shoot(window, "stochastic.png")
 
     Preferences().set("language", "pt_BR")
     Preferences().set("theme", "dark")
     window.restyle()
-    window.opener.open_sample(ENGEL)
-    settle(window).setup.select(holdout=0.2)
-    window.commands.train.trigger()
+    open_sample(window.session, ENGEL)
+    settle(window).set("holdout", 0.2)
+    window.commands["train"].trigger()
     shoot(window, "portugues.png")
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any
 
+import numpy as np
+
 from explorer.exports.atomic import replacing
 from explorer.messages import UserError, at_most, distinct_names, say, shortened
 from explorer.study.charts.chart import Chart, Mark, Series, tag_places
@@ -77,9 +79,9 @@ def _draw(figure: Any, chart: Chart) -> None:
 
 
 def _plot(axes: Any, chart: Chart, series: Series) -> Any:
-    x, y, colour = chart.x.place(series.x), chart.y.place(series.y), LIGHT.colour(series.ink)
+    (x, y), colour = chart.places(series), LIGHT.colour(series.ink)
     if series.mark is Mark.AREA:
         return axes.fill(x, y, color=colour, alpha=series.opacity)[0]
     if series.mark is Mark.SEGMENTS:
-        x, y = x.reshape(-1, 2).T, y.reshape(-1, 2).T
+        x, y = (np.insert(each, slice(2, None, 2), np.nan) for each in (x, y))
     return axes.plot(x, y, color=colour, alpha=series.opacity, **_STYLES[series.mark])[0]

@@ -1,31 +1,30 @@
-"""The .descent file: a zip of study.json and, where it is small enough, the data."""
+"""The .descent file: a zip of study.json, its arrays and, where it is small enough, the data."""
 
-import math
+import hashlib
 import zipfile
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from msgspec import Meta
+import numpy as np
+from numpy.typing import NDArray
 
 from explorer.exports.atomic import keep_input, replacing
+from explorer.exports.study_versions import SavedArray, SavedData, SavedStudy, from_version_1
 from explorer.exports.versioned import DocumentFormat
 from explorer.messages import UserError, file_error, say
-from explorer.model.descent import Outcome
-from explorer.model.settings import MAX_EPOCHS, Settings
-from explorer.progress import Progress, stage
-from explorer.study.data.dataset import Dataset
-from explorer.study.data.selection import Selection
-from explorer.study.run import Run
-from explorer.study.study import Study, checksum, prepare_fully
-from explorer.tables.options import ReadOptions
-from explorer.tables.source import Source
+from explorer.progress import Progress
 
 STUDY_SUFFIX = ".descent"
-STUDY_FORMAT = DocumentFormat("descent-explorer-study", 1, say("a Descent Explorer study"))
+STUDY_FORMAT = DocumentFormat(
+    "descent-explorer-study", 2, say("a Descent Explorer study"), [from_version_1]
+)
 MAX_MEMBER_BYTES = 200_000_000
+MAX_UNPACKED_BYTES = 2_000_000_000
 _INDEX, _DATA = "study.json", "data"
+_HASH_BYTES = 1 << 22
+_DAMAGE = zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, UnicodeError
 
 
 class DataNotFound(UserError):
@@ -33,145 +32,87 @@ class DataNotFound(UserError):
 
 
 @dataclass(frozen=True)
-class SavedData:
-    name: str
-    path: str | None  # None where the study holds the data
-    sha256: str
+class Arrays:
+    members: dict[str, bytes] = field(default_factory=dict)
+
+    def add(self, array: NDArray[Any]) -> SavedArray:
+        member, kind = f"arrays/{len(self.members)}", array.dtype.name
+        self.members[member] = array.astype(array.dtype.newbyteorder("<")).tobytes()
+        return SavedArray(member, kind, array.shape)  # type: ignore[arg-type]
+
+    def get(self, saved: SavedArray) -> NDArray[Any]:
+        values = np.frombuffer(self.members[saved.member], np.dtype(saved.type).newbyteorder("<"))
+        return values.reshape(saved.shape).astype(saved.type)
 
 
 @dataclass(frozen=True)
-class SavedRun:
-    selection: Selection
-    settings: Settings  # as asked
-    resolved: Settings  # with no "auto" and the start spelled out: what is replayed
-    epochs: Annotated[int, Meta(ge=0, le=MAX_EPOCHS)]
-    outcome: Outcome
-    cost: float
-    number: Annotated[int, Meta(ge=1, le=10**9)]
-    name: str
-    hidden: bool
+class Contents:
+    study: SavedStudy
+    data: bytes | None
+    arrays: Arrays
 
 
-@dataclass(frozen=True)
-class SavedStudy:
-    data: SavedData
-    reading: ReadOptions
-    selection: Selection
-    settings: Settings
-    runs: tuple[SavedRun, ...]
-    shown: int | None  # a run's number
-
-
-def snapshot(study: Study) -> SavedStudy:
-    """Quick, and safe to hand to another thread while runs go on."""
-    source = study.table.source
-    path = str(source.path) if source.content is None else None
-    return SavedStudy(
-        SavedData(source.name, path, study.checksum),
-        study.table.options,
-        study.selection,
-        study.settings,
-        tuple(map(_saved_run, study.runs)),
-        study.shown.number if study.shown else None,
-    )
-
-
-def _saved_run(run: Run) -> SavedRun:
-    outcome = run.outcome or Outcome.STOPPED
-    rule, (epoch, position) = run.plan.rule, run.history.latest
-    resolved = replace(
-        run.settings,
-        alpha=rule.alpha,
-        epochs=max(1, epoch),
-        start=tuple(run.plan.start.theta.tolist()),
-        batch_size=rule.batch_size if "batch_size" in run.plan.method.options else None,
-        momentum=rule.momentum,
-        decay=rule.decay,
-    )
-    ending = epoch, outcome, position.cost
-    return SavedRun(
-        run.dataset.selection, run.settings, resolved, *ending, run.number, run.name, run.hidden
-    )
-
-
-def write_study(path: Path, saved: SavedStudy, source: Source) -> None:
-    keep_input(path, source.path)
+def write_study(path: Path, contents: Contents, source: Path | None) -> None:
+    keep_input(path, source)
     with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, True, 1) as zip_:
-        zip_.writestr(_INDEX, STUDY_FORMAT.encode(saved))
-        if source.content is not None:
-            zip_.writestr(_DATA, source.content)
+        zip_.writestr(_INDEX, STUDY_FORMAT.encode(contents.study))
+        if contents.data is not None:
+            zip_.writestr(_DATA, contents.data)
+        for member, content in contents.arrays.members.items():
+            zip_.writestr(member, content)
 
 
-def read_study(path: Path, progress: Progress, found: Path | None = None) -> Study:
-    """Runs are replayed, which gives back every epoch. `found` is where moved data now lies."""
-    from explorer.tables.reader import read_table
-
-    saved, content = _unpack(path)
-    source = Source(saved.data.name, None, content)
-    if saved.data.path is not None:
-        source = Source.of_file(_locate(saved.data, path, found, stage(progress, 0, 0.1)))
-    table = read_table(source, saved.reading, stage(progress, 0.1, 0.5))
-    selection = saved.selection
-    if not {selection.target, *selection.features} <= {*table.names}:
-        raise STUDY_FORMAT.damaged(path.name, say("it names columns that its data lacks"))
-
-    datasets: dict[Selection, Dataset] = {}
-    runs = []
-    for index, kept in enumerate(saved.runs):
-        report = stage(
-            stage(progress, 0.5, 1), index / len(saved.runs), (index + 1) / len(saved.runs)
-        )
-        if kept.selection not in datasets:
-            datasets[kept.selection] = prepare_fully(table, kept.selection, stage(report, 0, 0.5))
-        runs.append(_replay(datasets[kept.selection], kept, stage(report, 0.5, 1)))
-    notes = tuple(
-        say("{run} no longer ends at its saved J of {cost}.", run=run.title, cost=kept.cost)
-        for run, kept in zip(runs, saved.runs, strict=True)
-        if not math.isclose(
-            run.end().cost, kept.cost, rel_tol=1e-6, abs_tol=1e-12 * run.plan.start.cost
-        )
-    )
-    shown = next((run for run in runs if run.number == saved.shown), None)
-    return Study(table, saved.data.sha256, selection, saved.settings, tuple(runs), shown, notes)
-
-
-def _unpack(path: Path) -> tuple[SavedStudy, bytes | None]:
+def read_study(path: Path) -> Contents:
     try:
         with zipfile.ZipFile(path) as zip_:
             if _INDEX not in zip_.namelist():
                 raise STUDY_FORMAT.foreign(path.name)
-            saved = STUDY_FORMAT.decode(_member(zip_, _INDEX, path), SavedStudy, path.name)
-            return saved, _member(zip_, _DATA, path) if saved.data.path is None else None
+            sizes = [member.file_size for member in zip_.infolist()]
+            _check_size(path, max(sizes), MAX_MEMBER_BYTES)
+            _check_size(path, sum(sizes), MAX_UNPACKED_BYTES)
+            members = {name: _member(zip_, name) for name in zip_.namelist()}
+            saved = STUDY_FORMAT.decode(members[_INDEX], SavedStudy, path.name)
+            data = members[_DATA] if saved.data.path is None else None
+            return Contents(saved, data, Arrays(members))
     except OSError as error:
         raise file_error(path, error) from error
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        KeyError,
-        EOFError,
-        RuntimeError,
-        UnicodeError,
-    ) as error:
+    except _DAMAGE as error:
         raise UserError(
             say("{file} is damaged, or is not a Descent Explorer study.", file=path.name)
         ) from error
 
 
-def _member(zip_: zipfile.ZipFile, name: str, path: Path) -> bytes:
-    size = zip_.getinfo(name).file_size
-    if size > MAX_MEMBER_BYTES:
+def _check_size(path: Path, size: int, limit: int) -> None:
+    if size > limit:
         raise UserError(
             say(
                 "{file} unpacks to more than {limit} MB, which no study does.",
                 file=path.name,
-                limit=MAX_MEMBER_BYTES // 10**6,
+                limit=limit // 10**6,
             )
         )
+
+
+def _member(zip_: zipfile.ZipFile, name: str) -> bytes:
     with zip_.open(name) as member:
-        return member.read(size + 1)
+        return member.read(zip_.getinfo(name).file_size + 1)
 
 
-def _locate(data: SavedData, study: Path, found: Path | None, progress: Progress) -> Path:
+def checksum(path: Path, progress: Progress) -> str:
+    digest = hashlib.sha256()
+    try:
+        with path.open("rb") as file:
+            size = path.stat().st_size
+            while block := file.read(_HASH_BYTES):
+                digest.update(block)
+                progress(file.tell() / max(size, file.tell()))
+    except OSError as error:
+        raise file_error(path, error) from error
+    return digest.hexdigest()
+
+
+def locate(data: SavedData, study: Path, found: Path | None, progress: Progress) -> Path:
+    """The data that a study refers to: where it was, or beside the study."""
     places = [found] if found else [Path(str(data.path)), study.parent / Path(data.name).name]
     present = [place for place in dict.fromkeys(places) if place.is_file()]
     for place in present:
@@ -180,11 +121,3 @@ def _locate(data: SavedData, study: Path, found: Path | None, progress: Progress
     if present:
         raise DataNotFound(say("{path} has changed since this study was saved.", path=present[0]))
     raise DataNotFound(say("This study's data is no longer at {path}.", path=places[0]))
-
-
-def _replay(dataset: Dataset, saved: SavedRun, progress: Progress) -> Run:
-    run = Run(dataset, saved.resolved, saved.number, saved.name, saved.hidden)
-    run.descent.extend(saved.epochs)
-    run.descent.finish(progress)
-    run.settings, run.descent.outcome = saved.settings, saved.outcome
-    return run

@@ -1,6 +1,7 @@
 """JSON documents that name their format and version, and are brought up to date when read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -44,11 +45,17 @@ class DocumentFormat:
         """`shape` is the newest version's."""
         content = content.removeprefix(b"\xef\xbb\xbf")  # editors add this mark
         version = self._version_of(content, file)
-        try:
+        with self.checking(file):
             data = msgspec.json.decode(content)
             for migrate in self.migrations[version - 1 :]:
                 data = migrate(data)
             return msgspec.convert(data, shape)
+
+    @contextmanager
+    def checking(self, file: str) -> Iterator[None]:
+        """Whatever is amiss with the values used within is damage to the file."""
+        try:
+            yield
         except (ValueError, LookupError, TypeError, RecursionError, msgspec.DecodeError) as error:
             raise self.damaged(file, error) from error
 

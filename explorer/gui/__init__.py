@@ -1,1 +1,1 @@
-"""The window. It shows what `state` holds and asks it for changes; it decides nothing."""
+"""The window. It draws what the session holds, and forwards what the user does."""

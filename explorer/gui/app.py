@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from explorer.gui import theme
-from explorer.gui.state import State
+from explorer.gui.driver import Driver
 from explorer.gui.window import TITLE, MainWindow
 from explorer.messages import _
+from explorer.session.opening import open_file
 
 _SWITCH_SECONDS = 0.001  # how long a busy worker may keep the window waiting, each time
 _AFTER_LAUNCH_MS = 500
@@ -31,11 +32,11 @@ def launch(path: Path | None) -> int:
     window = open_window()
     signal.signal(signal.SIGINT, lambda number, frame: window.close())
     if path:
-        window.opener.open(path)
+        open_file(window.session, path)
     try:
         return app.exec()
     finally:
-        window.state.shut_down()
+        window.driver.shut_down()
 
 
 def create_application() -> QApplication:
@@ -53,8 +54,8 @@ def create_application() -> QApplication:
 
 
 def open_window() -> MainWindow:
-    state = State()
-    sys.excepthook = lambda kind, error, trace: state.fail(error)
-    window = MainWindow(state)
+    driver = Driver()
+    sys.excepthook = lambda kind, error, trace: driver.session.fail(error)
+    window = MainWindow(driver)
     window.show()
     return window

@@ -1,56 +1,61 @@
 """The menu bar."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
-from explorer.gui.commands import Commands
-from explorer.gui.keeping import kept_studies, kept_title
-from explorer.gui.opening import Opener
-from explorer.gui.panels.about import AboutDialog
+from explorer.gui.actions import Actions
+from explorer.gui.controls.widgets import literal, tooltip
+from explorer.gui.dialogs.about import AboutDialog
 from explorer.gui.preferences import Preferences
-from explorer.gui.widgets import literal, tooltip
 from explorer.messages import LANGUAGES, _
+from explorer.session.autosave import kept_studies, kept_title
+from explorer.session.commands import COMPARISONS, COPIES, EXPORTS, RUN_EDITS, WORKSPACES
+from explorer.session.opening import open_file, open_sample
+from explorer.session.session import Session
 from explorer.study.data.samples import SAMPLES
 from explorer.study.lessons import LESSONS
 
 
-def samples_menu(parent: QWidget, opener: Opener) -> QMenu:
+def samples_menu(parent: QWidget, session: Session) -> QMenu:
     menu = QMenu(_("Samples"), parent)
     menu.setToolTipsVisible(True)
     for sample in SAMPLES:
-        action = _add(menu, str(sample.title), partial(opener.open_sample, sample))
+        action = _add(menu, str(sample.title), partial(open_sample, session, sample))
         action.setToolTip(tooltip(sample.credit))
     return menu
 
 
 def menu_bar(
-    window: QWidget, commands: Commands, opener: Opener, restyle: Callable[[], None]
+    window: QWidget, actions: Actions, session: Session, restyle: Callable[[], None]
 ) -> QMenuBar:
+    def fill(menu: QMenu, first: Iterable[str], *groups: Iterable[str]) -> None:
+        menu.addActions(actions.group(first))
+        for group in groups:
+            menu.addSeparator()
+            menu.addActions(actions.group(group))
+
     bar = QMenuBar()
     file = bar.addMenu(_("&File"))
-    file.addAction(commands.open)
+    file.addAction(actions["open"])
     recent = file.addMenu(_("Open recent"))
     kept = file.addMenu(_("Continue a study"))
-    file.aboutToShow.connect(lambda: _list(recent, Preferences().recent, _with_folder, opener))
-    file.aboutToShow.connect(lambda: _list(kept, kept_studies(), kept_title, opener))
-    file.addMenu(samples_menu(file, opener))
-    _fill(file, [commands.paste], [commands.reading, commands.save], [])
+    file.aboutToShow.connect(lambda: _list(recent, Preferences().recent, _with_folder, session))
+    file.aboutToShow.connect(lambda: _list(kept, kept_studies(), kept_title, session))
+    file.addMenu(samples_menu(file, session))
+    fill(file, ["paste"], ["reading", "save"], [])
     _add(file, _("Quit"), window.close).setShortcut("Ctrl+Q")
 
-    _fill(
-        bar.addMenu(_("&Train")),
-        [commands.train, commands.step, commands.step_update, commands.stop],
-        [commands.back, commands.forward],
-        commands.comparisons,
-    )
-    _fill(bar.addMenu(_("&Export")), commands.exports, commands.copies)
+    fill(bar.addMenu(_("E&dit")), ["undo", "redo"], RUN_EDITS)
+    transport = ["train", "step", "step_update", "stop"], ["back", "forward"]
+    fill(bar.addMenu(_("&Train")), *transport, COMPARISONS, ["runs"])
+    fill(bar.addMenu(_("&Export")), EXPORTS, COPIES)
 
     view = bar.addMenu(_("&View"))
-    _fill(view, [commands.table], [])
+    fill(view, [*WORKSPACES, "table"], [])
     system = {"": _("As the system")}
     themes = system | {"light": _("Light"), "dark": _("Dark")}
     _choices(view.addMenu(_("Theme")), "theme", themes, restyle)
@@ -61,7 +66,9 @@ def menu_bar(
     learn = bar.addMenu(_("&Learn"))
     for number, lesson in enumerate(LESSONS, start=1):
         _add(
-            learn, f"&{number}  {lesson.title}", partial(opener.open_sample, lesson.sample, lesson)
+            learn,
+            f"&{number}  {lesson.title}",
+            partial(open_sample, session, lesson.sample, lesson),
         )
     _add(bar.addMenu(_("&Help")), _("About Descent Explorer"), lambda: AboutDialog().show())
     return bar
@@ -73,17 +80,10 @@ def _add(menu: QMenu, text: str, act: Callable[[], object]) -> QAction:
     return action
 
 
-def _fill(menu: QMenu, first: list[QAction], *groups: list[QAction]) -> None:
-    menu.addActions(first)
-    for group in groups:
-        menu.addSeparator()
-        menu.addActions(group)
-
-
-def _list(menu: QMenu, paths: list[Path], title: Callable[[Path], str], opener: Opener) -> None:
+def _list(menu: QMenu, paths: list[Path], title: Callable[[Path], str], session: Session) -> None:
     menu.clear()
     for path in paths:
-        _add(menu, literal(title(path)), partial(opener.open, path))
+        _add(menu, literal(title(path)), partial(open_file, session, path))
     menu.setEnabled(bool(paths))
 
 

@@ -2,15 +2,13 @@
 
 from pathlib import Path
 
-from platformdirs import user_config_path, user_data_path
+from platformdirs import user_config_path
 from PySide6.QtCore import QByteArray, QSettings
+
+from explorer.session.view_state import ViewState
 
 _APP = "descent-explorer"
 _MOST_RECENT = 8
-
-
-def kept_folder() -> Path:
-    return user_data_path(_APP, appauthor=False) / "studies"
 
 
 class Preferences:
@@ -28,6 +26,15 @@ class Preferences:
     def set(self, key: str, value: str | QByteArray) -> None:
         self._store.setValue(key, value)
         self._store.sync()
+
+    @property
+    def view(self) -> ViewState:
+        """How the last table was looked at, as far as that suits any other."""
+        return ViewState().restored({k: self.text(k) for k in ("third", "page") if self.text(k)})
+
+    def keep_view(self, view: ViewState) -> None:
+        self.set("third", view.third)
+        self.set("page", view.page)
 
     @property
     def folder(self) -> Path:

@@ -1,42 +1,43 @@
-"""The one path from the state to the screen."""
+"""The one path from the session to the screen."""
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
-from explorer.gui.state import Desk, State
+from explorer.gui.driver import Driver
+from explorer.session.study import OpenStudy
 
 
 class View(QFrame):
     """Redraws when it is visible and what it depends on has changed."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, driver: Driver) -> None:
         super().__init__()
-        self.state = state
+        self.driver, self.session = driver, driver.session
         self._drawn: tuple[object, ...] | None = None
-        state.changed.connect(self.sync)
+        driver.changed.connect(self.sync)
 
     def inputs(self) -> tuple[object, ...]:
-        """All that `refresh` reads, other than the desk itself."""
+        """All that `refresh` reads, other than which study is open."""
         raise NotImplementedError
 
     def refresh(self) -> None:
         raise NotImplementedError
 
     @property
-    def desk(self) -> Desk:
-        if self.state.desk is None:
+    def study(self) -> OpenStudy:
+        if self.session.study is None:
             raise RuntimeError("This view needs an open table")
-        return self.state.desk
+        return self.session.study
 
     def release(self) -> None:
         """Drop what is held of a study that was closed: its table may take gigabytes."""
 
     def sync(self) -> None:
-        if self._drawn and self._drawn[0] is not self.state.desk:
+        if self._drawn and self._drawn[0] is not self.session.study:
             self._drawn = None
             self.release()
         if self.isVisible():
-            inputs = (self.state.desk, *self.inputs())
+            inputs = (self.session.study, *self.inputs())
             if inputs != self._drawn:
                 self._drawn = inputs
                 self.refresh()

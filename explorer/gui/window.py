@@ -3,24 +3,24 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
-from explorer.gui import dialogs
+from explorer.gui.actions import Actions
 from explorer.gui.appearance import apply_preferences
-from explorer.gui.commands import Commands
-from explorer.gui.keeping import Keeper
+from explorer.gui.controls.widgets import GAP, column, holding
+from explorer.gui.dialogs import modal
+from explorer.gui.driver import Driver
 from explorer.gui.keys import KeyGuard
 from explorer.gui.menus import menu_bar
-from explorer.gui.opening import Opener
 from explorer.gui.panels.banners import NoticeBanner
+from explorer.gui.panels.progress import JobProgress
 from explorer.gui.panels.welcome import Welcome
 from explorer.gui.preferences import Preferences
-from explorer.gui.state import State
+from explorer.gui.study_page import StudyPage
 from explorer.gui.toolbar import Toolbar
-from explorer.gui.widgets import GAP, column, holding
-from explorer.gui.workspace import Workspace
-from explorer.messages import UserError, say
+from explorer.session.commands import back_out
+from explorer.session.opening import open_file
 
 TITLE = "Descent Explorer"
 _USUAL_SIZE = QSize(1400, 860)
@@ -28,12 +28,12 @@ _FRAME = QSize(8, 40)  # what a title bar and borders add
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, state: State) -> None:
+    def __init__(self, driver: Driver) -> None:
         super().__init__()
-        self.state = state
-        self._keeper = Keeper(state)
-        self.opener = Opener(state, self._keeper)
+        self.driver, self.session = driver, driver.session
+        self._closing_when_written = False
         KeyGuard(self)
+        self._escape = QShortcut("Esc", self, lambda: back_out(self.session))
         self.setAcceptDrops(True)
         self._build()
         if not self.restoreGeometry(Preferences().layout("layout/window")):
@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
             self.resize(room.boundedTo(_USUAL_SIZE))
             if self.size() != _USUAL_SIZE:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
-        state.changed.connect(self._sync)
+        driver.changed.connect(self._sync)
         QApplication.styleHints().colorSchemeChanged.connect(self.restyle)
 
     def restyle(self) -> None:
@@ -49,7 +49,6 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self._rebuild)
 
     def _rebuild(self) -> None:
-        self._remember_layout()
         self.removeToolBar(self._toolbar)
         self._toolbar.deleteLater()
         self.commands.deleteLater()
@@ -57,42 +56,40 @@ class MainWindow(QMainWindow):
 
     def _build(self) -> None:
         apply_preferences()
-        self.commands = Commands(self, self.state, self.opener)
-        self.setMenuBar(menu_bar(self, self.commands, self.opener, self.restyle))
-        self._toolbar = Toolbar(self.state, self.commands, self.opener)
+        self.commands = Actions(self, self.driver)
+        bar = menu_bar(self, self.commands, self.session, self.restyle)
+        self._progress = JobProgress(self.driver)
+        bar.setCornerWidget(self._progress)
+        self.setMenuBar(bar)
+        self._toolbar = Toolbar(self.driver, self.commands)
         self.addToolBar(self._toolbar)
-        self._workspace, welcome = (
-            Workspace(self.state, self.commands),
-            Welcome(self.opener),
-        )
+        self._study_page, welcome = StudyPage(self.driver, self.commands), Welcome(self.session)
         self._pages = QStackedWidget()
-        layout = column(NoticeBanner(self.state), self._pages, margin=GAP)
-        layout.setStretch(1, 1)
-        self.setCentralWidget(holding(layout))
+        self.setCentralWidget(page := holding(column(self._pages, margin=GAP)))
         self._pages.addWidget(welcome)
-        self._pages.addWidget(self._workspace)
+        self._pages.addWidget(self._study_page)
+        NoticeBanner(self.driver, page)
         welcome.setFocus()
         self._sync()
 
     def _sync(self) -> None:
-        desk = self.state.desk
-        self.setWindowTitle(f"{desk.setup.table.source.name} – {TITLE}" if desk else TITLE)
-        if desk and self._pages.currentWidget() is not self._workspace:
-            self._workspace.finish_building()
-            self._pages.setCurrentWidget(self._workspace)
-            self._workspace.setFocus()
-
-    def _remember_layout(self) -> None:
-        Preferences().set("layout/window", self.saveGeometry())
-        if self._pages.currentWidget() is self._workspace:
-            self._workspace.remember_layout()
+        study = self.session.study
+        self.setWindowTitle(f"{study.document.table.source.name} – {TITLE}" if study else TITLE)
+        if study and self._pages.currentWidget() is not self._study_page:
+            self._study_page.finish_building()
+            self._pages.setCurrentWidget(self._study_page)
+            self._study_page.setFocus()
+        if self._closing_when_written and not self.session.jobs.writing:
+            self._closing_when_written = False
+            if self.session.wrote_well:
+                self.close()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Arrow keys that no control wanted move along the timeline."""
         if event.key() == Qt.Key.Key_Left:
-            self.commands.back.trigger()
+            self.commands["back"].trigger()
         elif event.key() == Qt.Key.Key_Right:
-            self.commands.forward.trigger()
+            self.commands["forward"].trigger()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -100,15 +97,20 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        self.opener.open(Path(files[0]))
+        open_file(self.session, Path(files[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        try:
-            self._keeper.keep_now()
-        except UserError as error:
-            loss = say("{cause} Closing now discards the runs.", cause=error.message)
-            if not dialogs.confirm_loss(str(loss)):
-                event.ignore()
+        event.ignore()
+        if unfinished := self.session.unfinished_writes():
+            answer = modal.confirm_loss(str(unfinished), can_wait=bool(self.session.jobs.writing))
+            self._closing_when_written = answer is modal.Answer.WAIT
+            self.session.touch()
+            if answer is not modal.Answer.DISCARD:
                 return
-        self._remember_layout()
-        self.state.shut_down()
+        unkept = self.session.unkept_work()
+        if unkept and modal.confirm_loss(str(unkept)) is not modal.Answer.DISCARD:
+            return
+        Preferences().set("layout/window", self.saveGeometry())
+        Preferences().keep_view(self.session.next_view)
+        self.driver.shut_down()
+        event.accept()

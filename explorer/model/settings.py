@@ -15,7 +15,6 @@ __all__ = [
     "AUTO",
     "DEFAULT_BATCH_SIZE",
     "MAX_EPOCHS",
-    "METHOD_OPTIONS",
     "STARTS",
     "Auto",
     "Settings",
@@ -24,7 +23,6 @@ __all__ = [
 STARTS = {"random": say("random"), "zeros": say("zeros")}
 MAX_EPOCHS = 10_000_000
 DEFAULT_BATCH_SIZE = 32
-METHOD_OPTIONS = {"batch_size": None, "momentum": 0, "shuffle": True, "decay": 0}
 _THETA = Number("θ", -1e140, 1e140)
 
 

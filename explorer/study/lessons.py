@@ -14,8 +14,7 @@ class Lesson:
     text: Message
     sample: Sample
     runs: tuple[tuple[Selection, Settings], ...]  # played in turn
-    plot: str = "surface"  # the tabs to bring forward
-    panel: str = "model"
+    view: str = "surface"  # the third view to bring forward
     log_axes: bool = True
 
 
@@ -30,11 +29,10 @@ LESSONS = (
         say(
             "The line starts far from the five houses. Each epoch moves θ downhill on the "
             "surface, so the line swings towards the points and J falls. Drag the timeline back "
-            "to epoch 0, and follow one update in Steps."
+            "to epoch 0, and choose Steps in place of Surface to follow one update."
         ),
         HOUSES,
         ((_AREA, replace(_ZEROS, alpha=0.2)),),
-        panel="steps",
     ),
     Lesson(
         say("α too small, right and too large"),
@@ -45,32 +43,31 @@ LESSONS = (
         ),
         HOUSES,
         tuple((_AREA, replace(_ZEROS, alpha=alpha, epochs=100)) for alpha in (1.7, 0.02, 1.2)),
-        panel="runs",
     ),
     Lesson(
         say("Why normalize"),
         say(
             "Areas are in thousands and bedrooms are a handful, so the raw surface is a long, "
             "thin trough. An α that is safe across it barely moves along it. The second run is "
-            "normalized, and converges. Press “Compare scalings” to see the shapes side by side."
+            "normalized, and converges. Choose Runs ▸ Compare scalings to see the shapes side by "
+            "side."
         ),
         HOUSES,
         (
             (HOUSES.selection, replace(_ZEROS, scaling="none", epochs=2000)),
             (HOUSES.selection, _ZEROS),
         ),
-        panel="runs",
     ),
     Lesson(
         say("A flat curve is not convergence"),
         say(
             "J looks flat after a few epochs, yet θ is far from its exact value: it has only "
-            "reached the floor of a long valley. Compare “real units” with “exact”, then run the "
-            "epochs that the verdict offers, and watch the θ paths move on."
+            "reached the floor of a long valley. Run the epochs that the verdict offers, and "
+            "watch the θ paths move on to their dotted lines."
         ),
         HOUSES,
         ((HOUSES.selection, replace(_ZEROS, alpha=0.1, epochs=300)),),
-        plot="paths",
+        view="paths",
         log_axes=False,
     ),
     Lesson(
@@ -84,8 +81,7 @@ LESSONS = (
         tuple(
             (replace(_FEW, degree=d), Settings("zscore", alpha=0.3, seed=_FEW.seed)) for d in (1, 3)
         ),
-        plot="paths",
-        panel="runs",
+        view="paths",
     ),
     Lesson(
         say("Stochastic descent"),
@@ -99,7 +95,6 @@ LESSONS = (
             (_FLIPPER, replace(_ZEROS, alpha=0.2, epochs=30)),
             (_FLIPPER, replace(_ZEROS, alpha=0.2, epochs=30, method="sgd")),
         ),
-        panel="runs",
     ),
     Lesson(
         say("Momentum"),
@@ -110,6 +105,5 @@ LESSONS = (
         ),
         HOUSES,
         ((HOUSES.selection, _ZEROS), (HOUSES.selection, replace(_ZEROS, momentum=AUTO))),
-        panel="runs",
     ),
 )

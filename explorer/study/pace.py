@@ -4,12 +4,13 @@ import math
 
 from explorer.messages import say
 
+INSTANT = "instant"
 # The seconds that a whole run takes to play.
 SPEEDS = {
     "slow": (say("Slow"), 16.0),
     "normal": (say("Normal"), 4.0),
     "fast": (say("Fast"), 1.0),
-    "instant": (say("Instant"), 0.0),
+    INSTANT: (say("Instant"), 0.0),
 }
 _LINGER = 3  # epochs; the curve is about linear over the first few, and exponential after
 

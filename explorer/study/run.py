@@ -1,12 +1,12 @@
 """A run, and one moment of it: what every view and export looks at."""
 
-from dataclasses import dataclass, replace
+from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, format_number, listed, say
+from explorer.messages import Message, format_number, listed, say, shortened
 from explorer.model.bowl import Bowl
 from explorer.model.descent import Descent, Outcome
 from explorer.model.history import History
@@ -32,19 +32,30 @@ def make_plan(dataset: Dataset, settings: Settings) -> Plan:
     return Plan(dataset.bowl(settings.scaling), dataset.train.rows, settings)
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class Run:
+    """A value. Only its descent's history grows, and what is in that never changes."""
+
     dataset: Dataset
     settings: Settings
     number: int = 1  # picks its colour
     name: str = ""  # the user's own
     hidden: bool = False
+    made: InitVar[Descent | None] = None  # where it has a descent already
+    descent: Descent = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.plan = make_plan(self.dataset, self.settings)
-        held = self.dataset.holdout
-        self.holdout_cost = Objective(held.compressed, self.bowl.scaling) if held else None
-        self.descent = Descent(self.plan, self.holdout_cost)
+    def __post_init__(self, made: Descent | None) -> None:
+        descent = made or Descent(make_plan(self.dataset, self.settings), self.holdout_cost)
+        object.__setattr__(self, "descent", descent)
+
+    @cached_property
+    def holdout_cost(self) -> Objective | None:
+        held, scaling = self.dataset.holdout, self.dataset.bowl(self.settings.scaling).scaling
+        return Objective(held.compressed, scaling) if held else None
+
+    @property
+    def plan(self) -> Plan:
+        return self.descent.plan
 
     @property
     def bowl(self) -> Bowl:
@@ -61,6 +72,12 @@ class Run:
     @property
     def title(self) -> str:
         return self.name or str(say("Run {number}", number=self.number))
+
+    @property
+    def brief(self) -> str:
+        """For a chip: its name, or its number with the α that most often tells runs apart."""
+        alpha = say("α {alpha}", alpha=format_number(self.plan.rule.alpha, 3))
+        return shortened(self.name, 20) or f"{self.number}: {alpha}"
 
     @cached_property
     def optimum(self) -> Floats:
@@ -86,9 +103,14 @@ class Run:
             parts.append(say("degree {degree}", degree=selection.degree))
         return listed(*parts)
 
-    def extend(self, last_epoch: int) -> None:
-        self.settings = replace(self.settings, epochs=last_epoch)
-        self.descent.extend(last_epoch)
+    def labelled(self, name: str, hidden: bool) -> "Run":
+        return Run(self.dataset, self.settings, self.number, name, hidden, self.descent)
+
+    def extended(self, last_epoch: int) -> "Run":
+        """Ready to go on to a later epoch. This one stays as it is, for undo."""
+        descent, settings = self.descent.forked(), replace(self.settings, epochs=last_epoch)
+        descent.extend(last_epoch)
+        return Run(self.dataset, settings, self.number, self.name, self.hidden, descent)
 
     def end(self) -> "Moment":
         return Moment(self, self.history.epoch)

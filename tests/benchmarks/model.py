@@ -1,3 +1,5 @@
+import sys
+import threading
 import tracemalloc
 
 import numpy as np
@@ -7,6 +9,7 @@ from explorer.model import LinearRegression
 from explorer.model.bowl import Bowl
 from explorer.model.compress import compress
 from explorer.model.descent import Descent
+from explorer.model.hurry import hurry
 from explorer.model.least_squares import solve
 from explorer.model.plan import Plan
 from explorer.model.rows import ArrayRows
@@ -19,6 +22,7 @@ def figures(rows, folder):
     yield from against_peers(rows // 10)
     yield from stochastic(rows // 50)
     yield from growth(rows)
+    yield from hurried(rows // 5)
 
 
 def fit(X, y):
@@ -96,3 +100,20 @@ def growth(rows):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     yield Figure(f"History of {rows:,} epochs, 100 features", peak / 1e6, " MB", at_most=200)
+
+
+def hurried(epochs):
+    make = descents(*linear_data(1000, 10))
+
+    def beside_a_busy_thread():
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(0.001)  # as in the window
+        worker = threading.Thread(target=hurry, args=(make(epochs), lambda: True))
+        worker.start()
+        while worker.is_alive():
+            sum(range(1000))
+        sys.setswitchinterval(usual)
+
+    times = best(beside_a_busy_thread, lambda: make(epochs).finish(), repeats=2)
+    work = f"{epochs:,} epochs hurried beside a busy thread, against alone"
+    yield ratio(work, *times, at_most=1.5)

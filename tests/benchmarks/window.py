@@ -5,16 +5,18 @@ import subprocess
 import sys
 import time
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
-from explorer.gui import dialogs
 from explorer.gui.app import create_application, open_window
+from explorer.gui.dialogs import modal
 from explorer.gui.panels.timeline import Timeline
-from explorer.gui.panels.training import TrainingPanel
-from explorer.gui.plots.cost import CostPlot
-from tests.benchmarks.measure import Figure, best, ratio, table_file
+from explorer.gui.plots.plot_card import PlotCard
+from explorer.gui.side.training import TrainingPanel
+from explorer.session.opening import open_file
+from tests.benchmarks.measure import Figure, best, process, ratio, table_file
 
 SHOWN = """
 import os
@@ -25,6 +27,7 @@ os._exit(0)
 """
 BARE = "import pyqtgraph as pg; app = pg.mkQApp(); window = pg.PlotWidget(); window.show()"
 OURS = "from explorer.gui.app import *; app = create_application(); window = open_window()"
+HOUSES = Path(__file__).parents[2] / "data" / "houses.csv"
 TICK = 0.010
 
 
@@ -43,6 +46,7 @@ def figures(rows, folder):
     try:
         yield from stalls(window, large, folder, rows)
         yield from frame_rates(window, medium, rows // 10)
+        yield long_run(window)
     finally:
         window.close()
         app.quit()
@@ -75,63 +79,64 @@ def after(seconds):
 
 
 def stalls(window, path, folder, rows):
-    state = window.state
+    session = window.session
 
     def idle():
-        return state.idle
+        return window.driver.idle
 
     def stall(work):
         late = watch(idle)
-        assert not state.notice or state.notice.tone != "bad", str(state.notice.message)
+        assert not session.notice or session.notice.tone != "bad", str(session.notice.message)
         return Figure(f"Longest stall while {work}", late.max(), " ms", at_most=200)
 
     def cancel(work, wait):
         watch(after(wait))
         start = time.perf_counter()
-        state.jobs.watched.cancel()
+        session.jobs.watched.cancel()
         watch(idle)
         return Figure(f"Cancel while {work}", time.perf_counter() - start, " s", at_most=1)
 
     watch(after(1))
-    window.opener.open(path)
+    open_file(session, path)
     yield stall(f"loading and preparing {rows:,} rows")
-    window.opener.open(path)
+    open_file(session, path)
     yield cancel("loading", rows / 5e6)
-    state.desk.setup.select(holdout=0.2)
+    session.study.set("holdout", 0.2)
     yield stall("preparing them with a hold-out")
-    state.look(table_on_show=True)
+    session.study.look(workspace="data")
     yield stall("opening their table")
-    state.desk.setup.select(degree=3)
+    session.study.set("degree", 3)
     yield cancel("preparing", rows / 2e7)
-    state.desk.setup.select(degree=1, holdout=0.0)
-    state.desk.runs.set_speed("instant")
-    window.commands.train.trigger()
+    session.study.set("degree", 1)
+    session.study.set("holdout", 0.0)
+    session.study.look(speed="instant")
+    window.commands["train"].trigger()
     watch(idle)
-    dialogs.ask_open = lambda *arguments: path
-    dialogs.ask_save = lambda *arguments: folder / "predictions.csv"
-    window.commands.predict.trigger()
+    modal.ask_open = lambda *arguments: path
+    modal.ask_save = lambda *arguments: folder / "predictions.csv"
+    window.commands["predict"].trigger()
     yield stall("predicting them")
-    window.commands.predict.trigger()
+    window.commands["predict"].trigger()
     yield cancel("predicting", rows / 5e6)
     (folder / "predictions.csv").unlink()
-    state.tell(None)
+    session.tell(None)
 
-    state.desk.setup.set("method", "sgd")
-    window.commands.train.trigger()
+    session.study.set("method", "sgd")
+    window.commands["train"].trigger()
     watch(after(rows / 5e6))
     start = time.perf_counter()
-    window.commands.stop.trigger()
-    watch(lambda: state.desk.runs.all[-1].outcome)
+    window.commands["stop"].trigger()
+    watch(lambda: session.study.document.runs[-1].outcome)
     yield Figure(
         "Stop within an epoch of SGD on them", time.perf_counter() - start, " s", at_most=1
     )
 
 
 def frame_rates(window, path, rows):
-    state = window.state
-    window.opener.open(path)
-    watch(lambda: state.idle)
-    canvas, painted = window.findChild(CostPlot).canvas, []
+    session = window.session
+    open_file(session, path)
+    watch(lambda: window.driver.idle)
+    canvas, painted = next(c for c in window.findChildren(PlotCard) if c.key == "cost").canvas, []
     paint = canvas.paintEvent
 
     def count_frames(event):
@@ -146,22 +151,44 @@ def frame_rates(window, path, rows):
         late = watch(after(5), each_tick)
         return Figure(f"Frames while {work}", len(painted) / 5, " a second", at_least=30), late
 
-    state.desk.setup.set("alpha", 1e-6)  # θ is still on its way, so that every plot moves
-    state.desk.setup.set("epochs", 10_000_000)
-    state.desk.runs.set_speed("instant")
-    window.commands.train.trigger()
+    session.study.set("alpha", 1e-6)  # θ is still on its way, so that every plot moves
+    session.study.set("epochs", 10_000_000)
+    session.study.look(speed="instant")
+    window.commands["train"].trigger()
     watch(after(0.5))
     figure, late = frames(f"training {rows:,} rows at full speed")
     yield figure
     yield Figure(
         "Lateness of a timer meanwhile, 95th percentile", np.percentile(late, 95), " ms", at_most=50
     )
-    window.commands.stop.trigger()
-    watch(lambda: state.idle)
+    window.commands["stop"].trigger()
+    watch(lambda: window.driver.idle)
     timeline, alpha = window.findChild(Timeline).slider, window.findChild(TrainingPanel).slider
     turn = count()
     yield frames(
         "scrubbing that run", lambda: timeline.setValue(next(turn) * 997 % timeline.maximum())
     )[0]
-    state.desk.setup.set("epochs", "auto")
+    session.study.set("epochs", "auto")
     yield frames("dragging α", lambda: alpha.setSliderPosition(50 + next(turn) % 300))[0]
+
+
+def long_run(window):
+    """The command line's time is net of its start, which a run of one epoch measures."""
+    session, epochs = window.session, 3_000_000
+    open_file(session, HOUSES)
+    watch(lambda: window.driver.idle)
+    session.study.set("alpha", 1e-6)
+    session.study.set("epochs", epochs)
+
+    def in_window():
+        window.commands["train"].trigger()
+        watch(lambda: not session.study.playback.active)
+
+    def command(count):
+        return lambda: process(
+            "-m", "explorer", "train", HOUSES, "--alpha", 1e-6, "--epochs", count
+        )
+
+    ours, whole, start = best(in_window, command(epochs), command(1), repeats=3)
+    work = f"{epochs:,} epochs at instant speed against the command line"
+    return ratio(work, ours, whole - start, at_most=1.5)

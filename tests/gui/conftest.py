@@ -5,8 +5,10 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui import dialogs
-from explorer.gui.state import State
+from explorer.gui.dialogs import modal
+from explorer.gui.driver import Driver
+from explorer.gui.panels.banners import VerdictBanner
+from explorer.gui.panels.card import Card
 from explorer.gui.window import MainWindow
 
 
@@ -19,8 +21,9 @@ class User:
         self.start()
 
     def start(self):
-        self.state = State()
-        self.window = MainWindow(self.state)
+        self.driver = Driver()
+        self.session = self.driver.session
+        self.window = MainWindow(self.driver)
         self.window.show()
         self.window.activateWindow()
 
@@ -30,39 +33,60 @@ class User:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     @property
-    def desk(self):
-        return self.state.desk
+    def study(self):
+        return self.session.study
+
+    @property
+    def verdict(self):
+        return self.find(VerdictBanner).strip.accessibleName()
 
     @property
     def run(self):
-        return self.desk.runs.moment.run
+        return self.study.moment.run
 
     @property
     def notice(self):
-        return str(self.state.notice.message) if self.state.notice else ""
+        return str(self.session.notice.message) if self.session.notice else ""
 
     def find(self, kind):
         return self.window.findChild(kind)
+
+    def shown(self, kind):
+        return [widget for widget in self.window.findChildren(kind) if widget.isVisible()]
+
+    def card(self, key):
+        return next(card for card in self.window.findChildren(Card) if card.key == key)
+
+    def drag(self, canvas, start, end, settle=True):
+        """With the real pointer events, between two places of a plot."""
+        left, viewport = Qt.MouseButton.LeftButton, canvas.viewport()
+        self.qtbot.mousePress(viewport, left, pos=canvas.pixel_of(start))
+        for share in (0.5, 1):
+            self.qtbot.mouseMove(viewport, canvas.pixel_of(start + (end - start) * share))
+            self.frame()
+        self.qtbot.mouseRelease(viewport, left, pos=canvas.pixel_of(end))
+        if settle:
+            self.settle()
 
     def until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
 
     def settle(self):
         self.qtbot.wait(1)
-        self.until(lambda: self.state.idle)
+        self.until(lambda: self.driver.idle)
 
     def frame(self):
-        self.state.tick()
+        self.driver.tick()
         QApplication.processEvents()
 
     def open(self, path):
         self.answers.append(path)
         self.command("open")
-        if self.desk:
-            self.desk.runs.set_speed("instant")
+        if self.study:
+            self.look(speed="instant")
 
     def command(self, name):
-        getattr(self.window.commands, name).trigger()
+        self.window.commands[name].trigger()
         self.settle()
 
     def click(self, widget):
@@ -85,22 +109,24 @@ class User:
         self.settle()
 
     def look(self, **choices):
-        self.state.look(**choices)
+        self.study.look(**choices)
         self.settle()
 
 
 @pytest.fixture
 def user(qtbot, tmp_path, monkeypatch):
+    monkeypatch.setattr("explorer.session.autosave.QUIET_SECONDS", 0)
+    monkeypatch.setattr("explorer.session.session._RELEASE_SECONDS", 0)
     gc.disable()  # as in the app: a worker must never be the one to collect a widget
     QApplication.setStyle("Fusion")
     made = User(qtbot, tmp_path)
     for question in ("ask_open", "ask_save", "confirm_loss"):
-        monkeypatch.setattr(dialogs, question, lambda *arguments: made.answers.pop(0))
+        monkeypatch.setattr(modal, question, lambda *arguments, **options: made.answers.pop(0))
     yield made
     made.quit()
     gc.collect()
     gc.enable()
-    assert made.state.idle
+    assert made.driver.idle
     assert not [thread for thread in threading.enumerate() if thread.name == "descent-job"]
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
 

@@ -3,8 +3,10 @@
 import gc
 import os
 import random
+import re
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -14,15 +16,19 @@ from PySide6.QtWidgets import (
     QDialog,
     QLabel,
     QLineEdit,
+    QListView,
     QSpinBox,
     QTabBar,
     QTreeWidget,
     QWidget,
 )
 
-from explorer.gui import dialogs
+from explorer.gui.dialogs import modal
 from explorer.gui.panels.banners import VerdictBanner
 from explorer.gui.plots.canvas import Canvas
+from explorer.messages.numbers import UNDEFINED
+from explorer.session.opening import open_file
+from explorer.session.plots import PLOTS
 from explorer.study.data.dataset import Dataset
 from explorer.study.run import Run
 from tests.conftest import ROOT
@@ -31,6 +37,8 @@ ACTIONS = int(os.environ.get("MONKEY_ACTIONS", "300"))
 SEED = int(os.environ.get("MONKEY_SEED", "0"))
 TEXTS = ["0", "1", "3", "40", "0,5", "0.99", "1e-9", "1e200", "-1", "x", "2024-01-05"]
 KEYS = [Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End, Qt.Key.Key_PageUp]
+PLOT_KEYS = [*KEYS, Qt.Key.Key_Plus, Qt.Key.Key_Minus, Qt.Key.Key_0, Qt.Key.Key_Return]
+MODIFIERS = [Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier]
 CONTROLS = (
     QAbstractButton,
     QAbstractSlider,
@@ -39,6 +47,7 @@ CONTROLS = (
     QSpinBox,
     QTabBar,
     QTreeWidget,
+    QListView,
     Canvas,
 )
 
@@ -46,7 +55,10 @@ CONTROLS = (
 def poke(user, widget, dice):
     qtbot = user.qtbot
     if isinstance(widget, QAbstractButton):
-        if not getattr(widget, "menu", lambda: None)():
+        if menu := getattr(widget, "menu", lambda: None)():
+            menu.aboutToShow.emit()
+            dice.choice(menu.actions()).trigger()
+        else:
             widget.click()
     elif isinstance(widget, QComboBox):
         qtbot.keyClick(widget, dice.choice([Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Up]))
@@ -63,15 +75,19 @@ def poke(user, widget, dice):
         if widget.topLevelItemCount():
             widget.setCurrentItem(widget.topLevelItem(dice.randrange(widget.topLevelItemCount())))
             qtbot.keyClick(widget, Qt.Key.Key_Space)
+    elif isinstance(widget, QListView):
+        qtbot.keyClick(widget, dice.choice(KEYS))
+    elif dice.random() < 0.4:
+        qtbot.keyClick(widget, dice.choice(PLOT_KEYS), dice.choice(MODIFIERS))
     else:
-        spot = QPoint(dice.randrange(widget.width()), dice.randrange(widget.height()))
-        qtbot.mouseClick(widget.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+        start, end = (QPointF(dice.random(), dice.random()) for _ in range(2))
+        user.drag(widget, start, dice.choice([start, end]), settle=False)
 
 
 def act(user, dice):
     window, roll = user.window, dice.random()
     if roll < 0.15:
-        window.commands.train.trigger()
+        window.commands["train"].trigger()
     elif roll < 0.27:
         actions = window.commands.findChildren(QAction)
         dice.choice([action for action in actions if action.isEnabled()]).trigger()
@@ -87,20 +103,28 @@ def act(user, dice):
 
 
 def check(user):
-    assert not (user.state.notice and user.state.notice.details), user.state.notice.details
-    for label in user.window.findChildren(QLabel):
-        assert not {"nan", "inf", "−inf"} & {*label.text().replace(".", " ").split()}
-    moment = user.desk.runs.moment
+    assert not (user.session.notice and user.session.notice.details), user.session.notice.details
+    study, moment = user.study, user.study.moment
+    for canvas in user.shown(Canvas):
+        for series in canvas.chart.series if canvas.chart else ():
+            assert not np.isnan([series.x, series.y]).any(), canvas.chart.title
+    # A number that is not finite is worded as a dash, which only an undefined R² may be.
+    for label in user.shown(QLabel):
+        assert not re.search(f"(?<!R²) = {UNDEFINED}|{UNDEFINED}·", label.text()), label.text()
     if moment:
-        assert moment.run in user.desk.runs.all
+        assert moment.run in study.document.runs
         if user.find(VerdictBanner).strip.property("role") == "good":
-            assert user.desk.setup.matches(moment.run)
+            assert study.matches(moment.run)
 
 
 def alive():
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
-    return {thing for thing in gc.get_objects() if type(thing) in (Run, Dataset)}
+    return {id(thing): thing for thing in gc.get_objects() if type(thing) in (Run, Dataset)}
+
+
+def in_use(user):
+    return {id(user.study.preparation.dataset), id(user.study.preparation.preview)}
 
 
 def test_a_random_user_breaks_nothing_and_leaks_nothing(
@@ -113,9 +137,9 @@ def test_a_random_user_breaks_nothing_and_leaks_nothing(
         files.append(user.folder / f"out{dice.choice([*kinds])}")
         return files[-1]
 
-    monkeypatch.setattr(dialogs, "ask_open", lambda *arguments: dice.choice(files))
-    monkeypatch.setattr(dialogs, "ask_save", ask_save)
-    earlier = alive() - {user.desk.setup.dataset, user.desk.setup.preview}
+    monkeypatch.setattr(modal, "ask_open", lambda *arguments: dice.choice(files))
+    monkeypatch.setattr(modal, "ask_save", ask_save)
+    earlier = {key: thing for key, thing in alive().items() if key not in in_use(user)}
     for turn in range(ACTIONS):
         if turn % 100 == 0:
             gc.collect()  # as the app's own collector does
@@ -126,9 +150,9 @@ def test_a_random_user_breaks_nothing_and_leaks_nothing(
 
     for dialog in user.window.findChildren(QDialog):
         dialog.close()
-    user.window.opener.open(houses)
+    open_file(user.session, houses)
     user.settle()
     assert not (private_home / "errors.log").exists(), (private_home / "errors.log").read_text()
     # Only the new table's own dataset and preview remain: hidden views hold on to nothing.
-    assert alive() - earlier == {user.desk.setup.dataset, user.desk.setup.preview}
-    assert len(user.window.findChildren(Canvas)) == 5
+    assert alive().keys() - earlier.keys() == in_use(user)
+    assert len(user.window.findChildren(Canvas)) <= len(PLOTS)

@@ -7,9 +7,10 @@ import shlex
 import numpy as np
 import pytest
 
-from explorer.exports.study_file import read_study
 from explorer.model import LinearRegression
 from explorer.progress import unwatched
+from explorer.session.storage import open_study, save_study
+from explorer.session.view_state import ViewState
 from explorer.study.run import Moment
 from tests.conftest import ROOT
 
@@ -88,19 +89,27 @@ def test_the_estimator_fits_as_released(entry):
 
 @recorded("studies.json", "file")
 def test_a_released_study_opens_whole(entry):
-    study = read_study(ROOT / entry["file"], unwatched)
-    assert study.notes == ()
-    assert_holds(summary(study), entry["study"])
+    opened = open_study(ROOT / entry["file"], ViewState(), unwatched)
+    assert opened.doubts == ()
+    assert_holds(summary(opened.document, opened.view), entry["study"])
 
 
-def summary(study):
+@recorded("studies.json", "file")
+def test_a_released_study_is_whole_when_it_is_saved_again(entry, tmp_path):
+    first = open_study(ROOT / entry["file"], ViewState(), unwatched)
+    save_study(tmp_path / "again.descent", first.document, first.view)
+    again = open_study(tmp_path / "again.descent", ViewState(), unwatched)
+    assert_holds(summary(again.document, again.view), entry["study"])
+
+
+def summary(study, view):
     return {
         "rows": study.table.row_count,
         "sums": {column.name: np.nansum(column.values) for column in study.table.columns},
         "target": study.selection.target,
         "features": study.selection.features,
         "alpha": study.settings.alpha,
-        "shown": study.shown and study.shown.number,
+        "shown": view.shown,
         "runs": [
             {
                 "number": run.number,

@@ -38,7 +38,7 @@ def test_each_fix_leads_to_a_better_run(settings, words, button):
     if verdict.fix.settings:
         run = Run(run.dataset, verdict.fix.settings)
     else:
-        run.extend(verdict.fix.last_epoch)
+        run = run.extended(verdict.fix.last_epoch)
     assert run.descent.finish() is Outcome.CONVERGED
 
 
@@ -46,7 +46,7 @@ def test_each_fix_leads_to_a_better_run(settings, words, button):
 @pytest.mark.parametrize("scaling", ["minmax", "zscore"])
 def test_the_epochs_promised_under_momentum_are_enough(momentum, scaling):
     run = finished(houses_dataset(), scaling=scaling, momentum=momentum, epochs=1)
-    run.extend(judge(run.end()).fix.last_epoch)
+    run = run.extended(judge(run.end()).fix.last_epoch)
     assert run.descent.finish() is Outcome.CONVERGED
 
 

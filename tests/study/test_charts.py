@@ -4,13 +4,14 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose, assert_array_equal
 
 from explorer.messages.numbers import UNDEFINED
+from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
 from explorer.study.charts import residuals
 from explorer.study.charts.chart import Mark
 from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.paths import paths_chart
-from explorer.study.charts.surface import natural_pair, plane_of, scaling_charts, surface_chart
+from explorer.study.charts.surface import natural_pair, plane_of, scaling_chart, surface_chart
 from explorer.study.explain.steps import steps
 from explorer.study.run import Moment, Run
 from tests.helpers import (
@@ -59,7 +60,7 @@ def test_only_comparable_runs_are_overlaid():
         finished(penguins_dataset("flipper_length_mm", holdout=0.2), 4, epochs=5),
         finished(penguins_dataset("flipper_length_mm"), 5, epochs=5),
     ]
-    runs[4].hidden = True
+    runs[4] = runs[4].labelled("", hidden=True)
     runs.append(finished(dataset_of(runs[0].dataset.table, "flipper_length_mm"), 6, epochs=5))
     chart = cost_chart(runs[0].end(), runs)
     assert {s.label for s in chart.series if s.label.startswith("Run")} == {"Run 1", "Run 2"}
@@ -98,7 +99,9 @@ def test_the_surface_shows_the_jitter_of_single_rows():
 
 
 def test_the_scalings_stand_side_by_side_with_their_condition_numbers():
-    raw, minmax, _ = scaling_charts(houses_dataset(), 1.0)
+    raw, minmax, _ = [
+        scaling_chart(houses_dataset(), name, 1.0) for name in ("none", "minmax", "zscore")
+    ]
     assert f"{np.linalg.cond(A) ** 2:.3g}" in minmax.caption
     assert f"{np.linalg.cond(design(HOUSES_X, 'none')) ** 2:.3g}".replace("+0", "") in raw.caption
     assert "1.2e9" in raw.caption
@@ -190,8 +193,13 @@ def test_awkward_runs_draw_finite_charts_that_frame_the_path(name):
     moment = run.end()
     surface = surface_chart(moment, plane_of(run, natural_pair(run)))
     charts = [surface, cost_chart(moment, [run], run), fit_chart(moment), paths_chart(moment)]
-    charts += [draw(moment) for _, draw in residuals.RESIDUAL_CHARTS]
-    for chart in charts + scaling_charts(run.dataset, 1.0):
+    charts += [
+        draw(moment)
+        for draw in (residuals.against_fitted, residuals.histogram, residuals.quantiles)
+    ]
+    for chart in filter(
+        None, charts + [scaling_chart(run.dataset, name, 1.0) for name in SCALINGS]
+    ):
         assert chart.x.ticks(6)
         assert chart.y.ticks(6)
         for series in chart.series:

@@ -8,7 +8,7 @@ from explorer.model.descent import Outcome
 from explorer.model.optimizers import OPTIMIZERS
 from explorer.model.settings import Settings
 from explorer.study.charts.cost import cost_chart
-from explorer.study.charts.surface import plane_of, scaling_charts, surface_chart
+from explorer.study.charts.surface import plane_of, scaling_chart, surface_chart
 from explorer.study.experiments import alpha_sweep
 from explorer.study.explain.advice import alpha_scale, forecast_sentence
 from explorer.study.explain.steps import steps
@@ -54,7 +54,7 @@ def test_one_count_of_epochs_is_needed_wherever_it_is_shown():
     assert f"there by epoch {needed};" in str(judge(whole.end()).detail)
     assert f"Needs {needed} epochs" in str(forecast_sentence(short.plan))
     assert f"{needed - 100} more epochs, {needed} in all" in str(judge(short.end()).detail)
-    assert scaling_charts(dataset, 1)[1].caption.endswith(f"from zeros: {needed}.")
+    assert scaling_chart(dataset, "minmax", 1).caption.endswith(f"from zeros: {needed}.")
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)

@@ -1,1 +1,1 @@
-"""The panels. Each reads the state and asks it for changes; none knows another."""
+"""Views of words and figures. Each reads the session; none knows another."""

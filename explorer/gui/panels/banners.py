@@ -1,17 +1,19 @@
-"""One-line reports: the verdict, a lesson's text, and the result of a command."""
+"""Short reports: the verdict, a lesson's text, and the result of a command."""
 
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QFrame, QPushButton, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
 from explorer.gui import theme
-from explorer.gui.headline import headline
-from explorer.gui.state import State
+from explorer.gui.controls.fitted import FittedLabel
+from explorer.gui.controls.widgets import button, icon_button, label, link, literal, row, with_role
+from explorer.gui.driver import Driver
 from explorer.gui.view import View
-from explorer.gui.widgets import button, icon_button, label, link, literal, row, with_role
-from explorer.messages import Message, _, say, say_count
+from explorer.messages import Message, _, say_count
+from explorer.session.headline import apply_fix, headline, headline_figures
+from explorer.session.view_state import DATA
 from explorer.study.explain.verdict import Tone
 
 _ICONS = {
@@ -21,21 +23,22 @@ _ICONS = {
     Tone.BAD: "close-octagon-outline",
 }
 _GOOD_NEWS_MS = 8_000
+_VERDICT_LINES = 2.6  # room for three in smaller type
+_NOTICE_LETTERS = 90
+_NOTICE_RISE = 46  # pixels: clear of the timeline
 
 
 class Strip(QFrame):
     """An icon, a sentence, and perhaps a button that acts on it."""
 
-    def __init__(self, *extras: QWidget) -> None:
+    def __init__(self, text: QLabel, *extras: QWidget) -> None:
         super().__init__()
-        self._icon = label()
-        self.text = label(wrap=True, rich=True)
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._icon, self.text = label(), text
         self._action: Callable[[], object] | None = None
         self.button: QPushButton = button("", lambda: self._action and self._action())
         self.button.hide()
-        layout = row(self._icon, self.text, self.button, *extras)
-        layout.setContentsMargins(10, 4, 8, 4)
+        layout = row(self._icon, text, self.button, *extras)
+        layout.setContentsMargins(10, 2, 8, 2)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
@@ -43,8 +46,15 @@ class Strip(QFrame):
         if self.property("role") != tone.value:
             with_role(self, tone.value)
             self._icon.setPixmap(theme.icon(icon or _ICONS[tone], tone.value).pixmap(22))
-        self.text.setText(f"<b>{escape(str(headline))}</b> {escape(str(detail))}")
-        self.setAccessibleName(f"{headline} {detail}")
+        html, plain = (
+            f"<b>{escape(str(headline))}</b> {escape(str(detail))}",
+            f"{headline} {detail}",
+        )
+        if isinstance(self.text, FittedLabel):
+            self.text.show_html(html, plain)
+        else:
+            self.text.setText(html)
+        self.setAccessibleName(plain)
 
     def offer(self, text: Message | None, action: Callable[[], object] | None) -> None:
         self._action = action
@@ -52,95 +62,102 @@ class Strip(QFrame):
         self.button.setVisible(text is not None)
 
 
-class Banner(View):
-    """A view that is all strip, and takes no room while it has nothing to say."""
+def _paragraph() -> QLabel:
+    made = label(wrap=True, rich=True)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    made.setContentsMargins(0, 4, 0, 4)
+    return made
 
-    def __init__(self, state: State, *extras: QWidget) -> None:
-        super().__init__(state)
-        self.strip = Strip(*extras)
+
+class VerdictBanner(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.figures = label(role="figures")
+        self.figures.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 17))
+        tip = _("What you should know about these rows and columns")
+        self._notes = link("", lambda: self.study.look(workspace=DATA, enlarged=None), tip)
+        self.strip = Strip(FittedLabel(_VERDICT_LINES), self._notes, self.figures)
         self.setLayout(row(self.strip))
 
-
-class VerdictBanner(Banner):
-    def __init__(self, state: State) -> None:
-        notes = link(
-            "",
-            lambda: state.look(panel="notes", table_on_show=False),
-            _("What you should know about these rows and columns"),
-        )
-        super().__init__(state, notes)
-        self._notes = notes
-
     def inputs(self) -> tuple[object, ...]:
-        setup, runs = self.desk.setup, self.desk.runs
-        run = runs.moment.run if runs.moment else None
-        progress = (run.outcome, run.title, round(100 * run.descent.share_of_epoch)) if run else ()
-        return (
-            setup.preview,
-            setup.obstacle,
-            setup.pending,
-            runs.moment,
-            runs.playing,
-            progress,
-            self.desk.lesson,
-        )
+        study = self.study
+        run = study.moment and study.moment.run
+        # The verdict is of a run's end, wherever the timeline stands.
+        progress = run and (run.outcome or (study.figures, round(100 * run.descent.share_of_epoch)))
+        return study.preparation.preview, study.obstacle, study.playback.playing, run, progress
 
     def refresh(self) -> None:
-        verdict, desk = headline(self.desk), self.desk
+        verdict, figures = headline(self.study), headline_figures(self.study)
+        self.figures.setText("\n".join(figures))
+        self.strip.offer(verdict.fix.label if verdict.fix else None, lambda: apply_fix(self.study))
         self.strip.tell(verdict.tone, verdict.headline, verdict.detail or "")
-        fix, moment = verdict.fix, desk.moment
-        self.strip.offer(
-            fix.label if fix else None,
-            (lambda: desk.runs.apply(moment.run, fix)) if fix and moment else None,
-        )
-        # Two lines keep the plots still as verdicts change, unless a lesson needs the room.
-        self.strip.setMinimumHeight(0 if desk.lesson else 2 * self.fontMetrics().height() + 12)
-        count = len(desk.notes)
+        self.figures.setVisible(bool(figures))
+        count = len(self.study.notes)
         self._notes.setText(str(say_count("{count} note", "{count} notes", count)))
         self._notes.setVisible(count > 0)
 
 
-class LessonBanner(Banner):
-    def __init__(self, state: State) -> None:
-        close = icon_button("close", _("Close the lesson"), lambda: state.look(lesson=None))
-        super().__init__(state, close)
+class LessonBanner(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        close = icon_button("close", _("Close the lesson"), lambda: self.study.look(lesson=None))
+        self.strip = Strip(_paragraph(), close)
+        self.setLayout(row(self.strip))
         self.hide()
 
     def sync(self) -> None:
-        self.setVisible(bool(self.state.desk and self.desk.lesson))
+        self.setVisible(bool(self.session.study and self.study.view.lesson))
         super().sync()
 
     def inputs(self) -> tuple[object, ...]:
-        return (self.desk.lesson,)
+        return (self.study.view.lesson,)
 
     def refresh(self) -> None:
-        if lesson := self.desk.lesson:
+        if lesson := self.study.view.lesson:
             self.strip.tell(Tone.NEUTRAL, f"{lesson.title}.", lesson.text, "school-outline")
 
 
-class NoticeBanner(Banner):
-    def __init__(self, state: State) -> None:
-        super().__init__(state, icon_button("close", _("Dismiss"), lambda: state.tell(None)))
+class NoticeBanner(View):
+    """It floats over the page, and so moves nothing."""
+
+    def __init__(self, driver: Driver, page: QWidget) -> None:
+        super().__init__(driver)
+        dismiss = icon_button("close", _("Dismiss"), lambda: self.session.tell(None))
+        self.strip = Strip(_paragraph(), dismiss)
+        self.setLayout(row(self.strip))
         self._expiry = QTimer(self, singleShot=True, interval=_GOOD_NEWS_MS)
         self._expiry.timeout.connect(self._expire)
+        self._page = page
+        self.setParent(page)
+        page.installEventFilter(self)
         self.hide()
+        self.sync()
 
     def sync(self) -> None:
-        self.setVisible(self.state.notice is not None)
+        self.setVisible(self.session.notice is not None)
         super().sync()
 
     def inputs(self) -> tuple[object, ...]:
-        return (self.state.notice,)
+        return self.session.notice, self._page.size()
 
     def refresh(self) -> None:
-        if notice := self.state.notice:
+        if notice := self.session.notice:
             self.strip.tell(notice.tone, "", notice.message)
             self.strip.offer(notice.button, notice.action)
-            if notice.details:
-                copy = QApplication.clipboard().setText
-                self.strip.offer(say("Copy the details"), lambda: copy(notice.details))
             self._expiry.start()
+            room = self._page.rect()
+            width = min(room.width() - 40, self.fontMetrics().averageCharWidth() * _NOTICE_LETTERS)
+            height = min(room.height() // 2, self.strip.heightForWidth(width))
+            self.setGeometry(
+                room.right() - width - 16, room.bottom() - height - _NOTICE_RISE, width, height
+            )
+            self.raise_()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.session.touch()
+        return False
 
     def _expire(self) -> None:
-        if self.state.notice and self.state.notice.tone is Tone.GOOD:
-            self.state.tell(None)
+        if self.session.notice and self.session.notice.tone is Tone.GOOD:
+            self.session.tell(None)

@@ -1,13 +1,12 @@
 """Type a new case, and get its prediction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from explorer.gui import saving
-from explorer.gui.choices import Choice
-from explorer.gui.state import State
-from explorer.gui.widgets import (
+from explorer.gui.controls.choices import Choice
+from explorer.gui.controls.widgets import (
     STRETCH,
     button,
     column,
@@ -19,17 +18,20 @@ from explorer.gui.widgets import (
     scrolling,
     with_role,
 )
-from explorer.messages import UserError, _, format_number, say, shortened
-from explorer.study.predict.prediction import Case, Field, fields, interval_sentence, predict_case
+from explorer.messages import _, at_most, distinct_names, format_number, say
+from explorer.session import saving
+from explorer.session.predicting import Answer, text_of
+from explorer.session.session import Session
+from explorer.study.predict.prediction import Field, fields
 from explorer.study.predict.trained import TrainedModel
 
 _MOST_EDITORS = 150  # more would freeze the window, and are better given in a file
 
 
 class CaseForm(QWidget):
-    def __init__(self, state: State, predicted: Callable[[Case | None], None]) -> None:
+    def __init__(self, session: Session, typed: Callable[[str, str], None]) -> None:
         super().__init__()
-        self._predicted = predicted
+        self._typed = typed
         self._model: TrainedModel | None = None
         self._fields: list[Field] = []
         self.editors: list[QLineEdit | Choice] = []
@@ -40,7 +42,7 @@ class CaseForm(QWidget):
         self.warning = label(wrap=True)
         self._file = button(
             _("Predict a file…"),
-            lambda: saving.predict_a_file(state, self._model) if self._model else None,
+            lambda: saving.predict_a_file(session, self._model) if self._model else None,
             _("Predict every row of a table. Its columns are matched by name."),
         )
         result = column(self._target, self.answer, self.interval, self.warning, STRETCH, gap=2)
@@ -49,53 +51,37 @@ class CaseForm(QWidget):
         layout.setStretch(1, 5)
         self.setLayout(layout)
 
-    def show_model(self, model: TrainedModel | None) -> None:
-        self._model = model
-        self._file.setEnabled(model is not None)
-        wanted = fields(model) if model else []
-        if wanted != self._fields:
-            typed = wanted[:_MOST_EDITORS]
-            self._fields, self.editors = wanted, [self._editor(field) for field in typed]
-            names = (shortened(field.name, 18) for field in typed)
-            layout = form(*zip(names, self.editors, strict=True))
-            if len(typed) < len(wanted):
-                layout.addRow(
-                    label(_("The other features take their typical values."), "muted", wrap=True)
-                )
-            self._area.setWidget(holding(layout, "sheet"))
-        self._predict()
+    def show_answer(self, answer: Answer, typed: Mapping[str, str]) -> None:
+        self._model, case = answer.model, answer.case
+        self._file.setEnabled(answer.model is not None)
+        if (wanted := fields(answer.model) if answer.model else []) != self._fields:
+            self._list(wanted, typed)
+        self._target.setText(str(answer.caption))
+        self.answer.setText(format_number(case.prediction) if case else "")
+        self.interval.setText(str(answer.interval or ""))
+        warnings = " ".join(map(str, case.warnings[:2])) if case else ""
+        with_role(self.warning, "refused" if answer.refusal else "warning")
+        self.warning.setText(str(answer.refusal or warnings))
 
-    def _editor(self, field: Field) -> QLineEdit | Choice:
+    def _list(self, wanted: list[Field], typed: Mapping[str, str]) -> None:
+        shown = wanted[:_MOST_EDITORS]
+        self._fields = wanted
+        self.editors = [self._editor(field, text_of(field, typed)) for field in shown]
+        names = distinct_names([field.name for field in shown], at_most(20))
+        layout = form(*zip(names, self.editors, strict=True))
+        if len(shown) < len(wanted):
+            layout.addRow(
+                label(_("The other features take their typical values."), "muted", wrap=True)
+            )
+        self._area.setWidget(holding(layout, "sheet"))
+
+    def _editor(self, field: Field, text: str) -> QLineEdit | Choice:
+        send = partial(self._typed, field.name)
         if field.levels:
-            levels = dict(enumerate(field.levels))
-            choice = Choice(field.name, "", lambda code: self._predict(), levels)
-            choice.choose(field.typical)
+            choice = Choice(field.name, "", send, {level: level for level in field.levels})
+            choice.choose(text)
             return choice
         tip = say("{name}: trained on {span}", name=field.name, span=field.span)
-        editor = described(QLineEdit(field.example), field.name, str(tip))
-        editor.textEdited.connect(self._predict)
+        editor = described(QLineEdit(text), field.name, str(tip))
+        editor.textEdited.connect(lambda typed: send(typed))
         return editor
-
-    def _predict(self) -> None:
-        model, case = self._model, None
-        for each in (self._target, self.answer, self.interval, self.warning):
-            each.clear()
-        if model is None:
-            self._target.setText(_("Train a model first. A run that diverged predicts nothing."))
-        else:
-            self._target.setText(str(say("predicted {target}", target=shortened(model.target))))
-            try:
-                case = predict_case(model, self._values())
-            except UserError as error:
-                with_role(self.warning, "refused").setText(str(error))
-            else:
-                self.answer.setText(format_number(case.prediction))
-                self.interval.setText(str(interval_sentence(model, case)))
-                with_role(self.warning, "warning").setText(" ".join(map(str, case.warnings[:2])))
-        self._predicted(case)
-
-    def _values(self) -> dict[str, float]:
-        return {field.name: field.typical for field in self._fields} | {
-            field.name: editor.value if isinstance(editor, Choice) else field.parse(editor.text())
-            for field, editor in zip(self._fields, self.editors, strict=False)
-        }

@@ -1,14 +1,15 @@
 """The equation, θ and the metrics; and the statistics of the exact answer."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QToolButton
+from html import escape
 
-from explorer.gui.grids import GridView, grid_html, muted
-from explorer.gui.state import State
+from explorer.gui.actions import Actions
+from explorer.gui.controls.fitted import FittedLabel
+from explorer.gui.controls.grids import GridView, grid_html, muted
+from explorer.gui.controls.widgets import column, label, menu_button, row, tooltip
+from explorer.gui.driver import Driver
 from explorer.gui.view import View
-from explorer.gui.widgets import column, icon_button, label, row, tooltip, with_role
 from explorer.messages import _, say
+from explorer.session.commands import COPIES
 from explorer.study.explain.coefficients import (
     TextTable,
     equation_at,
@@ -21,65 +22,82 @@ from explorer.study.explain.metrics import quick_metrics
 _NOTHING = TextTable(("",), ())
 
 
-class ModelPanel(View):
-    def __init__(self, state: State, copies: list[QAction]) -> None:
-        super().__init__(state)
-        self.equation = label(role="title", wrap=True)
-        self.equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        copy = icon_button("content-copy", _("Copy the equation"), lambda: None)
-        menu = QMenu(copy)
-        menu.addActions(copies)
-        copy.setMenu(menu)
-        copy.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+class EquationLine(View):
+    def __init__(self, driver: Driver, lines: int = 2) -> None:
+        super().__init__(driver)
+        self.text, self._lines = FittedLabel(lines + 0.2), lines
+        self.setLayout(row(self.text))
+        self.setContentsMargins(6, 0, 6, 0)
+
+    def inputs(self) -> tuple[object, ...]:
+        return self.study.figures, self.width()
+
+    def refresh(self) -> None:
+        moment, trained = self.study.drawn, self.study.moment is not None
+        room = int(0.9 * self._lines * self.width() / self.fontMetrics().horizontalAdvance("0"))
+        equation = equation_at(moment, room - (0 if trained else 16)) if moment else ""
+        if moment and not trained:
+            equation = str(say("Before training: {equation}", equation=equation))
+        self.text.show_html(f"<b>{escape(equation)}</b>" if trained else muted(equation), equation)
+
+
+class SummaryPanel(View):
+    """The equation beside the metrics."""
+
+    def __init__(self, driver: Driver, actions: Actions) -> None:
+        super().__init__(driver)
+        self.equation = EquationLine(driver, lines=3)
+        copy = menu_button(
+            "content-copy",
+            _("Copy the equation"),
+            lambda menu: menu.addActions(actions.group(COPIES)),
+        )
+        self.metrics = label(rich=True)
+        tip = _(
+            "R² is the share of the target's variance that the model explains. RMSE and "
+            "MAE are typical errors, in the target's units."
+        )
+        self.metrics.setToolTip(tooltip(tip))
+        layout = row(self.equation, copy, self.metrics)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def inputs(self) -> tuple[object, ...]:
+        return (self.study.figures,)
+
+    def refresh(self) -> None:
+        self.metrics.clear()
+        if moment := self.study.drawn:
+            dataset = moment.run.dataset
+            html = grid_html(metrics_grid(quick_metrics(moment), dataset.selection.target))
+            if dataset.train.sampled:
+                rows = len(dataset.train.sample_y)
+                html += muted(say("MAE is estimated from {rows} rows; exports use all.", rows=rows))
+            self.metrics.setText(html)
+
+
+class CoefficientsPanel(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
         tips = (
             _("θ₀ is the bias: the prediction where every feature is 0."),
             _("What the descent moves. With normalized features it is no real-world slope."),
             _("The same model in the data's own units: the change in the target per unit."),
             _("The least-squares answer in real units, which the descent should reach."),
         )
-        self.theta = GridView(_("Table of θ"), tips)
-        self.metrics = label(rich=True)
-        self.metrics.setMinimumWidth(1)
-        self.metrics.setToolTip(
-            tooltip(
-                _(
-                    "R² is the share of the target's variance that the model explains. RMSE and "
-                    "MAE are typical errors, in the target's units."
-                )
-            )
-        )
-        heading = row(self.equation, copy)
-        heading.setStretch(0, 1)
-        heading.setContentsMargins(6, 4, 2, 0)
-        self.setLayout(column(heading, self.theta, self.metrics, gap=2))
+        self.table = GridView(_("Table of θ"), tips)
+        self.setLayout(row(self.table))
 
     def inputs(self) -> tuple[object, ...]:
-        return self.desk.runs.reading() or self.desk.moment, self.width()
+        return (self.study.figures,)
 
     def refresh(self) -> None:
-        moment = self.desk.moment
-        if moment is None:
-            self.equation.clear()
-            self.metrics.clear()
-            self.theta.show_grid(_NOTHING)
-            return
-        dataset = moment.run.dataset
-        two_lines = int(1.7 * self.width() / self.fontMetrics().horizontalAdvance("0"))
-        equation = equation_at(moment, two_lines - (0 if self.desk.runs.moment else 16))
-        if self.desk.runs.moment is None:
-            equation = str(say("Before training: {equation}", equation=equation))
-        with_role(self.equation, "title" if self.desk.runs.moment else "muted").setText(equation)
-        self.theta.show_grid(theta_grid(moment))
-        html = grid_html(metrics_grid(quick_metrics(moment), dataset.selection.target), "100%")
-        if dataset.train.sampled:
-            rows = len(dataset.train.sample_y)
-            html += muted(say("MAE is estimated from {rows} rows; exports use all.", rows=rows))
-        self.metrics.setText(html)
+        self.table.show_grid(theta_grid(self.study.drawn) if self.study.drawn else _NOTHING)
 
 
 class StatisticsPanel(View):
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
         interval = _("The true coefficient lies between these two, with 95% confidence.")
         tips = (
             _("θ₀ is the bias: the prediction where every feature is 0."),
@@ -96,11 +114,11 @@ class StatisticsPanel(View):
         self.setLayout(column(self.table, self.remarks, gap=2))
 
     def inputs(self) -> tuple[object, ...]:
-        moment = self.desk.moment
+        moment = self.study.drawn
         return (moment and moment.run,)
 
     def refresh(self) -> None:
-        moment = self.desk.moment
+        moment = self.study.drawn
         found = statistics(moment.run) if moment else None
         self.table.show_grid(found.grid if found else _NOTHING)
         self.remarks.setText(" ".join(map(str, found.remarks)) if found else "")

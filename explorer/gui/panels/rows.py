@@ -1,78 +1,29 @@
-"""A table's rows on screen. Cells are worded only as they scroll into view."""
+"""The open table's rows."""
 
-from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtGui import QColor, QFont
-from PySide6.QtWidgets import QHeaderView, QTableView
-
-from explorer.arrays import Flags
-from explorer.gui import theme
-from explorer.gui.grids import LEFT, RIGHT, ROOT, Index, Role, plain_table
-from explorer.gui.widgets import tooltip, with_role
-from explorer.messages import _, shortened
-from explorer.study.data.profile import KINDS, cell
-from explorer.tables.options import Kind
-from explorer.tables.table import Table
+from explorer.gui.controls.rows import RowsView
+from explorer.gui.controls.widgets import column, label
+from explorer.gui.driver import Driver
+from explorer.gui.view import View
+from explorer.messages import _
 
 
-class RowsModel(QAbstractTableModel):
-    def __init__(self, parent: QTableView, table: Table) -> None:
-        super().__init__(parent)
-        self.table = table
-        self.left_out: Flags | None = None
-        self._struck = QFont(parent.font())
-        self._struck.setStrikeOut(True)
+class RowsPanel(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.rows = RowsView()
+        caption = _("Rows are numbered by their line in the file. Those struck out are left out.")
+        self.setLayout(column(self.rows, label(caption, "caption", wrap=True), margin=4, gap=3))
 
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return self.table.row_count
+    def inputs(self) -> tuple[object, ...]:
+        study = self.study
+        return study.document.table, study.preparation.dataset, study.view.marked_row
 
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.table.columns)
+    def release(self) -> None:
+        self.rows.show_table(None)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        column = self.table.columns[index.column()]
-        if role == Role.DisplayRole:
-            return cell(column, index.row())
-        if role == Role.TextAlignmentRole:
-            return LEFT if column.kind is Kind.TEXT else RIGHT
-        if self.left_out is None or not self.left_out[index.row()]:
-            return None
-        if role == Role.BackgroundRole:
-            return QColor(theme.current()["warning_tint"])
-        if role == Role.ToolTipRole:
-            return tooltip(_("This row is left out of the fit."))
-        return self._struck if role == Role.FontRole else None
-
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
-    ) -> object:
-        if orientation == Qt.Orientation.Vertical:
-            return str(self.table.lines[section]) if role == Role.DisplayRole else None
-        column = self.table.columns[section]
-        if role == Role.DisplayRole:
-            return f"{shortened(column.name, 24)}\n{KINDS[column.kind]}"
-        return tooltip(column.name) if role == Role.ToolTipRole else None
-
-
-class RowsView(QTableView):
-    def __init__(self) -> None:
-        super().__init__()
-        plain_table(with_role(self, "boxed"), _("Rows"))
-        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
-        self.setSelectionMode(self.SelectionMode.SingleSelection)
-        self.setCornerButtonEnabled(False)
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self._model: RowsModel | None = None
-
-    def show_table(self, table: Table | None, left_out: Flags | None = None) -> None:
-        if table is not (self._model and self._model.table):
-            old, self._model = self._model, RowsModel(self, table) if table else None
-            self.setModel(self._model)
-            if old:
-                old.deleteLater()
-            metrics = self.fontMetrics()
-            for index, name in enumerate(table.names if table else ()):
-                widest = max(map(metrics.horizontalAdvance, (shortened(name, 24), "0" * 11)))
-                self.setColumnWidth(index, widest + 16)
-        if self._model:
-            self._model.left_out = left_out
-            self.viewport().update()
+    def refresh(self) -> None:
+        dataset, marked = self.study.preparation.dataset, self.study.view.marked_row
+        self.rows.show_table(self.study.document.table, dataset.left_out if dataset else None)
+        if marked is not None:
+            self.rows.selectRow(marked)
+            self.rows.scrollTo(self.rows.currentIndex(), self.rows.ScrollHint.PositionAtCenter)

@@ -5,20 +5,23 @@ from PySide6.QtGui import QAction, QColor, QIcon, QPixmap, QShortcut
 from PySide6.QtWidgets import QHeaderView, QToolButton, QTreeWidget, QTreeWidgetItem
 
 from explorer.gui import theme
-from explorer.gui.grids import RIGHT
-from explorer.gui.state import State
+from explorer.gui.actions import Actions
+from explorer.gui.controls.grids import RIGHT
+from explorer.gui.controls.widgets import STRETCH, column, icon_button, row, tooltip, with_role
+from explorer.gui.driver import Driver
 from explorer.gui.view import View
-from explorer.gui.widgets import STRETCH, column, icon_button, row, tooltip, with_role
 from explorer.messages import _, format_count, format_number, say
+from explorer.session import edits
+from explorer.session.commands import COMPARISONS, RUN_EDITS
 from explorer.study.run import OUTCOMES, Run
 
 _NAME, _OUTCOME, _EPOCHS, _COST, _HELD, _SETTINGS = range(6)
 
 
 class RunsPanel(View):
-    def __init__(self, state: State, comparisons: list[QAction]) -> None:
-        super().__init__(state)
-        self._runs: list[Run] = []
+    def __init__(self, driver: Driver, actions: Actions) -> None:
+        super().__init__(driver)
+        self._numbers: list[int] = []
         self.tree = QTreeWidget()
         self.tree.setRootIsDecorated(False)
         self.tree.setAccessibleName(_("Runs"))
@@ -32,98 +35,86 @@ class RunsPanel(View):
         self.tree.currentItemChanged.connect(self._show)
         self.tree.itemChanged.connect(self._relabel)
         self.tree.itemDoubleClicked.connect(self.rename)
-        for key, act in (("F2", self.rename), ("Del", self.delete)):
+        for key, act in (("F2", self.rename), ("Del", actions["delete_run"].trigger)):
             QShortcut(key, self.tree, act, context=Qt.ShortcutContext.WidgetShortcut)
-        self._edits = [
-            icon_button("pencil-outline", _("Rename this run (F2)"), self.rename),
-            icon_button("restore", _("Restore this run's settings"), self.restore),
-            icon_button("trash-can-outline", _("Delete this run (Del)"), self.delete),
-        ]
-        buttons = [with_role(QToolButton(), "link") for _action in comparisons]
-        for button, action in zip(buttons, comparisons, strict=True):
-            button.setDefaultAction(action)
-            button.setMinimumWidth(40)
-        self.setLayout(
-            column(self.tree, row(*buttons, STRETCH, *self._edits, margin=2, gap=4), gap=0)
-        )
+        self._rename = icon_button("pencil-outline", _("Rename this run (F2)"), self.rename)
+        comparisons = (_button(action, "link") for action in actions.group(COMPARISONS))
+        changes = (_button(action, "icon") for action in actions.group(RUN_EDITS))
+        buttons = row(*comparisons, STRETCH, self._rename, *changes, margin=2, gap=4)
+        self.setLayout(column(self.tree, buttons, gap=0))
 
     def inputs(self) -> tuple[object, ...]:
-        runs = self.desk.runs
-        return runs.moment and runs.moment.run, runs.revision()
+        return self.study.view.shown, self.study.revision()
 
     def refresh(self) -> None:
-        runs = self.desk.runs
+        runs = self.study.document.runs
         with QSignalBlocker(self.tree):
-            if runs.all != self._runs:
-                self._runs = [*runs.all]
+            if (numbers := [run.number for run in runs]) != self._numbers:
+                self._numbers = numbers
                 self.tree.clear()
-                self.tree.addTopLevelItems([_item(run) for run in self._runs])
-            for index, run in enumerate(self._runs):
+                self.tree.addTopLevelItems([_item(run) for run in runs])
+            for index, run in enumerate(runs):
                 if item := self.tree.topLevelItem(index):
                     _fill(item, run)
-                    if (
-                        runs.moment
-                        and run is runs.moment.run
-                        and item is not self.tree.currentItem()
-                    ):
+                    if run.number == self.study.view.shown and item is not self.tree.currentItem():
                         self.tree.setCurrentItem(item)
-        self.tree.setColumnHidden(_HELD, not any(run.holdout_cost for run in self._runs))
-        for button in self._edits:
-            button.setEnabled(runs.moment is not None)
-
-    def release(self) -> None:
-        with QSignalBlocker(self.tree):
-            self.tree.clear()
-        self._runs = []
+        self.tree.setColumnHidden(_HELD, not any(run.holdout_cost for run in runs))
+        self._rename.setEnabled(bool(runs))
 
     def rename(self) -> None:
         if item := self.tree.currentItem():
             self.tree.editItem(item, _NAME)
 
-    def restore(self) -> None:
-        if moment := self.desk.runs.moment:
-            self.desk.setup.use(moment.run.dataset.selection, moment.run.settings)
-
-    def delete(self) -> None:
-        if moment := self.desk.runs.moment:
-            self.desk.runs.delete(moment.run)
-
     def _run_of(self, item: QTreeWidgetItem | None) -> Run | None:
-        run = self._runs[self.tree.indexOfTopLevelItem(item)] if item else None
-        return run if run in self.desk.runs.all else None  # the list is a frame behind
+        number = self._numbers[self.tree.indexOfTopLevelItem(item)] if item else None
+        return self.study.document.run(number)  # the list is a frame behind
 
     def _show(self, item: QTreeWidgetItem | None) -> None:
         if run := self._run_of(item):
-            self.desk.runs.show(run)
+            self.study.playback.show(run.number)
 
     def _relabel(self, item: QTreeWidgetItem) -> None:
         if run := self._run_of(item):
             name = run.name if item.text(_NAME) == run.title else item.text(_NAME)
-            self.desk.runs.relabel(run, name, item.checkState(_NAME) != Qt.CheckState.Checked)
+            hidden = item.checkState(_NAME) != Qt.CheckState.Checked
+            self.study.edit(edits.relabel_run, run.number, name, hidden)
+
+
+def swatch(run: Run) -> QIcon:
+    picture = QPixmap(10, 10)
+    picture.fill(QColor(theme.current().plots.colour(run.number)))
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)  # or Qt tints it
+    return icon
+
+
+def _button(action: QAction, role: str) -> QToolButton:
+    made = with_role(QToolButton(), role)
+    made.setDefaultAction(action)
+    made.setMinimumWidth(40 if role == "link" else 0)
+    return made
 
 
 def _item(run: Run) -> QTreeWidgetItem:
     item = QTreeWidgetItem()
     item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-    swatch = QPixmap(10, 10)
-    swatch.fill(QColor(theme.current().plots.colour(run.number)))
-    item.setIcon(_NAME, QIcon(swatch))
+    item.setIcon(_NAME, swatch(run))
     item.setToolTip(_NAME, tooltip(_("Untick to hide this run from the other runs' plots.")))
-    selection = run.dataset.selection
-    columns = say("{target} from {features}", target=selection.target, features=selection.features)
-    item.setText(_SETTINGS, str(run.describe()))
-    item.setToolTip(_SETTINGS, tooltip(f"{columns}; {run.describe()}"))
     for index in (_EPOCHS, _COST, _HELD):
         item.setTextAlignment(index, RIGHT)
     return item
 
 
 def _fill(item: QTreeWidgetItem, run: Run) -> None:
-    epoch, position = run.history.latest
+    curve = run.history.curve()
     item.setText(_NAME, run.title)
     item.setCheckState(_NAME, Qt.CheckState.Unchecked if run.hidden else Qt.CheckState.Checked)
     item.setText(_OUTCOME, str(OUTCOMES[run.outcome]))
-    item.setText(_EPOCHS, format_count(epoch))
-    item.setText(_COST, format_number(position.cost, 5))
-    held = run.history.holdout_costs
-    item.setText(_HELD, "" if held is None else format_number(float(held[epoch]), 5))
+    item.setText(_EPOCHS, format_count(int(curve.epochs[-1])))
+    item.setText(_COST, format_number(float(curve.costs[-1]), 5))
+    held = curve.holdout_costs
+    item.setText(_HELD, "" if held is None else format_number(float(held[-1]), 5))
+    selection = run.dataset.selection
+    columns = say("{target} from {features}", target=selection.target, features=selection.features)
+    item.setText(_SETTINGS, str(run.describe()))
+    item.setToolTip(_SETTINGS, tooltip(f"{columns}; {run.describe()}"))

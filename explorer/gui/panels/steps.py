@@ -3,26 +3,27 @@
 from html import escape
 
 from explorer.gui import theme
-from explorer.gui.grids import Page, grid_html, muted
-from explorer.gui.state import State
+from explorer.gui.actions import Actions
+from explorer.gui.controls.grids import Page, grid_html, muted
+from explorer.gui.controls.widgets import row
+from explorer.gui.driver import Driver
 from explorer.gui.view import View
-from explorer.gui.widgets import row
 from explorer.messages import _, say
 from explorer.study.explain.steps import Step, steps
 from explorer.study.run import Moment
 
 
 class StepsPanel(View):
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    def __init__(self, driver: Driver, actions: Actions) -> None:
+        super().__init__(driver)
         self.page = Page(_("Steps"))
         self.setLayout(row(self.page))
 
     def inputs(self) -> tuple[object, ...]:
-        return (self.desk.moment,)
+        return (self.study.figures,)
 
     def refresh(self) -> None:
-        moment = self.desk.moment
+        moment = self.study.drawn
         worked = [_heading(moment), *map(_html, enumerate(steps(moment), 1))] if moment else []
         self.page.show_html("".join(worked))
 

@@ -4,17 +4,19 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QSpinBox
 
 from explorer.gui import theme
-from explorer.gui.state import State
+from explorer.gui.controls.grids import RIGHT
+from explorer.gui.controls.widgets import described, icon_button, label, row
+from explorer.gui.driver import Driver
 from explorer.gui.view import View
-from explorer.gui.widgets import described, icon_button, label, row
-from explorer.messages import _, say
+from explorer.messages import _, format_number, say
+from explorer.session.phases import Replaying
 
 
 class Timeline(View):
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
         self.replay = icon_button(
-            "replay", _("Replay this run"), lambda: self.desk.runs.toggle_replay()
+            "replay", _("Replay this run"), lambda: self.study.playback.toggle_replay()
         )
         self._icons = theme.icon("replay", "muted"), theme.icon("pause", "muted")
         tip = _("Drag, or use the arrow keys, to see any epoch. Every view follows.")
@@ -23,19 +25,35 @@ class Timeline(View):
         self.epoch.setKeyboardTracking(False)
         self.epoch.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.epoch.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 12))
-        self._total = label(role="muted")
+        self.epoch.setGroupSeparatorShown(True)
+        self._total, self.cost = label(role="muted"), label()
+        self.cost.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 15))
+        self.cost.setAlignment(RIGHT)
         for control in (self.slider, self.epoch):
-            control.valueChanged.connect(lambda epoch: self.desk.runs.seek(epoch))
-        self.setLayout(row(self.replay, label(_("Epoch")), self.slider, self.epoch, self._total))
+            control.valueChanged.connect(lambda epoch: self.study.playback.seek(epoch))
+        self.setLayout(
+            row(
+                self.replay,
+                label(_("Epoch")),
+                self.slider,
+                self.epoch,
+                self._total,
+                self.cost,
+                gap=6,
+            )
+        )
 
     def inputs(self) -> tuple[object, ...]:
-        runs = self.desk.runs
-        return runs.moment, runs.replaying, runs.revision()
+        return self.study.moment, self._replaying, self.study.revision()
+
+    @property
+    def _replaying(self) -> bool:
+        return isinstance(self.study.playback.phase, Replaying)
 
     def refresh(self) -> None:
-        moment = self.desk.runs.moment
+        moment = self.study.moment
         self.setEnabled(moment is not None)
-        icon = self._icons[self.desk.runs.replaying]
+        icon = self._icons[self._replaying]
         # Setting an icon or a maximum lays out the whole window, even if it is the same one.
         if icon.cacheKey() != self.replay.icon().cacheKey():
             self.replay.setIcon(icon)
@@ -58,3 +76,4 @@ class Timeline(View):
                 updates=updates,
             )
         self._total.setText(str(total))
+        self.cost.setText(f"J = {format_number(moment.cost, 5)}" if moment else "")

@@ -6,16 +6,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from explorer.gui import theme
-from explorer.gui.keeping import kept_studies, kept_title
-from explorer.gui.opening import Opener
-from explorer.gui.widgets import STRETCH, button, column, label, row, with_role
+from explorer.gui.controls.widgets import STRETCH, button, column, label, row, with_role
 from explorer.messages import _
+from explorer.session.autosave import kept_studies, kept_title
+from explorer.session.opening import ask_to_open, open_file, open_sample
+from explorer.session.session import Session
 from explorer.study.data.samples import SAMPLES
 from explorer.study.lessons import LESSONS
 
 
 class Welcome(QFrame):
-    def __init__(self, opener: Opener) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         with_role(self, "drop")
         bird = label()
@@ -25,16 +26,16 @@ class Welcome(QFrame):
             label(_("Watch gradient descent fit your own data"), "huge"),
             label(_("Drop a CSV file or a workbook here, or paste cells with Ctrl+V."), "large"),
         ]
-        starts = [button(_("Open a table…"), opener.ask, role="primary")]
+        starts = [button(_("Open a table…"), partial(ask_to_open, session), role="primary")]
         for last in kept_studies()[:1]:
-            resume = partial(opener.open, last)
+            resume = partial(open_file, session, last)
             starts.append(button(_("Continue the last study"), resume, kept_title(last)))
-        first = partial(opener.open_sample, LESSONS[0].sample, LESSONS[0])
+        first = partial(open_sample, session, LESSONS[0].sample, LESSONS[0])
         starts.append(button(_("Take the first lesson"), first))
         invitation = label(_("Or try a sample"), "muted")
         invitation.setContentsMargins(0, 18, 0, 0)
         samples = [
-            button(str(sample.title), partial(opener.open_sample, sample), str(sample.credit))
+            button(str(sample.title), partial(open_sample, session, sample), str(sample.credit))
             for sample in SAMPLES
         ]
         for line in (*lines, invitation):

@@ -1,1 +1,1 @@
-"""The plots. Each adds its controls to a chart that `study.charts` works out."""
+"""Draws the plots that `session.plots` describes."""

@@ -1,5 +1,6 @@
 """Draws any chart with pyqtgraph, and says what is under the pointer."""
 
+from collections.abc import Callable
 from html import escape
 from itertools import chain
 from typing import Any
@@ -7,8 +8,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtGui import QColor, QPainter
 
 from explorer.arrays import Floats
 from explorer.gui import theme
@@ -19,24 +19,17 @@ from explorer.study.charts.chart import Chart, Mark, Series, tag_places
 from explorer.study.charts.palette import Ink
 
 _NEAR_PIXELS = 14
-_KEY_PIXELS = 6
 _UNSEEN = 1e-4  # of the plot's size: a fraction of a pixel
-_KEY_MOVES = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 class Canvas(pg.PlotWidget):  # type: ignore[misc]
     """Items are made once and reused: discarding them beside a busy worker can crash Qt."""
 
-    row_picked = Signal(int)
-    spot_picked = Signal(float, float)
+    resized = Signal()
 
     def __init__(self, name: str) -> None:
         self.chart: Chart | None = None
+        self.handle: Callable[[QEvent], None] = QEvent.ignore
         self._palette = theme.current().plots
         super().__init__(background=self._palette.colour(Ink.PAPER), enableMenu=False)
         self.setAccessibleName(name)
@@ -61,11 +54,15 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self._probe = self._added(Points())
         self._probe.setZValue(1000)
         self._probe.hide()
-        self._probe_at = QPointF(0.5, 0.5)
+        self._box.sigResized.connect(self.resized)
 
     @property
     def aspect(self) -> float:
         return float(np.clip(round(self._box.width() / max(1, self._box.height()), 1), 0.2, 8))
+
+    @property
+    def frame_size(self) -> tuple[float, float]:
+        return max(1.0, self._box.width()), max(1.0, self._box.height())
 
     def draw(self, chart: Chart) -> None:
         self.chart = chart
@@ -86,7 +83,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         for depth, series in enumerate(chart.series, start=1):
             colour = QColor(self._palette.colour(series.ink))
             colour.setAlphaF(series.opacity)
-            places = np.array([chart.x.place(series.x), chart.y.place(series.y)])
+            places = chart.places(series)
             self._move(item_of(item_for(series.mark), depth), series.mark, places, colour)
         for series, across, up in tag_places(chart, 0.8 * line / max(line, self._box.height())):
             tag = item_of(pg.TextItem, len(chart.series))
@@ -136,10 +133,10 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             connect="pairs",
         )
 
-    def _nearest(self, at: QPointF) -> tuple[Series, int] | None:
+    def nearest(self, at: QPointF) -> tuple[Series, int] | None:
         best, least = None, float(_NEAR_PIXELS)
         for series in self.chart.series if self.chart else ():
-            if series.tip and self.chart:
+            if series.tip and self.chart and np.size(series.x):
                 x, y = self.chart.x.place(series.x), self.chart.y.place(series.y)
                 away = np.hypot((x - at.x()) * self._box.width(), (y - at.y()) * self._box.height())
                 if away.min() <= least:
@@ -147,69 +144,35 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         return best
 
     def tip_at(self, at: QPointF) -> str:
-        if not self.chart or not _inside(at):
+        if not self.chart or not inside(at):
             return ""
-        if (found := self._nearest(at)) and found[0].tip:
+        if (found := self.nearest(at)) and found[0].tip:
             return found[0].tip(found[1])
         x, y, readout = self.chart.x, self.chart.y, self.chart.readout
         return readout(x.value_at(at.x()), y.value_at(at.y())) if readout else ""
-
-    def _pick(self, at: QPointF) -> None:
-        if self.chart and _inside(at):
-            found = self._nearest(at)
-            if found and found[0].rows is not None:
-                self.row_picked.emit(int(found[0].rows[found[1]]))
-            else:
-                self.spot_picked.emit(self.chart.x.value_at(at.x()), self.chart.y.value_at(at.y()))
 
     def pixel_of(self, at: QPointF) -> QPoint:
         pixel: QPoint = self.mapFromScene(self._box.mapViewToScene(at))
         return pixel
 
-    def _place_of(self, event: QMouseEvent) -> QPointF:
-        place: QPointF = self._box.mapSceneToView(self.mapToScene(event.position().toPoint()))
+    def place_of(self, pixel: QPointF) -> QPointF:
+        place: QPointF = self._box.mapSceneToView(self.mapToScene(pixel.toPoint()))
         return place
 
-    def _show_tip(self, at: QPointF) -> None:
-        text = self.tip_at(at)
-        rich = f'<p style="white-space: pre">{escape(text)}</p>' if text else ""
-        QToolTip.showText(self.mapToGlobal(self.pixel_of(at)), rich, self)
+    def show_probe(self, at: QPointF | None) -> None:
+        if at is not None:
+            x, y = np.array([[at.x()], [at.y()]])
+            colour = QColor(theme.current()["accent"])
+            self._probe.draw(Mark.CROSS, x, y, colour, self.devicePixelRatio())
+        self._probe.setVisible(at is not None)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._show_tip(self._place_of(event))
+    def _forward(self, event: QEvent) -> None:
+        self.handle(event)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._pick(self._place_of(event))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        event.accept()  # the scene never saw the press
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Arrows move a pointer over the plot, and Enter clicks with it."""
-        if move := _KEY_MOVES.get(Qt.Key(event.key())):
-            x = self._probe_at.x() + move[0] * _KEY_PIXELS / self._box.width()
-            y = self._probe_at.y() - move[1] * _KEY_PIXELS / self._box.height()
-            self._probe_at = QPointF(min(max(x, 0), 1), min(max(y, 0), 1))
-            self._show_probe(True)
-            self._show_tip(self._probe_at)
-        elif event.key() in {Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space}:
-            self._pick(self._probe_at)
-        else:
-            event.ignore()
-
-    def focusInEvent(self, event: QEvent) -> None:
-        self._show_probe(True)
-
-    def focusOutEvent(self, event: QEvent) -> None:
-        self._show_probe(False)
-
-    def _show_probe(self, shown: bool) -> None:
-        x, y = np.array([[self._probe_at.x()], [self._probe_at.y()]])
-        colour = QColor(theme.current()["accent"])
-        self._probe.draw(Mark.CROSS, x, y, colour, self.devicePixelRatio())
-        self._probe.setVisible(shown)
+    # The scene sees none of these: its own items take no part in them.
+    mousePressEvent = mouseDoubleClickEvent = mouseMoveEvent = mouseReleaseEvent = _forward
+    wheelEvent = keyPressEvent = focusInEvent = focusOutEvent = _forward
 
 
-def _inside(at: QPointF) -> bool:
+def inside(at: QPointF) -> bool:
     return 0 <= at.x() <= 1 and 0 <= at.y() <= 1

@@ -79,17 +79,18 @@ class Area(QGraphicsPathItem):
 class Line(pg.PlotCurveItem):  # type: ignore[misc]
     def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor, ratio: float) -> None:
         width, style = _LINES[mark]
-        if mark is not Mark.SEGMENTS:
+        broken = bool(np.isnan(x).any())
+        if mark is not Mark.SEGMENTS and len(x) and not broken:
             moves = np.diff(np.round(np.array([x, y]) * _FINEST), prepend=np.nan).any(axis=0)
             kept = np.append(np.flatnonzero(moves), -1)
             x, y = x[kept], y[kept]
         wide, solid = width * ratio > 1, style is _Pen.SolidLine
         # Joined, a wide antialiased zigzag takes two hundred times as long to draw.
         self.setSegmentedLineMode("on" if wide and solid else "off")
-        connect = "pairs" if mark is Mark.SEGMENTS else "all"
+        connect = "pairs" if mark is Mark.SEGMENTS else "finite" if broken else "all"
         pen = _pen(colour, width * ratio, style)
         self.setData(
-            x, y, pen=pen, connect=connect, antialias=solid or not wide, skipFiniteCheck=True
+            x, y, pen=pen, connect=connect, antialias=solid or not wide, skipFiniteCheck=not broken
         )
 
     def boundingRect(self) -> QRectF:

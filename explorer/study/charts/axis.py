@@ -1,7 +1,7 @@
 """An axis maps values to places from 0 to 1, so that no renderer meets a number like 1e300."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -15,6 +15,8 @@ from explorer.study.charts.date_ticks import date_ticks
 
 _MARGIN = 0.05
 _LARGEST = 1e305
+FAR = 30.0  # frames away; painters crawl over lines that go farther
+_FINEST = 1e-12  # of the values on show: a closer zoom would show only rounding
 _LEVEL_LETTERS = 16
 
 
@@ -50,14 +52,32 @@ class Axis:
             margin = 1.0 if scale is Scale.LOG else abs(high) / 10 or 1.0
         return Axis(label, low - margin, high + margin, scale)
 
-    def place(self, values: ArrayLike) -> Floats:
+    def place(self, values: ArrayLike, far: float = FAR) -> Floats:
         with np.errstate(over="ignore"):
             places = (_forward(self.scale, values) - self.low) / (self.high - self.low)
-        return np.clip(places, -30.0, 30.0)  # painters crawl over far-off lines
+        return np.clip(places, -far, far)
 
     def value_at(self, place: float) -> float:
         """On a linear axis."""
         return self.low + place * (self.high - self.low)
+
+    def is_like(self, other: "Axis") -> bool:
+        return (self.label, self.scale, self.levels) == (other.label, other.scale, other.levels)
+
+    def zoomed(self, factor: float, place: float) -> "Axis":
+        """Closer by this factor, with the value at `place` kept there."""
+        at, span = self.value_at(place), (self.high - self.low) / factor
+        return self._over(at - place * span, at + (1 - place) * span)
+
+    def shifted(self, share: float) -> "Axis":
+        return self._over(self.value_at(share), self.value_at(1 + share))
+
+    def _over(self, low: float, high: float) -> "Axis":
+        """As it is, where that range could not be drawn."""
+        most = math.log10(_LARGEST) if self.scale in {Scale.LOG, Scale.LOG_EPOCHS} else _LARGEST
+        size = max(abs(low), abs(high))
+        drawable = size <= most and high - low > max(_FINEST * size, 1 / _LARGEST)
+        return replace(self, low=low, high=high) if drawable else self
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         """Places and their labels."""
@@ -74,12 +94,13 @@ class Axis:
         if self.scale is Scale.DAYS:
             return date_ticks(low, high, most)
         if self.scale is Scale.LOG_EPOCHS:
-            values = [0.0, *(10.0**power for power in _round_values(0, high, most - 1, 1))]
+            values = _epoch_values(max(low, 0.0), high, most)
         elif self.scale is Scale.LOG:
             values = _log_values(low, high, most)
         else:
             values = _round_values(low, high, most, 1 if self.scale is Scale.EPOCHS else 0)
         if self.scale in {Scale.EPOCHS, Scale.LOG_EPOCHS}:
+            values = [value for value in values if value >= 0]
             return values, [format_count(round(value)) for value in values]
         large = any(abs(value) >= GROUPED_FROM for value in values)  # then 5,000 is grouped too
         return values, [_tick(value, 0 if large else GROUPED_FROM) for value in values]
@@ -103,6 +124,12 @@ def _round_values(low: float, high: float, most: int, least_step: float) -> list
     decade = 10.0 ** math.floor(math.log10(rough))
     step = next(decade * digit for digit in (1, 2, 5, 10) if decade * digit >= rough)
     return [step * index for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def _epoch_values(low: float, high: float, most: int) -> list[float]:
+    if high - low < 1:
+        return _round_values(10**low - 1, 10**high - 1, most, 1) if low < high else []
+    return [0.0, *(10.0**power for power in _round_values(low, high, most - 1, 1))]
 
 
 def _log_values(low: float, high: float, most: int) -> list[float]:

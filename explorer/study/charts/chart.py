@@ -1,18 +1,19 @@
 """A plot, described without any drawing library."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.arrays import Ints
-from explorer.study.charts.axis import Axis
+from explorer.arrays import Floats, Ints
+from explorer.study.charts.axis import FAR, Axis
 from explorer.study.charts.palette import Ink
 
 _TAG_GAP = 0.008
+_FARTHEST = 1e12  # frames away; farther, and a cut would lose its digits
 MOST_POINTS = 2_000  # a moving scatter of more costs too much a frame
 
 
@@ -29,6 +30,9 @@ class Mark(Enum):
     DOT = auto()
     CROSS = auto()
     STAR = auto()
+
+
+_LINES = {Mark.LINE, Mark.THIN, Mark.DASHED, Mark.DASH_DOT, Mark.DOTTED, Mark.SEGMENTS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +56,33 @@ class Chart:
     series: tuple[Series, ...]
     caption: str = ""
     readout: Callable[[float, float], str] | None = None  # for a spot that is near no point
+    redraw: Callable[[Axis, Axis], "Chart"] | None = None  # where the series depend on the frame
+
+    def framed(self, x: Axis, y: Axis) -> "Chart":
+        return self.redraw(x, y) if self.redraw else replace(self, x=x, y=y)
+
+    def places(self, series: Series) -> Floats:
+        """A row across and a row up. A line that goes far out of the frame is broken by NaN."""
+        places: Floats = np.array(
+            [self.x.place(series.x, _FARTHEST), self.y.place(series.y, _FARTHEST)]
+        )
+        if series.mark not in _LINES or not (np.abs(places) > FAR).any():
+            return places.clip(-FAR, FAR)
+        stride = 2 if series.mark is Mark.SEGMENTS else 1
+        return _cut(places[:, :-1:stride], places[:, 1::stride], gaps=stride == 1)
+
+
+def _cut(starts: Floats, ends: Floats, gaps: bool) -> Floats:
+    """The parts of these segments that are near the frame. Clamping their ends would tilt them."""
+    run = ends - starts
+    with np.errstate(divide="ignore", invalid="ignore"):
+        low, high = (-1 - starts) / run, (2 - starts) / run
+    enter = np.fmax(np.fmin(low, high).max(axis=0), 0)
+    leave = np.fmin(np.fmax(low, high).min(axis=0), 1)
+    seen = enter <= leave
+    starts, run = starts[:, seen], run[:, seen]
+    parts = [starts + enter[seen] * run, starts + leave[seen] * run]
+    return np.stack(parts + [np.full_like(run, np.nan)] * gaps, axis=2).reshape(2, -1)
 
 
 def tag_places(chart: Chart, height: float) -> list[tuple[Series, float, float]]:

@@ -38,7 +38,7 @@ def cost_chart(
     last_epoch = 1 if moment else plan.epochs
     caption = _("Runs on other rows or another target are not drawn.") if runs else ""
     if moment:
-        shown = [run for run in runs if not run.hidden and run is not moment.run]
+        shown = [run for run in runs if not run.hidden and run != moment.run]
         others = [run for run in shown if run.dataset.rows_key == moment.run.dataset.rows_key]
         if len(others) == len(shown):
             caption = ""

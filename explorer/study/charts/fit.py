@@ -10,7 +10,7 @@ from explorer.messages import _, say
 from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import Ink
-from explorer.study.charts.points import fewest_on_top, sampling_caption, scatter
+from explorer.study.charts.points import fewest_on_top, sampling_caption, scatter, spread_out
 from explorer.study.data.terms import Design
 from explorer.study.predict.prediction import Case
 from explorer.study.run import Moment
@@ -79,8 +79,8 @@ class _Effect:
     def place(self, X: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
         slopes = np.where(self.own, 0.0, self.moment.coefficients[1:])
         x = self.x_of(X)
-        if self.levels:  # spread out, so that a category's points do not hide each other
-            x = x + (rows * 0.618 % 1 - 0.5) * 0.4
+        if self.levels:
+            x = spread_out(x, rows)
         return x, y - (X @ slopes - self.means @ slopes)
 
     def chart(self, errors: bool, case: Case | None) -> Chart:

@@ -25,6 +25,15 @@ def scatter(moment: Moment, placing: Placing) -> list[Series]:
     return series
 
 
+def point_opacity(count: int) -> float:
+    return 0.9 if count < 100 else 0.45 if count < 1000 else 0.35
+
+
+def spread_out(codes: Floats, rows: Ints) -> Floats:
+    """Sideways, so that a category's points do not hide each other."""
+    return codes + (rows * 0.618 % 1 - 0.5) * 0.4
+
+
 def fewest_on_top(points: list[Series]) -> list[Series]:
     return sorted(points, key=lambda series: -np.size(series.x))
 
@@ -64,5 +73,4 @@ def _points(
     count = _shown(dataset, part)
     X, y, rows = part.sample_X[:count], part.sample_y[:count], part.sample_rows[:count]
     tip = row_tip(dataset, rows, y, moment.fitted(X))
-    opacity = 0.9 if count < 100 else 0.45 if count < 1000 else 0.35
-    return Series(*placing(X, y, rows), mark, ink, label, opacity, tip=tip, rows=rows)
+    return Series(*placing(X, y, rows), mark, ink, label, point_opacity(count), tip=tip, rows=rows)

@@ -1,11 +1,9 @@
 """Three looks at what the model leaves unexplained."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, _, say
+from explorer.messages import _, say
 from explorer.model.compress import length
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import MOST_POINTS, Chart, Mark, Series, level_line
@@ -81,10 +79,3 @@ def _residuals(moment: Moment) -> Floats:
 
 def _label() -> str:
     return _("residual y − h")
-
-
-RESIDUAL_CHARTS: tuple[tuple[Message, Callable[[Moment], Chart]], ...] = (
-    (say("Against predicted"), against_fitted),
-    (say("Histogram"), histogram),
-    (say("Q-Q plot"), quantiles),
-)

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import UserError, _, format_number, say
-from explorer.model.scaling import RAW, SCALINGS
+from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
 from explorer.model.updates import MOST_UPDATES
 from explorer.study.charts.axis import Axis
@@ -17,7 +17,7 @@ from explorer.study.charts.plane import Plane
 from explorer.study.data.dataset import Dataset
 from explorer.study.explain.advice import epoch_count
 from explorer.study.explain.coefficients import parameter_names
-from explorer.study.run import Moment, Run, make_plan
+from explorer.study.run import Moment, Run
 
 _JITTER_EPOCHS = 12
 _CLOSE_UP_POINTS = 12
@@ -58,8 +58,8 @@ def surface_chart(
             framed.append(plane.coordinates(plan.route.thetas))
     x, y = plane.frame(np.vstack(framed), aspect, true_shape=False)
 
-    series = plane.level_sets(x, y)
-    others = [r for r in runs if r is not run and not r.hidden and r.bowl is run.bowl]
+    series = []
+    others = [r for r in runs if r != run and not r.hidden and r.bowl is run.bowl]
     for other in others[-_MOST_OVERLAID:]:
         # All of a diverging zigzag would cover the rest.
         until = _DIVERGING_STEPS if other.plan.must_diverge else other.history.epoch
@@ -75,30 +75,26 @@ def surface_chart(
     return _chart(_("Cost surface"), plane, x, y, series, plane.caption)
 
 
-def scaling_charts(dataset: Dataset, aspect: float) -> list[Chart]:
-    """The same data under each scaling, raw first, drawn true to shape, at the automatic α."""
-    charts = []
-    for scaling in sorted(SCALINGS, key=lambda name: name != RAW):
-        try:
-            plan = make_plan(dataset, Settings(scaling, start="zeros"))
-        except UserError:  # too large to use raw
-            continue
-        bowl = plan.bowl
-        plane = Plane.of_curvature(bowl, bowl.optimum_near(plan.start.theta))
-        path = plane.coordinates(plan.route.thetas)
-        x, y = plane.frame(path, aspect, true_shape=True)
-        series = plane.level_sets(x, y) + _path(path, 1, _("forecast"))
-        condition, needed = format_number(bowl.condition, 3), plan.epochs_to_converge
-        caption = say("Condition number {condition}: never converges.", condition=condition)
-        if needed is not None:
-            caption = say(
-                "Condition number {condition}. Epochs to converge, by plain descent from zeros: "
-                "{epochs}.",
-                condition=condition,
-                epochs=epoch_count(needed),
-            )
-        charts.append(_chart(str(SCALINGS[scaling].title), plane, x, y, series, str(caption)))
-    return charts
+def scaling_chart(dataset: Dataset, scaling: str, aspect: float) -> Chart | None:
+    """Drawn true to shape, at the automatic α. None where the features are too large to use raw."""
+    try:
+        run = Run(dataset, Settings(scaling, start="zeros"))
+    except UserError:
+        return None
+    plan, bowl, plane = run.plan, run.bowl, plane_of(run, None)
+    path = plane.coordinates(plan.route.thetas)
+    x, y = plane.frame(path, aspect, true_shape=True)
+    condition, needed = format_number(bowl.condition, 3), plan.epochs_to_converge
+    caption = say("Condition number {condition}: never converges.", condition=condition)
+    if needed is not None:
+        caption = say(
+            "Condition number {condition}. Epochs to converge, by plain descent from zeros: "
+            "{epochs}.",
+            condition=condition,
+            epochs=epoch_count(needed),
+        )
+    title, series = str(SCALINGS[scaling].title), _path(path, 1, _("forecast"))
+    return _chart(title, plane, x, y, series, str(caption))
 
 
 def _jitter(moment: Moment) -> Floats:
@@ -127,5 +123,8 @@ def _chart(title: str, plane: Plane, x: Axis, y: Axis, series: list[Series], cap
     def readout(at_x: float, at_y: float) -> str:
         return f"J = {format_number(plane.bowl.cost(plane.theta_at(at_x, at_y)))}"
 
+    def redraw(across: Axis, up: Axis) -> Chart:
+        return _chart(title, plane, across, up, series, caption)
+
     optimum = Series(plane.centre[:1], plane.centre[1:], Mark.CROSS, Ink.TEXT, _("optimum"))
-    return Chart(title, x, y, (*series, optimum), caption, readout)
+    return Chart(title, x, y, (*plane.level_sets(x, y), *series, optimum), caption, readout, redraw)

@@ -1,6 +1,7 @@
 """Table + selection → the rows to train on, compressed, with their exact answer."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,8 +11,10 @@ from explorer.messages import Message, UserError, say
 from explorer.model.bowl import Bowl
 from explorer.model.compress import Compressed, compress
 from explorer.model.least_squares import LeastSquares, solve
+from explorer.model.scaling import SCALINGS
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data import notes
+from explorer.study.data.holdout import Draw, draw_rows, last_rows
 from explorer.study.data.selection import Selection, check
 from explorer.study.data.terms import MAX_TERMS, Design, Term, TermRows
 from explorer.tables.options import Kind
@@ -52,6 +55,7 @@ class Dataset:
     left_out: Flags  # by row of the table
     notes: tuple[Message, ...]
     rows_key: tuple[str, int, int]  # equal where two datasets' J can be compared
+    draw: Draw | None  # of a hold-out at random
     _bowls: dict[str, Bowl] = field(default_factory=dict, repr=False)
 
     @property
@@ -73,7 +77,10 @@ class Dataset:
         return self._bowls[scaling]
 
 
-def prepare(table: Table, selection: Selection, progress: Progress = unwatched) -> Dataset:
+def prepare(
+    table: Table, selection: Selection, progress: Progress = unwatched, draws: Sequence[Draw] = ()
+) -> Dataset:
+    """A hold-out is taken from `draws`, where one of them fits."""
     check(table, selection)
     target = table.column(selection.target)
     features = [table.column(name) for name in selection.features]
@@ -85,7 +92,7 @@ def prepare(table: Table, selection: Selection, progress: Progress = unwatched) 
             left_out |= np.isnan(column.values)
     told = notes.about_reading(table, used, left_out)
 
-    training, held = _split(left_out, selection, used)
+    training, held, draw = _split(left_out, selection, used, draws)
     progress(0.0)
     among = slice(None) if training is None else training
     design = Design.learn(features, selection.degree, among)
@@ -104,26 +111,44 @@ def prepare(table: Table, selection: Selection, progress: Progress = unwatched) 
     exact = solve(train.compressed, train.rows)
     told += notes.about_fit(selection, design, train.compressed, exact)
     key = (target.name, train.count, 0 if training is None else zlib.crc32(training.data))
-    return Dataset(table, selection, design, train, holdout, exact, left_out, tuple(told), key)
+    return Dataset(
+        table, selection, design, train, holdout, exact, left_out, tuple(told), key, draw
+    )
+
+
+def prepare_fully(
+    table: Table, selection: Selection, progress: Progress, draws: Sequence[Draw] = ()
+) -> Dataset:
+    """With every scaling worked out too, so that switching between them is instant."""
+    import scipy.special  # noqa: F401  (views need it, and loading it there would drop frames)
+
+    dataset = prepare(table, selection, progress, draws)
+    for scaling in SCALINGS:
+        progress(1.0)
+        try:
+            dataset.bowl(scaling)
+        except UserError:  # refused again, with its reason, if the user chooses it
+            continue
+    return dataset
 
 
 def _split(
-    left_out: Flags, selection: Selection, used: list[Column]
-) -> tuple[Ints | None, Ints | None]:
+    left_out: Flags, selection: Selection, used: list[Column], draws: Sequence[Draw]
+) -> tuple[Ints | None, Ints | None, Draw | None]:
     """The training rows, with None for all of the table, and the held-out rows."""
     count = len(left_out) - int(np.count_nonzero(left_out))
     if count < 2:
         raise UserError(notes.too_few_rows(count, used))
     if not selection.holdout:
-        return (None if count == len(left_out) else np.flatnonzero(~left_out)), None
+        return (None if count == len(left_out) else np.flatnonzero(~left_out)), None, None
     held_count = max(1, round(count * selection.holdout))
     if count - held_count < 2:
         raise UserError(say("The hold-out leaves fewer than 2 rows to train on. Make it smaller."))
-    held = np.arange(count) >= count - held_count
-    if selection.split == "random":
-        np.random.default_rng(selection.seed).shuffle(held)
+    at_random = selection.split == "random"
+    draw = draw_rows(count, held_count, selection.seed, draws) if at_random else None
+    held = draw.held if draw else last_rows(count, held_count)
     usable = np.flatnonzero(~left_out)
-    return usable[~held], usable[held]
+    return usable[~held], usable[held], draw
 
 
 def _check_terms(terms: tuple[Term, ...]) -> None:

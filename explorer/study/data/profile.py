@@ -1,5 +1,7 @@
 """A column at a glance, for the data view and the `columns` command."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from explorer.arrays import Floats, Ints
@@ -70,6 +72,40 @@ def _shares(column: Column) -> Floats:
     """From 0 to 1, so that no size of number overflows."""
     values = column.values[:: -(-len(column.values) // PROFILED_ROWS)]
     return (values / 2 - column.low / 2) / (column.high / 2 - column.low / 2 or 1.0)
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What a column's card shows."""
+
+    name: str
+    kind: str
+    span: str
+    gaps: str  # empty where there are none
+    relation: str  # to the target
+    is_target: bool
+    histogram: list[float]  # as shares of the tallest bar
+
+    @property
+    def sentence(self) -> str:
+        facts = filter(None, (self.kind, self.span, self.gaps, self.relation))
+        return f"{self.name}: {'; '.join(facts)}"
+
+
+def glance(table: Table, target: str, index: int) -> Glance:
+    column = table.columns[index]
+    r = correlation(column, table.column(target))
+    relation = "" if r is None else f"r = {format_number(round(r, 2))}"
+    counts = histogram(column)
+    return Glance(
+        column.name,
+        str(KINDS[column.kind]),
+        span(column),
+        str(say_count("{count} gap", "{count} gaps", column.missing)) if column.missing else "",
+        str(say("target")) if column.name == target else relation,
+        column.name == target,
+        (counts / max(1, counts.max())).tolist(),
+    )
 
 
 def every_note(table: Table) -> list[Message]:

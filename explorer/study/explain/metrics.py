@@ -51,6 +51,10 @@ def exact_metrics(moment: Moment, progress: Progress) -> Metrics:
     return _metrics(moment, errors)
 
 
+def training_r2(moment: Moment) -> float | None:
+    return _scores(moment.run.dataset.train, moment.cost, math.nan).r2
+
+
 def _parts(moment: Moment) -> list[Part]:
     dataset = moment.run.dataset
     return [part for part in (dataset.train, dataset.holdout) if part]

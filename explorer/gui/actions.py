@@ -1,0 +1,56 @@
+"""The session's commands, as Qt actions."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+
+from explorer.gui import theme
+from explorer.gui.controls.widgets import tooltip
+from explorer.gui.driver import Driver
+from explorer.session.commands import COMMANDS, WORKSPACES, Command, train_title
+
+
+class Actions(QObject):
+    def __init__(self, parent: QObject, driver: Driver) -> None:
+        super().__init__(parent)
+        self._session = driver.session
+        self._actions = {name: self._action(command) for name, command in COMMANDS.items()}
+        self["train"].setText("")
+        self["train"].setIconVisibleInMenu(False)
+        for name in WORKSPACES:
+            self[name].setCheckable(True)
+        driver.changed.connect(self.sync)
+        self.sync()
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._actions[name]
+
+    def group(self, names: Iterable[str]) -> list[QAction]:
+        return [self[name] for name in names]
+
+    def sync(self) -> None:
+        study = self._session.study
+        for name, action in self._actions.items():
+            action.setEnabled(COMMANDS[name].enabled(self._session))
+        for name in WORKSPACES:
+            self[name].setChecked(study is not None and study.view.workspace == name)
+        if (text := str(train_title(study))) != self["train"].text():
+            playing = study and study.playback.playing
+            self["train"].setText(text)
+            self["train"].setIcon(theme.icon("pause" if playing else "play", "on_accent"))
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(str(command.title), self)
+        action.setShortcut(command.keys)
+        if command.icon:
+            action.setIcon(theme.icon(command.icon))
+        tip = str(command.tip or command.title).removesuffix("…")
+        action.setToolTip(tooltip(f"{tip} ({command.keys})" if command.keys else tip))
+        action.triggered.connect(partial(self._perform, command))
+        return action
+
+    def _perform(self, command: Command, checked: bool = False) -> None:
+        command.perform(self._session)
+        self._session.touch()  # Qt has flipped the tick of a checkable action by itself

@@ -1,0 +1,1 @@
+"""Plain controls and builders, which know nothing of the session."""

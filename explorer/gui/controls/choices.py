@@ -1,0 +1,116 @@
+"""Controls that pick one value: from a list, or by counting."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QSizePolicy,
+    QSpinBox,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+)
+
+from explorer.gui.controls.widgets import described, fitting
+
+_WIDEST_LIST = 600
+
+
+class Choice(QComboBox):
+    """Reports what the user picks, and never what the program sets."""
+
+    def __init__(
+        self,
+        name: str,
+        tip: str,
+        picked: Callable[[Any], object],
+        options: Mapping[Any, object] | None = None,
+    ) -> None:
+        super().__init__()
+        described(self, name, tip)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(4)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setMaxVisibleItems(20)
+        self.setMinimumWidth(70)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._options: dict[Any, str] = {}
+        self._short: tuple[object, str] = None, ""
+        self._most_letters = 0
+        self.offer(options or {})
+        self.activated.connect(lambda: picked(self.value))
+
+    @property
+    def value(self) -> Any:
+        return [*self._options][self.currentIndex()] if self._options else None
+
+    def offer(self, options: Mapping[Any, object]) -> None:
+        """The current value stays, if it is still on offer."""
+        worded = {value: str(title) for value, title in options.items()}
+        if [*worded.items()] != [*self._options.items()]:
+            value, self._options = self.value, worded
+            self.clear()
+            self.addItems([*worded.values()])
+            self.choose(value)
+            self.updateGeometry()
+
+    def choose(self, value: object) -> None:
+        if value in self._options:
+            self.setCurrentIndex([*self._options].index(value))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, _WIDEST_LIST))
+        super().showPopup()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """As Qt paints it, but shortened where it does not fit, and unlike the other options."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = self._short_text()
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+    def _short_text(self) -> str:
+        text, metrics, room = self.currentText(), self.fontMetrics(), self.width() - 26
+        if metrics.horizontalAdvance(text) <= room:
+            return text
+        if self._short[0] != (key := (text, room)):
+            titles = fitting([*self._options.values()], metrics, room)
+            self._short = key, titles[self.currentIndex()]
+        return self._short[1]
+
+    def sizeHint(self) -> QSize:
+        hint = super().sizeHint()
+        if self._most_letters:
+            longest = max(self._options.values(), key=len, default="")[: self._most_letters]
+            hint.setWidth(self.fontMetrics().horizontalAdvance(longest) + 34)
+        return hint
+
+    def up_to(self, letters: int) -> "Choice":
+        """As wide as its options need, within this many letters and the room that there is."""
+        self._most_letters = letters
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        return self
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the wheel scrolls the panel, and never changes a choice in passing
+
+    def snug(self) -> "Choice":
+        """As wide as its longest option, for short and fixed ones."""
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToContents)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        return self
+
+
+class Stepper(QSpinBox):
+    def __init__(self, low: int, high: int) -> None:
+        super().__init__(minimum=low, maximum=high)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

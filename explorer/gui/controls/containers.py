@@ -1,0 +1,67 @@
+"""A splitter that is remembered, and a stack that makes each page when it is first wanted."""
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractScrollArea, QLayout, QSplitter, QStackedWidget, QWidget
+
+from explorer.gui.controls.widgets import GAP
+from explorer.gui.preferences import Preferences
+
+ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+
+
+class Splitter(QSplitter):
+    def __init__(self, name: str, way: Qt.Orientation, shares: Mapping[QWidget, int]) -> None:
+        super().__init__(way, handleWidth=GAP, childrenCollapsible=False)
+        self._key = f"layout/{name}"
+        for part in shares:
+            self.addWidget(part)
+        self.setSizes([share * 100 for share in shares.values()])
+        self.restoreState(Preferences().layout(self._key))
+        self.splitterMoved.connect(self._remember)
+
+    def _remember(self) -> None:
+        Preferences().set(self._key, self.saveState())
+
+
+class LazyStack(QStackedWidget):
+    def __init__(self, makers: Mapping[str, Callable[[], QWidget]]) -> None:
+        super().__init__()
+        self._makers = makers
+        self._pages: dict[str, QWidget] = {}
+
+    def turn_to(self, key: str) -> QWidget:
+        """To the first page, where there is no such one."""
+        key = key if key in self._makers else next(iter(self._makers))
+        if key not in self._pages:
+            self._pages[key] = self._makers[key]()
+            self.addWidget(self._pages[key])
+            order_tabs(self.window())
+        self.setCurrentWidget(self._pages[key])
+        return self._pages[key]
+
+
+def order_tabs(window: QWidget) -> None:
+    """As the layouts read. Qt's own order is that of making, which puts a late part last."""
+    stops = [w for w in _laid_out(window) if w.focusPolicy() & Qt.FocusPolicy.TabFocus]
+    for first, second in pairwise(stops):
+        QWidget.setTabOrder(first, second)
+
+
+def _laid_out(item: QWidget | QLayout | None) -> Iterator[QWidget]:
+    parts: list[QWidget | QLayout | None] = []
+    if isinstance(item, QLayout):
+        slots = filter(None, map(item.itemAt, range(item.count())))
+        parts = [slot.widget() or slot.layout() for slot in slots]
+    elif isinstance(item, QSplitter):
+        parts = [*map(item.widget, range(item.count()))]
+    elif isinstance(item, QAbstractScrollArea):
+        yield item
+        parts = [getattr(item, "widget", lambda: None)()]
+    elif item is not None:
+        yield item
+        parts = [item.layout()]
+    for part in parts:
+        yield from _laid_out(part)

@@ -1,0 +1,156 @@
+"""Tables of words: a scrolling one for any length, and a few lines of rich text."""
+
+from collections.abc import Sequence
+from heapq import nlargest
+from html import escape
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QTableView, QTextBrowser
+
+from explorer.gui import theme
+from explorer.gui.controls.widgets import described, fitting, tooltip
+from explorer.study.explain.coefficients import TextTable
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_PADDING = 18
+_LEAST_NAME_LETTERS = 22
+
+
+class GridModel(QAbstractTableModel):
+    grid = TextTable((), ())
+    tips: Sequence[str] = ()
+    names: Sequence[str] = ()  # of the rows, as they fit
+
+    def show(self, grid: TextTable) -> None:
+        if grid.rows and grid.header == self.grid.header and len(grid.rows) == len(self.grid.rows):
+            self.grid = grid  # without a reset, which would lose the scroll position
+            self.dataChanged.emit(
+                self.index(0, 0), self.index(len(grid.rows) - 1, len(grid.header) - 1)
+            )
+        else:
+            self.beginResetModel()
+            self.grid = grid
+            self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.grid.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.grid.header)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        cell = self.grid.rows[index.row()][index.column()]
+        if role == Role.DisplayRole:
+            return cell if index.column() else self.names[index.row()]
+        if role == Role.TextAlignmentRole:
+            return RIGHT if index.column() else LEFT
+        return tooltip(cell) if role == Role.ToolTipRole else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> object:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.grid.header):
+            return None
+        if role == Role.TextAlignmentRole:
+            return RIGHT if section else LEFT
+        if role == Role.ToolTipRole and section < len(self.tips):
+            return tooltip(self.tips[section])
+        return self.grid.header[section] if role == Role.DisplayRole else None
+
+
+def plain_table(view: QTableView, name: str) -> None:
+    view.setAccessibleName(name)
+    view.setWordWrap(False)
+    view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+    view.setTabKeyNavigation(False)
+    view.setHorizontalScrollMode(view.ScrollMode.ScrollPerPixel)
+    view.horizontalHeader().setHighlightSections(False)
+    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 5)
+
+
+class GridView(QTableView):
+    """The first column names the rows, and takes the width that it needs or the others leave."""
+
+    def __init__(self, name: str, tips: Sequence[str] = ()) -> None:
+        super().__init__()
+        self._model = GridModel(self)
+        self._model.tips = tips
+        self._fitted: object = None
+        self._widths: list[int] = []
+        self.setModel(self._model)
+        plain_table(self, name)
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
+        self.verticalHeader().hide()
+        self.setMinimumHeight(self.fontMetrics().height() * 3)
+
+    def show_grid(self, grid: TextTable) -> None:
+        metrics = self.fontMetrics()
+        widths = [
+            max(map(metrics.horizontalAdvance, nlargest(8, cells, key=len))) + _PADDING
+            for cells in zip(grid.header, *grid.rows, strict=True)
+        ]
+        if grid.header == self._model.grid.header:  # moving numbers must not shake the table
+            widths[1:] = map(max, widths[1:], self._widths[1:])
+        self._widths = widths
+        sizes = self._sizes()
+        names = [row[0] for row in grid.rows]
+        if self._fitted != (names, sizes[0]):
+            self._fitted = names, sizes[0]
+            self._model.names = fitting(names, metrics, sizes[0] - _PADDING + 6)
+        self._model.show(grid)
+        for index, size in enumerate(sizes):
+            self.setColumnWidth(index, size)
+
+    def _sizes(self) -> list[int]:
+        """Past the least that a name may have, the table scrolls sideways."""
+        (wanted, *figures), room = self._widths, self.viewport().width()
+        least = self.fontMetrics().horizontalAdvance("0") * _LEAST_NAME_LETTERS
+        name = min(wanted, max(least, room - sum(figures)))
+        spare = max(0, room - name - sum(figures)) // len(self._widths)
+        return [width + spare for width in (name, *figures)]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._widths:
+            self.show_grid(self._model.grid)
+
+
+class Page(QTextBrowser):
+    """Rich text that keeps its place when it is rewritten."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        described(self, name).setToolTip("")
+        self.setOpenLinks(False)
+
+    def show_html(self, html: str) -> None:
+        place = self.verticalScrollBar().value()
+        self.setHtml(html)
+        self.verticalScrollBar().setValue(place)
+
+
+def coloured(text: object, colour: str) -> str:
+    return f'<span style="color: {theme.current()[colour]}">{escape(str(text))}</span>'
+
+
+def muted(text: object) -> str:
+    return coloured(text, "muted")
+
+
+def grid_html(grid: TextTable, width: str = "") -> str:
+    def line(cells: Sequence[str]) -> str:
+        sides = ["left", *["right"] * (len(cells) - 1)]
+        style = "padding: 1px 7px; white-space: nowrap"
+        tags = (
+            f'<td align="{s}" style="{style}">{c}</td>' for s, c in zip(sides, cells, strict=True)
+        )
+        return f"<tr>{''.join(tags)}</tr>"
+
+    lines = [line([*map(muted, grid.header)]), *(line([*map(escape, row)]) for row in grid.rows)]
+    return f'<table width="{width}" cellspacing="0">{"".join(lines)}</table>'

@@ -1,0 +1,173 @@
+"""Small builders, so that every panel looks and behaves alike. User text stays plain text."""
+
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.gui import theme
+from explorer.messages import distinct_names
+
+W = TypeVar("W", bound=QWidget)
+B = TypeVar("B", bound=QBoxLayout)
+GAP = 8
+_NARROWEST_CARD = 240
+STRETCH = None  # in a row or a column: space that takes up the slack
+Item = QWidget | QLayout | None
+
+
+def tooltip(text: object) -> str:
+    """As a paragraph, so that it wraps and no name in it is taken for markup."""
+    return f"<p>{escape(str(text))}</p>"
+
+
+def literal(text: object) -> str:
+    """For buttons and menus, where a single & would mark a shortcut."""
+    return str(text).replace("&", "&&")
+
+
+def described(widget: W, name: str, tip: str = "") -> W:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tooltip(tip or name))
+    return widget
+
+
+def with_role(widget: W, role: str) -> W:
+    """Roles are what the style sheet selects on."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+        widget.update()
+    return widget
+
+
+def label(text: object = "", role: str = "", *, wrap: bool = False, rich: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
+    made.setText(str(text))
+    made.setWordWrap(wrap)
+    if wrap:  # a long word must not widen the window
+        made.setMinimumWidth(1)
+    return with_role(made, role)
+
+
+def button(text: str, action: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
+    made = QPushButton(literal(text))
+    made.setAutoDefault(False)
+    made.clicked.connect(lambda: action())
+    if tip:
+        made.setToolTip(tooltip(tip))
+    return with_role(made, role)
+
+
+def link(text: str, action: Callable[[], object], tip: str) -> QToolButton:
+    made = QToolButton()
+    made.setText(text)
+    made.setToolTip(tooltip(tip))
+    made.clicked.connect(lambda: action())
+    return with_role(made, "link")
+
+
+def icon_button(icon: str, name: str, action: Callable[[], object]) -> QToolButton:
+    made = described(link("", action, name), name)
+    made.setIcon(theme.icon(icon, "muted"))
+    return with_role(made, "icon")
+
+
+def menu_button(
+    icon: str, name: str, fill: Callable[[QMenu], None], *, titled: bool = False
+) -> QToolButton:
+    """Its menu is filled each time that it opens."""
+    made = icon_button(icon, name, lambda: None)
+    menu = QMenu(made, toolTipsVisible=True)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
+    made.setMenu(menu)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    if titled:
+        made.setText(name)
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        made.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the icon goes last
+        menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+    return made
+
+
+def fitting(names: Sequence[str], metrics: QFontMetrics, width: int) -> list[str]:
+    """Shortened to this many pixels, with no two alike."""
+    return distinct_names(names, lambda text: metrics.horizontalAdvance(text) <= width)
+
+
+def check_box(text: str, tip: str, toggled: Callable[[bool], object]) -> QCheckBox:
+    made = described(QCheckBox(text), text, tip)
+    made.clicked.connect(lambda: toggled(made.isChecked()))
+    return made
+
+
+def row(*items: Item, margin: int = 0, gap: int = GAP) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, margin, gap)
+
+
+def column(*items: Item, margin: int = 0, gap: int = GAP) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, gap)
+
+
+def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setVerticalSpacing(6)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in fields:
+        layout.addRow(label(name), field)
+    return layout
+
+
+def holding(layout: QLayout, role: str = "") -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return with_role(widget, role)
+
+
+def card(content: QWidget) -> QFrame:
+    frame = with_role(QFrame(), "card")
+    frame.setLayout(row(content, margin=3))
+    frame.setMinimumWidth(_NARROWEST_CARD)  # or the window could outgrow a screen
+    return frame
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(holding(layout, "sheet"))
+    return area
+
+
+def _filled(layout: B, items: Iterable[Item], margin: int, gap: int) -> B:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(gap)
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch()
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout

@@ -1,0 +1,74 @@
+"""Ticks the session from a timer, and answers what it asks of its host."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication
+
+from explorer.gui.dialogs import modal
+from explorer.gui.dialogs.reading import ReadingDialog
+from explorer.gui.dialogs.saved_model import SavedModelDialog
+from explorer.gui.preferences import Preferences
+from explorer.messages import Message
+from explorer.session.session import Session
+from explorer.study.predict.trained import TrainedModel
+from explorer.tables.options import ReadOptions
+from explorer.tables.source import Source
+
+FRAME_MS = 16
+
+
+class Driver(QObject):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.session = Session(self, Preferences().view)
+        self._frames = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._frames.timeout.connect(self.tick)
+
+    @property
+    def idle(self) -> bool:
+        return not self._frames.isActive()
+
+    def tick(self) -> None:
+        if self.session.tick():
+            self.changed.emit()
+        else:  # only after a quiet frame, so that a drag keeps its rhythm
+            self._frames.stop()
+
+    def shut_down(self) -> None:
+        self.session.close()
+        self._frames.stop()
+
+    def wake(self) -> None:
+        if self.idle:
+            self._frames.start()
+
+    def ask_open(self, title: str, kind: str, patterns: str) -> Path | None:
+        return modal.ask_open(title, kind, patterns)
+
+    def ask_save(self, title: str, stem: str, kinds: Mapping[str, object]) -> Path | None:
+        return modal.ask_save(title, stem, kinds)
+
+    def ask_reading(
+        self,
+        source: Source,
+        options: ReadOptions,
+        warning: Message | None,
+        apply: Callable[[ReadOptions], None],
+    ) -> None:
+        ReadingDialog(self.session.jobs, source, options, warning, apply).show()
+
+    def show_model(self, name: str, model: TrainedModel) -> None:
+        SavedModelDialog(self.session, name, model).show()
+
+    def copy(self, text: str) -> None:
+        QApplication.clipboard().setText(text)
+
+    def pasted(self) -> str:
+        return QApplication.clipboard().text()
+
+    def remember(self, path: Path) -> None:
+        Preferences().remember(path)

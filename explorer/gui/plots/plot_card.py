@@ -1,0 +1,154 @@
+"""Any plot: its controls, its canvas, its legend, and a menu of the rest."""
+
+from collections.abc import Callable
+from functools import partial
+from html import escape
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
+
+from explorer.gui import theme
+from explorer.gui.controls.choices import Choice
+from explorer.gui.controls.containers import order_tabs
+from explorer.gui.controls.widgets import check_box, icon_button, label, menu_button, row
+from explorer.gui.driver import Driver
+from explorer.gui.panels.card import Card
+from explorer.gui.plots.canvas import Canvas
+from explorer.gui.plots.pointer import Pointer
+from explorer.messages import _, at_most, distinct_names
+from explorer.session import saving
+from explorer.session.plots.plot import Control, Pick, Plot, Toggle
+from explorer.study.charts.chart import Chart, Mark
+
+_KEYS = {
+    Mark.DASHED: "– –",
+    Mark.DASH_DOT: "–·–",
+    Mark.DOTTED: "····",
+    Mark.SEGMENTS: "│",
+    Mark.POINTS: "●",
+    Mark.TRIANGLES: "▲",
+    Mark.CROSS: "✕",
+    Mark.STAR: "★",
+    Mark.THIN: "─",
+}
+_PICK_LETTERS = 22
+
+
+def legend(chart: Chart) -> str:
+    """As rich text under the plot, where it hides no data."""
+    colour = theme.current().plots.colour
+    named = [series for series in chart.series if series.label]
+    names = distinct_names([series.label for series in named], at_most(32))
+    entries = [
+        f'<span style="color: {colour(series.ink)}">{_KEYS.get(series.mark, "━")}</span>&nbsp;'
+        + escape(name).replace(" ", "&nbsp;")
+        for series, name in zip(named, names, strict=True)
+    ]
+    return "&nbsp;&nbsp; ".join([*entries, escape(chart.caption)])
+
+
+class PlotCard(Card):
+    def __init__(self, driver: Driver, plot: Plot) -> None:
+        super().__init__(driver, plot.key, plot.title)
+        self.plot = plot
+        self.controls: dict[str, Choice | QCheckBox] = {}
+        self._offered: list[Control] = []
+        self._laid_out: object = None
+        self._controls = row(gap=6)
+        self.reset = icon_button("magnify-remove-outline", _("Reset the zoom (0)"), self._reset)
+        self.reset.hide()
+        options = menu_button("dots-horizontal", _("Options of this plot"), self._fill_menu)
+        self.header.insertLayout(2, self._controls)
+        self.header.insertWidget(3, self.reset)
+        self.header.insertWidget(4, options)
+        self.canvas = Canvas(str(plot.title))
+        self.canvas.resized.connect(self.session.touch)
+        self.pointer = Pointer(self.canvas, plot, lambda: self.study)
+        self._legend = label(role="caption", wrap=True, rich=True)
+        self._legend.setContentsMargins(6, 0, 6, 0)
+        self.body.addWidget(self.canvas, 1)
+        self.body.addWidget(self._legend)
+
+    def add_footer(self, footer: QWidget) -> None:
+        self.body.addWidget(footer)
+
+    def inputs(self) -> tuple[object, ...]:
+        study, canvas = self.study, self.canvas
+        return study.drawn, study.view, canvas.size(), canvas.aspect, *self.plot.watches(study)
+
+    def refresh(self) -> None:
+        super().refresh()
+        study = self.study
+        self._show_controls(self.plot.controls(study))
+        self.reset.setVisible(self.key in study.view.zooms)
+        if chart := self.plot.zoomed(study, self.canvas.aspect):
+            self.canvas.draw(chart)
+            self._legend.setText(legend(chart))
+        elif not study.preparation.pending:
+            self.release()
+        self.canvas.getPlotItem().setVisible(self.canvas.chart is not None)
+
+    def release(self) -> None:
+        self.canvas.chart = None
+        self._legend.clear()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.session.touch()
+
+    def _show_controls(self, offered: list[Control]) -> None:
+        for place, control in enumerate(offered):
+            if control.field not in self.controls:
+                self.controls[control.field] = self._make(control)
+                self._controls.insertWidget(place, self.controls[control.field])
+                order_tabs(self.window())
+            widget = self.controls[control.field]
+            if isinstance(widget, QCheckBox):
+                widget.setChecked(getattr(self.study.view, control.field))
+            elif isinstance(control, Pick) and control not in self._offered:
+                widget.offer(control.options)
+                widget.choose(control.value)
+        self._offered = offered
+        if self._laid_out != (laid_out := (self.width(), [each.field for each in offered])):
+            self._laid_out = laid_out
+            self._fit_controls()
+
+    def _fit_controls(self) -> None:
+        """A tick box for which there is no room waits in the menu."""
+        room = self.width() - self.heading.sizeHint().width() - 4 * self.enlarge.sizeHint().width()
+        shown = set()
+        for control in self._offered:
+            room -= self.controls[control.field].sizeHint().width() + 6
+            if isinstance(control, Pick) or room >= 0:
+                shown.add(control.field)
+        for field, widget in self.controls.items():
+            widget.setVisible(field in shown)
+
+    def _make(self, control: Control) -> Choice | QCheckBox:
+        title, tip, send = str(control.title), str(control.tip), self._setter(control.field)
+        if isinstance(control, Toggle):
+            return check_box(title, tip, send)
+        return Choice(title, tip, send).up_to(_PICK_LETTERS)
+
+    def _setter(self, field: str) -> Callable[[object], None]:
+        return lambda value: self.study.look(**{field: value})
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        for control in self._offered:
+            if isinstance(control, Toggle):
+                action = menu.addAction(str(control.title))
+                action.setCheckable(True)
+                action.setChecked(getattr(self.study.view, control.field))
+                action.toggled.connect(self._setter(control.field))
+        menu.addSeparator()
+        menu.addAction(_("Zoom in (+, or the wheel)"), partial(self.pointer.zoom_by, 1))
+        menu.addAction(_("Zoom out (−)"), partial(self.pointer.zoom_by, -1))
+        menu.addAction(_("Reset the zoom (0)"), self._reset)
+        menu.addSeparator()
+        menu.addAction(_("Save this plot as PNG or SVG"), self.save)
+
+    def _reset(self) -> None:
+        self.plot.set_frame(self.study, None)
+
+    def save(self) -> None:
+        if self.canvas.chart:
+            saving.export_chart(self.session, self.canvas.chart)

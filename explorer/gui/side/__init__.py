@@ -1,0 +1,1 @@
+"""The side panel, which stays in all three workspaces."""

@@ -1,0 +1,149 @@
+"""The target and the features."""
+
+from heapq import nlargest
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QSizePolicy, QTreeWidget, QTreeWidgetItem
+
+from explorer.gui import theme
+from explorer.gui.controls.choices import Choice
+from explorer.gui.controls.grids import RIGHT
+from explorer.gui.controls.widgets import (
+    column,
+    described,
+    fitting,
+    form,
+    label,
+    link,
+    row,
+    tooltip,
+    with_role,
+)
+from explorer.gui.driver import Driver
+from explorer.gui.view import View
+from explorer.messages import _, say, say_count, shortened
+from explorer.session import edits
+from explorer.study.data.profile import KINDS, span
+from explorer.study.data.selection import objection, targets
+from explorer.tables.table import Table, fold
+
+_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_RANGE_LETTERS = 17
+_MARGINS = 46  # pixels: the tick box, the padding and the scroll bar
+
+
+class ColumnsPanel(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self._table: Table | None = None
+        self._fitted: int | None = None
+        self._items: dict[str, QTreeWidgetItem] = {}
+        self._file = label(wrap=True)
+        self.target = Choice(
+            _("Target"),
+            _("The column to predict: y."),
+            lambda name: self.study.edit(edits.set_target, name),
+        )
+        self._count = label()
+        self.filter = described(QLineEdit(clearButtonEnabled=True), _("Filter the features"))
+        self.filter.setPlaceholderText(_("Filter"))
+        self.filter.textEdited.connect(lambda text: self.study.look(feature_filter=text))
+        every = link(_("all"), lambda: self._tick_shown(True), _("Tick every feature on show"))
+        none = link(_("none"), lambda: self._tick_shown(False), _("Untick every feature on show"))
+        self.features = with_role(QTreeWidget(columnCount=2), "boxed")
+        self.features.setRootIsDecorated(False)
+        self.features.setAccessibleName(_("Features"))
+        self.features.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.features.setHeaderHidden(True)
+        self.features.setUniformRowHeights(True)
+        self.features.setMinimumHeight(self.fontMetrics().height() * 6)
+        self.features.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.features.header().setStretchLastSection(False)
+        self.features.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.features.itemChanged.connect(self._send)
+        layout = column(label(_("DATA"), "heading"), self._file, gap=6)
+        layout.addLayout(form((_("Target"), self.target)))
+        layout.addLayout(row(self._count, self.filter, every, none, gap=4))
+        layout.addWidget(self.features, 1)
+        self.setLayout(layout)
+
+    def inputs(self) -> tuple[object, ...]:
+        study, document = self.study, self.study.document
+        shown = study.view.feature_filter, self.width()
+        return document.table, document.selection, study.preparation.dataset, *shown
+
+    def release(self) -> None:
+        self._table = None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.session.touch()
+
+    def refresh(self) -> None:
+        table, selection = self.study.document.table, self.study.document.selection
+        dataset = self.study.preparation.dataset
+        self.features.blockSignals(True)
+        if table is not self._table:
+            self._list(table)
+        self._fit_names(table)
+        chosen = {*selection.features}
+        for name, item in self._items.items():
+            item.setCheckState(0, _CHECKED if name in chosen else _UNCHECKED)
+        self.features.blockSignals(False)
+        self.target.choose(selection.target)
+        self._apply_filter()
+        self._count.setText(str(say("Features ({chosen})", chosen=len(chosen))))
+        rows = say_count("{count} row", "{count} rows", table.row_count)
+        if dataset and dataset.rows_dropped:
+            rows = say("{rows}, {dropped} left out", rows=rows, dropped=dataset.rows_dropped)
+        self._file.setText(f"{shortened(table.source.name, 32)} · {rows}")
+
+    def _list(self, table: Table) -> None:
+        self._table, self._items, self._fitted = table, {}, None
+        self.target.offer({column.name: column.name for column in targets(table)})
+        self.features.clear()
+        for each in table.columns:
+            # A range that is cut would read as other numbers, so a long one waits in the tooltip.
+            brief = span(each) if len(span(each)) <= _RANGE_LETTERS else str(KINDS[each.kind])
+            item = self._items[each.name] = QTreeWidgetItem(["", brief])
+            item.setTextAlignment(1, RIGHT)
+            item.setForeground(1, QColor(theme.current()["muted"]))
+            reason = objection(each)
+            item.setDisabled(reason is not None)
+            for side in (0, 1):
+                item.setToolTip(side, tooltip(reason or f"{each.name}: {span(each)}"))
+        self.features.addTopLevelItems([*self._items.values()])
+
+    def _fit_names(self, table: Table) -> None:
+        """Names come first: the ranges give way where they would crowd them."""
+        if self._fitted == self.width():
+            return
+        self._fitted, metrics, room = self.width(), self.fontMetrics(), self.width() - _MARGINS
+        ranges = max(metrics.horizontalAdvance(item.text(1)) for item in self._items.values()) + 16
+        names = max(map(metrics.horizontalAdvance, nlargest(8, table.names, key=len)))
+        crowded = names > room - ranges
+        self.features.setColumnHidden(1, crowded)
+        self.features.setColumnWidth(1, ranges)
+        titles = fitting(table.names, metrics, room if crowded else room - ranges)
+        for item, title in zip(self._items.values(), titles, strict=True):
+            item.setText(0, title)
+
+    def _apply_filter(self) -> None:
+        text, target = self.study.view.feature_filter, self.study.document.selection.target
+        if text != self.filter.text():
+            self.filter.setText(text)
+        wanted = fold(text)
+        for name, item in self._items.items():
+            item.setHidden(name == target or wanted not in fold(name))
+
+    def _tick_shown(self, ticked: bool) -> None:
+        self.features.blockSignals(True)
+        for item in self._items.values():
+            if not item.isHidden() and not item.isDisabled():
+                item.setCheckState(0, _CHECKED if ticked else _UNCHECKED)
+        self.features.blockSignals(False)
+        self._send()
+
+    def _send(self) -> None:
+        ticked = (name for name, item in self._items.items() if item.checkState(0) == _CHECKED)
+        self.study.set("features", tuple(ticked))

@@ -1,0 +1,73 @@
+"""The window while a study is open: the side panel, the verdict, and one of the workspaces."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from explorer.gui.actions import Actions
+from explorer.gui.controls.containers import ACROSS, LazyStack, Splitter
+from explorer.gui.controls.widgets import column, holding, row, scrolling
+from explorer.gui.driver import Driver
+from explorer.gui.panels.banners import LessonBanner, VerdictBanner
+from explorer.gui.panels.transport import Transport
+from explorer.gui.side.columns import ColumnsPanel
+from explorer.gui.side.more import MorePanel
+from explorer.gui.side.training import TrainingPanel
+from explorer.gui.view import View
+from explorer.gui.workspaces.data import DataWorkspace
+from explorer.gui.workspaces.descent import DescentWorkspace
+from explorer.gui.workspaces.model import ModelWorkspace
+from explorer.session.view_state import DATA, DESCENT, MODEL
+
+_WORKSPACES = {DESCENT: DescentWorkspace, DATA: DataWorkspace, MODEL: ModelWorkspace}
+_WIDEST_SIDE = 310
+_FIRST_PART_MS, _NEXT_PART_MS = 150, 5
+
+
+class StudyPage(View):
+    """Built a part at a time behind the welcome page: all at once would freeze the window."""
+
+    def __init__(self, driver: Driver, actions: Actions) -> None:
+        super().__init__(driver)
+        self._parts = self._build(driver, actions)
+        QTimer.singleShot(_FIRST_PART_MS, self, self._build_a_part)
+
+    def finish_building(self) -> None:
+        for _part in self._parts:
+            pass
+
+    def inputs(self) -> tuple[object, ...]:
+        return (self.study.view.workspace,)
+
+    def refresh(self) -> None:
+        self._workspaces.turn_to(self.study.view.workspace)
+        self._transport.setVisible(self.study.view.workspace != DATA)
+
+    def _build_a_part(self) -> None:
+        if next(self._parts, None):
+            QTimer.singleShot(_NEXT_PART_MS, self, self._build_a_part)
+
+    def _build(self, driver: Driver, actions: Actions) -> Iterator[QWidget]:
+        """From the outside in, as Qt restyles all that it re-parents; and in the order of Tab."""
+        side, results = column(gap=6), column(gap=6)
+        side.setContentsMargins(2, 0, 2, 0)
+        sidebar = scrolling(side)
+        sidebar.setMinimumWidth(min(_WIDEST_SIDE, self.fontMetrics().horizontalAdvance("0") * 38))
+        self.setLayout(row(Splitter("side", ACROSS, {sidebar: 1, holding(results): 99})))
+        for panel, stretch in (ColumnsPanel, 1), (TrainingPanel, 0):
+            side.addWidget(panel(driver), stretch)
+            yield sidebar
+        side.addWidget(more := MorePanel(driver))
+        more.opened.connect(lambda: sidebar.ensureWidgetVisible(more, 0, 0))
+        yield more
+        results.addWidget(LessonBanner(driver))
+        results.addWidget(VerdictBanner(driver))
+        pages = {name: partial(make, driver, actions) for name, make in _WORKSPACES.items()}
+        self._workspaces = LazyStack(pages)
+        results.addWidget(self._workspaces, 1)
+        yield self._workspaces
+        yield self._workspaces.turn_to(DESCENT)
+        self._transport = Transport(driver, actions)
+        results.addWidget(self._transport)

@@ -1,0 +1,1 @@
+"""Data, Descent and Model: how each lays out its plots and panels."""

@@ -1,0 +1,251 @@
+"""Every command that a menu, a button or a key offers, and when it can be used."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from explorer.exports import equations
+from explorer.messages import Message, say
+from explorer.model.settings import Settings
+from explorer.session import edits, opening, saving
+from explorer.session.phases import Naming, Paused
+from explorer.session.session import Session
+from explorer.session.study import OpenStudy
+from explorer.session.view_state import DATA, DESCENT, MODEL
+from explorer.study.data.dataset import Dataset
+from explorer.study.experiments import alpha_sweep, by_alpha, by_method, method_comparison
+from explorer.study.predict.trained import model_on_show
+from explorer.study.run import Moment
+
+Condition = Callable[[OpenStudy], object]
+
+
+@dataclass(frozen=True)
+class Command:
+    title: Message
+    act: Callable[[Session], object]
+    when: Condition | None = None  # None for one that needs no open study
+    keys: str = ""
+    icon: str = ""
+    tip: Message | None = None
+
+    def enabled(self, session: Session) -> bool:
+        return self.when is None or bool(session.study and self.when(session.study))
+
+    def perform(self, session: Session) -> None:
+        if self.enabled(session):  # a button is enabled a frame behind
+            self.act(session)
+
+
+def on_study(act: Callable[[OpenStudy], object]) -> Callable[[Session], object]:
+    return lambda session: session.study and act(session.study)
+
+
+def on_moment(act: Callable[[Session, Moment], object]) -> Callable[[Session], object]:
+    """On the end of the epoch on show."""
+
+    def perform(session: Session) -> None:
+        if session.study and (shown := session.study.moment):
+            act(session, Moment(shown.run, shown.epoch))
+
+    return perform
+
+
+def always(study: OpenStudy) -> bool:
+    return True
+
+
+def has_run(study: OpenStudy) -> bool:
+    return study.moment is not None
+
+
+def has_model(study: OpenStudy) -> bool:
+    return study.usable is not None
+
+
+def can_train(study: OpenStudy) -> bool:
+    return study.preparation.preview is not None and not study.obstacle
+
+
+def train_title(study: OpenStudy | None) -> Message:
+    if study and study.playback.playing:
+        return say("Pause")
+    return say("Resume") if study and isinstance(study.playback.phase, Paused) else say("Train")
+
+
+def go_to(workspace: str, study: OpenStudy) -> None:
+    study.look(workspace=workspace, enlarged=None)
+
+
+def back_out(session: Session) -> None:
+    """What Esc does: cancel long work, else shrink an enlarged view, else dismiss the notice."""
+    if job := session.jobs.watched:
+        job.cancel()
+    elif session.study and session.study.view.enlarged:
+        session.study.look(enlarged=None)
+    else:
+        session.tell(None)
+
+
+def _train(session: Session) -> None:
+    if study := session.study:
+        if study.view.workspace == DATA:
+            go_to(DESCENT, study)
+        session.tell(None)
+        study.playback.toggle()
+
+
+def _experiment(
+    design: Callable[[Dataset, Settings], list[Settings]], naming: Naming, study: OpenStudy
+) -> None:
+    document = study.document
+    if dataset := study.preparation.dataset:
+        go_to(DESCENT, study)
+        runs = design(dataset, document.settings)
+        study.playback.train([(document.selection, settings) for settings in runs], naming)
+
+
+def _restore(study: OpenStudy) -> None:
+    if study.moment:
+        study.typos.clear()
+        study.edit(edits.restore_run, study.moment.run)
+
+
+def _workspace(title: Message, name: str, keys: str, question: Message) -> Command:
+    return Command(title, on_study(partial(go_to, name)), always, keys, tip=question)
+
+
+def _export(title: Message, suffix: str) -> Command:
+    return Command(title, on_moment(partial(saving.export, suffix=suffix)), has_model)
+
+
+def _of_model(title: Message, act: Callable[[Session, Moment], object]) -> Command:
+    return Command(title, on_moment(act), has_model)
+
+
+COMMANDS = {
+    "open": Command(say("Open…"), opening.ask_to_open, None, "Ctrl+O", "folder-open-outline"),
+    "paste": Command(say("Paste cells"), opening.paste, None, "Ctrl+V", "content-paste"),
+    "reading": Command(
+        say("Reading options…"),
+        lambda s: opening.ask_reading_options(s, s.study.document) if s.study else None,
+        always,
+    ),
+    "save": Command(
+        say("Save the study…"),
+        lambda s: saving.save_as(s, s.study.document, s.study.view) if s.study else None,
+        always,
+        "Ctrl+S",
+    ),
+    "undo": Command(
+        say("Undo"),
+        on_study(OpenStudy.undo),
+        lambda s: s.undo_list.past or s.typos,
+        "Ctrl+Z",
+        "undo",
+    ),
+    "redo": Command(
+        say("Redo"), on_study(OpenStudy.redo), lambda s: s.undo_list.future, "Ctrl+Shift+Z", "redo"
+    ),
+    DATA: _workspace(say("Data"), DATA, "Ctrl+1", say("What is in my table?")),
+    DESCENT: _workspace(say("Descent"), DESCENT, "Ctrl+2", say("How is θ found?")),
+    MODEL: _workspace(say("Model"), MODEL, "Ctrl+3", say("Is it any good, and what does it say?")),
+    "table": Command(
+        say("Table or plots"),
+        on_study(lambda s: go_to(DESCENT if s.view.workspace == DATA else DATA, s)),
+        always,
+        "Ctrl+T",
+    ),
+    "train": Command(say("Train"), _train, always, "Ctrl+R", tip=say("Train, pause or resume")),
+    "step": Command(
+        say("Step"),
+        on_study(lambda s: s.playback.step()),
+        always,
+        "F10",
+        "step-forward",
+        say("Go on by one epoch"),
+    ),
+    "step_update": Command(
+        say("One update"),
+        on_study(lambda s: s.playback.step_update()),
+        lambda s: s.drawn and s.drawn.run.plan.rule.updates_per_epoch > 1,
+        "F11",
+        "debug-step-into",
+        say("Go on by one row or one batch"),
+    ),
+    "stop": Command(
+        say("Stop"),
+        on_study(lambda s: s.playback.stop()),
+        lambda s: s.playback.active,
+        "Ctrl+.",
+        "stop",
+    ),
+    "back": Command(
+        say("Previous epoch"), on_study(lambda s: s.playback.move(-1)), has_run, "Alt+Left"
+    ),
+    "forward": Command(
+        say("Next epoch"), on_study(lambda s: s.playback.move(1)), has_run, "Alt+Right"
+    ),
+    "sweep": Command(
+        say("Sweep α"),
+        on_study(partial(_experiment, alpha_sweep, by_alpha)),
+        can_train,
+        tip=say("Five runs, from an α too small to one too large"),
+    ),
+    "methods": Command(
+        say("Compare methods"),
+        on_study(partial(_experiment, method_comparison, by_method)),
+        can_train,
+        tip=say("Batch, momentum, mini-batch and stochastic, in turn"),
+    ),
+    "scalings": Command(
+        say("Compare scalings"),
+        on_study(lambda s: s.look(workspace=DESCENT, enlarged="scalings")),
+        can_train,
+        tip=say("The raw and normalized cost surfaces, side by side"),
+    ),
+    "runs": Command(
+        say("List all the runs"),
+        on_study(lambda s: s.look(workspace=DESCENT, third="runs", enlarged="runs")),
+        has_run,
+    ),
+    "restore_run": Command(
+        say("Restore this run's settings"), on_study(_restore), has_run, icon="restore"
+    ),
+    "delete_run": Command(
+        say("Delete this run"),
+        on_study(lambda s: s.edit(edits.delete_run, s.view.shown)),
+        has_run,
+        icon="trash-can-outline",
+    ),
+    "export": Command(
+        say("Export θ…"),
+        on_moment(saving.export),
+        has_model,
+        "Ctrl+E",
+        "tray-arrow-down",
+        say("Save the model of the epoch on show"),
+    ),
+    "export_theta": _export(say("Table of θ…"), ".csv"),
+    "export_report": _export(say("Report…"), ".html"),
+    "export_script": _export(say("Python script…"), ".py"),
+    "export_costs": Command(say("Cost history…"), on_moment(saving.export_costs), has_run),
+    "predict": _of_model(
+        say("Predict a file…"), lambda s, moment: saving.predict_a_file(s, model_on_show(moment))
+    ),
+    "copy_equation": _of_model(
+        say("Copy the equation"), partial(saving.copy_equation, words=equations.plain_equation)
+    ),
+    "copy_latex": _of_model(
+        say("Copy as LaTeX"), partial(saving.copy_equation, words=equations.latex_equation)
+    ),
+    "copy_formula": _of_model(say("Copy as a spreadsheet formula"), saving.copy_formula),
+    "copy_command": Command(say("Copy the command line"), on_moment(saving.copy_command), has_run),
+}
+
+# Groups of commands that stand together in menus.
+WORKSPACES = DATA, DESCENT, MODEL
+COMPARISONS = "sweep", "scalings", "methods"
+RUN_EDITS = "restore_run", "delete_run"
+EXPORTS = "export", "export_theta", "export_report", "export_script", "export_costs", "predict"
+COPIES = "copy_equation", "copy_latex", "copy_formula", "copy_command"

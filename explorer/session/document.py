@@ -1,0 +1,37 @@
+"""All that a study is, as one frozen value."""
+
+from dataclasses import dataclass, field
+
+from explorer.model.settings import Settings
+from explorer.study.data.selection import Selection
+from explorer.study.run import Run
+from explorer.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Document:
+    table: Table  # with its source, and how it was read
+    selection: Selection
+    settings: Settings = field(default_factory=Settings)
+    runs: tuple[Run, ...] = ()
+    checksum: str = ""  # of a file too large to hold, taken when it was read
+
+    def run(self, number: int | None) -> Run | None:
+        return next((run for run in self.runs if run.number == number), None)
+
+    @property
+    def next_number(self) -> int:
+        return max((run.number for run in self.runs), default=0) + 1
+
+    @property
+    def holds_work(self) -> bool:
+        """Whether it has more than opening its file again would give back."""
+        return bool(self.runs)
+
+    def matches(self, run: Run) -> bool:
+        """Whether Train would repeat this run."""
+        return (run.dataset.table, run.dataset.selection, run.settings) == (
+            self.table,
+            self.selection,
+            self.settings,
+        )

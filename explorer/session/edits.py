@@ -1,0 +1,69 @@
+"""Each edit is a function from a document to a document. One that is refused raises UserError."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from explorer.messages import UserError
+from explorer.model.settings import Settings
+from explorer.session.document import Document
+from explorer.study.data.selection import Selection, check, retarget
+from explorer.study.run import Run
+
+Edit = Callable[[Document], Document]
+
+
+def use(document: Document, selection: Selection, settings: Settings) -> Document:
+    return replace(document, selection=replace(selection, seed=settings.seed), settings=settings)
+
+
+def select(document: Document, selection: Selection) -> Document:
+    if selection == document.selection:
+        return document
+    # A θ chosen on the surface belongs to the columns that it was chosen for.
+    return use(document, selection, document.settings.rescaled(document.settings.scaling))
+
+
+def set_target(document: Document, name: str) -> Document:
+    return select(document, retarget(document.table, document.selection, name))
+
+
+def set_value(document: Document, name: str, value: Any) -> Document:
+    """Of any field of the selection or the settings."""
+    settings = document.settings
+    if name not in Settings.declarations():
+        return select(document, document.selection.changed(**{name: value}))
+    if name == "scaling":
+        settings = settings.rescaled(value)
+    return use(document, document.selection, settings.changed(**{name: value}))
+
+
+def put_run(document: Document, run: Run) -> Document:
+    """In place of the one with its number, or else at the end."""
+    runs = {each.number: each for each in (*document.runs, run)}
+    return replace(document, runs=(*runs.values(),))
+
+
+def delete_run(document: Document, number: int) -> Document:
+    return replace(document, runs=tuple(run for run in document.runs if run.number != number))
+
+
+def relabel_run(document: Document, number: int, name: str, hidden: bool) -> Document:
+    run = document.run(number)
+    return put_run(document, run.labelled(name.strip(), hidden)) if run else document
+
+
+def restore_run(document: Document, run: Run) -> Document:
+    return use(document, run.dataset.selection, run.settings)
+
+
+def reread(document: Document, fresh: Document) -> Document:
+    """The same file under other options. The choices stay where they still fit; the runs go."""
+    selection, settings = document.selection, document.settings
+    try:
+        check(fresh.table, selection)
+    except UserError:
+        return fresh
+    if not {selection.target, *selection.features} <= {*fresh.table.names}:
+        return fresh
+    return use(fresh, selection, settings.rescaled(settings.scaling))

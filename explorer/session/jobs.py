@@ -1,0 +1,96 @@
+"""Work on other threads. They send no signals: each tick of the session collects the results."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from explorer.messages import Message
+from explorer.progress import Cancelled, Progress
+
+T = TypeVar("T")
+
+
+class Job(Generic[T]):
+    def __init__(
+        self,
+        label: Message | None,
+        work: Callable[[Progress], T],
+        done: Callable[[T], None],
+        failed: Callable[[Exception], None],
+        writes: bool,
+    ) -> None:
+        self.label = label  # None for work that shows no progress bar
+        self.writes = writes
+        self.share = 0.0
+        self.cancelled = False
+        self.started = time.monotonic()
+        self._done, self._failed = done, failed
+        self._results: list[T] = []
+        self.error: Exception | None = None
+        self.thread = threading.Thread(target=self._work, args=(work,), name="descent-job")
+        self.thread.start()
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def deliver(self) -> None:
+        """A cancelled job delivers nothing, unless it is a write that had already landed."""
+        if self._results and (self.writes or not self.cancelled):
+            self._done(self._results.pop())
+        elif self.error is not None and not self.cancelled:
+            self._failed(self.error)
+
+    def _work(self, work: Callable[[Progress], T]) -> None:
+        try:
+            self._results.append(work(self._report))
+        except Cancelled:
+            pass
+        except Exception as error:
+            self.error = error
+
+    def _report(self, share: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.share = share
+
+
+class Jobs:
+    def __init__(self, wake: Callable[[], None], failed: Callable[[Exception], None]) -> None:
+        self._wake, self._failed = wake, failed
+        self.running: list[Job[Any]] = []
+
+    def start(
+        self,
+        label: Message | None,
+        work: Callable[[Progress], T],
+        done: Callable[[T], None] = lambda result: None,
+        failed: Callable[[Exception], None] | None = None,
+        *,
+        writes: bool = False,
+    ) -> Job[T]:
+        job = Job(label, work, done, failed or self._failed, writes)
+        self.running.append(job)
+        self._wake()
+        return job
+
+    @property
+    def watched(self) -> Job[Any] | None:
+        """The one whose progress the user sees."""
+        return next((job for job in self.running[::-1] if job.label and not job.cancelled), None)
+
+    def collect(self) -> None:
+        for job in [job for job in self.running if not job.thread.is_alive()]:
+            self.running.remove(job)
+            job.deliver()
+
+    @property
+    def writing(self) -> list[Job[Any]]:
+        """Files that the user asked for, and that have yet to land."""
+        return [job for job in self.running if job.writes and not job.cancelled]
+
+    def cancel_all(self) -> None:
+        for job in self.running:
+            job.cancel()
+        while self.running:
+            self.running.pop().thread.join()

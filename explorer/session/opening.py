@@ -1,0 +1,124 @@
+"""Bringing tables, studies and models in. A failure leaves what is open as it is."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from explorer.exports.model_file import read_model
+from explorer.exports.study_file import STUDY_SUFFIX, DataNotFound
+from explorer.messages import UserError, _, say
+from explorer.progress import Progress
+from explorer.session import edits
+from explorer.session.autosave import kept_folder
+from explorer.session.document import Document
+from explorer.session.notice import Notice
+from explorer.session.session import Session
+from explorer.session.storage import Opened, open_study, read_document
+from explorer.study.data.samples import Sample
+from explorer.study.explain.verdict import Tone
+from explorer.study.lessons import Lesson
+from explorer.tables.options import ReadOptions
+from explorer.tables.source import Source
+
+T = TypeVar("T")
+TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.ods"
+_USUAL = ReadOptions()
+
+
+def ask_to_open(session: Session) -> None:
+    patterns = f"{TABLES} *{STUDY_SUFFIX} *.json"
+    if path := session.host.ask_open(_("Open"), _("Tables, studies and models"), patterns):
+        open_file(session, path)
+
+
+def open_file(session: Session, path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix == STUDY_SUFFIX:
+        _open_study(session, path)
+    elif suffix == ".json":
+        show = partial(session.host.show_model, path.name)
+        session.jobs.start(say("Reading"), lambda progress: read_model(path), show)
+    else:
+        _load(session, lambda progress: Source.of_file(path), partial(open_source, session))
+
+
+def paste(session: Session) -> None:
+    text = session.host.pasted()
+    if text.strip():
+        open_source(session, Source.of_text(_("pasted cells"), text))
+    else:
+        session.fail(UserError(say("Copy some cells from a spreadsheet first.")))
+
+
+def open_sample(session: Session, sample: Sample, lesson: Lesson | None = None) -> None:
+    def done(document: Document) -> None:
+        study = session.open(replace(document, selection=sample.selection), session.next_view)
+        if lesson:
+            log = lesson.log_axes
+            study.look(lesson=lesson, third=lesson.view, log_cost=log, log_epochs=log)
+            study.playback.train(lesson.runs)
+
+    _load(session, partial(read_document, sample.source(), _USUAL), done)
+
+
+def open_source(session: Session, source: Source, options: ReadOptions = _USUAL) -> None:
+    """Reading the open table's source again is an edit, and can be undone."""
+
+    def done(document: Document) -> None:
+        study = session.study
+        if study and study.document.table.source is source:
+            study.edit(edits.reread, document)
+            study.look(marked_row=None)
+            session.tell(None)
+        else:
+            session.open(document, session.next_view)
+        if source.path:
+            session.host.remember(source.path)
+
+    def failed(error: Exception) -> None:
+        again = partial(open_source, session, source)
+        ask = partial(session.host.ask_reading, source, options, None, again)
+        session.fail(error, say("Reading options…"), ask)
+
+    _load(session, partial(read_document, source, options), done, failed)
+
+
+def ask_reading_options(session: Session, document: Document) -> None:
+    table = document.table
+    warning = say("Reading the file again clears the runs. Undo brings them back.")
+    again = partial(open_source, session, table.source)
+    session.host.ask_reading(table.source, table.options, warning if document.runs else None, again)
+
+
+def _open_study(session: Session, path: Path, found: Path | None = None) -> None:
+    def done(opened: Opened) -> None:
+        session.open(opened.document, opened.view, path)
+        if opened.doubts:
+            session.tell(Notice(Tone.WARNING, opened.doubts[0]))
+        if path.parent != kept_folder():
+            session.host.remember(path)
+
+    def find() -> None:
+        if data := session.host.ask_open(_("Find the study's data"), _("Tables"), TABLES):
+            _open_study(session, path, data)
+
+    def failed(error: Exception) -> None:
+        findable = isinstance(error, DataNotFound)
+        session.fail(error, say("Find the data…") if findable else None, find)
+
+    if path.parent == kept_folder():
+        session.autosave.keep_now(session.study)  # it may be the open study's own file
+    _load(session, partial(open_study, path, session.next_view, found=found), done, failed)
+
+
+def _load(
+    session: Session,
+    work: Callable[[Progress], T],
+    done: Callable[[T], None],
+    failed: Callable[[Exception], None] | None = None,
+) -> None:
+    if session.loading:
+        session.loading.cancel()
+    session.loading = session.jobs.start(say("Reading"), work, done, failed)

@@ -1,0 +1,206 @@
+"""Moves a study from one phase of a run to the next, and along the timeline."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from explorer.session import edits
+from explorer.session.phases import (
+    Choices,
+    Idle,
+    Naming,
+    Paused,
+    Phase,
+    Playing,
+    Programme,
+    Replaying,
+    Underway,
+    Waiting,
+)
+from explorer.session.player import Player
+from explorer.study.explain.verdict import Fix
+from explorer.study.pace import INSTANT, paced
+from explorer.study.run import Run
+
+if TYPE_CHECKING:
+    from explorer.session.study import OpenStudy
+
+
+class Playback:
+    def __init__(self, study: "OpenStudy") -> None:
+        self._study = study
+        self.phase: Phase = Idle()
+
+    @property
+    def playing(self) -> bool:
+        return isinstance(self.phase, Waiting | Playing)
+
+    @property
+    def active(self) -> bool:
+        return not isinstance(self.phase, Idle)
+
+    def toggle(self) -> None:
+        """Train, pause or resume."""
+        match self.phase:
+            case Playing(player=player):
+                self._hold(player.descent.history.epoch)
+            case Paused():
+                self._hold(None)
+            case Waiting():
+                self.stop()
+            case _:
+                self._wait(Programme())
+
+    def train(self, choices: Iterable[Choices], naming: Naming | None = None) -> None:
+        """Play these in turn, in place of what is playing."""
+        self.stop()
+        self._go_on(Programme(tuple(choices), naming))
+
+    def train_from(self, run: Run, theta: Iterable[float]) -> None:
+        self.train([(run.dataset.selection, replace(run.settings, start=tuple(theta)))])
+
+    def apply(self, run: Run, fix: Fix) -> None:
+        if fix.settings:
+            self.train([(fix.selection or run.dataset.selection, fix.settings)])
+        elif fix.last_epoch and run.outcome:
+            self.stop()
+            longer, programme = run.extended(fix.last_epoch), Programme()
+            self._study.typos.clear()
+            self._study.edit(edits.restore_run, longer, gesture=programme.gesture)
+            self._play(longer, programme, None)
+
+    def step(self) -> None:
+        """One epoch on: along the timeline, else by the run in play, else in a new run."""
+        study, phase = self._study, self.phase
+        moment = study.moment
+        if moment and study.view.epoch is not None and moment.epoch < moment.run.history.epoch:
+            self.move(1)
+        elif isinstance(phase, Underway):
+            self._hold(max(phase.player.until or 0, phase.player.descent.history.epoch) + 1)
+        elif not isinstance(phase, Waiting):
+            self._wait(Programme(), stepping=True)
+
+    def step_update(self) -> None:
+        """One update on, within the epoch."""
+        if isinstance(self.phase, Playing):
+            self.toggle()
+        moment = self._study.moment
+        if moment and (following := moment.next_update()):
+            self._end_replay()
+            self._study.look(epoch=following.epoch, update=following.update)
+        else:
+            self.step()
+
+    def stop(self) -> None:
+        if isinstance(self.phase, Underway):
+            self.phase.job.cancel()
+        self._enter(Idle())
+
+    def show(self, number: int) -> None:
+        self._end_replay()
+        self._study.look(shown=number, epoch=None, update=0)
+
+    def seek(self, epoch: int) -> None:
+        """Or to the nearest stored epoch, where replaying this one would hold up the window."""
+        if moment := self._study.moment:
+            history = moment.run.history
+            self._show_epoch(history.nearest_quick(max(0, min(epoch, history.epoch))))
+
+    def move(self, way: int) -> None:
+        """To the next epoch that way which can be shown at once."""
+        if moment := self._study.moment:
+            history, epoch = moment.run.history, moment.epoch
+            near = (history.nearest_quick(epoch + way * 2**power) for power in range(25))
+            self._show_epoch(next((each for each in near if (each - epoch) * way > 0), epoch))
+
+    def toggle_replay(self) -> None:
+        if isinstance(self.phase, Replaying):
+            self._enter(Idle())
+        elif isinstance(self.phase, Idle) and self._study.moment:
+            start = self._study.view.epoch or 0
+            self.seek(start)
+            self._enter(Replaying(start, time.monotonic()))
+
+    def tick(self) -> None:
+        study, phase = self._study, self.phase
+        if isinstance(phase, Underway):
+            phase.player.speed = self._speed(phase.programme)
+            if phase.job not in study.jobs.running:
+                run = study.document.run(phase.player.number)
+                # The user may have changed a choice meanwhile, which the next run would undo.
+                self._go_on(phase.programme if run and study.matches(run) else Programme())
+        if isinstance(self.phase, Waiting):
+            self._start(self.phase)
+        elif isinstance(self.phase, Replaying):
+            self._replay(self.phase)
+
+    def follow_document(self) -> None:
+        """A run in play that has been deleted, or undone, is stopped."""
+        if isinstance(self.phase, Underway):
+            run = self._study.document.run(self.phase.player.number)
+            if run is None or run.descent is not self.phase.player.descent:
+                self.stop()
+
+    def _enter(self, phase: Phase) -> None:
+        self.phase = phase
+        self._study.touch()
+
+    def _wait(self, programme: Programme, stepping: bool = False) -> None:
+        self._study.preparation.resume(self._study.document)
+        self._enter(Waiting(programme, stepping))
+
+    def _go_on(self, programme: Programme) -> None:
+        if not programme.later:
+            self._enter(Idle())
+            return
+        first, *rest = programme.later
+        self._study.typos.clear()
+        self._study.edit(edits.use, *first, gesture=programme.gesture)
+        self._wait(replace(programme, later=tuple(rest)))
+
+    def _start(self, waiting: Waiting) -> None:
+        study, naming = self._study, waiting.programme.naming
+        if study.obstacle:
+            self.stop()
+        elif dataset := study.preparation.dataset:
+            settings, number = study.document.settings, study.document.next_number
+            run = Run(dataset, settings, number, f"{number}: {naming(settings)}" if naming else "")
+            # Where an epoch has many updates, stepping starts before the first, to show each.
+            first = int(run.plan.rule.updates_per_epoch == 1)
+            self._play(run, waiting.programme, first if waiting.stepping else None)
+
+    def _play(self, run: Run, programme: Programme, until: int | None) -> None:
+        self._study.edit(edits.put_run, run, gesture=programme.gesture)
+        player = Player(run, self._speed(programme), until)
+        job = self._study.jobs.start(None, player.play)
+        self._enter((Playing if until is None else Paused)(programme, player, job))
+        self.show(run.number)
+
+    def _hold(self, until: int | None) -> None:
+        if isinstance(phase := self.phase, Underway):
+            phase.player.until = until
+            self._enter((Playing if until is None else Paused)(*vars(phase).values()))
+            self.show(phase.player.number)
+
+    def _speed(self, programme: Programme) -> str:
+        speed = self._study.view.speed
+        return "fast" if programme.naming and speed != INSTANT else speed
+
+    def _show_epoch(self, epoch: int) -> None:
+        self._end_replay()
+        if moment := self._study.moment:
+            last = epoch == moment.run.history.epoch
+            self._study.look(epoch=None if last else epoch, update=0)
+
+    def _end_replay(self) -> None:
+        if isinstance(self.phase, Replaying):
+            self._enter(Idle())
+
+    def _replay(self, replaying: Replaying) -> None:
+        moment, speed, now = self._study.moment, self._study.view.speed, time.monotonic()
+        last = moment.run.history.epoch if moment else 0
+        speed = "fast" if speed == INSTANT else speed
+        epoch = paced(replaying.epoch, last, now - replaying.at, speed)
+        self.seek(int(epoch))
+        self._enter(Replaying(epoch, now) if epoch < last else Idle())

@@ -1,0 +1,25 @@
+"""The plots of the window. To add one, write its class and list it here."""
+
+from explorer.model.scaling import SCALINGS
+from explorer.session.plots.against import AgainstPlot
+from explorer.session.plots.cost import CostPlot
+from explorer.session.plots.fit import FitPlot, PredictionPlot
+from explorer.session.plots.paths import PathsPlot
+from explorer.session.plots.plot import Plot
+from explorer.session.plots.residuals import ResidualsPlot
+from explorer.session.plots.surface import ScalingPlot, SurfacePlot
+
+# Those on offer as the Descent workspace's third view.
+THIRD_PLOTS: tuple[Plot, ...] = SurfacePlot(), PathsPlot(), ResidualsPlot()
+PLOTS = {
+    plot.key: plot
+    for plot in (
+        FitPlot(),
+        CostPlot(),
+        *THIRD_PLOTS,
+        *map(ScalingPlot, SCALINGS),
+        *(ResidualsPlot(kind) for kind in ResidualsPlot.kinds),
+        AgainstPlot(),
+        PredictionPlot(),
+    )
+}

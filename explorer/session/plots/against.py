@@ -1,0 +1,36 @@
+"""The target against any column of the table."""
+
+from explorer.messages import say
+from explorer.session.plots.plot import Control, Pick, Plot
+from explorer.session.study import OpenStudy
+from explorer.study.charts.against import against_chart
+from explorer.study.charts.chart import Chart
+from explorer.tables.options import Kind
+
+
+class AgainstPlot(Plot):
+    key, title = "against", say("Target against")
+
+    def controls(self, study: OpenStudy) -> list[Control]:
+        tip = say("Any column, whether or not it is a feature. A click on a card picks it too.")
+        options = {name: name for name in _columns(study)}
+        return [Pick("against", say("Column"), tip, options, against_column(study))]
+
+    def watches(self, study: OpenStudy) -> tuple[object, ...]:
+        return study.document.table, study.document.selection
+
+    def draw(self, study: OpenStudy, aspect: float) -> Chart | None:
+        document, name = study.document, against_column(study)
+        return against_chart(document.table, document.selection.target, name) if name else None
+
+
+def against_column(study: OpenStudy) -> str | None:
+    """The one that the user picked, else the first feature."""
+    names = _columns(study)
+    wanted = study.view.against, *study.document.selection.features[:1], *names[:1]
+    return next((name for name in wanted if name in names), None)
+
+
+def _columns(study: OpenStudy) -> list[str]:
+    table, target = study.document.table, study.document.selection.target
+    return [c.name for c in table.columns if c.name != target and c.kind is not Kind.EMPTY]

@@ -1,0 +1,41 @@
+"""J per epoch."""
+
+from explorer.messages import say
+from explorer.session.plots.plot import Control, Plot, Toggle
+from explorer.session.study import OpenStudy
+from explorer.study.charts.chart import Chart
+from explorer.study.charts.cost import cost_chart
+from explorer.study.run import Moment, Run
+
+
+class CostPlot(Plot):
+    key, title = "cost", say("Cost J per epoch")
+
+    def controls(self, study: OpenStudy) -> list[Control]:
+        costs = say(
+            "A logarithmic axis shows the last small gains as clearly as the first big ones."
+        )
+        epochs = say("A logarithmic axis spreads out the first epochs, where most happens.")
+        return [
+            Toggle("log_cost", say("log J"), costs),
+            Toggle("log_epochs", say("log epochs"), epochs),
+        ]
+
+    def watches(self, study: OpenStudy) -> tuple[object, ...]:
+        return _upcoming(study), study.revision()
+
+    def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
+        view = study.view
+        return cost_chart(
+            study.moment,
+            study.document.runs,
+            _upcoming(study),
+            log_cost=view.log_cost,
+            log_epochs=view.log_epochs,
+        )
+
+
+def _upcoming(study: OpenStudy) -> Run | None:
+    """The run that Train would start, unless one like it has been made already."""
+    made = any(run.outcome and study.matches(run) for run in study.document.runs)
+    return None if made else study.preparation.preview

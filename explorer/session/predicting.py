@@ -1,0 +1,46 @@
+"""A typed case → what the Predict form shows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from explorer.messages import Message, UserError, say, shortened
+from explorer.session.study import OpenStudy
+from explorer.study.predict.prediction import Case, Field, fields, interval_sentence, predict_case
+from explorer.study.predict.trained import TrainedModel, model_on_show
+
+
+@dataclass(frozen=True)
+class Answer:
+    caption: Message
+    model: TrainedModel | None = None
+    case: Case | None = None
+    interval: Message | None = None
+    refusal: Message | None = None
+
+
+def answer(model: TrainedModel, typed: Mapping[str, str]) -> Answer:
+    """A feature that is not typed takes its usual value."""
+    caption = say("predicted {target}", target=shortened(model.target))
+    try:
+        case = predict_case(model, {field.name: _value(field, typed) for field in fields(model)})
+    except UserError as error:
+        return Answer(caption, model, refusal=error.message)
+    return Answer(caption, model, case, interval_sentence(model, case))
+
+
+def answer_on_show(study: OpenStudy) -> Answer:
+    if study.usable is None:
+        return Answer(say("Train a model first. A run that diverged predicts nothing."))
+    return answer(model_on_show(study.usable), study.view.typed_case)
+
+
+def text_of(field: Field, typed: Mapping[str, str]) -> str:
+    text = typed.get(field.name)
+    if field.levels:
+        return text if text in field.levels else field.levels[int(field.typical)]
+    return field.example if text is None else text
+
+
+def _value(field: Field, typed: Mapping[str, str]) -> float:
+    text = text_of(field, typed)
+    return field.levels.index(text) if field.levels else field.parse(text)

@@ -1,0 +1,162 @@
+"""Taking results out: to files, and to the clipboard."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+from pathlib import Path
+
+from explorer.exports import equations
+from explorer.exports.atomic import keep_input
+from explorer.exports.command import command_line
+from explorer.exports.formats import FORMATS, export_model
+from explorer.exports.images import save_chart
+from explorer.exports.sheets import save_costs, save_predictions
+from explorer.exports.study_file import STUDY_SUFFIX
+from explorer.messages import Message, _, joined, say
+from explorer.progress import Progress, stage
+from explorer.session.document import Document
+from explorer.session.notice import Notice
+from explorer.session.opening import TABLES
+from explorer.session.session import Session
+from explorer.session.storage import save_study
+from explorer.session.view_state import ViewState
+from explorer.study.charts.chart import Chart
+from explorer.study.explain.verdict import Tone
+from explorer.study.predict.file_prediction import predict_file
+from explorer.study.predict.trained import TrainedModel, model_on_show, trained_model
+from explorer.study.run import Moment
+from explorer.tables.options import ReadOptions
+from explorer.tables.source import Source
+
+
+def export(session: Session, moment: Moment, suffix: str = ".json") -> None:
+    kinds = {each: FORMATS[each].title for each in (suffix, *FORMATS)}
+    report = suffix == ".html"
+    title, kind = (_("Report"), _("report")) if report else (_("Export θ"), _("model"))
+    path = session.host.ask_save(title, _stem(moment, kind), kinds)
+    if path:
+
+        def work(progress: Progress) -> None:
+            model = trained_model(moment, stage(progress, 0, 0.5))
+            export_model(path, moment, model, stage(progress, 0.5, 1))
+
+        done = say("Exported the model of epoch {epoch} to {path}.", epoch=moment.epoch, path=path)
+        _write(session, work, done)
+
+
+def export_costs(session: Session, moment: Moment) -> None:
+    title = _("Export the cost history")
+    if path := session.host.ask_save(title, _stem(moment, _("costs")), {".csv": "CSV"}):
+
+        def work(progress: Progress) -> None:
+            keep_input(path, moment.run.dataset.table.source.path)
+            save_costs(moment, path, progress)
+
+        _write(
+            session,
+            work,
+            say("Exported J up to epoch {epoch} to {path}.", epoch=moment.epoch, path=path),
+        )
+
+
+def export_chart(session: Session, chart: Chart) -> None:
+    if path := session.host.ask_save(_("Save the plot"), _("plot"), {".png": "PNG", ".svg": "SVG"}):
+        _write(session, lambda progress: save_chart(chart, path), say("Wrote {path}.", path=path))
+
+
+def save_as(session: Session, document: Document, view: ViewState) -> None:
+    source = document.table.source
+    kinds = {STUDY_SUFFIX: _("Study")}
+    if not (path := session.host.ask_save(_("Save the study"), Path(source.name).stem, kinds)):
+        return
+    news = say("Saved the study, with its data, to {path}.", path=path)
+    if source.content is None:
+        news = say(
+            "Saved the study to {path}. Its data is too large to hold, so keep {name} too.",
+            path=path,
+            name=source.name,
+        )
+
+    def done(result: None) -> None:
+        session.autosave.saved(document)
+        session.host.remember(path)
+        session.tell(Notice(Tone.GOOD, news))
+
+    session.jobs.start(
+        say("Writing"), lambda progress: save_study(path, document, view), done, writes=True
+    )
+
+
+def predict_a_file(session: Session, model: TrainedModel) -> None:
+    source = session.host.ask_open(_("Choose the rows to predict"), _("Tables"), TABLES)
+    if not source:
+        return
+    stem = source.stem + "-" + _("predictions")
+    if not (path := session.host.ask_save(_("Save the predictions"), stem, {".csv": "CSV"})):
+        return
+
+    _predict(session, model, source, path, ReadOptions())
+
+
+def _predict(
+    session: Session, model: TrainedModel, rows: Path, path: Path, options: ReadOptions
+) -> None:
+    def ask_options() -> None:
+        again = partial(_predict, session, model, rows, path)
+        session.host.ask_reading(Source.of_file(rows), options, None, again)
+
+    def work(progress: Progress) -> tuple[Message, ...]:
+        keep_input(path, rows)
+        made = predict_file(model, Source.of_file(rows), options, stage(progress, 0, 0.3))
+        save_predictions(made, path, stage(progress, 0.3, 1))
+        return made.notes
+
+    def done(notes: tuple[Message, ...]) -> None:
+        epoch = model.training.epochs
+        wrote = say("Wrote predictions by θ of epoch {epoch} to {path}.", epoch=epoch, path=path)
+        doubts = Notice(
+            Tone.WARNING, reduce(joined, notes, wrote), say("Reading options…"), ask_options
+        )
+        session.tell(doubts if notes else Notice(Tone.GOOD, wrote))
+
+    def failed(error: Exception) -> None:
+        session.fail(error, say("Reading options…"), ask_options)
+
+    session.jobs.start(say("Predicting"), work, done, failed, writes=True)
+
+
+def copy_equation(session: Session, moment: Moment, words: Callable[[TrainedModel], str]) -> None:
+    done = say("Copied the equation of epoch {epoch}.", epoch=moment.epoch)
+    _copy(session, words(model_on_show(moment)), done)
+
+
+def copy_formula(session: Session, moment: Moment) -> None:
+    model, table = model_on_show(moment), moment.run.dataset.table
+    cells = equations.spreadsheet_cells(model, table)
+    done = say(
+        "Copied the formula of epoch {epoch}. It reads {cells}.",
+        epoch=moment.epoch,
+        cells=tuple(f"{cell} = {name}" for name, cell in cells.items()),
+    )
+    _copy(session, equations.spreadsheet_formula(model, table), done)
+
+
+def copy_command(session: Session, moment: Moment) -> None:
+    source = moment.run.dataset.table.source
+    done = say("Copied the command that repeats this run.")
+    if source.path is None:
+        done = joined(done, say("It needs this table as a file named {name}.", name=source.name))
+    _copy(session, command_line(moment), done)
+
+
+def _copy(session: Session, text: str, done: Message) -> None:
+    session.host.copy(text)
+    session.tell(Notice(Tone.GOOD, done))
+
+
+def _write(session: Session, work: Callable[[Progress], None], done: Message) -> None:
+    notice = Notice(Tone.GOOD, done)
+    session.jobs.start(say("Writing"), work, lambda result: session.tell(notice), writes=True)
+
+
+def _stem(moment: Moment, kind: str) -> str:
+    return f"{Path(moment.run.dataset.table.source.name).stem}-{kind}"

@@ -1,0 +1,136 @@
+"""What one window holds: the open study, the jobs, and the latest notice."""
+
+import gc
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from explorer.faults import details, explain, is_expected
+from explorer.messages import Message, say
+from explorer.session.autosave import Autosave, Unkept
+from explorer.session.document import Document
+from explorer.session.host import Host
+from explorer.session.jobs import Job, Jobs
+from explorer.session.notice import Notice
+from explorer.session.study import OpenStudy
+from explorer.session.view_state import ViewState
+from explorer.study.explain.verdict import Tone
+
+_RELEASE_SECONDS = 0.3  # by when the views have let go of a closed study
+_GRACE_SECONDS = 1.0
+
+
+class Session:
+    """Only one thread uses it. Workers get frozen input, and `tick` collects what they give."""
+
+    def __init__(self, host: Host, view: ViewState | None = None) -> None:
+        self.host = host
+        self.study: OpenStudy | None = None
+        self.notice: Notice | None = None
+        self.jobs = Jobs(self.touch, self.fail)
+        self.loading: Job[Any] | None = None  # a later file cancels it, and so always wins
+        self.autosave = Autosave(self.jobs, self._warn_unkept)
+        self._first_view = view or ViewState()
+        self._touched = False
+        self._release_at: float | None = None
+
+    @property
+    def next_view(self) -> ViewState:
+        """How a table that is opened now is looked at."""
+        return self.study.view.for_another_table() if self.study else self._first_view
+
+    def touch(self) -> None:
+        """Ask for a frame. Many changes between two frames cost one redraw."""
+        self._touched = True
+        self.host.wake()
+
+    def tick(self) -> bool:
+        """Whether there may be something new to draw. While not, there is no need to tick."""
+        study = self.study
+        waiting = self.jobs.running or self.autosave.waiting or self._release_at
+        if not (self._touched or waiting or (study and study.playback.active)):
+            return False
+        self._touched = False
+        self.jobs.collect()
+        if self.study:
+            self.study.tick()
+            self.autosave.note(self.study)
+        self.autosave.tick()
+        if self._release_at and time.monotonic() > self._release_at:
+            self._release_at = None
+            gc.collect()  # its table may be huge, and an idle window would never collect it
+        return True
+
+    def open(self, document: Document, view: ViewState, file: Path | None = None) -> OpenStudy:
+        """`file` is the study file that it came from."""
+        if self.study:
+            self.study.close()
+            self.autosave.note(self.study)
+            self._release_at = time.monotonic() + _RELEASE_SECONDS + self.autosave.waiting
+        self.study = OpenStudy(document, view, self.jobs, self.touch)
+        self.autosave.adopt(self.study, file)
+        self.tell(None)
+        return self.study
+
+    def tell(self, notice: Notice | None) -> None:
+        self.notice = notice
+        self.touch()
+
+    def fail(
+        self,
+        error: BaseException,
+        button: Message | None = None,
+        action: Callable[[], object] | None = None,
+    ) -> None:
+        """The button is offered for bad input. A fault offers its details instead."""
+        if is_expected(error):
+            self.tell(Notice(Tone.BAD, explain(error), button, action))
+        elif (trace := details(error)) != (self.notice and self.notice.details):  # once only
+            copy = partial(self.host.copy, trace)
+            self.tell(Notice(Tone.BAD, explain(error), say("Copy the details"), copy, trace))
+
+    @property
+    def wrote_well(self) -> bool:
+        """Whether the latest notice leaves nothing to read before closing."""
+        return self.notice is None or self.notice.tone is Tone.GOOD
+
+    def unfinished_writes(self) -> Message | None:
+        """What closing now would cut short. A file that is nearly written is waited for."""
+        deadline = time.monotonic() + _GRACE_SECONDS
+        writing = self.jobs.writing
+        for job in writing:
+            job.thread.join(max(0.0, deadline - time.monotonic()))
+        if any(job.thread.is_alive() for job in writing):
+            return say("A file is still being written. Closing now discards it.")
+        self.jobs.collect()
+        if any(job.error for job in writing) and self.notice:
+            return self.notice.message
+        return None
+
+    def unkept_work(self) -> Message | None:
+        """Keeps all that can be kept, and says what closing now would lose."""
+        cause = self.autosave.keep_now(self.study)
+        return say("{cause} Closing now discards the runs.", cause=cause) if cause else None
+
+    def close(self) -> None:
+        if self.study:
+            self.study.close()
+        self.jobs.cancel_all()
+
+    def _warn_unkept(self, cause: Message, unkept: Unkept) -> None:
+        from explorer.session.saving import save_as  # it builds on this module
+
+        warning = say(
+            "The study of {name} could not be kept for next time. {cause}",
+            name=unkept.document.table.source.name,
+            cause=cause,
+        )
+
+        def save() -> None:
+            study = self.study
+            still_open = study and study.document.table is unkept.document.table
+            save_as(self, study.document if study and still_open else unkept.document, unkept.view)
+
+        self.tell(Notice(Tone.WARNING, warning, say("Save the study…"), save))

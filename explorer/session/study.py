@@ -1,0 +1,151 @@
+"""A study that is open: its document with undo, what follows from it, and how it is looked at."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from explorer.messages import Message, UserError
+from explorer.model.descent import Outcome
+from explorer.model.settings import Settings
+from explorer.session import edits
+from explorer.session.document import Document
+from explorer.session.jobs import Jobs
+from explorer.session.phases import Playing
+from explorer.session.playback import Playback
+from explorer.session.preparation import Preparation
+from explorer.session.undo import UndoList
+from explorer.session.view_state import ViewState
+from explorer.study.run import Moment, Run
+
+_READINGS_A_SECOND = 8
+
+
+class OpenStudy:
+    def __init__(
+        self, document: Document, view: ViewState, jobs: Jobs, touch: Callable[[], None]
+    ) -> None:
+        self.undo_list = UndoList(document)
+        self.view = view
+        self.jobs, self.touch = jobs, touch
+        self.typos: dict[str, Message] = {}  # by setting, where the typed value was refused
+        self.preparation = Preparation(jobs)
+        self.playback = Playback(self)
+        self.moment: Moment | None = None  # of the run on show; it holds still within a tick
+        self._follow()
+
+    @property
+    def document(self) -> Document:
+        return self.undo_list.present
+
+    def edit(
+        self, change: Callable[..., Document], *arguments: Any, gesture: object = None
+    ) -> None:
+        """`change` is one of `edits`. Those in a row with one `gesture` are undone together."""
+        self.undo_list = self.undo_list.after(change(self.document, *arguments), gesture)
+        self._follow()
+
+    def end_gesture(self) -> None:
+        self.undo_list = self.undo_list.released()
+
+    def undo(self) -> None:
+        """A refused value never reached the document, so it is the first thing taken back."""
+        self._travel(self.undo_list if self.typos else self.undo_list.undone())
+
+    def redo(self) -> None:
+        self._travel(self.undo_list.redone())
+
+    def set(self, name: str, value: Any, *, typing: bool = False) -> None:
+        """A value that is refused leaves the last good one in force, and blocks training."""
+        self.typos.pop(name, None)
+        try:
+            self.edit(edits.set_value, name, value, gesture=name if typing else None)
+        except UserError as error:
+            self.typos[name] = error.message
+            self.touch()
+        for typo in self.typos.keys() & Settings.declarations().keys() - {name}:
+            if Settings.declarations()[typo].objection(self.document.settings):
+                del self.typos[typo]  # its field is disabled now
+
+    def look(self, **choices: Any) -> None:
+        """Change fields of the view state. That is no edit, and is not undone."""
+        if (view := replace(self.view, **choices)) != self.view:
+            self.view = view
+            self._find_moment()
+            self.touch()
+
+    @property
+    def obstacle(self) -> Message | None:
+        """Why the document's choices cannot be trained."""
+        return next(iter(self.typos.values()), self.preparation.obstacle)
+
+    def matches(self, run: Run) -> bool:
+        return not self.typos and self.document.matches(run)
+
+    @property
+    def drawn(self) -> Moment | None:
+        """The moment on show or, before the first run, the start of the one to come."""
+        preview = self.preparation.preview
+        return self.moment or (preview.end() if preview else None)
+
+    @property
+    def usable(self) -> Moment | None:
+        """The moment on show, where its θ is fit to predict with or to export."""
+        return self.moment if self.moment and self.moment.outcome is not Outcome.DIVERGED else None
+
+    @property
+    def figures(self) -> object:
+        """Stands for `drawn` in views of figures, and changes less often while a run plays.
+
+        Nobody reads digits at the plots' frame rate, and drawing them takes a third of a frame.
+        """
+        if self.moment and isinstance(self.playback.phase, Playing) and self.view.epoch is None:
+            return self.moment.run, int(time.monotonic() * _READINGS_A_SECOND)
+        return self.drawn, self.moment and self.moment.run.outcome
+
+    @property
+    def notes(self) -> tuple[Message, ...]:
+        """About the columns now chosen."""
+        dataset = self.preparation.dataset
+        return dataset.notes if dataset else self.document.table.notes
+
+    def revision(self) -> list[tuple[object, ...]]:
+        """Differs whenever a view of all the runs would."""
+        return [(run, run.outcome, run.history.epoch) for run in self.document.runs]
+
+    def tick(self) -> None:
+        self.preparation.follow(self.document)
+        self.playback.tick()
+        self._find_moment()
+
+    def close(self) -> None:
+        self.playback.stop()
+        self.preparation.close()
+
+    def _travel(self, undo_list: UndoList) -> None:
+        """A run that comes back, or changes, is put on show."""
+        self.playback.stop()
+        self.typos.clear()
+        returned = [run for run in undo_list.present.runs if run not in self.document.runs]
+        self.undo_list = undo_list
+        if returned:
+            self.playback.show(returned[-1].number)
+        self._follow()
+
+    def _follow(self) -> None:
+        self.preparation.follow(self.document)
+        self.playback.follow_document()
+        self._find_moment()
+        self.touch()
+
+    def _find_moment(self) -> None:
+        view, runs = self.view, self.document.runs
+        run = self.document.run(view.shown)
+        if run is None and runs:
+            run = runs[-1]
+            self.view = view = replace(view, shown=run.number, epoch=None, update=0)
+        moment = run.end() if run else None
+        if run and view.epoch is not None and view.epoch <= run.history.epoch:
+            moment = Moment(run, view.epoch, view.update)
+        if moment != self.moment:  # an equal one has its θ worked out already
+            self.moment = moment

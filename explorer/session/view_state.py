@@ -1,0 +1,57 @@
+"""How a document is being looked at, as one value. Widgets hold none of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, get_type_hints
+
+from explorer.study.charts.axis import Axis
+from explorer.study.lessons import Lesson
+
+DATA, DESCENT, MODEL = "data", "descent", "model"
+
+
+def _saved(default: Any) -> Any:
+    """A field that study files keep, under its name."""
+    return field(default=default, metadata={"saved": True})
+
+
+@dataclass(frozen=True)
+class ViewState:
+    workspace: str = _saved(DESCENT)
+    third: str = _saved("surface")  # the Descent workspace's view of the user's choice
+    page: str = _saved("coefficients")  # of the Model workspace
+    enlarged: str | None = _saved(None)  # the view that fills the workspace
+    zooms: Mapping[str, tuple[Axis, Axis]] = field(default_factory=dict)  # by plot
+    more: bool = False
+    feature_filter: str = ""
+    marked_row: int | None = None
+    lesson: Lesson | None = None
+
+    shown: int | None = _saved(None)  # a run's number; the last run stands in for one that is gone
+    epoch: int | None = None  # None keeps up with the run
+    update: int = 0  # how many updates into the next epoch
+    speed: str = "normal"
+
+    log_cost: bool = _saved(True)
+    log_epochs: bool = _saved(True)
+    effect_of: str | None = _saved(None)
+    errors: bool = _saved(False)
+    across: int | None = _saved(None)  # the surface's axes, as parameters
+    up: int | None = _saved(None)
+    close_up: bool = _saved(False)
+    parameter: int | None = _saved(None)  # of the θ paths
+    residuals: str = _saved("fitted")
+    against: str | None = _saved(None)  # the column that the target is plotted against
+    typed_case: Mapping[str, str] = field(default_factory=dict)  # by feature
+
+    def stored(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.metadata}
+
+    def restored(self, stored: Mapping[str, Any]) -> "ViewState":
+        """A view is never worth refusing a study for, so what does not fit is passed over."""
+        hints = get_type_hints(ViewState)
+        known = stored.keys() & self.stored().keys()
+        return replace(self, **{k: stored[k] for k in known if isinstance(stored[k], hints[k])})
+
+    def for_another_table(self) -> "ViewState":
+        return ViewState(third=self.third, page=self.page, speed=self.speed)

@@ -1,0 +1,41 @@
+"""One column of a table against another, before any model."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.messages import _, say
+from explorer.study.charts.axis import Axis, Scale
+from explorer.study.charts.chart import MOST_POINTS, Chart, Mark, Series
+from explorer.study.charts.palette import Ink
+from explorer.study.charts.points import point_opacity, sample_caption, spread_out
+from explorer.study.data.profile import cell
+from explorer.tables.options import Kind
+from explorer.tables.table import Table
+
+
+def against_chart(table: Table, target: str, name: str) -> Chart | None:
+    """None where no row that it looked at has both."""
+    column, up = table.column(name), table.column(target)
+    size = min(MOST_POINTS, table.row_count)
+    drawn = np.random.default_rng(0).choice(table.row_count, size, replace=False)
+    rows = drawn[~np.isnan(column.values[drawn]) & ~np.isnan(up.values[drawn])]
+    if not len(rows):
+        return None
+    x, y = column.values[rows], up.values[rows]
+    if column.levels:
+        x = spread_out(x, rows)
+
+    def tip(index: int) -> str:
+        row = int(rows[index])
+        values = f"{name} = {cell(column, row)}; {target} = {cell(up, row)}"
+        return str(say("Line {line}: {values}", line=str(table.lines[row]), values=values))
+
+    points = Series(x, y, Mark.POINTS, Ink.POINTS, "", point_opacity(len(rows)), tip=tip, rows=rows)
+    across = Axis.around(name, x, scale=Scale.DAYS if column.kind is Kind.DATE else Scale.LINEAR)
+    caption = sample_caption(size, table.row_count)
+    if len(rows) < size:
+        caption = f"{caption} {_('Rows with a gap in either are not drawn.')}".strip()
+    title = say("{target} against {name}", target=target, name=name)
+    axes = replace(across, levels=column.levels), Axis.around(target, y)
+    return Chart(str(title), *axes, (points,), caption)

@@ -1,0 +1,264 @@
+"""What only real widgets can show. Behaviour is tested in tests/session."""
+
+import json
+import threading
+
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QSplitter, QWidget
+
+from explorer.gui import theme
+from explorer.gui.dialogs.modal import Answer
+from explorer.gui.dialogs.reading import ReadingDialog
+from explorer.gui.dialogs.saved_model import SavedModelDialog
+from explorer.gui.panels.banners import NoticeBanner, VerdictBanner
+from explorer.gui.panels.card import Card
+from explorer.gui.panels.column_cards import ColumnCards
+from explorer.gui.panels.model import CoefficientsPanel, EquationLine
+from explorer.gui.panels.predict import PredictPanel
+from explorer.gui.panels.rows import RowsPanel
+from explorer.gui.panels.run_list import RunsPanel
+from explorer.gui.panels.transport import RunChips
+from explorer.gui.preferences import Preferences
+from explorer.gui.side.columns import ColumnsPanel
+from explorer.gui.side.more import MorePanel
+from explorer.gui.side.training import TrainingPanel
+from explorer.gui.workspaces.model import PAGES
+from explorer.session import autosave, saving
+from tests.conftest import ROOT
+
+CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+def test_open_train_export_gives_what_the_command_line_gives(at_houses, trained, houses):
+    user = at_houses
+    user.press("R")
+    assert user.verdict.startswith("Converged after 1,877 epochs")
+    assert user.find(VerdictBanner).figures.text() == "J = 144.41\nR² = 0.9713"
+    equation = user.find(EquationLine).text.plain
+    assert equation == "price = −70.4346 + 0.0638434·area + 103.436·bedrooms"
+    user.answers.append(user.folder / "model.json")
+    user.press("E")
+    assert json.loads((user.folder / "model.json").read_text("utf-8")) == trained(houses)
+    user.command("copy_equation")
+    assert QApplication.clipboard().text().startswith("price = -70.4346")
+    assert Preferences().recent == [houses]
+
+
+@pytest.mark.parametrize(("text", "alpha"), [("1e-12", 1e-12), ("0,01", 0.01), ("20000", 2e4)])
+def test_alpha_is_typed_with_either_mark_and_undone_from_its_field(at_houses, text, alpha):
+    user, field = at_houses, at_houses.find(TrainingPanel).fields["alpha"]
+    field.edit.setFocus()
+    user.type(field.edit, text)
+    assert user.study.document.settings.alpha == alpha
+    assert (field.edit.text(), field.auto.isChecked()) == (text, False)
+    user.qtbot.keyClick(field.edit, "Z", CTRL)
+    user.settle()
+    assert (field.edit.text(), field.auto.isChecked()) == ("0.662126", True)
+    user.press("Z", CTRL | SHIFT)
+    assert float(field.edit.text().replace("−", "-")) == alpha
+
+
+def test_the_verdicts_button_mends_the_run(at_houses):
+    user, panel = at_houses, at_houses.find(TrainingPanel)
+    user.click(panel.normalize)
+    user.type(panel.fields["epochs"].edit, "1.000")
+    user.press("R")
+    assert user.run.history.epoch == 1000
+    user.click(user.find(VerdictBanner).strip.button)
+    assert (panel.normalize.isChecked(), user.run.outcome) == (True, "converged")
+
+
+def test_no_message_moves_anything(at_houses):
+    user = at_houses
+
+    def layout():
+        parts = [*user.window.findChildren(Card), user.find(TrainingPanel), user.find(MorePanel)]
+        return [(part.mapTo(user.window, QPoint()), part.size()) for part in parts]
+
+    user.window.showNormal()
+    user.window.resize(1280, 720)
+    user.settle()
+    before = layout()
+    for text in ("2", "abc", "1e-9"):
+        user.type(user.find(TrainingPanel).fields["alpha"].edit, text)
+        user.study.set("epochs", 9)
+        user.press("R")
+        assert layout() == before
+    user.answers.append(user.folder / "s.descent")
+    user.press("S")
+    assert (user.find(NoticeBanner).isVisible(), layout()) == (True, before)
+    user.press(Qt.Key.Key_Escape, Qt.KeyboardModifier.NoModifier)
+    assert not user.find(NoticeBanner).isVisible()
+
+
+def test_keys_reach_each_workspace_and_every_card_fills_its_own(at_houses):
+    user = at_houses
+    for key, workspace in zip("123", ("data", "descent", "model"), strict=True):
+        user.press(key)
+        assert user.study.view.workspace == workspace
+        cards = user.shown(Card)
+        assert len(cards) > 1
+        for card in cards:
+            area = card.width() * card.height()
+            user.click(card.enlarge)
+            assert (user.shown(Card), card.width() * card.height() > 1.5 * area) == ([card], True)
+            user.click(card.enlarge)
+            assert user.shown(Card) == cards
+    user.press("T")
+    assert user.find(RowsPanel).isVisible()
+
+
+def test_splitters_and_the_third_view_are_remembered(at_houses, houses):
+    user = at_houses
+    user.pick(user.card("surface").heading, "steps")
+    splitter = user.card("fit").parentWidget()
+    assert isinstance(splitter, QSplitter)
+    splitter.moveSplitter(220, 1)
+    user.quit()
+    user.start()
+    user.open(houses)
+    assert user.card("fit").width() == pytest.approx(220, abs=12)
+    assert user.card("steps").isVisible()
+
+
+def test_runs_are_picked_renamed_hidden_and_deleted(at_houses):
+    user = at_houses
+    user.command("sweep")
+    user.command("runs")
+    tree = user.find(RunsPanel).tree
+    tree.topLevelItem(1).setText(0, "crawl")
+    tree.topLevelItem(2).setCheckState(0, Qt.CheckState.Unchecked)
+    user.look(enlarged=None)
+    labels = {series.label for series in user.card("cost").canvas.chart.series}
+    assert ("crawl" in labels, any(label.startswith("3:") for label in labels)) == (True, False)
+    user.find(RunChips).list.setCurrentRow(1)
+    user.command("delete_run")
+    assert [run.number for run in user.study.document.runs] == [1, 3, 4, 5]
+    assert tree.topLevelItemCount() == user.find(RunChips).list.count() == 4
+
+
+def test_scalings_are_compared_in_one_click(at_houses):
+    at_houses.command("scalings")
+    titles = [card.canvas.chart.title for card in at_houses.shown(Card) if hasattr(card, "canvas")]
+    assert titles == ["not normalized", "min-max", "z-score"]
+
+
+def test_more_holds_the_settings_that_apply(at_houses):
+    user, more = at_houses, at_houses.find(MorePanel)
+    user.click(more.fold)
+
+    def shown():
+        names = "batch_size", "momentum", "shuffle", "decay"
+        return [more.fields[name].isVisible() for name in names]
+
+    assert shown() == [False, True, False, False]
+    user.pick(more.fields["method"].choice, "sgd")
+    assert shown() == [False, False, True, True]
+    more.fields["holdout"].box.setValue(20)
+    user.settle()
+    assert user.study.preparation.dataset.holdout.count == 1
+
+
+def test_files_can_be_dropped_and_read_again_with_a_preview(user):
+    (user.folder / "t.csv").write_text("x,y\n1,2\n-5,3\n2,5\n3,6\n")
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(str(user.folder / "t.csv"))])
+    buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, mime, *buttons))
+    user.settle()
+    user.command("reading")
+    dialog = user.find(ReadingDialog)
+    user.type(dialog.missing, "-5")
+    assert dialog.rows.model().index(1, 0).data() == ""
+    dialog.accept()
+    user.command("data")
+    rows, cards = user.find(RowsPanel).rows.model(), user.find(ColumnCards).list.model()
+    assert rows.index(1, 1).data(Qt.ItemDataRole.FontRole).strikeOut()
+    assert cards.glance(0).sentence == "x: number; 1 – 3; 1 gap; r = 0.96"
+
+
+def test_a_case_is_typed_for_a_run_and_for_a_model_file(at_houses):
+    user = at_houses
+    user.press("R")
+    user.look(workspace="model", page="predict")
+    form = user.find(PredictPanel).form
+    user.type(form.editors[0], "4000")
+    assert (form.answer.text(), "outside" in form.warning.text()) == ("495.247", True)
+    user.open(ROOT / "tests" / "fixtures" / "model-v1.json")
+    form = user.find(SavedModelDialog).form
+    before = form.answer.text()
+    user.pick(form.editors[0], "Gentoo")
+    assert float(form.answer.text()) > float(before)
+
+
+def test_long_names_stay_apart_and_markup_stays_text(user):
+    names = [f"<i>Temperatura</i> {kind} do dia na cidade de São Paulo (C)" for kind in "ABC"]
+    (user.folder / "t.csv").write_text(
+        ",".join(names) + ",<b>y\n1,2,4,2\n2,7,1,5\n3,1,1,6\n", "utf-8"
+    )
+    user.open(user.folder / "t.csv")
+    user.press("R")
+    views = [{"third": key} for key in ("paths", "steps", "runs")] + [{"workspace": "data"}]
+    for view in views + [{"workspace": "model", "page": page} for page in PAGES]:
+        user.look(**view)
+        for label in user.window.findChildren(QLabel):
+            if "<i>" in label.text() or "<b>y" in label.text():
+                assert label.textFormat() == Qt.TextFormat.PlainText
+    features, table = user.find(ColumnsPanel).features, user.find(CoefficientsPanel).table
+    assert len({features.topLevelItem(n).text(0) for n in range(3)}) == 3
+    assert len({table.model().index(n, 0).data()[3:] for n in (1, 2, 3)}) == 3
+
+
+def test_closing_asks_before_it_loses_runs(at_houses, monkeypatch, houses):
+    monkeypatch.setattr(autosave, "kept_folder", lambda: houses / "studies")
+    at_houses.press("R")
+    at_houses.answers += [Answer.CANCEL, Answer.DISCARD]
+    assert not at_houses.window.close()
+
+
+def test_closing_can_wait_for_an_export(at_houses, monkeypatch):
+    user, release, export = at_houses, threading.Event(), saving.export_model
+    monkeypatch.setattr("explorer.session.session._GRACE_SECONDS", 0.01)
+    monkeypatch.setattr(saving, "export_model", lambda *what: release.wait(30) and export(*what))
+    user.press("R")
+    user.answers += [user.folder / "model.json", Answer.WAIT]
+    user.window.commands["export"].trigger()
+    assert not user.window.close()
+    release.set()
+    user.until(lambda: not user.window.isVisible())
+    assert (user.folder / "model.json").exists()
+    user.start()
+    buttons = user.window.findChildren(QAbstractButton)
+    user.click(next(button for button in buttons if button.text() == "Continue the last study"))
+    assert user.run.outcome == "converged"
+
+
+def test_language_and_theme_change_with_the_study_open(at_houses):
+    user = at_houses
+    user.press("R")
+    Preferences().set("language", "pt_BR")
+    Preferences().set("theme", "dark")
+    user.window.restyle()
+    user.qtbot.wait(50)
+    assert user.window.commands["train"].text() == "Treinar"
+    assert "−70,4346" in user.find(EquationLine).text.plain
+    paper = user.card("cost").canvas.backgroundBrush().color().name()
+    assert paper == theme.current()["card"] == "#22252a"
+
+
+def test_tab_reaches_every_control_in_reading_order_and_each_has_a_name(at_houses):
+    user = at_houses
+    user.press("R")
+    user.look(more=True, third="paths")
+    names = []
+    for _ in range(150):
+        QWidget.focusNextChild(user.window)
+        focused = user.window.focusWidget()
+        names.append(focused.accessibleName() or getattr(focused, "text", focused.objectName)())
+    assert all(names)
+    route = ["Target", "Features", "Normalize", "Learning rate α", "Epochs", "Method", "Seed"]
+    route += ["Fit", "Cost J per epoch", "Third view", "θ paths", "Timeline"]
+    names = names[names.index("Target") :]
+    assert sorted(route, key=names.index) == route

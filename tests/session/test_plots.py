@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from explorer.session.plots import PLOTS
+from explorer.session.plots.plot import Pick
+from explorer.session.predicting import answer_on_show
+from explorer.study.charts.axis import Axis
+from explorer.study.charts.chart import Chart, Mark, Series
+from tests.conftest import ROOT
+from tests.helpers import series_named
+
+
+def chart_of(script, key):
+    return PLOTS[key].zoomed(script.study, 1.5)
+
+
+@pytest.mark.parametrize("key", PLOTS)
+def test_every_plot_draws_under_each_option_and_at_any_zoom(script, key):
+    script.open(ROOT / "data" / "penguins.csv")
+    script.set(features=("species", "bill_depth_mm"), epochs=30, holdout=0.2)
+    script.do("train")
+    study, plot = script.study, PLOTS[key]
+    for control in plot.controls(study):
+        for value in control.options if isinstance(control, Pick) else (False, True):
+            study.look(**{control.field: value})
+            assert chart_of(script, key).series
+    for factor in (1e-3, 1e3):
+        plot.set_frame(study, None)
+        for _ in range(8):
+            plot.zoom(study, chart_of(script, key), factor, 0.3, 0.6)
+            chart = chart_of(script, key)
+            ticks = [place for axis in (chart.x, chart.y) for place, _label in axis.ticks(6)]
+            assert all(0 <= place <= 1 for place in ticks)
+            assert not any(np.isinf(chart.places(series)).any() for series in chart.series)
+
+
+def test_a_zoom_keeps_the_value_under_the_pointer_and_ends_with_its_axes(at_houses):
+    study, plot = at_houses.study, PLOTS["fit"]
+    whole = chart_of(at_houses, "fit")
+    plot.zoom(study, whole, 4, 0.25, 0.5)
+    close = chart_of(at_houses, "fit")
+    assert close.x.value_at(0.25) == pytest.approx(whole.x.value_at(0.25))
+    assert close.x.high - close.x.low == pytest.approx((whole.x.high - whole.x.low) / 4)
+    plot.pan(study, close, 1, 0)
+    assert chart_of(at_houses, "fit").x.low == pytest.approx(close.x.high)
+    study.look(effect_of="area")
+    assert chart_of(at_houses, "fit").x.low < 1416 < 3000 < chart_of(at_houses, "fit").x.high
+
+
+def test_a_line_keeps_its_slope_however_far_out_its_ends_are():
+    axis, line = Axis("x", 0, 1), Series([-1e6, 1e6], [0.25 - 5e5, 0.25 + 5e5], Mark.LINE, 1)
+    x, y = Chart("", axis, axis, (line,)).places(line)[:, :2]
+    assert_allclose([x, y], [[-1, 2], [-0.25, 1.25]], atol=1e-6)
+
+
+def test_a_click_on_the_surface_starts_a_run_there(at_houses):
+    chart = chart_of(at_houses, "surface")
+    spot = chart.x.value_at(0.2), chart.y.value_at(0.8)
+    PLOTS["surface"].click(at_houses.study, *spot)
+    at_houses.settle()
+    cost = float(chart.readout(*spot).removeprefix("J = ").replace(",", ""))
+    assert at_houses.run.history.costs[0] == pytest.approx(cost, rel=1e-5)
+
+
+def test_the_target_is_plotted_against_a_column_that_is_no_feature(script):
+    script.open(ROOT / "data" / "penguins.csv")
+    script.study.look(against="sex")
+    chart = chart_of(script, "against")
+    assert (chart.x.levels, len(chart.series[0].x)) == (("female", "male"), 333)
+
+
+def test_a_typed_case_is_predicted_marked_and_warned_of(at_houses):
+    study = at_houses.study
+    assert "Train a model first" in str(answer_on_show(study).caption)
+    at_houses.do("train")
+    study.look(typed_case={"area": "4000"})
+    expected, answer = -70.4346 + 0.06384338 * 4000 + 103.43605 * 3, answer_on_show(study)
+    assert answer.case.prediction == pytest.approx(expected, rel=1e-6)
+    assert "outside the training range" in str(answer.case.warnings[0])
+    assert_allclose(series_named(chart_of(at_houses, "prediction"), "new case").y, expected, 1e-6)
+    study.look(typed_case={"area": "1,500"})
+    assert "needs a number" in str(answer_on_show(study).refusal)

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from explorer.arrays import Floats, Ints
 from explorer.tables import limits
-from explorer.tables.cells import Cells, Sign, form_of, is_missing
-from explorer.tables.column_spec import ColumnSpec
-from explorer.tables.dates import DateForm
-from explorer.tables.numerals import Numeral
+from explorer.tables.layout.row_filter import KEPT_LINES, Lines
 from explorer.tables.options import Kind
-from explorer.tables.row_filter import KEPT_LINES, Lines
 from explorer.tables.table import fold
+from explorer.tables.values.cells import Cells, Sign, form_of, is_missing
+from explorer.tables.values.column_spec import ColumnSpec
+from explorer.tables.values.dates import DateForm
+from explorer.tables.values.numerals import Numeral
 
 OTHER_LEVELS = "…"
 SHOWN_CHARS = 40

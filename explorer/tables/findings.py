@@ -10,13 +10,13 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import Message, say, say_count
 from explorer.tables import limits
-from explorer.tables.cells import Sign
-from explorer.tables.column_spec import ColumnSpec, Conventions
 from explorer.tables.columns import OTHER_LEVELS, STEP_ROWS, Gatherer
-from explorer.tables.dates import CENTURY_PIVOT, SERIAL_OF_1970, days_of, days_of_compact
-from explorer.tables.evidence import Evidence
 from explorer.tables.options import Kind, ReadOptions
 from explorer.tables.table import Column
+from explorer.tables.values.cells import Sign
+from explorer.tables.values.column_spec import ColumnSpec, Conventions
+from explorer.tables.values.dates import CENTURY_PIVOT, SERIAL_OF_1970, days_of, days_of_compact
+from explorer.tables.values.evidence import Evidence
 
 COMPARED_LEVELS = 1_000
 LIKELY_SERIALS = (20_000, 60_000)  # 1954 to 2064

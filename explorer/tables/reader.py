@@ -8,17 +8,17 @@ import numpy as np
 
 from explorer.messages import UserError, file_error, say
 from explorer.progress import Progress, stage, unwatched
-from explorer.tables.blocks import read_blocks
 from explorer.tables.findings import finish_column
+from explorer.tables.io.blocks import read_blocks
+from explorer.tables.io.records import is_aligned
+from explorer.tables.io.text import stamp_of
+from explorer.tables.io.workbook import is_workbook, read_sheet
+from explorer.tables.layout.raw_table import RawTable, open_raw_table, unique_names
 from explorer.tables.options import ALIGNED_SPACES, Kind, ReadOptions
-from explorer.tables.raw_table import RawTable, open_raw_table, unique_names
-from explorer.tables.records import is_aligned
 from explorer.tables.scan import Scan
 from explorer.tables.source import Source
 from explorer.tables.table import Column, Layout, Table, find_column, fold
-from explorer.tables.text import stamp_of
 from explorer.tables.totals import kept_totals_notes, summing_line
-from explorer.tables.workbook import is_workbook, read_sheet
 
 _TEXT_BLOCK_CHARS = 1 << 19  # making a block's cells into strings holds the GIL throughout
 

@@ -12,16 +12,16 @@ from explorer.arrays import Floats
 from explorer.messages import UserError, say
 from explorer.progress import Progress
 from explorer.tables import limits
-from explorer.tables.background import result_of, start
-from explorer.tables.blocks import Block, read_blocks
-from explorer.tables.cells import Cells
-from explorer.tables.column_spec import ColumnSpec, Conventions, find_conventions, make_specs
 from explorer.tables.columns import Gatherer, Growing
-from explorer.tables.evidence import Evidence
+from explorer.tables.io.background import result_of, start
+from explorer.tables.io.blocks import Block, read_blocks
+from explorer.tables.io.records import is_aligned
+from explorer.tables.layout.raw_table import RawTable
+from explorer.tables.layout.row_filter import RowFilter
 from explorer.tables.options import Kind, ReadOptions
-from explorer.tables.raw_table import RawTable
-from explorer.tables.records import is_aligned
-from explorer.tables.row_filter import RowFilter
+from explorer.tables.values.cells import Cells
+from explorer.tables.values.column_spec import ColumnSpec, Conventions, find_conventions, make_specs
+from explorer.tables.values.evidence import Evidence
 
 PARSERS = min(os.cpu_count() or 1, 4)  # pandas parses without the GIL
 PLAINLY_TEXT = 10_000  # distinct words after which a column's further cells are not studied

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from explorer.messages import Message, say
+from explorer.tables.layout.row_filter import AVERAGE
 from explorer.tables.options import Kind
-from explorer.tables.row_filter import AVERAGE
 from explorer.tables.scan import Scan
 from explorer.tables.table import Column
 

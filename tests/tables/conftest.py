@@ -1,6 +1,6 @@
 import pytest
 
-from explorer.tables import blocks
+from explorer.tables.io import blocks
 
 
 @pytest.fixture

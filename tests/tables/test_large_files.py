@@ -7,7 +7,8 @@ import pytest
 
 from explorer.messages import UserError
 from explorer.progress import Cancelled
-from explorer.tables import blocks, limits, text
+from explorer.tables import limits
+from explorer.tables.io import blocks, text
 from explorer.tables.options import Kind, ReadOptions
 from explorer.tables.reader import original_rows, preview_table, read_table
 from explorer.tables.source import Source

@@ -16,8 +16,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from explorer.arrays import Ints
-from explorer.tables.dates import DateForm, date_form_of
-from explorer.tables.numerals import Numeral, is_accounting_zero, numeral_of
+from explorer.tables.values.dates import DateForm, date_form_of
+from explorer.tables.values.numerals import Numeral, is_accounting_zero, numeral_of
 
 LONGEST_VALUE = 400  # 1e308 written out in full still fits
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.tables.cells import Cells, Sign
-from explorer.tables.dates import DateForm
-from explorer.tables.numerals import Numeral
 from explorer.tables.options import DateOrder, DecimalMark
+from explorer.tables.values.cells import Cells, Sign
+from explorer.tables.values.dates import DateForm
+from explorer.tables.values.numerals import Numeral
 
 GLANCE = 16  # a fraction among these first values speaks for the whole block
 

@@ -22,14 +22,14 @@ from python_calamine import (
 
 from explorer.messages import Message, UserError, say
 from explorer.progress import Progress, stage
-from explorer.tables.background import run_aside
-from explorer.tables.cells import form_of
-from explorer.tables.numerals import Numeral
+from explorer.tables.io.background import run_aside
+from explorer.tables.io.sheet_size import check_cells, check_unpacked_size
+from explorer.tables.io.text import Text, open_bytes
 from explorer.tables.options import DecimalMark, ReadOptions
-from explorer.tables.sheet_size import check_cells, check_unpacked_size
 from explorer.tables.source import Source
 from explorer.tables.table import find_name
-from explorer.tables.text import Text, open_bytes
+from explorer.tables.values.cells import form_of
+from explorer.tables.values.numerals import Numeral
 
 SHEET_SEPARATOR = "\t"
 MARK_ROWS = 1_000

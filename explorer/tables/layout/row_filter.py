@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from explorer.arrays import Flags
 from explorer.messages import Message, say, say_count
-from explorer.tables.blocks import Block
-from explorer.tables.cells import is_value, is_word
-from explorer.tables.first_rows import is_year
-from explorer.tables.header import Header
+from explorer.tables.io.blocks import Block
+from explorer.tables.layout.first_rows import is_year
+from explorer.tables.layout.header import Header
 from explorer.tables.table import fold
+from explorer.tables.values.cells import is_value, is_word
 
 LABEL_COLUMNS = 4
 FOOTER_ROWS = 30

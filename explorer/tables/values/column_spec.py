@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from explorer.tables.cells import Sign
-from explorer.tables.evidence import Evidence
 from explorer.tables.options import DateOrder, DecimalMark, Kind, ReadOptions
+from explorer.tables.values.cells import Sign
+from explorer.tables.values.evidence import Evidence
 
 STRAY_SHARE = 0.2  # more words than this make a column text
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from explorer.messages import Message, UserError, say, say_count
-from explorer.tables.cells import Sign, form_of, is_value, is_word
-from explorer.tables.first_rows import (
+from explorer.tables.io.records import Record
+from explorer.tables.layout.first_rows import (
     COMMENT,
     SHORTEST_TABLE,
     FirstRows,
@@ -18,10 +18,10 @@ from explorer.tables.first_rows import (
     is_rule,
     is_year,
 )
-from explorer.tables.numerals import UNITS
 from explorer.tables.options import NO_HEADER
-from explorer.tables.records import Record
 from explorer.tables.table import fold
+from explorer.tables.values.cells import Sign, form_of, is_value, is_word
+from explorer.tables.values.numerals import UNITS
 
 _UNIT = re.compile(rf"[(\[].*[)\]]|{UNITS}|.*[%$€£°/²³].{{0,3}}|-|(?i:usd|eur|units?|years?|days?)")
 

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from explorer.tables.cells import form_of, is_value, is_word
-from explorer.tables.dates import DateForm
-from explorer.tables.numerals import Numeral
-from explorer.tables.records import Record
+from explorer.tables.io.records import Record
+from explorer.tables.values.cells import form_of, is_value, is_word
+from explorer.tables.values.dates import DateForm
+from explorer.tables.values.numerals import Numeral
 
 STUDIED_COLUMNS = 200
 SHORTEST_TABLE = 3  # fewer rows of values above a header are details of the export

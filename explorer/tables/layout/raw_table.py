@@ -8,14 +8,14 @@ from itertools import count
 from explorer.messages import Message, UserError, say
 from explorer.progress import Progress
 from explorer.tables import limits
-from explorer.tables.header import Header, find_header
+from explorer.tables.io.records import Record, split_records
+from explorer.tables.io.text import Text, open_text, size_of
+from explorer.tables.io.workbook import SHEET_SEPARATOR, Sheet, is_workbook, read_sheet
+from explorer.tables.layout.header import Header, find_header
+from explorer.tables.layout.separator import SEPARATORS, choose_separator, declared_separator
 from explorer.tables.options import ReadOptions
-from explorer.tables.records import Record, split_records
-from explorer.tables.separator import SEPARATORS, choose_separator, declared_separator
 from explorer.tables.source import Source
 from explorer.tables.table import fold
-from explorer.tables.text import Text, open_text, size_of
-from explorer.tables.workbook import SHEET_SEPARATOR, Sheet, is_workbook, read_sheet
 
 TOP_CHARS = 1 << 18
 TOP_LINES = 30  # at least, however wide they are

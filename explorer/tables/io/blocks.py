@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from explorer.arrays import Ints
 from explorer.tables import limits
+from explorer.tables.io.records import Record, is_aligned, split_records
+from explorer.tables.io.text import Text
 from explorer.tables.options import ALIGNED_SPACES, DecimalMark
-from explorer.tables.records import Record, is_aligned, split_records
-from explorer.tables.text import Text
 
 FIRST_CHARS = 1 << 16  # the first block is read as text, to learn each column's form
 FIRST_CHARS_PER_COLUMN = 1 << 7

@@ -6,10 +6,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from explorer.messages import UserError, say
-from explorer.tables.cells import is_value, is_word
+from explorer.tables.io.records import WIDE_SPACES, split_records
 from explorer.tables.options import ALIGNED_SPACES
-from explorer.tables.records import WIDE_SPACES, split_records
 from explorer.tables.table import fold
+from explorer.tables.values.cells import is_value, is_word
 
 SEPARATORS = (",", ";", "\t", "|")
 SAMPLE_LINES = 200

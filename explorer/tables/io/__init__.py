@@ -1,0 +1,1 @@
+"""Bytes → rows of cells: text, workbooks and the other formats."""

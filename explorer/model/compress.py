@@ -74,8 +74,7 @@ def compress(rows: Rows, progress: Progress = unwatched) -> Compressed:
     low, high = sample[0].copy(), sample[0].copy()
     width = len(centre) + 1
     R = stack = np.empty((0, width))
-    # Two threads are up to six times slower on blocks this small.
-    with _blas().limit(limits=1 if width < _WIDE else None, user_api="blas"):
+    with block_threads(width):
         for first in range(0, count, BLOCK_ROWS):
             progress(first / count)
             X, y = rows.take(slice(first, first + BLOCK_ROWS))
@@ -94,6 +93,11 @@ def compress(rows: Rows, progress: Progress = unwatched) -> Compressed:
     centre[constant] = low[constant]
     R[:, 1:][:, constant] = 0.0
     return Compressed(count, R, centre, low, high)
+
+
+def block_threads(width: int) -> Any:
+    """The context for a pass over narrow blocks, on which two threads are up to 6× slower."""
+    return _blas().limit(limits=1 if width < _WIDE else None, user_api="blas")
 
 
 def _check_range(values: Floats) -> None:

@@ -1,54 +1,53 @@
-"""python3 run.py [arguments] starts Descent Explorer; python3 run.py test runs its tests.
+"""python3 run.py [arguments] starts Descent Explorer.
 
+python3 run.py test runs its tests, and python3 run.py bundle builds it for people with no Python.
 The first call makes a virtual environment in .venv.
 """
 
-import ctypes.util
 import hashlib
 import os
+import platform
 import shutil
+import signal
 import subprocess
 import sys
 import venv
 from gettext import gettext as _
 from pathlib import Path
 
+# Before any annotation is evaluated. An old Python must also be able to parse the rest.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit(_("Descent Explorer needs Python 3.11 or later."))
+
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
-PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+WINDOWS = os.name == "nt"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if WINDOWS else "bin/python")
+OLDEST_GLIBC = (2, 34)  # that PySide6's wheels are built for
 
-# Qt's wheels expect these of a Linux system: each library, and its Debian package.
-QT_LIBRARIES = {
-    "EGL": "libegl1",
-    "GL": "libgl1",
-    "X11-xcb": "libx11-xcb1",
-    "dbus-1": "libdbus-1-3",
-    "fontconfig": "libfontconfig1",
-    "glib-2.0": "libglib2.0-0",
-    "xcb-cursor": "libxcb-cursor0",
-    "xcb-icccm": "libxcb-icccm4",
-    "xcb-keysyms": "libxcb-keysyms1",
-    "xcb-randr": "libxcb-randr0",
-    "xcb-shape": "libxcb-shape0",
-    "xcb-sync": "libxcb-sync1",
-    "xcb-xfixes": "libxcb-xfixes0",
-    "xkbcommon-x11": "libxkbcommon-x11-0",
-}
+# Each has the extra of its own name in pyproject.toml.
+CHORES = {"test": ["pytest", "-n", "2"], "bundle": ["bundle"]}
+WITHOUT_A_WINDOW = {"train", "predict", "columns", "--help", "-h"}
+
+
+def check_glibc() -> None:
+    """pip would say only that it finds no such version of PySide6."""
+    name, version = platform.libc_ver()
+    if name == "glibc" and tuple(map(int, version.split(".")[:2])) < OLDEST_GLIBC:
+        needs = _("Qt needs glibc 2.34 or later, as in Ubuntu 22.04. This system has %s.")
+        sys.exit(needs % version)
 
 
 def install_qt_libraries() -> None:
-    missing = [name for name in QT_LIBRARIES if not ctypes.util.find_library(name)]
-    if not missing:
-        return
-    packages = [QT_LIBRARIES[name] for name in missing]
+    """Where this fails, the app itself names what is missing."""
+    from explorer.qt_libraries import missing
+
+    packages = list(missing().values())
     sudo = [] if os.geteuid() == 0 else ["sudo"]
-    if all(map(shutil.which, [*sudo, "apt-get"])):
+    if packages and all(map(shutil.which, [*sudo, "apt-get"])):
         tell(_("Qt needs these packages to open a window, so installing: %s") % " ".join(packages))
         subprocess.call([*sudo, "apt-get", "update", "-qq"], stdout=sys.stderr)
-        if not subprocess.call([*sudo, "apt-get", "install", "-y", *packages], stdout=sys.stderr):
-            return
-    names = " ".join(f"lib{name}" for name in missing)
-    tell(_("Qt needs these libraries to open a window. Please install: %s") % names)
+        subprocess.call([*sudo, "apt-get", "install", "-y", *packages], stdout=sys.stderr)
 
 
 def install(extras: str) -> None:
@@ -59,29 +58,40 @@ def install(extras: str) -> None:
         return
     tell(_("Setting up %s. This happens once, and takes a minute or two.") % ENVIRONMENT)
     if not any(ENVIRONMENT.glob("installed-*")):
-        venv.create(ENVIRONMENT, with_pip=True)
+        # A copy of an interpreter can lose its shared library. Windows restricts links.
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=not WINDOWS)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     subprocess.check_call([*pip, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr)
     stamp.touch()
 
 
+def hand_over(arguments: list[str]) -> int:
+    """Ctrl+C is the app's to handle: the window keeps its study before it closes."""
+    command = [str(PYTHON), "-m", *arguments]
+    if not WINDOWS:
+        os.execv(PYTHON, command)
+    signal.signal(signal.SIGINT, lambda number, frame: None)
+    return subprocess.call(command)
+
+
 def tell(text: str) -> None:
-    print(text, file=sys.stderr)
+    print(text, file=sys.stderr, flush=True)
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036  (this script runs before anything checks)
-        sys.exit(_("Descent Explorer needs Python 3.11 or later."))
     command = arguments[0] if arguments else ""
-    if sys.platform == "linux" and command not in {"train", "predict", "columns", "--help", "-h"}:
-        install_qt_libraries()
+    if sys.platform == "linux":
+        check_glibc()
+        if command not in WITHOUT_A_WINDOW:
+            install_qt_libraries()
     try:
-        install("[test]" if command == "test" else "")
+        install(f"[{command}]" if command in CHORES else "")
     except subprocess.CalledProcessError:
         sys.exit(_("The set-up failed. The lines above say why."))
-    if command == "test":
-        return subprocess.call([PYTHON, "-m", "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
-    return subprocess.call([PYTHON, "-m", "explorer", *arguments])
+    if command in CHORES:
+        os.chdir(ROOT)
+        return hand_over([*CHORES[command], *arguments[1:]])
+    return hand_over(["explorer", *arguments])
 
 
 if __name__ == "__main__":

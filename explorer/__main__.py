@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from explorer import child
+from explorer.messages import Message, say
 from explorer.messages.language import set_language, system_language
 
 _COMMANDS = ("train", "predict", "columns")
@@ -18,9 +19,25 @@ def main() -> int:
         from explorer.cli.main import run
 
         return run(arguments)
+    if sys.platform == "linux" and (obstacle := _obstacle_to_a_window()):
+        print(obstacle, file=sys.stderr)
+        return 2
     from explorer.gui.app import launch
 
     return launch(Path(arguments[0]) if arguments else None)
+
+
+def _obstacle_to_a_window() -> Message | None:
+    from explorer.qt_libraries import keeping_the_window_shut
+
+    if missing := keeping_the_window_shut():
+        return say(
+            "The window needs libraries that this system lacks: {libraries}. "
+            "On Debian and Ubuntu, install them with: sudo apt install {packages}",
+            libraries=", ".join(missing),
+            packages=" ".join(missing.values()),
+        )
+    return None
 
 
 if __name__ == "__main__":

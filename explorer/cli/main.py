@@ -1,6 +1,7 @@
 """Runs a command, and turns whatever goes wrong into a sentence and an exit status."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -39,7 +40,8 @@ def _command(flags: argparse.Namespace) -> int:
         sys.stdout.flush()
     except OSError as error:  # files report their own errors, so this is the output
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit flushes again
-        if isinstance(error, BrokenPipeError):
-            raise
+        closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+        if closed_on_windows or isinstance(error, BrokenPipeError):
+            raise BrokenPipeError from error
         raise file_error(_("the output"), error, writing=True) from error
     return status

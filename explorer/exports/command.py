@@ -1,11 +1,9 @@
 """The command line that repeats a run."""
 
-import os
-import shlex
-import subprocess
 from dataclasses import replace
 
 from explorer.declared import Form
+from explorer.exports.shell import shell_line
 from explorer.model.descent import Outcome
 from explorer.model.settings import AUTO
 from explorer.study.run import Moment
@@ -34,8 +32,7 @@ def command_words(moment: Moment) -> list[str]:
 
 
 def command_line(moment: Moment) -> str:
-    words = ["descent-explorer", *command_words(moment)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return shell_line(["descent-explorer", *command_words(moment)])
 
 
 def _reading_words(options: ReadOptions) -> list[str]:

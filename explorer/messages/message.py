@@ -3,15 +3,18 @@
 import errno
 import os
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Integral
+from pathlib import Path
 from typing import cast
 
 from explorer.messages.language import ENGLISH, catalogue, language
 from explorer.messages.numbers import format_count, format_number
 
 LISTED_ITEMS = 8
+_ACCESS_DENIED, _SHARING_VIOLATION, _LOCK_VIOLATION = 5, 32, 33  # Windows' own error codes
 _ENDS_WITH_COMMA_NUMBER = re.compile(r"\d,\d[\d.e−]*$")
 
 
@@ -102,6 +105,23 @@ _FILE_CAUSES = {
 
 def file_error(path: os.PathLike[str] | str, error: OSError, *, writing: bool = False) -> UserError:
     cause = _FILE_CAUSES.get(error.errno or 0, error.strerror or str(error))
+    if sys.platform == "win32" and error.errno == errno.EACCES:
+        cause = _denial_on_windows(Path(path), getattr(error, "winerror", None), writing) or cause
     if writing:
         return UserError(say("Could not write {path}: {cause}.", path=path, cause=cause))
     return UserError(say("Could not read {path}: {cause}.", path=path, cause=cause))
+
+
+def _denial_on_windows(path: Path, code: int | None, writing: bool) -> Message | None:
+    """Windows says “permission denied” of a folder too, and of a file that a program holds."""
+    if not os.access(path, os.F_OK):
+        return None
+    if path.is_dir():
+        return _FILE_CAUSES[errno.EISDIR]
+    # A rename over an open file is denied, though the file itself may be written.
+    not_replaced = code == _ACCESS_DENIED and writing and os.access(path, os.W_OK)
+    if not_replaced or code in (_SHARING_VIOLATION, _LOCK_VIOLATION):
+        return say("it is open in another program, such as Excel. Close it there and try again")
+    if not writing:  # open() does not say which
+        return say("it is open in another program, such as Excel, or permission was denied")
+    return None

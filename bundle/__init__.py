@@ -1,0 +1,1 @@
+"""Builds the app for people who have no Python. It is not part of the package."""

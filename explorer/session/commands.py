@@ -13,7 +13,14 @@ from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 from explorer.session.view_state import DATA, DESCENT, MODEL
 from explorer.study.data.dataset import Dataset
-from explorer.study.experiments import alpha_sweep, by_alpha, by_method, method_comparison
+from explorer.study.experiments import (
+    alpha_sweep,
+    by_alpha,
+    by_method,
+    by_rule,
+    method_comparison,
+    race,
+)
 from explorer.study.predict.trained import model_on_show
 from explorer.study.run import Moment
 
@@ -103,6 +110,12 @@ def _experiment(
         go_to(DESCENT, study)
         runs = design(dataset, document.settings)
         study.playback.train([(document.selection, settings) for settings in runs], naming)
+
+
+def _race(study: OpenStudy) -> None:
+    if dataset := study.preparation.dataset:
+        go_to(DESCENT, study)
+        study.playback.race(race(dataset, study.document.settings), by_rule)
 
 
 def _restore(study: OpenStudy) -> None:
@@ -198,6 +211,12 @@ COMMANDS = {
         can_train,
         tip=say("Batch, momentum, mini-batch and stochastic, in turn"),
     ),
+    "race": Command(
+        say("Race the optimizers"),
+        on_study(_race),
+        can_train,
+        tip=say("Batch, momentum, Nesterov, AdaGrad, RMSProp and Adam, together from one start"),
+    ),
     "scalings": Command(
         say("Compare scalings"),
         on_study(lambda s: s.look(workspace=DESCENT, enlarged="scalings")),
@@ -245,7 +264,7 @@ COMMANDS = {
 
 # Groups of commands that stand together in menus.
 WORKSPACES = DATA, DESCENT, MODEL
-COMPARISONS = "sweep", "scalings", "methods"
+COMPARISONS = "sweep", "scalings", "methods", "race"
 RUN_EDITS = "restore_run", "delete_run"
 EXPORTS = "export", "export_theta", "export_report", "export_script", "export_costs", "predict"
 COPIES = "copy_equation", "copy_latex", "copy_formula", "copy_command"

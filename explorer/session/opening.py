@@ -52,13 +52,17 @@ def paste(session: Session) -> None:
         session.fail(UserError(say("Copy some cells from a spreadsheet first.")))
 
 
-def open_sample(session: Session, sample: Sample, lesson: Lesson | None = None) -> None:
+def open_sample(
+    session: Session, sample: Sample, lesson: Lesson | None = None, *, train: bool = False
+) -> None:
     def done(document: Document) -> None:
         study = session.open(replace(document, selection=sample.selection), session.next_view)
         if lesson:
             log = lesson.log_axes
             study.look(lesson=lesson, third=lesson.view, log_cost=log, log_epochs=log)
             study.playback.train(lesson.runs)
+        elif train:
+            study.playback.toggle()
 
     _load(session, partial(read_document, sample.source(), _USUAL), done)
 

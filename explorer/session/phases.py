@@ -13,6 +13,7 @@ from explorer.model.settings import Settings
 from explorer.session.jobs import Job
 from explorer.session.player import Player
 from explorer.study.data.selection import Selection
+from explorer.study.pace import Pace
 
 Choices = tuple[Selection, Settings]
 Naming = Callable[[Settings], Message]
@@ -23,7 +24,8 @@ class Programme:
     """What one command has still to play. All of it is one step of undo."""
 
     later: tuple[Choices, ...] = ()
-    naming: Naming | None = None  # a named set of runs plays fast
+    naming: Naming | None = None  # named runs that play in turn play fast
+    rivals: tuple[Settings, ...] = ()  # they play at the same time as the next run
     gesture: object = field(default_factory=object)
 
 
@@ -57,6 +59,7 @@ class Paused(Underway):
 
 @dataclass(frozen=True)
 class Replaying:
+    pace: Pace
     epoch: float
     at: float  # the time when it got there
 

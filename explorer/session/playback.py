@@ -1,10 +1,11 @@
 """Moves a study from one phase of a run to the next, and along the timeline."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from explorer.model.settings import Settings
 from explorer.session import edits
 from explorer.session.phases import (
     Choices,
@@ -20,8 +21,8 @@ from explorer.session.phases import (
 )
 from explorer.session.player import Player
 from explorer.study.explain.verdict import Fix
-from explorer.study.pace import INSTANT, paced
-from explorer.study.run import Run
+from explorer.study.pace import INSTANT, Pace
+from explorer.study.run import Moment, Run
 
 if TYPE_CHECKING:
     from explorer.session.study import OpenStudy
@@ -44,7 +45,7 @@ class Playback:
         """Train, pause or resume."""
         match self.phase:
             case Playing(player=player):
-                self._hold(player.descent.history.epoch)
+                self._hold(player.epoch)
             case Paused():
                 self._hold(None)
             case Waiting():
@@ -57,6 +58,12 @@ class Playback:
         self.stop()
         self._go_on(Programme(tuple(choices), naming))
 
+    def race(self, field: Sequence[Settings], naming: Naming) -> None:
+        """Play these all at once. The first is put on show."""
+        self.stop()
+        first = self._study.document.selection, field[0]
+        self._go_on(Programme((first,), naming, tuple(field[1:])))
+
     def train_from(self, run: Run, theta: Iterable[float]) -> None:
         self.train([(run.dataset.selection, replace(run.settings, start=tuple(theta)))])
 
@@ -68,7 +75,7 @@ class Playback:
             longer, programme = run.extended(fix.last_epoch), Programme()
             self._study.typos.clear()
             self._study.edit(edits.restore_run, longer, gesture=programme.gesture)
-            self._play(longer, programme, None)
+            self._play([longer], programme, None)
 
     def step(self) -> None:
         """One epoch on: along the timeline, else by the run in play, else in a new run."""
@@ -77,7 +84,7 @@ class Playback:
         if moment and study.view.epoch is not None and moment.epoch < moment.run.history.epoch:
             self.move(1)
         elif isinstance(phase, Underway):
-            self._hold(max(phase.player.until or 0, phase.player.descent.history.epoch) + 1)
+            self._hold(max(phase.player.until or 0, phase.player.epoch) + 1)
         elif not isinstance(phase, Waiting):
             self._wait(Programme(), stepping=True)
 
@@ -117,10 +124,26 @@ class Playback:
     def toggle_replay(self) -> None:
         if isinstance(self.phase, Replaying):
             self._enter(Idle())
-        elif isinstance(self.phase, Idle) and self._study.moment:
-            start = self._study.view.epoch or 0
+        elif isinstance(self.phase, Idle) and (moment := self._study.moment):
+            start, run = self._study.view.epoch or 0, moment.run
+            rivals = (each for each in self._study.document.runs if each.races(run))
+            pace = Pace([each.descent for each in (run, *rivals)])
             self.seek(start)
-            self._enter(Replaying(start, time.monotonic()))
+            self._enter(Replaying(pace, start, time.monotonic()))
+
+    def gliding(self, moment: Moment) -> Moment:
+        """The moment on show as the plots have it, which may be between two epochs."""
+        phase, run = self.phase, moment.run
+        if isinstance(phase, Replaying):
+            near = run.near(phase.epoch)
+        elif isinstance(phase, Underway) and run.number in phase.player.descents:
+            reached = phase.player.reached
+            if self._study.view.epoch is not None or reached >= moment.epoch:
+                return moment
+            near = run.near(reached)
+        else:
+            return moment
+        return near if near.glide or not near.epoch else moment
 
     def tick(self) -> None:
         study, phase = self._study, self.phase
@@ -138,8 +161,8 @@ class Playback:
     def follow_document(self) -> None:
         """A run in play that has been deleted, or undone, is stopped."""
         if isinstance(self.phase, Underway):
-            run = self._study.document.run(self.phase.player.number)
-            if run is None or run.descent is not self.phase.player.descent:
+            kept = {run.descent for run in self._study.document.runs}
+            if not kept.issuperset(self.phase.player.descents.values()):
                 self.stop()
 
     def _enter(self, phase: Phase) -> None:
@@ -160,32 +183,37 @@ class Playback:
         self._wait(replace(programme, later=tuple(rest)))
 
     def _start(self, waiting: Waiting) -> None:
-        study, naming = self._study, waiting.programme.naming
+        study, programme = self._study, waiting.programme
         if study.obstacle:
             self.stop()
         elif dataset := study.preparation.dataset:
-            settings, number = study.document.settings, study.document.next_number
-            run = Run(dataset, settings, number, f"{number}: {naming(settings)}" if naming else "")
+            field, naming = (study.document.settings, *programme.rivals), programme.naming
+            runs = [
+                Run(dataset, settings, number, f"{number}: {naming(settings)}" if naming else "")
+                for number, settings in enumerate(field, study.document.next_number)
+            ]
             # Where an epoch has many updates, stepping starts before the first, to show each.
-            first = int(run.plan.rule.updates_per_epoch == 1)
-            self._play(run, waiting.programme, first if waiting.stepping else None)
+            first = int(runs[0].plan.rule.updates_per_epoch == 1)
+            self._play(runs, programme, first if waiting.stepping else None)
 
-    def _play(self, run: Run, programme: Programme, until: int | None) -> None:
-        self._study.edit(edits.put_run, run, gesture=programme.gesture)
-        player = Player(run, self._speed(programme), until)
+    def _play(self, runs: Sequence[Run], programme: Programme, until: int | None) -> None:
+        for run in runs:
+            self._study.edit(edits.put_run, run, gesture=programme.gesture)
+        player = Player(runs, self._speed(programme), until)
         job = self._study.jobs.start(None, player.play)
         self._enter((Playing if until is None else Paused)(programme, player, job))
-        self.show(run.number)
+        self.show(player.number)
 
     def _hold(self, until: int | None) -> None:
         if isinstance(phase := self.phase, Underway):
             phase.player.until = until
             self._enter((Playing if until is None else Paused)(*vars(phase).values()))
-            self.show(phase.player.number)
+            shown = self._study.view.shown
+            self.show(shown if shown and shown in phase.player.descents else phase.player.number)
 
     def _speed(self, programme: Programme) -> str:
         speed = self._study.view.speed
-        return "fast" if programme.naming and speed != INSTANT else speed
+        return "fast" if programme.naming and not programme.rivals and speed != INSTANT else speed
 
     def _show_epoch(self, epoch: int) -> None:
         self._end_replay()
@@ -201,6 +229,6 @@ class Playback:
         moment, speed, now = self._study.moment, self._study.view.speed, time.monotonic()
         last = moment.run.history.epoch if moment else 0
         speed = "fast" if speed == INSTANT else speed
-        epoch = paced(replaying.epoch, last, now - replaying.at, speed)
+        epoch = replaying.pace.after(replaying.epoch, now - replaying.at, speed)
         self.seek(int(epoch))
-        self._enter(Replaying(epoch, now) if epoch < last else Idle())
+        self._enter(Replaying(replaying.pace, epoch, now) if epoch < last else Idle())

@@ -32,6 +32,7 @@ class OpenStudy:
         self.preparation = Preparation(jobs)
         self.playback = Playback(self)
         self.moment: Moment | None = None  # of the run on show; it holds still within a tick
+        self._gliding: Moment | None = None
         self._follow()
 
     @property
@@ -87,6 +88,12 @@ class OpenStudy:
         """The moment on show or, before the first run, the start of the one to come."""
         preview = self.preparation.preview
         return self.moment or (preview.end() if preview else None)
+
+    @property
+    def pictured(self) -> Moment | None:
+        """`drawn` as the plots have it: while it plays, on its way from one epoch to the next."""
+        drawn = self.drawn
+        return self._gliding if self.moment and drawn is self.moment else drawn
 
     @property
     def usable(self) -> Moment | None:
@@ -149,3 +156,6 @@ class OpenStudy:
             moment = Moment(run, view.epoch, view.update)
         if moment != self.moment:  # an equal one has its θ worked out already
             self.moment = moment
+        gliding = self.moment and self.playback.gliding(self.moment)
+        if gliding != self._gliding:
+            self._gliding = gliding

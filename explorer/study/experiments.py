@@ -1,9 +1,11 @@
 """Sets of runs that answer one question each."""
 
 from dataclasses import replace
+from typing import Any
 
 from explorer.messages import Message, say
 from explorer.model.methods import METHODS
+from explorer.model.optimizers import OPTIMIZERS, PLAIN
 from explorer.model.settings import AUTO, Settings
 from explorer.study.data.dataset import Dataset
 from explorer.study.run import make_plan
@@ -12,6 +14,8 @@ _SWEEP = 1.05, 0.005, 0.05, 0.95, 0.5  # shares of the stable limit; the sound o
 _OPEN_SWEEP = 10, 1e-4, 1e-3, 1, 0.03  # with no limit: shares of the way that θ has to go
 _SWEEP_EPOCHS = 2_000
 _METHOD_EPOCHS = 200
+_RACE_EPOCHS = 300, 5_000
+_UNTUNED: dict[str, Any] = {"alpha": AUTO, "momentum": 0.0, "decay": 0.0}
 _ROW_BUDGET = 2_000_000  # for runs that visit every row in every epoch
 
 
@@ -41,6 +45,25 @@ def method_comparison(dataset: Dataset, settings: Settings) -> list[Settings]:
         replace(batch, method="minibatch", batch_size=size),
         replace(batch, method="sgd"),
     ]
+
+
+def race(dataset: Dataset, settings: Settings) -> list[Settings]:
+    """Each update rule at its automatic α, on all the rows, from one start, for as many epochs.
+
+    Unless they are given, those are as many as plain descent needs, within bounds.
+    """
+    batch = replace(settings.with_method("batch").changed(optimizer=PLAIN), **_UNTUNED)
+    if settings.epochs == AUTO:
+        least, most = _RACE_EPOCHS
+        batch = replace(batch, epochs=max(least, min(most, make_plan(dataset, batch).epochs)))
+    others = (batch.changed(optimizer=name) for name in OPTIMIZERS if name != PLAIN)
+    return [batch, replace(batch, momentum=AUTO), *others]
+
+
+def by_rule(settings: Settings) -> Message:
+    return (
+        by_method(settings) if settings.optimizer == PLAIN else OPTIMIZERS[settings.optimizer].title
+    )
 
 
 def by_alpha(settings: Settings) -> Message:

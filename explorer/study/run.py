@@ -19,6 +19,7 @@ from explorer.model.settings import Settings
 from explorer.model.updates import Updates, first_updates
 from explorer.study.data.dataset import Dataset
 
+_GLIDING_EPOCHS = 128  # later ones pass too quickly for it to show
 OUTCOMES = {
     Outcome.CONVERGED: say("converged"),
     Outcome.UNFINISHED: say("unfinished"),
@@ -112,6 +113,21 @@ class Run:
         descent.extend(last_epoch)
         return Run(self.dataset, settings, self.number, self.name, self.hidden, descent)
 
+    def races(self, other: "Run") -> bool:
+        """Whether it is another run, on show, from the same start down the same bowl."""
+        alike = self.bowl is other.bowl and self.descent.last_epoch == other.descent.last_epoch
+        same_start = alike and np.array_equal(self.plan.start.theta, other.plan.start.theta)
+        return same_start and self != other and not self.hidden
+
+    def near(self, epoch: float) -> "Moment":
+        """What a frame can show of this point in time: early epochs glide into the next."""
+        history = self.history
+        whole = history.nearest_quick(int(epoch))
+        glides = whole < epoch < whole + 1 <= min(_GLIDING_EPOCHS, history.epoch)
+        if glides and history.nearest_quick(whole + 1) == whole + 1:
+            return Moment(self, whole, glide=epoch - whole)
+        return Moment(self, whole)
+
     def end(self) -> "Moment":
         return Moment(self, self.history.epoch)
 
@@ -121,6 +137,11 @@ class Moment:
     run: Run
     epoch: int
     update: int = 0  # how many updates into the next epoch
+    glide: float = 0.0  # for plots in motion: the share of the straight way to the next epoch's θ
+
+    @property
+    def whole(self) -> "Moment":
+        return replace(self, glide=0.0) if self.glide else self
 
     @cached_property
     def position(self) -> Position:
@@ -134,11 +155,13 @@ class Moment:
     @cached_property
     def theta(self) -> Floats:
         theta: Floats = self.updates.thetas[self.update] if self.update else self.position.theta
+        if self.glide:
+            return theta + self.glide * (self.run.history.at(self.epoch + 1).theta - theta)
         return theta
 
     @cached_property
     def cost(self) -> float:
-        return self.run.bowl.cost(self.theta) if self.update else self.position.cost
+        return self.run.bowl.cost(self.theta) if self.update or self.glide else self.position.cost
 
     @cached_property
     def coefficients(self) -> Floats:
@@ -156,6 +179,12 @@ class Moment:
             return ending
         arrived = self.run.bowl.distance(self.theta) <= CONVERGED
         return Outcome.CONVERGED if arrived else Outcome.STOPPED
+
+    def beside(self, other: Run) -> "Moment":
+        """Where another run is meanwhile. Once this one has ended, that is at its own end."""
+        if self.run.outcome and self.epoch == self.run.history.epoch:
+            return other.end()
+        return other.near(self.epoch + self.glide)
 
     def fitted(self, X: Floats) -> Floats:
         """Quick predictions for views. Exports use the scaled θ, which keeps more digits."""

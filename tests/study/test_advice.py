@@ -9,7 +9,6 @@ from explorer.study.explain.advice import alpha_scale, forecast_sentence
 from explorer.study.explain.coefficients import equation_at, statistics
 from explorer.study.explain.verdict import judge, outlook
 from explorer.study.lessons import LESSONS
-from explorer.study.pace import paced
 from explorer.study.run import Moment, Run, make_plan
 from explorer.tables.reader import read_table
 from tests.helpers import dataset_of, finished, houses_dataset, penguins_dataset, table_of
@@ -159,11 +158,3 @@ def test_undefined_statistics_say_why(text, reason, undefined):
     found = statistics(finished(dataset_of(table_of(text))))
     assert reason in " ".join(map(str, found.remarks))
     assert [row.count(UNDEFINED) for row in found.grid.rows] == undefined
-
-
-def test_a_run_plays_over_a_few_seconds_with_early_epochs_slowest():
-    assert 1 <= paced(0, 2000, 0.5, "normal") < 10
-    assert paced(paced(0, 2000, 1, "normal"), 2000, 1, "normal") == pytest.approx(
-        paced(0, 2000, 2, "normal")
-    )
-    assert paced(0, 2000, 4.01, "normal") == paced(0, 2000, 0, "instant") == 2000

@@ -32,10 +32,11 @@ class Welcome(QFrame):
             starts.append(button(_("Continue the last study"), resume, kept_title(last)))
         first = partial(open_sample, session, LESSONS[0].sample, LESSONS[0])
         starts.append(button(_("Take the first lesson"), first))
-        invitation = label(_("Or try a sample"), "muted")
+        invitation = label(_("Or watch it on a sample"), "muted")
         invitation.setContentsMargins(0, 18, 0, 0)
+        watch = partial(open_sample, session, train=True)
         samples = [
-            button(str(sample.title), partial(open_sample, session, sample), str(sample.credit))
+            button(str(sample.title), partial(watch, sample), str(sample.credit))
             for sample in SAMPLES
         ]
         for line in (*lines, invitation):

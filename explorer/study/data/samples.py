@@ -49,4 +49,5 @@ STACKLOSS = Sample(
     say("21 days of losses at a chemical plant. K. A. Brownlee, 1965; public domain."),
     Selection("STACKLOSS", ("AIRFLOW", "WATERTEMP", "ACIDCONC")),
 )
-SAMPLES = (HOUSES, ENGEL, PENGUINS, STACKLOSS)
+# The first has one feature, so that its fit is a line and its surface is the whole of J.
+SAMPLES = (replace(HOUSES, selection=HOUSES.using("area")), ENGEL, PENGUINS, STACKLOSS)

@@ -1,0 +1,73 @@
+import pytest
+from numpy.testing import assert_array_equal
+
+from explorer.session.opening import open_sample
+from explorer.study.data.samples import SAMPLES
+from tests.helpers import finished
+
+
+def watch(script):
+    """What the plots and the figures were given, frame by frame."""
+    seen, study = [], script.study
+
+    def ended():
+        if study.moment:
+            epochs = [run.history.epoch for run in study.document.runs]
+            seen.append((study.pictured, study.moment, epochs))
+        return not study.playback.active
+
+    script.until(ended)
+    return seen
+
+
+@pytest.fixture(autouse=True)
+def brief(monkeypatch):
+    monkeypatch.setattr("explorer.study.pace.SPEEDS", {"normal": ("", 0.6), "instant": ("", 0)})
+
+
+def test_the_first_sample_glides_live_and_in_replay_while_figures_stay_whole(script):
+    script.session = type(script.session)(script)  # at the normal speed
+    open_sample(script.session, SAMPLES[0], train=True)
+    script.until(lambda: script.study)
+    live = watch(script)
+    script.study.playback.toggle_replay()
+    for seen in (live, watch(script)):
+        times = [pictured.epoch + pictured.glide for pictured, _moment, _epochs in seen]
+        assert times == sorted(times)
+        assert any(0 < time < 1 for time in times)
+        assert not any(moment.glide for _pictured, moment, _epochs in seen)
+        assert script.study.pictured == script.run.end()
+    assert script.run.dataset.features == ("area",)
+    assert_array_equal(script.run.history.costs, finished(script.run.dataset).history.costs)
+
+
+def test_a_race_keeps_six_rules_in_step_from_one_start_and_is_one_undo(at_houses):
+    script = at_houses
+    script.set(method="sgd", decay=0.1, epochs=200)
+    script.study.look(speed="normal")
+    before = script.document
+    script.begin("race")
+    seen, runs = watch(script), script.document.runs
+    names = ["batch", "momentum", "Nesterov", "AdaGrad", "RMSProp", "Adam"]
+    assert [run.name.split(": ")[1] for run in runs] == names
+    assert any(0 < min(epochs) == max(epochs) < 200 for *_moments, epochs in seen)
+    for run in runs:
+        assert_array_equal(run.plan.start.theta, runs[0].plan.start.theta)
+        alone = finished(run.dataset, **vars(run.settings))
+        assert_array_equal(run.history.costs, alone.history.costs)
+    assert runs[0].near(1.5).beside(runs[5]) == runs[5].near(1.5)
+    script.do("undo")
+    assert script.document == before
+
+
+def test_deleting_one_racer_stops_the_race(at_houses):
+    script = at_houses
+    script.study.look(speed="normal")
+    script.begin("step")
+    script.begin("race")
+    script.until(lambda: script.document.runs)
+    script.begin("train")  # pauses
+    runs = script.document.runs
+    script.study.playback.show(4)
+    script.do("delete_run")
+    assert {run.outcome for run in runs} == {"stopped"}

@@ -28,6 +28,8 @@ _STYLES: dict[Mark, dict[str, Any]] = {
     Mark.DOT: {"linestyle": "", "marker": "o", "markersize": 7},
     Mark.CROSS: {"linestyle": "", "marker": "x", "markersize": 8, "markeredgewidth": 2},
     Mark.STAR: {"linestyle": "", "marker": "*", "markersize": 12},
+    Mark.RING: {"linestyle": "", "marker": "o", "markersize": 8, "fillstyle": "none"},
+    Mark.HANDLE: {"linestyle": "", "marker": "o", "markersize": 7},
     Mark.SEGMENTS: {"linewidth": 1.0},
 }
 
@@ -82,6 +84,9 @@ def _plot(axes: Any, chart: Chart, series: Series) -> Any:
     (x, y), colour = chart.places(series), LIGHT.colour(series.ink)
     if series.mark is Mark.AREA:
         return axes.fill(x, y, color=colour, alpha=series.opacity)[0]
+    if series.mark is Mark.BOXES:
+        sizes = {"width": x[1::2] - x[::2], "height": y[1::2] - y[::2], "bottom": y[::2]}
+        return axes.bar(x[::2], **sizes, align="edge", color=colour, alpha=series.opacity)
     if series.mark is Mark.SEGMENTS:
         x, y = (np.insert(each, slice(2, None, 2), np.nan) for each in (x, y))
     return axes.plot(x, y, color=colour, alpha=series.opacity, **_STYLES[series.mark])[0]

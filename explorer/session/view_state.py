@@ -22,6 +22,8 @@ class ViewState:
     page: str = _saved("coefficients")  # of the Model workspace
     enlarged: str | None = _saved(None)  # the view that fills the workspace
     zooms: Mapping[str, tuple[Axis, Axis]] = field(default_factory=dict)  # by plot
+    held: Mapping[str, tuple[Axis, Axis]] = field(default_factory=dict)  # still, during a drag
+    selected_rows: frozenset[int] = frozenset()
     more: bool = False
     feature_filter: str = ""
     marked_row: int | None = None

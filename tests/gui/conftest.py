@@ -2,7 +2,8 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from explorer.gui.dialogs import modal
@@ -57,14 +58,18 @@ class User:
     def card(self, key):
         return next(card for card in self.window.findChildren(Card) if card.key == key)
 
-    def drag(self, canvas, start, end, settle=True):
+    def drag(self, canvas, start, end, settle=True, modifier=Qt.KeyboardModifier.NoModifier):
         """With the real pointer events, between two places of a plot."""
         left, viewport = Qt.MouseButton.LeftButton, canvas.viewport()
-        self.qtbot.mousePress(viewport, left, pos=canvas.pixel_of(start))
+        self.qtbot.mousePress(viewport, left, modifier, canvas.pixel_of(start))
         for share in (0.5, 1):
-            self.qtbot.mouseMove(viewport, canvas.pixel_of(start + (end - start) * share))
+            at = QPointF(canvas.pixel_of(start + (end - start) * share))
+            move = QMouseEvent(
+                QEvent.Type.MouseMove, at, at, Qt.MouseButton.NoButton, left, modifier
+            )
+            QApplication.sendEvent(viewport, move)
             self.frame()
-        self.qtbot.mouseRelease(viewport, left, pos=canvas.pixel_of(end))
+        self.qtbot.mouseRelease(viewport, left, modifier, canvas.pixel_of(end))
         if settle:
             self.settle()
 

@@ -94,3 +94,15 @@ def test_keys_zoom_pan_and_reset(at_houses):
     user.qtbot.keyClick(canvas, "0")
     user.settle()
     assert canvas.chart.x == whole
+
+
+def test_a_box_selects_rows_by_pointer_or_by_keys_and_rings_them(at_houses):
+    user, canvas, shift = at_houses, at_houses.card("fit").canvas, Qt.KeyboardModifier.ShiftModifier
+    user.press("R")
+    left = QPointF(float(canvas.chart.x.place(380.0)), 0.01)
+    user.drag(canvas, left, QPointF(0.999, 0.999), modifier=shift)
+    assert user.study.view.selected_rows == {0, 4}  # the prices 400 and 540
+    assert [len(each.x) for each in canvas.chart.series if each.mark is Mark.RING] == [2]
+    user.qtbot.keyClick(canvas, Qt.Key.Key_PageDown)
+    user.qtbot.keyClick(canvas, Qt.Key.Key_Return, shift)
+    assert user.study.view.selected_rows == {0, 3, 4}  # and the lowest, 232

@@ -88,6 +88,7 @@ def test_any_edits_undone_give_back_the_first_document(script, houses, steps):
     script.study.undo_list = type(script.study.undo_list)(first := script.document)
     for step in steps:
         take(script, step)
+    script.study.typos.clear()
     last, depth = script.document, len(script.study.undo_list.past)
     for _ in range(depth):
         script.study.undo()

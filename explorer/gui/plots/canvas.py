@@ -12,10 +12,10 @@ from PySide6.QtGui import QColor, QPainter
 
 from explorer.arrays import Floats
 from explorer.gui import theme
-from explorer.gui.plots.marks import Points, item_for
+from explorer.gui.plots.marks import Boxes, Points, item_for
 from explorer.messages import shortened
 from explorer.study.charts.axis import Axis
-from explorer.study.charts.chart import Chart, Mark, Series, tag_places
+from explorer.study.charts.chart import Chart, Mark, Spot, tag_places
 from explorer.study.charts.palette import Ink
 
 _NEAR_PIXELS = 14
@@ -54,6 +54,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self._probe = self._added(Points())
         self._probe.setZValue(1000)
         self._probe.hide()
+        self._selection = self._added(Boxes())
         self._box.sigResized.connect(self.resized)
 
     @property
@@ -133,23 +134,27 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             connect="pairs",
         )
 
-    def nearest(self, at: QPointF) -> tuple[Series, int] | None:
-        best, least = None, float(_NEAR_PIXELS)
-        for series in self.chart.series if self.chart else ():
-            if series.tip and self.chart and np.size(series.x):
-                x, y = self.chart.x.place(series.x), self.chart.y.place(series.y)
-                away = np.hypot((x - at.x()) * self._box.width(), (y - at.y()) * self._box.height())
-                if away.min() <= least:
-                    best, least = (series, int(away.argmin())), away.min()
-        return best
+    def spot(self, at: QPointF) -> Spot | None:
+        """With the nearest point in reach. One that can be dragged comes first."""
+        if (chart := self.chart) is None:
+            return None
+        found, (width, height) = [], self.frame_size
+        for series in chart.series:
+            if (series.tip or series.handle) and np.size(series.x):
+                x, y = chart.x.place(series.x), chart.y.place(series.y)
+                away = np.hypot((x - at.x()) * width, (y - at.y()) * height)
+                if away.min() <= _NEAR_PIXELS:
+                    rank = series.mark is not Mark.HANDLE, not series.handle, away.min()
+                    found.append((rank, series, int(away.argmin())))
+        nearest = min(reversed(found), key=lambda each: each[0])[1:] if found else (None, 0)
+        return Spot(chart, at.x(), at.y(), *nearest)
 
     def tip_at(self, at: QPointF) -> str:
-        if not self.chart or not inside(at):
+        if not inside(at) or (spot := self.spot(at)) is None:
             return ""
-        if (found := self.nearest(at)) and found[0].tip:
-            return found[0].tip(found[1])
-        x, y, readout = self.chart.x, self.chart.y, self.chart.readout
-        return readout(x.value_at(at.x()), y.value_at(at.y())) if readout else ""
+        if spot.series and spot.series.tip:
+            return spot.series.tip(spot.index)
+        return spot.chart.readout(spot.x, spot.y) if spot.chart.readout else ""
 
     def pixel_of(self, at: QPointF) -> QPoint:
         pixel: QPoint = self.mapFromScene(self._box.mapViewToScene(at))
@@ -165,6 +170,12 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             colour = QColor(theme.current()["accent"])
             self._probe.draw(Mark.CROSS, x, y, colour, self.devicePixelRatio())
         self._probe.setVisible(at is not None)
+
+    def show_box(self, *corners: QPointF) -> None:
+        colour = QColor(theme.current()["accent"])
+        colour.setAlphaF(0.15)
+        x, y = np.reshape([each.toTuple() for each in corners], (-1, 2)).T
+        self._selection.draw(Mark.BOXES, x, y, colour, self.devicePixelRatio())
 
     def _forward(self, event: QEvent) -> None:
         self.handle(event)

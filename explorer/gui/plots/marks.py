@@ -7,8 +7,8 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import renderSymbol
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPixmap
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPixmap
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from explorer.arrays import Floats
@@ -29,7 +29,10 @@ _SYMBOLS = {
     Mark.DOT: ("o", 10),
     Mark.CROSS: ("x", 12),
     Mark.STAR: ("star", 16),
+    Mark.RING: ("ring", 13),
+    Mark.HANDLE: ("handle", 17),
 }
+_HOLES = {"ring": 0.37, "handle": 0.38}
 _FEW_POINTS = 30
 _FINEST = 400  # steps across a plot; a line needs no more detail than this
 
@@ -65,7 +68,41 @@ class Points(pg.GraphicsObject):  # type: ignore[misc]
 @lru_cache(maxsize=256)
 def _picture(symbol: str, size: int, rgba: int, ratio: float) -> QPixmap:
     brush = QBrush(QColor.fromRgba(rgba))
-    return QPixmap.fromImage(renderSymbol(symbol, size, QPen(_Pen.NoPen), brush, dpr=ratio))
+    shape = _ring(_HOLES[symbol], symbol == "handle") if symbol in _HOLES else symbol
+    return QPixmap.fromImage(renderSymbol(shape, size, QPen(_Pen.NoPen), brush, dpr=ratio))
+
+
+def _ring(hole: float, dotted: bool) -> QPainterPath:
+    path = QPainterPath()
+    for radius in (0.5, hole, 0.22 * dotted):
+        path.addEllipse(QPointF(), radius, radius)
+    return path
+
+
+class Boxes(pg.GraphicsObject):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self._boxes = PrimitiveArray(QRectF, 4)
+        self._colour = QColor()
+
+    def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor, ratio: float) -> None:
+        self._boxes.resize(len(x) // 2)
+        sizes = x[1::2] - x[::2], y[1::2] - y[::2]
+        self._boxes.ndarray()[:] = np.column_stack([x[::2], y[::2], *sizes])
+        self._colour = colour
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, 1, 1)
+
+    def paint(self, painter: QPainter, *_options: Any) -> None:
+        edge = QColor(self._colour)
+        edge.setAlphaF(min(1.0, edge.alphaF() * 3))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(_pen(edge, 1, _Pen.SolidLine))
+        painter.setBrush(self._colour)
+        if len(self._boxes):
+            painter.drawRects(*self._boxes.drawargs())
 
 
 class Area(QGraphicsPathItem):
@@ -103,5 +140,5 @@ def _pen(colour: QColor, width: float, style: Qt.PenStyle) -> QPen:
     return pen
 
 
-def item_for(mark: Mark) -> type[Points | Area | Line]:
-    return Points if mark in _SYMBOLS else Area if mark is Mark.AREA else Line
+def item_for(mark: Mark) -> type:
+    return Points if mark in _SYMBOLS else {Mark.AREA: Area, Mark.BOXES: Boxes}.get(mark, Line)

@@ -10,7 +10,15 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 from explorer.gui import theme
 from explorer.gui.controls.choices import Choice
 from explorer.gui.controls.containers import order_tabs
-from explorer.gui.controls.widgets import check_box, icon_button, label, menu_button, row
+from explorer.gui.controls.widgets import (
+    check_box,
+    icon_button,
+    label,
+    literal,
+    menu_button,
+    row,
+    tooltip,
+)
 from explorer.gui.driver import Driver
 from explorer.gui.panels.card import Card
 from explorer.gui.plots.canvas import Canvas
@@ -30,8 +38,11 @@ _KEYS = {
     Mark.CROSS: "✕",
     Mark.STAR: "★",
     Mark.THIN: "─",
+    Mark.BOXES: "■",
+    Mark.RING: "○",
+    Mark.HANDLE: "◉",
 }
-_PICK_LETTERS = 22
+_PICK_LETTERS = 26
 
 
 def legend(chart: Chart) -> str:
@@ -108,15 +119,20 @@ class PlotCard(Card):
                 widget.offer(control.options)
                 widget.choose(control.value)
         self._offered = offered
-        if self._laid_out != (laid_out := (self.width(), [each.field for each in offered])):
+        wanted = [each for each in offered if not self._is_tucked(each)]
+        if self._laid_out != (laid_out := (self.width(), [each.field for each in wanted])):
             self._laid_out = laid_out
-            self._fit_controls()
+            self._fit_controls(wanted)
 
-    def _fit_controls(self) -> None:
+    def _is_tucked(self, control: Control) -> bool:
+        tucked = isinstance(control, Toggle) and control.tucked
+        return tucked and not getattr(self.study.view, control.field)
+
+    def _fit_controls(self, wanted: list[Control]) -> None:
         """A tick box for which there is no room waits in the menu."""
         room = self.width() - self.heading.sizeHint().width() - 4 * self.enlarge.sizeHint().width()
         shown = set()
-        for control in self._offered:
+        for control in wanted:
             room -= self.controls[control.field].sizeHint().width() + 6
             if isinstance(control, Pick) or room >= 0:
                 shown.add(control.field)
@@ -138,7 +154,10 @@ class PlotCard(Card):
                 action = menu.addAction(str(control.title))
                 action.setCheckable(True)
                 action.setChecked(getattr(self.study.view, control.field))
+                action.setToolTip(tooltip(control.tip))
                 action.toggled.connect(self._setter(control.field))
+        for entry in self.plot.actions(self.study):
+            menu.addAction(literal(entry.title), entry.act)
         menu.addSeparator()
         menu.addAction(_("Zoom in (+, or the wheel)"), partial(self.pointer.zoom_by, 1))
         menu.addAction(_("Zoom out (−)"), partial(self.pointer.zoom_by, -1))

@@ -1,18 +1,19 @@
-"""Turns the mouse and the keys over a canvas into tips, clicks, zooms and pans."""
+"""Turns the mouse and the keys over a canvas into tips, clicks, drags, zooms and pans."""
 
 from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QInputEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from explorer.gui.plots.canvas import Canvas, inside
-from explorer.session.plots.plot import Plot
+from explorer.session.plots.plot import Drag, Plot
 from explorer.session.study import OpenStudy
-from explorer.study.charts.chart import Chart
+from explorer.study.charts.chart import Spot
+from explorer.study.charts.picking import stops
 
-_Key, _Event = Qt.Key, QEvent.Type
+_Key, _Event, _Cursor = Qt.Key, QEvent.Type, Qt.CursorShape
 _KEY_PIXELS = 6
 _KEY_PAN = 0.1  # of the frame
 _ZOOM_STEP = 1.25
@@ -23,17 +24,19 @@ _MOVES = {
     _Key.Key_Down: (0, -1),
 }
 _ZOOMS = {_Key.Key_Plus: 1, _Key.Key_Equal: 1, _Key.Key_Minus: -1}
+_JUMPS = {_Key.Key_PageDown: 1, _Key.Key_PageUp: -1}
 
 
 class Pointer(QObject):
-    """Arrows move a probe over the plot, and Enter clicks with it."""
+    """The keys move a probe: Enter clicks with it, and Space picks up and puts down."""
 
     def __init__(self, canvas: Canvas, plot: Plot, study: Callable[[], OpenStudy]) -> None:
         super().__init__(canvas)
         self._canvas, self._plot, self._study = canvas, plot, study
         self._probe = QPointF(0.5, 0.5)
-        self._pressed: tuple[QPointF, Chart] | None = None  # where, and on what frame
-        self._panning = False
+        self._stop = -1
+        self._start: Spot | None = None
+        self._drag: Drag | None = None
         canvas.handle = self._handle
 
     def zoom_by(self, steps: float, around: QPointF | None = None) -> None:
@@ -50,59 +53,118 @@ class Pointer(QObject):
         elif isinstance(event, QMouseEvent):
             self._mouse(event, self._canvas.place_of(event.position()))
         else:
+            self._let_go()
             self._canvas.show_probe(self._probe if event.type() == _Event.FocusIn else None)
 
     def _mouse(self, event: QMouseEvent, at: QPointF) -> None:
-        chart = self._canvas.chart
+        canvas, start = self._canvas, self._start
         if event.type() in {_Event.MouseButtonPress, _Event.MouseButtonDblClick}:
-            self._pressed, self._panning = (at, chart) if chart else None, False
+            self._let_go()
+            self._start = canvas.spot(at)
         elif event.type() == _Event.MouseButtonRelease:
-            if self._pressed and not self._panning and event.button() == Qt.MouseButton.LeftButton:
-                self._click(at)
-            self._pressed = None
-            self._canvas.unsetCursor()
-        elif self._pressed:
-            self._drag(at, *self._pressed)
+            if start and not self._drag and event.button() == Qt.MouseButton.LeftButton:
+                self._click(at, _shifted(event))
+            elif start and not self._drag and event.button() == Qt.MouseButton.RightButton:
+                self._plot.delete(self._study(), start)
+            self._let_go()
+        elif start and event.buttons():
+            away = (canvas.pixel_of(at) - canvas.pixel_of(_place(start))).manhattanLength()
+            if not self._drag and away >= (2 if start.handle else QApplication.startDragDistance()):
+                self._drag = self._drag_from(start, _shifted(event))
+            self._move_to(at)
         else:
+            spot = canvas.spot(at)
+            canvas.setCursor(
+                _Cursor.OpenHandCursor if spot and spot.handle else _Cursor.ArrowCursor
+            )
             self._show_tip(at)
 
-    def _drag(self, at: QPointF, start: QPointF, chart: Chart) -> None:
-        pixels = (self._canvas.pixel_of(at) - self._canvas.pixel_of(start)).manhattanLength()
-        self._panning |= pixels >= QApplication.startDragDistance()
-        if self._panning:
-            self._canvas.setCursor(Qt.CursorShape.ClosedHandCursor)
-            self._plot.pan(self._study(), chart, start.x() - at.x(), start.y() - at.y())
+    def _drag_from(self, start: Spot, selecting: bool) -> Drag:
+        plot, study = self._plot, self._study()
+        QToolTip.hideText()
+
+        def select(to: Spot) -> None:
+            self._canvas.show_box(_place(start), _place(to))
+            plot.select(study, start, to)
+
+        def pan(to: Spot) -> None:
+            plot.pan(study, start.chart, start.across - to.across, start.up - to.up)
+
+        self._canvas.setCursor(_Cursor.CrossCursor if selecting else _Cursor.ClosedHandCursor)
+        return select if selecting else plot.take_hold(study, start) or pan
+
+    def _move_to(self, at: QPointF) -> None:
+        if self._drag and self._start:
+            self._drag(Spot(self._start.chart, at.x(), at.y()))
+
+    def _let_go(self) -> None:
+        if self._drag:
+            self._plot.let_go(self._study())
+            self._canvas.show_box()
+            self._canvas.unsetCursor()
+        self._start = self._drag = None
 
     def _key(self, event: QKeyEvent) -> None:
         key, canvas = _Key(event.key()), self._canvas
-        if key in _MOVES and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        spot = canvas.spot(self._probe)
+        if key in _MOVES and _shifted(event):
             if chart := self._plot.zoomed(self._study(), canvas.aspect):
                 self._plot.pan(self._study(), chart, *(_KEY_PAN * way for way in _MOVES[key]))
         elif key in _MOVES:
             (right, up), (width, height) = _MOVES[key], canvas.frame_size
-            x = self._probe.x() + right * _KEY_PIXELS / width
-            y = self._probe.y() + up * _KEY_PIXELS / height
-            self._probe = QPointF(min(max(x, 0), 1), min(max(y, 0), 1))
-            canvas.show_probe(self._probe)
-            self._show_tip(self._probe)
+            self._move_probe(self._probe + QPointF(right / width, up / height) * _KEY_PIXELS)
+        elif key in _JUMPS and spot and not self._drag:
+            if len(places := stops(spot.chart)):
+                self._stop = (self._stop + _JUMPS[key]) % len(places)
+                self._move_probe(QPointF(*places[self._stop]))
         elif key in _ZOOMS:
             self.zoom_by(_ZOOMS[key])
         elif key == _Key.Key_0:
             self._plot.set_frame(self._study(), None)
-        elif key in {_Key.Key_Return, _Key.Key_Enter, _Key.Key_Space}:
-            self._click(self._probe)
+        elif key in {_Key.Key_Delete, _Key.Key_Backspace} and spot:
+            self._plot.delete(self._study(), spot)
+        elif key in {_Key.Key_Return, _Key.Key_Enter, _Key.Key_Space} and spot:
+            self._press(spot, key == _Key.Key_Space, _shifted(event))
         else:
             event.ignore()
 
-    def _click(self, at: QPointF) -> None:
-        if (chart := self._canvas.chart) and inside(at):
-            found = self._canvas.nearest(at)
-            if found and found[0].rows is not None:
-                self._plot.click_row(self._study(), int(found[0].rows[found[1]]))
+    def _press(self, spot: Spot, picking_up: bool, selecting: bool) -> None:
+        if self._drag:
+            self._let_go()
+            return
+        if picking_up and selecting:
+            self._start, self._drag = spot, self._drag_from(spot, selecting)
+        elif picking_up:
+            self._start, self._drag = spot, self._plot.take_hold(self._study(), spot)
+        if not self._drag:
+            self._click(self._probe, selecting)
+
+    def _move_probe(self, to: QPointF) -> None:
+        self._probe = QPointF(min(max(to.x(), 0), 1), min(max(to.y(), 0), 1))
+        self._canvas.show_probe(self._probe)
+        if self._drag:
+            self._move_to(self._probe)
+        else:
+            self._show_tip(self._probe)
+
+    def _click(self, at: QPointF, selecting: bool) -> None:
+        if inside(at) and (spot := self._canvas.spot(at)):
+            if selecting:
+                self._plot.select_too(self._study(), spot.row)
+            elif spot.row is not None:
+                self._plot.click_row(self._study(), spot.row)
             else:
-                self._plot.click(self._study(), chart.x.value_at(at.x()), chart.y.value_at(at.y()))
+                self._plot.click(self._study(), spot.x, spot.y)
 
     def _show_tip(self, at: QPointF) -> None:
         canvas, text = self._canvas, self._canvas.tip_at(at)
         rich = f'<p style="white-space: pre">{escape(text)}</p>' if text else ""
         QToolTip.showText(canvas.mapToGlobal(canvas.pixel_of(at)), rich, canvas)
+
+
+def _place(spot: Spot) -> QPointF:
+    return QPointF(spot.across, spot.up)
+
+
+def _shifted(event: QInputEvent) -> bool:
+    return bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)

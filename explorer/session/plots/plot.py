@@ -1,6 +1,6 @@
 """What a plot is to the window: a title, controls on the view state, a chart, and a zoom."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,10 +8,12 @@ from explorer.messages import Message
 from explorer.session.study import OpenStudy
 from explorer.session.view_state import DATA
 from explorer.study.charts.axis import Axis
-from explorer.study.charts.chart import Chart
+from explorer.study.charts.chart import Chart, Spot
+from explorer.study.charts.picking import ringed, rows_within
 from explorer.study.run import Moment
 
 Frame = tuple[Axis, Axis]
+Drag = Callable[[Spot], None]  # called with each place that the pointer comes to
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Toggle:
     field: str  # of the view state
     title: Message
     tip: Message
+    tucked: bool = False  # it waits in the plot's menu until it is on
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,14 @@ class Pick:
 Control = Toggle | Pick
 
 
+@dataclass(frozen=True)
+class Action:
+    """An entry of a plot's menu."""
+
+    title: Message
+    act: Callable[[], object]
+
+
 class Plot:
     """It holds nothing, so one serves every window."""
 
@@ -47,6 +58,9 @@ class Plot:
     title: Message
 
     def controls(self, study: OpenStudy) -> list[Control]:
+        return []
+
+    def actions(self, study: OpenStudy) -> list[Action]:
         return []
 
     def watches(self, study: OpenStudy) -> tuple[object, ...]:
@@ -61,10 +75,11 @@ class Plot:
 
     def zoomed(self, study: OpenStudy, aspect: float) -> Chart | None:
         """A zoom holds for as long as the axes mean the same."""
-        chart, frame = self.draw(study, aspect), study.view.zooms.get(self.key)
+        chart, view = self.draw(study, aspect), study.view
+        frame = view.held.get(self.key) or view.zooms.get(self.key)
         if chart and frame and all(map(Axis.is_like, (chart.x, chart.y), frame)):
-            return chart.framed(*frame)
-        return chart
+            chart = chart.framed(*frame)
+        return ringed(chart, view.selected_rows) if chart and view.selected_rows else chart
 
     def set_frame(self, study: OpenStudy, frame: Frame | None) -> None:
         others = {key: each for key, each in study.view.zooms.items() if key != self.key}
@@ -77,6 +92,30 @@ class Plot:
     def pan(self, study: OpenStudy, chart: Chart, x: float, y: float) -> None:
         """By these shares of the frame."""
         self.set_frame(study, (chart.x.shifted(x), chart.y.shifted(y)))
+
+    def drag(self, study: OpenStudy, start: Spot) -> Drag | None:
+        """What a drag from this spot does, if anything but pan."""
+        return None
+
+    def take_hold(self, study: OpenStudy, start: Spot) -> Drag | None:
+        """The frame holds still until `let_go`, or a point would slip from under the pointer."""
+        if (drag := self.drag(study, start)) and start.handle:
+            study.look(held={self.key: (start.chart.x, start.chart.y)})
+        return drag
+
+    def let_go(self, study: OpenStudy) -> None:
+        study.look(held={})
+        study.end_gesture()
+
+    def select(self, study: OpenStudy, corner: Spot, opposite: Spot) -> None:
+        study.look(selected_rows=rows_within(corner, opposite))
+
+    def select_too(self, study: OpenStudy, row: int | None) -> None:
+        """Or take that row out of the selection. With no row, select none."""
+        study.look(selected_rows=frozenset() if row is None else study.view.selected_rows ^ {row})
+
+    def delete(self, study: OpenStudy, spot: Spot) -> None:
+        """What Delete, or a right click, does there."""
 
     def click(self, study: OpenStudy, x: float, y: float) -> None:
         """On these values, where there is no row's point."""

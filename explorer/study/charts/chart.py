@@ -25,11 +25,14 @@ class Mark(Enum):
     DOTTED = auto()
     SEGMENTS = auto()  # joins the points in pairs
     AREA = auto()  # a filled polygon
+    BOXES = auto()  # filled rectangles, each from a pair of opposite corners
     POINTS = auto()
     TRIANGLES = auto()
     DOT = auto()
     CROSS = auto()
     STAR = auto()
+    RING = auto()  # around a point that is singled out
+    HANDLE = auto()  # invites a drag
 
 
 _LINES = {Mark.LINE, Mark.THIN, Mark.DASHED, Mark.DASH_DOT, Mark.DOTTED, Mark.SEGMENTS}
@@ -46,6 +49,7 @@ class Series:
     tag: str = ""  # written at the last point, so that colour is never the only signal
     tip: Callable[[int], str] | None = None  # for the point at this index
     rows: Ints | None = None  # each point's row in the table
+    handle: str = ""  # names points that can be dragged
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +74,34 @@ class Chart:
             return places.clip(-FAR, FAR)
         stride = 2 if series.mark is Mark.SEGMENTS else 1
         return _cut(places[:, :-1:stride], places[:, 1::stride], gaps=stride == 1)
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A place on a chart, from 0 to 1 each way, and the point that is there, if any."""
+
+    chart: Chart
+    across: float
+    up: float
+    series: Series | None = None
+    index: int = 0
+
+    @property
+    def x(self) -> float:
+        return self.chart.x.value_at(self.across)
+
+    @property
+    def y(self) -> float:
+        return self.chart.y.value_at(self.up)
+
+    @property
+    def handle(self) -> str:
+        return self.series.handle if self.series else ""
+
+    @property
+    def row(self) -> int | None:
+        rows = self.series.rows if self.series else None
+        return None if rows is None else int(rows[self.index])
 
 
 def _cut(starts: Floats, ends: Floats, gaps: bool) -> Floats:

@@ -141,7 +141,8 @@ def test_runs_are_picked_renamed_hidden_and_deleted(at_houses):
 
 def test_scalings_are_compared_in_one_click(at_houses):
     at_houses.command("scalings")
-    titles = [card.canvas.chart.title for card in at_houses.shown(Card) if hasattr(card, "canvas")]
+    cards = sorted(at_houses.shown(Card), key=Card.x)
+    titles = [card.canvas.chart.title for card in cards if hasattr(card, "canvas")]
     assert titles == ["not normalized", "min-max", "z-score"]
 
 

@@ -77,6 +77,7 @@ class VerdictBanner(View):
         tip = _("What you should know about these rows and columns")
         self._notes = link("", lambda: self.study.look(workspace=DATA, enlarged=None), tip)
         self.strip = Strip(FittedLabel(_VERDICT_LINES), self._notes, self.figures)
+        self.strip.setFixedHeight(self.strip.text.height() + 7)
         self.setLayout(row(self.strip))
 
     def inputs(self) -> tuple[object, ...]:

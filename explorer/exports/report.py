@@ -17,9 +17,9 @@ from explorer.study.data.selection import SPLITS
 from explorer.study.explain.coefficients import (
     equation_pieces,
     metrics_grid,
-    statistics,
     theta_grid,
 )
+from explorer.study.explain.statistics import diagnosis_of, statistics
 from explorer.study.explain.verdict import judge
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import Moment
@@ -48,7 +48,7 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
         verdict=judge(moment),
         equation=equation_pieces(moment),
         theta=theta_grid(moment),
-        statistics=statistics(run),
+        statistics=statistics(run, diagnosis_of(run.dataset)),
         metrics=metrics_grid(model.metrics, model.target),
         notes=run.dataset.notes,
         settings=_settings(moment, model),

@@ -9,6 +9,7 @@ from explorer.messages import Message, UserError
 from explorer.model.descent import Outcome
 from explorer.model.settings import Settings
 from explorer.session import edits
+from explorer.session.checking import Checking
 from explorer.session.document import Document
 from explorer.session.jobs import Jobs
 from explorer.session.phases import Playing
@@ -30,6 +31,7 @@ class OpenStudy:
         self.jobs, self.touch = jobs, touch
         self.typos: dict[str, Message] = {}  # by setting, where the typed value was refused
         self.preparation = Preparation(jobs)
+        self.checking = Checking(jobs)
         self.playback = Playback(self)
         self.moment: Moment | None = None  # of the run on show; it holds still within a tick
         self._gliding: Moment | None = None
@@ -128,6 +130,7 @@ class OpenStudy:
     def close(self) -> None:
         self.playback.stop()
         self.preparation.close()
+        self.checking.close()
 
     def _travel(self, undo_list: UndoList) -> None:
         """A run that comes back, or changes, is put on show."""

@@ -6,7 +6,8 @@ from explorer.model.settings import Settings
 from explorer.study.data.dataset import prepare
 from explorer.study.experiments import alpha_sweep, method_comparison
 from explorer.study.explain.advice import alpha_scale, forecast_sentence
-from explorer.study.explain.coefficients import equation_at, statistics
+from explorer.study.explain.coefficients import equation_at
+from explorer.study.explain.statistics import diagnosis_of, statistics
 from explorer.study.explain.verdict import judge, outlook
 from explorer.study.lessons import LESSONS
 from explorer.study.run import Moment, Run, make_plan
@@ -146,15 +147,16 @@ def test_an_exact_zero_is_shown_as_zero():
 @pytest.mark.parametrize(
     ("text", "reason", "undefined"),
     [
-        ("x,y\n1,2\n2,5\n", "use up all the rows", [5, 4]),
-        ("a,b,y\n1,2,2\n2,4,5\n3,6,5\n5,10,9\n", "Collinear", [1, 5, 5]),
-        ("a,b,y\n1,7,2\n2,7,5\n3,7,5\n", "constant term", [1, 0, 5]),
-        ("x,y\n1,2\n2,4\n3,6\n", "fit is exact", [2, 1]),
-        ("x,y\n1,8\n2,8\n3,8\n", "target is constant", [2, 1]),
+        ("x,y\n1,2\n2,5\n", "use up all the rows", [6, 5]),
+        ("a,b,y\n1,2,2\n2,4,5\n3,6,5\n5,10,9\n", "Collinear", [1, 6, 6]),
+        ("a,b,y\n1,7,2\n2,7,5\n3,7,5\n", "constant term", [1, 0, 6]),
+        ("x,y\n1,2\n2,4\n3,6\n", "fit is exact", [3, 2]),
+        ("x,y\n1,8\n2,8\n3,8\n", "target is constant", [3, 2]),
     ],
 )
 def test_undefined_statistics_say_why(text, reason, undefined):
     """`undefined` counts the dashes in each row. The intercept never has a VIF."""
-    found = statistics(finished(dataset_of(table_of(text))))
+    dataset = dataset_of(table_of(text))
+    found = statistics(finished(dataset), diagnosis_of(dataset))
     assert reason in " ".join(map(str, found.remarks))
     assert [row.count(UNDEFINED) for row in found.grid.rows] == undefined

@@ -14,10 +14,10 @@ from explorer.study.explain.coefficients import (
     TextTable,
     equation_at,
     metrics_grid,
-    statistics,
     theta_grid,
 )
 from explorer.study.explain.metrics import quick_metrics
+from explorer.study.explain.statistics import statistics
 
 _NOTHING = TextTable(("",), ())
 
@@ -103,6 +103,7 @@ class StatisticsPanel(View):
             _("θ₀ is the bias: the prediction where every feature is 0."),
             _("The least-squares answer in real units, which the descent should reach."),
             _("How much this coefficient would vary from one sample of rows to another."),
+            _("The standard error by HC3, which holds even where the errors' spread is uneven."),
             _("The chance of a coefficient this far from 0 if the true one were 0."),
             _("Variance inflation factor. Above 10, the other features nearly repeat this one."),
             interval,
@@ -115,10 +116,12 @@ class StatisticsPanel(View):
 
     def inputs(self) -> tuple[object, ...]:
         moment = self.study.drawn
-        return (moment and moment.run,)
+        return (moment.run, self.study.checking.diagnosis(moment.run)) if moment else ()
 
     def refresh(self) -> None:
         moment = self.study.drawn
-        found = statistics(moment.run) if moment else None
+        found = (
+            statistics(moment.run, self.study.checking.diagnosis(moment.run)) if moment else None
+        )
         self.table.show_grid(found.grid if found else _NOTHING)
         self.remarks.setText(" ".join(map(str, found.remarks)) if found else "")

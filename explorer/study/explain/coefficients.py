@@ -1,14 +1,12 @@
 """The equation and the table of θ, as they are shown."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, _, format_number, say
-from explorer.model.inference import fits_exactly, infer
+from explorer.messages import _, format_number
 from explorer.model.plan import SETTLED
 from explorer.model.scaling import RAW
 from explorer.study.data.terms import symbol
@@ -114,60 +112,3 @@ def metrics_grid(metrics: Metrics, target: str) -> TextTable:
             if s
         ),
     )
-
-
-@dataclass(frozen=True)
-class Statistics:
-    grid: TextTable
-    remarks: tuple[Message, ...]
-
-
-def statistics(run: Run) -> Statistics:
-    """Of the exact optimum, so they are the same at every epoch."""
-    data, exact = run.dataset.train.compressed, shown_optimum(run)
-    found = infer(data, run.dataset.exact, exact)
-    columns = (exact, found.std_errors, found.margins, found.p_values, found.inflation)
-    grid = TextTable(
-        (_("term"), _("exact"), _("std. error"), "p", _("VIF"), _("95% from"), _("95% to")),
-        tuple(
-            (
-                name,
-                format_number(value, 4),
-                format_number(error, 3),
-                _p_value(p),
-                format_number(inflation, 3),
-                *(format_number(end, 4) for end in (value - margin, value + margin)),
-            )
-            for name, value, error, margin, p, inflation in zip(
-                parameter_names(run), *columns, strict=True
-            )
-        ),
-    )
-    remarks = _why_undefined(run)
-    if found.adjusted_r2 is not None:
-        adjusted = format_number(found.adjusted_r2, 4)
-        remarks.insert(0, say("Adjusted R² of the exact answer: {r2}.", r2=adjusted))
-    return Statistics(grid, tuple(remarks))
-
-
-def _p_value(p: float) -> str:
-    return f"< {format_number(1e-4)}" if math.isfinite(p) and p < 1e-4 else format_number(p, 2)
-
-
-def _why_undefined(run: Run) -> list[Message]:
-    data, exact = run.dataset.train.compressed, run.dataset.exact
-    if data.count <= exact.rank + 1:
-        return [say("Errors are undefined: the parameters use up all the rows.")]
-    reasons = [
-        (
-            bool(exact.collinear.any()),
-            say("Collinear terms have no single coefficient, so their errors are undefined."),
-        ),
-        (not data.varies[:-1].all(), say("A constant term is fixed at 0, so it has no error.")),
-        (
-            fits_exactly(data, exact),
-            say("p-values are undefined: the fit is exact, with no noise to test against."),
-        ),
-        (not data.varies[-1], say("Adjusted R² is undefined: the target is constant.")),
-    ]
-    return [reason for applies, reason in reasons if applies]

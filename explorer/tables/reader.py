@@ -10,6 +10,7 @@ from explorer.messages import UserError, file_error, say
 from explorer.progress import Progress, stage, unwatched
 from explorer.tables.findings import finish_column
 from explorer.tables.io.blocks import read_blocks
+from explorer.tables.io.formats import format_of
 from explorer.tables.io.records import is_aligned
 from explorer.tables.io.text import stamp_of
 from explorer.tables.io.workbook import is_workbook, read_sheet
@@ -44,7 +45,7 @@ def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[list
         options = replace(table.options, encoding=table.layout.encoding)
         raw_table = open_raw_table(source, options, lambda _: progress(0.0))
         text = raw_table.text
-        if raw_table.sheet:
+        if raw_table.sheet and is_workbook(source) and not source.name.endswith(".zip"):
             text = read_sheet(source, options, lambda _: progress(0.0), None, plain=True).text
         size = max(_TEXT_BLOCK_CHARS, 500 * raw_table.width)
         for block in read_blocks(
@@ -84,7 +85,7 @@ def _check_unchanged(source: Source, stamp: tuple[int, int] | None) -> None:
 
 def _read(source: Source, options: ReadOptions, progress: Progress, rows: int | None) -> Table:
     stamp = stamp_of(source)
-    opened = 0.7 if is_workbook(source) else 0.05
+    opened = 0.7 if format_of(source) else 0.05
     raw_table = open_raw_table(source, options, stage(progress, 0, opened), rows=rows)
     scan = _scan(raw_table, options, stage(progress, opened, 0.95), rows)
     _check_unchanged(source, stamp)
@@ -96,13 +97,13 @@ def _read(source: Source, options: ReadOptions, progress: Progress, rows: int | 
     )
     separator = ALIGNED_SPACES if is_aligned(raw_table.separator) else raw_table.separator
     layout = Layout(
-        encoding=None if raw_table.sheet else raw_table.text.encoding,
+        encoding=raw_table.contents.encoding,
         separator=None if raw_table.sheet else separator,
         header_row=raw_table.header.line,
         decimal=scan.conventions().mark,
         date_order=next(orders, None),
-        sheet=raw_table.sheet.name if raw_table.sheet else None,
-        sheets=raw_table.sheet.names if raw_table.sheet else (),
+        sheet=raw_table.contents.sheet,
+        sheets=raw_table.contents.sheets,
     )
     notes = (*raw_table.notes, *scan.row_filter.notes(), *kept_totals_notes(columns))
     progress(1.0)

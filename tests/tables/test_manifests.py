@@ -76,6 +76,8 @@ def test_clean_published_files_have_no_notes(reference, name):
 
 def test_only_the_cases_with_a_judgement_have_notes(cases):
     noted = {path.name: said for path in cases.glob("*.csv") if (said := notes(open_table(path)))}
+    assert "read as cp1252" in noted.pop("cp1252.csv")
+    assert "read as utf-16" in noted.pop("utf16_tabs.csv")
     assert noted == {
         "title_row.csv": "Skipped 1 line above the table, which starts on line 2.",
         "padded_thousands_percent.csv": (

@@ -118,9 +118,9 @@ def describe_layout(table: Table) -> Message:
         say_count("{count} row", "{count} rows", table.row_count),
         say_count("{count} column", "{count} columns", len(table.columns)),
     ]
-    if layout.separator is None:
+    if layout.sheet is not None:
         parts.append(say("sheet “{name}”", name=layout.sheet))
-    else:
+    if layout.separator is not None:
         separator = SEPARATORS.get(layout.separator, layout.separator)
         parts += [layout.encoding, say("separator: {separator}", separator=separator)]
     parts.append(DECIMALS[layout.decimal])

@@ -14,7 +14,7 @@ from explorer.tables import limits
 from explorer.tables.source import Source
 
 # A longer list makes chardet misread Western files. Users of other code pages choose theirs.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 SAMPLE_BYTES = 1 << 20
 
 
@@ -77,7 +77,7 @@ def open_text(source: Source, encoding: str | None, progress: Progress, *, whole
     if encoding is None:
         sample = source.content or _sample(source, progress, whole)
         found = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=len(sample) + 1)
-        encoding = found["encoding"]
+        encoding = "utf-8" if found["encoding"] == "ascii" else found["encoding"]
     if encoding is None:
         raise UserError(
             say(

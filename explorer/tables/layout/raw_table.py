@@ -8,9 +8,10 @@ from itertools import count
 from explorer.messages import Message, UserError, say
 from explorer.progress import Progress
 from explorer.tables import limits
+from explorer.tables.io.contents import Contents
+from explorer.tables.io.formats import open_contents
 from explorer.tables.io.records import Record, split_records
-from explorer.tables.io.text import Text, open_text, size_of
-from explorer.tables.io.workbook import SHEET_SEPARATOR, Sheet, is_workbook, read_sheet
+from explorer.tables.io.text import Text, size_of
 from explorer.tables.layout.header import Header, find_header
 from explorer.tables.layout.separator import SEPARATORS, choose_separator, declared_separator
 from explorer.tables.options import ReadOptions
@@ -33,8 +34,13 @@ class RawTable:
     text: Text
     separator: str
     header: Header
-    sheet: Sheet | None
+    contents: Contents
     doubts: tuple[Message, ...]
+
+    @property
+    def sheet(self) -> bool:
+        """Whether it came as cells, and so has no separator of its own."""
+        return self.contents.stored is not None
 
     @property
     def width(self) -> int:
@@ -42,7 +48,7 @@ class RawTable:
 
     @property
     def notes(self) -> tuple[Message, ...]:
-        return (*(self.sheet.notes if self.sheet else ()), *self.header.notes, *self.doubts)
+        return (*self.contents.notes, *self.header.notes, *self.doubts)
 
 
 def open_raw_table(
@@ -57,16 +63,11 @@ def open_raw_table(
                 limit=limits.MAX_FILE_BYTES // 10**6,
             )
         )
-    sheet, separator = None, options.separator
-    if is_workbook(source):
-        wanted = rows and rows + TOP_ROWS + (options.header_row or 0)
-        sheet = read_sheet(source, options, progress, wanted)
-        text, separator = sheet.text, SHEET_SEPARATOR
-    else:
-        text = open_text(source, options.encoding, progress, whole=rows is None)
+    contents = open_contents(source, options, progress, whole=rows is None)
+    text, separator = contents.text, contents.separator or options.separator
     start = max(options.header_row or 1, 1)
     lines = _top_lines(text, start, progress)
-    if sheet is None and _NOT_A_TABLE.match("\n".join(lines[:5])):
+    if contents.stored is None and _NOT_A_TABLE.match("\n".join(lines[:5])):
         raise UserError(
             say(
                 "{name} is a web page, PDF, XML or JSON, not a table. "
@@ -81,7 +82,7 @@ def open_raw_table(
     records = _top_records(lines, start, separator, progress)
     header = find_header(records, options.header_row, known)
     sure = len(header.titles) > 1 or options.decimal
-    return RawTable(text, separator, header, sheet, () if sure else _unsplit_notes(records))
+    return RawTable(text, separator, header, contents, () if sure else _unsplit_notes(records))
 
 
 def _unsplit_notes(records: list[Record]) -> tuple[Message, ...]:

@@ -1,0 +1,74 @@
+"""What a file of any format gives the reader: lines of text, and the types that it stores."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from explorer.arrays import Ints
+from explorer.messages import Message, UserError, say
+from explorer.progress import Progress
+from explorer.tables.io.text import Text
+from explorer.tables.io.transcript import SEPARATOR, Transcribed
+from explorer.tables.options import ReadOptions
+from explorer.tables.source import Source
+from explorer.tables.table import find_name
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """What a format with types knows of its cells. Columns go by position, from 0."""
+
+    # The lines of numbers typed as text, with a mark or a %. Any other number is a true one.
+    typed: Mapping[int, Ints] = field(default_factory=dict)
+    fractions: frozenset[int] = frozenset()  # every percent in them is a percent cell
+    labels: frozenset[int] = frozenset()  # declared to hold categories, whatever they look like
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    text: Text
+    separator: str | None = None  # None where it has to be found
+    encoding: str | None = None  # None where there is none to choose
+    sheet: str | None = None  # of a workbook, or the file in an archive
+    sheets: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
+    stored: Stored | None = None  # None for plain text
+
+
+def contents_of(name: str, cells: Transcribed, labels: Iterable[int] = ()) -> Contents:
+    typed = {at: np.array(lines, np.int64) for at, lines in cells.typed.items()}
+    stored = Stored(typed, frozenset(cells.fractions), frozenset(labels))
+    return Contents(Text(Source(name, None, cells.content), "utf-8"), SEPARATOR, stored=stored)
+
+
+def find_sheet(names: Sequence[str], wanted: str) -> int:
+    """By name, else by position from 1."""
+    positions = [str(number) for number in range(1, len(names) + 1)]
+    at = find_name(names, wanted)
+    if at is None and wanted.strip() not in positions:
+        raise UserError(
+            say(
+                "There is no sheet “{name}”. The sheets are: {names}.",
+                name=wanted,
+                names=tuple(names),
+            )
+        )
+    return positions.index(wanted.strip()) if at is None else at
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A file out of an archive, which is opened in its turn."""
+
+    source: Source
+    among: tuple[str, ...] = ()  # the archive's tables, where it has several
+
+
+@dataclass(frozen=True)
+class Format:
+    """A file is known by what it holds. Its suffixes only serve the file dialogs."""
+
+    suffixes: tuple[str, ...]
+    matches: Callable[[Source, bytes], bool]  # given its first bytes
+    open: Callable[[Source, ReadOptions, Progress], Contents | Packed]

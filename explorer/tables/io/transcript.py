@@ -1,0 +1,108 @@
+"""Typed cells as lines of text, in which each type has one spelling."""
+
+import csv
+import datetime
+import io
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from explorer.messages import UserError, say
+from explorer.tables import limits
+
+SEPARATOR = "\t"
+
+_TYPED_NUMBER = re.compile(r"[.,．，]\d|\d\s*[%％]")
+_CLOCK_OVERFLOW = datetime.datetime(1899, 12, 31), datetime.datetime(1900, 2, 1)
+
+
+class Percent(NamedTuple):
+    """A cell that stores 0.12 and shows 12%."""
+
+    fraction: float
+
+
+@dataclass(frozen=True)
+class Transcribed:
+    """As `Stored`, in types that can pass between processes."""
+
+    content: bytes
+    typed: dict[int, list[int]]
+    fractions: list[int]
+
+
+class Transcript:
+    """Takes rows in order. A row's line is its number, so no cell may break a line."""
+
+    def __init__(self, name: str, width: int) -> None:
+        self._name, self._width = name, width
+        self._bytes = io.BytesIO()
+        self._text = io.TextIOWrapper(self._bytes, "utf-8", errors="replace", newline="")
+        self._writer = csv.writer(self._text, delimiter=SEPARATOR, lineterminator="\n")
+        self._line = 0
+        self._typed: dict[int, list[int]] = defaultdict(list)
+        self._percent_cells: set[int] = set()
+        self._typed_percents: set[int] = set()
+
+    def add(self, cells: Sequence[object], line: int | None = None) -> None:
+        line = line or self._line + 1
+        self._text.write((SEPARATOR * (self._width - 1) + "\n") * (line - self._line - 1))
+        self._line = line
+        texts = [
+            repr(cell).removesuffix(".0") if type(cell) is float else self._spell(cell, at)
+            for at, cell in enumerate(cells)
+        ]
+        self._writer.writerow(texts + [""] * (self._width - len(texts)))
+        check_unpacked(self._bytes.tell(), self._name)
+
+    def finish(self) -> Transcribed:
+        self._text.flush()
+        fractions = sorted(self._percent_cells - self._typed_percents)
+        return Transcribed(self._bytes.getvalue(), dict(self._typed), fractions)
+
+    def _spell(self, cell: object, at: int) -> str:
+        if isinstance(cell, str):
+            if _TYPED_NUMBER.search(cell):
+                self._typed[at].append(self._line)
+                if cell.rstrip(" )").endswith(("%", "％")) and not any(map(str.isalpha, cell)):
+                    self._typed_percents.add(at)
+            return cell.replace("\r", " ").replace("\n", " ")
+        if isinstance(cell, Percent):
+            self._percent_cells.add(at)
+            return f"{Decimal(repr(cell.fraction)).scaleb(2).normalize():f}%"
+        return _spelled(cell)
+
+
+def _spelled(cell: object) -> str:
+    if isinstance(cell, bool):
+        return "TRUE" if cell else "FALSE"
+    if isinstance(cell, datetime.datetime):
+        # Under a clock's format, a spreadsheet's 26:05 is five past two on its first day.
+        if cell.time() != datetime.time() and _CLOCK_OVERFLOW[0] < cell < _CLOCK_OVERFLOW[1]:
+            return _duration(cell - _CLOCK_OVERFLOW[0])
+        return cell.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(cell, datetime.time):
+        return _duration(datetime.datetime.combine(datetime.date.min, cell) - datetime.datetime.min)
+    if isinstance(cell, datetime.timedelta):
+        return _duration(cell)
+    return "" if cell is None else str(cell)
+
+
+def _duration(length: datetime.timedelta) -> str:
+    minutes, milliseconds = divmod(round(abs(length.total_seconds()) * 1000), 60_000)
+    seconds = f"{milliseconds / 1000:06.3f}".rstrip("0").rstrip(".")
+    return f"{'-' if length.days < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds}"
+
+
+def check_unpacked(size: int, name: str) -> None:
+    if size > limits.MAX_UNPACKED_BYTES:
+        raise UserError(
+            say(
+                "{name} unpacks to over the limit of {limit} MB. Save the table as a plain CSV.",
+                name=name,
+                limit=limits.MAX_UNPACKED_BYTES // 10**6,
+            )
+        )

@@ -7,8 +7,10 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import UserError, say
 from explorer.model.compress import Compressed
+from explorer.model.exact.path import Path
 from explorer.model.least_squares import LeastSquares
 from explorer.model.objective import Objective
+from explorer.model.penalties.base import Penalty
 from explorer.model.scaling import Scaling
 
 _LARGEST_UNSCALED = 1e140  # curvature squares the features
@@ -18,6 +20,8 @@ _FLATTEST = 1e-100  # of the steepest; keeps ratios finite where rounding leaves
 
 class Bowl:
     """Made from the compressed rows alone, so a change of scaling makes no pass over the data."""
+
+    lam = 0.0
 
     def __init__(self, data: Compressed, exact: LeastSquares, method: str) -> None:
         self.data = data
@@ -47,6 +51,20 @@ class Bowl:
         self._optimum = np.append(data.mean[-1] - self.means[1:] @ slopes, slopes)
         idle = exact.idle * scaling.scale[:, None]
         self._idle = np.linalg.qr(np.vstack([-self.means[1:] @ idle, idle]))[0]
+
+    @property
+    def penalty(self) -> Penalty | None:
+        return self.cost.penalty
+
+    @property
+    def quadratic(self) -> bool:
+        """If so, J − J* is ‖root (θ − θ*)‖² / 2m, and a forecast can be exact."""
+        return not (self.penalty and self.penalty.kinked)
+
+    @property
+    def root(self) -> Floats:
+        """X, with any rows that a penalty adds to the curvature."""
+        return self.cost.X
 
     @property
     def steepest(self) -> float:
@@ -91,3 +109,53 @@ class Bowl:
 
     def distance(self, theta: Floats) -> float:
         return self.size(theta - self.optimum_near(theta))
+
+
+class PenalizedBowl(Bowl):
+    """The same rows and scaling, with λP / m added to J."""
+
+    def __init__(self, plain: Bowl, kind: type[Penalty], lam: float, path: Path) -> None:
+        vars(self).update(vars(plain))
+        vars(self).pop("_effects", None)
+        self.lam, self._plain = lam, plain
+        self.cost = plain.cost.penalized(kind(lam / plain.data.count))
+        self._stiffness = kind.stiffness * lam
+        self._optima = path.optima(lam)
+        self.lowest_cost = self.cost(self._with_bias(self._optima.slopes))
+        self.longest_row += self._stiffness / self.data.count
+        if self._stiffness:
+            _, singular, directions = np.linalg.svd(self.root[:, self.free], full_matrices=False)
+            curvature = singular**2 / self.data.count
+            self.curvature = np.maximum(curvature, curvature[0] * _FLATTEST)
+            self.directions = np.zeros((len(self.free), len(curvature)))
+            self.directions[self.free] = directions.T
+
+    @cached_property
+    def root(self) -> Floats:
+        if not self._stiffness:
+            return self.cost.X
+        return np.vstack([self.cost.X, np.diag(np.sqrt(self._stiffness) * self.free)[1:]])
+
+    @cached_property
+    def flattest(self) -> float:
+        """With a kink, it is the curvature that sets the pace, and not the least that there is.
+
+        Near the optimum only the θ that are not held at 0 move. On the way there, the penalty's
+        steady pull crosses a flat valley as a curvature of its force over the distance would.
+        """
+        if self.quadratic:
+            return float(self.curvature[-1])
+        optima = self._optima
+        singular = np.linalg.svdvals(self.cost.X[:, np.append(True, optima.loose)])
+        near = singular[: 1 + int(optima.loose.sum()) - optima.idle.shape[1]][-1] ** 2
+        anywhere = 0.0 if self.exact.idle.size else self._plain.flattest
+        on_the_way = self.lam / self.data.count / max(1.0, float(np.abs(optima.slopes).max()))
+        flattest = min(float(near) / self.data.count, max(anywhere, on_the_way))
+        return max(flattest, self.steepest * _FLATTEST)
+
+    def optimum_near(self, theta: Floats) -> Floats:
+        """θ*. Under a kink, terms that repeat one another give many."""
+        return self._with_bias(self._optima.nearest(theta[1:]))
+
+    def _with_bias(self, slopes: Floats) -> Floats:
+        return np.append(self.data.mean[-1] - self.means[1:] @ slopes, slopes)

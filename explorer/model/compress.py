@@ -4,6 +4,7 @@ Q preserves lengths, so R from the QR decomposition of [1 X y] stands in for the
 be cheaper, but its J cancels at a good fit and it loses twice the digits.
 """
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from explorer.arrays import Flags, Floats
+from explorer.arrays import Flags, Floats, Ints
 from explorer.messages import UserError, say
 from explorer.model.rows import Rows
 from explorer.progress import Progress, unwatched
@@ -66,33 +67,73 @@ class Compressed:
 
 
 def compress(rows: Rows, progress: Progress = unwatched) -> Compressed:
+    blocks = ((0, slice(first, first + BLOCK_ROWS)) for first in range(0, len(rows), BLOCK_ROWS))
+    return compress_parts(rows, blocks, 1, progress)[0]
+
+
+def compress_parts(
+    rows: Rows, blocks: Iterable[tuple[int, slice | Ints]], parts: int, progress: Progress
+) -> tuple[Compressed, ...]:
+    """One for each part, in one pass. A block is a part's number and some of its rows."""
     count = len(rows)
     sample = np.column_stack(rows.take(slice(0, count, max(1, count // _CENTRE_SAMPLE))))
     _check_range(sample)
     # Any centre near the mean keeps the digits of a narrow column on a large offset.
     centre = sample.mean(axis=0)
-    low, high = sample[0].copy(), sample[0].copy()
     width = len(centre) + 1
-    R = stack = np.empty((0, width))
+    low, high = np.full((parts, width - 1), np.inf), np.full((parts, width - 1), -np.inf)
+    Rs, counts, done = [np.empty((0, width))] * parts, [0] * parts, 0
+    room = np.empty(min(count, BLOCK_ROWS + width) * width)
     with block_threads(width):
-        for first in range(0, count, BLOCK_ROWS):
-            progress(first / count)
-            X, y = rows.take(slice(first, first + BLOCK_ROWS))
-            if len(stack) != len(R) + len(y):
-                stack = np.empty((len(R) + len(y), width), order="F")
+        for part, which in blocks:
+            progress(done / count)
+            X, y = rows.take(which)
+            R = Rs[part]
+            stack = room[: (len(R) + len(y)) * width].reshape((-1, width), order="F")
             stack[: len(R)] = R
             block = stack[len(R) :]
             block[:, 0], block[:, 1:-1], block[:, -1] = 1.0, X, y
             values = block[:, 1:]
-            np.minimum(low, values.min(axis=0), out=low)
-            np.maximum(high, values.max(axis=0), out=high)
-            _check_range(np.array([low, high]))
+            np.minimum(low[part], values.min(axis=0), out=low[part])
+            np.maximum(high[part], values.max(axis=0), out=high[part])
+            _check_range(np.array([low[part], high[part]]))
             values -= centre
-            R = _triangle(stack)
+            Rs[part] = _triangle(stack)
+            counts[part] += len(y)
+            done += len(y)
+    return tuple(_settled(counts[k], Rs[k], centre, low[k], high[k]) for k in range(parts))
+
+
+def merged(parts: Sequence[Compressed]) -> Compressed:
+    """The rows of all these together: R of their stacked R, about one centre."""
+    if len(parts) == 1:
+        return parts[0]
+    count = sum(part.count for part in parts)
+    centre = np.sum([part.mean * (part.count / count) for part in parts], axis=0)
+    stack = np.empty((sum(len(part.R) for part in parts), len(centre) + 1), order="F")
+    first = 0
+    for part in parts:
+        stack[first : first + len(part.R)] = part.R
+        stack[first, 1:] += part.R[0, 0] * (part.centre - centre)
+        first += len(part.R)
+    low = np.min([part.low for part in parts], axis=0)
+    high = np.max([part.high for part in parts], axis=0)
+    with block_threads(stack.shape[1]):
+        return _settled(count, _triangle(stack), centre, low, high)
+
+
+def narrowed(data: Compressed, terms: Sequence[int]) -> Compressed:
+    """The same rows with only these terms, in this order."""
+    kept = np.array([*terms, len(data.centre) - 1])
+    R = _triangle(np.asfortranarray(data.R[:, np.append(0, kept + 1)]))
+    return Compressed(data.count, R, data.centre[kept], data.low[kept], data.high[kept])
+
+
+def _settled(count: int, R: Floats, centre: Floats, low: Floats, high: Floats) -> Compressed:
+    """With no trace of rounding in a constant column."""
     constant = low == high
-    centre[constant] = low[constant]
     R[:, 1:][:, constant] = 0.0
-    return Compressed(count, R, centre, low, high)
+    return Compressed(count, R, np.where(constant, low, centre), low, high)
 
 
 def block_threads(width: int) -> Any:
@@ -115,13 +156,13 @@ def _triangle(stack: Floats) -> Floats:
     width = stack.shape[1]
     if width >= _WIDE:  # a block takes long here, and numpy lets other threads run meanwhile
         return np.asarray(np.linalg.qr(stack, mode="r"))
-    factored, _, _ = _lapack().dgeqrt(
+    factored, _, _ = lapack().dgeqrt(
         min(*stack.shape, 4 if width < 32 else 16), stack, overwrite_a=True
     )
     return np.triu(np.asarray(factored)[:width])
 
 
-def _lapack() -> Any:
+def lapack() -> Any:
     from scipy.linalg import lapack
 
     return lapack
@@ -129,5 +170,5 @@ def _lapack() -> Any:
 
 @cache
 def _blas() -> Any:
-    _lapack()  # scipy brings its own BLAS, and the controller sees only those already loaded
+    lapack()  # scipy brings its own BLAS, and the controller sees only those already loaded
     return ThreadpoolController()

@@ -10,7 +10,7 @@ from explorer.model.history import History, Leg
 from explorer.model.methods.base import Position
 from explorer.model.objective import Objective
 from explorer.model.outcome import Outcome as Outcome
-from explorer.model.plan import CONVERGED, Plan
+from explorer.model.plan import CONVERGED, MAX_AUTO_EPOCHS, Plan
 from explorer.model.record import Record
 from explorer.model.settings import AUTO
 from explorer.progress import Progress, unwatched
@@ -69,6 +69,7 @@ class Descent:
 
     def take_over(self, leg: Leg, last_epoch: int, outcome: Outcome | None) -> None:
         """Go on from where a restored copy of this descent has got to."""
+        self.history.reserve(last_epoch)
         self.history.take_over(leg)
         self.last_epoch = last_epoch
         if outcome:
@@ -96,6 +97,8 @@ class Descent:
                     if self._ends_on_arrival and self.plan.arrived(history.epoch, item):
                         self.last_epoch = history.epoch
                         break
+                    if history.epoch == self.last_epoch and self._allow_more():
+                        remaining = min(until, self.last_epoch) - history.epoch
                 else:
                     self.share_of_epoch = item
                 if time.perf_counter() > deadline:
@@ -111,6 +114,13 @@ class Descent:
 
     def stop(self) -> None:
         self._end(self.outcome or Outcome.STOPPED)
+
+    def _allow_more(self) -> bool:
+        if not (self._ends_on_arrival and self.plan.open_ended) or self.plan.past_limit:
+            return False
+        self.last_epoch = min(MAX_AUTO_EPOCHS, 2 * self.last_epoch)
+        self.history.reserve(self.last_epoch)
+        return True
 
     def _go_on(self, outcome: Outcome | None) -> None:
         self.share_of_epoch = 0.0

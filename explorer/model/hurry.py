@@ -13,7 +13,6 @@ import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.child import Child, Gone, Link
-from explorer.model.bowl import Bowl
 from explorer.model.checkpoints import Checkpoints
 from explorer.model.compress import Compressed
 from explorer.model.descent import Descent
@@ -22,6 +21,7 @@ from explorer.model.least_squares import LeastSquares
 from explorer.model.objective import Objective
 from explorer.model.outcome import Outcome
 from explorer.model.plan import Plan
+from explorer.model.problem import Problem
 from explorer.model.record import Record
 from explorer.model.rows import ArrayRows, Rows
 from explorer.model.settings import Settings
@@ -111,8 +111,9 @@ def _received_plan(link: Link) -> tuple[Plan, Objective | None]:
     fields, compressed, exact, held = link.receive()
     settings = Settings(**{name: _tupled(value) for name, value in fields.items()})
     data = Compressed(**compressed)
-    bowl = Bowl(data, LeastSquares(**exact), settings.scaling)
-    plan = Plan(bowl, _Counted(data.count), settings)
+    problem = Problem(_Counted(data.count), data, LeastSquares(**exact))
+    bowl = problem.bowl(settings.scaling, settings.penalty, problem.lam(settings))
+    plan = Plan(bowl, problem.rows, settings)
     if plan.method.visits_rows:
         plan = Plan(bowl, _received_rows(link, data), settings)
     if held is None:

@@ -34,7 +34,8 @@ class LeastSquares:
         return involved
 
 
-def solve(data: Compressed, rows: Rows) -> LeastSquares:
+def solve(data: Compressed, rows: Rows | None = None) -> LeastSquares:
+    """With the rows, a small table's answer is polished to its last digits."""
     from scipy.linalg import qr, solve_triangular
 
     _check_units(data)
@@ -62,7 +63,7 @@ def solve(data: Compressed, rows: Rows) -> LeastSquares:
     idle[redundant, np.arange(len(redundant))] = 1.0 / lengths[redundant]
     whitening = np.zeros((features, rank))
     whitening[basis] = inverse / lengths[basis, None]
-    if data.count * features <= POLISHED_CELLS:
+    if rows is not None and data.count * features <= POLISHED_CELLS:
         coefficients += correction(data, rows, coefficients, whitening)
     rmse = float(length(T[rank:, -1]) / np.sqrt(data.count))
     return LeastSquares(coefficients, idle, whitening, rmse)

@@ -1,30 +1,14 @@
 """What a descent minimizes: J = (eᵀe / 2 + λP) / m, on R or on some of the rows."""
 
-from dataclasses import dataclass
+import copy
 from functools import cached_property
 
 import numpy as np
 
 from explorer.arrays import Floats
 from explorer.model.compress import Compressed
+from explorer.model.penalties.base import Penalty
 from explorer.model.scaling import Scaling
-
-
-@dataclass(frozen=True)
-class Penalty:
-    """λP / m. A smooth P overrides `gradient`, and one with a kink `proximal`."""
-
-    weight: float  # λ / m
-
-    def value(self, theta: Floats) -> float:
-        raise NotImplementedError
-
-    def gradient(self, theta: Floats) -> Floats:
-        return np.zeros_like(theta)
-
-    def proximal(self, theta: Floats, alpha: float) -> Floats:
-        """The point z with the least α·value(z) + ‖z − θ‖² / 2."""
-        return theta
 
 
 class Objective:
@@ -34,7 +18,7 @@ class Objective:
     the time of `@`.
     """
 
-    def __init__(self, data: Compressed, scaling: Scaling, penalty: Penalty | None = None) -> None:
+    def __init__(self, data: Compressed, scaling: Scaling) -> None:
         ones, shifted = data.R[:, :1], data.R[:, 1:]
         shift = data.centre - np.append(scaling.offset, 0.0)
         with np.errstate(over="ignore"):  # held-out rows may lie anywhere
@@ -42,15 +26,36 @@ class Objective:
         self.X: Floats = np.ascontiguousarray(np.hstack([ones, columns[:, :-1]]))
         self.y: Floats = np.ascontiguousarray(columns[:, -1])
         self.m = data.count
-        self.penalty = penalty
+        self.penalty: Penalty | None = None
+
+    def penalized(self, penalty: Penalty) -> "Objective":
+        other = copy.copy(self)
+        other.penalty = penalty
+        return other
 
     def __call__(self, theta: Floats) -> float:
+        if self.penalty is None:
+            return self.misfit(theta)
+        with np.errstate(over="ignore"):
+            return self.misfit(theta) + self.penalty.value(theta)
+
+    def misfit(self, theta: Floats) -> float:
+        """eᵀe / 2m, which is J less the penalty."""
         with np.errstate(over="ignore", invalid="ignore"):
             e = self.y - self.X.dot(theta)
-            J = float(e.dot(e)) / (2 * self.m)
-        return J + self.penalty.value(theta) if self.penalty else J
+            return float(e.dot(e)) / (2 * self.m)
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def many(self, thetas: Floats) -> Floats:
+        """J at each θ along the last axis."""
+        e = self.y - thetas @ self.X.T
+        costs: Floats = np.vecdot(e, e) / (2 * self.m)
+        if self.penalty:
+            return costs + self.penalty.weight * self.penalty.size(thetas[..., 1:])
+        return costs
 
     def value_and_gradient(self, theta: Floats) -> tuple[float, Floats]:
+        """A penalty's kink has no gradient: the proximal step takes care of it."""
         X, y, m = self.X, self.y, self.m
         e = y - X.dot(theta)
         J = float(e.dot(e)) / (2 * m)

@@ -12,10 +12,11 @@ from explorer.model.bowl import Bowl
 from explorer.model.methods import METHODS
 from explorer.model.methods.base import Position, Rule
 from explorer.model.optimizers import OPTIMIZERS, PLAIN
+from explorer.model.penalties import NO_PENALTY
 from explorer.model.rows import Rows
 from explorer.model.settings import AUTO, DEFAULT_BATCH_SIZE, Settings
 from explorer.model.theory import tuning
-from explorer.model.theory.forecast import Forecast, Route
+from explorer.model.theory.forecast import HORIZON, Forecast, Route
 from explorer.model.theory.journey import Journey
 
 CONVERGED = 1e-4
@@ -31,7 +32,10 @@ _LOOK_BITS = 7  # a run with no forecast looks 64 times for its arrival, each ti
 
 
 class Plan:
-    """`alpha_limit` and `forecast` are None for an optimizer that has no theory."""
+    """`alpha_limit` and `forecast` are None for an optimizer that has no theory.
+
+    Under a penalty with a kink there is no forecast either, and the limit is only a safe one.
+    """
 
     def __init__(self, bowl: Bowl, rows: Rows, settings: Settings) -> None:
         self.settings = settings
@@ -52,6 +56,7 @@ class Plan:
         self.forecast: Forecast | None = None
         if theory := rule.optimizer.theory:
             self.alpha_limit = tuning.alpha_limit(theory, bowl, size, rule.momentum)
+        if theory and bowl.quadratic:
             # Exact for a predictable rule. Otherwise it is the drift beneath the noise.
             self.forecast = Forecast(theory, bowl, theta, rule.alpha, rule.momentum)
 
@@ -65,6 +70,7 @@ class Plan:
             batch_size=rule.batch_size if "batch_size" in self.method.options else None,
             momentum=rule.momentum,
             decay=rule.decay,
+            lam=AUTO if self.settings.penalty == NO_PENALTY else self.bowl.lam,
         )
 
     @property
@@ -98,6 +104,8 @@ class Plan:
     def epochs(self) -> int:
         """How many epochs the run takes, unless it overflows, arrives sooner or is stopped."""
         asked = self.settings.epochs
+        if self.open_ended:
+            return min(MAX_AUTO_EPOCHS, int(float(f"{self.likely_epochs:.2g}")))
         if self.forecast is None:
             return self._unforeseen_epochs() if asked == AUTO else asked
         if not self.rule.predictable:
@@ -111,8 +119,22 @@ class Plan:
         return max(1, min(most, self.epochs_to_settle))
 
     @property
+    def open_ended(self) -> bool:
+        """Whether `epochs` is a first guess, which doubles until θ arrives. So it is with a kink."""
+        return self.settings.epochs == AUTO and not self.bowl.quadratic
+
+    @property
+    def likely_epochs(self) -> float:
+        """With a kink: as many as a bowl as flat would take. It is a rough guess."""
+        pull, beta = self.rule.alpha * self.bowl.flattest, self.rule.momentum
+        rate = min(pull / (1 - beta), (1 - beta) / 2)
+        return _NOISY_EPOCHS[0] - math.log(SETTLED) / max(rate, 1 / HORIZON)
+
+    @property
     def has_time_to_converge(self) -> bool:
         """Known from a forecast; otherwise a cautious guess, which holds for the automatic α."""
+        if not self.bowl.quadratic:
+            return self.likely_epochs < self.journey.most_epochs
         if self.forecast is None:
             journey = self.journey
             return not journey.noisy and journey.ample_epochs(self.rule.alpha) < journey.most_epochs
@@ -125,7 +147,7 @@ class Plan:
         if epoch % (1 << max(0, epoch.bit_length() - _LOOK_BITS)):  # a look costs two epochs
             return False
         # An adaptive optimizer that goes on for more digits is thrown out again, sooner or later.
-        tolerance = SETTLED if epoch < _SETTLING_EPOCHS else CONVERGED
+        tolerance = SETTLED if epoch < _SETTLING_EPOCHS or self.open_ended else CONVERGED
         return self.bowl.distance(position.theta) <= tolerance
 
     def drift_distance(self, epochs: int) -> float | None:

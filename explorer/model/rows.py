@@ -23,6 +23,6 @@ class ArrayRows:
         return len(self.y)
 
     def take(self, which: slice | Ints) -> tuple[Floats, Floats]:
-        if isinstance(which, slice):
+        if isinstance(which, slice) or not self.X.flags.c_contiguous:  # `take` would copy all X
             return self.X[which], self.y[which]
         return self.X.take(which, axis=0), self.y.take(which)  # twice as fast as indexing

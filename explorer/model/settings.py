@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from explorer.declared import AUTO, Auto, Declared, Form, Number, OneOf, Switch, setting
-from explorer.messages import Message, say
+from explorer.messages import Message, UserError, joined, say
 from explorer.model.methods import METHODS
 from explorer.model.optimizers import OPTIMIZERS, PLAIN
+from explorer.model.penalties import NO_PENALTY, PENALTIES
 from explorer.model.scaling import SCALINGS
+from explorer.model.validation.scheme import LEAVE_ONE_OUT, MAX_FOLDS, LeaveOneOut
 
 __all__ = [
     "AUTO",
@@ -78,6 +80,15 @@ def _momentum_objection(values: Any) -> Message | None:
     )
 
 
+def _lambda_objection(values: Any) -> Message | None:
+    if values.penalty != NO_PENALTY:
+        return None
+    return say(
+        "λ is the strength of a penalty. Leave it out, or choose one of these penalties: {names}.",
+        names=(*PENALTIES,),
+    )
+
+
 @dataclass(frozen=True)
 class Settings(Declared):
     scaling: str = setting(
@@ -103,6 +114,32 @@ class Settings(Declared):
         say("An epoch is one pass over all the training rows."),
         refusal=say("Epochs must be a whole number from 1 to {limit}.", limit=MAX_EPOCHS),
         more=False,
+    )
+    penalty: str = setting(
+        NO_PENALTY,
+        OneOf({NO_PENALTY: say("no penalty")} | {n: each.title for n, each in PENALTIES.items()}),
+        say("Penalty"),
+        say("Against overfitting: ridge shrinks every θ, and lasso sets the weak ones to 0."),
+        refusal=say("The penalty must be one of: {names}.", names=(NO_PENALTY, *PENALTIES)),
+    )
+    lam: float | Auto = setting(
+        AUTO,
+        Number("auto|L", 0, 1e300, words=(AUTO,)),
+        say("Strength λ"),
+        say("How much the penalty counts in J. Auto takes the λ with the least validated error."),
+        refusal=say("λ must be a number, 0 or more, such as 10 or 1e-3."),
+        objection=_lambda_objection,
+        flag="--lambda",
+    )
+    folds: int | LeaveOneOut | None = setting(
+        None,
+        Number("K|loo", 2, MAX_FOLDS, whole=True, words=(LEAVE_ONE_OUT,), optional=True),
+        say("Folds"),
+        say(
+            "Cross-validate: predict each of this many folds of the training rows from the "
+            "others. “loo” leaves out one row at a time. An automatic λ uses 10 if not given."
+        ),
+        refusal=say("The folds must be a whole number from 2 to {limit}, or “loo”.", limit=MAX_FOLDS),
     )
     optimizer: str = setting(
         PLAIN,
@@ -163,7 +200,7 @@ class Settings(Declared):
         0,
         Number("S", 0, 2**63 - 1, whole=True),
         say("Seed"),
-        say("The same seed gives the same start, shuffle and hold-out."),
+        say("The same seed gives the same start, shuffle, hold-out and folds."),
         refusal=say("The seed must be a whole number, 0 or more."),
     )
 
@@ -171,6 +208,27 @@ class Settings(Declared):
         super().__post_init__()
         if self.momentum == 0 and OPTIMIZERS[self.optimizer].takes_momentum:
             object.__setattr__(self, "momentum", AUTO)  # with none, it would be plain descent
+
+    @property
+    def validates(self) -> bool:
+        return self.folds is not None or (self.penalty != NO_PENALTY and self.lam == AUTO)
+
+    def check_together(self) -> None:
+        """Apart from the other checks, so that a user may pass through these on the way to more."""
+        penalty = PENALTIES.get(self.penalty)
+        if penalty is None or not penalty.kinked:
+            return
+        able = tuple(name for name, each in OPTIMIZERS.items() if each.proximal_formulas)
+        if self.optimizer not in able:
+            why = say("Choose one of these optimizers: {names}; or use ridge.", names=able)
+        elif METHODS[self.method].visits_rows:
+            why = say("Noise would undo them. Choose the batch method, or use ridge.")
+        elif self.momentum and not OPTIMIZERS[self.optimizer].takes_momentum:
+            why = say("For momentum, choose the optimizer “nesterov”.")
+        else:
+            return
+        needs = say("The {penalty} needs steps that land on exact zeros.", penalty=penalty.title)
+        raise UserError(joined(needs, why))
 
     def changed(self, **changes: Any) -> Self:
         """The automatic β that came with an optimizer also leaves with it."""

@@ -10,7 +10,6 @@ from explorer.messages import Message
 from explorer.model.bowl import Bowl
 from explorer.model.objective import Objective
 from explorer.model.optimizers.base import Optimizer, State
-from explorer.model.optimizers.proximal import proximal_step
 from explorer.model.rows import Rows
 
 
@@ -51,7 +50,8 @@ class Rule:
     @property
     def predictable(self) -> bool:
         """Whether every epoch is the same linear map, so that a forecast can be exact."""
-        return self.optimizer.theory is not None and self.updates_per_epoch == 1 and not self.decay
+        linear = self.optimizer.theory is not None and self.bowl.quadratic
+        return linear and self.updates_per_epoch == 1 and not self.decay
 
     def alpha_after(self, epochs: int) -> float:
         return self.alpha / (1 + self.decay * epochs)
@@ -61,7 +61,9 @@ class Rule:
 
     def step_after(self, epochs: int) -> Callable[[State, Floats], State]:
         optimizer, penalty = self.optimizer_after(epochs), self.objective.penalty
-        return partial(proximal_step, optimizer, penalty) if penalty else optimizer.step
+        if penalty and penalty.kinked:
+            return partial(optimizer.proximal_step, penalty)
+        return optimizer.step
 
     def scaled_rows(self, which: slice | Ints) -> tuple[Floats, Floats]:
         X, y = self.rows.take(which)

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from explorer.arrays import Floats
 from explorer.messages import Message
+from explorer.model.penalties.base import Penalty
 from explorer.model.theory.journey import Journey
 from explorer.model.theory.recurrence import Recurrence
 
@@ -30,6 +31,8 @@ class Optimizer(ABC):
     theory: ClassVar[Recurrence | None] = None
     # Whether it takes the momentum setting. None leaves that to the method.
     takes_momentum: ClassVar[bool | None] = False
+    # Its update under a penalty with a kink, where it has one. `shrink` is the proximal step.
+    proximal_formulas: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
     def start(self, theta: Floats) -> State: ...
@@ -40,6 +43,9 @@ class Optimizer(ABC):
 
     @abstractmethod
     def explain(self, state: State, gradient: Floats) -> Working: ...
+
+    def proximal_step(self, penalty: Penalty, state: State, gradient: Floats) -> State:
+        raise NotImplementedError
 
     @staticmethod
     def automatic_alpha(journey: Journey) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import say
 from explorer.model.optimizers.base import Optimizer, Working
+from explorer.model.penalties.base import Penalty
 from explorer.model.theory.recurrence import HeavyBall
 
 
@@ -19,6 +20,7 @@ class Plain(Optimizer):
     title = say("plain")
     theory = HeavyBall()
     takes_momentum = None
+    proximal_formulas = ("θ ← shrink(z)",)
 
     def start(self, theta: Floats) -> State:
         return State(theta, np.zeros_like(theta))
@@ -29,6 +31,10 @@ class Plain(Optimizer):
             return State(theta - self.alpha * gradient, v)
         v = self.beta * v - self.alpha * gradient
         return State(theta + v, v)
+
+    def proximal_step(self, penalty: Penalty, state: State, gradient: Floats) -> State:
+        theta, v = state
+        return State(penalty.proximal(theta - self.alpha * gradient, self.alpha), v)
 
     def explain(self, state: State, gradient: Floats) -> Working:
         columns = {"(α / {m}) Xᵀe": -self.alpha * gradient}

@@ -1,0 +1,1 @@
+"""The exact optimum under a penalty, at every λ, from the compressed rows."""

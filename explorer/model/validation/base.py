@@ -1,0 +1,80 @@
+"""The one interface that K-fold, forward and leave-one-out validation stand behind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.arrays import Floats, Ints
+from explorer.model.rows import Rows
+from explorer.model.validation.curve import ValidationCurve
+from explorer.model.validation.scheme import Scheme
+from explorer.progress import Progress, unwatched
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    """Some rows of one fold, each predicted by a fit that has not seen it."""
+
+    fold: int
+    rows: slice | Ints  # among the training rows
+    y: Floats
+    h: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class FoldErrors:
+    """Sums over the rows of each fold."""
+
+    counts: Ints
+    squares: Floats
+    absolutes: Floats
+    spread: float  # Σ (y − ȳ)² over all of those rows
+
+    @property
+    def rmse(self) -> float:
+        return float(np.sqrt(self.squares.sum() / self.counts.sum()))
+
+    @property
+    def mae(self) -> float:
+        return float(self.absolutes.sum() / self.counts.sum())
+
+    @property
+    def r2(self) -> float:
+        """NaN for a constant target."""
+        return 1 - float(self.squares.sum()) / self.spread if self.spread else np.nan
+
+
+class Validation(ABC):
+    """Of one scaling and one penalty. With no penalty, ask for λ = 0."""
+
+    scheme: Scheme
+    rows: Rows
+
+    @abstractmethod
+    def curve(self, lams: Floats, progress: Progress = unwatched) -> ValidationCurve: ...
+
+    @abstractmethod
+    def predictions(self, lam: float, progress: Progress = unwatched) -> Iterator[Predicted]:
+        """One pass over the rows."""
+
+    @np.errstate(all="ignore")
+    def errors(
+        self,
+        lam: float,
+        progress: Progress = unwatched,
+        units: Callable[[Floats], Floats] = lambda values: values,
+    ) -> FoldErrors:
+        """`units` takes the target and its predictions to the scale on which to compare them."""
+        counts, sums = np.zeros(self.scheme.folds, np.int64), np.zeros((2, self.scheme.folds))
+        origin, moments = None, np.zeros(2)
+        for block in self.predictions(lam, progress):
+            y = units(block.y)
+            origin = y[0] if origin is None else origin  # keeps the digits of a narrow target
+            e, shifted = y - units(block.h), y - origin
+            counts[block.fold] += len(e)
+            sums[:, block.fold] += e @ e, np.abs(e).sum()
+            moments += shifted.sum(), shifted @ shifted
+        spread = float(moments[1] - moments[0] ** 2 / counts.sum())
+        return FoldErrors(counts, sums[0], sums[1], spread)

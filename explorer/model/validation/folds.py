@@ -1,0 +1,61 @@
+"""One R for each fold. R factors merge by stacking, so no fold's fit needs the rows again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.arrays import Floats, Ints
+from explorer.model.compress import Compressed, compress_parts, merged
+from explorer.model.rows import Rows
+from explorer.model.validation.scheme import Scheme
+from explorer.progress import Progress, unwatched
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    scheme: Scheme
+    parts: tuple[Compressed, ...]
+
+    @staticmethod
+    def of(rows: Rows, scheme: Scheme, progress: Progress = unwatched) -> "Folds":
+        return Folds(scheme, compress_parts(rows, scheme.blocks(), scheme.parts, progress))
+
+    @property
+    def held(self) -> tuple[Compressed, ...]:
+        """The rows of each fold."""
+        return self.parts[self.scheme.forward :]
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.array([part.count for part in self.held])
+
+    def training(self) -> Iterator[Compressed]:
+        """The rows that each fold is predicted from. Only a few are in memory at once."""
+        if not self.scheme.forward:
+            yield from _all_but_each(self.parts, ())
+            return
+        before = self.parts[0]
+        for part in self.held:
+            yield before
+            before = merged([before, part])
+
+
+def _all_but_each(parts: Sequence[Compressed], rest: Sequence[Compressed]) -> Iterator[Compressed]:
+    """By halves, which takes K log K merges and not K²."""
+    if len(parts) == 1:
+        yield rest[0]
+        return
+    left, right = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+    yield from _all_but_each(left, [merged([*rest, *right])])
+    yield from _all_but_each(right, [merged([*rest, *left])])
+
+
+def squared_errors(held: Compressed, means: Floats, coefficients: Floats) -> Floats:
+    """eᵀe on these rows of fits that pass through `means`, one to a row of `coefficients`."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        columns = held.R[:, 1:] + held.R[:, :1] * (held.centre - means)
+        e = columns[:, -1] - coefficients @ columns[:, :-1].T
+        squares: Floats = np.vecdot(e, e)
+    return np.where(np.isnan(squares), np.inf, squares)

@@ -107,6 +107,20 @@ class Bowl:
         by_term = self.directions * self.deviations[:, None]
         return np.abs(np.vstack([self.means @ self.directions, by_term]))
 
+    @np.errstate(over="ignore", invalid="ignore")
+    def excess(self, thetas: Floats) -> Floats:
+        """J − J* at each θ along the last axis, without the cancellation of taking one from it."""
+        optimum = self.optimum_near(np.zeros(len(self.free)))
+        errors = (thetas - optimum) * self.free
+        misses = errors @ self.root.T
+        excess: Floats = np.vecdot(misses, misses) / (2 * self.data.count)
+        if self.penalty is None or self.quadratic:
+            return excess
+        # At a kink the gradient is not 0, and P rises faster than it falls.
+        size, slope = self.penalty.size, self.cost.value_and_gradient(optimum)[1]
+        rise = (size(thetas[..., 1:, None]) - size(optimum[1:, None])).sum(axis=-1)
+        return excess + np.maximum(self.penalty.weight * rise + errors @ slope, 0.0)
+
     def distance(self, theta: Floats) -> float:
         return self.size(theta - self.optimum_near(theta))
 

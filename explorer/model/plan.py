@@ -120,7 +120,7 @@ class Plan:
 
     @property
     def open_ended(self) -> bool:
-        """Whether `epochs` is a first guess, which doubles until θ arrives. So it is with a kink."""
+        """Whether `epochs` is a first guess, which doubles until θ arrives, as with a kink."""
         return self.settings.epochs == AUTO and not self.bowl.quadratic
 
     @property

@@ -27,6 +27,7 @@ from explorer.model.validation.scheme import LEAVE_ONE_OUT, MAX_FOLDS, Scheme
 from explorer.progress import Progress, stage, unwatched
 
 T = TypeVar("T")
+_QUICK_TERMS = 400
 
 
 class Problem:
@@ -37,8 +38,9 @@ class Problem:
     ) -> None:
         self.rows, self.data, self.exact = rows, data, exact
         self.forward = forward  # whether the rows are in order of time, and folds must respect it
+        self._narrow = len(data.centre) <= _QUICK_TERMS
         self._known: dict[object, Any] = {}
-        self._penalized: WeakValueDictionary[object, Bowl] = WeakValueDictionary()
+        self._bowls: WeakValueDictionary[object, Bowl] = WeakValueDictionary()
         self._folds: Folds | None = None  # the latest only: wide ones are large
 
     @staticmethod
@@ -53,21 +55,27 @@ class Problem:
         return problem
 
     def plan(self, settings: Settings, progress: Progress = unwatched) -> Plan:
-        settings.check_together()
+        if conflict := settings.conflict:
+            raise UserError(conflict)
         if settings.validates:
             self._scheme_for(settings)  # refused before the run, and not after it
         lam = self.lam(settings, stage(progress, 0, 0.9))
         bowl = self.bowl(settings.scaling, settings.penalty, lam, stage(progress, 0.9, 1))
         return Plan(bowl, self.rows, settings)
 
-    def is_ready(self, settings: Settings) -> bool:
-        """Whether `prepare` has been, so that a plan takes no time, whatever its λ."""
-        return settings.penalty == NO_PENALTY or self._readiness(settings) in self._known
+    def is_quick(self, settings: Settings) -> bool:
+        """Whether a plan takes no longer than a frame. After `prepare`, with few terms, it is."""
+        if settings.penalty == NO_PENALTY or settings.conflict:
+            return True
+        if self._readiness(settings) not in self._known:
+            return False
+        return self._narrow or (*self._readiness(settings)[:2], self.lam(settings)) in self._bowls
 
     def prepare(self, settings: Settings, progress: Progress) -> None:
         self.lam(settings, stage(progress, 0, 0.9))
         path = self.path(settings.scaling, settings.penalty)
-        path.slopes(path.grid, stage(progress, 0.9, 1))
+        if self._narrow:
+            path.slopes(path.grid, stage(progress, 0.9, 1))
         self._known[self._readiness(settings)] = True
 
     def lam(self, settings: Settings, progress: Progress = unwatched) -> float:
@@ -88,10 +96,10 @@ class Problem:
         plain = self._once(scaling, lambda: Bowl(self.data, self.exact, scaling))
         if not lam:
             return plain
-        if (bowl := self._penalized.get(key := (scaling, penalty, lam))) is None:
+        if (bowl := self._bowls.get(key := (scaling, penalty, lam))) is None:
             path = self.path(scaling, penalty)
             path.slopes(np.array([lam]), progress)
-            bowl = self._penalized[key] = PenalizedBowl(plain, PENALTIES[penalty], lam, path)
+            bowl = self._bowls[key] = PenalizedBowl(plain, PENALTIES[penalty], lam, path)
         return bowl
 
     def path(self, scaling: str, penalty: str) -> Path:
@@ -143,9 +151,9 @@ class Problem:
             )
         return replace(scheme, folds=scheme.rows)
 
-    def _readiness(self, settings: Settings) -> object:
+    def _readiness(self, settings: Settings) -> tuple[object, ...]:
         choice = (settings.folds, settings.seed) if settings.lam == AUTO else None
-        return "ready", settings.scaling, settings.penalty, choice
+        return settings.scaling, settings.penalty, choice, "ready"
 
     def _once(self, key: object, work: Callable[[], T]) -> T:
         if key not in self._known:

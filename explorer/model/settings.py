@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from explorer.declared import AUTO, Auto, Declared, Form, Number, OneOf, Switch, setting
-from explorer.messages import Message, UserError, joined, say
+from explorer.messages import Message, joined, say
 from explorer.model.methods import METHODS
 from explorer.model.optimizers import OPTIMIZERS, PLAIN
 from explorer.model.penalties import NO_PENALTY, PENALTIES
@@ -139,7 +139,9 @@ class Settings(Declared):
             "Cross-validate: predict each of this many folds of the training rows from the "
             "others. “loo” leaves out one row at a time. An automatic λ uses 10 if not given."
         ),
-        refusal=say("The folds must be a whole number from 2 to {limit}, or “loo”.", limit=MAX_FOLDS),
+        refusal=say(
+            "The folds must be a whole number from 2 to {limit}, or “loo”.", limit=MAX_FOLDS
+        ),
     )
     optimizer: str = setting(
         PLAIN,
@@ -213,11 +215,12 @@ class Settings(Declared):
     def validates(self) -> bool:
         return self.folds is not None or (self.penalty != NO_PENALTY and self.lam == AUTO)
 
-    def check_together(self) -> None:
-        """Apart from the other checks, so that a user may pass through these on the way to more."""
+    @property
+    def conflict(self) -> Message | None:
+        """Why these cannot be trained together. A user may pass through one on the way to more."""
         penalty = PENALTIES.get(self.penalty)
         if penalty is None or not penalty.kinked:
-            return
+            return None
         able = tuple(name for name, each in OPTIMIZERS.items() if each.proximal_formulas)
         if self.optimizer not in able:
             why = say("Choose one of these optimizers: {names}; or use ridge.", names=able)
@@ -226,9 +229,9 @@ class Settings(Declared):
         elif self.momentum and not OPTIMIZERS[self.optimizer].takes_momentum:
             why = say("For momentum, choose the optimizer “nesterov”.")
         else:
-            return
+            return None
         needs = say("The {penalty} needs steps that land on exact zeros.", penalty=penalty.title)
-        raise UserError(joined(needs, why))
+        return joined(needs, why)
 
     def changed(self, **changes: Any) -> Self:
         """The automatic β that came with an optimizer also leaves with it."""

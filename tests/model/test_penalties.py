@@ -157,6 +157,14 @@ def test_automatic_epochs_go_on_past_their_first_guess():
     assert descent.history.epoch > descent.plan.epochs
 
 
+@pytest.mark.parametrize(("penalty", "lam"), [("none", 0), ("ridge", 20), ("lasso", 100)])
+def test_the_excess_is_j_less_its_lowest(penalty, lam):
+    bowl = problem_of(X, Y).bowl("zscore", penalty, lam)
+    thetas = np.random.default_rng(0).normal(0, 9, (7, 6))
+    costs = [bowl.cost(theta) for theta in thetas]
+    assert_allclose([bowl.cost.many(thetas), bowl.excess(thetas) + bowl.lowest_cost], [costs] * 2)
+
+
 def test_lasso_far_past_the_limit_diverges():
     assert trained(X, Y, penalty="lasso", lam=1, alpha=5).outcome is Outcome.DIVERGED
 

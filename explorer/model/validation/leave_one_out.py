@@ -23,7 +23,7 @@ class ByLeverage(Validation):
         squares, counts = np.zeros((folds, len(lams))), np.zeros(folds, np.int64)
         with block_threads(len(self._spectrum.scale)):
             for fold, _, y, e in self._errors(lams, progress):
-                squares[fold] += np.vecdot(e, e, axis=0)
+                squares[fold] += np.vecdot(e.T, e.T)
                 counts[fold] += len(y)
         return ValidationCurve(lams, squares, counts)
 

@@ -119,8 +119,8 @@ class Bowl:
         # At a kink the gradient is not 0, and P rises faster than it falls.
         size, slope = self.penalty.size, self.cost.value_and_gradient(optimum)[1]
         rise = (size(thetas[..., 1:, None]) - size(optimum[1:, None])).sum(axis=-1)
-        excess = excess + np.maximum(self.penalty.weight * rise + errors @ slope, 0.0)
-        return excess
+        kink: Floats = np.maximum(self.penalty.weight * rise + errors @ slope, 0.0)
+        return excess + kink
 
     def distance(self, theta: Floats) -> float:
         return self.size(theta - self.optimum_near(theta))

@@ -69,7 +69,7 @@ def test_neither_pace_nor_extension_changes_a_result(settings):
     pieces = Run(houses_dataset(), Settings(epochs=40, **settings))
     while pieces.outcome is None:
         pieces.descent.advance(pieces.history.epoch + 3, seconds=0)
-    pieces.extend(90)
+    pieces = pieces.extended(90)
     pieces.descent.finish()
     assert_array_equal(pieces.history.costs, whole.history.costs)
     assert_array_equal(pieces.end().theta, whole.end().theta)

@@ -4,6 +4,7 @@ import platform
 import shutil
 import subprocess
 import sys
+import tarfile
 from importlib.metadata import version
 from pathlib import Path
 
@@ -29,9 +30,13 @@ def main() -> None:
 
 def pack(folder: Path) -> Path:
     system = f"{platform.system()}-{platform.machine()}".lower()
-    kind = "zip" if sys.platform == "win32" else "gztar"  # a zip loses links and permissions
     stem = DIST / f"{NAME}-{version(NAME)}-{system}"
-    return Path(shutil.make_archive(str(stem), kind, folder.parent, folder.name))
+    if sys.platform == "win32":
+        return Path(shutil.make_archive(str(stem), "zip", folder.parent, folder.name))
+    # A zip would lose the links, and gzip is a quarter larger. Higher presets take minutes.
+    with tarfile.open(f"{stem}.tar.xz", "w:xz", preset=2) as archive:
+        archive.add(folder, folder.name)
+    return Path(f"{stem}.tar.xz")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 _NEEDS_NO_QUOTES = re.compile(r"[\w./:\\=+-]+")
 _SLASHES_BEFORE_A_QUOTE = re.compile(r'\\+(?="|\Z)')
-_VARIABLE = re.compile(r"%[\w()]+(?::[^%]*)?%")
+_VARIABLE = re.compile(r"%(\w)(?=[\w()]*(?::[^%]*)?%)")
 
 
 def shell_line(words: Iterable[str]) -> str:
@@ -18,11 +18,6 @@ def _for_windows(word: str) -> str:
     """subprocess.list2cmdline quotes for the program alone, and leaves > and & to the shell."""
     if _NEEDS_NO_QUOTES.fullmatch(word):
         return word
-    # The Command Prompt expands %NAME% even in quotes. Outside them, ^% is a plain %.
-    parts = word.split("%") if _VARIABLE.search(word) else [word]
-    return "^%".join(_quoted(part) if part else "" for part in parts) or '""'
-
-
-def _quoted(text: str) -> str:
-    doubled = _SLASHES_BEFORE_A_QUOTE.sub(lambda slashes: slashes[0] * 2, text)
-    return '"' + doubled.replace('"', '""') + '"'
+    doubled = _SLASHES_BEFORE_A_QUOTE.sub(lambda slashes: slashes[0] * 2, word)
+    # The Command Prompt expands %NAME% even in quotes, but knows no variable called "N"AME.
+    return '"' + _VARIABLE.sub(r'%"\1"', doubled.replace('"', '""')) + '"'

@@ -21,7 +21,7 @@ from explorer.messages import file_error
         ('5" pipe & more', '"5"" pipe & more"'),
         ("my folder\\", '"my folder\\\\"'),
         ("growth %", '"growth %"'),
-        ("a %PATH%", '"a "^%"PATH"^%'),
+        ("a %PATH%", '"a %"P"ATH%"'),
     ],
 )
 def test_the_command_prompt_gets_each_word_whole(monkeypatch, word, line):

@@ -1,13 +1,11 @@
 """Short ways to make a table or a finished run, and the plain loop that results are held to."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from explorer.model.settings import Settings
 from explorer.study.data.dataset import prepare
+from explorer.study.data.request import requested
 from explorer.study.data.samples import HOUSES, PENGUINS
-from explorer.study.data.selection import choose
 from explorer.study.run import Run
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source
@@ -27,7 +25,7 @@ def table_of(text):
 
 
 def dataset_of(table, target=None, features=None, **selection):
-    return prepare(table, replace(choose(table, target, features), **selection))
+    return prepare(table, requested(table, target, features, **selection))
 
 
 def houses_dataset(*features):

@@ -1,7 +1,6 @@
 """The `train` command."""
 
 import argparse
-from dataclasses import replace
 
 from explorer.cli.arguments import declared_in, reading_from
 from explorer.cli.terminal import progress_bar, show, show_grid, tell, tell_notes
@@ -12,7 +11,8 @@ from explorer.model.descent import Outcome
 from explorer.model.settings import Settings
 from explorer.progress import Progress
 from explorer.study.data.dataset import prepare
-from explorer.study.data.selection import Selection, choose
+from explorer.study.data.request import requested
+from explorer.study.data.selection import Selection
 from explorer.study.explain.coefficients import equation_at, metrics_grid, theta_grid
 from explorer.study.explain.verdict import judge
 from explorer.study.predict.trained import TrainedModel, trained_model
@@ -29,11 +29,8 @@ def train(flags: argparse.Namespace) -> int:
         format_for(flags.out, flags.file)
     with progress_bar(_("Reading")) as progress:
         table = read_table(Source.of_file(flags.file), reading_from(flags), progress)
-    selection = replace(
-        choose(table, flags.target, flags.features),
-        seed=settings.seed,
-        **declared_in(flags, Selection),
-    )
+    asked = declared_in(flags, Selection)
+    selection = requested(table, flags.target, flags.features, seed=settings.seed, **asked)
     with progress_bar(_("Preparing")) as progress:
         run = Run(prepare(table, selection, progress), settings)
     tell_notes(run.dataset.notes)

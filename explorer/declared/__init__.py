@@ -2,5 +2,20 @@
 
 from explorer.declared.declaration import Declared, Setting, setting
 from explorer.declared.forms import AUTO, Auto, Form, Number, OneOf, Switch
+from explorer.declared.lists import ByColumn, Groups, Several, Text
 
-__all__ = ["AUTO", "Auto", "Declared", "Form", "Number", "OneOf", "Setting", "Switch", "setting"]
+__all__ = [
+    "AUTO",
+    "Auto",
+    "ByColumn",
+    "Declared",
+    "Form",
+    "Groups",
+    "Number",
+    "OneOf",
+    "Setting",
+    "Several",
+    "Switch",
+    "Text",
+    "setting",
+]

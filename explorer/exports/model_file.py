@@ -9,18 +9,20 @@ from explorer.exports import model_v2 as v2
 from explorer.exports.model_terms import record_of, term_of
 from explorer.exports.versioned import DocumentFormat
 from explorer.messages import file_error, say
-from explorer.study.data.terms import Design
+from explorer.study.data.terms import Design, Fill
 from explorer.study.predict.trained import TrainedModel
 
 MODEL_FORMAT = DocumentFormat(
     "descent-explorer-model", 2, say("a Descent Explorer model file"), [v2.from_version_1]
 )
 MAX_BYTES = 50_000_000
+_LEARNED = "target_transform", "fills", "spans"  # keys of the file that the design holds
 
 
 def model_json(model: TrainedModel) -> str:
     """In the oldest version that holds it, so that older releases open all that they can."""
-    parts = vars(model) | {"terms": [record_of(term) for term in model.terms]}
+    learned = {key: getattr(model.design, key) for key in _LEARNED}
+    parts = vars(model) | learned | {"terms": [record_of(term) for term in model.terms]}
     del parts["design"]
     saved = msgspec.convert(msgspec.to_builtins(parts), v2.Model)
     older = v2.as_version_1(saved)
@@ -37,8 +39,10 @@ def read_model(path: Path) -> TrainedModel:
         raise MODEL_FORMAT.foreign(path.name)
     saved = MODEL_FORMAT.decode(content, v2.Model, path.name)
     terms = tuple(filter(None, map(term_of, saved.terms)))
-    bare = msgspec.convert(msgspec.to_builtins(saved) | {"design": {"terms": ()}}, TrainedModel)
-    model = replace(bare, design=Design(terms))
+    parts = msgspec.to_builtins(saved)
+    design = {"terms": (), **{key: parts[key] for key in _LEARNED}}
+    bare = msgspec.convert(parts | {"design": design}, TrainedModel)
+    model = replace(bare, design=replace(bare.design, terms=terms))
     if len(terms) < len(saved.terms) or not _agrees(model):
         raise MODEL_FORMAT.damaged(path.name, say("its terms, θ and scaling do not agree"))
     return model
@@ -66,5 +70,21 @@ def _agrees(model: TrainedModel) -> bool:
         and all(len(values) == len(model.terms) for values in by_term)
         and all(scaling.scale)
         and model.training.rows_used > 1
-        and len(model.design.inputs) == len(model.columns) == len(model.design.places)
+        and _is_whole(model.design)
+    )
+
+
+def _is_whole(design: Design) -> bool:
+    """Whether it has all that its terms need."""
+
+    def fits(name: str, fill: Fill) -> bool:
+        if levels := design.levels.get(name):
+            return fill.gap in levels and fill.unseen in levels
+        return not isinstance(fill.gap, str)
+
+    return (
+        len(design.inputs) == len(design.columns)
+        and {*design.columns} == {*design.places, *design.spans}
+        and design.compounded <= {*design.terms}
+        and all(fits(*pair) for pair in design.fills.items())
     )

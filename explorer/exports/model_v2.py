@@ -4,7 +4,10 @@ To add a key, declare it here, and have `from_version_1` give the value that ver
 A model with any other value is then written as version 2, with nothing more to remember.
 """
 
+from typing import Literal
+
 import msgspec
+from msgspec import Struct
 
 from explorer.exports import model_v1 as v1
 from explorer.exports.versioned import Json
@@ -15,8 +18,64 @@ class Training(v1.Training):
     optimizer: str
 
 
+Transform = Literal["log", "sqrt", "inverse"]
+Part = Literal["month", "weekday", "hour"]
+
+
+class Term(Struct, omit_defaults=True):
+    name: str
+    kind: Literal["number", "date", "category", "code", "calendar", "product"]
+    column: str | None = None
+    power: int | None = None
+    level: str | int | None = None
+    baseline: str | int | None = None
+    transform: Transform | None = None
+    origin: float | None = None
+    part: Part | None = None
+    also: tuple[int, ...] = ()
+    factors: tuple["Term", ...] = ()
+
+
+class Scores(v1.Scores):
+    original: "Scores | None" = None
+
+
+class Metrics(v1.Metrics):
+    train: Scores
+    holdout: Scores | None
+
+
+class Shape(Struct, frozen=True):
+    transform: tuple[tuple[str, Transform], ...] = ()
+    power: tuple[tuple[str, int], ...] = ()
+    interact: tuple[tuple[str, str], ...] = ()
+    calendar: tuple[tuple[str, Part], ...] = ()
+    baseline: tuple[tuple[str, str], ...] = ()
+    categories: tuple[str, ...] = ()
+    where: tuple[tuple[str, str, str], ...] = ()
+    exclude_lines: tuple[int, ...] = ()
+    fill: bool = False
+
+
+class Fill(Struct):
+    gap: float | str
+    unseen: str | None = None
+
+
+class Span(Struct):
+    low: float
+    high: float
+    mean: float
+
+
 class Model(v1.Model):
+    terms: tuple[Term, ...]  # type: ignore[assignment]
     training: Training
+    metrics: Metrics
+    shape: Shape = Shape()
+    target_transform: Transform | None = None
+    fills: dict[str, Fill] = msgspec.field(default_factory=dict)
+    spans: dict[str, Span] = msgspec.field(default_factory=dict)
 
 
 def from_version_1(data: Json) -> Json:

@@ -142,6 +142,14 @@ def test_a_mostly_numeric_column_that_misses_the_defaults_is_noted():
     assert "“price” mixes numbers" in notes(dataset_of(table_of("area,rooms,price\n" + rows)))
 
 
-def test_powers_that_lose_rank_are_not_called_sound():
-    rows = "".join(f"{2000 + n},{n * n % 7}\n" for n in range(24))
-    assert "nearer origin" in notes(dataset_of(table_of("year,y\n" + rows), degree=6))
+def test_powers_of_years_keep_their_rank():
+    years = np.arange(2000.0, 2024)
+    y = (years - 2000) ** 2 % 7
+    table = table_of(csv_text(years[:, None], y))
+    for degree in range(2, 11):
+        dataset = dataset_of(table, degree=degree)
+        errors = y - np.polynomial.Polynomial.fit(years, y, degree)(years)
+        assert (dataset.exact.rank, notes(dataset)) == (degree, "")
+        assert dataset.exact.rmse == pytest.approx(np.sqrt(np.mean(errors**2)), rel=1e-6)
+    assert dataset.terms[1].name == "(x1−2012)^2"
+    assert dataset_of(table, degree=2).terms[1].name == "x1^2"

@@ -6,6 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from explorer.exports import equations
 from explorer.exports.script import model_script
+from explorer.study.data.learning import learn
+from explorer.study.data.selection import Selection
 from explorer.study.data.terms import Date, Design, Level, Number, Power, Term
 from explorer.study.data.terms.expression import Operator
 from explorer.study.predict.file_prediction import predict_table
@@ -34,7 +36,7 @@ class Product(Term):
 
 def test_a_design_is_learned_from_the_training_rows_and_applied_to_others():
     table = table_of(TABLE)
-    design = Design.learn(table.columns[:3], 2, np.array([0, 1, 3]))
+    design = learn(table, Selection("y", ("x", "k", "day"), degree=2), np.array([0, 1, 3])).design
     x, day = Number("x"), Date("day")
     assert design.terms == (x, Power(x, 2), Level("k", "b", "a"), day, Power(day, 2))
     assert [term.name for term in design.terms] == ["x", "x^2", "k=b", "day", "day^2"]

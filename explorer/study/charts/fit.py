@@ -11,7 +11,7 @@ from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import fewest_on_top, sampling_caption, scatter, spread_out
-from explorer.study.data.terms import Design
+from explorer.study.data.terms import LOG, Design, Level, Number, Product, Term
 from explorer.study.predict.prediction import Case
 from explorer.study.run import Moment
 from explorer.tables.options import Kind
@@ -33,9 +33,9 @@ def fit_chart(
 
 def _against_actual(moment: Moment, errors: bool, case: Case | None) -> Chart:
     dataset = moment.run.dataset
-    target = dataset.selection.target
+    target = dataset.selection.target_name
     points = scatter(moment, lambda X, y, rows: (y, moment.fitted(X)))
-    marks = _case_marks(case.prediction, case.prediction, case.margin) if case else []
+    marks = _case_marks(case.fitted, case.fitted, case.margin) if case else []
     actual = np.concatenate([np.ravel(series.x) for series in (*points, *marks)])
     ends = [actual.min(), actual.max()]
     series = [
@@ -60,28 +60,31 @@ class _Effect:
         self.moment, self.dataset = moment, moment.run.dataset
         self.column = self.dataset.table.column(feature)
         self.own = np.array([term.uses(feature) for term in self.dataset.terms])
-        self.design = Design(tuple(compress(self.dataset.terms, self.own)))
-        self.levels = self.design.levels.get(feature, ())
-        self.curved = len(self.design.terms) > 1 and not self.levels
+        design, terms = self.dataset.design, self.dataset.terms
         self.means = self.dataset.train.compressed.mean[:-1]
+        # In a product, the other factor is held at its mean too.
+        factors = [_split(term, feature) for term in compress(terms, self.own)]
+        self.design = Design((*dict.fromkeys(own for own, _other in factors),))
+        self.which = [self.design.terms.index(own) for own, _other in factors]
+        self.weights = np.array([self.means[terms.index(o)] if o else 1.0 for _own, o in factors])
+        self.levels = design.levels.get(feature, ())
+        self.curved = not all(isinstance(term, Number | Level) for term in self.design.terms)
+        self.scale = Scale.DAYS if self.column.kind is Kind.DATE else Scale.LINEAR
+        if design.domains.get(feature) is LOG:
+            self.scale = Scale.LOG
 
     def height(self, x: Floats, coefficients: Floats) -> Floats:
-        X = self.design.matrix({self.column.name: x})
+        X = self.design.matrix({self.column.name: x})[:, self.which]
         slopes = coefficients[1:]
         base = float(coefficients[0] + self.means[~self.own] @ slopes[~self.own])
-        heights: Floats = X @ slopes[self.own] + base
+        heights: Floats = X @ (slopes[self.own] * self.weights) + base
         return heights
 
-    def x_of(self, X: Floats) -> Floats:
-        own = X[:, self.dataset.design.places[self.column.name]]
-        return own @ np.arange(1.0, len(self.levels)) if self.levels else own[:, 0]
-
     def place(self, X: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
-        slopes = np.where(self.own, 0.0, self.moment.coefficients[1:])
-        x = self.x_of(X)
-        if self.levels:
-            x = spread_out(x, rows)
-        return x, y - (X @ slopes - self.means @ slopes)
+        x = self.dataset.values[self.column.name][rows]
+        if len(self.dataset.features) > 1:
+            y = y - self.moment.fitted(X) + self.height(x, self.moment.coefficients)
+        return spread_out(x, rows) if self.levels else x, y
 
     def chart(self, errors: bool, case: Case | None) -> Chart:
         moment, run, name = self.moment, self.moment.run, self.column.name
@@ -107,14 +110,13 @@ class _Effect:
         if self.curved:  # a polynomial's wings would flatten the rest
             room = np.ptp(heights) / 2
             reach = np.clip(reach, heights.min() - room, heights.max() + room)
-        scale = Scale.DAYS if self.column.kind is Kind.DATE else Scale.LINEAR
-        x = Axis.around(name, across, curves[0].x, scale=scale)
-        alone = bool(self.own.all())
+        x = Axis.around(name, across, curves[0].x, scale=self.scale)
+        alone = len(self.dataset.features) == 1
         caption = "" if alone else _("The other features are held at their means.")
         return Chart(
             _("Fit") if alone else str(say("Effect of {name}", name=name)),
             replace(x, levels=self.levels),
-            Axis.around(self.dataset.selection.target, heights, reach),
+            Axis.around(self.dataset.selection.target_name, heights, reach),
             tuple(series),
             f"{caption} {sampling_caption(self.dataset)}".strip(),
         )
@@ -126,8 +128,17 @@ class _Effect:
             codes = np.arange(float(len(self.levels)))
             x = np.repeat(codes, 2) + np.tile([-0.3, 0.3], len(codes))
             return Series(x, np.repeat(self.height(codes, coefficients), 2), mark, ink, label)
-        x = np.linspace(across.min(), across.max(), _CURVE_POINTS if self.curved else 2)
-        return Series(x, self.height(x, coefficients), mark, ink, label)
+        spaced = np.geomspace if self.scale is Scale.LOG else np.linspace
+        x = spaced(across.min(), across.max(), _CURVE_POINTS if self.curved else 2)
+        heights = self.height(x, coefficients)
+        return Series(x[~np.isnan(heights)], heights[~np.isnan(heights)], mark, ink, label)
+
+
+def _split(term: Term, feature: str) -> tuple[Term, Term | None]:
+    """The factor that uses this feature, and the other one if it is a product."""
+    if not isinstance(term, Product):
+        return term, None
+    return (term.left, term.right) if term.left.uses(feature) else (term.right, term.left)
 
 
 def _error_lines(points: Series, ends: Floats, moment: Moment) -> Series:

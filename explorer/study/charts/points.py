@@ -11,18 +11,28 @@ from explorer.study.charts.palette import Ink
 from explorer.study.data.dataset import Dataset, Part
 from explorer.study.run import Moment
 
+_MOST_EXCLUDED = 500
 # From X, y and the table rows of some points to their places on a plot.
 Placing = Callable[[Floats, Floats, Ints], tuple[Floats, Floats]]
 
 
 def scatter(moment: Moment, placing: Placing) -> list[Series]:
-    """The training rows, then any held-out ones."""
+    """The training rows, then any held-out ones, then any that were excluded by choice."""
     dataset = moment.run.dataset
     held = dataset.holdout
     series = [_points(moment, dataset.train, placing, Mark.POINTS, Ink.POINTS, _("training rows"))]
     if held:
         series.append(_points(moment, held, placing, Mark.TRIANGLES, Ink.HOLDOUT, _("hold-out")))
+    if len(rows := dataset.excluded[:: -(-len(dataset.excluded) // _MOST_EXCLUDED) or 1]):
+        X, y = dataset.train.rows.of(rows).take(slice(None))
+        series.append(
+            greyed(*placing(X, y, rows), rows, row_tip(dataset, rows, y, moment.fitted(X)))
+        )
     return series
+
+
+def greyed(x: Floats, y: Floats, rows: Ints, tip: Callable[[int], str]) -> Series:
+    return Series(x, y, Mark.POINTS, Ink.MUTED, _("excluded"), 0.3, tip=tip, rows=rows)
 
 
 def point_opacity(count: int) -> float:
@@ -51,6 +61,7 @@ def sample_caption(shown: int, total: int) -> str:
 
 
 def row_tip(dataset: Dataset, rows: Ints, y: Floats, fitted: Floats) -> Callable[[int], str]:
+    y, fitted = map(dataset.design.to_own_units, (y, fitted))
     return lambda index: str(
         say(
             "Line {line}: actual {actual}, predicted {predicted}",

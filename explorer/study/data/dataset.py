@@ -1,7 +1,7 @@
 """Table + selection → the rows to train on, compressed, with their exact answer."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,10 +15,12 @@ from explorer.model.scaling import SCALINGS
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data import notes
 from explorer.study.data.holdout import Draw, draw_rows, last_rows
+from explorer.study.data.learning import Learned, learn
 from explorer.study.data.selection import Selection, check
-from explorer.study.data.terms import MAX_TERMS, Design, Term, TermRows
-from explorer.tables.options import Kind
-from explorer.tables.table import Column, Table
+from explorer.study.data.shaping_rules import check_shaping
+from explorer.study.data.terms import Design, Power, Term, TermRows
+from explorer.study.data.usable import Usable, usable_rows
+from explorer.tables.table import Table
 
 _SAMPLE_ROWS = 2_000, 20_000
 _SAMPLE_CELLS = 400_000
@@ -56,6 +58,10 @@ class Dataset:
     notes: tuple[Message, ...]
     rows_key: tuple[str, int, int]  # equal where two datasets' J can be compared
     draw: Draw | None  # of a hold-out at random
+    values: Mapping[str, Floats]  # by row of the table, as `design.matrix` takes them
+    y: Floats  # by row of the table, on the fitted scale
+    usable: Usable
+    excluded: Ints  # the rows that were excluded by choice, and that a plot can place
     _bowls: dict[str, Bowl] = field(default_factory=dict, repr=False)
 
     @property
@@ -82,38 +88,65 @@ def prepare(
 ) -> Dataset:
     """A hold-out is taken from `draws`, where one of them fits."""
     check(table, selection)
-    target = table.column(selection.target)
-    features = [table.column(name) for name in selection.features]
-    used = [*features, target]
-    left_out = np.zeros(table.row_count, dtype=bool)
-    for column in used:
-        progress(0.0)
-        if column.missing:
-            left_out |= np.isnan(column.values)
-    told = notes.about_reading(table, used, left_out)
+    check_shaping(table, selection)
+    usable = usable_rows(table, selection, progress)
+    left_out = usable.left_out.copy()
+    told = [*notes.about_reading(table, selection), *usable.notes]
+    told += notes.about_dates(table, selection)
 
-    training, held, draw = _split(left_out, selection, used, draws)
+    training, held, draw = _split(left_out, selection, draws)
     progress(0.0)
-    among = slice(None) if training is None else training
-    design = Design.learn(features, selection.degree, among)
-    _check_terms(design.terms)
-    if held is not None:
-        unseen = _has_unseen_level(features, design, held, among)
-        told += notes.about_unseen(table, held[unseen])
-        left_out[held[unseen]] = True
-        held = held[~unseen]
-
     share = 1 - selection.holdout
-    train = _part(TermRows(features, design, target, training), stage(progress, 0, share))
-    holdout = None
-    if held is not None and len(held):
-        holdout = _part(TermRows(features, design, target, held), stage(progress, share, 1))
-    exact = solve(train.compressed, train.rows)
+    learned, y, train, exact = _fit(table, selection, training, stage(progress, 0, share))
+    design, holdout = learned.design, None
+    if held is not None:
+        unseen = learned.unseen[held]
+        told += notes.about_unseen(table, held[unseen], selection.fill)
+        if not selection.fill:
+            left_out[held[unseen]] = True
+            held = held[~unseen]
+        if len(held):
+            holdout = _part(train.rows.of(held), stage(progress, share, 1))
+    told += notes.about_fills(table, design, ~left_out)
     told += notes.about_fit(selection, design, train.compressed, exact)
-    key = (target.name, train.count, 0 if training is None else zlib.crc32(training.data))
+    rows = 0 if training is None else zlib.crc32(training.data)
     return Dataset(
-        table, selection, design, train, holdout, exact, left_out, tuple(told), key, draw
+        table=table,
+        selection=selection,
+        design=design,
+        train=train,
+        holdout=holdout,
+        exact=exact,
+        left_out=left_out,
+        notes=tuple(told),
+        rows_key=(selection.target_name, train.count, rows),
+        draw=draw,
+        values=learned.values,
+        y=y,
+        usable=usable,
+        excluded=np.flatnonzero(usable.excluded & (selection.fill | ~learned.unseen)),
     )
+
+
+def _fit(
+    table: Table, selection: Selection, training: Ints | None, progress: Progress
+) -> tuple[Learned, Floats, Part, LeastSquares]:
+    among = slice(None) if training is None else training
+    learned = learn(table, selection, among)
+    y = table.column(selection.target).values
+    if transform := learned.design.transform:
+        y = transform.forward(y)
+    train = _part(TermRows(learned.design, learned.values, y, training), progress)
+    exact = solve(train.compressed, train.rows)
+
+    # Powers that rounding has made alike may still differ about the middle of their values.
+    terms = zip(learned.design.terms, exact.collinear, strict=True)
+    if lost := {term.inputs[0].column for term, alike in terms if alike and type(term) is Power}:
+        again = learn(table, selection, among, lost)
+        retrained = _part(TermRows(again.design, again.values, y, training), stage(progress, 1, 1))
+        if (better := solve(retrained.compressed, retrained.rows)).rank > exact.rank:
+            return again, y, retrained, better
+    return learned, y, train, exact
 
 
 def prepare_fully(
@@ -133,12 +166,10 @@ def prepare_fully(
 
 
 def _split(
-    left_out: Flags, selection: Selection, used: list[Column], draws: Sequence[Draw]
+    left_out: Flags, selection: Selection, draws: Sequence[Draw]
 ) -> tuple[Ints | None, Ints | None, Draw | None]:
     """The training rows, with None for all of the table, and the held-out rows."""
     count = len(left_out) - int(np.count_nonzero(left_out))
-    if count < 2:
-        raise UserError(notes.too_few_rows(count, used))
     if not selection.holdout:
         return (None if count == len(left_out) else np.flatnonzero(~left_out)), None, None
     held_count = max(1, round(count * selection.holdout))
@@ -149,31 +180,6 @@ def _split(
     held = draw.held if draw else last_rows(count, held_count)
     usable = np.flatnonzero(~left_out)
     return usable[~held], usable[held], draw
-
-
-def _check_terms(terms: tuple[Term, ...]) -> None:
-    if not terms:
-        raise UserError(say("Each chosen feature has only one value. Choose one that varies."))
-    if len(terms) > MAX_TERMS:
-        raise UserError(
-            say(
-                "These features make {terms} terms, and the limit is {limit}. Choose fewer, or "
-                "lower the degree.",
-                terms=len(terms),
-                limit=MAX_TERMS,
-            )
-        )
-
-
-def _has_unseen_level(
-    features: list[Column], design: Design, held: Ints, training: Ints | slice
-) -> Flags:
-    unseen = np.zeros(len(held), dtype=bool)
-    for column in features:
-        if column.kind is Kind.TEXT:
-            known = [column.levels.index(level) for level in design.levels.get(column.name, ())]
-            unseen |= ~np.isin(column.values[held], known or column.values[training][:1])
-    return unseen
 
 
 def _part(rows: TermRows, progress: Progress) -> Part:

@@ -1,6 +1,6 @@
 """What a user should know about the rows and columns behind a fit."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import compress
 
 import numpy as np
@@ -8,12 +8,13 @@ import numpy as np
 from explorer.arrays import Flags, Ints
 from explorer.messages import Message, say, say_count
 from explorer.messages.message import LISTED_ITEMS
+from explorer.messages.numbers import format_day
 from explorer.model.compress import Compressed
 from explorer.model.least_squares import LeastSquares
 from explorer.study.data.selection import Selection
-from explorer.study.data.terms import Design, Power, Term
+from explorer.study.data.terms import DATE_PARTS, GAP, Design, Power, Term, Transform
 from explorer.tables.options import Kind
-from explorer.tables.table import Column, Table
+from explorer.tables.table import Table
 
 
 def lines_of(table: Table, rows: Ints) -> tuple[int, ...]:
@@ -21,50 +22,90 @@ def lines_of(table: Table, rows: Ints) -> tuple[int, ...]:
     return tuple(table.lines[rows[: LISTED_ITEMS + 1]].tolist())
 
 
-def about_reading(table: Table, used: Sequence[Column], left_out: Flags) -> list[Message]:
+def about_reading(table: Table, selection: Selection) -> list[Message]:
+    used = [table.column(name) for name in selection.columns]
     # A column of numbers that was read as text is no default, so its note matters even unused.
     noted = [column for column in table.columns if column.mixed or column in used]
-    told = [*table.notes, *(note for column in noted for note in column.notes)]
-    dropped = np.flatnonzero(left_out)
-    if len(dropped):
-        told.append(
-            say_count(
-                "{count} row was left out for a missing value in {columns}: line {lines}.",
-                "{count} rows were left out for missing values in {columns}: lines {lines}.",
-                len(dropped),
-                columns=_gaps(used),
-                lines=lines_of(table, dropped),
-            )
-        )
-    told += [
-        say("“{name}” is a date, counted in days since 1970-01-01.", name=column.name)
-        for column in used
-        if column.kind is Kind.DATE
+    return [*table.notes, *(note for column in noted for note in column.notes)]
+
+
+def about_dates(table: Table, selection: Selection) -> list[Message]:
+    return [
+        say("“{name}” is a date, counted in days since 1970-01-01.", name=name)
+        for name in selection.features
+        if table.column(name).kind is Kind.DATE
     ]
-    return told
 
 
-def too_few_rows(count: int, used: Sequence[Column]) -> Message:
-    if gaps := _gaps(used):
+def about_gaps(table: Table, rows: Ints, gaps: Mapping[str, int]) -> Message:
+    return say_count(
+        "{count} row was left out for a missing value in {columns}: line {lines}.",
+        "{count} rows were left out for missing values in {columns}: lines {lines}.",
+        len(rows),
+        columns=counted(gaps),
+        lines=lines_of(table, rows),
+    )
+
+
+def about_domain(table: Table, rows: Ints, name: str, transform: Transform) -> Message:
+    return say_count(
+        "{count} row was left out for its “{name}”, as {need}: line {lines}.",
+        "{count} rows were left out for their “{name}”, as {need}: lines {lines}.",
+        len(rows),
+        name=name,
+        need=transform.need,
+        lines=lines_of(table, rows),
+    )
+
+
+def about_fills(table: Table, design: Design, used: Flags) -> list[Message]:
+    medians, categories = [], {}
+    for name, fill in design.fills.items():
+        column = table.column(name)
+        gaps = int(np.count_nonzero(np.isnan(column.values) & used)) if column.missing else 0
+        if gaps and fill.gap == GAP:
+            categories[name] = gaps
+        elif gaps and not isinstance(fill.gap, str):
+            value = format_day(fill.gap) if column.kind is Kind.DATE else fill.gap
+            medians.append(say("“{name}” ({gaps} × {value})", name=name, gaps=gaps, value=value))
+    told = [
+        say("Gaps take the training median in {columns}.", columns=tuple(medians)),
+        say("Gaps are the category “{gap}” in {columns}.", gap=GAP, columns=counted(categories)),
+    ]
+    return [*compress(told, (medians, categories))]
+
+
+def too_few_rows(count: int, gaps: Mapping[str, int]) -> Message:
+    if gaps:
         return say_count(
             "A fit needs at least 2 rows, and {count} is complete. Values are missing in "
             "{columns}.",
             "A fit needs at least 2 rows, and {count} are complete. Values are missing in "
             "{columns}.",
             count,
-            columns=gaps,
+            columns=counted(gaps),
         )
     return say("A fit needs at least 2 rows, and this table has only one.")
 
 
-def _gaps(used: Sequence[Column]) -> tuple[Message, ...]:
-    worst_first = sorted((c for c in used if c.missing), key=lambda column: -column.missing)
-    return tuple(say("“{name}” ({missing})", name=c.name, missing=c.missing) for c in worst_first)
+def counted(gaps: Mapping[str, int]) -> tuple[Message, ...]:
+    return tuple(say("“{name}” ({missing})", name=name, missing=n) for name, n in gaps.items())
 
 
-def about_unseen(table: Table, rows: Ints) -> list[Message]:
+def about_unseen(table: Table, rows: Ints, filled: bool) -> list[Message]:
     if not len(rows):
         return []
+    if filled:
+        return [
+            say_count(
+                "{count} held-out row has a category unseen in training, which counts as the "
+                "commonest: line {lines}.",
+                "{count} held-out rows have a category unseen in training, which counts as the "
+                "commonest: lines {lines}.",
+                len(rows),
+                lines=lines_of(table, rows),
+            )
+        ]
     return [
         say_count(
             "{count} held-out row is not scored, as no training row has its category: "
@@ -85,9 +126,22 @@ def about_fit(
         say("The categories of “{name}” are measured against “{baseline}”.", name=n, baseline=b)
         for n, (b, *_others) in design.levels.items()
     ]
+    told += [
+        say(
+            "The categories of “{name}” are measured against “{baseline}”.",
+            name=name,
+            baseline=DATE_PARTS[part].labels[known[0]],
+        )
+        for (name, part), known in design.seasons.items()
+    ]
     with_terms = {*design.columns}
     constant = [term.name for term, varies in zip(terms, data.varies, strict=False) if not varies]
     constant += [name for name in selection.features if name not in with_terms]
+    constant += [
+        DATE_PARTS[part].operator.text.format(name)
+        for name, part in selection.calendar
+        if (name, part) not in design.seasons
+    ]
     if constant:
         told.append(
             say_count(
@@ -115,7 +169,18 @@ def about_fit(
                 name=selection.target,
             )
         )
+    if design.transform:
+        told.append(about_medians(selection.target, design.transform))
     return told
+
+
+def about_medians(target: str, transform: Transform) -> Message:
+    return say(
+        "The model fits {fitted}. Its predictions come back in the units of “{name}”, and are "
+        "medians, not means.",
+        fitted=transform.of(target),
+        name=target,
+    )
 
 
 def _about_collinear(terms: Sequence[Term], spare: int) -> Message:

@@ -3,15 +3,31 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from explorer.declared import Declared, Number, OneOf, setting
+from explorer.declared import (
+    ByColumn,
+    Declared,
+    Groups,
+    Number,
+    OneOf,
+    Several,
+    Switch,
+    Text,
+    setting,
+)
 from explorer.messages import Message, UserError, say
+from explorer.study.data.filters import COMPARISONS, Test
+from explorer.study.data.terms import DATE_PARTS, TRANSFORMS
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
 
 MAX_DEGREE = 10
 MAX_LEVELS = 100
 SPLITS = {"random": say("at random"), "last": say("the last")}
+COLUMN_SHAPING = "transform", "power", "categories", "baseline", "interact"
+_DEGREE = Number("K", 1, MAX_DEGREE, whole=True, step=1)
+_COLUMN = Text("COL")
 
 
 @dataclass(frozen=True)
@@ -34,18 +50,120 @@ class Selection(Declared):
     )
     degree: int = setting(
         1,
-        Number("K", 1, MAX_DEGREE, whole=True, step=1),
+        _DEGREE,
         say("Degree"),
         say("Add the powers of each numeric feature, to fit a curve."),
         refusal=say("The degree must be from 1 to {limit}.", limit=MAX_DEGREE),
     )
     seed: int = 0  # follows the settings' seed
+    transform: tuple[tuple[str, str], ...] = setting(
+        (),
+        ByColumn("COL=log|sqrt|inverse", OneOf({k: t.title for k, t in TRANSFORMS.items()})),
+        say("Transform"),
+        say("Replace the target or a feature by its natural log, square root or inverse."),
+        refusal=say("A transform must be one of: {names}.", names=(*TRANSFORMS,)),
+        more=False,
+    )
+    power: tuple[tuple[str, int], ...] = setting(
+        (),
+        ByColumn("COL=K", _DEGREE),
+        say("Powers"),
+        say("Add the powers of that column up to K, whatever the degree."),
+        refusal=say("The highest power must be from 1 to {limit}.", limit=MAX_DEGREE),
+        more=False,
+    )
+    interact: tuple[tuple[str, str], ...] = setting(
+        (),
+        Groups((_COLUMN, _COLUMN), ("COL", "COL")),
+        say("Interaction"),
+        say("Add the product of two features, so that the effect of each depends on the other."),
+        refusal=say("An interaction needs two columns."),
+        more=False,
+    )
+    calendar: tuple[tuple[str, str], ...] = setting(
+        (),
+        ByColumn("COL=month|weekday|hour", OneOf({k: p.title for k, p in DATE_PARTS.items()})),
+        say("Calendar"),
+        say("Add that part of a date as a category."),
+        refusal=say("The part of a date must be one of: {names}.", names=(*DATE_PARTS,)),
+        more=False,
+    )
+    baseline: tuple[tuple[str, str], ...] = setting(
+        (),
+        ByColumn("COL=LEVEL", Text("LEVEL")),
+        say("Baseline"),
+        say("The category that the others are compared with."),
+        more=False,
+    )
+    categories: tuple[str, ...] = setting(
+        (),
+        Several(_COLUMN),
+        say("Treat as categories"),
+        say("Take these numbers as codes: each value gets a θ of its own."),
+        more=False,
+    )
+    where: tuple[Test, ...] = setting(
+        (),
+        Groups(
+            (_COLUMN, OneOf(dict.fromkeys(COMPARISONS, say("Filter"))), Text("VALUE")),
+            ("COL", "OP", "VALUE"),
+        ),
+        say("Filter"),
+        say("Keep the rows that pass this test. OP is one of = != < <= > >=."),
+        refusal=say("A filter is a column, one of = != < <= > >=, and a value."),
+        more=False,
+    )
+    exclude_lines: tuple[int, ...] = setting(
+        (),
+        Several(Number("N", -(2**62), 2**62, whole=True)),
+        say("Excluded lines"),
+        say("Leave out these lines of the file."),
+        more=False,
+    )
+    fill: bool = setting(
+        False,
+        Switch(),
+        say("Fill gaps"),
+        say("A feature's gap takes the training median. In text, a gap is a category."),
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not self.holdout or self.split != "random":
             # Two selections of the same rows must be equal, or the rows would be prepared again.
             object.__setattr__(self, "seed", 0)
+        self._keep("exclude_lines", sorted(self.exclude_lines))
+        self._keep("where", self.where)
+        self._keep("calendar", self.calendar)
+        for key in COLUMN_SHAPING:  # it goes with its column, so any features may be chosen
+            self._keep(key, [item for item in getattr(self, key) if not self.unused_in(key, item)])
+        pairs = self.interact
+        self._keep("interact", [p for at, p in enumerate(pairs) if p[::-1] not in pairs[:at]])
+
+    def _keep(self, key: str, items: Sequence[Any]) -> None:
+        object.__setattr__(self, key, (*dict.fromkeys(items),))
+
+    def unused_in(self, key: str, item: Any) -> list[str]:
+        """The columns that one item of shaping names, and to which it cannot apply."""
+        names = (item,) if key == "categories" else item if key == "interact" else item[:1]
+        used = self.inputs if key in ("baseline", "interact") else self.features
+        return [n for n in names if n not in used and (key, n) != ("transform", self.target)]
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The features, then the dates that give only their calendar."""
+        return (*dict.fromkeys((*self.features, *(name for name, _part in self.calendar))),)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Every column that it names."""
+        return (*dict.fromkeys((*self.inputs, self.target, *(test[0] for test in self.where))),)
+
+    @property
+    def target_name(self) -> str:
+        """What is fitted, such as log(price)."""
+        transform = dict(self.transform).get(self.target)
+        return TRANSFORMS[transform].of(self.target) if transform else self.target
 
 
 def targets(table: Table) -> list[Column]:
@@ -105,7 +223,7 @@ def check(table: Table, selection: Selection) -> None:
     target = table.column(selection.target)
     if target.kind is not Kind.NUMBER:
         raise UserError(say("The target “{name}” is not a column of numbers.", name=target.name))
-    if not selection.features:
+    if not selection.inputs:
         raise UserError(say("No feature is chosen. Choose at least one column to predict from."))
     if selection.target in selection.features:
         raise UserError(say("“{name}” cannot be both the target and a feature.", name=target.name))

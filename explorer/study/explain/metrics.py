@@ -1,13 +1,15 @@
 """R², RMSE and MAE. Only MAE needs the rows."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from explorer.arrays import Floats
 from explorer.model.compress import BLOCK_ROWS
 from explorer.progress import Progress, stage
 from explorer.study.data.dataset import Part
+from explorer.study.data.terms import Design
 from explorer.study.run import Moment
 
 
@@ -18,6 +20,12 @@ class Scores:
     r2: float | None  # also None for a constant target
     rmse: float | None
     mae: float | None
+    original: "Scores | None" = None  # the same in the target's own units, where it is transformed
+
+    @property
+    def own(self) -> "Scores":
+        """In the target's own units, in which any two models of it can be compared."""
+        return self.original or self
 
 
 @dataclass(frozen=True)
@@ -29,10 +37,10 @@ class Metrics:
 @np.errstate(over="ignore", invalid="ignore")
 def quick_metrics(moment: Moment) -> Metrics:
     """Fast enough for every frame: where a part is sampled, its MAE is the sample's."""
-    errors = [
-        float(np.abs(part.sample_y - moment.fitted(part.sample_X)).mean())
-        for part in _parts(moment)
-    ]
+    errors = []
+    for part in _parts(moment):
+        errors.append(_Errors(moment.run.dataset.design))
+        errors[-1].add(part.sample_y, moment.fitted(part.sample_X))
     return _metrics(moment, errors)
 
 
@@ -42,13 +50,43 @@ def exact_metrics(moment: Moment, progress: Progress) -> Metrics:
     parts = _parts(moment)
     for index, part in enumerate(parts):
         report = stage(progress, index / len(parts), (index + 1) / len(parts))
-        total = 0.0
+        errors.append(_Errors(moment.run.dataset.design))
         for first in range(0, part.count, BLOCK_ROWS):
             report(first / part.count)
             X, y = part.rows.take(slice(first, first + BLOCK_ROWS))
-            total += float(np.abs(y - moment.run.bowl.scaling.predict(X, moment.theta)).sum())
-        errors.append(total / part.count)
+            errors[-1].add(y, moment.run.bowl.scaling.predict(X, moment.theta))
     return _metrics(moment, errors)
+
+
+class _Errors:
+    """The sums that the compressed rows cannot give, taken a block at a time."""
+
+    def __init__(self, design: Design) -> None:
+        self._transform = design.transform
+        self._count, self._absolute = 0, 0.0
+        self._first: float | None = None  # the target is summed about it, to keep its digits
+        self._own = np.zeros(4)  # |e|, e², y and y², in the target's own units
+
+    def add(self, y: Floats, fitted: Floats) -> None:
+        self._count += len(y)
+        self._absolute += float(np.abs(y - fitted).sum())
+        if self._transform:
+            y, fitted = self._transform.back(y), self._transform.back(fitted)
+            self._first = float(y[0]) if self._first is None else self._first
+            e, shifted = y - fitted, y - self._first
+            self._own += np.abs(e).sum(), e @ e, shifted.sum(), shifted @ shifted
+
+    @property
+    def mae(self) -> float:
+        return self._absolute / self._count
+
+    @property
+    def original(self) -> Scores | None:
+        if not self._transform:
+            return None
+        mae, squared, mean, square = (self._own / self._count).tolist()
+        variance = square - mean * mean
+        return _finite(1 - squared / variance if variance > 0 else math.nan, squared**0.5, mae)
 
 
 def training_r2(moment: Moment) -> float | None:
@@ -60,15 +98,21 @@ def _parts(moment: Moment) -> list[Part]:
     return [part for part in (dataset.train, dataset.holdout) if part]
 
 
-def _metrics(moment: Moment, errors: list[float]) -> Metrics:
+def _metrics(moment: Moment, errors: list[_Errors]) -> Metrics:
     dataset, holdout_cost = moment.run.dataset, moment.run.holdout_cost
-    train = _scores(dataset.train, moment.cost, errors[0])
+    train = replace(_scores(dataset.train, moment.cost, errors[0].mae), original=errors[0].original)
     if dataset.holdout is None or holdout_cost is None:
         return Metrics(train, None)
-    return Metrics(train, _scores(dataset.holdout, holdout_cost(moment.theta), errors[1]))
+    held = _scores(dataset.holdout, holdout_cost(moment.theta), errors[1].mae)
+    return Metrics(train, replace(held, original=errors[1].original))
 
 
 def _scores(part: Part, cost: float, mae: float) -> Scores:
     rmse, data = math.sqrt(2 * cost), part.compressed
     ratio = rmse / float(data.deviation[-1]) if data.varies[-1] else math.nan
-    return Scores(*(v if math.isfinite(v) else None for v in (1 - ratio * ratio, rmse, mae)))
+    return _finite(1 - ratio * ratio, rmse, mae)
+
+
+def _finite(*figures: float) -> Scores:
+    r2, rmse, mae = (figure if math.isfinite(figure) else None for figure in figures)
+    return Scores(r2, rmse, mae)

@@ -6,14 +6,17 @@ import numpy as np
 
 from explorer.arrays import Flags, Floats
 from explorer.messages import Message, UserError, say, say_count
+from explorer.messages.message import LISTED_ITEMS
 from explorer.model.compress import BLOCK_ROWS
 from explorer.progress import Progress, stage, unwatched
-from explorer.study.data.notes import lines_of
-from explorer.study.predict.prediction import Field, design_matrix, fields, predict
+from explorer.study.data.notes import about_medians, lines_of
+from explorer.study.data.terms import DATE_PARTS, GAP, Design
+from explorer.study.data.terms.categories import as_text
+from explorer.study.predict.prediction import about_unseen_levels, design_matrix, fields, predict
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import NO_HEADER, ReadOptions
 from explorer.tables.source import Source
-from explorer.tables.table import Column, Table, find_name, fold
+from explorer.tables.table import Column, Table, find_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,28 +55,29 @@ def predict_file(
 
 
 def predict_table(model: TrainedModel, table: Table, progress: Progress = unwatched) -> Predictions:
-    notes = list(table.notes)
+    design, notes = model.design, list(table.notes)
     values: dict[str, Floats] = {}
     outside = np.zeros(table.row_count, dtype=bool)
     for field in fields(model):
         progress(0.0)
         column = _match(table, field.name)
         notes += column.notes
-        if field.levels:
-            values[field.name], unseen = _recode(column, field)
-            notes += unseen
-        else:
-            values[field.name] = column.values
+        values[field.name], unseen = design.encode(field.name, column)
+        notes += _about_column(table, design, field.name, column, unseen)
+        if not field.levels:
             outside |= (column.values < field.low) | (column.values > field.high)
     predicted = np.empty(table.row_count)
     for first in range(0, table.row_count, BLOCK_ROWS):
         progress(first / table.row_count)
         block = {name: column[first : first + BLOCK_ROWS] for name, column in values.items()}
-        made = predict(model, design_matrix(model, block))
-        complete = np.isfinite([made, *block.values()]).all(axis=0)
+        fitted = predict(model, design_matrix(model, block))
+        made = design.to_own_units(fitted)
+        complete = np.isfinite([fitted, made, *block.values()]).all(axis=0)
         predicted[first : first + BLOCK_ROWS] = np.where(complete, made, np.nan)
     failed = np.isnan(predicted)
     notes += _about_rows(table, failed, outside & ~failed)
+    if design.transform:
+        notes.append(about_medians(model.target, design.transform))
     return Predictions(table, model.target, predicted, tuple(notes))
 
 
@@ -91,16 +95,46 @@ def _match(table: Table, name: str) -> Column:
     return table.columns[index]
 
 
-def _recode(column: Column, field: Field) -> tuple[Floats, list[Message]]:
-    """From the file's own codes to the model's, with NaN for a category that it never saw."""
-    known = {fold(level): code for code, level in enumerate(field.levels)}
-    codes = np.array([*(known.get(fold(level), np.nan) for level in column.levels), np.nan])
-    values = codes[np.nan_to_num(column.values, nan=-1).astype(np.int64)]
-    unseen = tuple(level for level in column.levels if fold(level) not in known)
-    note = say(
-        "“{name}” holds categories unseen in training: {levels}.", name=field.name, levels=unseen
-    )
-    return values, [note] if unseen else []
+def _about_column(
+    table: Table, design: Design, name: str, column: Column, unseen: Flags
+) -> list[Message]:
+    notes, fill = [], design.fills.get(name)
+    if unseen.any():
+        notes.append(about_unseen_levels(name, _unseen(design, name, column, unseen), bool(fill)))
+    if fill and column.missing and not isinstance(fill.gap, str):
+        notes.append(
+            say_count(
+                "{count} gap in “{name}” takes the training median.",
+                "{count} gaps in “{name}” take the training median.",
+                column.missing,
+                name=name,
+            )
+        )
+    transform = design.domains.get(name)
+    if transform and len(rows := np.flatnonzero(transform.refuses(column.values))):
+        notes.append(
+            say_count(
+                "{count} row has no prediction for its “{name}”, as {need}: line {lines}.",
+                "{count} rows have no prediction for their “{name}”, as {need}: lines {lines}.",
+                len(rows),
+                name=name,
+                need=transform.need,
+                lines=lines_of(table, rows),
+            )
+        )
+    return notes
+
+
+def _unseen(design: Design, name: str, column: Column, unseen: Flags) -> tuple[object, ...]:
+    if name not in design.levels:
+        return tuple(
+            DATE_PARTS[part].labels[int(value)]
+            for part, values, flags in design.unseen_seasons(name, column.values)
+            for value in np.unique(values[flags])
+        )
+    text = as_text(column)
+    codes = np.unique(np.nan_to_num(text.values[unseen], nan=-1)).astype(int)
+    return tuple((*text.levels, GAP)[code] for code in codes[: LISTED_ITEMS + 1])
 
 
 def _about_rows(table: Table, failed: Flags, outside: Flags) -> list[Message]:

@@ -3,16 +3,25 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
 
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, UserError, format_number, format_typed, parse_number, say
-from explorer.messages.numbers import DAY_ZERO, format_day, looks_grouped
+from explorer.messages import (
+    Message,
+    UserError,
+    format_number,
+    format_typed,
+    joined,
+    parse_number,
+    say,
+)
+from explorer.messages.numbers import format_day, looks_grouped
 from explorer.model.descent import Outcome
 from explorer.model.inference import Uncertainty
 from explorer.model.scaling import Scaling
+from explorer.study.data.filters import parse_moment
+from explorer.study.data.terms import DATE_PARTS, Span
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import Kind
 
@@ -46,11 +55,7 @@ class Field:
 
     def parse(self, text: str) -> float:
         if self.kind is Kind.DATE:
-            try:
-                return float((date.fromisoformat(text.strip()) - DAY_ZERO).days)
-            except ValueError as error:
-                wanted = say("“{name}” needs a date such as 2024-12-31.", name=self.name)
-                raise UserError(wanted) from error
+            return parse_moment(self.name, text)
         value = parse_number(text)
         if value is None or looks_grouped(text):
             raise UserError(say("“{name}” needs a number, with no thousands mark.", name=self.name))
@@ -61,33 +66,37 @@ def fields(model: TrainedModel) -> list[Field]:
     found, ranges = [], model.ranges
     for needed in model.design.inputs:
         name, kind = needed.column, needed.kind
-        places = model.design.places[name]
-        first = places[0]
+        places = model.design.places.get(name, [])
         if levels := model.design.levels.get(name):
             shares = [ranges.mean[place] for place in places]
             commonest = int(np.argmax([1 - sum(shares), *shares]))
             found.append(Field(name, kind, levels, 0, len(levels) - 1, commonest))
         else:
-            found.append(
-                Field(name, kind, (), ranges.low[first], ranges.high[first], ranges.mean[first])
-            )
+            spans = [Span(ranges.low[at], ranges.high[at], ranges.mean[at]) for at in places]
+            span = spans[0] if spans else model.design.spans[name]
+            found.append(Field(name, kind, (), span.low, span.high, span.mean))
     return found
 
 
 @dataclass(frozen=True)
 class Case:
     values: Mapping[str, float]
-    prediction: float
-    margin: float | None  # half the width of the 95% prediction interval
+    prediction: float  # in the target's own units, as is `interval`
+    interval: tuple[float, float] | None  # 95%; an end may be infinite
+    fitted: float  # on the scale of the transformed target, as is `margin`
+    margin: float | None  # half the interval's width
     warnings: tuple[Message, ...]
 
 
 def predict_case(model: TrainedModel, values: Mapping[str, float]) -> Case:
-    X = design_matrix(model, {name: np.array([value]) for name, value in values.items()})
-    prediction = float(predict(model, X)[0])
-    if not math.isfinite(prediction):
+    columns = {name: np.array([value]) for name, value in values.items()}
+    warnings = _check_case(model, columns)
+    X = design_matrix(model, columns)
+    fitted, margins = predict(model, X), _margins(model, X)
+    prediction = float(model.design.to_own_units(fitted)[0])
+    if not (math.isfinite(prediction) and math.isfinite(fitted[0])):
         raise UserError(say("These values are too large to predict from."))
-    warnings = [
+    warnings += [
         say(
             "“{name}” is outside the training range, {span}: this is an extrapolation.",
             name=field.name,
@@ -96,20 +105,73 @@ def predict_case(model: TrainedModel, values: Mapping[str, float]) -> Case:
         for field in fields(model)
         if not field.low <= values[field.name] <= field.high
     ]
-    margin = None
+    if margins is None:
+        return Case(values, prediction, None, float(fitted[0]), None, tuple(warnings))
+    low, high = (float(end[0]) for end in _ends(model, fitted, margins))
+    margin = float(margins[0])
+    return Case(values, prediction, (low, high), float(fitted[0]), margin, tuple(warnings))
+
+
+def predict_cases(model: TrainedModel, values: dict[str, Floats]) -> tuple[Floats, Floats, Floats]:
+    """Each row's prediction and its interval's ends, in the target's own units. NaN for none."""
+    X = design_matrix(model, values)
+    fitted, margins = predict(model, X), _margins(model, X)
+    for name in {name for name, _part in model.design.seasons} - model.design.fills.keys():
+        for _part, _values, unseen in model.design.unseen_seasons(name, values[name]):
+            fitted[unseen] = np.nan
+    ends = _ends(model, fitted, np.full(len(X), np.nan) if margins is None else margins)
+    return model.design.to_own_units(fitted), *ends
+
+
+def _check_case(model: TrainedModel, columns: Mapping[str, Floats]) -> list[Message]:
+    """Refuses a case that has no prediction, and warns of one that needs a stand-in."""
+    design, warnings = model.design, []
+    for name, transform in design.domains.items():
+        if transform.refuses(columns[name]).any():
+            raise UserError(say("“{name}” cannot be that: {need}.", name=name, need=transform.need))
+    for name, days in columns.items():
+        for part, values, unseen in design.unseen_seasons(name, days):
+            if unseen.any():
+                label = DATE_PARTS[part].labels[int(values[0])]
+                warnings.append(about_unseen_levels(name, (label,), name in design.fills))
+                if name not in design.fills:
+                    raise UserError(warnings[-1])
+    return warnings
+
+
+def about_unseen_levels(name: str, levels: tuple[object, ...], filled: bool) -> Message:
+    told = say("“{name}” holds categories unseen in training: {levels}.", name=name, levels=levels)
+    return joined(told, say("They count as the commonest.")) if filled else told
+
+
+def _margins(model: TrainedModel, X: Floats) -> Floats | None:
     # The interval is the optimum's, so it is not drawn around a θ that has yet to get there.
-    if (kept := model.interval) and model.training.outcome is Outcome.CONVERGED:
-        means, whitening = np.array(kept.means), np.array(kept.whitening)
-        count = model.training.rows_used
-        sure = Uncertainty(count, kept.freedom, kept.residual_deviation, means, whitening)
-        with np.errstate(over="ignore", invalid="ignore"):
-            margin = float(sure.margin(X)[0])
-    return Case(values, prediction, margin, tuple(warnings))
+    if not (kept := model.interval) or model.training.outcome is not Outcome.CONVERGED:
+        return None
+    means, whitening = np.array(kept.means), np.array(kept.whitening)
+    count = model.training.rows_used
+    sure = Uncertainty(count, kept.freedom, kept.residual_deviation, means, whitening)
+    with np.errstate(over="ignore", invalid="ignore"):
+        return sure.margin(X)
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _ends(model: TrainedModel, fitted: Floats, margins: Floats) -> tuple[Floats, Floats]:
+    low, high, transform = fitted - margins, fitted + margins, model.design.transform
+    return transform.back_interval(low, high) if transform else (low, high)
 
 
 def interval_sentence(model: TrainedModel, case: Case) -> Message:
-    if case.margin is not None:
-        low, high = case.prediction - case.margin, case.prediction + case.margin
+    sentence = _interval_sentence(model, case)
+    median = say("The prediction is a median: as many cases fall above it as below.")
+    return joined(sentence, median) if model.design.transform else sentence
+
+
+def _interval_sentence(model: TrainedModel, case: Case) -> Message:
+    if case.interval:
+        low, high = (
+            end if math.isfinite(end) else "−∞" if end < 0 else "∞" for end in case.interval
+        )
         return say("95% prediction interval: {low} to {high}.", low=low, high=high)
     if model.interval:
         return say("An interval needs a θ that has converged.")
@@ -117,11 +179,11 @@ def interval_sentence(model: TrainedModel, case: Case) -> Message:
 
 
 def design_matrix(model: TrainedModel, values: dict[str, Floats]) -> Floats:
-    with np.errstate(over="ignore"):
-        return model.design.matrix(values)
+    return model.design.matrix(values)
 
 
 def predict(model: TrainedModel, X: Floats) -> Floats:
+    """On the fitted scale."""
     kept = model.scaling
     scaling = Scaling(kept.method, np.array(kept.offset), np.array(kept.scale))
     with np.errstate(over="ignore", invalid="ignore"):

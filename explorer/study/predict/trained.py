@@ -1,7 +1,7 @@
 """A trained model: all that predicts and all that the model file holds, with no rows."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from explorer.arrays import Floats
 from explorer.messages import UserError, say
@@ -84,6 +84,21 @@ class Reading:
 
 
 @dataclass(frozen=True)
+class Shape:
+    """The selection's shaping, as it was asked for. What was learned from it is in the design."""
+
+    transform: tuple[tuple[str, str], ...] = ()
+    power: tuple[tuple[str, int], ...] = ()
+    interact: tuple[tuple[str, str], ...] = ()
+    calendar: tuple[tuple[str, str], ...] = ()
+    baseline: tuple[tuple[str, str], ...] = ()
+    categories: tuple[str, ...] = ()
+    where: tuple[tuple[str, str, str], ...] = ()
+    exclude_lines: tuple[int, ...] = ()
+    fill: bool = False
+
+
+@dataclass(frozen=True)
 class TrainedModel:
     """What a model file says of it is fixed apart, in `exports/model_v1.py` and later."""
 
@@ -101,6 +116,12 @@ class TrainedModel:
     ranges: Ranges
     interval: Interval | None
     reading: Reading
+    shape: Shape
+
+    @property
+    def fitted_name(self) -> str:
+        """What the intercept and the coefficients give, such as log(price)."""
+        return self.design.fitted_name(self.target)
 
     @property
     def terms(self) -> tuple[Term, ...]:
@@ -157,6 +178,7 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
         reading=Reading(
             "," if "," in marks else ".", layout.date_order, dataset.table.options.missing
         ),
+        shape=Shape(**{key.name: getattr(dataset.selection, key.name) for key in fields(Shape)}),
     )
 
 

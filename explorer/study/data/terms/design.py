@@ -1,17 +1,17 @@
 """What was learned from the training table, to be applied unchanged to any rows."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from explorer.arrays import Floats, Ints
-from explorer.messages import UserError, say
-from explorer.model.compress import LARGEST_VALUE
+from explorer.arrays import Flags, Floats, Ints
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.categories import Fill, recode
 from explorer.study.data.terms.expression import Input
-from explorer.study.data.terms.kinds import Columns, Date, Level, Number, Power, Term
-from explorer.tables.options import Kind
+from explorer.study.data.terms.kinds import Columns, Level, Number, Season, Term, Transformed
+from explorer.study.data.terms.transforms import TRANSFORMS, Transform
 from explorer.tables.table import Column
 
 MAX_TERMS = 2_500
@@ -23,14 +23,34 @@ def symbol(index: int) -> str:
 
 
 @dataclass(frozen=True)
+class Span:
+    """Of a column over the training rows."""
+
+    low: float
+    high: float
+    mean: float
+
+
+@dataclass(frozen=True)
 class Design:
-    """The columns of X, in order, without the bias."""
+    """The columns of X, in order, without the bias; and how the target becomes y."""
 
     terms: tuple[Term, ...]
+    target_transform: str | None = None
+    fills: Mapping[str, Fill] = field(default_factory=dict, hash=False)
+    # Of the columns that X does not hold as they are.
+    spans: Mapping[str, Span] = field(default_factory=dict, hash=False)
 
-    @staticmethod
-    def learn(features: Sequence[Column], degree: int, training: Ints | slice) -> "Design":
-        return Design(tuple(term for c in features for term in _terms_of(c, degree, training)))
+    @property
+    def transform(self) -> Transform | None:
+        """The target's."""
+        return TRANSFORMS[self.target_transform] if self.target_transform else None
+
+    def to_own_units(self, fitted: Floats) -> Floats:
+        return self.transform.back(fitted) if self.transform else fitted
+
+    def fitted_name(self, target: str) -> str:
+        return self.transform.of(target) if self.transform else target
 
     @cached_property
     def inputs(self) -> tuple[Input, ...]:
@@ -43,12 +63,27 @@ class Design:
 
     @cached_property
     def levels(self) -> Mapping[str, tuple[str, ...]]:
-        """The known categories of each text column, baseline first."""
+        """The known categories of each column that has them, baseline first."""
         found: dict[str, list[str]] = {}
         for term in self.terms:
             if isinstance(term, Level):
                 found.setdefault(term.column, [term.baseline]).append(term.level)
         return {column: tuple(levels) for column, levels in found.items()}
+
+    @cached_property
+    def seasons(self) -> Mapping[tuple[str, str], tuple[int, ...]]:
+        """The known values of each date's month, weekday or hour, baseline first."""
+        found: dict[tuple[str, str], list[int]] = {}
+        for term in self.terms:
+            if isinstance(term, Season):
+                found.setdefault((term.column, term.part), [term.baseline]).append(term.value)
+        return {key: tuple(values) for key, values in found.items()}
+
+    @cached_property
+    def domains(self) -> Mapping[str, Transform]:
+        """The transform of each feature that has one."""
+        transformed = (term for term in self.terms if isinstance(term, Transformed))
+        return {term.base.column: TRANSFORMS[term.transform] for term in transformed}
 
     @cached_property
     def places(self) -> Mapping[str, list[int]]:
@@ -59,60 +94,65 @@ class Design:
                 found.setdefault(term.column, []).append(place)
         return found
 
+    @cached_property
+    def compounded(self) -> frozenset[Term]:
+        """The terms that powers or products are made of, so that they cannot change alone."""
+        return frozenset(part for term in self.terms for part in term.parts)
+
+    def encode(self, name: str, column: Column) -> tuple[Floats, Flags]:
+        """New rows' values as `matrix` takes them, and the rows with a category it never saw."""
+        fill = self.fills.get(name)
+        if name in self.levels:
+            return recode(column, self.levels[name], fill, loosely=True)
+        values = column.values
+        if fill and column.missing:
+            values = np.where(np.isnan(values), fill.gap, values)
+        unseen = np.zeros(len(values), dtype=bool)
+        for _part, _values, flags in self.unseen_seasons(name, values):
+            unseen |= flags
+        return (values if fill else np.where(unseen, np.nan, values)), unseen
+
+    def unseen_seasons(self, name: str, days: Floats) -> Iterator[tuple[str, Floats, Flags]]:
+        """Each part of this date, its values, and where no training row had them."""
+        for (column, part), known in self.seasons.items():
+            if column == name:
+                values = DATE_PARTS[part].of(days)
+                yield part, values, ~np.isin(values, known) & ~np.isnan(values)
+
+    @np.errstate(over="ignore", invalid="ignore")
     def matrix(self, values: Mapping[str, Floats]) -> Floats:
         """X for these rows, where a category is given by its place in `levels`."""
-        return _evaluate(self.terms, Columns(values, _codes(self.levels)))
+        columns = Columns(values, self._codes)
+        X = np.empty((len(next(iter(values.values()))), len(self.terms)), order="F")
+        for place, term in enumerate(self.terms):
+            X[:, place] = term.evaluate(columns)
+        return X
+
+    @cached_property
+    def _codes(self) -> dict[str, dict[str, int]]:
+        return {name: {v: code for code, v in enumerate(own)} for name, own in self.levels.items()}
 
 
 class TermRows:
-    """Some of a table's rows, as the model takes them. It holds no copy of the data."""
+    """Some of a table's rows, as the model takes them. It holds no copy of X."""
 
     def __init__(
-        self, features: Sequence[Column], design: Design, target: Column, index: Ints | None
+        self, design: Design, values: Mapping[str, Floats], y: Floats, index: Ints | None
     ) -> None:
-        self._features = features
-        self._terms = design.terms
-        self._codes = _codes({column.name: column.levels for column in features})
-        self._target = target.values
+        self._design, self._values, self._y = design, values, y
         self.index = index  # into the table; None for all of it
 
     def __len__(self) -> int:
-        return len(self._target if self.index is None else self.index)
+        return len(self._y if self.index is None else self.index)
+
+    def of(self, index: Ints | None) -> "TermRows":
+        """Other rows of the same table."""
+        return TermRows(self._design, self._values, self._y, index)
 
     def in_table(self, which: Ints) -> Ints:
         return which if self.index is None else self.index[which]
 
     def take(self, which: slice | Ints) -> tuple[Floats, Floats]:
         rows = which if self.index is None else self.index[which]
-        values = {column.name: column.values[rows] for column in self._features}
-        return _evaluate(self._terms, Columns(values, self._codes)), self._target[rows]
-
-
-def _terms_of(column: Column, degree: int, training: Ints | slice) -> list[Term]:
-    name = column.name
-    if column.kind is Kind.TEXT:
-        seen = np.bincount(column.values[training].astype(np.int64))
-        baseline, *others = (column.levels[code] for code in np.flatnonzero(seen))
-        return [Level(name, level, baseline) for level in others]
-    if degree > 1 and max(abs(column.low), abs(column.high)) > LARGEST_VALUE ** (1 / degree):
-        raise UserError(
-            say(
-                "“{name}” is too large to raise to the power {degree}. Lower the degree.",
-                name=name,
-                degree=degree,
-            )
-        )
-    plain = Date(name) if column.kind is Kind.DATE else Number(name)
-    return [plain, *(Power(plain, exponent) for exponent in range(2, degree + 1))]
-
-
-def _codes(levels: Mapping[str, Sequence[str]]) -> dict[str, dict[str, int]]:
-    return {name: {level: code for code, level in enumerate(own)} for name, own in levels.items()}
-
-
-def _evaluate(terms: Sequence[Term], columns: Columns) -> Floats:
-    rows = len(next(iter(columns.values.values())))
-    X = np.empty((rows, len(terms)), order="F")
-    for place, term in enumerate(terms):
-        X[:, place] = term.evaluate(columns)
-    return X
+        values = {name: self._values[name][rows] for name in self._design.columns}
+        return self._design.matrix(values), self._y[rows]

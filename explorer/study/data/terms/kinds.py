@@ -2,14 +2,28 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
 
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.study.data.terms.expression import Expression, Input, Operator, in_words, inputs_of
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.categories import GAP
+from explorer.study.data.terms.expression import (
+    Expression,
+    Input,
+    Operation,
+    Operator,
+    in_words,
+    inputs_of,
+)
+from explorer.study.data.terms.transforms import TRANSFORMS
 from explorer.tables.options import Kind
+
+EQUALS = Operator("[{0}={1}]", "[{0} = {1}]", "({0}={1})", "({0} == {1})")
+PLUS = Operator("{0}+{1}", "{0} + {1}", "{0}+{1}", "{0} + {1}", infix=True)
+MINUS = Operator("{0}−{1}", "{0} - {1}", "{0}-{1}", "{0} - {1}", infix=True)
 
 
 @dataclass(frozen=True)
@@ -18,6 +32,13 @@ class Columns:
 
     values: Mapping[str, Floats]
     codes: Mapping[str, Mapping[str, int]]
+    _parts: dict[tuple[str, str], Floats] = field(default_factory=dict)
+
+    def part(self, column: str, part: str) -> Floats:
+        """A date's month, weekday or hour, worked out once for all of its terms."""
+        if (column, part) not in self._parts:
+            self._parts[column, part] = DATE_PARTS[part].of(self.values[column])
+        return self._parts[column, part]
 
 
 class Term(ABC):
@@ -30,15 +51,24 @@ class Term(ABC):
     @abstractmethod
     def expression(self) -> Expression: ...
 
-    @cached_property
+    @property
     def name(self) -> str:
         """For display. It is never parsed."""
-        return in_words(self.expression)
+        return self.factor
 
-    @cached_property
+    @property
     def factor(self) -> str:
         """As it stands in an equation."""
+        return self._in_words
+
+    @cached_property
+    def _in_words(self) -> str:
         return in_words(self.expression)
+
+    @property
+    def parts(self) -> tuple["Term", ...]:
+        """The model's other terms that this one is made of."""
+        return ()
 
     @cached_property
     def inputs(self) -> tuple[Input, ...]:
@@ -68,18 +98,40 @@ class Date(Number):
 
 
 @dataclass(frozen=True)
+class Transformed(Term):
+    base: Number
+    transform: str
+
+    def evaluate(self, columns: Columns) -> Floats:
+        return TRANSFORMS[self.transform].forward(self.base.evaluate(columns))
+
+    @property
+    def expression(self) -> Expression:
+        return TRANSFORMS[self.transform].operator(self.base.expression)
+
+
+@dataclass(frozen=True)
 class Power(Term):
     base: Term
     exponent: int
+    origin: float = 0.0  # far from 0, the powers of a narrow column are too alike to tell apart
 
     RAISED = Operator("{0}^{1}", "{0}^{{{1}}}", "{0}^{1}", "{0} ** {1}", infix=True)
 
     def evaluate(self, columns: Columns) -> Floats:
-        return self.base.evaluate(columns) ** self.exponent
+        values = self.base.evaluate(columns)
+        return (values - self.origin if self.origin else values) ** self.exponent
 
     @property
     def expression(self) -> Expression:
-        return self.RAISED(self.base.expression, self.exponent)
+        base = self.base.expression
+        if self.origin:
+            base = (MINUS if self.origin > 0 else PLUS)(base, _tidy(abs(self.origin)))
+        return self.RAISED(base, self.exponent)
+
+    @property
+    def parts(self) -> tuple[Term, ...]:
+        return (self.base,)
 
 
 @dataclass(frozen=True)
@@ -101,6 +153,91 @@ class Level(Term):
     def expression(self) -> Expression:
         return self.IS(Input(self.column, Kind.TEXT), self.level)
 
-    @cached_property
+    @property
     def name(self) -> str:
         return f"{self.column}={self.level}"
+
+    @property
+    def baseline_name(self) -> str:
+        return self.baseline
+
+
+@dataclass(frozen=True)
+class Code(Level):
+    """A category of a column of numbers. Its level is the number, spelled by `code_label`."""
+
+    @property
+    def expression(self) -> Expression:
+        number = Input(self.column, Kind.NUMBER)
+        if self.level == GAP:
+            return self.IS(number, GAP)
+        return EQUALS(number, _tidy(float(self.level)))
+
+
+@dataclass(frozen=True)
+class Season(Term):
+    """1 where a date falls in this month, weekday or hour."""
+
+    column: str
+    part: str
+    value: int
+    baseline: int
+    also: tuple[int, ...] = ()  # values unseen in training, which count as this one
+
+    EITHER = Operator("({0}+{1})", "({0} + {1})", "({0}+{1})", "({0} | {1})")
+
+    def evaluate(self, columns: Columns) -> Floats:
+        values = columns.part(self.column, self.part)
+        found = np.isin(values, (self.value, *self.also)) if self.also else values == self.value
+        return np.asarray(found, dtype=float)
+
+    @property
+    def expression(self) -> Expression:
+        part = DATE_PARTS[self.part].operator(Input(self.column, Kind.DATE))
+        return reduce(self.EITHER, (EQUALS(part, value) for value in (self.value, *self.also)))
+
+    @property
+    def name(self) -> str:
+        return f"{self.column}={DATE_PARTS[self.part].labels[self.value]}"
+
+    @property
+    def factor(self) -> str:
+        return f"[{self.name}]"
+
+    @property
+    def baseline_name(self) -> str:
+        return str(DATE_PARTS[self.part].labels[self.baseline])
+
+
+@dataclass(frozen=True)
+class Product(Term):
+    left: Term
+    right: Term
+
+    TIMES = Operator("{0}×{1}", r"{0} \times {1}", "{0}*{1}", "{0} * {1}", infix=True)
+
+    def evaluate(self, columns: Columns) -> Floats:
+        return self.left.evaluate(columns) * self.right.evaluate(columns)
+
+    @property
+    def expression(self) -> Expression:
+        return self.TIMES(self.left.expression, self.right.expression)
+
+    @property
+    def factor(self) -> str:
+        return self.TIMES.text.format(*map(_bracketed, self.parts))
+
+    @property
+    def parts(self) -> tuple[Term, ...]:
+        return self.left, self.right
+
+
+def _bracketed(term: Term) -> str:
+    expression = term.expression
+    infix = isinstance(expression, Operation) and expression.operator.infix
+    return f"({term.factor})" if infix else term.factor
+
+
+def _tidy(number: float) -> float:
+    """So that 2000 is not written 2000.0."""
+    return int(number) if number.is_integer() and abs(number) < 1e15 else number

@@ -1,0 +1,98 @@
+"""Tests that a row must pass, on its values as read."""
+
+import operator
+from collections.abc import Callable, Sequence
+from datetime import datetime, time, timedelta
+
+import numpy as np
+
+from explorer.arrays import Flags, Floats
+from explorer.messages import UserError, parse_number, say
+from explorer.messages.numbers import DAY_ZERO, looks_grouped
+from explorer.study.data.terms.categories import GAP
+from explorer.tables.options import Kind
+from explorer.tables.table import Column, Table, fold
+
+Test = tuple[str, str, str]  # a column, a comparison and a value as it was typed
+COMPARISONS: dict[str, Callable[[Floats, float], Flags]] = {
+    "=": operator.eq,
+    "!=": operator.ne,  # the only one that a gap passes
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+SIGNS = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
+FOR_TEXT = ("=", "!=")
+_TRUTHS = {"true": 1.0, "false": 0.0}
+_MIDNIGHT = datetime.combine(DAY_ZERO, time())
+
+
+def worded(test: Test) -> str:
+    name, comparison, value = test
+    return f"{name} {SIGNS[comparison]} {value}"
+
+
+def passing(table: Table, tests: Sequence[Test]) -> Flags:
+    passed = np.ones(table.row_count, dtype=bool)
+    for name, comparison, text in tests:
+        column = table.column(name)
+        if column.kind is Kind.TEXT and comparison not in FOR_TEXT:
+            raise UserError(say("“{name}” is text, so compare it with = or !=.", name=column.name))
+        passed &= COMPARISONS[comparison](*_comparable(column, text))
+    return passed
+
+
+def find_level(levels: Sequence[str], wanted: str) -> str | None:
+    """The exact spelling, else the first that differs only in case or spaces."""
+    if wanted in levels:
+        return wanted
+    return next((level for level in levels if fold(level) == fold(wanted)), None)
+
+
+def parse_moment(name: str, text: str) -> float:
+    """An ISO date, with or without a time, as days since 1970-01-01."""
+    try:
+        moment = datetime.fromisoformat(text.strip()).replace(tzinfo=None)
+    except ValueError as error:
+        raise UserError(say("“{name}” needs a date such as 2024-12-31.", name=name)) from error
+    return (moment - _MIDNIGHT) / timedelta(days=1)
+
+
+def _comparable(column: Column, text: str) -> tuple[Floats, float]:
+    if column.kind is Kind.TEXT:
+        level = find_level(column.levels, text)
+        if level is None and text in ("", GAP):
+            return np.nan_to_num(column.values, nan=-1), -1
+        return column.values, -1 if level is None else column.levels.index(level)
+    if column.kind is Kind.DATE:
+        days = parse_moment(column.name, text)
+        if ":" not in text:  # a day stands for all of its hours
+            return np.floor(column.values), days
+        return np.round(column.values * 86_400), round(days * 86_400)
+    value = _TRUTHS.get(fold(text), parse_number(text))
+    if value is None:
+        raise UserError(say("“{name}” needs a number, with no thousands mark.", name=column.name))
+    return column.values, value
+
+
+def check_typed(table: Table, test: Test) -> None:
+    """Refuses what would pass for a test, but is likely a slip."""
+    name, _comparison, text = test
+    column = table.column(name)
+    if column.kind is Kind.NUMBER and looks_grouped(text):
+        raise UserError(say("“{name}” needs a number, with no thousands mark.", name=name))
+    if column.kind is Kind.TEXT and find_level((*column.levels, "", GAP), text) is None:
+        raise no_such_level(name, text, column.levels)
+    passing(table, [test])
+
+
+def no_such_level(name: str, wanted: str, levels: Sequence[str]) -> UserError:
+    return UserError(
+        say(
+            "“{name}” has no category “{wanted}” in these rows. It has: {levels}.",
+            name=name,
+            wanted=wanted,
+            levels=tuple(levels),
+        )
+    )

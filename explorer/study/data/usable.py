@@ -1,0 +1,94 @@
+"""Which rows a model can use, and why not the others."""
+
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from explorer.arrays import Flags
+from explorer.messages import Message, UserError, joined, say_count
+from explorer.progress import Progress
+from explorer.study.data import filters, notes
+from explorer.study.data.selection import Selection
+from explorer.study.data.terms import TRANSFORMS
+from explorer.tables.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Usable:
+    """The flags are by row of the table. A row counts under its first cause only."""
+
+    left_out: Flags
+    excluded: Flags  # by hand, of the rows that would be used otherwise
+    wanted: int  # rows that pass the filters and are not excluded
+    gaps: dict[str, int]  # in those rows, by column that has any and is not filled; worst first
+    gappy: int  # rows that they cost
+    notes: tuple[Message, ...]
+
+
+def usable_rows(table: Table, selection: Selection, progress: Progress) -> Usable:
+    told = []
+    failed = ~filters.passing(table, selection.where)
+    if selection.where:
+        told.append(_about_filters(selection, table.row_count, int(np.count_nonzero(~failed))))
+    by_hand = np.zeros_like(failed)
+    if selection.exclude_lines:
+        by_hand = np.isin(table.lines, selection.exclude_lines) & ~failed
+    if by_hand.any():
+        told.append(_about_excluded(table, by_hand))
+    wanted = ~(failed | by_hand)
+
+    gaps, unfit = {}, np.zeros_like(failed)
+    for name in (*(() if selection.fill else selection.inputs), selection.target):
+        progress(0.0)
+        if table.column(name).missing:
+            missing = np.isnan(table.column(name).values)
+            unfit |= missing
+            gaps[name] = int(np.count_nonzero(missing & wanted))
+    gaps = {name: gaps[name] for name in sorted(gaps, key=lambda name: -gaps[name]) if gaps[name]}
+    gappy = np.flatnonzero(unfit & wanted)
+    if len(gappy):
+        told.append(notes.about_gaps(table, gappy, gaps))
+
+    for name, transform in selection.transform:
+        outside = TRANSFORMS[transform].refuses(table.column(name).values)
+        if len(rows := np.flatnonzero(outside & wanted & ~unfit)):
+            told.append(notes.about_domain(table, rows, name, TRANSFORMS[transform]))
+        unfit |= outside
+
+    left_out = unfit | ~wanted
+    count = table.row_count - int(np.count_nonzero(left_out))
+    if count < 2:
+        only_gaps = len(told) == bool(len(gappy))
+        raise UserError(notes.too_few_rows(count, gaps) if only_gaps else _too_few(count, told))
+    rows_wanted = int(np.count_nonzero(wanted))
+    return Usable(left_out, by_hand & ~unfit, rows_wanted, gaps, len(gappy), tuple(told))
+
+
+def _about_filters(selection: Selection, rows: int, passed: int) -> Message:
+    return say_count(
+        "{count} of {rows} rows passes the filter: {tests}.",
+        "{count} of {rows} rows pass the filter: {tests}.",
+        passed,
+        rows=rows,
+        tests=tuple(map(filters.worded, selection.where)),
+    )
+
+
+def _about_excluded(table: Table, excluded: Flags) -> Message:
+    rows = np.flatnonzero(excluded)
+    return say_count(
+        "{count} row was excluded by choice: line {lines}.",
+        "{count} rows were excluded by choice: lines {lines}.",
+        len(rows),
+        lines=notes.lines_of(table, rows),
+    )
+
+
+def _too_few(count: int, causes: list[Message]) -> Message:
+    first = say_count(
+        "A fit needs at least 2 rows, and {count} is left.",
+        "A fit needs at least 2 rows, and {count} are left.",
+        count,
+    )
+    return reduce(joined, causes, first)

@@ -13,9 +13,11 @@ from explorer.gui.app import create_application, open_window
 from explorer.gui.preferences import Preferences
 from explorer.model.settings import Settings
 from explorer.session import edits
+from explorer.session.learning import demonstrate, go_to_step, take_lesson
 from explorer.session.opening import open_sample
 from explorer.study.data.samples import ENGEL, HOUSES, PENGUINS
 from explorer.study.lessons import LESSONS
+from explorer.study.lessons.sitting import Step
 
 FOLDER = Path(__file__).parents[1] / "assets" / "screenshots"
 FRAME_MS = 120
@@ -76,7 +78,9 @@ def main(window):
     shoot(window, "steps.png")
 
     study.look(third="surface")
-    open_sample(window.session, LESSONS[5].sample, LESSONS[5])
+    take_lesson(window.session, LESSONS[5])
+    go_to_step(settle(window), Step.SEE_WHY)
+    demonstrate(window.session.study)
     shoot(window, "stochastic.png")
 
     Preferences().set("language", "pt_BR")

@@ -49,3 +49,8 @@ def keep_input(path: Path, source: Path | None) -> None:
     with contextlib.suppress(OSError):  # either is absent, so they differ
         if source is not None and path.samefile(source):
             raise UserError(say("{path} is the input itself. Choose another name.", path=path))
+
+
+def check_suffix(path: Path, *endings: str) -> None:
+    if path.suffix.lower() not in endings:
+        raise UserError(say("The name must end in one of: {endings}.", endings=endings))

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from explorer.exports.atomic import keep_input, write_text
+from explorer.exports.animation import save_animation
+from explorer.exports.atomic import check_suffix, keep_input, write_text
 from explorer.exports.model_file import model_json
 from explorer.exports.report import report_html
 from explorer.exports.script import model_script
 from explorer.exports.sheets import Dialect, theta_rows
-from explorer.messages import Message, UserError, say
+from explorer.messages import Message, say
 from explorer.progress import Progress
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import Moment
@@ -41,13 +42,13 @@ FORMATS = {
     ".html": Format(
         say("Report"), lambda e: write_text(e.path, report_html(e.moment, e.model, e.progress))
     ),
+    ".gif": Format(say("Animation"), lambda e: save_animation(e.moment, e.path, e.progress)),
 }
 
 
 def format_for(path: Path, source: Path | None) -> Format:
     """Also the check to make before long work, so that a bad name is refused at once."""
-    if path.suffix.lower() not in FORMATS:
-        raise UserError(say("The name must end in one of: {endings}.", endings=(*FORMATS,)))
+    check_suffix(path, *FORMATS)
     keep_input(path, source)
     return FORMATS[path.suffix.lower()]
 

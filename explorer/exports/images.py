@@ -1,19 +1,23 @@
 """A chart as PNG or SVG, drawn without Qt."""
 
 import io
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from textwrap import fill
 from typing import Any
 
 import numpy as np
 
-from explorer.exports.atomic import replacing
-from explorer.messages import UserError, at_most, distinct_names, say, shortened
+from explorer.exports.atomic import check_suffix, replacing
+from explorer.messages import at_most, distinct_names, shortened
 from explorer.study.charts.chart import Chart, Mark, Series, tag_places
-from explorer.study.charts.palette import LIGHT, Ink
+from explorer.study.charts.palette import LIGHT, Ink, Palette
 
 IMAGE_SUFFIXES = (".png", ".svg")
+_DRAWING = threading.Lock()
 _SIZE = 5.6, 3.8
 _LEGEND_LETTERS = 44
 ASPECT = 1.6  # of the plotted area at that size
@@ -35,53 +39,77 @@ _STYLES: dict[Mark, dict[str, Any]] = {
 
 
 def save_chart(chart: Chart, path: Path) -> None:
-    if path.suffix.lower() not in IMAGE_SUFFIXES:
-        raise UserError(say("The name must end in one of: {endings}.", endings=IMAGE_SUFFIXES))
+    check_suffix(path, *IMAGE_SUFFIXES)
     image = chart_image(chart, path.suffix.lower()[1:])
     with replacing(path) as file:
         file.write(image)
 
 
-def chart_image(chart: Chart, kind: str) -> bytes:
+@contextmanager
+def styled(palette: Palette = LIGHT, text_size: float = 10) -> Iterator[None]:
+    """In force both while a figure is built and while it is drawn."""
     from matplotlib import rc_context
+
+    muted = "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"
+    style: Any = {
+        "text.parse_math": False,  # or a column named "US$ or R$" would be set as a formula
+        "svg.fonttype": "none",
+        "font.size": text_size,
+        "text.color": palette.colour(Ink.TEXT),
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), palette.colour(Ink.PAPER)),
+        **dict.fromkeys(muted, palette.colour(Ink.MUTED)),
+    }
+    # The style is global, so two workers must not draw at once.
+    with _DRAWING, rc_context(style), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def chart_image(chart: Chart, kind: str) -> bytes:
     from matplotlib.figure import Figure
 
     image = io.BytesIO()
-    # Without parse_math, a column named "US$ or R$" would be set as a formula.
-    style: Any = {"text.parse_math": False, "svg.fonttype": "none", "font.size": 10}
-    with rc_context(style), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with styled():
         figure = Figure(_SIZE, dpi=200, layout="constrained")
-        _draw(figure, chart)
+        axes = figure.subplots()
+        draw_axes(axes, chart, LIGHT)
+        named = draw_series(axes, chart, LIGHT)
+        draw_legend(axes, named, fontsize=8, framealpha=0.85, edgecolor="none")
+        if chart.caption:
+            figure.supxlabel(fill(chart.caption, 85), fontsize=8, color=LIGHT.colour(Ink.MUTED))
         unstamped = {"Creator": None, "Date": None} if kind == "svg" else None
         figure.savefig(image, format=kind, metadata=unstamped)
     return image.getvalue()
 
 
-def _draw(figure: Any, chart: Chart) -> None:
-    axes = figure.subplots()
+def draw_axes(axes: Any, chart: Chart, palette: Palette) -> None:
     axes.set_title(shortened(chart.title), loc="left", fontweight="bold")
     for side, axis, most in ((axes.xaxis, chart.x, 6), (axes.yaxis, chart.y, 7)):
         ticks = axis.ticks(most)
         side.set_ticks([place for place, _ in ticks], [label for _, label in ticks])
         side.set_label_text(shortened(axis.label))
     axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(color=LIGHT.colour(Ink.GRID))
+    axes.grid(color=palette.colour(Ink.GRID))
     axes.set_axisbelow(True)
-    drawn = {series.label: _plot(axes, chart, series) for series in chart.series}
-    for series, x, y in tag_places(chart, 0.05):
-        axes.text(x + 0.005, y, series.tag, color=LIGHT.colour(series.ink), va="center")
-    drawn.pop("", None)
     axes.set(xlim=(0, 1), ylim=(0, 1))
-    if drawn:
-        labels = distinct_names([*drawn], at_most(_LEGEND_LETTERS))
-        axes.legend(drawn.values(), labels, fontsize=8, framealpha=0.85, edgecolor="none")
-    if chart.caption:
-        figure.supxlabel(fill(chart.caption, 85), fontsize=8, color=LIGHT.colour(Ink.MUTED))
 
 
-def _plot(axes: Any, chart: Chart, series: Series) -> Any:
-    (x, y), colour = chart.places(series), LIGHT.colour(series.ink)
+def draw_series(axes: Any, chart: Chart, palette: Palette) -> dict[str, Any]:
+    """All that may differ between an animation's frames. Gives the legend's artists, by label."""
+    drawn = {series.label: _plot(axes, chart, series, palette) for series in chart.series}
+    for series, x, y in tag_places(chart, 0.05):
+        axes.text(x + 0.005, y, series.tag, color=palette.colour(series.ink), va="center")
+    drawn.pop("", None)
+    return drawn
+
+
+def draw_legend(axes: Any, named: dict[str, Any], **options: Any) -> None:
+    if named:
+        axes.legend(named.values(), distinct_names([*named], at_most(_LEGEND_LETTERS)), **options)
+
+
+def _plot(axes: Any, chart: Chart, series: Series, palette: Palette) -> Any:
+    (x, y), colour = chart.places(series), palette.colour(series.ink)
     if series.mark is Mark.AREA:
         return axes.fill(x, y, color=colour, alpha=series.opacity)[0]
     if series.mark is Mark.BOXES:

@@ -58,6 +58,8 @@ class SavedStudy:
     runs: tuple[SavedRun, ...]
     draws: tuple[SavedDraw, ...]
     view: Json
+    title: str = ""
+    instructions: str = ""
 
 
 def from_version_1(study: Json) -> Json:

@@ -8,7 +8,7 @@ from explorer.gui.preferences import Preferences
 from explorer.messages.language import LANGUAGES, set_language, system_language
 
 
-def apply_preferences() -> None:
+def apply_preferences(presenting: bool = False) -> None:
     app, preferences = QApplication.instance(), Preferences()
     if not isinstance(app, QApplication):
         raise RuntimeError("There is no application yet")
@@ -22,4 +22,4 @@ def apply_preferences() -> None:
         f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     ):
         app.installTranslator(translator)
-    theme.apply(app, preferences.text("theme"), preferences.text("text") == "large")
+    theme.apply(app, preferences.text("theme"), preferences.text("text") == "large", presenting)

@@ -6,12 +6,14 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
+from explorer.gui import theme
 from explorer.gui.dialogs import modal
 from explorer.gui.dialogs.reading import ReadingDialog
 from explorer.gui.dialogs.saved_model import SavedModelDialog
 from explorer.gui.preferences import Preferences
 from explorer.messages import Message
 from explorer.session.session import Session
+from explorer.study.charts.palette import Palette
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
@@ -25,6 +27,7 @@ class Driver(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.session = Session(self, Preferences().view)
+        self.picture: Callable[[], bytes] = bytes  # the window puts its own here
         self._frames = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._frames.timeout.connect(self.tick)
 
@@ -63,6 +66,9 @@ class Driver(QObject):
 
     def show_model(self, name: str, model: TrainedModel) -> None:
         SavedModelDialog(self.session, name, model).show()
+
+    def palette(self) -> Palette:
+        return theme.current().plots
 
     def copy(self, text: str) -> None:
         QApplication.clipboard().setText(text)

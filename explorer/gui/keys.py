@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QPlainTextEdit, QWidget
 
 from explorer.session.commands import COMMANDS
 
@@ -19,7 +19,10 @@ class KeyGuard(QObject):
             app.focusChanged.connect(self._watch)
 
     def _watch(self, old: QWidget | None, new: QWidget | None) -> None:
-        if isinstance(new, QLineEdit | QAbstractSpinBox) and new.window() is self.parent():
+        if (
+            isinstance(new, QLineEdit | QPlainTextEdit | QAbstractSpinBox)
+            and new.window() is self.parent()
+        ):
             new.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
+from string import ascii_uppercase, digits
 
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
@@ -13,11 +14,13 @@ from explorer.gui.dialogs.about import AboutDialog
 from explorer.gui.preferences import Preferences
 from explorer.messages import LANGUAGES, _
 from explorer.session.autosave import kept_studies, kept_title
-from explorer.session.commands import COMPARISONS, COPIES, EXPORTS, RUN_EDITS, WORKSPACES
+from explorer.session.commands import COMPARISONS, COPIES, EXPORTS, RUN_EDITS, SLIDES, WORKSPACES
+from explorer.session.learning import take_lesson, take_on_open_table
 from explorer.session.opening import open_file, open_sample
 from explorer.session.session import Session
 from explorer.study.data.samples import SAMPLES
 from explorer.study.lessons import LESSONS
+from explorer.study.lessons.base import Lesson
 
 
 def samples_menu(parent: QWidget, session: Session) -> QMenu:
@@ -52,10 +55,10 @@ def menu_bar(
     fill(bar.addMenu(_("E&dit")), ["undo", "redo"], RUN_EDITS)
     transport = ["train", "step", "step_update", "stop"], ["back", "forward"]
     fill(bar.addMenu(_("&Train")), *transport, COMPARISONS, ["runs"])
-    fill(bar.addMenu(_("&Export")), EXPORTS, COPIES)
+    fill(bar.addMenu(_("&Export")), EXPORTS, SLIDES, COPIES)
 
     view = bar.addMenu(_("&View"))
-    fill(view, [*WORKSPACES, "table"], [])
+    fill(view, [*WORKSPACES, "table"], ["present"], [])
     system = {"": _("As the system")}
     themes = system | {"light": _("Light"), "dark": _("Dark")}
     _choices(view.addMenu(_("Theme")), "theme", themes, restyle)
@@ -64,12 +67,12 @@ def menu_bar(
     _choices(view.addMenu(_("Language")), "language", system | LANGUAGES, restyle)
 
     learn = bar.addMenu(_("&Learn"))
-    for number, lesson in enumerate(LESSONS, start=1):
-        _add(
-            learn,
-            f"&{number}  {lesson.title}",
-            partial(open_sample, session, lesson.sample, lesson),
-        )
+    _lessons(learn, partial(take_lesson, session))
+    learn.addSeparator()
+    own = learn.addMenu(_("On the open &table"))
+    _lessons(own, partial(take_on_open_table, session))
+    learn.aboutToShow.connect(lambda: own.setEnabled(session.study is not None))
+    learn.addAction(actions["handout"])
     _add(bar.addMenu(_("&Help")), _("About Descent Explorer"), lambda: AboutDialog().show())
     return bar
 
@@ -78,6 +81,11 @@ def _add(menu: QMenu, text: str, act: Callable[[], object]) -> QAction:
     action = menu.addAction(text)
     action.triggered.connect(lambda: act())
     return action
+
+
+def _lessons(menu: QMenu, take: Callable[[Lesson], None]) -> None:
+    for key, lesson in zip(digits[1:] + ascii_uppercase, LESSONS, strict=False):
+        _add(menu, f"&{key}  {lesson.title}", partial(take, lesson))
 
 
 def _list(menu: QMenu, paths: list[Path], title: Callable[[Path], str], session: Session) -> None:

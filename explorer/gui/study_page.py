@@ -10,8 +10,12 @@ from explorer.gui.actions import Actions
 from explorer.gui.controls.containers import ACROSS, LazyStack, Splitter
 from explorer.gui.controls.widgets import column, holding, row, scrolling
 from explorer.gui.driver import Driver
-from explorer.gui.panels.banners import LessonBanner, VerdictBanner
+from explorer.gui.panels.banners import VerdictBanner
+from explorer.gui.panels.handout import HandoutCard
+from explorer.gui.panels.lesson import LessonCard
+from explorer.gui.panels.presenter import PresenterBar
 from explorer.gui.panels.transport import Transport
+from explorer.gui.picture import picture_of
 from explorer.gui.side.columns import ColumnsPanel
 from explorer.gui.side.more import MorePanel
 from explorer.gui.side.training import TrainingPanel
@@ -39,11 +43,16 @@ class StudyPage(View):
             pass
 
     def inputs(self) -> tuple[object, ...]:
-        return (self.study.view.workspace,)
+        return self.study.view.workspace, self.study.view.presenting
 
     def refresh(self) -> None:
         self._workspaces.turn_to(self.study.view.workspace)
         self._transport.setVisible(self.study.view.workspace != DATA)
+        for part in (self._side, self._verdict):
+            part.setVisible(not self.study.view.presenting)
+
+    def picture(self) -> bytes:
+        return picture_of(self._workspaces)
 
     def _build_a_part(self) -> None:
         if next(self._parts, None):
@@ -55,15 +64,21 @@ class StudyPage(View):
         side.setContentsMargins(2, 0, 2, 0)
         sidebar = scrolling(side)
         sidebar.setMinimumWidth(min(_WIDEST_SIDE, self.fontMetrics().horizontalAdvance("0") * 38))
-        self.setLayout(row(Splitter("side", ACROSS, {sidebar: 1, holding(results): 99})))
+        self._side = holding(above := column(sidebar, gap=6))
+        self.setLayout(row(Splitter("side", ACROSS, {self._side: 1, holding(results): 99})))
+        above.insertWidget(0, HandoutCard(driver))
+        above.insertWidget(0, lesson := LessonCard(driver))
+        yield lesson
         for panel, stretch in (ColumnsPanel, 1), (TrainingPanel, 0):
             side.addWidget(panel(driver), stretch)
             yield sidebar
         side.addWidget(more := MorePanel(driver))
         more.opened.connect(lambda: sidebar.ensureWidgetVisible(more, 0, 0))
+        lesson.begun.connect(lambda: sidebar.ensureWidgetVisible(more, 0, 0))
         yield more
-        results.addWidget(LessonBanner(driver))
-        results.addWidget(VerdictBanner(driver))
+        results.addWidget(PresenterBar(driver, actions))
+        self._verdict = VerdictBanner(driver)
+        results.addWidget(self._verdict)
         pages = {name: partial(make, driver, actions) for name, make in _WORKSPACES.items()}
         self._workspaces = LazyStack(pages)
         results.addWidget(self._workspaces, 1)

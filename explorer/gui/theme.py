@@ -1,6 +1,6 @@
 """Light and dark looks, and the size of text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import resources
 from pathlib import Path
 from string import Template
@@ -13,12 +13,15 @@ from PySide6.QtWidgets import QApplication
 from explorer.study.charts.palette import DARK, LIGHT, Ink, Palette
 
 _TEXT_PIXELS, _LARGE_TEXT_PIXELS = 13, 16
+_PRESENTED_LINES = 40  # of text that a screen is tall, in presentation mode
+_WEIGHT_A_PIXEL = 0.1  # of that text
 
 
 @dataclass(frozen=True)
 class Theme:
     plots: Palette
     colours: dict[str, str]
+    weight: float = 1.0  # of the lines and points of plots
 
     def __getitem__(self, name: str) -> str:
         return self.colours[name]
@@ -91,12 +94,15 @@ def app_icon() -> QIcon:
     return QIcon(_picture("uirapuru.svg"))
 
 
-def apply(app: QApplication, scheme: str, large_text: bool) -> None:
+def apply(app: QApplication, scheme: str, large_text: bool, presenting: bool = False) -> None:
     """`scheme` is "light", "dark", or anything else to follow the system."""
     global _current
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     _current = {"light": _LIGHT, "dark": _DARK}.get(scheme, _DARK if system_is_dark else _LIGHT)
     size = _LARGE_TEXT_PIXELS if large_text else _TEXT_PIXELS
+    if presenting:
+        size = max(_LARGE_TEXT_PIXELS, app.primaryScreen().size().height() // _PRESENTED_LINES)
+        _current = replace(_current, weight=_WEIGHT_A_PIXEL * size)
     font = app.font()
     font.setPixelSize(size)
     app.setFont(font)

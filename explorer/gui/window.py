@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
@@ -19,7 +19,7 @@ from explorer.gui.panels.welcome import Welcome
 from explorer.gui.preferences import Preferences
 from explorer.gui.study_page import StudyPage
 from explorer.gui.toolbar import Toolbar
-from explorer.session.commands import back_out
+from explorer.session.commands import COMMANDS, back_out
 from explorer.session.opening import open_file
 
 TITLE = "Descent Explorer"
@@ -32,6 +32,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.driver, self.session = driver, driver.session
         self._closing_when_written = False
+        self._windowed: QByteArray | None = None  # the geometry to go back to, while presenting
         KeyGuard(self)
         self._escape = QShortcut("Esc", self, lambda: back_out(self.session))
         self.setAcceptDrops(True)
@@ -55,20 +56,27 @@ class MainWindow(QMainWindow):
         self._build()
 
     def _build(self) -> None:
-        apply_preferences()
+        presenting = self._windowed is not None
+        apply_preferences(presenting)
         self.commands = Actions(self, self.driver)
+        self.addActions(self.commands.group(COMMANDS))  # their keys work with the menus hidden
         bar = menu_bar(self, self.commands, self.session, self.restyle)
         self._progress = JobProgress(self.driver)
         bar.setCornerWidget(self._progress)
         self.setMenuBar(bar)
         self._toolbar = Toolbar(self.driver, self.commands)
         self.addToolBar(self._toolbar)
+        if presenting:
+            bar.hide()
+            self._toolbar.hide()
         self._study_page, welcome = StudyPage(self.driver, self.commands), Welcome(self.session)
+        self.driver.picture = self._study_page.picture
         self._pages = QStackedWidget()
         self.setCentralWidget(page := holding(column(self._pages, margin=GAP)))
         self._pages.addWidget(welcome)
         self._pages.addWidget(self._study_page)
         NoticeBanner(self.driver, page)
+        page.show()  # Qt would leave the window blank for a frame
         welcome.setFocus()
         self._sync()
 
@@ -79,10 +87,18 @@ class MainWindow(QMainWindow):
             self._study_page.finish_building()
             self._pages.setCurrentWidget(self._study_page)
             self._study_page.setFocus()
+        if bool(study and study.view.presenting) != (self._windowed is not None):
+            self._toggle_full_screen()
         if self._closing_when_written and not self.session.jobs.writing:
             self._closing_when_written = False
             if self.session.wrote_well:
                 self.close()
+
+    def _toggle_full_screen(self) -> None:
+        self._windowed = self.saveGeometry() if self._windowed is None else None
+        state, full = self.windowState(), Qt.WindowState.WindowFullScreen
+        self.setWindowState(state & ~full if self._windowed is None else state | full)
+        self.restyle()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Arrow keys that no control wanted move along the timeline."""
@@ -110,7 +126,7 @@ class MainWindow(QMainWindow):
         unkept = self.session.unkept_work()
         if unkept and modal.confirm_loss(str(unkept)) is not modal.Answer.DISCARD:
             return
-        Preferences().set("layout/window", self.saveGeometry())
+        Preferences().set("layout/window", self._windowed or self.saveGeometry())
         Preferences().keep_view(self.session.next_view)
         self.driver.shut_down()
         event.accept()

@@ -7,7 +7,7 @@ from functools import partial
 from explorer.exports import equations
 from explorer.messages import Message, say
 from explorer.model.settings import Settings
-from explorer.session import edits, opening, saving
+from explorer.session import animating, edits, opening, saving
 from explorer.session.phases import Naming, Paused
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
@@ -85,9 +85,12 @@ def go_to(workspace: str, study: OpenStudy) -> None:
 
 
 def back_out(session: Session) -> None:
-    """What Esc does: cancel long work, else shrink an enlarged view, else dismiss the notice."""
+    """What Esc does: cancel long work, else leave the presentation, else shrink an enlarged
+    view, else dismiss the notice."""
     if job := session.jobs.watched:
         job.cancel()
+    elif session.study and session.study.view.presenting:
+        session.study.look(presenting=False)
     elif session.study and session.study.view.enlarged:
         session.study.look(enlarged=None)
     else:
@@ -249,6 +252,24 @@ COMMANDS = {
     "export_report": _export(say("Report…"), ".html"),
     "export_script": _export(say("Python script…"), ".py"),
     "export_costs": Command(say("Cost history…"), on_moment(saving.export_costs), has_run),
+    "export_animation": Command(
+        say("Animation…"),
+        animating.export_animation,
+        lambda s: s.moment and s.moment.run.history.epoch,
+        "Ctrl+G",
+    ),
+    "export_picture": Command(say("Picture of the workspace…"), animating.export_picture, always),
+    "present": Command(
+        say("Presentation mode"),
+        on_study(lambda s: s.look(presenting=not s.view.presenting)),
+        always,
+        "F5",
+    ),
+    "handout": Command(
+        say("Write a title and instructions"),
+        on_study(lambda s: s.look(writing=True, lesson=None, presenting=False)),
+        always,
+    ),
     "predict": _of_model(
         say("Predict a file…"), lambda s, moment: saving.predict_a_file(s, model_on_show(moment))
     ),
@@ -267,4 +288,5 @@ WORKSPACES = DATA, DESCENT, MODEL
 COMPARISONS = "sweep", "scalings", "methods", "race"
 RUN_EDITS = "restore_run", "delete_run"
 EXPORTS = "export", "export_theta", "export_report", "export_script", "export_costs", "predict"
+SLIDES = "export_animation", "export_picture"
 COPIES = "copy_equation", "copy_latex", "copy_formula", "copy_command"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from explorer.model.settings import Settings
 from explorer.study.data.selection import Selection
+from explorer.study.handout import Handout
 from explorer.study.run import Run
 from explorer.tables.table import Table
 
@@ -15,6 +16,7 @@ class Document:
     settings: Settings = field(default_factory=Settings)
     runs: tuple[Run, ...] = ()
     checksum: str = ""  # of a file too large to hold, taken when it was read
+    handout: Handout = field(default_factory=Handout)
 
     def run(self, number: int | None) -> Run | None:
         return next((run for run in self.runs if run.number == number), None)
@@ -26,7 +28,7 @@ class Document:
     @property
     def holds_work(self) -> bool:
         """Whether it has more than opening its file again would give back."""
-        return bool(self.runs)
+        return bool(self.runs or self.handout)
 
     def matches(self, run: Run) -> bool:
         """Whether Train would repeat this run."""

@@ -8,6 +8,7 @@ from explorer.messages import UserError
 from explorer.model.settings import Settings
 from explorer.session.document import Document
 from explorer.study.data.selection import Selection, check, retarget
+from explorer.study.handout import Handout
 from explorer.study.run import Run
 
 Edit = Callable[[Document], Document]
@@ -57,9 +58,14 @@ def restore_run(document: Document, run: Run) -> Document:
     return use(document, run.dataset.selection, run.settings)
 
 
+def write_handout(document: Document, title: str, instructions: str) -> Document:
+    return replace(document, handout=Handout(title, instructions))
+
+
 def reread(document: Document, fresh: Document) -> Document:
     """The same file under other options. The choices stay where they still fit; the runs go."""
     selection, settings = document.selection, document.settings
+    fresh = replace(fresh, handout=document.handout)
     try:
         check(fresh.table, selection)
     except UserError:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from explorer.messages import Message
+from explorer.study.charts.palette import Palette
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
@@ -28,6 +29,12 @@ class Host(Protocol):
     ) -> None: ...
 
     def show_model(self, name: str, model: TrainedModel) -> None: ...
+
+    def picture(self) -> bytes:
+        """The workspace on show, as a PNG."""
+
+    def palette(self) -> Palette:
+        """Of its plots."""
 
     def copy(self, text: str) -> None: ...
 

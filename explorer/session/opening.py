@@ -18,7 +18,6 @@ from explorer.session.session import Session
 from explorer.session.storage import Opened, open_study, read_document
 from explorer.study.data.samples import Sample
 from explorer.study.explain.verdict import Tone
-from explorer.study.lessons import Lesson
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 
@@ -41,7 +40,7 @@ def open_file(session: Session, path: Path) -> None:
         show = partial(session.host.show_model, path.name)
         session.jobs.start(say("Reading"), lambda progress: read_model(path), show)
     else:
-        _load(session, lambda progress: Source.of_file(path), partial(open_source, session))
+        load(session, lambda progress: Source.of_file(path), partial(open_source, session))
 
 
 def paste(session: Session) -> None:
@@ -52,19 +51,13 @@ def paste(session: Session) -> None:
         session.fail(UserError(say("Copy some cells from a spreadsheet first.")))
 
 
-def open_sample(
-    session: Session, sample: Sample, lesson: Lesson | None = None, *, train: bool = False
-) -> None:
+def open_sample(session: Session, sample: Sample, *, train: bool = False) -> None:
     def done(document: Document) -> None:
         study = session.open(replace(document, selection=sample.selection), session.next_view)
-        if lesson:
-            log = lesson.log_axes
-            study.look(lesson=lesson, third=lesson.view, log_cost=log, log_epochs=log)
-            study.playback.train(lesson.runs)
-        elif train:
+        if train:
             study.playback.toggle()
 
-    _load(session, partial(read_document, sample.source(), _USUAL), done)
+    load(session, partial(read_document, sample.source(), _USUAL), done)
 
 
 def open_source(session: Session, source: Source, options: ReadOptions = _USUAL) -> None:
@@ -86,7 +79,7 @@ def open_source(session: Session, source: Source, options: ReadOptions = _USUAL)
         ask = partial(session.host.ask_reading, source, options, None, again)
         session.fail(error, say("Reading options…"), ask)
 
-    _load(session, partial(read_document, source, options), done, failed)
+    load(session, partial(read_document, source, options), done, failed)
 
 
 def ask_reading_options(session: Session, document: Document) -> None:
@@ -114,10 +107,10 @@ def _open_study(session: Session, path: Path, found: Path | None = None) -> None
 
     if path.parent == kept_folder():
         session.autosave.keep_now(session.study)  # it may be the open study's own file
-    _load(session, partial(open_study, path, session.next_view, found=found), done, failed)
+    load(session, partial(open_study, path, session.next_view, found=found), done, failed)
 
 
-def _load(
+def load(
     session: Session,
     work: Callable[[Progress], T],
     done: Callable[[T], None],

@@ -40,7 +40,7 @@ def export(session: Session, moment: Moment, suffix: str = ".json") -> None:
             export_model(path, moment, model, stage(progress, 0.5, 1))
 
         done = say("Exported the model of epoch {epoch} to {path}.", epoch=moment.epoch, path=path)
-        _write(session, work, done)
+        write(session, work, done)
 
 
 def export_costs(session: Session, moment: Moment) -> None:
@@ -51,7 +51,7 @@ def export_costs(session: Session, moment: Moment) -> None:
             keep_input(path, moment.run.dataset.table.source.path)
             save_costs(moment, path, progress)
 
-        _write(
+        write(
             session,
             work,
             say("Exported J up to epoch {epoch} to {path}.", epoch=moment.epoch, path=path),
@@ -60,7 +60,7 @@ def export_costs(session: Session, moment: Moment) -> None:
 
 def export_chart(session: Session, chart: Chart) -> None:
     if path := session.host.ask_save(_("Save the plot"), _("plot"), {".png": "PNG", ".svg": "SVG"}):
-        _write(session, lambda progress: save_chart(chart, path), say("Wrote {path}.", path=path))
+        write(session, lambda progress: save_chart(chart, path), say("Wrote {path}.", path=path))
 
 
 def save_as(session: Session, document: Document, view: ViewState) -> None:
@@ -153,7 +153,7 @@ def _copy(session: Session, text: str, done: Message) -> None:
     session.tell(Notice(Tone.GOOD, done))
 
 
-def _write(session: Session, work: Callable[[Progress], None], done: Message) -> None:
+def write(session: Session, work: Callable[[Progress], None], done: Message) -> None:
     notice = Notice(Tone.GOOD, done)
     session.jobs.start(say("Writing"), work, lambda result: session.tell(notice), writes=True)
 

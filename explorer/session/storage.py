@@ -19,6 +19,7 @@ from explorer.session.view_state import ViewState
 from explorer.study.data.dataset import Dataset, prepare_fully
 from explorer.study.data.holdout import Draw
 from explorer.study.data.selection import Selection, choose
+from explorer.study.handout import Handout
 from explorer.study.run import Run
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
@@ -52,6 +53,8 @@ def save_study(path: Path, document: Document, view: ViewState) -> None:
         tuple(_saved_run(run, arrays) for run in document.runs),
         tuple(SavedDraw(*key, arrays.add(np.packbits(d.held))) for key, d in draws.items()),
         view.stored(),
+        title=document.handout.title,
+        instructions=document.handout.instructions,
     )
     study_file.write_study(path, Contents(saved, source.content, arrays), source.path)
 
@@ -89,6 +92,7 @@ def open_study(
         options = msgspec.convert(saved.reading, ReadOptions)
         selection = Selection.from_stored(saved.selection)
         settings = Settings.from_stored(saved.settings)
+        handout = Handout(saved.title, saved.instructions)
         selections = [Selection.from_stored(kept.selection) for kept in saved.runs]
         draws = [_draw(kept, contents.arrays) for kept in saved.draws]
     table = read_table(source, options, stage(progress, 0.1, 0.5))
@@ -108,7 +112,7 @@ def open_study(
         for run, kept in zip(runs, saved.runs, strict=True)
         if not _ends_at(run, kept.cost)
     )
-    document = Document(table, selection, settings, tuple(runs), saved.data.sha256)
+    document = Document(table, selection, settings, tuple(runs), saved.data.sha256, handout)
     return Opened(document, view.restored(saved.view), doubts)
 
 

@@ -1,5 +1,6 @@
 """A study that is open: its document with undo, what follows from it, and how it is looked at."""
 
+import copy
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -122,6 +123,18 @@ class OpenStudy:
         """Differs whenever a view of all the runs would."""
         return [(run, run.outcome, run.history.epoch) for run in self.document.runs]
 
+    def still(self) -> "OpenStudy":
+        """A copy that no later edit reaches, for a worker to draw plots of."""
+        made = copy.copy(self)
+        made.preparation, made.typos = copy.copy(self.preparation), {}
+        made.preparation.preview = None  # no forecast of a run to come
+        made.view = replace(self.view, selected_rows=frozenset())
+        return made
+
+    def pose(self, moment: Moment) -> None:
+        """For a still copy: put it at this moment."""
+        self.moment, self._gliding = moment.whole, moment
+
     def tick(self) -> None:
         self.preparation.follow(self.document)
         self.playback.tick()
@@ -155,7 +168,7 @@ class OpenStudy:
             run = runs[-1]
             self.view = view = replace(view, shown=run.number, epoch=None, update=0)
         moment = run.end() if run else None
-        if run and view.epoch is not None and view.epoch <= run.history.epoch:
+        if run and view.epoch is not None and 0 <= view.epoch <= run.history.epoch:
             moment = Moment(run, view.epoch, view.update)
         if moment != self.moment:  # an equal one has its θ worked out already
             self.moment = moment

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, get_type_hints
 
 from explorer.study.charts.axis import Axis
-from explorer.study.lessons import Lesson
+from explorer.study.lessons.sitting import Sitting
 
 DATA, DESCENT, MODEL = "data", "descent", "model"
 
@@ -24,13 +24,15 @@ class ViewState:
     zooms: Mapping[str, tuple[Axis, Axis]] = field(default_factory=dict)  # by plot
     held: Mapping[str, tuple[Axis, Axis]] = field(default_factory=dict)  # still, during a drag
     selected_rows: frozenset[int] = frozenset()
-    more: bool = False
+    more: bool = _saved(False)
     feature_filter: str = ""
     marked_row: int | None = None
-    lesson: Lesson | None = None
+    lesson: Sitting | None = None
+    writing: bool = False  # the title and instructions
+    presenting: bool = False
 
     shown: int | None = _saved(None)  # a run's number; the last run stands in for one that is gone
-    epoch: int | None = None  # None keeps up with the run
+    epoch: int | None = _saved(None)  # None keeps up with the run
     update: int = 0  # how many updates into the next epoch
     speed: str = "normal"
 
@@ -56,4 +58,6 @@ class ViewState:
         return replace(self, **{k: stored[k] for k in known if isinstance(stored[k], hints[k])})
 
     def for_another_table(self) -> "ViewState":
-        return ViewState(third=self.third, page=self.page, speed=self.speed)
+        return ViewState(
+            third=self.third, page=self.page, speed=self.speed, presenting=self.presenting
+        )

@@ -7,6 +7,7 @@ from explorer.session.headline import headline
 from explorer.session.opening import open_file
 from explorer.session.session import Session
 from explorer.session.view_state import ViewState
+from explorer.study.charts.palette import LIGHT
 
 
 class Script:
@@ -26,6 +27,9 @@ class Script:
         self.asked.append(question)
 
     show_model = ask_reading
+
+    def palette(self):
+        return LIGHT
 
     def copy(self, text):
         self.clipboard = text

@@ -3,9 +3,7 @@ from numpy.testing import assert_array_equal
 
 from explorer.session.commands import COMMANDS, train_title
 from explorer.session.headline import apply_fix, headline_figures
-from explorer.session.opening import open_sample
 from explorer.session.phases import Idle, Paused, Playing, Replaying, Waiting
-from explorer.study.lessons import LESSONS
 from tests.helpers import finished, houses_dataset
 
 
@@ -94,12 +92,6 @@ def test_an_edit_ends_a_sweep_instead_of_being_undone(at_houses):
     script.until(lambda: phase(script) is Playing)
     script.set(features=("area",))
     assert (script.document.selection.features, len(script.document.runs)) == (("area",), 1)
-
-
-def test_a_lesson_opens_its_sample_and_plays_its_runs(script):
-    open_sample(script.session, LESSONS[1].sample, LESSONS[1])
-    script.settle()
-    assert [run.plan.rule.alpha for run in script.document.runs] == [1.7, 0.02, 1.2]
 
 
 def test_figures_catch_up_with_the_plots_as_soon_as_a_run_is_paused(at_houses, monkeypatch):

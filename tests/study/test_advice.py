@@ -3,15 +3,12 @@ import pytest
 from explorer.messages.numbers import UNDEFINED
 from explorer.model.descent import Outcome
 from explorer.model.settings import Settings
-from explorer.study.data.dataset import prepare
 from explorer.study.experiments import alpha_sweep, method_comparison
 from explorer.study.explain.advice import alpha_scale, forecast_sentence
 from explorer.study.explain.coefficients import equation_at
 from explorer.study.explain.statistics import diagnosis_of, statistics
 from explorer.study.explain.verdict import judge, outlook
-from explorer.study.lessons import LESSONS
 from explorer.study.run import Moment, Run, make_plan
-from explorer.tables.reader import read_table
 from tests.helpers import dataset_of, finished, houses_dataset, penguins_dataset, table_of
 
 
@@ -109,34 +106,6 @@ def test_comparisons_span_the_outcomes_and_the_methods():
     compared = method_comparison(dataset, Settings())
     assert [each.method for each in compared] == ["batch", "batch", "minibatch", "sgd"]
     assert len({each.epochs for each in compared}) == 1
-
-
-def lesson_runs(title):
-    (lesson,) = (each for each in LESSONS if str(each.title) == title)
-    table = read_table(lesson.sample.source())
-    return [played(prepare(table, selection), settings) for selection, settings in lesson.runs]
-
-
-@pytest.mark.parametrize(
-    ("title", "outcomes"),
-    [
-        ("A first fit", ["converged"]),
-        ("α too small, right and too large", ["diverged", "unfinished", "converged"]),
-        ("Why normalize", ["unfinished", "converged"]),
-        ("A flat curve is not convergence", ["unfinished"]),
-        ("Stochastic descent", ["unfinished", "unfinished"]),
-        ("Momentum", ["converged", "converged"]),
-    ],
-)
-def test_lessons_end_as_their_text_says(title, outcomes):
-    assert [run.outcome for run in lesson_runs(title)] == outcomes
-
-
-def test_the_overfitting_lesson_overfits():
-    line, curve = lesson_runs("Overfitting")
-    assert curve.dataset.train.count == 9
-    assert curve.history.costs[-1] < line.history.costs[-1] / 2
-    assert curve.history.holdout_costs[-1] > line.history.holdout_costs[-1] * 2
 
 
 def test_an_exact_zero_is_shown_as_zero():

@@ -1,4 +1,4 @@
-"""Short reports: the verdict, a lesson's text, and the result of a command."""
+"""Short reports: the verdict, and the result of a command."""
 
 from collections.abc import Callable
 from html import escape
@@ -42,10 +42,10 @@ class Strip(QFrame):
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
-    def tell(self, tone: Tone, headline: object, detail: object = "", icon: str = "") -> None:
+    def tell(self, tone: Tone, headline: object, detail: object = "") -> None:
         if self.property("role") != tone.value:
             with_role(self, tone.value)
-            self._icon.setPixmap(theme.icon(icon or _ICONS[tone], tone.value).pixmap(22))
+            self._icon.setPixmap(theme.icon(_ICONS[tone], tone.value).pixmap(22))
         html, plain = (
             f"<b>{escape(str(headline))}</b> {escape(str(detail))}",
             f"{headline} {detail}",
@@ -96,26 +96,6 @@ class VerdictBanner(View):
         count = len(self.study.notes)
         self._notes.setText(str(say_count("{count} note", "{count} notes", count)))
         self._notes.setVisible(count > 0)
-
-
-class LessonBanner(View):
-    def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
-        close = icon_button("close", _("Close the lesson"), lambda: self.study.look(lesson=None))
-        self.strip = Strip(_paragraph(), close)
-        self.setLayout(row(self.strip))
-        self.hide()
-
-    def sync(self) -> None:
-        self.setVisible(bool(self.session.study and self.study.view.lesson))
-        super().sync()
-
-    def inputs(self) -> tuple[object, ...]:
-        return (self.study.view.lesson,)
-
-    def refresh(self) -> None:
-        if lesson := self.study.view.lesson:
-            self.strip.tell(Tone.NEUTRAL, f"{lesson.title}.", lesson.text, "school-outline")
 
 
 class NoticeBanner(View):

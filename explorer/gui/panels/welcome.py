@@ -9,6 +9,7 @@ from explorer.gui import theme
 from explorer.gui.controls.widgets import STRETCH, button, column, label, row, with_role
 from explorer.messages import _
 from explorer.session.autosave import kept_studies, kept_title
+from explorer.session.learning import take_lesson
 from explorer.session.opening import ask_to_open, open_file, open_sample
 from explorer.session.session import Session
 from explorer.study.data.samples import SAMPLES
@@ -30,7 +31,7 @@ class Welcome(QFrame):
         for last in kept_studies()[:1]:
             resume = partial(open_file, session, last)
             starts.append(button(_("Continue the last study"), resume, kept_title(last)))
-        first = partial(open_sample, session, LESSONS[0].sample, LESSONS[0])
+        first = partial(take_lesson, session, LESSONS[0])
         starts.append(button(_("Take the first lesson"), first))
         invitation = label(_("Or watch it on a sample"), "muted")
         invitation.setContentsMargins(0, 18, 0, 0)

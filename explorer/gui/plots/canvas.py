@@ -29,6 +29,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
 
     def __init__(self, name: str) -> None:
         self.chart: Chart | None = None
+        self._sharpness: float | None = None
         self.handle: Callable[[QEvent], None] = QEvent.ignore
         self._palette = theme.current().plots
         super().__init__(background=self._palette.colour(Ink.PAPER), enableMenu=False)
@@ -65,6 +66,16 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
     def frame_size(self) -> tuple[float, float]:
         return max(1.0, self._box.width()), max(1.0, self._box.height())
 
+    @property
+    def _ratio(self) -> float:
+        return self._sharpness or float(self.devicePixelRatio())
+
+    def sharpen(self, ratio: float | None) -> None:
+        """Draw for a picture with this many pixels to the screen's one; None is for the screen."""
+        self._sharpness = ratio
+        if self.chart:
+            self.draw(self.chart)
+
     def draw(self, chart: Chart) -> None:
         self.chart = chart
         line = self.fontMetrics().height()
@@ -96,11 +107,11 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
 
     def _move(self, item: Any, mark: Mark, places: Floats, colour: QColor) -> None:
         """A change too small to see is left for later, since any change repaints the whole plot."""
-        look = mark, colour.rgba(), self.devicePixelRatio(), places.shape
+        look = mark, colour.rgba(), self._ratio, places.shape
         last_look, last_places = self._drawn.get(item, (None, places))
         if look != last_look or not (np.abs(places - last_places) < _UNSEEN).all():
             self._drawn[item] = look, places
-            item.draw(mark, *places, colour, self.devicePixelRatio())
+            item.draw(mark, *places, colour, self._ratio)
 
     def _added(self, item: Any) -> Any:
         self._box.addItem(item, ignoreBounds=True)
@@ -168,14 +179,14 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         if at is not None:
             x, y = np.array([[at.x()], [at.y()]])
             colour = QColor(theme.current()["accent"])
-            self._probe.draw(Mark.CROSS, x, y, colour, self.devicePixelRatio())
+            self._probe.draw(Mark.CROSS, x, y, colour, self._ratio)
         self._probe.setVisible(at is not None)
 
     def show_box(self, *corners: QPointF) -> None:
         colour = QColor(theme.current()["accent"])
         colour.setAlphaF(0.15)
         x, y = np.reshape([each.toTuple() for each in corners], (-1, 2)).T
-        self._selection.draw(Mark.BOXES, x, y, colour, self.devicePixelRatio())
+        self._selection.draw(Mark.BOXES, x, y, colour, self._ratio)
 
     def _forward(self, event: QEvent) -> None:
         self.handle(event)

@@ -12,6 +12,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPixmap
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from explorer.arrays import Floats
+from explorer.gui import theme
 from explorer.study.charts.chart import Mark
 
 _Pen = Qt.PenStyle
@@ -49,6 +50,7 @@ class Points(pg.GraphicsObject):  # type: ignore[misc]
     def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor, ratio: float) -> None:
         symbol, size = _SYMBOLS[mark]
         size += 2 if mark is Mark.POINTS and len(x) < _FEW_POINTS else 0
+        size = round(size * theme.current().weight ** 0.6)
         self._places, self._look = np.array([x, y]), (symbol, size, colour.rgba(), ratio)
         self.update()
 
@@ -116,6 +118,7 @@ class Area(QGraphicsPathItem):
 class Line(pg.PlotCurveItem):  # type: ignore[misc]
     def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor, ratio: float) -> None:
         width, style = _LINES[mark]
+        width *= theme.current().weight
         broken = bool(np.isnan(x).any())
         if mark is not Mark.SEGMENTS and len(x) and not broken:
             moves = np.diff(np.round(np.array([x, y]) * _FINEST), prepend=np.nan).any(axis=0)

@@ -1,0 +1,84 @@
+"""The title and instructions of a study, to read or to write."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+
+from explorer.gui.controls.widgets import (
+    button,
+    column,
+    described,
+    icon_button,
+    label,
+    row,
+    with_role,
+)
+from explorer.gui.driver import Driver
+from explorer.gui.view import View
+from explorer.messages import UserError, _
+from explorer.session import edits
+from explorer.study.handout import TITLE_LETTERS
+
+_LINES = 10  # of instructions; more of them scroll
+
+
+class HandoutCard(View):
+    """A lesson takes its place while one is open."""
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        with_role(self, "card")
+        self.heading = label(role="title", wrap=True)
+        self.title = described(QLineEdit(maxLength=TITLE_LETTERS), _("Title"))
+        self.title.setPlaceholderText(_("Title"))
+        self.title.textEdited.connect(self._write)
+        self.instructions = described(QPlainTextEdit(tabChangesFocus=True), _("Instructions"))
+        self.instructions.setFixedHeight(_LINES * self.fontMetrics().height())
+        self.instructions.textChanged.connect(self._write)
+        self.title.hide()
+        self.edit = icon_button("pencil-outline", _("Edit the title and instructions"), self._flip)
+        self.done = button(_("Done"), self._flip)
+        top = row(self.heading, self.title, self.edit, gap=2)
+        top.setStretch(0, 1)
+        top.setContentsMargins(4, 0, 0, 0)
+        self.setLayout(column(top, self.instructions, self.done, margin=4, gap=3))
+        self.hide()
+
+    def sync(self) -> None:
+        study = self.session.study
+        wanted = study and (study.view.writing or study.document.handout) and not study.view.lesson
+        self.setVisible(bool(wanted))
+        super().sync()
+
+    def inputs(self) -> tuple[object, ...]:
+        return self.study.document.handout, self.study.view.writing
+
+    def refresh(self) -> None:
+        handout, writing = self.study.document.handout, self.study.view.writing
+        begun = writing and self.title.isHidden()
+        for part in (self.title, self.done):
+            part.setVisible(writing)
+        for other in (self.heading, self.edit):
+            other.setVisible(not writing)
+        self.heading.setText(handout.title or _("Instructions"))
+        if self.title.text() != handout.title:
+            self.title.setText(handout.title)
+        if self.instructions.toPlainText() != handout.instructions:
+            with QSignalBlocker(self.instructions):
+                self.instructions.setPlainText(handout.instructions)
+        with_role(self.instructions, "writing" if writing else "").setReadOnly(not writing)
+        self.instructions.setPlaceholderText(_("What should the student do, and look for?"))
+        self.instructions.setVisible(writing or bool(handout.instructions))
+        if begun:
+            self.title.setFocus(Qt.FocusReason.OtherFocusReason)
+
+    def _write(self) -> None:
+        texts = self.title.text(), self.instructions.toPlainText()
+        try:
+            self.study.edit(edits.write_handout, *texts, gesture="handout")
+        except UserError as error:
+            self.session.fail(error)
+            self.refresh()
+
+    def _flip(self) -> None:
+        self.study.end_gesture()
+        self.study.look(writing=not self.study.view.writing)

@@ -1,0 +1,64 @@
+"""A run as a sequence of scenes, whose axes hold still."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from explorer.messages import format_number, say
+from explorer.progress import Progress
+from explorer.study.charts.axis import Axis
+from explorer.study.charts.chart import Chart
+from explorer.study.charts.cost import cost_chart
+from explorer.study.charts.fit import fit_chart
+from explorer.study.charts.surface import natural_pair, plane_of, surface_chart
+from explorer.study.explain.coefficients import equation_at
+from explorer.study.pace import frames
+from explorer.study.run import Moment
+
+FRAMES = 60
+THIRD_ASPECT = 1.9  # of the plotted area of the third chart
+_EQUATION_LETTERS = 70
+
+Charts = Callable[[Moment], Sequence[Chart]]
+
+
+@dataclass(frozen=True)
+class Scene:
+    charts: Sequence[Chart]
+    equation: str
+    figures: str
+
+
+def usual_charts(moment: Moment) -> list[Chart]:
+    plane = plane_of(moment.run, natural_pair(moment.run))
+    surface = surface_chart(moment, plane, aspect=THIRD_ASPECT)
+    return [fit_chart(moment), cost_chart(moment), surface]
+
+
+def film(end: Moment, charts: Charts, progress: Progress) -> list[Scene]:
+    """From the run's start to `end`."""
+    moments, drawn = frames(end.run, FRAMES, end.epoch), []
+    for index, moment in enumerate(moments):
+        progress(index / len(moments))
+        drawn.append(charts(moment))
+    steadied = zip(*map(_steady, zip(*drawn, strict=True)), strict=True)
+    return [_scene(moment, each, end) for moment, each in zip(moments, steadied, strict=True)]
+
+
+def _scene(moment: Moment, charts: Sequence[Chart], end: Moment) -> Scene:
+    figures = say(
+        "Epoch {epoch} of {last}    J = {cost}",
+        epoch=moment.epoch,
+        last=end.epoch,
+        cost=format_number(moment.run.bowl.cost(moment.theta), 5),
+    )
+    return Scene(charts, equation_at(moment, _EQUATION_LETTERS), str(figures))
+
+
+def _steady(charts: Sequence[Chart]) -> list[Chart]:
+    x, y = _widest([chart.x for chart in charts]), _widest([chart.y for chart in charts])
+    return [chart if (chart.x, chart.y) == (x, y) else chart.framed(x, y) for chart in charts]
+
+
+def _widest(axes: Sequence[Axis]) -> Axis:
+    alike = [axis for axis in axes if axis.scale is axes[-1].scale]
+    return replace(axes[-1], low=min(a.low for a in alike), high=max(a.high for a in alike))

@@ -1,0 +1,150 @@
+"""What a lesson is: a question to predict, a goal to reach, and the reason, on any table."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from explorer.messages import Message, say
+from explorer.model.descent import Outcome
+from explorer.model.settings import Settings
+from explorer.study.data.dataset import Dataset
+from explorer.study.data.samples import Sample
+from explorer.study.data.selection import Selection
+from explorer.study.run import Run, make_plan
+from explorer.tables.options import Kind
+from explorer.tables.table import Table
+
+Choices = tuple[Selection, Settings]
+ZEROS = Settings(start="zeros")
+TOO_ROUND = say("This bowl is nearly round, with no long valley. Choose more features.")
+_MOST_EPOCHS = 200_000  # of a plain run; more would keep a student waiting
+
+
+@dataclass(frozen=True)
+class Work:
+    """What the student has done since the lesson began."""
+
+    given: Run  # the lesson's starting choices, at epoch 0
+    runs: tuple[Run, ...] = ()  # those that have ended
+    dataset: Dataset | None = None  # of the choices and the points as they are now
+    best_by_hand: float | None = None
+
+    @property
+    def on_given_rows(self) -> list[Run]:
+        given = self.given.dataset
+        key = given.table, given.selection
+        return [run for run in self.runs if (run.dataset.table, run.dataset.selection) == key]
+
+    @property
+    def on_given_bowl(self) -> list[Run]:
+        scaling = self.given.settings.scaling
+        return [run for run in self.on_given_rows if run.settings.scaling == scaling]
+
+    def waiting(self) -> "Feedback":
+        """For when no run counts yet."""
+        if self.runs:
+            return Feedback(say("Only runs with the lesson's columns and other settings count."))
+        return Feedback(say("No run yet. Press Train."))
+
+
+@dataclass(frozen=True)
+class Feedback:
+    message: Message
+    met: bool = False
+
+
+class Lesson(ABC):
+    """It holds nothing. Its goal and its numbers come from `given`, so it suits any table."""
+
+    title: Message
+    sample: Sample
+    sample_features: tuple[str, ...] = ()  # where they are not the sample's usual ones
+    settings: Settings = ZEROS
+    question: Message
+    options: tuple[Message, ...]  # the answers on offer
+    view: ClassVar[Mapping[str, object]] = {}  # fields of the view state that it begins with
+
+    def on_sample(self) -> Selection:
+        return self.sample.using(*self.sample_features or self.sample.selection.features)
+
+    def on_table(self, table: Table, selection: Selection) -> Selection:
+        """The user's own choice of columns, as this lesson needs it."""
+        return selection
+
+    def settings_for(self, dataset: Dataset) -> Settings:
+        return self.settings
+
+    def objection(self, given: Run) -> Message | None:
+        """Why this table would not show what the lesson teaches."""
+        return too_slow(given.dataset)
+
+    @abstractmethod
+    def answer(self, given: Run) -> int:
+        """The right one of `options`."""
+
+    @abstractmethod
+    def goal(self, given: Run) -> Message: ...
+
+    @abstractmethod
+    def check(self, work: Work) -> Feedback:
+        """How near the goal is, in the student's own numbers."""
+
+    @abstractmethod
+    def why(self, work: Work) -> Message: ...
+
+    def demonstration(self, given: Run) -> list[Choices]:
+        """The runs that “Show me” plays."""
+        return varied(given, {})
+
+
+def varied(given: Run, *changes: Mapping[str, object]) -> list[Choices]:
+    return [(given.dataset.selection, given.settings.changed(**each)) for each in changes]
+
+
+def epochs_needed(dataset: Dataset, settings: Settings) -> int:
+    """By the forecast, or a very large number for never."""
+    return make_plan(dataset, settings).epochs_to_converge or 10**18
+
+
+def too_slow(dataset: Dataset) -> Message | None:
+    if epochs_needed(dataset, ZEROS) > _MOST_EPOCHS:
+        return say("These features need too many epochs for a lesson. Choose fewer.")
+    return None
+
+
+def converged(runs: list[Run]) -> list[Run]:
+    return [run for run in runs if run.outcome is Outcome.CONVERGED]
+
+
+def still_off(run: Run) -> Feedback:
+    """Of a run that has not converged."""
+    if run.outcome is Outcome.DIVERGED:
+        return Feedback(say("α = {alpha} diverges. Try a smaller one.", alpha=run.plan.rule.alpha))
+    end = run.end()
+    return Feedback(
+        say(
+            "At epoch {epoch}, θ is still off by {percent} % of the target's spread.",
+            epoch=end.epoch,
+            percent=rounded(100 * run.bowl.distance(end.theta), 2),
+        )
+    )
+
+
+def one_feature(table: Table, selection: Selection) -> Selection:
+    """A straight line on the first feature that is a number or a date, and all the rows."""
+    usable = [name for name in selection.features if table.column(name).kind is not Kind.TEXT]
+    return Selection(selection.target, (*(usable or selection.features)[:1],))
+
+
+def needs_a_line(given: Run) -> Message | None:
+    dataset = given.dataset
+    if dataset.table.column(dataset.selection.features[0]).kind is Kind.TEXT:
+        return say("This lesson needs a feature that is a number.")
+    if not dataset.train.compressed.varies.all():
+        return say("This lesson needs a feature and a target that vary.")
+    return None
+
+
+def rounded(value: float, digits: int = 3) -> float:
+    return float(f"{value:.{digits}g}")

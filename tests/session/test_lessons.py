@@ -1,0 +1,202 @@
+"""Each lesson is failed, and then solved, as a student would."""
+
+import numpy as np
+import pytest
+
+from explorer.session import learning
+from explorer.study.lessons import LESSONS
+from explorer.study.lessons.sitting import Step
+
+
+class Student:
+    def __init__(self, script):
+        self.script = script
+
+    def take(self, name, take=learning.take_lesson):
+        take(self.script.session, next(each for each in LESSONS if type(each).__name__ == name))
+        self.script.settle()
+
+    @property
+    def sitting(self):
+        return self.script.study.view.lesson
+
+    @property
+    def work(self):
+        return learning.work_done(self.script.study, self.sitting)
+
+    @property
+    def met(self):
+        return self.sitting.lesson.check(self.work).met
+
+    @property
+    def feedback(self):
+        return str(self.sitting.lesson.check(self.work).message)
+
+    @property
+    def why(self):
+        return str(self.sitting.lesson.why(self.work))
+
+    def train(self, **values):
+        """Whether the goal is met after this run."""
+        self.script.set(**values)
+        self.script.do("train")
+        return self.met
+
+
+@pytest.fixture
+def student(script):
+    return Student(script)
+
+
+def own_table(script, rows=120):
+    random = np.random.default_rng(1)
+    x = random.uniform(500, 4000, rows)
+    z = x / 900 + random.normal(0, 0.4, rows)
+    y = 30 + 0.1 * x + 20 * z + random.normal(0, 40, rows)
+    path = script.folder / "own.csv"
+    np.savetxt(path, np.column_stack([x, z, y]), "%.3f", ",", header="x,z,y", comments="")
+    script.open(path)
+
+
+def test_a_first_fit(student):
+    student.take("FirstFit")
+    assert (student.met, student.feedback) == (False, "No run yet. Press Train.")
+    assert not student.train(epochs=3)
+    assert "At epoch 3" in student.feedback
+    assert student.train(epochs="auto")
+    costs = student.script.run.history.costs
+    assert np.argmin(np.diff(costs)) == student.sitting.right == 0
+    assert f"from {np.mean(np.square([400, 330, 369, 232, 540])) / 2:,.1f} to" in student.feedback
+
+
+def test_the_largest_alpha_is_bracketed(student):
+    student.take("LargestAlpha")
+    area = np.array([2104, 1600, 2400, 1416, 3000])
+    X = np.column_stack([np.ones(5), (area - 1416) / (3000 - 1416)])
+    limit = 2 / np.linalg.eigvalsh(X.T @ X / 5).max()
+    assert not student.train(alpha=0.1, epochs=2)
+    assert "too soon" in student.feedback
+    assert not student.train(alpha=1.02 * limit, epochs="auto")
+    assert not student.train(alpha=0.9 * limit)
+    assert not student.train(alpha=1.01 * limit, momentum=0.5)  # it converges, by another rule
+    assert student.train(alpha=0.98 * limit, momentum=0.0)
+    assert f"2 / λ = {limit:.4g}," in student.why
+
+
+def test_scaling_needs_a_raw_run_and_a_converged_one(student):
+    student.take("Normalize")
+    assert not student.train(scaling="minmax")
+    assert "untick" in student.feedback
+    student.script.do("delete_run")
+    assert not student.train(scaling="none")
+    assert not student.train(scaling="minmax", alpha=1e-3)
+    assert student.train(alpha="auto")
+
+
+def test_a_flat_curve_is_not_convergence(student):
+    student.take("FlatCurve")
+    assert not student.train()
+    costs = student.script.run.history.costs
+    assert costs[len(costs) // 2] - costs[-1] < 0.01 * costs[0]  # it does look flat
+    assert student.train(epochs="auto")
+
+
+def test_overfitting_is_caught_by_the_hold_out(student):
+    student.take("Overfitting")
+    assert not student.train()
+    line = student.script.run.history
+    assert not student.train(degree=3, holdout=0.5)  # other rows prove nothing
+    assert student.train(holdout=0.96)
+    curve = student.script.run.history
+    assert student.script.run.dataset.train.count == 9
+    assert (
+        curve.costs[-1] < line.costs[-1] / 2
+        and curve.holdout_costs[-1] > 2 * line.holdout_costs[-1]
+    )
+
+
+def test_batch_and_stochastic_must_share_an_alpha(student):
+    student.take("Stochastic")
+    assert not student.train()
+    batch = student.script.run
+    assert not student.train(method="sgd", alpha=0.05)
+    assert student.train(alpha=batch.settings.alpha)
+    assert student.script.run.history.costs[1] < batch.history.costs[1]
+    assert str(student.sitting.lesson.options[student.sitting.right]) == "Stochastic descent"
+
+
+def test_no_alpha_meets_the_budget_but_momentum_does(student):
+    student.take("Momentum")
+    given = student.sitting.given
+    assert not student.train(alpha=2 / (given.bowl.steepest + given.bowl.flattest))
+    assert not student.train(alpha="auto", epochs="auto")
+    assert not student.train(epochs=given.plan.epochs, scaling="zscore")
+    assert student.train(scaling="minmax", momentum="auto")
+    student.script.do("undo")
+    assert not student.met
+
+
+@pytest.mark.parametrize(
+    ("name", "outcomes"),
+    [
+        ("FirstFit", ["converged"]),
+        ("LargestAlpha", ["diverged", "unfinished", "converged"]),
+        ("Normalize", ["unfinished", "converged"]),
+        ("FlatCurve", ["unfinished"]),
+        ("Overfitting", ["converged", "converged"]),
+        ("Stochastic", ["unfinished", "unfinished"]),
+        ("Momentum", ["unfinished", "converged"]),
+    ],
+)
+def test_show_me_plays_runs_that_end_as_the_lesson_says(student, name, outcomes):
+    student.take(name)
+    learning.demonstrate(student.script.study)
+    student.script.settle()
+    assert [run.outcome for run in student.script.document.runs] == outcomes
+
+
+@pytest.mark.parametrize(
+    ("name", "tries"),
+    [
+        ("FirstFit", [{}]),
+        ("Normalize", [{}, {"scaling": "minmax"}]),
+        ("FlatCurve", [{}, {"epochs": "auto"}]),
+        ("Overfitting", [{}, {"degree": 5}]),
+        ("Stochastic", [{}, {"method": "sgd"}]),
+        ("Momentum", [{}, {"momentum": "auto"}]),
+    ],
+)
+def test_a_lesson_runs_on_the_open_table(student, name, tries):
+    own_table(student.script)
+    student.script.do("train")
+    before = student.script.document
+    student.take(name, learning.take_on_open_table)
+    assert student.script.document.table is before.table
+    assert student.feedback == "No run yet. Press Train."  # the earlier run does not count
+    student.script.do("undo")
+    assert student.script.document == before
+    student.script.do("redo")
+    assert [student.train(**each) for each in tries] == [False] * (len(tries) - 1) + [True]
+
+
+def test_a_table_that_would_not_show_it_is_refused_with_a_way_on(student, houses):
+    script = student.script
+    script.open(houses)
+    before = script.document
+    student.take("Overfitting", learning.take_on_open_table)
+    assert (script.notice, script.document) == ("This lesson needs at least 18 rows.", before)
+    script.session.notice.action()
+    script.settle()
+    assert student.sitting.given.dataset.table.source.name == "engel.csv"
+
+
+def test_a_prediction_stands_once_the_answer_is_seen(student):
+    student.take("LargestAlpha")
+    study = student.script.study
+    learning.predict(study, 1)
+    assert str(student.sitting.judgement).startswith("You predicted it")
+    learning.predict(study, 0)
+    learning.go_to_step(study, Step.SEE_WHY)
+    learning.go_to_step(study, Step.PREDICT)
+    learning.predict(study, 1)
+    assert str(student.sitting.judgement).startswith("Not as you predicted")

@@ -14,6 +14,7 @@ from explorer.study.data.dataset import prepare
 from explorer.study.data.request import requested
 from explorer.study.data.selection import Selection
 from explorer.study.explain.coefficients import equation_at, metrics_grid, theta_grid
+from explorer.study.explain.statistics import diagnosis_of, statistics
 from explorer.study.explain.verdict import judge
 from explorer.study.predict.trained import TrainedModel, trained_model
 from explorer.study.run import Moment, Run
@@ -79,6 +80,12 @@ def _summarize(moment: Moment, model: TrainedModel) -> None:
     show(equation_at(moment))
     show_grid(theta_grid(moment))
     show_grid(metrics_grid(model.metrics, model.target))
+    if not moment.run.bowl.penalty:
+        found = statistics(moment.run, diagnosis_of(moment.run.dataset))
+        show_grid(found.grid)
+        show()
+        for remark in found.remarks:
+            show(remark)
     show()
     settings, limit = moment.run.describe(), model.training.alpha_limit
     show(

@@ -30,6 +30,7 @@ class Optimum(Struct):
     coefficients: Numbers
     std_errors: tuple[float | None, ...]
     cost: float
+    robust_std_errors: tuple[float | None, ...] | None = None  # the first release ignores it
 
 
 class Training(Struct):

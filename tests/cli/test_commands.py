@@ -6,7 +6,9 @@ import signal
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 
 from explorer.cli import train
 
@@ -201,3 +203,18 @@ def test_a_closed_pipe_ends_quietly(houses):
     result = subprocess.run([*COMMAND, "train", houses], stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (result.returncode, result.stderr) == (141, b"")
+
+
+def test_robust_errors_are_printed_and_leave_a_plain_model_at_version_1(cli):
+    table = pd.read_csv("data/engel.csv")
+    oracle = smf.ols(f"{table.columns[1]} ~ {table.columns[0]}", table).fit()
+    model = json.loads(cli("train", "data/engel.csv", "--json").stdout)
+    assert model["version"] == 1
+    assert model["optimum"]["robust_std_errors"] == pytest.approx(oracle.HC3_se.tolist(), rel=1e-8)
+    printed = cli("train", "data/engel.csv").stdout
+    for figure in (
+        f" {oracle.HC3_se.iloc[1]:.3g} ",
+        f"AIC: {oracle.aic:.1f}",
+        f"F: {oracle.fvalue:.4g}",
+    ):
+        assert figure in printed

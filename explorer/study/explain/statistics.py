@@ -15,6 +15,10 @@ from explorer.study.explain.coefficients import TextTable, parameter_names, show
 from explorer.study.run import Run
 
 _DIAGNOSES: WeakKeyDictionary[Dataset, Diagnosis | None] = WeakKeyDictionary()
+_PENALIZED = say(
+    "A penalty pulls the coefficients towards 0 on purpose, so standard errors, p-values and "
+    "intervals do not apply."
+)
 
 
 def diagnosis_of(dataset: Dataset, progress: Progress = unwatched) -> Diagnosis | None:
@@ -48,6 +52,9 @@ def statistics(run: Run, diagnosis: Diagnosis | None) -> Statistics:
     }
     remarks = _of_the_whole(run.dataset, found.adjusted_r2, diagnosis)
     remarks += _why_undefined(run.dataset, diagnosis)
+    if run.bowl.penalty:
+        columns = dict([*columns.items()][:2])
+        remarks = [_PENALIZED]
     return Statistics(TextTable((*columns,), (*zip(*columns.values(), strict=True),)), (*remarks,))
 
 

@@ -1,15 +1,16 @@
 """A trained model: all that predicts and all that the model file holds, with no rows."""
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 from explorer.arrays import Floats
 from explorer.messages import UserError, say
 from explorer.model.descent import Outcome
 from explorer.model.inference import Uncertainty, infer
-from explorer.progress import Progress, unwatched
+from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.terms import Design, Term
 from explorer.study.explain.metrics import Metrics, exact_metrics, quick_metrics
+from explorer.study.explain.statistics import diagnosis_of
 from explorer.study.explain.verdict import judge
 from explorer.study.run import Moment
 from explorer.tables.options import DateOrder, DecimalMark
@@ -31,6 +32,7 @@ class Optimum:
     coefficients: Numbers
     std_errors: tuple[float | None, ...]
     cost: float
+    robust_std_errors: tuple[float | None, ...] | None = None  # where the rows were looked at
 
 
 @dataclass(frozen=True)
@@ -134,15 +136,20 @@ class TrainedModel:
 
 
 def trained_model(moment: Moment, progress: Progress = unwatched) -> TrainedModel:
-    """The model at the end of the moment's epoch. It makes one pass over the rows, for MAE."""
+    """The model at the end of the moment's epoch. It reads the rows, for MAE and HC3."""
     moment = Moment(moment.run, moment.epoch)
     if moment.outcome is Outcome.DIVERGED:
         raise UserError(say("This run diverged, so it has no model to export. Lower α and retry."))
-    return _model(moment, exact_metrics(moment, progress))
+    model = _model(moment, exact_metrics(moment, stage(progress, 0, 0.3)))
+    if moment.run.bowl.penalty:
+        return model
+    found = diagnosis_of(moment.run.dataset, stage(progress, 0.3, 1))
+    robust = _defined(found.robust_std_errors) if found else (None,) * len(model.theta)
+    return replace(model, optimum=replace(model.optimum, robust_std_errors=robust))
 
 
 def model_on_show(moment: Moment) -> TrainedModel:
-    """The same at once, to predict from. On a large table its MAE is an estimate."""
+    """The same at once, to predict from. It has no HC3, and on a large table a rough MAE."""
     return _model(moment, quick_metrics(moment))
 
 
@@ -152,7 +159,6 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
     layout, features = dataset.table.layout, {*dataset.features}
     marks = {column.decimal for column in dataset.table.columns if column.name in features}
     exact = scaling.unscale(run.optimum)
-    errors = infer(data, dataset.exact, exact).std_errors.tolist()
     notes = list(dataset.notes)
     if moment.outcome is not Outcome.CONVERGED:
         notes.append(judge(moment).sentence)
@@ -167,7 +173,7 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
         optimum=Optimum(
             float(exact[0]),
             _numbers(exact[1:]),
-            tuple(error if math.isfinite(error) else None for error in errors),
+            _defined(infer(data, dataset.exact, exact).std_errors),
             run.bowl.lowest_cost,
         ),
         training=_training(moment),
@@ -214,6 +220,10 @@ def _interval(sure: Uncertainty | None) -> Interval | None:
         return None
     whitening = tuple(map(_numbers, sure.whitening))
     return Interval(sure.freedom, sure.residual_deviation, _numbers(sure.means), whitening)
+
+
+def _defined(errors: Floats) -> tuple[float | None, ...]:
+    return tuple(error if math.isfinite(error) else None for error in errors.tolist())
 
 
 def _numbers(values: Floats) -> Numbers:

@@ -1,6 +1,7 @@
-"""Scenes as an animated GIF. The axes are drawn once, and each frame's series over them."""
+"""Scenes as an animated GIF. What holds still is drawn once, and the rest over it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from textwrap import fill
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from explorer.exports.atomic import check_suffix, replacing
 from explorer.exports.images import draw_axes, draw_legend, draw_series, styled
 from explorer.progress import Progress, stage
-from explorer.study.charts.film import Charts, Scene, film, usual_charts
+from explorer.study.charts.film import Charts, Scene, film, still_series, usual_charts
 from explorer.study.charts.palette import LIGHT, Ink, Palette
 from explorer.study.run import Moment
 
@@ -35,7 +36,7 @@ def _save(scenes: Sequence[Scene], path: Path, progress: Progress, palette: Pale
     from PIL import Image
 
     with styled(palette, text_size=12):
-        backdrop = _Backdrop(scenes[-1], palette)
+        backdrop = _Backdrop(scenes, palette)
         # One table of colours for every frame, or the still parts would shimmer.
         sheet = Image.new("RGB", (SIZE[0], 2 * SIZE[1]))
         for place, scene in enumerate((scenes[0], scenes[-1])):
@@ -64,7 +65,7 @@ def _save(scenes: Sequence[Scene], path: Path, progress: Progress, palette: Pale
 class _Backdrop:
     """A figure with all that the scenes share."""
 
-    def __init__(self, last: Scene, palette: Palette) -> None:
+    def __init__(self, scenes: Sequence[Scene], palette: Palette) -> None:
         from matplotlib.backends.backend_agg import FigureCanvasAgg
         from matplotlib.figure import Figure
         from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -75,7 +76,8 @@ class _Backdrop:
         self._canvas = figure.canvas
         self._palette = palette
         self._panes = [*figure.subplot_mosaic(_LAYOUT).values()]
-        for axes, chart in zip(self._panes, last.charts, strict=True):
+        self._still = [*map(still_series, zip(*(scene.charts for scene in scenes), strict=True))]
+        for axes, chart, still in zip(self._panes, scenes[-1].charts, self._still, strict=True):
             draw_axes(axes, chart, palette)
             bare = set(axes.get_children())
             named = draw_series(axes, chart, palette)
@@ -89,6 +91,7 @@ class _Backdrop:
                 axes.annotate(fill(chart.caption, 80), (0.5, -0.2), size=9, color=muted, **below)
             for artist in series:
                 artist.remove()
+            draw_series(axes, replace(chart, series=chart.series[:still]), palette)
         self._canvas.draw()
         self._background = self._canvas.copy_from_bbox(figure.bbox)
         middle = 1 - _HEADER / 2
@@ -99,9 +102,9 @@ class _Backdrop:
         from PIL import Image
 
         self._canvas.restore_region(self._background)
-        for axes, chart in zip(self._panes, scene.charts, strict=True):
+        for axes, chart, still in zip(self._panes, scene.charts, self._still, strict=True):
             bare = set(axes.get_children())
-            draw_series(axes, chart, self._palette)
+            draw_series(axes, replace(chart, series=chart.series[still:]), self._palette)
             for artist in _added(axes, bare):
                 axes.draw_artist(artist)
                 artist.remove()

@@ -110,6 +110,7 @@ class Autosave:
             del self._paths[document.table]
 
     def _note(self, batch: dict[Path, Unkept], causes: dict[Path, Message]) -> None:
+        self._job = None  # it holds its studies, which may have been closed since
         for path, written in batch.items():
             if path not in causes:
                 self._refused.discard(path)

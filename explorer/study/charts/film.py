@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from explorer.messages import format_number, say
 from explorer.progress import Progress
 from explorer.study.charts.axis import Axis
-from explorer.study.charts.chart import Chart
+from explorer.study.charts.chart import Chart, Series
 from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.surface import natural_pair, plane_of, surface_chart
@@ -42,6 +44,21 @@ def film(end: Moment, charts: Charts, progress: Progress) -> list[Scene]:
         drawn.append(charts(moment))
     steadied = zip(*map(_steady, zip(*drawn, strict=True)), strict=True)
     return [_scene(moment, each, end) for moment, each in zip(moments, steadied, strict=True)]
+
+
+def still_series(charts: Sequence[Chart]) -> int:
+    """How many of the first series, which lie beneath the rest, are the same in all these."""
+    for place, each in enumerate(zip(*(chart.series for chart in charts), strict=False)):
+        if each[0].tag or not all(_same(each[0], other) for other in each):
+            return place
+    return min(len(chart.series) for chart in charts)
+
+
+def _same(one: Series, other: Series) -> bool:
+    return all(
+        callable(mine) or np.array_equal(mine, its)
+        for mine, its in zip(vars(one).values(), vars(other).values(), strict=True)
+    )
 
 
 def _scene(moment: Moment, charts: Sequence[Chart], end: Moment) -> Scene:

@@ -58,7 +58,7 @@ def _save(scenes: Sequence[Scene], path: Path, progress: Progress, palette: Pale
                 append_images=frames,
                 duration=times,
                 loop=0,
-                optimize=False,
+                optimize=True,
             )
 
 

@@ -95,9 +95,12 @@ class MainWindow(QMainWindow):
                 self.close()
 
     def _toggle_full_screen(self) -> None:
-        self._windowed = self.saveGeometry() if self._windowed is None else None
-        state, full = self.windowState(), Qt.WindowState.WindowFullScreen
-        self.setWindowState(state & ~full if self._windowed is None else state | full)
+        if self._windowed is None:
+            self._windowed = self.saveGeometry()
+            self.showFullScreen()
+        else:
+            self.restoreGeometry(self._windowed)
+            self._windowed = None
         self.restyle()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

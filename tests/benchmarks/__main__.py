@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [model] [files] [window] [--rows N]
+"""python -m tests.benchmarks [model] [files] [window] [animation] [--rows N]
 
 Prints each figure beside its target. Both sides of every ratio are measured in this one run.
 """
@@ -7,9 +7,14 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import files, model, window
+from tests.benchmarks import animation, files, model, window
 
-GROUPS = {"model": model.figures, "files": files.figures, "window": window.figures}
+GROUPS = {
+    "model": model.figures,
+    "files": files.figures,
+    "window": window.figures,
+    "animation": animation.figures,
+}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", default=[*GROUPS], help=", ".join(GROUPS))

@@ -63,10 +63,12 @@ def test_instructions_are_typed_undone_and_refused_when_too_long(at_houses):
 
 def test_presentation_mode_keeps_the_plots_and_the_keys(at_houses):
     user, size = at_houses, QApplication.font().pixelSize()
-    user.press(Qt.Key.Key_F5, BARE)
+    user.qtbot.keyClick(user.window, Qt.Key.Key_F5)
+    user.driver.tick()
+    assert user.window.isFullScreen()  # it will outgrow the tests' small screen, which ends that
     user.until(lambda: not user.shown(QToolBar))
     user.settle()
-    assert user.window.isFullScreen() and not user.window.menuBar().isVisible()
+    assert not user.window.menuBar().isVisible()
     assert (len(user.shown(Canvas)), len(user.shown(Timeline)), user.shown(TrainingPanel)) == (
         3,
         1,

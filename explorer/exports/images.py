@@ -11,10 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from explorer.arrays import Floats
 from explorer.exports.atomic import check_suffix, replacing
 from explorer.messages import at_most, distinct_names, shortened
+from explorer.study.charts.axis import Scale
 from explorer.study.charts.chart import Chart, Mark, Series, tag_places
-from explorer.study.charts.palette import LIGHT, Ink, Palette
+from explorer.study.charts.palette import BADGES, HOLLOW_BADGES, LIGHT, Ink, Palette, badge
 
 IMAGE_SUFFIXES = (".png", ".svg")
 _DRAWING = threading.Lock()
@@ -35,7 +37,9 @@ _STYLES: dict[Mark, dict[str, Any]] = {
     Mark.RING: {"linestyle": "", "marker": "o", "markersize": 8, "fillstyle": "none"},
     Mark.HANDLE: {"linestyle": "", "marker": "o", "markersize": 7},
     Mark.SEGMENTS: {"linewidth": 1.0},
+    Mark.BADGE: {"linestyle": ""},
 }
+_MARKERS = dict(zip(BADGES, "os^dvPos^dv", strict=True))
 
 
 def save_chart(chart: Chart, path: Path) -> None:
@@ -88,6 +92,7 @@ def draw_axes(axes: Any, chart: Chart, palette: Palette) -> None:
         ticks = axis.ticks(most)
         side.set_ticks([place for place, _ in ticks], [label for _, label in ticks])
         side.set_label_text(shortened(axis.label))
+    axes.spines[:].set_visible(chart.x.scale is not Scale.BARE)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color=palette.colour(Ink.GRID))
     axes.set_axisbelow(True)
@@ -112,9 +117,39 @@ def _plot(axes: Any, chart: Chart, series: Series, palette: Palette) -> Any:
     (x, y), colour = chart.places(series), palette.colour(series.ink)
     if series.mark is Mark.AREA:
         return axes.fill(x, y, color=colour, alpha=series.opacity)[0]
+    if series.mark is Mark.TILES:
+        return _tiles(axes, np.c_[x, y].reshape(-1, 4, 2), series, palette)
+    if series.mark is Mark.TEXT:
+        return _words(axes, np.c_[x, y], series, palette)
     if series.mark is Mark.BOXES:
         sizes = {"width": x[1::2] - x[::2], "height": y[1::2] - y[::2], "bottom": y[::2]}
         return axes.bar(x[::2], **sizes, align="edge", color=colour, alpha=series.opacity)
     if series.mark is Mark.SEGMENTS:
         x, y = (np.insert(each, slice(2, None, 2), np.nan) for each in (x, y))
-    return axes.plot(x, y, color=colour, alpha=series.opacity, **_STYLES[series.mark])[0]
+    style = _STYLES[series.mark]
+    if isinstance(series.ink, int) and (series.badged or series.mark is Mark.BADGE):
+        shape = badge(series.ink)
+        style = style | {"marker": _MARKERS[shape], "markersize": 5}
+        style |= {"fillstyle": "none"} if shape in HOLLOW_BADGES else {}
+        style |= {"markevery": []} if series.badged else {}  # on a line, only in the legend
+    return axes.plot(x, y, color=colour, alpha=series.opacity, **style)[0]
+
+
+def _tiles(axes: Any, corners: Floats, series: Series, palette: Palette) -> Any:
+    from matplotlib.collections import PolyCollection
+
+    assert series.shades is not None
+    fills = palette.shaded(series.shades)
+    # An edge of its own colour hides the seams between tiles, but would show on glass.
+    edges: Any = fills if series.opacity == 1 else "none"
+    tiles = PolyCollection([*corners], facecolors=fills, edgecolors=edges, linewidths=0.4)
+    tiles.set(alpha=series.opacity, antialiased=series.opacity == 1, zorder=2)
+    return axes.add_collection(tiles, autolim=False)
+
+
+def _words(axes: Any, places: Floats, series: Series, palette: Palette) -> None:
+    patch = {"boxstyle": "round,pad=0.15", "color": palette.colour(Ink.PAPER), "alpha": 0.72}
+    style = {"ha": "center", "va": "center", "fontsize": "small", "bbox": patch, "in_layout": False}
+    for text, (x, y) in zip(series.texts, places, strict=True):
+        if 0 <= x <= 1 and 0 <= y <= 1:
+            axes.text(x, y, text, color=palette.colour(series.ink), **style)

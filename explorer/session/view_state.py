@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, get_type_hints
 
 from explorer.study.charts.axis import Axis
+from explorer.study.charts.camera import TILT, TURN
 from explorer.study.lessons.sitting import Sitting
 
 DATA, DESCENT, MODEL = "data", "descent", "model"
@@ -38,11 +39,18 @@ class ViewState:
 
     log_cost: bool = _saved(True)
     log_epochs: bool = _saved(True)
+    gap: bool = _saved(False)  # the cost plot shows J − J*
+    gap_log_epochs: bool = _saved(False)
     effect_of: str | None = _saved(None)
     errors: bool = _saved(False)
     across: int | None = _saved(None)  # the surface's axes, as parameters
     up: int | None = _saved(None)
     close_up: bool = _saved(False)
+    gradient: bool = _saved(False)
+    turn: float = _saved(TURN)  # of the 3-D bowl, in degrees
+    tilt: float = _saved(TILT)
+    sliced: int = _saved(1)  # the parameter that J is drawn against
+    step_close_up: bool = _saved(False)
     parameter: int | None = _saved(None)  # of the θ paths
     residuals: str = _saved("fitted")
     against: str | None = _saved(None)  # the column that the target is plotted against

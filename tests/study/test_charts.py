@@ -75,7 +75,7 @@ def test_level_sets_have_one_cost_each_and_hover_reads_it(moment, pair):
         levels = [cost(plane.theta_at(x, y)) for x, y in zip(ring.x, ring.y, strict=True)]
         assert_allclose(levels, levels[0], rtol=1e-8)
     assert chart.readout(ring.x[0], ring.y[0]) == f"J = {levels[0]:.6g}"
-    assert "at the" in chart.caption
+    assert "Projected path" in chart.caption
 
 
 def test_the_surface_shows_the_path_and_holds_the_rest_at_the_optimum(moment):

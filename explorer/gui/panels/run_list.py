@@ -1,7 +1,7 @@
 """The runs so far, and the comparisons that make more."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QColor, QIcon, QPixmap, QShortcut
+from PySide6.QtGui import QAction, QColor, QIcon, QShortcut
 from PySide6.QtWidgets import QHeaderView, QToolButton, QTreeWidget, QTreeWidgetItem
 
 from explorer.gui import theme
@@ -9,13 +9,16 @@ from explorer.gui.actions import Actions
 from explorer.gui.controls.grids import RIGHT
 from explorer.gui.controls.widgets import STRETCH, column, icon_button, row, tooltip, with_role
 from explorer.gui.driver import Driver
+from explorer.gui.plots.marks import badge_picture
 from explorer.gui.view import View
 from explorer.messages import _, format_count, format_number, say
 from explorer.session import edits
 from explorer.session.commands import COMPARISONS, RUN_EDITS
+from explorer.study.charts.palette import badge
 from explorer.study.run import OUTCOMES, Run
 
 _NAME, _OUTCOME, _EPOCHS, _COST, _HELD, _SETTINGS = range(6)
+_SWATCH_SHARPNESS = 2.0
 
 
 class RunsPanel(View):
@@ -81,8 +84,8 @@ class RunsPanel(View):
 
 
 def swatch(run: Run) -> QIcon:
-    picture = QPixmap(10, 10)
-    picture.fill(QColor(theme.current().plots.colour(run.number)))
+    colour = QColor(theme.current().plots.colour(run.number))
+    picture = badge_picture(badge(run.number), 11, colour, _SWATCH_SHARPNESS)
     icon = QIcon(picture)
     icon.addPixmap(picture, QIcon.Mode.Selected)  # or Qt tints it
     return icon

@@ -45,11 +45,17 @@ class RunChips(View):
                 item.setToolTip(tooltip(f"{run.title}: {run.describe()}; {OUTCOMES[run.outcome]}"))
                 if run.number == study.view.shown:
                     self.list.setCurrentItem(item)
-        rows = range(self.list.count())
-        wide = sum(self.list.sizeHintForIndex(self.list.model().index(n, 0)).width() for n in rows)
-        self.list.setFixedWidth(min(wide + 4, self._room()))
-        self.list.setVisible(bool(rows))
+        if self._width() > self._room():  # the others keep their shape and number
+            for index, run in enumerate(study.document.runs):
+                if run.number != study.view.shown:
+                    self.list.item(index).setText(str(run.number))
+        self.list.setFixedWidth(min(self._width(), self._room()))
+        self.list.setVisible(bool(self.list.count()))
         self.list.scrollTo(self.list.currentIndex())
+
+    def _width(self) -> int:
+        chips = (self.list.model().index(place, 0) for place in range(self.list.count()))
+        return 4 + sum(self.list.sizeHintForIndex(chip).width() for chip in chips)
 
     def _room(self) -> int:
         strip = self.parentWidget()

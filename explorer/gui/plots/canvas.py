@@ -13,9 +13,10 @@ from PySide6.QtGui import QColor, QPainter
 from explorer.arrays import Floats
 from explorer.gui import theme
 from explorer.gui.plots.marks import Boxes, Points, item_for
+from explorer.gui.plots.painted import Painted
 from explorer.messages import shortened
-from explorer.study.charts.axis import Axis
-from explorer.study.charts.chart import Chart, Mark, Spot, tag_places
+from explorer.study.charts.axis import Axis, Scale
+from explorer.study.charts.chart import Chart, Mark, Series, Spot, tag_places
 from explorer.study.charts.palette import Ink
 
 _NEAR_PIXELS = 14
@@ -93,10 +94,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             return item
 
         for depth, series in enumerate(chart.series, start=1):
-            colour = QColor(self._palette.colour(series.ink))
-            colour.setAlphaF(series.opacity)
-            places = chart.places(series)
-            self._move(item_of(item_for(series.mark), depth), series.mark, places, colour)
+            self._move(item_of(item_for(series.mark), depth), series, chart.places(series))
         for series, across, up in tag_places(chart, 0.8 * line / max(line, self._box.height())):
             tag = item_of(pg.TextItem, len(chart.series))
             tag.setText(series.tag, self._palette.colour(series.ink))
@@ -105,13 +103,19 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         for item in chain(*spare.values()):
             item.hide()
 
-    def _move(self, item: Any, mark: Mark, places: Floats, colour: QColor) -> None:
+    def _move(self, item: Any, series: Series, places: Floats) -> None:
         """A change too small to see is left for later, since any change repaints the whole plot."""
-        look = mark, colour.rgba(), self._ratio, places.shape
+        shades = None if series.shades is None else series.shades.tobytes()
+        style = series.mark, series.ink, series.opacity, series.texts, shades
+        look = style, self._ratio, places.shape
         last_look, last_places = self._drawn.get(item, (None, places))
         if look != last_look or not (np.abs(places - last_places) < _UNSEEN).all():
             self._drawn[item] = look, places
-            item.draw(mark, *places, colour, self._ratio)
+            colour = QColor(self._palette.colour(series.ink))
+            colour.setAlphaF(series.opacity)
+            if isinstance(item, Points | Painted):
+                item.dress(series, self._palette)
+            item.draw(series.mark, *places, colour, self._ratio)
 
     def _added(self, item: Any) -> Any:
         self._box.addItem(item, ignoreBounds=True)
@@ -119,6 +123,8 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
 
     def _set_axis(self, side: str, axis: Axis, most: int, room: int) -> None:
         metrics = self.fontMetrics()
+        if self.getAxis(side).isVisibleTo(self.getPlotItem()) == (axis.scale is Scale.BARE):
+            self.getPlotItem().showAxis(side, axis.scale is not Scale.BARE)
         ticks = axis.ticks(most)
         if side == "bottom" and ticks:  # as many as their labels leave room for
             widest = max(metrics.horizontalAdvance(shortened(text, 16)) for _, text in ticks)
@@ -134,7 +140,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         if self._axes.get(side, ("",))[0] != title:
             item.setLabel(escape(title), color=self._palette.colour(Ink.MUTED))
         item.setTicks([ticks])
-        if side == "left":
+        if side == "left" and axis.scale is not Scale.BARE:
             widths = [metrics.horizontalAdvance(text) for text in ("0000", *(t for _, t in ticks))]
             item.setWidth(max(widths) + metrics.height() + 12)
         self._axes[side] = title, ticks

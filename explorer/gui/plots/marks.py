@@ -13,7 +13,9 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from explorer.arrays import Floats
 from explorer.gui import theme
-from explorer.study.charts.chart import Mark
+from explorer.gui.plots.painted import Tiles, Words
+from explorer.study.charts.chart import Mark, Series
+from explorer.study.charts.palette import BADGES, HOLLOW_BADGES, Palette, badge
 
 _Pen = Qt.PenStyle
 _LINES = {
@@ -28,11 +30,15 @@ _SYMBOLS = {
     Mark.POINTS: ("o", 5),
     Mark.TRIANGLES: ("t1", 7),
     Mark.DOT: ("o", 10),
+    Mark.BADGE: ("", 9),
     Mark.CROSS: ("x", 12),
     Mark.STAR: ("star", 16),
     Mark.RING: ("ring", 13),
     Mark.HANDLE: ("handle", 17),
 }
+_BADGE_SYMBOLS = dict(
+    zip(BADGES, ("o", "s", "t1", "d", "t", "+", "o", "s", "t1", "d", "t"), strict=True)
+)
 _HOLES = {"ring": 0.37, "handle": 0.38}
 _FEW_POINTS = 30
 _FINEST = 400  # steps across a plot; a line needs no more detail than this
@@ -46,12 +52,19 @@ class Points(pg.GraphicsObject):  # type: ignore[misc]
         self._stamps = PrimitiveArray(QPainter.PixmapFragment, 10)
         self._places = np.empty((2, 0))
         self._look = "o", 1, 0, 1.0
+        self._badge = ""
+
+    def dress(self, series: Series, palette: Palette) -> None:
+        self._badge = badge(series.ink) if isinstance(series.ink, int) else ""
 
     def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor, ratio: float) -> None:
         symbol, size = _SYMBOLS[mark]
         size += 2 if mark is Mark.POINTS and len(x) < _FEW_POINTS else 0
         size = round(size * theme.current().weight ** 0.6)
-        self._places, self._look = np.array([x, y]), (symbol, size, colour.rgba(), ratio)
+        self._places, self._look = (
+            np.array([x, y]),
+            (symbol or self._badge, size, colour.rgba(), ratio),
+        )
         self.update()
 
     def boundingRect(self) -> QRectF:
@@ -70,8 +83,18 @@ class Points(pg.GraphicsObject):  # type: ignore[misc]
 @lru_cache(maxsize=256)
 def _picture(symbol: str, size: int, rgba: int, ratio: float) -> QPixmap:
     brush = QBrush(QColor.fromRgba(rgba))
+    if symbol in BADGES:
+        return badge_picture(symbol, size, brush.color(), ratio)
     shape = _ring(_HOLES[symbol], symbol == "handle") if symbol in _HOLES else symbol
     return QPixmap.fromImage(renderSymbol(shape, size, QPen(_Pen.NoPen), brush, dpr=ratio))
+
+
+def badge_picture(shape: str, size: int, colour: QColor, ratio: float) -> QPixmap:
+    symbol, hollow = _BADGE_SYMBOLS[shape], shape in HOLLOW_BADGES
+    pen = _pen(colour, 1.3 * ratio, _Pen.SolidLine) if hollow else QPen(_Pen.NoPen)
+    brush = QBrush() if hollow else QBrush(colour)
+    size -= (symbol in "os") + hollow  # so that all look as large
+    return QPixmap.fromImage(renderSymbol(symbol, size, pen, brush, dpr=ratio))
 
 
 def _ring(hole: float, dotted: bool) -> QPainterPath:
@@ -144,4 +167,5 @@ def _pen(colour: QColor, width: float, style: Qt.PenStyle) -> QPen:
 
 
 def item_for(mark: Mark) -> type:
-    return Points if mark in _SYMBOLS else {Mark.AREA: Area, Mark.BOXES: Boxes}.get(mark, Line)
+    kinds = {Mark.AREA: Area, Mark.BOXES: Boxes, Mark.TILES: Tiles, Mark.TEXT: Words}
+    return Points if mark in _SYMBOLS else kinds.get(mark, Line)

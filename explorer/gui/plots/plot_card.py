@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from html import escape
+from math import inf
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
@@ -26,7 +27,8 @@ from explorer.gui.plots.pointer import Pointer
 from explorer.messages import _, at_most, distinct_names
 from explorer.session import saving
 from explorer.session.plots.plot import Control, Pick, Plot, Toggle
-from explorer.study.charts.chart import Chart, Mark
+from explorer.study.charts.chart import Chart, Mark, Series
+from explorer.study.charts.palette import badge
 
 _KEYS = {
     Mark.DASHED: "– –",
@@ -49,13 +51,24 @@ def legend(chart: Chart) -> str:
     """As rich text under the plot, where it hides no data."""
     colour = theme.current().plots.colour
     named = [series for series in chart.series if series.label]
+    named.sort(key=lambda each: each.ink if each.badged and isinstance(each.ink, int) else inf)
     names = distinct_names([series.label for series in named], at_most(32))
     entries = [
-        f'<span style="color: {colour(series.ink)}">{_KEYS.get(series.mark, "━")}</span>&nbsp;'
+        f'<span style="color: {colour(series.ink)}">{_key(series)}</span>&nbsp;'
         + escape(name).replace(" ", "&nbsp;")
         for series, name in zip(named, names, strict=True)
     ]
-    return "&nbsp;&nbsp; ".join([*entries, escape(chart.caption)])
+    caption = escape(chart.caption)
+    if chart.offer:
+        accent = theme.current()["accent"]
+        caption += f' <a href="offer" style="color: {accent}">{escape(chart.offer)}</a>'
+    return "&nbsp;&nbsp; ".join([*entries, caption])
+
+
+def _key(series: Series) -> str:
+    if isinstance(series.ink, int) and (series.badged or series.mark is Mark.BADGE):
+        return badge(series.ink)
+    return _KEYS.get(series.mark, "━")
 
 
 class PlotCard(Card):
@@ -77,6 +90,7 @@ class PlotCard(Card):
         self.pointer = Pointer(self.canvas, plot, lambda: self.study)
         self._legend = label(role="caption", wrap=True, rich=True)
         self._legend.setContentsMargins(6, 0, 6, 0)
+        self._legend.linkActivated.connect(lambda: plot.accept_offer(self.study))
         self.body.addWidget(self.canvas, 1)
         self.body.addWidget(self._legend)
 
@@ -85,7 +99,7 @@ class PlotCard(Card):
 
     def inputs(self) -> tuple[object, ...]:
         study, canvas = self.study, self.canvas
-        return study.drawn, study.view, canvas.size(), canvas.aspect, *self.plot.watches(study)
+        return study.pictured, study.view, canvas.size(), canvas.aspect, *self.plot.watches(study)
 
     def refresh(self) -> None:
         super().refresh()
@@ -169,5 +183,8 @@ class PlotCard(Card):
         self.plot.set_frame(self.study, None)
 
     def save(self) -> None:
-        if self.canvas.chart:
-            saving.export_chart(self.session, self.canvas.chart)
+        study = self.study
+        if moment := study.moment:  # a file shows a whole epoch, and the next tick glides on
+            study.pose(moment)
+        if chart := self.plot.zoomed(study, self.canvas.aspect):
+            saving.export_chart(self.session, chart)

@@ -16,9 +16,14 @@ class CostPlot(Plot):
             "A logarithmic axis shows the last small gains as clearly as the first big ones."
         )
         epochs = say("A logarithmic axis spreads out the first epochs, where most happens.")
+        left = say("What is left above the lowest J. Steady convergence is a straight line.")
+        gap = Toggle("gap", say("J − J*"), left, tucked=True)
+        if study.view.gap:  # it is always logarithmic, and straight only on even epochs
+            return [Toggle("gap_log_epochs", say("log epochs"), epochs), gap]
         return [
             Toggle("log_cost", say("log J"), costs),
             Toggle("log_epochs", say("log epochs"), epochs),
+            gap,
         ]
 
     def watches(self, study: OpenStudy) -> tuple[object, ...]:
@@ -27,11 +32,12 @@ class CostPlot(Plot):
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
         view = study.view
         return cost_chart(
-            study.moment,
+            study.moment and moment,
             study.document.runs,
             _upcoming(study),
             log_cost=view.log_cost,
-            log_epochs=view.log_epochs,
+            log_epochs=view.gap_log_epochs if view.gap else view.log_epochs,
+            gap=view.gap,
         )
 
 

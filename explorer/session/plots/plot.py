@@ -71,7 +71,7 @@ class Plot:
         raise NotImplementedError
 
     def draw(self, study: OpenStudy, aspect: float) -> Chart | None:
-        return self.chart(study, study.drawn, aspect) if study.drawn else None
+        return self.chart(study, study.pictured, aspect) if study.pictured else None
 
     def zoomed(self, study: OpenStudy, aspect: float) -> Chart | None:
         """A zoom holds for as long as the axes mean the same."""
@@ -113,6 +113,9 @@ class Plot:
     def select_too(self, study: OpenStudy, row: int | None) -> None:
         """Or take that row out of the selection. With no row, select none."""
         study.look(selected_rows=frozenset() if row is None else study.view.selected_rows ^ {row})
+
+    def accept_offer(self, study: OpenStudy) -> None:
+        """Turn to the view that its chart offers."""
 
     def delete(self, study: OpenStudy, spot: Spot) -> None:
         """What Delete, or a right click, does there."""

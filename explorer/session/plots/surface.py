@@ -2,45 +2,41 @@
 
 from explorer.messages import say
 from explorer.model.scaling import SCALINGS
-from explorer.session.plots.plot import Control, Pick, Plot, Toggle
+from explorer.session.plots.plane_plot import PlanePlot
+from explorer.session.plots.plot import Control, Plot, Toggle
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
-from explorer.study.charts.surface import natural_pair, plane_of, scaling_chart, surface_chart
-from explorer.study.explain.coefficients import parameter_names
-from explorer.study.run import Moment, Run
-
-CURVATURE = -1  # in place of a parameter: the flattest and steepest directions
+from explorer.study.charts.surface import scaling_chart, surface_chart
+from explorer.study.run import Moment
 
 
-class SurfacePlot(Plot):
+class SurfacePlot(PlanePlot):
     key, title = "surface", say("Surface")
+    tip = say("The bluer, the lower J. Hover to read it, or click to start a run from that spot.")
 
     def controls(self, study: OpenStudy) -> list[Control]:
-        if study.drawn is None:
-            return []
-        tip = say(
-            "The bluer, the lower J. Hover to read it, or click to start a run from that spot."
-        )
-        names = dict(enumerate(parameter_names(study.drawn.run)))
-        across, up = _pair(study, study.drawn.run) or (CURVATURE, None)
-        options = {CURVATURE: say("Flattest and steepest")} | names
-        controls: list[Control] = [Pick("across", say("Horizontal axis"), tip, options, across)]
-        if up is not None and len(names) > 2:
-            del names[across]
-            controls.append(Pick("up", say("Vertical axis"), tip, names, up))
-        tip = say("Frame only the latest steps and the optimum.")
-        return [*controls, Toggle("close_up", say("Close-up"), tip)]
-
-    def watches(self, study: OpenStudy) -> tuple[object, ...]:
-        return (study.revision(),)
+        closer = say("Frame only the latest steps and the optimum.")
+        arrows = say("Arrows for the way downhill, and the step that the run takes next.")
+        return [
+            *super().controls(study),
+            Toggle("gradient", say("Gradient"), arrows, tucked=True),
+            Toggle("close_up", say("Close-up"), closer),
+        ]
 
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
-        plane, runs = plane_of(moment.run, _pair(study, moment.run)), study.document.runs
-        return surface_chart(moment, plane, runs, aspect=aspect, close_up=study.view.close_up)
+        return surface_chart(
+            moment,
+            self.plane(study, moment.run),
+            study.document.runs,
+            aspect=aspect,
+            close_up=study.view.close_up,
+            floor=self.on_floor(study),
+            gradient=study.view.gradient,
+        )
 
     def click(self, study: OpenStudy, x: float, y: float) -> None:
         if moment := study.drawn:
-            theta = plane_of(moment.run, _pair(study, moment.run)).theta_at(x, y)
+            theta = self.plane(study, moment.run).theta_at(x, y)
             study.playback.train_from(moment.run, theta.tolist())
 
 
@@ -57,12 +53,3 @@ class ScalingPlot(Plot):
     def draw(self, study: OpenStudy, aspect: float) -> Chart | None:
         dataset = study.preparation.dataset
         return scaling_chart(dataset, self._scaling, aspect) if dataset else None
-
-
-def _pair(study: OpenStudy, run: Run) -> tuple[int, int] | None:
-    across, up, parameters = study.view.across, study.view.up, range(len(run.optimum))
-    if across == CURVATURE:
-        return None
-    if across is None or across not in parameters:
-        return natural_pair(run)
-    return across, up if up is not None and up in parameters and up != across else int(across == 0)

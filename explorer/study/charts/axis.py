@@ -26,6 +26,7 @@ class Scale(Enum):
     EPOCHS = auto()  # linear, in whole numbers
     LOG_EPOCHS = auto()  # log(1 + epoch), which has room for epoch 0
     DAYS = auto()
+    BARE = auto()  # linear, and not drawn: the chart is a picture
 
 
 def _forward(scale: Scale, values: ArrayLike) -> Floats:
@@ -61,6 +62,14 @@ class Axis:
         """On a linear axis."""
         return self.low + place * (self.high - self.low)
 
+    def between(self, first: float, second: float, share: float) -> float:
+        """The value that is drawn this share of the way from one to the other."""
+        ends = _forward(self.scale, [first, second])
+        mixed = float(ends[0] + share * (ends[1] - ends[0]))
+        if self.scale in {Scale.LOG, Scale.LOG_EPOCHS}:
+            return math.pow(10, mixed) - (self.scale is Scale.LOG_EPOCHS)
+        return mixed
+
     def is_like(self, other: "Axis") -> bool:
         return (self.label, self.scale, self.levels) == (other.label, other.scale, other.levels)
 
@@ -87,6 +96,8 @@ class Axis:
 
     def _labelled(self, most: int) -> tuple[list[float], list[str]]:
         low, high = self.low, self.high
+        if self.scale is Scale.BARE:
+            return [], []
         if self.levels:
             shown = range(0, len(self.levels), -(-len(self.levels) // most))
             names = _short_levels(self.levels)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.arrays import Floats, Ints
-from explorer.study.charts.axis import FAR, Axis
+from explorer.study.charts.axis import FAR, Axis, Scale
 from explorer.study.charts.palette import Ink
 
 _TAG_GAP = 0.008
@@ -26,6 +26,9 @@ class Mark(Enum):
     SEGMENTS = auto()  # joins the points in pairs
     AREA = auto()  # a filled polygon
     BOXES = auto()  # filled rectangles, each from a pair of opposite corners
+    TILES = auto()  # each four points are a quadrilateral, coloured by `shades`
+    TEXT = auto()  # one of `texts` on each point
+    BADGE = auto()  # the shape of the run whose ink it has
     POINTS = auto()
     TRIANGLES = auto()
     DOT = auto()
@@ -50,6 +53,9 @@ class Series:
     tip: Callable[[int], str] | None = None  # for the point at this index
     rows: Ints | None = None  # each point's row in the table
     handle: str = ""  # names points that can be dragged
+    badged: bool = False  # whether the legend shows the run's shape on this line
+    texts: tuple[str, ...] = ()
+    shades: Floats | None = None  # for `Palette.shaded`
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +67,7 @@ class Chart:
     caption: str = ""
     readout: Callable[[float, float], str] | None = None  # for a spot that is near no point
     redraw: Callable[[Axis, Axis], "Chart"] | None = None  # where the series depend on the frame
+    offer: str = ""  # a better view, which `Plot.accept_offer` turns to
 
     def framed(self, x: Axis, y: Axis) -> "Chart":
         return self.redraw(x, y) if self.redraw else replace(self, x=x, y=y)
@@ -138,6 +145,12 @@ def tag_places(chart: Chart, height: float) -> list[tuple[Series, float, float]]
     for low, high in reversed(crowded):
         up[low] = min(up[low], up[high] - height)
     return [(end[2], x, y) for end, x, y in zip(ends, across, up, strict=True)]
+
+
+def notice_chart(title: str, reason: str) -> Chart:
+    """In place of a chart that does not apply."""
+    axis = Axis("", 0, 1, Scale.BARE)
+    return Chart(title, axis, axis, (Series([0.5], [0.5], Mark.TEXT, Ink.MUTED, texts=(reason,)),))
 
 
 def level_line(axis_values: ArrayLike, y: float, ink: Ink | int, label: str = "") -> Series:

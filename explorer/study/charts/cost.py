@@ -1,21 +1,23 @@
-"""J by epoch: the runs, the forecast, and the lowest J there is."""
+"""J by epoch, or what is left of it above J*: the runs, the forecast, and the lowest J there is."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import _, say
-from explorer.model.plan import Plan
 from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series, level_line
+from explorer.study.charts.overlay import overlaid
 from explorer.study.charts.palette import Ink
 from explorer.study.run import Moment, Run
 
 _LOG_FLOOR = 1e-20  # of the first J; an exact fit would otherwise fall off a log axis
+_GAP_FLOOR = 1e-24  # likewise; below it, θ's own rounding shows
+_GAP_POINTS = 300
 _HEADROOM = 1e3  # another run's blow-up may stretch the axis this far, and no further
-_MOST_OVERLAID = 8
+_BADGES_A_CURVE = 3
 
 
 def cost_chart(
@@ -25,46 +27,62 @@ def cost_chart(
     *,
     log_cost: bool = True,
     log_epochs: bool = True,
+    gap: bool = False,
 ) -> Chart:
     """Needs a moment, or a run to forecast. J of other rows or another target is never mixed in."""
     if moment and upcoming and moment.run.dataset.rows_key != upcoming.dataset.rows_key:
         moment = None
-    forecast = upcoming.plan if upcoming else None
-    plan = moment.run.plan if moment else forecast
-    if plan is None:
+    run = moment.run if moment else upcoming
+    if run is None:
         raise ValueError("A cost chart needs a moment or a forecast")
-    own: list[Series] = []
-    others: list[Run] = []
-    last_epoch = 1 if moment else plan.epochs
-    caption = _("Runs on other rows or another target are not drawn.") if runs else ""
-    if moment:
-        shown = [run for run in runs if not run.hidden and run != moment.run]
-        others = [run for run in shown if run.dataset.rows_key == moment.run.dataset.rows_key]
-        if len(others) == len(shown):
-            caption = ""
-        others = others[-_MOST_OVERLAID:]
-        own = _own_curves(moment, tagged=bool(others))
-        last_epoch = max(moment.run.descent.last_epoch, *(run.history.epoch for run in others), 1)
-    if forecast and forecast.rule.predictable:
-        own.insert(0, _forecast_curve(forecast))
-        last_epoch = max(last_epoch, forecast.epochs)
+    plan, curves, log_cost = run.plan, _Curves(gap), log_cost or gap
+    others, caption = _others(run, runs) if moment else ([], _NOT_DRAWN if runs else "")
+    moments = [*map(moment.beside, others), moment] if moment else []
+    last_epoch = max(1, run.descent.last_epoch, *(other.history.epoch for other in others))
+    wholes = [curves.of(each.run, each.run.history.epoch) for each in moments]
+    extras = curves.holdout(moment) if moment else []
+    foreseen = curves.forecast(upcoming) if upcoming else []
+    if foreseen and upcoming:
+        last_epoch = max(last_epoch, upcoming.plan.epochs)
 
-    overlaid = [_curve(run, run.history.epoch, Mark.THIN, tagged=True) for run in others]
-    lowest, first = plan.bowl.lowest_cost, plan.start.cost
-    ceiling = max([first, *(float(np.max(series.y)) for series in own)])
-    headroom = ceiling * (_HEADROOM if log_cost else 2)
-    heights: Floats = np.concatenate(
-        [[lowest, first], *(np.minimum(series.y, headroom) for series in own + overlaid)]
-    )
+    lowest = plan.bowl.lowest_cost
+    first = float(plan.bowl.excess(plan.start.theta)) if gap else plan.start.cost
+    ceiling = max([first, *(float(np.max(each.y)) for each in (*wholes[-1:], *extras, *foreseen))])
+    # The forecast of a run in play keeps the frame still.
+    ahead = curves.forecast(run) if gap and not run.outcome else []
+    heights = [
+        np.minimum(each.y, ceiling * (_HEADROOM if log_cost else 2))
+        for each in (*wholes, *extras, *foreseen, *ahead)
+    ]
+    values: Floats = np.concatenate([[first] if gap else [first, lowest], *heights])
     if log_cost:
-        floor = max(first, lowest) * _LOG_FLOOR or _LOG_FLOOR
-        y = Axis.around(_("cost J (log)"), np.maximum(heights, floor), scale=Scale.LOG)
+        share = _GAP_FLOOR if gap else _LOG_FLOOR
+        floor, label = (
+            plan.start.cost * share or share,
+            _("J − J* (log)") if gap else _("cost J (log)"),
+        )
+        y = Axis.around(label, np.maximum(values, floor), scale=Scale.LOG)
     else:
-        floor, y = 0.0, Axis.around(_("cost J"), heights, 0.0)
+        floor, y = 0.0, Axis.around(_("cost J"), values, 0.0)
     x = epoch_axis(last_epoch, log_epochs)
+
     guide = level_line([0, last_epoch], lowest, Ink.MUTED, str(say("J* = {cost}", cost=lowest)))
-    series = tuple(_floored(series, floor) for series in (guide, *overlaid, *own))
-    return Chart(_("Cost J per epoch"), x, y, series, caption)
+    series = [*([] if gap else [guide]), *foreseen]
+    for each, whole in zip(moments, wholes, strict=True):
+        so_far = _so_far(each, _floored(whole, floor), curves, x, y)
+        if each.epoch < each.run.history.epoch and each.run.outcome:
+            series.append(replace(whole, mark=Mark.THIN, label="", opacity=0.35))
+        if others:
+            series += _told_apart(so_far, each.run, x, Mark.LINE if each is moment else Mark.THIN)
+        else:
+            series.append(so_far)
+        if each is moment:
+            ends = np.ravel(so_far.x)[-1:], np.ravel(so_far.y)[-1:]
+            series += [*extras, Series(*ends, Mark.DOT, run.number)]
+    floored = tuple(_floored(each, floor) for each in series)
+    return Chart(
+        _("J − J* per epoch") if gap else _("Cost J per epoch"), x, y, floored, str(caption)
+    )
 
 
 def epoch_axis(last_epoch: int, log: bool) -> Axis:
@@ -73,44 +91,85 @@ def epoch_axis(last_epoch: int, log: bool) -> Axis:
     return replace(axis, low=axis.low / 2, high=axis.high * 1.03)  # room for the curves' tags
 
 
-def _forecast_curve(plan: Plan) -> Series:
-    epochs, costs = plan.route.epochs, plan.route.costs
-    return _tipped(_("forecast"), epochs, costs, Mark.DASHED, Ink.MUTED, label=_("forecast"))
+_NOT_DRAWN = say("Runs on other rows or another target are not drawn.")
 
 
-def _own_curves(moment: Moment, tagged: bool) -> list[Series]:
-    run = moment.run
-    curves = [_curve(run, moment.epoch, Mark.LINE, tagged)]
-    if moment.epoch < run.history.epoch:
-        whole = _curve(run, run.history.epoch, Mark.THIN, tagged=False)
-        curves.insert(0, replace(whole, label="", opacity=0.45))
-    so_far = run.history.curve(moment.epoch)
-    if (held := so_far.holdout_costs) is not None:
-        name = _("hold-out")
-        curves.append(_tipped(name, so_far.epochs, held, Mark.DASH_DOT, Ink.HOLDOUT, name))
-    return [*curves, Series([moment.epoch], [moment.cost], Mark.DOT, run.number)]
+def _others(run: Run, runs: Sequence[Run]) -> tuple[list[Run], object]:
+    def comparable(other: Run) -> bool:
+        return other.dataset.rows_key == run.dataset.rows_key
+
+    others, note = overlaid(run, runs, comparable)
+    return others, note if all(each.hidden or comparable(each) for each in runs) else _NOT_DRAWN
 
 
-def _curve(run: Run, until: int, mark: Mark, tagged: bool) -> Series:
-    curve = run.history.curve(until)
-    tag = str(run.number) if tagged else ""
-    return _tipped(run.title, curve.epochs, curve.costs, mark, run.number, run.title, tag)
+@dataclass(frozen=True)
+class _Curves:
+    gap: bool  # each run is measured from its own J*
+
+    def of(self, run: Run, until: int) -> Series:
+        if self.gap:
+            epochs, thetas = run.history.trail(until, _GAP_POINTS)
+            thetas = np.vstack([thetas, run.history.at(until).theta])
+            epochs, values = np.append(epochs, until), _gaps(run, thetas)
+        else:
+            curve = run.history.curve(until)
+            epochs, values = curve.epochs, curve.costs
+        return self._tipped(run.title, epochs, values, Mark.LINE, run.number)
+
+    def forecast(self, run: Run) -> list[Series]:
+        if not run.plan.rule.predictable:
+            return []
+        route = run.plan.route
+        values = _gaps(run, route.thetas) if self.gap else route.costs
+        return [self._tipped(_("forecast"), route.epochs, values, Mark.DASHED, Ink.MUTED)]
+
+    def holdout(self, moment: Moment) -> list[Series]:
+        """Its J can go below the training rows' J*, so it has no gap."""
+        if self.gap or not moment.run.holdout_cost:
+            return []
+        curve = moment.run.history.curve(moment.epoch)
+        held = curve.values[1]
+        return [self._tipped(_("hold-out"), curve.epochs, held, Mark.DASH_DOT, Ink.HOLDOUT)]
+
+    def _tipped(
+        self, name: str, epochs: Ints | Floats, costs: Floats, mark: Mark, ink: Ink | int
+    ) -> Series:
+        def tip(index: int) -> str:
+            values = {"name": name, "epoch": int(epochs[index]), "cost": float(costs[index])}
+            if self.gap:
+                return str(say("{name}, epoch {epoch}: J − J* = {cost}", **values))
+            return str(say("{name}, epoch {epoch}: J = {cost}", **values))
+
+        return Series(epochs, costs, mark, ink, name, tip=tip)
 
 
-def _tipped(
-    name: str,
-    epochs: Ints | Floats,
-    costs: Floats,
-    mark: Mark,
-    ink: Ink | int,
-    label: str,
-    tag: str = "",
-) -> Series:
-    def tip(index: int) -> str:
-        values = {"epoch": int(epochs[index]), "cost": float(costs[index])}
-        return str(say("{name}, epoch {epoch}: J = {cost}", name=name, **values))
+def _so_far(moment: Moment, whole: Series, curves: _Curves, x: Axis, y: Axis) -> Series:
+    """A glide goes along the line that is drawn to the next epoch."""
+    epoch = moment.epoch
+    if epoch == np.ravel(whole.x)[-1]:
+        return whole
+    curve = curves.of(moment.run, epoch + bool(moment.glide))
+    if not moment.glide:
+        return curve
+    epochs, costs = np.array(curve.x, dtype=float), np.array(curve.y)
+    epochs[-1] = x.between(epochs[-2], epochs[-1], moment.glide)
+    costs[-1] = y.between(costs[-2], costs[-1], moment.glide)
+    return replace(curve, x=epochs, y=costs)
 
-    return Series(epochs, costs, mark, ink, label, tag=tag, tip=tip)
+
+def _told_apart(curve: Series, run: Run, x: Axis, mark: Mark) -> list[Series]:
+    """Its number at its end, and its shape at places that differ from one run to the next."""
+    epochs, costs = np.ravel(curve.x), np.ravel(curve.y)
+    places = (np.arange(_BADGES_A_CURVE) + 0.1 + 0.8 * (run.number * 0.618 % 1)) / _BADGES_A_CURVE
+    marked = np.minimum(x.place(epochs).searchsorted(places), len(epochs) - 1)
+    return [
+        replace(curve, mark=mark, tag=str(run.number), badged=True),
+        Series(epochs[marked], costs[marked], Mark.BADGE, run.number),
+    ]
+
+
+def _gaps(run: Run, thetas: Floats) -> Floats:
+    return np.fmin(run.bowl.excess(thetas), 1e300)
 
 
 def _floored(series: Series, floor: float) -> Series:

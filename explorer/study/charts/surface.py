@@ -1,6 +1,7 @@
 """The cost surface, with the optimum and the path that θ takes to it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,32 +10,42 @@ from explorer.messages import UserError, _, format_number, say
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
 from explorer.model.updates import MOST_UPDATES
+from explorer.study.charts.arrows import arrow
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
+from explorer.study.charts.contours import downhill_arrows, level_sets
 from explorer.study.charts.palette import Ink
-from explorer.study.charts.paths import trail
 from explorer.study.charts.plane import Plane
+from explorer.study.charts.routes import Route, landmarks, narrowness, other_routes, route
 from explorer.study.data.dataset import Dataset
 from explorer.study.explain.advice import epoch_count
 from explorer.study.explain.coefficients import parameter_names
+from explorer.study.next_step import next_theta
 from explorer.study.run import Moment, Run
+
+# In place of a pair of parameters.
+CURVATURE = -1  # the flattest and steepest directions
+VALLEY = -2  # the plane through the start, the optimum and the steepest direction
+FLOOR = -3  # the same, framed without the first plunge
+View = tuple[int, int] | int | None  # None is CURVATURE
 
 _JITTER_EPOCHS = 12
 _CLOSE_UP_POINTS = 12
-_DIVERGING_STEPS = 6
 _MARKED_STEPS = 30
-_MOST_OVERLAID = 4
+Layer = Callable[[Axis, Axis], list[Series]]  # what is drawn over the level sets, in a frame
 
 
-def plane_of(run: Run, pair: tuple[int, int] | None) -> Plane:
-    """Of two parameters; or, with no pair, of the steepest and flattest directions."""
-    if pair is None and len(run.bowl.curvature) > 1:
-        return Plane.of_curvature(run.bowl, run.optimum)
-    return Plane.of_parameters(run.bowl, run.optimum, pair or (0, 1), parameter_names(run))
+def plane_of(run: Run, view: View) -> Plane:
+    if isinstance(view, tuple) or len(run.bowl.curvature) < 2:
+        pair = view if isinstance(view, tuple) else (0, 1)
+        return Plane.of_parameters(run.bowl, run.optimum, pair, parameter_names(run))
+    if view in {VALLEY, FLOOR}:
+        return Plane.of_valley(run.bowl, run.optimum, run.plan.start.theta)
+    return Plane.of_curvature(run.bowl, run.optimum)
 
 
-def natural_pair(run: Run) -> tuple[int, int] | None:
-    return (0, 1) if len(run.optimum) == 2 else None
+def natural_pair(run: Run) -> View:
+    return (0, 1) if len(run.optimum) == 2 else VALLEY
 
 
 def surface_chart(
@@ -44,35 +55,54 @@ def surface_chart(
     *,
     aspect: float = 1.6,
     close_up: bool = False,
+    floor: bool = False,
+    gradient: bool = False,
 ) -> Chart:
+    """`floor` leaves the plunge into the valley out of the frame."""
     run, plan = moment.run, moment.run.plan
-    path = plane.coordinates(trail(moment)[1])
-    jitter = plane.coordinates(_jitter(moment))
-    here = plane.coordinates(moment.theta)
+    own, (others, note) = route(moment, plane), other_routes(moment, plane, runs)
+    jitter, here = plane.coordinates(_jitter(moment)), plane.coordinates(moment.theta)
+    start, path = plane.coordinates(plan.start.theta)[0], own.points
     if close_up:
         late = path[max(len(path) // 2, len(path) - _CLOSE_UP_POINTS) :]
         framed = [late, jitter[len(jitter) // 2 :], here]
+    elif floor:
+        framed = [plane.box(1.1 * plane.floor_radius(start))]
     else:
-        framed = [path, jitter, here]
-        if plan.forecast and not plan.past_limit:  # all the route, so that the frame holds still
-            framed.append(plane.coordinates(plan.route.thetas))
+        framed = [path, jitter, here, landmarks(run, plane), plane.box(plane.closed_radius(start))]
+        framed += [landmarks(other.run, plane) for other in others if other.run.races(run)]
     x, y = plane.frame(np.vstack(framed), aspect, true_shape=False)
 
-    series = []
-    others = [r for r in runs if r != run and not r.hidden and r.bowl is run.bowl]
-    for other in others[-_MOST_OVERLAID:]:
-        # All of a diverging zigzag would cover the rest.
-        until = _DIVERGING_STEPS if other.plan.must_diverge else other.history.epoch
-        route = plane.coordinates(trail(Moment(other, min(until, other.history.epoch)))[1]).T
-        series.append(Series(route[0], route[1], Mark.THIN, other.number, other.title, 0.8))
+    series = [each for other in others for each in _badged(other, Mark.THIN)]
     if len(jitter):
         label = _("single updates")
         if plan.rule.updates_per_epoch > MOST_UPDATES:
             label = _("first updates of the next epoch")
         series.append(Series(jitter[:, 0], jitter[:, 1], Mark.THIN, Ink.TEXT, label, 0.55))
-    series += _path(path, run.number, run.title if run.history.epoch else "")
+    if others:
+        series += _badged(own, Mark.LINE)
+    else:
+        series += _path(path, run.number, run.title if run.history.epoch else "")
     series.append(Series(here[:, 0], here[:, 1], Mark.DOT, run.number))
-    return _chart(_("Cost surface"), plane, x, y, series, plane.caption)
+
+    def with_gradient(across: Axis, up: Axis) -> list[Series]:
+        ends = plane.coordinates(np.array([moment.whole.theta, next_theta(moment)]))
+        field = downhill_arrows(plane, across, up, aspect, _("downhill, −∇J"))
+        return [field, *series, arrow(ends[0], ends[1], across, up, aspect, _("next step"))]
+
+    valley, offer = ("", "") if close_up or floor else narrowness(run, plane)
+    caption = " ".join(filter(None, (plane.caption, note, valley)))
+    frame = Chart(_("Cost surface"), x, y, (), caption, offer=offer)
+    return _drawn(frame, plane, aspect, with_gradient if gradient else lambda *_frame: series)
+
+
+def _badged(way: Route, mark: Mark) -> list[Series]:
+    """With the run's shape along it and at its head, so that colour is not needed."""
+    run, (x, y), marked = way.run, way.points.T, np.vstack([way.milestones, way.points[-1]])
+    return [
+        Series(x, y, mark, run.number, run.title, badged=True),
+        Series(marked[:, 0], marked[:, 1], Mark.BADGE, run.number),
+    ]
 
 
 def scaling_chart(dataset: Dataset, scaling: str, aspect: float) -> Chart | None:
@@ -94,7 +124,7 @@ def scaling_chart(dataset: Dataset, scaling: str, aspect: float) -> Chart | None
             epochs=epoch_count(needed),
         )
     title, series = str(SCALINGS[scaling].title), _path(path, 1, _("forecast"))
-    return _chart(title, plane, x, y, series, str(caption))
+    return _drawn(Chart(title, x, y, (), str(caption)), plane, aspect, lambda *_frame: series)
 
 
 def _jitter(moment: Moment) -> Floats:
@@ -119,12 +149,13 @@ def _path(path: Floats, ink: int, label: str) -> list[Series]:
     ]
 
 
-def _chart(title: str, plane: Plane, x: Axis, y: Axis, series: list[Series], caption: str) -> Chart:
+def _drawn(frame: Chart, plane: Plane, aspect: float, layer: Layer) -> Chart:
     def readout(at_x: float, at_y: float) -> str:
         return f"J = {format_number(plane.bowl.cost(plane.theta_at(at_x, at_y)))}"
 
-    def redraw(across: Axis, up: Axis) -> Chart:
-        return _chart(title, plane, across, up, series, caption)
+    def redraw(x: Axis, y: Axis) -> Chart:
+        optimum = Series(plane.centre[:1], plane.centre[1:], Mark.CROSS, Ink.TEXT, _("optimum"))
+        series = *level_sets(plane, x, y, aspect), *layer(x, y), optimum
+        return replace(frame, x=x, y=y, series=series, readout=readout, redraw=redraw)
 
-    optimum = Series(plane.centre[:1], plane.centre[1:], Mark.CROSS, Ink.TEXT, _("optimum"))
-    return Chart(title, x, y, (*plane.level_sets(x, y), *series, optimum), caption, readout, redraw)
+    return redraw(frame.x, frame.y)

@@ -1,0 +1,220 @@
+"""J over a plane of θ as a bowl in space, with the paths on it and their shadows below.
+
+A bowl is convex, so three layers hide each other rightly with no sorting: the inside that faces
+the viewer, the paths, and then the near wall, which is drawn as glass.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.arrays import Floats
+from explorer.messages import _, shortened
+from explorer.study.charts.axis import Axis, Scale
+from explorer.study.charts.camera import Camera
+from explorer.study.charts.chart import Chart, Mark, Series, notice_chart
+from explorer.study.charts.contours import ring
+from explorer.study.charts.palette import Ink
+from explorer.study.charts.plane import Plane
+from explorer.study.charts.routes import Route, narrowness, other_routes, route
+from explorer.study.run import Moment, Run
+
+_RINGS = 16
+_HEIGHT, _FLOOR = 1.05, -0.14  # where the rim reaches 1 each way
+_SLIMMEST = 0.6  # the rim's width over its length, as drawn
+_WIDEST = 1.45  # a wide pane may flatten the picture by this much
+_CURVED_STEPS, _CURVE_POINTS = 24, 10  # the first steps are long, so they bend with the surface
+_MOST_STRETCHES = 6
+_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+
+
+@dataclass(frozen=True)
+class _Space:
+    plane: Plane
+    rim: float  # J − J* there
+
+    @cached_property
+    def half(self) -> Floats:
+        half: Floats = self.plane.box(np.sqrt(2 * self.rim))[-1] - self.plane.centre
+        return half
+
+    @cached_property
+    def reach(self) -> Floats:
+        """Of the rim, as drawn."""
+        reach: Floats = np.maximum(self.half / self.half.max(), _SLIMMEST)
+        return reach
+
+    def lifted(self, points: Floats) -> Floats:
+        heights = np.minimum(self.plane.gaps(points), 4 * self.rim) / self.rim * _HEIGHT
+        ground = np.clip((points - self.plane.centre) / self.half, -9, 9) * self.reach
+        return np.concatenate([ground, heights[..., None]], axis=-1)
+
+    @cached_property
+    def mesh(self) -> Floats:
+        """Rings from the bottom to the rim, each closed."""
+        shares = np.linspace(1e-3, 1, _RINGS + 1) ** 2
+        rings = np.array([ring(self.plane, self.rim * share, 2 * self.half) for share in shares])
+        return self.lifted(np.delete(rings, rings.shape[1] // 2, axis=1))
+
+
+@lru_cache(maxsize=4)
+def _space(plane: Plane, rim: float) -> _Space:
+    return _Space(plane, rim)
+
+
+def bowl_chart(
+    moment: Moment,
+    plane: Plane,
+    runs: Sequence[Run],
+    camera: Camera,
+    aspect: float,
+    *,
+    floor: bool = False,
+) -> Chart:
+    """With `floor`, only the bottom of the bowl, from where the path reaches the valley."""
+    run, title = moment.run, _("Bowl in 3-D")
+    start = plane.coordinates(run.plan.start.theta)
+    rim = plane.floor_radius(start[0]) ** 2 * 0.7 if floor else 1.1 * float(plane.gaps(start)[0])
+    rim = (rim or run.bowl.yardstick**2) * (4 if run.plan.past_limit else 1)
+    space = _space(plane, rim)
+    if not (space.half > 0).all() or not np.isfinite(space.mesh).all():
+        return notice_chart(title, _("J is flat along one of these axes, so it has no bowl."))
+
+    behind, glass, words = _scenery(space, camera)
+    others, note = other_routes(moment, plane, runs)
+    shadows, paths = [], []
+    for way in (*others, route(moment, plane)):
+        on_floor, on_bowl = _path(space, camera, way, own=way.run is run, badged=bool(others))
+        shadows += on_floor
+        paths += on_bowl
+    bottom = _series(camera, np.zeros((1, 3)), Mark.CROSS, Ink.TEXT, _("optimum"))
+    series = *behind[:2], *shadows, *behind[2:], glass, bottom, *paths, *words
+
+    radius = float(np.hypot(*space.reach))
+    low, high = camera.span(radius + 0.2, _FLOOR, 0)[0], camera.span(1.1, 0, _HEIGHT)[1]
+    wide = max(radius + 0.5, (high - low + 0.2) * aspect / 2 / _WIDEST)
+    tall = max((high - low) / 2 + 0.1, wide / aspect)
+    x = Axis("", -wide, wide, Scale.BARE)
+    y = Axis("", (low + high) / 2 - tall, (low + high) / 2 + tall, Scale.BARE)
+    valley, offer = ("", "") if floor else narrowness(run, plane)
+    caption = " ".join(filter(None, (plane.caption, note, valley, _("Drag to turn it."))))
+    return Chart(title, x, y, series, caption, offer=offer)
+
+
+def _series(camera: Camera, points: Floats, mark: Mark, ink: Ink | int, label: str = "") -> Series:
+    across, up = camera.flat(points.reshape(-1, 3)).T
+    return Series(across, up, mark, ink, label)
+
+
+def _faint(series: Series, opacity: float) -> Series:
+    return replace(series, opacity=opacity)
+
+
+def _on_floor(points: Floats) -> Floats:
+    return points * [1, 1, 0] + [0, 0, _FLOOR]
+
+
+def _pairs(lines: Floats) -> Floats:
+    """Each line's segments, as their two ends."""
+    return np.stack([lines[..., :-1, :], lines[..., 1:, :]], axis=-2)
+
+
+@lru_cache(maxsize=4)
+def _scenery(space: _Space, camera: Camera) -> tuple[list[Series], Series, list[Series]]:
+    """All that does not move: the floor and the inside, the near wall, and the axes."""
+    mesh = space.mesh
+    quads = np.stack([mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]], axis=2)
+    normals = np.cross(quads[:, :, 2] - quads[:, :, 0], quads[:, :, 3] - quads[:, :, 1])
+    lengths = np.linalg.norm(normals, axis=2, keepdims=True)
+    normals *= np.sign(normals[..., 2:]) / np.maximum(lengths, 1e-300)
+    inside = camera.faces(normals) > 0
+    depths = 0.72 - 0.62 * np.sqrt(quads[..., 2].mean(axis=2) / _HEIGHT)
+    lights = 0.9 + 0.13 * camera.light(np.where(inside[..., None], normals, -normals))
+    shades = np.stack([depths, lights], axis=2)
+
+    def tiles(which: NDArray[np.bool_], opacity: float) -> Series:
+        series = _series(camera, quads[which], Mark.TILES, Ink.SURFACE)
+        return replace(series, shades=shades[which], opacity=opacity)
+
+    def lines(segments: Floats, opacity: float) -> Series:
+        return _faint(_series(camera, segments, Mark.SEGMENTS, Ink.SURFACE), opacity)
+
+    floor = _on_floor(np.c_[_CORNERS * space.reach, np.zeros(5)])
+    levels, ribs = _pairs(mesh[2::2, ::2]), _pairs(mesh[::2, :-1:10].swapaxes(0, 1))
+    behind = [
+        _faint(_series(camera, floor, Mark.AREA, Ink.SURFACE), 0.07),
+        lines(_on_floor(levels[1::2]), 0.35),
+        tiles(inside, 1.0),
+        lines(np.vstack([levels.reshape(-1, 2, 3), ribs.reshape(-1, 2, 3)]), 0.3),
+        _series(camera, mesh[-1], Mark.THIN, Ink.POINTS),
+    ]
+    return behind, tiles(~inside, 0.3), _axes(space, camera, floor[:4])
+
+
+def _axes(space: _Space, camera: Camera, corners: Floats) -> list[Series]:
+    """θ along the floor's two near edges, and J up a post at its leftmost corner."""
+    plane, spots, texts, names = space.plane, [], [], []
+    turned = camera.turned(corners)
+    near, left = corners[turned[:, 1].argmin()], corners[turned[:, 0].argmin()]
+    for along, (middle, half) in enumerate(zip(plane.centre, space.half, strict=True)):
+        out = np.eye(3)[1 - along] * np.sign(near[1 - along])
+        edge = near * (1 - np.eye(3)[along])
+        way = np.eye(3)[along] * space.reach[along]
+        for place, text in Axis("", middle - half, middle + half).ticks(5):
+            if 0.06 < place < 0.94:
+                spots.append(edge + way * (2 * place - 1) + 0.2 * out)
+                texts.append(text)
+        names.append(edge + 0.62 * out)
+    lowest = plane.bowl.lowest_cost
+    heights = Axis("", lowest, lowest + space.rim).ticks(5) if lowest + space.rim > lowest else []
+    post = left * [1, 1, 0] + np.outer([_FLOOR, _HEIGHT], [0, 0, 1])
+    marks = camera.flat(
+        post[0] * [1, 1, 0] + np.outer([at * _HEIGHT for at, _t in heights], [0, 0, 1])
+    )
+    if camera.tilt < 65:  # from above, they would fall on each other
+        texts += [text for _at, text in heights]
+    at = np.vstack([camera.flat(np.reshape(spots, (-1, 3))), marks - [0.3, 0]])[: len(texts)]
+    named = _series(camera, np.vstack([*names, post[1] + [0, 0, 0.16]]), Mark.TEXT, Ink.TEXT)
+    return [
+        _series(camera, post, Mark.THIN, Ink.MUTED),
+        Series(at[:, 0], at[:, 1], Mark.TEXT, Ink.MUTED, texts=tuple(texts)),
+        replace(named, texts=(*(shortened(name.split(" (")[0], 20) for name in plane.labels), "J")),
+    ]
+
+
+def _path(
+    space: _Space, camera: Camera, way: Route, *, own: bool, badged: bool
+) -> tuple[list[Series], list[Series]]:
+    """On the floor, and on the bowl. What goes over the rim is left out."""
+    run, count = way.run, len(way.points)
+    bent = min(count - 1, _CURVED_STEPS)
+    steps = np.append(
+        np.arange(bent * _CURVE_POINTS) / _CURVE_POINTS, np.arange(bent, count)
+    ).astype(float)
+    dense = np.column_stack([np.interp(steps, np.arange(count), each) for each in way.points.T])
+    points, marked = (
+        space.lifted(dense),
+        space.lifted(way.milestones if badged else way.points[:bent]),
+    )
+    within = np.flatnonzero(points[:, 2] <= _HEIGHT)
+    stretches = np.split(points[within], np.flatnonzero(np.diff(within) > 1) + 1)[:_MOST_STRETCHES]
+    shadows = [
+        _faint(_series(camera, _on_floor(each), Mark.THIN, run.number), 0.55) for each in stretches
+    ]
+    drawn = [
+        _series(camera, each, Mark.LINE if own else Mark.THIN, run.number) for each in stretches
+    ]
+    drawn[0] = replace(drawn[0], label=run.title if run.history.epoch else "", badged=badged)
+    marked = np.vstack([marked, points[-1]])
+    mark = Mark.BADGE if badged else Mark.POINTS
+    drawn.append(_series(camera, marked[marked[:, 2] <= _HEIGHT], mark, run.number))
+    if own and points[-1, 2] <= _HEIGHT:
+        drop = np.array([points[-1], _on_floor(points[-1])])
+        drawn += [
+            _series(camera, drop, Mark.DOTTED, run.number),
+            _series(camera, points[-1], Mark.DOT, run.number),
+        ]
+    return shadows, drawn

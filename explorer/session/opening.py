@@ -22,12 +22,17 @@ from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 
 T = TypeVar("T")
-TABLES = "*.csv *.tsv *.txt *.data *.dat *.xlsx *.xls *.ods"
 _USUAL = ReadOptions()
 
 
+def table_patterns() -> str:
+    from explorer.tables.io.formats import SUFFIXES
+
+    return " ".join(f"*{suffix}" for suffix in SUFFIXES)
+
+
 def ask_to_open(session: Session) -> None:
-    patterns = f"{TABLES} *{STUDY_SUFFIX} *.json"
+    patterns = f"{table_patterns()} *{STUDY_SUFFIX} *.json"
     if path := session.host.ask_open(_("Open"), _("Tables, studies and models"), patterns):
         open_file(session, path)
 
@@ -98,7 +103,7 @@ def _open_study(session: Session, path: Path, found: Path | None = None) -> None
             session.host.remember(path)
 
     def find() -> None:
-        if data := session.host.ask_open(_("Find the study's data"), _("Tables"), TABLES):
+        if data := session.host.ask_open(_("Find the study's data"), _("Tables"), table_patterns()):
             _open_study(session, path, data)
 
     def failed(error: Exception) -> None:

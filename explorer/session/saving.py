@@ -15,7 +15,7 @@ from explorer.messages import Message, _, joined, say
 from explorer.progress import Progress, stage
 from explorer.session.document import Document
 from explorer.session.notice import Notice
-from explorer.session.opening import TABLES
+from explorer.session.opening import table_patterns
 from explorer.session.session import Session
 from explorer.session.storage import save_study
 from explorer.session.view_state import ViewState
@@ -87,7 +87,7 @@ def save_as(session: Session, document: Document, view: ViewState) -> None:
 
 
 def predict_a_file(session: Session, model: TrainedModel) -> None:
-    source = session.host.ask_open(_("Choose the rows to predict"), _("Tables"), TABLES)
+    source = session.host.ask_open(_("Choose the rows to predict"), _("Tables"), table_patterns())
     if not source:
         return
     stem = source.stem + "-" + _("predictions")

@@ -17,7 +17,7 @@ from explorer.session.plots.against import against_column
 from explorer.study.data import profile
 from explorer.tables.table import Table
 
-_CARD_LETTERS, _CARD_LINES, _INSET = 23, 5.1, 10
+_CARD_LETTERS, _CARD_LINES, _INSET = 20, 5.8, 11
 
 
 class CardsModel(QAbstractListModel):
@@ -60,7 +60,7 @@ class CardPainter(QStyledItemDelegate):
         painter.drawRoundedRect(box, 5, 5)
         metrics = self._view.fontMetrics()
         inner = _INSET - 2.5
-        line = QRectF(box.left() + inner, box.top() + 3, box.width() - 2 * inner, metrics.height())
+        line = QRectF(box.left() + inner, box.top() + 5, box.width() - 2 * inner, metrics.height())
         painter.setPen(QColor(colours["text"]))
         painter.setFont(self.bold)
         painter.drawText(line, LEFT, self.titles[index.row()])
@@ -68,19 +68,21 @@ class CardPainter(QStyledItemDelegate):
         for at, share in enumerate(glance.histogram):
             height = max(1.0, tall * share) if share else 0
             bar = QRectF(
-                line.left() + at * step, line.bottom() + 1 + tall - height, step - 1, height
+                line.left() + at * step, line.bottom() + 3 + tall - height, step - 1, height
             )
             painter.fillRect(bar, QColor(colours["accent" if glance.is_target else "neutral"]))
         small = QFont(self._view.font())
         small.setPixelSize(small.pixelSize() - 1)
         painter.setFont(small)
         painter.setPen(QColor(colours["muted"]))
-        line.translate(0, line.height() + tall + 2)
-        painter.drawText(line, LEFT, glance.span)
-        line.translate(0, line.height() - 2)
+        line.translate(0, line.height() + tall + 6)
+        metrics, cut = QFontMetrics(small), Qt.TextElideMode.ElideRight
+        painter.drawText(line, LEFT, metrics.elidedText(glance.span, cut, round(line.width())))
+        line.translate(0, line.height() - 1)
         painter.drawText(line, RIGHT, glance.relation)
         painter.setPen(QColor(colours["warning" if glance.gaps else "muted"]))
-        painter.drawText(line, LEFT, glance.gaps or glance.kind)
+        room = round(line.width()) - metrics.horizontalAdvance(f" {glance.relation}")
+        painter.drawText(line, LEFT, metrics.elidedText(glance.gaps or glance.kind, cut, room))
         painter.restore()
 
 

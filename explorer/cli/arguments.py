@@ -13,7 +13,7 @@ from explorer.exports.command import SEPARATOR_NAMES
 from explorer.messages import UserError, _, joined, say
 from explorer.model.settings import Settings
 from explorer.study.data.selection import Selection
-from explorer.tables.options import Kind, ReadOptions
+from explorer.tables.options import EDITION, FIRST_EDITION, Kind, ReadOptions, Way
 
 _LOG_EVERY = 50
 # argparse words these itself, through gettext. They stand here to enter the catalogue.
@@ -98,6 +98,15 @@ def _reading_flags(add: Callable[..., object]) -> None:
     add("--missing", action="append", metavar="TEXT", help=_("one more marker of a missing value"))
     add("--sheet", metavar="NAME", help=_("a workbook's sheet, by name or position"))
     add("--type", action="append", type=_kind, metavar="COL=KIND", help=_("number, date or text"))
+    ways = _("how to read one column: {ways}").format(ways=", ".join(Way))
+    add("--read", action="append", type=_way, metavar="COL=WAY", help=ways)
+    add("--zero", action="append", metavar="MARK", help=_("a mark that stands for 0"))
+    add("--exact-text", action="store_true", help=_("keep apart spellings that differ in case"))
+    add("--keep-totals", action="store_true", help=_("keep rows that look like totals"))
+    add("--keep-line", action="append", type=_positive, metavar="N", help=_("read it as data"))
+    add("--last-row", type=_positive, metavar="N", help=_("the table's last line"))
+    editions = (FIRST_EDITION, EDITION)
+    add("--edition", type=_whole, choices=editions, help=_("1 guesses as the first release did"))
 
 
 def declared_in(flags: argparse.Namespace, shape: type[Declared]) -> dict[str, Any]:
@@ -111,7 +120,10 @@ def declared_in(flags: argparse.Namespace, shape: type[Declared]) -> dict[str, A
 
 def reading_from(flags: argparse.Namespace) -> ReadOptions:
     values = {field.name: getattr(flags, field.name, None) for field in fields(ReadOptions)}
-    values |= {"missing": tuple(flags.missing or ()), "kinds": dict(flags.type or ())}
+    repeated = {"missing": flags.missing, "zero": flags.zero, "ways": flags.read}
+    repeated |= {"keep_lines": flags.keep_line}
+    values |= {name: tuple(items or ()) for name, items in repeated.items()}
+    values |= {"kinds": dict(flags.type or ())}
     given: dict[str, Any] = {name: value for name, value in values.items() if value is not None}
     return ReadOptions(**given)
 
@@ -149,3 +161,12 @@ def _kind(text: str) -> tuple[str, Kind]:
     if not column or kind not in (Kind.NUMBER, Kind.DATE, Kind.TEXT):
         raise argparse.ArgumentTypeError(_("write COL=number, COL=date or COL=text"))
     return column, Kind(kind)
+
+
+def _way(text: str) -> tuple[str, Way]:
+    column, _equals, way = text.rpartition("=")
+    if not column or way not in [*Way]:
+        raise argparse.ArgumentTypeError(
+            _("write COL=WAY, where WAY is one of: {ways}").format(ways=", ".join(Way))
+        )
+    return column, Way(way)

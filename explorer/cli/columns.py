@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 from dataclasses import asdict
 
 from explorer.cli.arguments import reading_from
@@ -39,7 +40,7 @@ def columns(flags: argparse.Namespace) -> int:
 
 def _document(table: Table) -> dict[str, object]:
     return {
-        "rows": table.row_count,
+        "rows": table.data_count,
         **asdict(table.layout),
         "columns": [_column(column) for column in table.columns],
         "notes": [note.english for note in every_note(table)],
@@ -47,7 +48,7 @@ def _document(table: Table) -> dict[str, object]:
 
 
 def _column(column: Column) -> dict[str, object]:
-    ranged = column.kind in {Kind.NUMBER, Kind.DATE} and column.missing < len(column.values)
+    ranged = column.kind in {Kind.NUMBER, Kind.DATE} and not math.isnan(column.low)
     return {
         "name": column.name,
         "type": column.kind.value,

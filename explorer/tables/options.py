@@ -6,9 +6,14 @@ from typing import Literal
 
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy"]
+Percent = Literal["points", "fraction"]  # 12% is 12, or 0.12
+Clock = Literal["h:mm", "m:ss"]  # what 5:30 means
+Numbered = Literal["compact", "years", "serial"]  # dates as 20240131, 2024 or 45322
 
 ALIGNED_SPACES = " "
 NO_HEADER = 0
+# The reader's guesses as each release made them. A version 1 study stores none, so it needs these.
+FIRST_EDITION, EDITION = 1, 2
 
 
 class Kind(StrEnum):
@@ -16,6 +21,57 @@ class Kind(StrEnum):
     DATE = "date"
     TEXT = "text"
     EMPTY = "empty"
+
+
+class Way(StrEnum):
+    """One column's answer to a doubt."""
+
+    POINT = "decimal-point"
+    COMMA = "decimal-comma"
+    DMY = "dmy"
+    MDY = "mdy"
+    POINTS = "percent-points"
+    FRACTION = "percent-fraction"
+    HOURS = "h:mm"
+    MINUTES = "m:ss"
+    DASH_ZERO = "dash-zero"
+    DASH_MISSING = "dash-missing"
+    NA_CODE = "na-code"
+    NA_MISSING = "na-missing"
+    SUFFIX_APPLIED = "suffix-applied"
+    SUFFIX_IGNORED = "suffix-ignored"
+    MARKED_MISSING = "marked-missing"
+    LIMITS = "limits"
+
+
+RIVAL_WAYS = (
+    {Way.POINT, Way.COMMA},
+    {Way.DMY, Way.MDY},
+    {Way.POINTS, Way.FRACTION},
+    {Way.HOURS, Way.MINUTES},
+    {Way.DASH_ZERO, Way.DASH_MISSING},
+    {Way.NA_CODE, Way.NA_MISSING},
+    {Way.SUFFIX_APPLIED, Way.SUFFIX_IGNORED},
+)
+
+
+@dataclass(frozen=True)
+class ColumnSpec:
+    """All that decides a column's values: if it changes, the column must be read again."""
+
+    kind: Kind
+    mark: DecimalMark = "."
+    unit: str = ""  # dropped from the cells that have it
+    percent: Percent | None = None  # None where no cell has a %
+    dash_is_zero: bool = False
+    footnotes: tuple[str, ...] = ()  # marks that are dropped, as in 12.3*
+    factors: dict[str, float] = field(default_factory=dict)  # by suffix: K is 1000, and S is −1
+    clock: Clock | None = None  # set where durations are read, as seconds
+    limits: bool = False  # <0.5 is 0.5
+    order: DateOrder | None = None  # None where no date needs one
+    spelled_dates: bool = False
+    numbered: Numbered | None = None
+    na_is_code: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,8 +86,20 @@ class ReadOptions:
     missing: tuple[str, ...] = ()  # besides the usual markers
     sheet: str | None = None  # a name, else a 1-based position
     kinds: dict[str, Kind] = field(default_factory=dict)  # keyed as `find_column` takes them
+    ways: tuple[tuple[str, Way], ...] = ()  # likewise; of two rivals, the later counts
+    last_row: int | None = None  # the table's last line
+    keep_lines: tuple[int, ...] = ()  # read as data, whatever they look like
+    keep_totals: bool = False
+    exact_text: bool = False
+    zero: tuple[str, ...] = ()  # marks that stand for 0
+    edition: int = EDITION
     # What another file showed. These decide only what this file's own cells leave open.
     usual_decimal: DecimalMark | None = None
     usual_date_order: DateOrder | None = None
+    usual_columns: dict[str, ColumnSpec] = field(default_factory=dict)
     # For rows to predict, which must keep their places: totals stay, and misfits stay as gaps.
     every_row: bool = False
+
+    @property
+    def first_edition(self) -> bool:
+        return self.edition == FIRST_EDITION

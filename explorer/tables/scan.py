@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
@@ -12,16 +12,17 @@ from explorer.arrays import Floats
 from explorer.messages import UserError, say
 from explorer.progress import Progress
 from explorer.tables import limits
-from explorer.tables.columns import Gatherer, Growing
 from explorer.tables.io.background import result_of, start
 from explorer.tables.io.blocks import Block, read_blocks
-from explorer.tables.io.records import is_aligned
+from explorer.tables.layout.listed_rows import ListedRows
 from explorer.tables.layout.raw_table import RawTable
 from explorer.tables.layout.row_filter import RowFilter
-from explorer.tables.options import Kind, ReadOptions
-from explorer.tables.values.cells import Cells
-from explorer.tables.values.column_spec import ColumnSpec, Conventions, find_conventions, make_specs
+from explorer.tables.options import ColumnSpec, Kind, ReadOptions
+from explorer.tables.values.cells import Cells, Vocabulary
+from explorer.tables.values.column_spec import Asked, Conventions, find_conventions, make_spec
 from explorer.tables.values.evidence import Evidence
+from explorer.tables.values.forms import Grammar
+from explorer.tables.values.gatherer import Gatherer, Growing
 
 PARSERS = min(os.cpu_count() or 1, 4)  # pandas parses without the GIL
 PLAINLY_TEXT = 10_000  # distinct words after which a column's further cells are not studied
@@ -34,26 +35,19 @@ class Scan:
         self,
         raw_table: RawTable,
         options: ReadOptions,
-        kinds: Mapping[int, Kind],
+        rows: RowFilter | ListedRows,
+        asked: Sequence[Asked],
+        zero: Sequence[str],
         specs: Sequence[ColumnSpec] = (),
-        totals_line: int | None = None,
     ) -> None:
-        self.raw_table, self.options, self.kinds, self.specs = (
-            raw_table,
-            options,
-            kinds,
-            list(specs),
-        )
-        self.row_filter = RowFilter(
-            raw_table.header,
-            aligned=is_aligned(raw_table.separator),
-            every_row=options.every_row,
-            totals_line=totals_line,
-        )
+        self.raw_table, self.options, self.rows = raw_table, options, rows
+        self.asked, self.zero, self.specs = list(asked), tuple(zero), list(specs)
         self.evidence = [Evidence() for _ in range(raw_table.width)]
         self.gatherers: list[Gatherer] = []
         self.lines = Growing(np.int64)
-        self._missing = {marker.strip().casefold() for marker in options.missing}
+        self._vocabulary = Vocabulary(
+            Grammar.of(options), _folded(options.missing), _folded(zero), options.exact_text
+        )
         self._done = 0.0
 
     def conventions(self) -> Conventions:
@@ -61,7 +55,8 @@ class Scan:
         return find_conventions(self.evidence, separator, self.options)
 
     def decide(self) -> list[ColumnSpec]:
-        return make_specs(self.evidence, self.conventions(), self.kinds, self.options)
+        file, columns = self.conventions(), zip(self.evidence, self.asked, strict=True)
+        return [make_spec(evidence, asked, file, self.options) for evidence, asked in columns]
 
     def run(self, progress: Progress, rows: int | None = None) -> None:
         def tick() -> None:
@@ -72,7 +67,7 @@ class Scan:
             for block in self._parsed(pool, tick, ahead=0 if rows else PARSERS + 1):
                 self._add(block, tick, rows)
                 self._done = block.share
-                if self.row_filter.next_table is not None or self.lines.size == rows:
+                if self.rows.ended or self.lines.size == rows:
                     break
         finally:
             pool.shutdown(cancel_futures=True)
@@ -98,17 +93,21 @@ class Scan:
         # A parsed 1.234 no longer shows that it was ambiguous.
         if not self.gatherers or (not file.mark_is_sure and file.mark.encode() in block.data):
             return partial(block.parse, (), ".")
+        # Nor does a parsed NA or -9 show that it stood for zero.
+        if any(mark != "-" and mark.encode() in block.data for mark in self.zero):
+            return partial(block.parse, (), ".")
         plain = {
             at
             for at, (spec, evidence) in enumerate(zip(self.specs, self.evidence, strict=True))
             if spec.kind is Kind.NUMBER
             and spec.mark == file.mark
+            and spec.clock is None
             and evidence.decorated <= evidence.numbers / 1000
         }
         return partial(block.parse, plain, file.mark)
 
     def _add(self, block: Block, tick: Callable[[], None], rows: int | None) -> None:
-        kept = np.flatnonzero(self.row_filter.keep(block))[: rows and rows - self.lines.size]
+        kept = np.flatnonzero(self.rows.keep(block))[: rows and rows - self.lines.size]
         if not len(kept):
             return
         keep = slice(None) if len(kept) == len(block.lines) else kept
@@ -120,15 +119,15 @@ class Scan:
             tick()
             raw = block.columns[at][keep]
             if raw.dtype == object:
-                columns.append(cells := Cells(raw, self._missing))
-                if not (self.gatherers and len(self.gatherers[at].spellings) > PLAINLY_TEXT):
+                columns.append(cells := Cells(raw, self._vocabulary))
+                if not (self.gatherers and len(self.gatherers[at].levels.spellings) > PLAINLY_TEXT):
                     evidence.add_cells(cells)
             else:
                 columns.append(values := raw.astype(np.float64, copy=False))
                 evidence.add_floats(values, block.mark)
         if not self.gatherers:
             self.specs = self.specs or self.decide()
-            self.gatherers = [Gatherer(spec, self._missing) for spec in self.specs]
+            self.gatherers = [Gatherer(spec, self._vocabulary) for spec in self.specs]
         for gatherer, column in zip(self.gatherers, columns, strict=True):
             tick()
             if isinstance(column, Cells):
@@ -145,3 +144,7 @@ class Scan:
                 say("The table is over the limit of {limit} cells.", limit=limits.MAX_CELLS)
             )
         return int(1.1 * likely)
+
+
+def _folded(markers: Sequence[str]) -> set[str]:
+    return {marker.strip().casefold() for marker in markers}

@@ -1,60 +1,77 @@
 """A table as read: typed columns, where each row came from, and what the reader decided."""
 
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from explorer.arrays import Floats, Ints
+import numpy as np
+
+from explorer.arrays import Flags, Floats, Ints
 from explorer.messages import Message, UserError, say
-from explorer.tables.options import DateOrder, DecimalMark, Kind, ReadOptions
+from explorer.tables.options import ColumnSpec, DecimalMark, Kind, ReadOptions
 from explorer.tables.source import Source
+from explorer.tables.spec import Layout, ReadSpec
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
     kind: Kind
-    # Numbers; days since 1970-01-01; or, for text, positions in `levels`. NaN where missing.
+    # Numbers; days since 1970-01-01; or, for text, positions in `levels`. NaN where missing,
+    # and in the table's masked rows, so that a total can reach no sum or plot.
     values: Floats
-    missing: int
+    missing: int  # masked rows aside
     low: float  # the range of `values`; NaN where all are missing
     high: float
     levels: tuple[str, ...] = ()  # sorted by `fold`
     is_id: bool = False  # both its name and its values mark it as row numbers or ids
     notes: tuple[Message, ...] = ()  # judgements that matter only where this column is used
-    decimal: DecimalMark = "."
-    percent: bool = False  # a spreadsheet holds a hundredth of these values
     mixed: bool = False  # text, though most cells are numbers or dates
     position: int = 0  # among the cells of a row in the file, from 0
+    spec: ColumnSpec = field(default_factory=lambda: ColumnSpec(Kind.NUMBER))
 
+    @property
+    def decimal(self) -> DecimalMark:
+        return self.spec.mark if self.kind is Kind.NUMBER else "."
 
-@dataclass(frozen=True)
-class Layout:
-    """How the file was read, whether chosen or found."""
-
-    encoding: str | None  # None for a workbook, as is `separator`
-    separator: str | None
-    header_row: int
-    decimal: DecimalMark  # of the file as a whole; a column may differ
-    date_order: DateOrder | None = None  # None where no column needed one
-    sheet: str | None = None
-    sheets: tuple[str, ...] = ()
+    @property
+    def percent(self) -> bool:
+        """Whether a spreadsheet holds a hundredth of these values."""
+        return self.spec.percent == "points"
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     source: Source
-    options: ReadOptions
-    layout: Layout
+    spec: ReadSpec
     columns: tuple[Column, ...]
     lines: Ints  # each row's 1-based line in the file, or row in the sheet
     notes: tuple[Message, ...] = ()  # judgements about the file as a whole
     stamp: tuple[int, int] | None = None  # the file's size and time of change when it was read
+    # By line, rows that look like totals, with each column's cell as it was written.
+    suspects: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def options(self) -> ReadOptions:
+        return self.spec.options
+
+    @property
+    def layout(self) -> Layout:
+        return self.spec.layout
 
     @property
     def row_count(self) -> int:
         return len(self.lines)
+
+    @property
+    def data_count(self) -> int:
+        return self.row_count - (0 if self.masked is None else int(self.masked.sum()))
+
+    @cached_property
+    def masked(self) -> Flags | None:
+        """The suspect rows, which no fit uses. None where there are none."""
+        return np.isin(self.lines, [*self.suspects]) if self.suspects else None
 
     @cached_property
     def names(self) -> tuple[str, ...]:

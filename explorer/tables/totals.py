@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from explorer.messages import Message, say
+from explorer.arrays import Ints
+from explorer.messages import say
 from explorer.tables.layout.row_filter import AVERAGE
+from explorer.tables.note import KEPT_LINES, Note, noted
 from explorer.tables.options import Kind
 from explorer.tables.scan import Scan
 from explorer.tables.table import Column
+from explorer.tables.values.guard import leave_out
+from explorer.tables.values.levels import NA
 
 FEWEST_ADDED_ROWS = 3
 
@@ -19,7 +23,7 @@ _TOTAL_LEVEL = re.compile(r"(?:.* )?tota(?:ls?|is)\W*", re.IGNORECASE)
 def summing_line(scan: Scan, positions: Sequence[int]) -> int | None:
     """The last line, if each of its numbers is the sum or the average of those above it."""
     added = scan.lines.size - 1
-    if added < FEWEST_ADDED_ROWS or scan.row_filter.totals.count:
+    if added < FEWEST_ADDED_ROWS or scan.rows.log.totals:
         return None
     if _ends_with_averages(scan, positions):
         return int(scan.lines.values[-1])
@@ -28,7 +32,9 @@ def summing_line(scan: Scan, positions: Sequence[int]) -> int | None:
     for at in sorted(positions, key=lambda at: scan.specs[at].kind is not Kind.NUMBER):
         kind, values = scan.specs[at].kind, scan.gatherers[at].gathered.values
         above, last = values[:-1], values[-1]
-        if np.isnan(last):
+        if np.isnan(last) or (
+            kind is Kind.TEXT and scan.gatherers[at].levels.spellings[int(last)] == NA
+        ):
             unlabelled |= at == positions[0] or kind is not Kind.NUMBER
         elif kind is Kind.NUMBER:
             with np.errstate(over="ignore", invalid="ignore"):
@@ -50,7 +56,10 @@ def _ends_with_averages(scan: Scan, positions: Sequence[int]) -> bool:
     codes = labels.gathered.values
     if labels.spec.kind is not Kind.TEXT or np.isnan(codes[-1]):
         return False
-    if not AVERAGE.fullmatch(labels.spellings[int(codes[-1])]) or (codes[:-1] == codes[-1]).any():
+    if (
+        not AVERAGE.fullmatch(labels.levels.spellings[int(codes[-1])])
+        or (codes[:-1] == codes[-1]).any()
+    ):
         return False
     numbers = (scan.gatherers[at] for at in positions if scan.specs[at].kind is Kind.NUMBER)
     for values in (gatherer.gathered.values for gatherer in numbers):
@@ -61,13 +70,15 @@ def _ends_with_averages(scan: Scan, positions: Sequence[int]) -> bool:
     return False
 
 
-def kept_totals_notes(columns: Sequence[Column]) -> Iterator[Message]:
+def kept_totals_notes(columns: Sequence[Column], lines: Ints) -> Iterator[Note]:
     """These rows count whether or not their column is used, so the note is the table's."""
     for column in columns:
         if level := next(filter(_TOTAL_LEVEL.fullmatch, column.levels), None):
-            yield say(
+            message = say(
                 "Rows with “{level}” in “{name}” were kept. If they add up other rows, "
-                "remove them from the file.",
+                "leave them out.",
                 level=level,
                 name=column.name,
             )
+            kept = lines[column.values == column.levels.index(level)]
+            yield noted(message, leave_out(kept), column.name, kept[:KEPT_LINES].tolist())

@@ -24,7 +24,10 @@ def cells(column):
 
 
 def contents(table):
-    return {column.name: cells(column) for column in table.columns}
+    """Without the masked rows."""
+    rows = [row for row, line in enumerate(table.lines) if line not in table.suspects]
+    every = {column.name: cells(column) for column in table.columns}
+    return {name: [values[row] for row in rows] for name, values in every.items()}
 
 
 def notes(table):

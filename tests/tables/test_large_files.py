@@ -37,8 +37,8 @@ class TestLateRows:
             ("1,inf", None, "“inf” on line 152"),
             ("1,TRUE", None, "“TRUE” on line 152"),
             ('1,"2,5"', None, "“2,5” on line 152"),
-            ('1,"$1,200.5"', 1200.5, ""),
-            ("1,99999999999999999999", 1e20, ""),
+            ('1,"$1,200.5"', 1200.5, "far from the rest"),
+            ("1,99999999999999999999", 1e20, "far from the rest"),
             ("1", None, "line 152"),
         ],
     )
@@ -106,7 +106,7 @@ class TestLateRows:
     def test_original_rows_line_up(self):
         table = read("Title\n" + long(',007,"1,5"', ",,\n# gap\n,8,NA", ",x,y") + "Total,1,2\n")
         rows = [row for chunk in original_rows(table) for row in chunk]
-        assert rows == [["007", "1,5"]] * ROWS + [["8", "NA"]] + [["007", "1,5"]] * ROWS
+        assert rows == [["007", "1,5"]] * ROWS + [["8", "NA"]] + [["007", "1,5"]] * ROWS + [["1", "2"]]
 
     def test_a_preview_reads_only_the_start(self, tmp_path, monkeypatch):
         monkeypatch.setattr(limits, "MAX_CELLS", 100)

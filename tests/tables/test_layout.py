@@ -75,8 +75,8 @@ def test_a_totals_row_is_left_out(footer):
 
 
 def test_a_totals_row_needs_no_label():
-    assert read(f"x,y\n{ROWS}2,1\n11,16\n").row_count == 4
-    assert read("x,y\n1,2\n2,4\n3,6\n6,12\n").row_count == 4
+    assert read(f"x,y\n{ROWS}2,1\n11,16\n").data_count == 4
+    assert read("x,y\n1,2\n2,4\n3,6\n6,12\n").data_count == 4
 
 
 def test_total_and_average_can_be_categories():

@@ -73,7 +73,7 @@ def row_tip(dataset: Dataset, rows: Ints, y: Floats, fitted: Floats) -> Callable
 
 
 def _shown(dataset: Dataset, part: Part) -> int:
-    total = dataset.table.row_count - dataset.rows_dropped
+    total = dataset.train.count + (dataset.holdout.count if dataset.holdout else 0)
     return min(part.count, max(100, MOST_POINTS * part.count // total))
 
 

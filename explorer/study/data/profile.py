@@ -115,7 +115,7 @@ def every_note(table: Table) -> list[Message]:
 def describe_layout(table: Table) -> Message:
     layout = table.layout
     parts: list[object] = [
-        say_count("{count} row", "{count} rows", table.row_count),
+        say_count("{count} row", "{count} rows", table.data_count),
         say_count("{count} column", "{count} columns", len(table.columns)),
     ]
     if layout.sheet is not None:

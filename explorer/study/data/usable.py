@@ -29,8 +29,10 @@ class Usable:
 def usable_rows(table: Table, selection: Selection, progress: Progress) -> Usable:
     told = []
     failed = ~filters.passing(table, selection.where)
+    if table.masked is not None:
+        failed |= table.masked
     if selection.where:
-        told.append(_about_filters(selection, table.row_count, int(np.count_nonzero(~failed))))
+        told.append(_about_filters(selection, table.data_count, int(np.count_nonzero(~failed))))
     by_hand = np.zeros_like(failed)
     if selection.exclude_lines:
         by_hand = np.isin(table.lines, selection.exclude_lines) & ~failed

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from functools import cached_property
 from itertools import pairwise
 
 from explorer.tables.io.records import Record
-from explorer.tables.values.cells import form_of, is_value, is_word
 from explorer.tables.values.dates import DateForm
+from explorer.tables.values.forms import Grammar
 from explorer.tables.values.numerals import Numeral
+from explorer.tables.values.sixties import Sixties
 
 STUDIED_COLUMNS = 200
 SHORTEST_TABLE = 3  # fewer rows of values above a header are details of the export
@@ -20,8 +22,9 @@ _YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
 class FirstRows:
     """The filled rows at the top of a file, and what most of them look like."""
 
-    def __init__(self, rows: list[Record]) -> None:
-        self.rows = rows
+    def __init__(self, rows: list[Record], grammar: Grammar) -> None:
+        self.rows, self.grammar = rows, grammar
+        is_value, is_word = grammar.is_value, grammar.is_word
         plain = [row for row in rows if not is_comment(row)] or rows
         typical = [row for row in plain if any(map(is_value, row.cells))] or plain
         typical = [row for row in typical if len(row.cells) > 1] or typical
@@ -35,6 +38,25 @@ class FirstRows:
             for at, cells in enumerate(columns)
             if sum(map(is_value, cells)) > sum(map(is_word, cells[1:]))
         )
+
+    @cached_property
+    def full_columns(self) -> tuple[int, ...]:
+        """Those that most rows fill."""
+        columns = zip(*(row.cells[:STUDIED_COLUMNS] for row in self.typical), strict=True)
+        return tuple(at for at, cells in enumerate(columns) if cells.count("") < len(cells) / 2)
+
+    def count_values(self, cells: list[str]) -> int:
+        return sum(map(self.grammar.is_value, cells))
+
+    def count_words(self, cells: list[str]) -> int:
+        return sum(map(self.grammar.is_word, cells))
+
+    def style(self, cell: str) -> str:
+        """What sets a value apart from a bare number."""
+        form = self.grammar.form_of(cell)
+        if isinstance(form, DateForm | Sixties):
+            return type(form).__name__
+        return form.unit + "<" * form.limit if isinstance(form, Numeral) else ""
 
     def over_values(self, row: Record) -> list[str]:
         cells = row.cells
@@ -51,7 +73,7 @@ class FirstRows:
         cells = self.over_values(row)
         if not self.is_wide(row) or is_comment(row) or filled_cells(row)[0].endswith(":"):
             return False
-        return sum(map(is_value, cells)) > sum(map(is_word, cells))
+        return self.count_values(cells) > self.count_words(cells)
 
     def is_names(self, row: Record) -> bool:
         cells = self.over_values(row)
@@ -59,8 +81,8 @@ class FirstRows:
             len(filled_cells(row)) == 2 and filled_cells(row)[0].endswith(":")
         ):
             return False
-        words = sum(map(is_word, cells or row.cells))
-        return words > 0 and words >= sum(map(is_value, cells))
+        words = self.count_words(cells or row.cells)
+        return words > 0 and words >= self.count_values(cells)
 
     def is_numbered_names(self, row: Record) -> bool:
         """Years, dates, doses or 0, 1, 2… that head columns of other values."""
@@ -70,14 +92,15 @@ class FirstRows:
             return False
         if cells == [str(number) for number in range(len(cells))] and len(cells) > 1:
             return sum(not cell.lstrip("-").isdigit() for cell in below) > 0.6 * len(below)
-        years = [int(cell) for cell in cells if is_year(cell)]
+        unmarked = [cell.rstrip("*†¹²³ ") for cell in cells] if self.grammar.notations else cells
+        years = [int(cell) for cell in unmarked if is_year(cell)]
         if len(years) == len(cells):
             steps = [later - earlier for earlier, later in pairwise(years)]
             ordered = all(0 < step <= 25 for step in steps) or all(-25 <= s < 0 for s in steps)
             unlike = sum(map(is_year, below)) < len(below) / 4
             return ordered and (unlike or set(steps) == {1}) and (unlike or len(years) > 2)
-        styles = set(map(_style, cells))
-        return styles.isdisjoint({"", *map(_style, below)})
+        styles = set(map(self.style, cells))
+        return styles.isdisjoint({"", *map(self.style, below)})
 
 
 def filled_cells(row: Record) -> list[str]:
@@ -92,11 +115,6 @@ def is_comment(row: Record) -> bool:
     return COMMENT.match(row.cells[0]) is not None
 
 
-def _style(cell: str) -> str:
-    form = form_of(cell)
-    return "date" if isinstance(form, DateForm) else form.unit if isinstance(form, Numeral) else ""
-
-
 def is_year(cell: str) -> bool:
     return _YEAR.fullmatch(cell.strip()) is not None
 
@@ -105,9 +123,9 @@ def is_rule(row: Record) -> bool:
     return all(_RULE.fullmatch(cell) for cell in filled_cells(row))
 
 
-def first_table(rows: list[Record]) -> list[Record]:
+def first_table(rows: list[Record], grammar: Grammar) -> list[Record]:
     """Without a second table, whose other width and types would mislead."""
-    run = 0
+    run, is_value, is_word = 0, grammar.is_value, grammar.is_word
     for at, (above, row) in enumerate(pairwise(rows), 1):
         cells = filled_cells(row)
         if cells[0].endswith(":") or is_comment(row):

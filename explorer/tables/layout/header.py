@@ -1,212 +1,231 @@
 """Where the table starts, below any titles, and what its columns are called."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import pairwise
 
 from explorer.messages import Message, UserError, say, say_count
 from explorer.tables.io.records import Record
 from explorer.tables.layout.first_rows import (
-    COMMENT,
-    SHORTEST_TABLE,
     FirstRows,
     extent,
     filled_cells,
     first_table,
     is_comment,
     is_rule,
-    is_year,
 )
-from explorer.tables.options import NO_HEADER
+from explorer.tables.layout.headings import (
+    MOST_ROWS,
+    groups_above,
+    is_heading,
+    is_scale,
+    join_titles,
+)
+from explorer.tables.layout.names_row import commented_names, find_names, is_units
+from explorer.tables.note import KEPT_LINES, Note, Offer, noted, offer
+from explorer.tables.options import NO_HEADER, ReadOptions
 from explorer.tables.table import fold
-from explorer.tables.values.cells import Sign, form_of, is_value, is_word
-from explorer.tables.values.numerals import UNITS
+from explorer.tables.values.forms import Grammar, Sign
 
-_UNIT = re.compile(rf"[(\[].*[)\]]|{UNITS}|.*[%$€£°/²³].{{0,3}}|-|(?i:usd|eur|units?|years?|days?)")
+STUDIED_ROWS = 100
 
 
 @dataclass(frozen=True)
 class Header:
     line: int  # or NO_HEADER
-    titles: tuple[str, ...]  # as written, one for each cell of a row
+    titles: tuple[str, ...]  # one for each cell of a row
     first_line: int  # of the rows below
-    value_columns: tuple[int, ...]  # those that hold numbers or dates near the top
-    notes: tuple[Message, ...]
+    value_columns: tuple[int, ...] = ()  # those that hold numbers or dates near the top
+    notes: tuple[Message, ...] = ()
+    lines: tuple[int, ...] = ()  # all that the titles come from
+    written: tuple[str, ...] = ()  # the cells on `line`, by which a repeat of it is known
 
 
-def find_header(records: list[Record], chosen: int | None, known_names: Collection[str]) -> Header:
+def find_header(
+    records: list[Record], options: ReadOptions, known_names: Collection[str]
+) -> Header:
     """`known_names` are folded names that the caller expects to find."""
+    chosen, grammar = options.header_row, Grammar.of(options)
     trimmed = [row._replace(cells=[cell.strip() for cell in row.cells]) for row in records]
-    rows = first_table([row for row in trimmed if any(row.cells)])
+    rows = first_table([row for row in trimmed if any(row.cells)], grammar)
     if not rows:
         raise UserError(say("The file is empty: it has no cells."))
+    first_rows = FirstRows(rows, grammar)
+    if chosen == NO_HEADER:
+        return Header(NO_HEADER, ("",) * first_rows.width, rows[0].line, first_rows.value_columns)
     if chosen is None:
-        first_rows = FirstRows(rows)
-        names = _find_names(first_rows)
+        names = find_names(first_rows)
+        if names is None and not options.first_edition:
+            names = _numbered_names(first_rows)
         if names is None or not _has_any(names, known_names):
             named = (row for row in rows if first_rows.is_wide(row) and _has_any(row, known_names))
-            names = next(named, names)
-    elif chosen == NO_HEADER:
-        names = None
+            other = next(named, names)
+            # One row of a stacked header may hold a name or two, and is still only a part of it.
+            stacked = names and not options.first_edition and other in groups_above(names, rows)
+            names = names if stacked else other
     elif (names := next((row for row in rows if row.line == chosen), None)) is None:
         raise UserError(
             say("Line {line} has no column names. Choose another header row.", line=str(chosen))
         )
     elif is_comment(names):
-        names = _commented_names(FirstRows(rows), names) or names
-    if names is not None:
-        return _header_at(names, rows, found=chosen is None)
-    first_rows = FirstRows(rows)
-    if chosen == NO_HEADER:
-        return Header(
-            NO_HEADER, ("",) * first_rows.width, rows[0].line, first_rows.value_columns, ()
-        )
-    first = next((row for row in rows if _starts_data(first_rows, row)), rows[0])
-    notes = [
-        *_skipped_above(rows, first),
-        say("No header was found, so the columns are numbered. If one is there, choose its row."),
-    ]
-    return Header(
-        NO_HEADER, ("",) * first_rows.width, first.line, first_rows.value_columns, tuple(notes)
+        names = commented_names(first_rows, names) or names
+    return _no_header(first_rows, options) if names is None else _header_at(names, rows, options)
+
+
+def _no_header(first_rows: FirstRows, options: ReadOptions) -> Header:
+    rows = first_rows.rows
+    starts = (
+        row for row in rows if _starts_data(first_rows, row) or row.line in options.keep_lines
     )
+    first = next(starts, rows[0])
+    message = say(
+        "No header was found, so the columns are numbered. If one is there, choose its row."
+    )
+    notes = (
+        *_skipped_above(rows, first),
+        noted(message, header_on(first.line), None, [first.line]),
+    )
+    return Header(NO_HEADER, ("",) * first_rows.width, first.line, first_rows.value_columns, notes)
+
+
+def header_on(line: int) -> Offer:
+    return offer(say("Take line {line} as the header", line=str(line)), header_row=line)
+
+
+def as_data(lines: Collection[int]) -> Offer:
+    label = say_count("Read {count} line as data", "Read {count} lines as data", len(lines))
+    return offer(label, keep_lines=tuple(lines))
 
 
 def _starts_data(first_rows: FirstRows, row: Record) -> bool:
-    return first_rows.is_data(row) or not any(map(is_word, row.cells))
+    return first_rows.is_data(row) or not first_rows.count_words(row.cells)
 
 
 def _has_any(row: Record, known_names: Collection[str]) -> bool:
     return bool(known_names) and any(fold(cell) in known_names for cell in row.cells)
 
 
-def _find_names(first_rows: FirstRows) -> Record | None:
+def _numbered_names(first_rows: FirstRows) -> Record | None:
+    """Years that repeat under groups, where the groups are too sparse to pass for names."""
     rows = first_rows.rows
-    if not first_rows.value_columns:
-        wide = [row for row in rows if first_rows.is_wide(row)]
-        return next((row for row in wide if not is_comment(row)), rows[0])
-    start = _first_data_row(first_rows)
-    above = [row for row in rows[:start] if first_rows.is_names(row)]
-    plain = [row for row in above if not is_comment(row)]
-    if start < len(rows):
-        first = rows[start]
-        headed = bool(plain) and len(filled_cells(plain[-1])) >= len(filled_cells(first)) - 1
-        headed = headed and len(set(filled_cells(plain[-1]))) == len(filled_cells(plain[-1]))
-        if not headed and first_rows.is_numbered_names(first):
-            return first
-        if not plain and not above and any(map(is_word, first_rows.over_values(first))):
-            return first
-    if not plain:
-        return _commented_names(first_rows, rows[start - 1]) if start else None
-    # A first row of data with a stray word is wordy too, but it also has values.
-    pure = [r for r in plain if all(map(is_year, filter(is_value, first_rows.over_values(r))))]
-    plain = pure or plain
-    names = plain[-1]
-    for upper in reversed(plain[:-1]):
-        if upper.line + upper.span == names.line and _describes(first_rows, names, upper):
-            names = upper
-    return names
+    at = next((at for at, row in enumerate(rows[:-1]) if first_rows.is_data(row)), None)
+    if at is None:
+        return None
+    above = next(iter(groups_above(rows[at], rows)), None)
+    data = FirstRows(rows[at + 1 :], first_rows.grammar)
+    return rows[at] if is_heading(rows[at], above, data) else None
 
 
-def _first_data_row(first_rows: FirstRows) -> int:
-    """The first row of values that is not just a detail above a later header."""
-    rows = first_rows.rows
-    data = [at for at, row in enumerate(rows) if first_rows.is_data(row)]
-    if not data:
-        return len(rows)
-    earlier = [row.cells for row in rows[: data[0]] if first_rows.is_names(row)]
-    for count, (before, at) in enumerate(pairwise(data[: SHORTEST_TABLE + 1]), 1):
-        names = rows[at - 1]
-        if at - 1 == before or not first_rows.is_names(names) or names.cells in earlier:
-            continue
-        set_apart = names.line > rows[at - 2].line + rows[at - 2].span
-        keyed = is_word(rows[before].cells[0]) and first_rows.filled <= 3
-        if not earlier or (set_apart and keyed and count < SHORTEST_TABLE):
-            return at
-    return data[0]
-
-
-def _commented_names(first_rows: FirstRows, row: Record) -> Record | None:
-    """The header as numpy writes it, after a #."""
-    cells = row.cells
-    if not is_comment(row):
-        # Too few names for the rows: refused later, with the likely cause.
-        return (
-            row if 1 < len(cells) == len(filled_cells(row)) and all(map(is_word, cells)) else None
-        )
-    if len(cells) == first_rows.width + 1 and COMMENT.fullmatch(cells[0]):
-        cells = cells[1:]
-    elif cells[0] not in ("#", "%") and not cells[0].startswith(("# of ", "% ")):
-        cells = [COMMENT.sub("", cells[0], count=1), *cells[1:]]
-    names = row._replace(cells=cells)
-    return names if len(cells) == first_rows.width and first_rows.is_names(names) else None
-
-
-def _describes(first_rows: FirstRows, lower: Record, upper: Record) -> bool:
-    """Whether the upper of two rows of words holds the names, and the lower one units or notes."""
-    names = filled_cells(upper)
-    if len(set(names)) < len(names) or len(names) < len(filled_cells(lower)):
-        return False
-    cells = filled_cells(lower)
-    some_units = any(map(_UNIT.fullmatch, cells)) or len(set(cells)) < len(names)
-    has_labels = len(first_rows.value_columns) < first_rows.filled
-    return _is_units(lower) or (some_units and first_rows.filled > 2) or has_labels
-
-
-def _is_units(row: Record) -> bool:
-    cells = filled_cells(row)
-    return sum(map(bool, map(_UNIT.fullmatch, cells))) > len(cells) / 2
-
-
-def _header_at(names: Record, rows: list[Record], *, found: bool) -> Header:
+def _header_at(names: Record, rows: list[Record], options: ReadOptions) -> Header:
+    found, grammar = options.header_row is None, Grammar.of(options)
     below = [row for row in rows if row.line > names.line]
-    notes = _skipped_above(rows, names) if found else []
-    titles, first_line = names.cells, names.line + names.span
+    titles, used, first_line = names.cells, [names], names.line + names.span
     if not below:
-        return Header(names.line, tuple(titles), first_line, (), ())
-    first_rows = FirstRows(below)
-    for row in below[: min(3, len(below) - 1)]:
-        if not (is_rule(row) or _is_subheading(first_rows, row)):
-            break
-        first_line = row.line + row.span
-        if not is_rule(row):
-            notes.append(
-                say(
-                    "Line {line} has units or labels, not values, and was skipped.",
-                    line=str(row.line),
-                )
-            )
-    if found and any(map(is_value, first_rows.over_values(names))):
-        notes.append(
-            say(
-                "Line {line} was read as the header. If it is data, set the header row to 0.",
-                line=str(names.line),
-            )
-        )
+        return Header(names.line, tuple(titles), first_line)
+    if not options.first_edition:
+        below = _without_remarks(below, len(titles), grammar)
+    first_rows = FirstRows(below, grammar)
+    lower, numbered = _rows_under(names, first_rows, options)
+    if lower:
+        first_line = lower[-1].line + lower[-1].span
+    worded = [row for row in lower if not is_rule(row) and row not in numbered]
     extents = sorted(map(extent, first_rows.typical))
-    if extents[len(extents) // 2] > len(titles):
+    short = extents[len(extents) // 2] > len(titles)
+    if not options.first_edition and not short:
+        titles, used = join_titles(names, worded + groups_above(names, rows), numbered, first_rows)
+    notes: list[Message] = [*(_skipped_above(rows, used[0]) if found else ())]
+    notes += [_units_note(row) for row in worded if row not in used]
+    if len(used) > 1:
+        notes.append(_joined_note(names, used))
+    elif found and first_rows.count_values(first_rows.over_values(names)):
+        message = say(
+            "Line {line} was read as the header. If it is data, set the header row to 0.",
+            line=str(names.line),
+        )
+        other = offer(say("Read with no header"), header_row=NO_HEADER)
+        notes.append(noted(message, other, None, [names.line]))
+    if short:
         notes.append(_row_names_note(names, first_rows))
         titles = ["", *titles]
     titles = titles + [""] * (0 if extents[-1] > len(titles) else first_rows.width - len(titles))
-    value_columns = tuple(column for column in first_rows.value_columns if column < len(titles))
-    return Header(names.line, tuple(titles), first_line, value_columns, tuple(notes))
+    return Header(
+        line=names.line,
+        titles=tuple(titles),
+        first_line=first_line,
+        value_columns=tuple(column for column in first_rows.value_columns if column < len(titles)),
+        notes=tuple(notes),
+        lines=tuple(row.line for row in used),
+        written=("",) * short + tuple(names.cells),
+    )
+
+
+def _without_remarks(rows: list[Record], width: int, grammar: Grammar) -> list[Record]:
+    """Where the rows that fit end in a value, words past it are a remark."""
+    ends = [row.cells[-1] for row in rows if len(row.cells) == width]
+    if sum(map(grammar.is_value, ends)) <= sum(map(grammar.is_word, ends)):
+        return rows
+    return [
+        row._replace(cells=row.cells[:width]) if ends_in_remark(row.cells, width, grammar) else row
+        for row in rows
+    ]
+
+
+def ends_in_remark(cells: list[str], width: int, grammar: Grammar) -> bool:
+    if len(cells) <= width or grammar.is_word(cells[width - 1]):
+        return False
+    first = next(filter(str.strip, cells[width:]), "")
+    return grammar.is_word(first) or first.strip() == "*"
+
+
+def _rows_under(
+    names: Record, first_rows: FirstRows, options: ReadOptions
+) -> tuple[list[Record], list[Record]]:
+    """Those between the names and the data, and the ones among them that hold years or the like."""
+    rows, lower, numbered = first_rows.rows, list[Record](), list[Record]()
+    for at, row in enumerate(rows[: min(MOST_ROWS, len(rows) - 1)]):
+        if row.line in options.keep_lines:
+            break
+        if not (is_rule(row) or _is_subheading(first_rows, row)):
+            above = next((each for each in lower[::-1] if not is_rule(each)), names)
+            data = FirstRows(rows[at + 1 : at + 1 + STUDIED_ROWS], first_rows.grammar)
+            if options.first_edition or not is_heading(row, above, data):
+                break
+            if data.count_values(row.cells) > data.count_words(data.over_values(row)):
+                numbered += [] if is_scale(row) else [row]
+        lower.append(row)
+    return lower, numbered
 
 
 def _is_subheading(first_rows: FirstRows, row: Record) -> bool:
     """Words over the columns of values, and no gap marked as data would mark it."""
     cells = first_rows.over_values(row)
-    if any(map(is_value, row.cells)) or is_comment(row) or not any(map(is_word, cells)):
+    if first_rows.count_values(row.cells) or is_comment(row) or not first_rows.count_words(cells):
         return False
-    no_gaps = all(form_of(cell) is not Sign.MISSING for cell in cells)
+    no_gaps = all(first_rows.grammar.form_of(cell) is not Sign.MISSING for cell in cells)
     no_labels = len(cells) == len(filled_cells(row)) and first_rows.width > 1
-    return _is_units(row) or (no_gaps and (len(cells) > 1 or no_labels))
+    return is_units(row) or (no_gaps and (len(cells) > 1 or no_labels))
+
+
+def _units_note(row: Record) -> Note:
+    message = say(
+        "Line {line} has units or labels, not values, and was skipped.", line=str(row.line)
+    )
+    return noted(message, as_data([row.line]), None, [row.line])
+
+
+def _joined_note(names: Record, used: list[Record]) -> Note:
+    lines = tuple(row.line for row in used)
+    message = say(
+        "The header has several rows, so the names were joined from lines {lines}.", lines=lines
+    )
+    other = as_data(lines[-1:]) if lines[-1] > names.line else header_on(names.line)
+    return noted(message, other, None, lines)
 
 
 def _row_names_note(names: Record, first_rows: FirstRows) -> Message:
     """R writes no title over its row names. Any other surplus of cells would shift the columns."""
     labels = [row.cells[0] for row in first_rows.typical]
     counted = labels[0] in ("0", "1") and all(label.isdecimal() for label in labels)
-    distinct = len(set(labels)) == len(labels) and (counted or not any(map(is_value, labels)))
+    distinct = len(set(labels)) == len(labels) and (counted or not first_rows.count_values(labels))
     if not distinct or max(map(extent, first_rows.typical)) != len(names.cells) + 1:
         row = max(first_rows.typical, key=extent)
         raise UserError(
@@ -224,11 +243,11 @@ def _row_names_note(names: Record, first_rows: FirstRows) -> Message:
 
 
 def _skipped_above(rows: list[Record], start: Record) -> list[Message]:
-    count = sum(row.line < start.line for row in rows)
+    above = [row.line for row in rows if row.line < start.line]
     note = say_count(
         "Skipped {count} line above the table, which starts on line {line}.",
         "Skipped {count} lines above the table, which starts on line {line}.",
-        count,
+        len(above),
         line=str(start.line),
     )
-    return [note] if count else []
+    return [noted(note, header_on(above[-1]), None, above[:KEPT_LINES])] if above else []

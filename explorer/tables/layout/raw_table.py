@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from explorer.messages import Message, UserError, say
@@ -16,7 +16,9 @@ from explorer.tables.layout.header import Header, find_header
 from explorer.tables.layout.separator import SEPARATORS, choose_separator, declared_separator
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
+from explorer.tables.spec import ReadSpec
 from explorer.tables.table import fold
+from explorer.tables.values.forms import Grammar
 
 TOP_CHARS = 1 << 18
 TOP_LINES = 30  # at least, however wide they are
@@ -55,14 +57,7 @@ def open_raw_table(
     source: Source, options: ReadOptions, progress: Progress, *, rows: int | None = None
 ) -> RawTable:
     """With `rows`, only the start of the file has to be right."""
-    if size_of(source) > limits.MAX_FILE_BYTES:
-        raise UserError(
-            say(
-                "{name} is over the limit of {limit} MB.",
-                name=source.name,
-                limit=limits.MAX_FILE_BYTES // 10**6,
-            )
-        )
+    _check_size(source)
     contents = open_contents(source, options, progress, whole=rows is None)
     text, separator = contents.text, contents.separator or options.separator
     start = max(options.header_row or 1, 1)
@@ -76,13 +71,35 @@ def open_raw_table(
             )
         )
     known = {fold(name) for name in options.kinds if not name.strip().isdecimal()}
-    separator = choose_separator(lines, separator, known)
+    separator = choose_separator(lines, separator, known, Grammar.of(options))
     if start == 1 and declared_separator(lines[0]):
         lines[0] = ""
     records = _top_records(lines, start, separator, progress)
-    header = find_header(records, options.header_row, known)
+    header = find_header(records, options, known)
     sure = len(header.titles) > 1 or options.decimal
     return RawTable(text, separator, header, contents, () if sure else _unsplit_notes(records))
+
+
+def reopen_raw_table(source: Source, spec: ReadSpec, progress: Progress) -> RawTable:
+    """As the spec says, with no look at the rows."""
+    _check_size(source)
+    layout, options = spec.layout, spec.options
+    contents = open_contents(
+        source, replace(options, encoding=layout.encoding, sheet=layout.sheet), progress
+    )
+    header = Header(layout.header_row, spec.names, spec.rows.first_line, lines=spec.rows.header)
+    return RawTable(contents.text, spec.separator, header, replace(contents, notes=()), ())
+
+
+def _check_size(source: Source) -> None:
+    if size_of(source) > limits.MAX_FILE_BYTES:
+        raise UserError(
+            say(
+                "{name} is over the limit of {limit} MB.",
+                name=source.name,
+                limit=limits.MAX_FILE_BYTES // 10**6,
+            )
+        )
 
 
 def _unsplit_notes(records: list[Record]) -> tuple[Message, ...]:

@@ -9,7 +9,7 @@ from explorer.messages import UserError, say
 from explorer.tables.io.records import WIDE_SPACES, split_records
 from explorer.tables.options import ALIGNED_SPACES
 from explorer.tables.table import fold
-from explorer.tables.values.cells import is_value, is_word
+from explorer.tables.values.forms import Grammar
 
 SEPARATORS = (",", ";", "\t", "|")
 SAMPLE_LINES = 200
@@ -34,19 +34,21 @@ def declared_separator(first_line: str) -> str | None:
     return found[1] if found and found[1] != '"' else None
 
 
-def choose_separator(lines: list[str], chosen: str | None, known_names: Collection[str]) -> str:
+def choose_separator(
+    lines: list[str], chosen: str | None, known_names: Collection[str], grammar: Grammar
+) -> str:
     if chosen is not None and (len(chosen) != 1 or chosen in '"\r\n\0'):
         raise UserError(say("The separator must be one character, and not a quote or line end."))
     sample = _sample(lines)
     if chosen == ALIGNED_SPACES:
-        aligned = _aligned(sample)
+        aligned = _aligned(sample, grammar)
         return aligned.separator if aligned else chosen
     if chosen := chosen or declared_separator(lines[0]):
         return chosen
     unused = next((mark for mark in ",\t;|" if not any(mark in line for line in sample)), ",")
-    if _is_one_column(sample, spaced=len(lines) > 2 and not lines[1].strip()):
+    if _is_one_column(sample, grammar, spaced=len(lines) > 2 and not lines[1].strip()):
         return unused
-    delimited, aligned = _delimited(sample), _aligned(sample)
+    delimited, aligned = _delimited(sample, grammar), _aligned(sample, grammar)
     if delimited is None:
         if sample and fold(sample[0]) in known_names:
             return unused
@@ -71,13 +73,13 @@ def _sample(lines: list[str]) -> list[str]:
     return sample
 
 
-def _is_one_column(sample: list[str], *, spaced: bool) -> bool:
+def _is_one_column(sample: list[str], grammar: Grammar, *, spaced: bool) -> bool:
     """A lone name over values such as 1,5 or 31 Jan 2024, which only seem to be several cells."""
     if not sample or any(mark in sample[0] for mark in SEPARATORS):
         return False
     if spaced or "  " in sample[0].strip():  # a title, or aligned names
         return False
-    return len(sample) > 1 and not any(map(is_word, sample[1:]))
+    return len(sample) > 1 and not any(map(grammar.is_word, sample[1:]))
 
 
 def _is_aligned_table(sample: list[str], aligned: Split) -> bool:
@@ -88,7 +90,7 @@ def _is_aligned_table(sample: list[str], aligned: Split) -> bool:
     return aligned.values > 0 and not labels
 
 
-def _split(sample: list[str], separator: str) -> Split | None:
+def _split(sample: list[str], separator: str, grammar: Grammar) -> Split | None:
     rows = [record.cells for record in split_records(sample, 1, separator)]
     # Titles and footers have one cell, and may outnumber the rows of a short table.
     widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -96,15 +98,15 @@ def _split(sample: list[str], separator: str) -> Split | None:
         return None
     width = max(widths, key=lambda width: (widths[width], width))
     cells = [cell for row in rows if len(row) == width for cell in row[:50] if cell.strip()]
-    values = sum(map(is_value, cells)) / max(len(cells), 1)
+    values = sum(map(grammar.is_value, cells)) / max(len(cells), 1)
     if widths.total() <= len(rows) / 2 and (widths[width] < 2 or values == 0):
         return None
     return Split(separator, widths[width] / len(rows), values)
 
 
-def _delimited(sample: list[str]) -> Split | None:
+def _delimited(sample: list[str], grammar: Grammar) -> Split | None:
     present = [mark for mark in SEPARATORS if any(mark in line for line in sample)]
-    splits = [split for mark in present if (split := _split(sample, mark))]
+    splits = [split for mark in present if (split := _split(sample, mark, grammar))]
     best = max((split.agreement for split in splits), default=0.0)
     rivals = [split for split in splits if split.agreement >= 0.7 * best]
     # Cutting at decimal commas or inside names leaves scraps that are not values.
@@ -120,6 +122,8 @@ def _delimited(sample: list[str]) -> Split | None:
     return max(rivals, key=lambda split: (split.separator == found, split.agreement))
 
 
-def _aligned(sample: list[str]) -> Split | None:
-    splits = [split for gap in (ALIGNED_SPACES, WIDE_SPACES) if (split := _split(sample, gap))]
+def _aligned(sample: list[str], grammar: Grammar) -> Split | None:
+    splits = [
+        split for gap in (ALIGNED_SPACES, WIDE_SPACES) if (split := _split(sample, gap, grammar))
+    ]
     return max(splits, key=lambda split: (split.agreement, split.values), default=None)

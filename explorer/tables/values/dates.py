@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.tables.options import DateOrder
+from explorer.tables.values.numerals import Characters, whole_numbers
 
 CENTURY_PIVOT = 69  # as in POSIX: 68 is 2068 and 69 is 1969
 SERIAL_OF_1970 = 25569  # spreadsheets count days from the end of 1899
@@ -63,18 +64,14 @@ class DateForm:
         start, end = self.spans["year"]
         return end - start == 2
 
-    def parts(self, cells: list[str]) -> dict[str, Floats]:
-        # Cells of one shape are equally long, so their characters form a matrix.
-        # The low four bits are a digit's value, in ASCII and in full width alike.
-        digits = np.array(cells).view(np.uint32).reshape(len(cells), -1) & 0xF
+    def parts(self, characters: Characters) -> dict[str, Floats]:
         return {
-            part: digits[:, start:end] @ 10.0 ** np.arange(end - start - 1, -1, -1)
+            part: whole_numbers(characters[:, start:end])
             for part, (start, end) in self.spans.items()
         }
 
-    def values(self, cells: list[str], order: DateOrder) -> Floats:
-        parts = self.parts(cells)
-        year, ones = parts["year"], np.ones(len(cells))
+    def values(self, parts: dict[str, Floats], order: DateOrder) -> Floats:
+        year, ones = parts["year"], np.ones(len(parts["year"]))
         if self.short_year:
             year = year + np.where(year < CENTURY_PIVOT, 2000, 1900)
         month, day = parts.get("month", ones * (self.month or 1)), parts.get("day", ones)

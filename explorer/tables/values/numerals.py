@@ -3,14 +3,20 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.arrays import Flags, Floats
 from explorer.tables.options import DecimalMark
 
 MARKS: tuple[DecimalMark, ...] = (".", ",")
+EXACT_DIGITS = 15  # a float holds every whole number this long
 
+Characters = NDArray[np.unsignedinteger[Any]]  # a row for each cell
+
+_POWERS = np.array([float(10**power) for power in range(23)])  # all that are exact
 _CURRENCY = (
     r"[A-Z]{0,3}[$€£¥₹₩₽₺₪₫₱₦₴฿¢]|kr\.?|zł|Kč|Ft|Rs\.?|Rp\.?|Fr\.|S/\.?"
     r"|USD|EUR|GBP|BRL|JPY|CNY|INR|CHF|CAD|AUD|NZD|MXN|ARS|CLP|COP|SEK|NOK|DKK|PLN|CZK|ZAR|RUB"
@@ -42,34 +48,63 @@ def _digits_pattern(mark: str, other: str) -> re.Pattern[str]:
 _DIGITS = {".": _digits_pattern(".", ","), ",": _digits_pattern(",", ".")}
 
 
+def characters_of(cells: list[str]) -> Characters:
+    """Cells of one shape are equally long, so their characters form a matrix."""
+    text = "".join(cells)
+    if text.isascii():
+        return np.frombuffer(text.encode(), np.uint8).reshape(len(cells), -1)
+    return np.frombuffer(text.encode("utf-32-le", "replace"), "<u4").reshape(len(cells), -1)
+
+
+def whole_numbers(digits: Characters) -> Floats:
+    """The low four bits are a digit's value, in ASCII and in full width alike."""
+    return np.asarray((digits & 0xF) @ _POWERS[digits.shape[1] - 1 :: -1])
+
+
 @dataclass(frozen=True)
 class Numeral:
     """How to read every cell of one shape."""
 
-    digits: slice
+    start: int  # of the digits
+    digits: str  # their shape
     marks: tuple[DecimalMark, ...]  # the decimal marks under which it is a number
     ambiguous: str  # the mark in a shape like 1.234, which both read, differently
     negative: bool
     bracketed: bool
     symbol: str  # a currency or %
-    unit: str
+    unit: str  # or any other letters after the digits
     plain: bool  # nothing but a sign, digits and at most one mark
+    notated: bool = False  # it has one of the two below, or a suffix that may make it a label
+    footnote: str = ""
+    limit: bool = False  # as <0.5 is
 
-    def values(self, cells: list[str], mark: DecimalMark) -> Floats:
-        """NaN for cells that are no number under that decimal mark."""
+    def values(self, characters: Characters, mark: DecimalMark, power: int = 0) -> Floats:
+        """Times ten to that power. NaN for cells that are no number under that decimal mark."""
         if mark not in self.marks:
-            return np.full(len(cells), np.nan)
-        digits = unicodedata.normalize("NFKC", "|".join([cell[self.digits] for cell in cells]))
-        ignored = "'’ " + ("," if mark == "." else ".")
-        digits = digits.translate(str.maketrans(mark + "−–—‐‑‒", ".------", ignored))
-        values = np.fromiter(map(float, digits.split("|")), np.float64, len(cells))
+            return np.full(len(characters), np.nan)
+        places = [self.start + at for at, sign in enumerate(self.digits) if sign == "9"]
+        shift = power - self.digits.partition(mark)[2].count("9")
+        if len(places) > EXACT_DIGITS or abs(shift) >= len(_POWERS) or "e" in self.digits.lower():
+            with np.errstate(over="ignore"):
+                values = self._parsed(characters, mark) * 10.0**power
+        else:  # both sides are exact, so the one rounding is that of `float`
+            whole = whole_numbers(characters[:, places])
+            values = whole * _POWERS[shift] if shift > 0 else whole / _POWERS[-shift]
         if self.ambiguous not in ("", mark):
-            values[self.are_fractions(cells)] = np.nan
+            values[self.are_fractions(characters)] = np.nan
         return -values if self.negative else values
 
-    def are_fractions(self, cells: list[str]) -> Flags:
+    def _parsed(self, characters: Characters, mark: DecimalMark) -> Floats:
+        width = len(self.digits)
+        cells = characters[:, self.start : self.start + width].astype(np.uint32).view(f"U{width}")
+        digits = unicodedata.normalize("NFKC", "|".join(cells.ravel().tolist()))
+        ignored = "'’ " + ("," if mark == "." else ".")
+        digits = digits.translate(str.maketrans(mark + "−–—‐‑‒", ".------", ignored))
+        return np.fromiter(map(float, digits.split("|")), np.float64, len(characters))
+
+    def are_fractions(self, characters: Characters) -> Flags:
         """Of ambiguous cells: no one writes 0,512 for five hundred and twelve."""
-        return np.array([cell[self.digits.start] == "0" for cell in cells])
+        return np.asarray(characters[:, self.start] == ord("0"))
 
 
 def is_accounting_zero(shape: str) -> bool:
@@ -91,7 +126,8 @@ def numeral_of(shape: str) -> Numeral | None:
     if opened and unit:  # a remark such as "(12 rows)"
         return None
     return Numeral(
-        digits=slice(*found.span("digits")),
+        start=found.start("digits"),
+        digits=digits,
         marks=marks,
         ambiguous=digits[-4] if _AMBIGUOUS.fullmatch(digits) else "",
         negative=bool(opened) or signs == ["-"],

@@ -1,0 +1,102 @@
+"""What became of the rows that were not plain data, and the notes that say so."""
+
+from collections.abc import Iterator
+
+from explorer.messages import Message, say, say_count
+from explorer.tables.layout.header import as_data, header_on
+from explorer.tables.note import KEPT_LINES, Lines, noted, offer, quoted
+
+
+class RowLog:
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self.remarks: list[int] = []
+        self.misfits: list[int] = []
+        self.totals: dict[int, list[str]] = {}  # their cells, by line
+        self.short, self.broken, self.annotated = Lines(), Lines(), Lines()
+        self.next_table: int | None = None
+        self.undecodable_line: int | None = None
+
+    def skipped(self, last_line: int) -> tuple[tuple[int, int], ...]:
+        stretches: list[tuple[int, int]] = []
+        for line in sorted(line for line in self.remarks + self.misfits if line <= last_line):
+            follows = bool(stretches) and stretches[-1][1] == line - 1
+            stretches.append((stretches.pop()[0] if follows else line, line))
+        return tuple(stretches)
+
+    def notes(self) -> Iterator[Message]:
+        yield from self._left_out()
+        yield from self._flaws()
+        if self.next_table is not None:
+            message = say(
+                "Another table starts on line {line}; only the first was read. "
+                "To read that one, choose its header row.",
+                line=str(self.next_table),
+            )
+            yield noted(message, header_on(self.next_table), None, [self.next_table])
+        if self.undecodable_line is not None:
+            message = say(
+                "Line {line} has characters that could not be read. Try another encoding.",
+                line=str(self.undecodable_line),
+            )
+            yield noted(message, None, None, [self.undecodable_line])
+
+    def _left_out(self) -> Iterator[Message]:
+        if lines := _first(self.remarks):
+            message = say_count(
+                "Skipped {count} line of text that is not data: line {lines}.",
+                "Skipped {count} lines of text that are not data: lines {lines}.",
+                len(self.remarks),
+                lines=lines,
+            )
+            yield noted(message, as_data(self.remarks), None, lines)
+        if lines := _first([*self.totals]):
+            message = say_count(
+                "Left out {count} row of totals or averages: line {lines}.",
+                "Left out {count} rows of totals or averages: lines {lines}.",
+                len(self.totals),
+                lines=lines,
+            )
+            yield noted(message, offer(say("Keep as data"), keep_totals=True), None, lines)
+        if lines := _first(self.misfits):
+            message = say_count(
+                "Left out {count} row that does not have {width} cells: line {lines}. "
+                "Check the separator, and put quotes around values that contain it.",
+                "Left out {count} rows that do not have {width} cells: lines {lines}. "
+                "Check the separator, and put quotes around values that contain it.",
+                len(self.misfits),
+                width=self.width,
+                lines=lines,
+            )
+            yield noted(message, as_data(self.misfits), None, lines)
+
+    def _flaws(self) -> Iterator[Message]:
+        if self.annotated.count:
+            message = say_count(
+                "Ignored a remark at the end of {count} row: {texts} on line {lines}.",
+                "Ignored remarks at the end of {count} rows: {texts} on lines {lines}.",
+                self.annotated.count,
+                texts=quoted(self.annotated.texts),
+                lines=self.annotated.listed,
+            )
+            yield noted(message, None, None, self.annotated.listed)
+        if self.short.count:
+            message = say_count(
+                "{count} row is short, so its last cells are missing: line {lines}.",
+                "{count} rows are short, so their last cells are missing: lines {lines}.",
+                self.short.count,
+                lines=self.short.listed,
+            )
+            yield noted(message, None, None, self.short.listed)
+        if self.broken.count:
+            message = say_count(
+                "Ignored a quote that does not close in {count} row: line {lines}.",
+                "Ignored a quote that does not close in {count} rows: lines {lines}.",
+                self.broken.count,
+                lines=self.broken.listed,
+            )
+            yield noted(message, None, None, self.broken.listed)
+
+
+def _first(lines: list[int]) -> tuple[int, ...]:
+    return tuple(sorted(lines)[:KEPT_LINES])

@@ -1,0 +1,99 @@
+"""What a cell looks like.
+
+A cell's shape is its text with every digit turned into 9. A column of a million cells has a
+handful of shapes, so each is studied once and its cells are then read together.
+"""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from explorer.tables.options import ReadOptions
+from explorer.tables.values.dates import DateForm, date_form_of
+from explorer.tables.values.notations import notated_numeral_of
+from explorer.tables.values.numerals import Numeral, is_accounting_zero, numeral_of
+from explorer.tables.values.sixties import Sixties, sixties_of
+
+LONGEST_VALUE = 400  # 1e308 written out in full still fits
+
+
+class Sign(Enum):
+    """What a cell is when it is neither a number nor a date."""
+
+    BLANK = auto()
+    MISSING = auto()
+    NO_NUMBER = auto()  # missing among numbers, but a category among words, as "None" is
+    DASH = auto()
+    ZERO = auto()  # the accountant's "$ -"
+    NIL = auto()  # a mark that the user or the file's legend defines as 0
+    INFINITE = auto()
+    WORD = auto()
+
+
+Form = Numeral | DateForm | Sixties | Sign
+
+# One character for one, so that a position in the shape is a position in the cell.
+_TO_SHAPE = str.maketrans(
+    dict.fromkeys("0123456789０１２３４５６７８９", "9")
+    | dict.fromkeys("−–—‐‑‒－", "-")
+    | dict.fromkeys("\xa0\u202f\u2009", " ")
+    | {"．": ".", "，": ",", "％": "%"}
+)
+_MISSING = re.compile(
+    r"NA|na|(?i:n/a|n\.a\.?|[-+]?nan|null|<na>|\\N|\?+|\*\*+|###+|\.\.+|…|err:\d+"
+    r"|#(?:n/[ad]|nv|div/9!|[a-zà-ú]+[!?]|¡[a-z/9]+!))|NaT"
+)
+_NO_NUMBER = re.compile(r"none|nil|missing|unknown|na|n/?d|n\.d\.?|s/d|[.*:]|--+", re.IGNORECASE)
+_INFINITE = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """The spellings that count as values."""
+
+    notations: bool = True  # such as 12.3*, 1.2K and 1:05:30, which were words in the first edition
+
+    @staticmethod
+    def of(options: ReadOptions) -> "Grammar":
+        return Grammar(not options.first_edition)
+
+    def form_of(self, cell: str) -> Form:
+        cell = cell.strip()
+        if len(cell) > LONGEST_VALUE:
+            return Sign.WORD
+        return _form_of_shape(cell.translate(_TO_SHAPE), self.notations)
+
+    def is_value(self, cell: str) -> bool:
+        form = self.form_of(cell)
+        return form is Sign.ZERO or not isinstance(form, Sign)
+
+    def is_word(self, cell: str) -> bool:
+        return self.form_of(cell) is Sign.WORD
+
+
+@lru_cache(maxsize=20_000)
+def _form_of_shape(shape: str, notations: bool) -> Form:
+    if not shape:
+        return Sign.BLANK
+    if _MISSING.fullmatch(shape):
+        return Sign.MISSING
+    if "9" in shape:
+        # Long runs of blanks would make the patterns backtrack for seconds.
+        padded = len(shape) - len("".join(shape.split())) > 12
+        form = None if padded else date_form_of(shape) or numeral_of(shape)
+        if form is None and notations and not padded:
+            return sixties_of(shape) or notated_numeral_of(shape) or Sign.WORD
+        return form or Sign.WORD
+    if shape == "-":
+        return Sign.DASH
+    if is_accounting_zero(shape):
+        return Sign.ZERO
+    if _NO_NUMBER.fullmatch(shape):
+        return Sign.NO_NUMBER
+    return Sign.INFINITE if _INFINITE.fullmatch(shape) else Sign.WORD
+
+
+def is_missing(text: str) -> bool:
+    """Whether a trimmed cell is missing even among words."""
+    return not text or _MISSING.fullmatch(text.replace("0", "9")) is not None

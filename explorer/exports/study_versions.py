@@ -58,11 +58,13 @@ class SavedStudy:
     runs: tuple[SavedRun, ...]
     draws: tuple[SavedDraw, ...]
     view: Json
+    spec: Json | None = None  # what the reader made of `reading`
     title: str = ""
     instructions: str = ""
 
 
 def from_version_1(study: Json) -> Json:
-    """It kept no histories and no hold-outs, so they are made again."""
+    """It kept no histories and no hold-outs, so they are made again. Nor did it keep a spec."""
     runs = [run | {"history": None} for run in study["runs"]]
-    return study | {"runs": runs, "draws": [], "view": {"shown": study["shown"]}}
+    reading, view = study["reading"] | {"edition": 1}, {"shown": study["shown"]}
+    return study | {"runs": runs, "draws": [], "view": view, "reading": reading}

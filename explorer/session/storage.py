@@ -23,6 +23,7 @@ from explorer.study.handout import Handout
 from explorer.study.run import Run
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
+from explorer.tables.spec import ReadSpec
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ def save_study(path: Path, document: Document, view: ViewState) -> None:
         tuple(_saved_run(run, arrays) for run in document.runs),
         tuple(SavedDraw(*key, arrays.add(np.packbits(d.held))) for key, d in draws.items()),
         view.stored(),
+        spec={key: part for key, part in vars(document.table.spec).items() if key != "options"},
         title=document.handout.title,
         instructions=document.handout.instructions,
     )
@@ -81,7 +83,7 @@ def open_study(
     """`found` is where data that has moved now lies."""
     import msgspec
 
-    from explorer.tables.reader import read_table
+    from explorer.tables.rereading import read_as_saved
 
     contents = study_file.read_study(path)
     saved = contents.study
@@ -89,13 +91,15 @@ def open_study(
     if saved.data.path is not None:
         source = Source.of_file(study_file.locate(saved.data, path, found, stage(progress, 0, 0.1)))
     with STUDY_FORMAT.checking(path.name):
-        options = msgspec.convert(saved.reading, ReadOptions)
+        reading: ReadSpec | ReadOptions = msgspec.convert(saved.reading, ReadOptions)
+        if saved.spec is not None:
+            reading = msgspec.convert(saved.spec | {"options": saved.reading}, ReadSpec)
         selection = Selection.from_stored(saved.selection)
         settings = Settings.from_stored(saved.settings)
         handout = Handout(saved.title, saved.instructions)
         selections = [Selection.from_stored(kept.selection) for kept in saved.runs]
         draws = [_draw(kept, contents.arrays) for kept in saved.draws]
-    table = read_table(source, options, stage(progress, 0.1, 0.5))
+    table = read_as_saved(source, reading, stage(progress, 0.1, 0.5))
     if not {selection.target, *selection.features} <= {*table.names}:
         raise STUDY_FORMAT.damaged(path.name, say("it names columns that its data lacks"))
 

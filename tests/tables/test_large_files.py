@@ -106,7 +106,9 @@ class TestLateRows:
     def test_original_rows_line_up(self):
         table = read("Title\n" + long(',007,"1,5"', ",,\n# gap\n,8,NA", ",x,y") + "Total,1,2\n")
         rows = [row for chunk in original_rows(table) for row in chunk]
-        assert rows == [["007", "1,5"]] * ROWS + [["8", "NA"]] + [["007", "1,5"]] * ROWS + [["1", "2"]]
+        assert rows == [["007", "1,5"]] * ROWS + [["8", "NA"]] + [["007", "1,5"]] * ROWS + [
+            ["1", "2"]
+        ]
 
     def test_a_preview_reads_only_the_start(self, tmp_path, monkeypatch):
         monkeypatch.setattr(limits, "MAX_CELLS", 100)

@@ -12,6 +12,7 @@ from explorer.tables.table import Column
 from explorer.tables.values import date_notes, guard, number_notes, text_notes
 from explorer.tables.values.column_spec import Asked, Conventions
 from explorer.tables.values.evidence import Evidence
+from explorer.tables.values.forms import Grammar
 from explorer.tables.values.gatherer import Gatherer
 
 
@@ -60,7 +61,7 @@ class Finisher:
         spec = column.spec
         if column.kind is Kind.TEXT:
             if column.mixed:
-                yield text_notes.mixed_note(column, evidence, self.lines)
+                yield text_notes.mixed_note(column, evidence, self.lines, Grammar.of(self.options))
             yield from text_notes.level_notes(column, gatherer.levels)
             return
         if spec.spelled_dates:

@@ -49,10 +49,10 @@ def is_mixed(evidence: Evidence) -> bool:
     return evidence.filled - words >= max(words, 1)
 
 
-def mixed_note(column: Column, evidence: Evidence, lines: Ints) -> Note:
+def mixed_note(column: Column, evidence: Evidence, lines: Ints, grammar: Grammar) -> Note:
     name, unit = column.name, usual_unit(evidence)
     dates = evidence.dates > evidence.numbers
-    forms = [Grammar().form_of(level) for level in column.levels]
+    forms = [grammar.form_of(level) for level in column.levels]
     bounds = _cells(column, [isinstance(form, Numeral) and form.limit for form in forms], lines)
     odd = _cells(column, [not _fits(form, dates, unit) for form in forms], lines)
     if bounds.count > odd.count / 2:

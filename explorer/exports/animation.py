@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from textwrap import fill
 from typing import Any
@@ -11,12 +12,14 @@ from explorer.exports.images import draw_axes, draw_legend, draw_series, styled
 from explorer.progress import Progress, stage
 from explorer.study.charts.film import Charts, Scene, film, still_series, usual_charts
 from explorer.study.charts.palette import LIGHT, Ink, Palette
-from explorer.study.run import Moment
+from explorer.study.run import Moment, Run
 
 SIZE = 1280, 720
 _DPI = 100
 _FRAME_MS, _FIRST_MS, _LAST_MS = 70, 700, 2000
 _LAYOUT = "AB;AC"  # as in the window
+_KEY_LETTERS, _SWATCH_LETTERS = 80, 6
+_COLOURS = 255  # and one for “as in the frame before”
 _HEADER = 0.07  # of the height
 
 
@@ -26,27 +29,23 @@ def save_animation(
     progress: Progress,
     charts: Charts = usual_charts,
     palette: Palette = LIGHT,
+    rivals: Sequence[Run] = (),
 ) -> None:
     """The run from its start to `end`."""
     check_suffix(path, ".gif")
-    _save(film(end, charts, stage(progress, 0, 0.2)), path, stage(progress, 0.2, 1), palette)
+    scenes = film(end, charts, stage(progress, 0, 0.2), rivals)
+    _save(scenes, path, stage(progress, 0.2, 1), palette)
 
 
 def _save(scenes: Sequence[Scene], path: Path, progress: Progress, palette: Palette) -> None:
-    from PIL import Image
-
     with styled(palette, text_size=12):
         backdrop = _Backdrop(scenes, palette)
-        # One table of colours for every frame, or the still parts would shimmer.
-        sheet = Image.new("RGB", (SIZE[0], 2 * SIZE[1]))
-        for place, scene in enumerate((scenes[0], scenes[-1])):
-            sheet.paste(backdrop.picture(scene), (0, place * SIZE[1]))
-        colours = sheet.quantize(255, Image.Quantize.FASTOCTREE)
+        colours = _Colours(backdrop.picture(scenes[0]), backdrop.picture(scenes[-1]))
 
         def pictures() -> Iterator[Any]:
             for index, scene in enumerate(scenes):
                 progress(index / len(scenes))
-                yield backdrop.picture(scene).quantize(palette=colours, dither=Image.Dither.NONE)
+                yield colours.indexed(backdrop.picture(scene))
 
         frames = pictures()
         times = [_FIRST_MS, *[_FRAME_MS] * (len(scenes) - 2), _LAST_MS]
@@ -60,6 +59,32 @@ def _save(scenes: Sequence[Scene], path: Path, progress: Progress, palette: Pale
                 loop=0,
                 optimize=True,
             )
+
+
+class _Colours:
+    """One table for every frame, or the still parts would shimmer: the commonest colours.
+
+    Pillow matches by a channel's top six bits, so that is how they are looked up. Flat areas then
+    get their exact colour back, and white paper stays white on a slide.
+    """
+
+    def __init__(self, *pictures: Any) -> None:
+        from PIL import Image
+
+        counted = [each for picture in pictures for each in picture.getcolors(SIZE[0] * SIZE[1])]
+        exact: dict[bytes, bytes] = {}
+        for _count, colour in sorted(counted, reverse=True):
+            exact.setdefault(bytes(channel & 0xFC for channel in colour), bytes(colour))
+        self._exact = b"".join([*exact.values()][:_COLOURS])
+        self._table = Image.new("P", (1, 1))
+        self._table.putpalette(b"".join([*exact][:_COLOURS]))
+
+    def indexed(self, picture: Any) -> Any:
+        from PIL import Image
+
+        made = picture.quantize(palette=self._table, dither=Image.Dither.NONE)
+        made.putpalette(self._exact)
+        return made
 
 
 class _Backdrop:
@@ -82,21 +107,21 @@ class _Backdrop:
             bare = set(axes.get_children())
             named = draw_series(axes, chart, palette)
             series = _added(axes, bare)
-            corner = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
-            tight = {"handlelength": 1.4, "handletextpad": 0.4, "columnspacing": 0.9}
-            draw_legend(axes, named, ncols=4, fontsize=9, frameon=False, **corner, **tight)
-            if chart.caption:
-                below = {"xycoords": axes.xaxis.label, "ha": "center", "va": "top"}
-                muted = palette.colour(Ink.MUTED)
-                axes.annotate(fill(chart.caption, 80), (0.5, -0.2), size=9, color=muted, **below)
+            _draw_key(axes, named, chart.caption, palette)
             for artist in series:
                 artist.remove()
             draw_series(axes, replace(chart, series=chart.series[:still]), palette)
         self._canvas.draw()
         self._background = self._canvas.copy_from_bbox(figure.bbox)
         middle = 1 - _HEADER / 2
-        self._equation = figure.text(0.012, middle, "", size=15, weight="bold", va="center")
-        self._figures = figure.text(0.7, middle, "", size=13, va="center")
+        longest = max((scene.equation for scene in scenes), key=len)
+        self._equation = figure.text(0.012, middle, longest, size=15, weight="bold", va="center")
+        self._figures = figure.text(0, middle, scenes[-1].figures, size=13, va="center")
+        needed, taken = (
+            t.get_window_extent().width / SIZE[0] for t in (self._equation, self._figures)
+        )
+        self._figures.set_x(0.96 - taken)
+        self._equation.set_size(15 * min(1, (0.92 - taken) / needed))
 
     def picture(self, scene: Scene) -> Any:
         from PIL import Image
@@ -112,6 +137,32 @@ class _Backdrop:
             text.set_text(words)
             self._canvas.figure.draw_artist(text)
         return Image.frombuffer("RGBA", SIZE, self._canvas.buffer_rgba()).convert("RGB")
+
+
+def _draw_key(axes: Any, named: dict[str, Any], caption: str, palette: Palette) -> None:
+    """The legend and the caption, under the plot, where they hide no data."""
+    from matplotlib.transforms import offset_copy
+
+    widths = sorted((len(name) + _SWATCH_LETTERS for name in named), reverse=True)
+    columns = sum(total <= _KEY_LETTERS for total in accumulate(widths))
+    draw_legend(
+        axes,
+        named,
+        loc="upper left",
+        bbox_to_anchor=(0, 0),
+        bbox_transform=offset_copy(axes.transAxes, axes.figure, y=-39, units="points"),
+        ncols=max(1, columns),
+        title=fill(caption, _KEY_LETTERS),
+        title_fontsize=9,
+        fontsize=9,
+        labelcolor=palette.colour(Ink.MUTED),
+        alignment="left",
+        frameon=False,
+        borderpad=0,
+        borderaxespad=0,
+        handletextpad=0.4,
+        columnspacing=1,
+    )
 
 
 def _added(axes: Any, before: set[Any]) -> list[Any]:

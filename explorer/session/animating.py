@@ -26,10 +26,11 @@ def export_animation(session: Session) -> None:
     if study.moment is None:  # the session went on while the dialog was open
         return
     end, charts, palette = study.moment.run.end(), _on_show(study), session.host.palette()
+    rivals = [run for run in study.document.runs if run.races(end.run)]
 
     def work(progress: Progress) -> None:
         keep_input(path, end.run.dataset.table.source.path)
-        save_animation(end, path, progress, charts, palette)
+        save_animation(end, path, progress, charts, palette, rivals)
 
     write(session, work, say("Wrote {path}.", path=path))
 

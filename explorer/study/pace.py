@@ -60,9 +60,12 @@ class Pace:
         return self.epoch_at(self.share_at(epoch) + seconds / duration if duration else 1.0)
 
 
-def frames(run: Run, count: int, until: int | None = None) -> list[Moment]:
+def frames(
+    run: Run, count: int, until: int | None = None, rivals: Sequence[Run] = ()
+) -> list[Moment]:
     """A finished run as it plays, in even steps of time from its start to `until` or its end."""
-    pace, last = Pace([run.descent]), run.history.epoch if until is None else until
+    pace = Pace([each.descent for each in (run, *rivals)])
+    last = run.history.epoch if until is None else until
     shares = np.linspace(0, pace.share_at(last), count)[:-1]
     return [*(run.near(pace.epoch_at(share)) for share in shares), Moment(run, last)]
 

@@ -33,6 +33,7 @@ def test_the_line_swings_up_between_axes_that_hold_still(cli, houses, tmp_path):
     slopes = [*map(slope_of_line, frames)]
     assert len(frames) == 5 and abs(slopes[0]) < 0.01 and (np.diff(slopes) > 0).all()
     for frame in frames:
+        assert frame[0, 0].tolist() == [255, 255, 255]
         assert (frame[60:, :60] == frames[0][60:, :60]).all()
         assert (frame[-45:] == frames[0][-45:]).all()
 

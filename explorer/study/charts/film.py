@@ -14,7 +14,7 @@ from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.surface import natural_pair, plane_of, surface_chart
 from explorer.study.explain.coefficients import equation_at
 from explorer.study.pace import frames
-from explorer.study.run import Moment
+from explorer.study.run import Moment, Run
 
 FRAMES = 60
 THIRD_ASPECT = 1.9  # of the plotted area of the third chart
@@ -36,9 +36,11 @@ def usual_charts(moment: Moment) -> list[Chart]:
     return [fit_chart(moment), cost_chart(moment), surface]
 
 
-def film(end: Moment, charts: Charts, progress: Progress) -> list[Scene]:
-    """From the run's start to `end`."""
-    moments, drawn = frames(end.run, FRAMES, end.epoch), []
+def film(
+    end: Moment, charts: Charts, progress: Progress, rivals: Sequence[Run] = ()
+) -> list[Scene]:
+    """From the run's start to `end`, at the pace of its race with any `rivals`."""
+    moments, drawn = frames(end.run, FRAMES, end.epoch, rivals), []
     for index, moment in enumerate(moments):
         progress(index / len(moments))
         drawn.append(charts(moment))

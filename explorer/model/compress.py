@@ -83,24 +83,27 @@ def compress_parts(
     width = len(centre) + 1
     low, high = np.full((parts, width - 1), np.inf), np.full((parts, width - 1), -np.inf)
     Rs, counts, done = [np.empty((0, width))] * parts, [0] * parts, 0
-    room = np.empty(min(count, BLOCK_ROWS + width) * width)
+    room = np.empty(0)
     with block_threads(width):
         for part, which in blocks:
             progress(done / count)
             X, y = rows.take(which)
             R = Rs[part]
+            if len(room) < (len(R) + len(y)) * width:
+                room = np.empty(min(count, width + len(y) + 1) * width)
             stack = room[: (len(R) + len(y)) * width].reshape((-1, width), order="F")
             stack[: len(R)] = R
             block = stack[len(R) :]
             block[:, 0], block[:, 1:-1], block[:, -1] = 1.0, X, y
+            del X, y  # or two copies would be alive as the next is made
             values = block[:, 1:]
             np.minimum(low[part], values.min(axis=0), out=low[part])
             np.maximum(high[part], values.max(axis=0), out=high[part])
             _check_range(np.array([low[part], high[part]]))
             values -= centre
             Rs[part] = _triangle(stack)
-            counts[part] += len(y)
-            done += len(y)
+            counts[part] += len(block)
+            done += len(block)
     return tuple(_settled(counts[k], Rs[k], centre, low[k], high[k]) for k in range(parts))
 
 

@@ -135,6 +135,13 @@ class Problem:
         key = settings.scaling, settings.penalty, self.scheme(settings)
         return self._once(key, work)
 
+    def validated_rmse(self, settings: Settings, progress: Progress = unwatched) -> float:
+        """Of the exact answer at their λ. With K folds it needs no pass over the rows."""
+        if settings.lam == AUTO:
+            return float(self.curve(settings, progress).rmse.min())
+        validation = self.validation(settings, stage(progress, 0, 0.5))
+        return float(validation.curve(np.array([settings.lam]), stage(progress, 0.5, 1)).rmse[0])
+
     def _scheme_for(self, settings: Settings) -> Scheme:
         """Where no formula gives the error of a row left out, each row is a fold of its own."""
         scheme, penalty = self.scheme(settings), PENALTIES.get(_penalty_in_force(settings), Ridge)

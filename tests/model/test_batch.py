@@ -89,10 +89,10 @@ def test_extreme_features_give_the_same_predictions(scaling, scale, offset):
     ("settings", "X", "y", "cause"),
     [
         ({}, [[1], [np.nan]], [1, 2], "NaN"),
-        ({}, [[1], [2]], [1, np.inf], "NaN"),
-        ({}, [[1]], [1], "at least 2 rows"),
-        ({}, [[1], [2]], [1, 2, 3], "one value for each"),
-        ({}, [["a"], ["b"]], [1, 2], "arrays of numbers"),
+        ({}, [[1], [2]], [1, np.inf], "infinity"),
+        ({}, [[1]], [1], "minimum of 2"),
+        ({}, [[1], [2]], [1, 2, 3], "inconsistent numbers"),
+        ({}, [["a"], ["b"]], [1, 2], "convert string"),
         ({}, [[1], [2]], [1e300, 2e300], "squares them"),
         ({}, [[1], [2]], [1e-300, 2e-300], "squares them"),
         ({}, [[1e308], [-1e308]], [1, 2], "larger units"),
@@ -115,7 +115,7 @@ def test_bad_input_names_its_cause(settings, X, y, cause):
 def test_predict_checks_its_input():
     with pytest.raises(ValueError, match="fit before"):
         LinearRegression().predict([[1]])
-    with pytest.raises(ValueError, match="fitted on 2"):
+    with pytest.raises(ValueError, match="expecting 2"):
         LinearRegression().fit(HOUSES_X, HOUSES_Y).predict([[1]])
 
 

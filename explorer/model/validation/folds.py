@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.model.compress import Compressed, compress_parts, merged
+from explorer.model.compress import BLOCK_ROWS, Compressed, compress_parts, merged
 from explorer.model.rows import Rows
 from explorer.model.validation.scheme import Scheme
 from explorer.progress import Progress, unwatched
+
+_BLOCK_CELLS = 120_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +22,10 @@ class Folds:
 
     @staticmethod
     def of(rows: Rows, scheme: Scheme, progress: Progress = unwatched) -> "Folds":
-        return Folds(scheme, compress_parts(rows, scheme.blocks(), scheme.parts, progress))
+        width = rows.take(slice(1))[0].shape[1]
+        # A fold's rows are a copy, so wide ones come fewer at a time.
+        most = min(BLOCK_ROWS, max(_BLOCK_CELLS // width, 8 * width))
+        return Folds(scheme, compress_parts(rows, scheme.blocks(most), scheme.parts, progress))
 
     @property
     def held(self) -> tuple[Compressed, ...]:

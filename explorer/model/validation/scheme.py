@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Final, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.arrays import Ints
 from explorer.messages import UserError, say
@@ -56,29 +57,33 @@ class Scheme:
     def parts(self) -> int:
         return self.folds + self.forward
 
-    def blocks(self) -> Iterator[Block]:
-        """Every row once, in one sweep from the first to the last."""
-        return self._in_turn() if self.forward else self._dealt()
+    def blocks(self, most: int = BLOCK_ROWS) -> Iterator[Block]:
+        """Every row once, in one sweep from the first to the last, `most` at most at a time."""
+        return self._in_turn(most) if self.forward else self._dealt(most)
 
-    def _in_turn(self) -> Iterator[Block]:
+    def _in_turn(self, most: int) -> Iterator[Block]:
         size, first = self.rows // self.parts, 0
         for part in range(self.parts):
             end = self.rows - (self.folds - part) * size
-            for start in range(first, end, BLOCK_ROWS):
-                yield part, slice(start, min(end, start + BLOCK_ROWS))
+            for start in range(first, end, most):
+                yield part, slice(start, min(end, start + most))
             first = end
 
-    def _dealt(self) -> Iterator[Block]:
+    def _dealt(self, most: int) -> Iterator[Block]:
         """At random, so that no order or period of the rows lines up with the folds."""
         random, stretch = np.random.default_rng([self.seed, 3]), _STRETCH_ROWS
         stretch -= stretch % self.folds
-        hands: list[Ints] = []
+        pieces: list[tuple[int, NDArray[np.uint16]]] = []
         for first in range(0, self.rows, stretch):
             size = min(stretch, self.rows - first)
-            if size < stretch or not hands:
-                hands = np.array_split(random.permutation(size), self.folds)
-                for hand in hands:
-                    hand.sort()
-            for part, hand in enumerate(hands):
-                for start in range(0, len(hand), BLOCK_ROWS):
-                    yield part, hand[start : start + BLOCK_ROWS] + first
+            if size < stretch or not pieces:
+                deck = np.arange(size, dtype=np.uint16)
+                random.shuffle(deck)
+                pieces = [
+                    (part, piece)
+                    for part, hand in enumerate(np.array_split(deck, self.folds))
+                    if len(hand)
+                    for piece in np.array_split(np.sort(hand), -(-len(hand) // most))
+                ]
+            for part, piece in pieces:
+                yield part, piece.astype(np.int64) + first

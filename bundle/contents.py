@@ -16,6 +16,7 @@ NAME = "descent-explorer"
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "build" / "bundle"
 
+_FOR_PYTHON_ONLY = "scikit-learn"  # the estimator's, which a bundle cannot offer
 # readline is under the GPL, and nothing here prompts.
 _UNUSED_MODULES = ("readline", "tkinter", "PySide6.QtNetwork", "PySide6.QtTest")
 # Plugins that would bring GTK, QML or a network stack, and Qt's words in languages that we lack.
@@ -38,7 +39,8 @@ def dependencies() -> dict[str, metadata.Distribution]:
         for line in metadata.requires(waiting.pop()) or ():
             wanted = Requirement(line)
             name = canonicalize_name(wanted.name)
-            if name not in found and (not wanted.marker or wanted.marker.evaluate({"extra": ""})):
+            needed = not wanted.marker or wanted.marker.evaluate({"extra": ""})
+            if needed and name not in found and name != _FOR_PYTHON_ONLY:
                 found[name] = metadata.distribution(name)
                 waiting.append(name)
     return found

@@ -6,18 +6,17 @@ from explorer.cli.arguments import declared_in, reading_from
 from explorer.cli.terminal import progress_bar, show, show_grid, tell, tell_notes
 from explorer.exports.formats import export_model, format_for
 from explorer.exports.model_file import model_json
-from explorer.messages import _, say
+from explorer.messages import UserError, _, say
 from explorer.model.descent import Outcome
 from explorer.model.settings import Settings
 from explorer.progress import Progress
-from explorer.study.data.dataset import prepare
 from explorer.study.data.request import requested
 from explorer.study.data.selection import Selection
 from explorer.study.explain.coefficients import equation_at, metrics_grid, theta_grid
 from explorer.study.explain.statistics import diagnosis_of, statistics
 from explorer.study.explain.verdict import judge
 from explorer.study.predict.trained import TrainedModel, trained_model
-from explorer.study.run import Moment, Run
+from explorer.study.run import Moment, Run, prepared_run
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source
 
@@ -26,6 +25,8 @@ DIVERGED = 3
 
 def train(flags: argparse.Namespace) -> int:
     settings = Settings(**declared_in(flags, Settings))
+    if settings.conflict:
+        raise UserError(settings.conflict)
     if flags.out:
         format_for(flags.out, flags.file)
     with progress_bar(_("Reading")) as progress:
@@ -33,7 +34,7 @@ def train(flags: argparse.Namespace) -> int:
     asked = declared_in(flags, Selection)
     selection = requested(table, flags.target, flags.features, seed=settings.seed, **asked)
     with progress_bar(_("Preparing")) as progress:
-        run = Run(prepare(table, selection, progress), settings)
+        run = prepared_run(table, selection, settings, progress)
     tell_notes(run.dataset.notes)
     with progress_bar(_("Training")) as progress:
         _descend(run, flags.log_every, progress)

@@ -21,7 +21,7 @@ def command_words(moment: Moment) -> list[str]:
     words = ["train", str(table.source.path or table.source.name)]
     words += [*_flag("target", run.dataset.selection.target), "--features", *selection.features]
     settings = run.settings
-    if run.plan.forecast is None:  # its automatic α and decay depend on the epochs
+    if run.plan.alpha_limit is None:  # its automatic α and decay depend on the epochs
         settings = replace(settings, alpha=run.plan.rule.alpha, decay=run.plan.rule.decay)
     ended = moment == run.end() and run.outcome not in {None, Outcome.STOPPED}
     if settings.epochs != AUTO or not ended:

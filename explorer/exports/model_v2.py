@@ -16,6 +16,12 @@ from explorer.exports.versioned import Json
 class Training(v1.Training):
     alpha_limit: float | None  # type: ignore[assignment]  # an adaptive optimizer has none
     optimizer: str
+    penalty: str = "none"
+    lam: float = 0.0
+
+
+class Optimum(v1.Optimum):
+    std_errors: tuple[float | None, ...] | None  # type: ignore[assignment]  # under a penalty
 
 
 Transform = Literal["log", "sqrt", "inverse"]
@@ -40,9 +46,14 @@ class Scores(v1.Scores):
     original: "Scores | None" = None
 
 
+class Validated(Scores, kw_only=True):
+    folds: int | Literal["loo"]
+
+
 class Metrics(v1.Metrics):
     train: Scores
     holdout: Scores | None
+    cv: Validated | None = None
 
 
 class Shape(Struct, frozen=True):
@@ -70,6 +81,7 @@ class Span(Struct):
 
 class Model(v1.Model):
     terms: tuple[Term, ...]  # type: ignore[assignment]
+    optimum: Optimum
     training: Training
     metrics: Metrics
     shape: Shape = Shape()

@@ -59,7 +59,7 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
 def _settings(moment: Moment, model: TrainedModel) -> list[tuple[str, object]]:
     training, method = model.training, moment.run.plan.method
     start = STARTS[training.start] if isinstance(training.start, str) else _("a chosen θ")
-    limit = training.alpha_limit
+    limit, penalty = training.alpha_limit, moment.run.bowl.penalty
     rows: list[tuple[str, object]] = [
         (_("Training rows"), format_count(training.rows_used)),
         (_("Rows left out"), format_count(training.rows_dropped)),
@@ -80,6 +80,8 @@ def _settings(moment: Moment, model: TrainedModel) -> list[tuple[str, object]]:
         (training.rows_held_out, _("Hold-out"), held),
         ("batch_size" in method.options, _("Batch size"), format_count(training.batch_size)),
         ("shuffle" in method.options, _("Shuffle"), _("yes") if training.shuffle else _("no")),
+        (penalty, _("Penalty"), penalty and penalty.title),
+        (penalty, _("Strength λ"), format_number(training.lam)),
         (training.momentum, _("Momentum β"), format_number(training.momentum)),
         (training.decay, _("Decay of α"), format_number(training.decay)),
     ]

@@ -77,6 +77,7 @@ class Problem:
         if self._narrow:
             path.slopes(path.grid, stage(progress, 0.9, 1))
         self._known[self._readiness(settings)] = True
+        self._known[self._readiness(replace(settings, lam=1.0))] = True  # any λ that is given
 
     def lam(self, settings: Settings, progress: Progress = unwatched) -> float:
         if settings.penalty == NO_PENALTY:

@@ -186,7 +186,8 @@ class Playback:
         study, programme = self._study, waiting.programme
         if study.obstacle:
             self.stop()
-        elif dataset := study.preparation.dataset:
+        elif preview := study.preparation.preview:
+            dataset = preview.dataset
             field, naming = (study.document.settings, *programme.rivals), programme.naming
             runs = [
                 Run(dataset, settings, number, f"{number}: {naming(settings)}" if naming else "")

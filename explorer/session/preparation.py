@@ -3,17 +3,20 @@
 from functools import partial
 
 from explorer.messages import Message, UserError, say
+from explorer.model.settings import Settings
+from explorer.progress import Progress, stage
 from explorer.session.derived import Derived
 from explorer.session.document import Document
 from explorer.session.jobs import Jobs
 from explorer.study.data.dataset import Dataset, prepare_fully
-from explorer.study.run import Run
+from explorer.study.run import Run, planned_run
 
 
 class Preparation:
     def __init__(self, jobs: Jobs) -> None:
         self._rows: Derived[Dataset] = Derived(jobs, say("Preparing"))
-        self._planned: object = None
+        self._run: Derived[Run] = Derived(jobs, say("Working out the penalty"))
+        self._planned: tuple[Dataset | None, Settings] | None = None
         self._refusal: Message | None = None
         self.preview: Run | None = None  # the run that Train would start, at epoch 0
 
@@ -23,13 +26,13 @@ class Preparation:
 
     @property
     def pending(self) -> bool:
-        return self._rows.pending
+        return self._rows.pending or self._run.pending
 
     @property
     def obstacle(self) -> Message | None:
-        if self._rows.cancelled:
+        if self._rows.cancelled or self._run.cancelled:
             return say("Preparing was cancelled. Press Train to prepare again.")
-        return self._rows.refusal or self._refusal
+        return self._rows.refusal or self._run.refusal or self._refusal
 
     def follow(self, document: Document) -> None:
         """Quick where nothing has changed, so it is called after every edit and on every tick."""
@@ -43,16 +46,35 @@ class Preparation:
                 self._rows.want(key, partial(prepare_fully, *key, draws=draws))
         if self._planned != (self.dataset, document.settings):
             self._planned = self.dataset, document.settings
-            self.preview = self._refusal = None
-            try:
-                self.preview = Run(self.dataset, document.settings) if self.dataset else None
-            except UserError as error:
-                self._refusal = error.message
+            self._plan(*self._planned)
+        self.preview = self._run.value
 
     def resume(self, document: Document) -> None:
         if self._rows.cancelled:
             self._rows.forget()
-            self.follow(document)
+        if self._run.cancelled:
+            self._planned = None
+        self.follow(document)
 
     def close(self) -> None:
         self._rows.forget()
+        self._run.forget()
+
+    def _plan(self, dataset: Dataset | None, settings: Settings) -> None:
+        """At once where it can be, so that a slider's every move has its forecast."""
+        self._refusal = None
+        self._run.forget()
+        if dataset is None:
+            return
+        if not dataset.problem.is_quick(settings):
+            self._run.want(self._planned, partial(_slowly, dataset, settings))
+            return
+        try:
+            self._run.put(self._planned, Run(dataset, settings))
+        except UserError as error:
+            self._refusal = error.message
+
+
+def _slowly(dataset: Dataset, settings: Settings, progress: Progress) -> Run:
+    dataset.problem.prepare(settings, stage(progress, 0, 0.9))
+    return planned_run(dataset, settings, stage(progress, 0.9, 1))

@@ -37,14 +37,14 @@ def alpha_sweep(dataset: Dataset, settings: Settings) -> list[Settings]:
 def method_comparison(dataset: Dataset, settings: Settings) -> list[Settings]:
     """Each method at its own automatic α, from the same start, for the same number of epochs."""
     epochs = _noisy_epochs(dataset) if settings.epochs == AUTO else settings.epochs
-    batch = Settings(settings.scaling, epochs=epochs, start=settings.start, seed=settings.seed)
+    batch = replace(_untuned(settings), epochs=epochs)
     size = settings.batch_size or max(2, min(32, dataset.train.count // 4))
-    return [
-        batch,
+    others = [
         replace(batch, momentum=AUTO),
         replace(batch, method="minibatch", batch_size=size),
         replace(batch, method="sgd"),
     ]
+    return [batch, *(_possible(others) or [batch.changed(optimizer="nesterov")])]
 
 
 def race(dataset: Dataset, settings: Settings) -> list[Settings]:
@@ -52,12 +52,12 @@ def race(dataset: Dataset, settings: Settings) -> list[Settings]:
 
     Unless they are given, those are as many as plain descent needs, within bounds.
     """
-    batch = replace(settings.with_method("batch").changed(optimizer=PLAIN), **_UNTUNED)
+    batch = _untuned(settings)
     if settings.epochs == AUTO:
         least, most = _RACE_EPOCHS
         batch = replace(batch, epochs=max(least, min(most, make_plan(dataset, batch).epochs)))
     others = (batch.changed(optimizer=name) for name in OPTIMIZERS if name != PLAIN)
-    return [batch, replace(batch, momentum=AUTO), *others]
+    return _possible([batch, replace(batch, momentum=AUTO), *others])
 
 
 def by_rule(settings: Settings) -> Message:
@@ -72,6 +72,14 @@ def by_alpha(settings: Settings) -> Message:
 
 def by_method(settings: Settings) -> Message:
     return say("momentum") if settings.momentum else METHODS[settings.method].title
+
+
+def _untuned(settings: Settings) -> Settings:
+    return replace(settings.with_method("batch").changed(optimizer=PLAIN), **_UNTUNED)
+
+
+def _possible(runs: list[Settings]) -> list[Settings]:
+    return [settings for settings in runs if settings.conflict is None]
 
 
 def _noisy_epochs(dataset: Dataset) -> int:

@@ -13,11 +13,15 @@ from explorer.model.history import History
 from explorer.model.methods.base import Position
 from explorer.model.objective import Objective
 from explorer.model.optimizers import PLAIN
+from explorer.model.penalties import NO_PENALTY
 from explorer.model.plan import CONVERGED, Plan
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
 from explorer.model.updates import Updates, first_updates
-from explorer.study.data.dataset import Dataset
+from explorer.progress import Progress, stage, unwatched
+from explorer.study.data.dataset import Dataset, prepare
+from explorer.study.data.selection import Selection
+from explorer.tables.table import Table
 
 _GLIDING_EPOCHS = 128  # later ones pass too quickly for it to show
 OUTCOMES = {
@@ -29,8 +33,9 @@ OUTCOMES = {
 }
 
 
-def make_plan(dataset: Dataset, settings: Settings) -> Plan:
-    return Plan(dataset.bowl(settings.scaling), dataset.train.rows, settings)
+def make_plan(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Plan:
+    """Under a penalty the first can take long, as it may have λ to choose."""
+    return dataset.problem.plan(settings, progress)
 
 
 @dataclass(frozen=True)
@@ -51,8 +56,7 @@ class Run:
 
     @cached_property
     def holdout_cost(self) -> Objective | None:
-        held, scaling = self.dataset.holdout, self.dataset.bowl(self.settings.scaling).scaling
-        return Objective(held.compressed, scaling) if held else None
+        return _holdout_cost(self.dataset, self.settings)
 
     @property
     def plan(self) -> Plan:
@@ -76,13 +80,38 @@ class Run:
 
     @property
     def brief(self) -> str:
-        """For a chip: its name, or its number with the α that most often tells runs apart."""
+        """For a chip: its name, or its number with the λ or α that most often tells runs apart."""
         alpha = say("α {alpha}", alpha=format_number(self.plan.rule.alpha, 3))
-        return shortened(self.name, 20) or f"{self.number}: {alpha}"
+        return shortened(self.name, 20) or f"{self.number}: {self.describe_penalty() or alpha}"
+
+    @property
+    def optimum(self) -> Floats:
+        """Of many, the one that it ends at. Under a kink that is known only at the end."""
+        return self._final_optimum if self.outcome and not self.bowl.quadratic else self._optimum
 
     @cached_property
-    def optimum(self) -> Floats:
+    def _optimum(self) -> Floats:
         return self.bowl.optimum_near(self.plan.start.theta)
+
+    @cached_property
+    def _final_optimum(self) -> Floats:
+        return self.bowl.optimum_near(self.history.latest[1].theta)
+
+    @property
+    def cost_key(self) -> tuple[object, ...]:
+        """Equal where two runs' J can be compared. A penalty is on θ, so its scaling counts."""
+        penalty = self.bowl.penalty
+        return self.dataset.rows_key, penalty, penalty and self.settings.scaling
+
+    @property
+    def pinned(self) -> Settings:
+        """Its settings, with λ as it was chosen, so that a variation need not choose it again."""
+        return replace(self.settings, lam=self.bowl.lam) if self.bowl.penalty else self.settings
+
+    def describe_penalty(self) -> Message | None:
+        if (penalty := self.bowl.penalty) is None:
+            return None
+        return say("{penalty} λ {lam}", penalty=penalty.title, lam=format_number(self.bowl.lam, 3))
 
     def describe(self) -> Message:
         """Its settings in a few words."""
@@ -94,6 +123,8 @@ class Run:
         ]
         if self.settings.optimizer != PLAIN:
             parts.insert(0, rule.optimizer.title)
+        if penalty := self.describe_penalty():
+            parts.insert(0, penalty)
         if "batch_size" in self.plan.method.options:
             parts.append(say("{rows} rows a batch", rows=rule.batch_size))
         if rule.momentum:
@@ -132,6 +163,25 @@ class Run:
         return Moment(self, self.history.epoch)
 
 
+def prepared_run(table: Table, selection: Selection, settings: Settings, progress: Progress) -> Run:
+    """At epoch 0."""
+    share = 1.0 if settings.penalty == NO_PENALTY else 0.4
+    dataset = prepare(table, selection, stage(progress, 0, share))
+    return planned_run(dataset, settings, stage(progress, share, 1))
+
+
+def planned_run(dataset: Dataset, settings: Settings, progress: Progress) -> Run:
+    """`Run(dataset, settings)`, for a worker: it can be watched and cancelled."""
+    plan = make_plan(dataset, settings, progress)
+    return Run(dataset, settings, made=Descent(plan, _holdout_cost(dataset, settings)))
+
+
+def _holdout_cost(dataset: Dataset, settings: Settings) -> Objective | None:
+    """With no penalty, which says nothing of how well other rows are predicted."""
+    held, scaling = dataset.holdout, dataset.bowl(settings.scaling).scaling
+    return Objective(held.compressed, scaling) if held else None
+
+
 @dataclass(frozen=True)
 class Moment:
     run: Run
@@ -162,6 +212,11 @@ class Moment:
     @cached_property
     def cost(self) -> float:
         return self.run.bowl.cost(self.theta) if self.update or self.glide else self.position.cost
+
+    @property
+    def misfit(self) -> float:
+        """eᵀe / 2m: the cost less any penalty."""
+        return self.run.bowl.cost.misfit(self.theta) if self.run.bowl.penalty else self.cost
 
     @cached_property
     def coefficients(self) -> Floats:

@@ -40,6 +40,8 @@ class NumberField(Field):
         self.auto.setChecked(automatic)
         with_role(self.edit, "refused" if refused else "automatic" if automatic else "")
         shown = resolved if value in (AUTO, None) else value
+        if value is None and self.edit.hasFocus() and not self.edit.text():
+            return  # it has just been emptied, to type anew
         if refused or (not automatic and self._parse(self.edit.text()) == shown):
             return  # the user's own spelling stays
         text = shown or ""
@@ -50,6 +52,8 @@ class NumberField(Field):
 
     def _parse(self, text: str) -> object:
         """Text that is no number goes on as it is, to be refused in the setting's own words."""
+        if self._form.optional and not text.strip():
+            return None
         try:
             return self._form.parse(text)
         except UserError:

@@ -44,6 +44,10 @@ class Optimizer(ABC):
     @abstractmethod
     def explain(self, state: State, gradient: Floats) -> Working: ...
 
+    def explain_by_gradient(self, state: State, gradient: Floats) -> Working:
+        """The same in terms of g, for where a penalty adds to −Xᵀe / m."""
+        return self.explain(state, gradient)
+
     def proximal_step(self, penalty: Penalty, state: State, gradient: Floats) -> State:
         raise NotImplementedError
 

@@ -45,3 +45,10 @@ class Plain(Optimizer):
             {"β": self.beta},
             columns | {"βv": self.beta * state.velocity},
         )
+
+    def explain_by_gradient(self, state: State, gradient: Floats) -> Working:
+        columns = {"g": gradient, "−αg": -self.alpha * gradient}
+        if not self.beta:
+            return Working(("θ ← θ − αg",), {}, columns)
+        columns["βv"] = self.beta * state.velocity
+        return Working(("v ← βv − αg", "θ ← θ + v"), {"β": self.beta}, columns)

@@ -2,7 +2,8 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from explorer.messages import Message, UserError, say
 from explorer.model.bowl import Bowl
 from explorer.model.compress import Compressed, compress
 from explorer.model.least_squares import LeastSquares, solve
+from explorer.model.problem import Problem
 from explorer.model.scaling import SCALINGS
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data import notes
@@ -62,7 +64,6 @@ class Dataset:
     y: Floats  # by row of the table, on the fitted scale
     usable: Usable
     excluded: Ints  # the rows that were excluded by choice, and that a plot can place
-    _bowls: dict[str, Bowl] = field(default_factory=dict, repr=False)
 
     @property
     def rows_dropped(self) -> int:
@@ -77,10 +78,14 @@ class Dataset:
         """Those that gave a term; a text column with one value gives none."""
         return self.design.columns
 
+    @cached_property
+    def problem(self) -> Problem:
+        forward = self.selection.split == "last"
+        return Problem(self.train.rows, self.train.compressed, self.exact, forward)
+
     def bowl(self, scaling: str) -> Bowl:
-        if scaling not in self._bowls:
-            self._bowls[scaling] = Bowl(self.train.compressed, self.exact, scaling)
-        return self._bowls[scaling]
+        """With no penalty."""
+        return self.problem.bowl(scaling)
 
 
 def prepare(

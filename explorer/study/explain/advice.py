@@ -50,6 +50,9 @@ def alpha_scale(plan: Plan) -> AlphaScale:
         edges = (calm / 1000, calm / 10, calm, limit, limit * 4)
         fastest = tuning.fastest_alpha(plan.bowl, plan.start.theta, CONVERGED)
         return AlphaScale(zones, edges, None if rule.momentum else fastest, limit)
+    if not plan.bowl.quadratic:
+        zones = (say("slow"), say("good"), say("zigzag"), say("unsafe"))
+        return AlphaScale(zones, (calm / 1000, calm / 10, calm, limit, limit * 4), None, limit)
     zones = (say("slow"), say("good"), say("noisy"), say("unsafe"))
     return AlphaScale(zones, (calm / 500, calm / 5, calm * 1.5, limit, limit * 10), None, limit)
 
@@ -75,6 +78,10 @@ def forecast_sentence(plan: Plan) -> Message:
         return _exact_forecast(plan)
     if plan.past_limit:
         return say("May diverge: α is past the safe limit of {limit}.", limit=plan.alpha_limit)
+    if not plan.bowl.quadratic:
+        sentence = say("No exact forecast: the bowl has a crease wherever a θ is 0.")
+        until = say("Auto runs until θ arrives.")
+        return joined(sentence, until) if plan.open_ended else sentence
     sentence = say("No exact forecast: each update depends on the rows that it draws.")
     if plan.forecast is None:
         sentence = say(

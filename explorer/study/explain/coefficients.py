@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import _, format_number
+from explorer.messages import _, format_number, say
 from explorer.model.plan import SETTLED
 from explorer.model.scaling import RAW
+from explorer.model.validation.scheme import LEAVE_ONE_OUT
 from explorer.study.data.terms import symbol
 from explorer.study.explain.metrics import Metrics
 from explorer.study.run import Moment, Run
@@ -104,6 +105,9 @@ def theta_grid(moment: Moment) -> TextTable:
 def metrics_grid(metrics: Metrics, target: str) -> TextTable:
     unit = f" ({target})" if len(target) <= _UNIT_LETTERS else ""
     parts = [(_("training"), metrics.train), (_("hold-out"), metrics.holdout)]
+    if cv := metrics.cv:
+        folds = say("{count} folds", count=cv.folds)
+        parts.insert(1, (_("one left out") if cv.folds == LEAVE_ONE_OUT else str(folds), cv))
     return TextTable(
         (_("rows"), "R²", f"RMSE{unit}", f"MAE{unit}"),
         tuple(

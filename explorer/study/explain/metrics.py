@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.model.compress import BLOCK_ROWS
+from explorer.model.validation.scheme import LeaveOneOut
 from explorer.progress import Progress, stage
 from explorer.study.data.dataset import Part
 from explorer.study.data.terms import Design
@@ -28,10 +29,18 @@ class Scores:
         return self.original or self
 
 
+@dataclass(frozen=True, kw_only=True)
+class Validated(Scores):
+    """Of the exact answer, pooled over every out-of-fold error."""
+
+    folds: int | LeaveOneOut
+
+
 @dataclass(frozen=True)
 class Metrics:
     train: Scores
     holdout: Scores | None
+    cv: Validated | None = None
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -86,11 +95,13 @@ class _Errors:
             return None
         mae, squared, mean, square = (self._own / self._count).tolist()
         variance = square - mean * mean
-        return _finite(1 - squared / variance if variance > 0 else math.nan, squared**0.5, mae)
+        return finite_scores(
+            1 - squared / variance if variance > 0 else math.nan, squared**0.5, mae
+        )
 
 
 def training_r2(moment: Moment) -> float | None:
-    return _scores(moment.run.dataset.train, moment.cost, math.nan).r2
+    return _scores(moment.run.dataset.train, moment.misfit, math.nan).r2
 
 
 def _parts(moment: Moment) -> list[Part]:
@@ -100,7 +111,9 @@ def _parts(moment: Moment) -> list[Part]:
 
 def _metrics(moment: Moment, errors: list[_Errors]) -> Metrics:
     dataset, holdout_cost = moment.run.dataset, moment.run.holdout_cost
-    train = replace(_scores(dataset.train, moment.cost, errors[0].mae), original=errors[0].original)
+    train = replace(
+        _scores(dataset.train, moment.misfit, errors[0].mae), original=errors[0].original
+    )
     if dataset.holdout is None or holdout_cost is None:
         return Metrics(train, None)
     held = _scores(dataset.holdout, holdout_cost(moment.theta), errors[1].mae)
@@ -110,9 +123,9 @@ def _metrics(moment: Moment, errors: list[_Errors]) -> Metrics:
 def _scores(part: Part, cost: float, mae: float) -> Scores:
     rmse, data = math.sqrt(2 * cost), part.compressed
     ratio = rmse / float(data.deviation[-1]) if data.varies[-1] else math.nan
-    return _finite(1 - ratio * ratio, rmse, mae)
+    return finite_scores(1 - ratio * ratio, rmse, mae)
 
 
-def _finite(*figures: float) -> Scores:
+def finite_scores(*figures: float) -> Scores:
     r2, rmse, mae = (figure if math.isfinite(figure) else None for figure in figures)
     return Scores(r2, rmse, mae)

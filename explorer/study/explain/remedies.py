@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from explorer.messages import Message, format_number, joined, say, say_count
+from explorer.model.plan import MAX_AUTO_EPOCHS, Plan
 from explorer.model.scaling import RAW
 from explorer.model.settings import AUTO, MAX_EPOCHS, Settings
 from explorer.study.data.selection import Selection
@@ -34,7 +35,7 @@ def past_safe_limit(run: Run) -> Message:
 
 def safe_alpha(run: Run) -> Fix:
     settings = replace(run.settings, alpha=AUTO)
-    alpha = format_number(make_plan(run.dataset, settings).rule.alpha, 3)
+    alpha = format_number(_plan(run, settings).rule.alpha, 3)
     return Fix(say("Retry with α = {alpha}", alpha=alpha), settings)
 
 
@@ -44,6 +45,8 @@ def remedy(moment: Moment, distance: float) -> tuple[Message, Fix | None]:
         return say("At the limit itself, θ bounces for ever."), safe_alpha(run)
     if plan.past_limit:
         return past_safe_limit(run), safe_alpha(run)
+    if not plan.bowl.quadratic:
+        return _with_a_kink(moment)
     drift = plan.drift_distance(moment.epoch)
     if drift is None:
         return _without_theory(moment)
@@ -83,6 +86,29 @@ def _needs(moment: Moment, last: int, exactly: bool) -> tuple[Message, Fix | Non
     return needs, _go_on(moment, last)
 
 
+def _with_a_kink(moment: Moment) -> tuple[Message, Fix | None]:
+    """Below the safe limit it is sure to arrive, but nothing says when."""
+    if (last := next_arrival(moment)) is not None:
+        return _needs(moment, last, exactly=True)
+    run = moment.run
+    automatic = replace(run.settings, alpha=AUTO, epochs=AUTO)
+    if moment.epoch < MAX_AUTO_EPOCHS and _converges(run, automatic):
+        return _APPROACHING, Fix(say("Use the automatic α and epochs"), automatic)
+    return under_penalty(run)
+
+
+def under_penalty(run: Run) -> tuple[Message, Fix | None]:
+    """Another scaling changes what the penalty weighs, so a raw run alone is offered one."""
+    automatic = replace(run.settings.with_method("batch"), alpha=AUTO, epochs=AUTO)
+    nesterov = automatic.changed(optimizer="nesterov", momentum=AUTO)
+    if nesterov != run.settings and _converges(run, nesterov):
+        why = say("The bowl has a long, flat valley, and Nesterov's momentum crosses it faster.")
+        return why, Fix(say("Use Nesterov"), nesterov)
+    if automatic.scaling == RAW:
+        return _normalize(nesterov.rescaled("minmax"))
+    return say("Some features are nearly collinear: leave one out, or raise λ."), None
+
+
 def _without_theory(moment: Moment) -> tuple[Message, Fix | None]:
     """Judged by the course that the run has taken."""
     run, rule = moment.run, moment.run.plan.rule
@@ -113,6 +139,8 @@ def _without_theory(moment: Moment) -> tuple[Message, Fix | None]:
 
 def _another_road(run: Run, automatic: Settings) -> tuple[Message, Fix | None]:
     """Where an adaptive optimizer may never arrive, offer what theory vouches for."""
+    if run.bowl.penalty:
+        return under_penalty(run)
     if automatic.scaling == RAW and _converges(run, scaled := automatic.rescaled("minmax")):
         return _normalize(scaled)
     nesterov = automatic.changed(optimizer="nesterov").rescaled("zscore")
@@ -163,6 +191,8 @@ def _shortcut(run: Run) -> tuple[Message, Fix | None]:
         run, eased := replace(automatic, decay=AUTO)
     ):
         return say("α decays too fast."), Fix(say("Use the automatic decay"), eased)
+    if run.bowl.penalty:
+        return under_penalty(run)
     if automatic.scaling == RAW:
         return _normalize(automatic.rescaled("minmax"))
     if automatic.method != "batch" and _converges(run, batch := automatic.with_method("batch")):
@@ -179,4 +209,8 @@ def _shortcut(run: Run) -> tuple[Message, Fix | None]:
 
 
 def _converges(run: Run, settings: Settings) -> bool:
-    return make_plan(run.dataset, settings).has_time_to_converge
+    return _plan(run, settings).has_time_to_converge
+
+
+def _plan(run: Run, settings: Settings) -> Plan:
+    return make_plan(run.dataset, replace(settings, lam=run.pinned.lam))

@@ -7,7 +7,8 @@ import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import Message, _, format_number, say
-from explorer.model.optimizers.base import State
+from explorer.model.optimizers.base import Optimizer, State, Working
+from explorer.model.penalties.base import Penalty
 from explorer.model.scaling import RAW, SCALINGS
 from explorer.study.data.terms import symbol
 from explorer.study.explain.coefficients import TextTable, parameter_names
@@ -125,7 +126,15 @@ def _errors(moment: Moment, batch: _Batch) -> Step:
 def _cost(moment: Moment, batch: _Batch) -> list[Step]:
     m = moment.run.dataset.train.count
     squares = " + ".join(_cut([format_number(e * e) for e in batch.e], batch.size))
-    total = format_number(batch.squares if batch.size == m else 2 * m * moment.cost)
+    total = format_number(batch.squares if batch.size == m else 2 * m * moment.misfit)
+    formula, working = "J = eᵀe / 2m", f"{total} / (2 × {m})"
+    if penalty := moment.run.bowl.penalty:
+        lam, size = (
+            format_number(moment.run.bowl.lam),
+            format_number(penalty.size(moment.theta[1:]).item()),
+        )
+        formula = f"J = (eᵀe / 2 + λP) / m,   P = {penalty.formula},   j ≥ 1"
+        working = f"({total} / 2 + {lam} × {size}) / {m}"
     return [
         Step(
             say("Add up the squared errors (rows: {rows})", rows=batch.size),
@@ -134,8 +143,8 @@ def _cost(moment: Moment, batch: _Batch) -> list[Step]:
         ),
         Step(
             say("The cost, over all m = {rows} training rows", rows=m),
-            "J = eᵀe / 2m",
-            f"{total} / (2 × {m}) = {format_number(moment.cost)}",
+            formula,
+            f"{working} = {format_number(moment.cost)}",
         ),
     ]
 
@@ -149,7 +158,7 @@ def _update(moment: Moment, batch: _Batch) -> list[Step]:
     return [
         Step(
             say("Weigh the errors by each column: this points downhill"),
-            f"Xᵀe = −{count}∇J",
+            f"Xᵀe = −{count}∇{f'(eᵀe / 2{count})' if moment.run.bowl.penalty else 'J'}",
             "\n".join(_cut(pulls, len(batch.pull))),
         ),
         _step(moment, batch, count),
@@ -158,12 +167,17 @@ def _update(moment: Moment, batch: _Batch) -> list[Step]:
 
 def _step(moment: Moment, batch: _Batch, count: str) -> Step:
     """In the optimizer's own formulas. `count` is the symbol for the number of rows."""
-    optimizer = moment.run.plan.rule.optimizer_after(moment.epoch)
-    gradient = -batch.pull / batch.size
-    formulas, constants, parts = optimizer.explain(batch.state, gradient)
+    rule, penalty = moment.run.plan.rule, moment.run.bowl.penalty
+    optimizer, gradient = rule.optimizer_after(moment.epoch), -batch.pull / batch.size
+    if penalty:
+        gradient = gradient + penalty.gradient(moment.theta)
+        formulas, constants, parts = _penalized(optimizer, penalty, batch.state, gradient)
+    else:
+        formulas, constants, parts = optimizer.explain(batch.state, gradient)
     alpha = format_number(optimizer.alpha)
     if "g" in parts:
-        formulas = ("g = −Xᵀe / {m}", *formulas)
+        pull = f" + {penalty.gradient_formula}" if penalty and penalty.gradient_formula else ""
+        formulas = ("g = −Xᵀe / {m}" + pull, *formulas)
         first = f"α = {alpha},   {count} = {batch.size}"
     else:
         rate = format_number(optimizer.alpha / batch.size)
@@ -172,7 +186,7 @@ def _step(moment: Moment, batch: _Batch, count: str) -> Step:
     columns = {
         "θ": moment.theta,
         **{name.format(m=count): values for name, values in parts.items()},
-        _("new θ"): optimizer.step(batch.state, gradient).theta,
+        _("new θ"): rule.step_after(moment.epoch)(batch.state, gradient).theta,
     }
     names = parameter_names(moment.run)
     rows = [
@@ -182,10 +196,23 @@ def _step(moment: Moment, batch: _Batch, count: str) -> Step:
     if len(rows) < len(names):
         rows.append((_MORE,) * len(rows[0]))
     return Step(
-        say("Take the step"),
+        say("Take the step; the penalty spares θ₀") if penalty else say("Take the step"),
         ",   ".join(formulas).format(m=count),
         f"{first}\n{given}".strip(),
         TextTable((_("term"), *columns), tuple(rows)),
+    )
+
+
+def _penalized(optimizer: Optimizer, penalty: Penalty, state: State, gradient: Floats) -> Working:
+    weight = {"λ / m": penalty.weight}
+    if not penalty.kinked:
+        formulas, constants, parts = optimizer.explain_by_gradient(state, gradient)
+        return Working(formulas, constants | weight, parts)
+    z = state.theta - optimizer.alpha * gradient
+    return Working(
+        ("z = θ − αg", f"shrink(z) = {penalty.proximal_formula}", *optimizer.proximal_formulas),
+        ({"β": optimizer.beta} if optimizer.beta else {}) | weight,
+        {"g": gradient, "z": z, "shrink(z)": penalty.proximal(z, optimizer.alpha)},
     )
 
 

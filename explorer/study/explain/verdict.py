@@ -3,11 +3,19 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+import numpy as np
+
 from explorer.messages import Message, format_number, joined, say, say_count, shortened
 from explorer.model.descent import Outcome
-from explorer.model.plan import Plan
 from explorer.model.settings import AUTO
-from explorer.study.explain.remedies import Fix, past_safe_limit, remedy, safe_alpha, too_slow
+from explorer.study.explain.remedies import (
+    Fix,
+    past_safe_limit,
+    remedy,
+    safe_alpha,
+    too_slow,
+    under_penalty,
+)
 from explorer.study.run import Moment, Run
 
 __all__ = ["Fix", "Tone", "Verdict", "judge", "outlook", "progress"]
@@ -41,7 +49,7 @@ def judge(moment: Moment) -> Verdict:
         return Verdict(
             Tone.GOOD,
             say_count("Converged after {count} epoch.", "Converged after {count} epochs.", epochs),
-            _arrival(moment.run.plan, epochs),
+            _arrival(moment),
         )
     if outcome is Outcome.DIVERGED:
         return _diverged(moment.run)
@@ -87,6 +95,8 @@ def outlook(upcoming: Run) -> Verdict:
             say("This will not converge."),
             *too_slow(upcoming, plan.epochs_to_converge),
         )
+    if plan.open_ended and not (plan.past_limit or plan.has_time_to_converge):
+        return Verdict(Tone.WARNING, say("This may not converge."), *under_penalty(upcoming))
     ready = say("Press Train to watch θ descend from the start that the plots show.")
     return Verdict(Tone.NEUTRAL, say("Ready."), ready)
 
@@ -106,8 +116,18 @@ def progress(run: Run, playing: bool) -> Verdict:
     return Verdict(Tone.NEUTRAL, say("Training…") if playing else say("Paused."), detail)
 
 
-def _arrival(plan: Plan, epochs: int) -> Message:
+def _arrival(moment: Moment) -> Message:
+    plan, epochs = moment.run.plan, moment.epoch
     matches = say("θ matches the exact least-squares answer.")
+    if penalty := plan.bowl.penalty:
+        matches = say(
+            "θ matches the exact {penalty} answer for λ = {lam}.",
+            penalty=penalty.title,
+            lam=plan.bowl.lam,
+        )
+    if not plan.bowl.quadratic:
+        kept, terms = int(np.count_nonzero(moment.theta[1:])), len(moment.theta) - 1
+        return joined(matches, say("Terms kept: {kept} of {terms}.", kept=kept, terms=terms))
     needed = plan.epochs_to_converge if plan.rule.predictable else None
     if not needed or needed >= epochs:
         return matches

@@ -11,6 +11,7 @@ from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.terms import Design, Term
 from explorer.study.explain.metrics import Metrics, exact_metrics, quick_metrics
 from explorer.study.explain.statistics import diagnosis_of
+from explorer.study.explain.validated import cross_validate
 from explorer.study.explain.verdict import judge
 from explorer.study.run import Moment
 from explorer.tables.options import DateOrder, DecimalMark
@@ -30,7 +31,7 @@ class ScalingRecord:
 class Optimum:
     intercept: float
     coefficients: Numbers
-    std_errors: tuple[float | None, ...]
+    std_errors: tuple[float | None, ...] | None  # None under a penalty
     cost: float
     robust_std_errors: tuple[float | None, ...] | None = None  # where the rows were looked at
 
@@ -57,6 +58,8 @@ class Training:
     shuffle: bool
     decay: float
     optimizer: str
+    penalty: str
+    lam: float
 
 
 @dataclass(frozen=True)
@@ -136,14 +139,18 @@ class TrainedModel:
 
 
 def trained_model(moment: Moment, progress: Progress = unwatched) -> TrainedModel:
-    """The model at the end of the moment's epoch. It reads the rows, for MAE and HC3."""
+    """The model at the end of the moment's epoch. It reads the rows, for MAE, folds and HC3."""
     moment = Moment(moment.run, moment.epoch)
     if moment.outcome is Outcome.DIVERGED:
         raise UserError(say("This run diverged, so it has no model to export. Lower α and retry."))
-    model = _model(moment, exact_metrics(moment, stage(progress, 0, 0.3)))
-    if moment.run.bowl.penalty:
+    run, metrics = moment.run, exact_metrics(moment, stage(progress, 0, 0.2))
+    if run.settings.validates:
+        validated = cross_validate(run.dataset, run.pinned, stage(progress, 0.2, 0.6))
+        metrics = replace(metrics, cv=validated.scores)
+    model = _model(moment, metrics)
+    if run.bowl.penalty:
         return model
-    found = diagnosis_of(moment.run.dataset, stage(progress, 0.3, 1))
+    found = diagnosis_of(run.dataset, stage(progress, 0.6, 1))
     robust = _defined(found.robust_std_errors) if found else (None,) * len(model.theta)
     return replace(model, optimum=replace(model.optimum, robust_std_errors=robust))
 
@@ -158,7 +165,7 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
     data, scaling = dataset.train.compressed, run.bowl.scaling
     layout, features = dataset.table.layout, {*dataset.features}
     marks = {column.decimal for column in dataset.table.columns if column.name in features}
-    exact = scaling.unscale(run.optimum)
+    exact, plain = scaling.unscale(run.optimum), run.bowl.penalty is None
     notes = list(dataset.notes)
     if moment.outcome is not Outcome.CONVERGED:
         notes.append(judge(moment).sentence)
@@ -173,14 +180,14 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
         optimum=Optimum(
             float(exact[0]),
             _numbers(exact[1:]),
-            _defined(infer(data, dataset.exact, exact).std_errors),
+            _defined(infer(data, dataset.exact, exact).std_errors) if plain else None,
             run.bowl.lowest_cost,
         ),
         training=_training(moment),
         metrics=metrics,
         notes=tuple(note.english for note in notes),
         ranges=Ranges(*(_numbers(values[:-1]) for values in (data.low, data.high, data.mean))),
-        interval=_interval(Uncertainty.of(data, dataset.exact)),
+        interval=_interval(Uncertainty.of(data, dataset.exact)) if plain else None,
         reading=Reading(
             "," if "," in marks else ".", layout.date_order, dataset.table.options.missing
         ),
@@ -212,6 +219,8 @@ def _training(moment: Moment) -> Training:
         shuffle=rule.shuffle,
         decay=rule.decay,
         optimizer=settings.optimizer,
+        penalty=settings.penalty,
+        lam=run.bowl.lam,
     )
 
 

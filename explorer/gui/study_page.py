@@ -65,6 +65,7 @@ class StudyPage(View):
         sidebar = scrolling(side)
         sidebar.setMinimumWidth(min(_WIDEST_SIDE, self.fontMetrics().horizontalAdvance("0") * 38))
         self._side = holding(above := column(sidebar, gap=6))
+        above.setStretch(0, 1)
         self.setLayout(row(Splitter("side", ACROSS, {self._side: 1, holding(results): 99})))
         above.insertWidget(0, HandoutCard(driver))
         above.insertWidget(0, lesson := LessonCard(driver))

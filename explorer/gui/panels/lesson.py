@@ -49,7 +49,9 @@ class LessonCard(View):
         for tab in self.steps:
             tab.setCheckable(True)
             tab.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.question, self.goal, self.feedback = (label(wrap=True) for _each in range(3))
+        self.question, self.goal = label(wrap=True), label(wrap=True)
+        self.feedback = label(role="unmet", wrap=True)
+        self.feedback.setMargin(4)
         self.judgement, self.why = label(role="title", wrap=True), label(wrap=True)
         self.options = [QRadioButton() for _each in range(_MOST_OPTIONS)]
         self._group = QButtonGroup(self)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +11,6 @@ from explorer.tables.assembly import assemble
 from explorer.tables.io.blocks import read_blocks
 from explorer.tables.io.formats import format_of
 from explorer.tables.io.text import stamp_of
-from explorer.tables.io.workbook import is_workbook, read_sheet
 from explorer.tables.layout.raw_table import open_raw_table, reopen_raw_table
 from explorer.tables.options import ReadOptions
 from explorer.tables.passes import guessing_scan, settled_scan
@@ -58,14 +56,10 @@ def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[list
     source = table.source
     with _refusing(source):
         _check_unchanged(source, table.stamp)
-        options = replace(table.options, encoding=table.layout.encoding)
         raw_table = reopen_raw_table(source, table.spec, lambda _: progress(0.0))
-        text = raw_table.text
-        if raw_table.sheet and is_workbook(source) and not source.name.endswith(".zip"):
-            text = read_sheet(source, options, lambda _: progress(0.0), None, plain=True).text
         size = max(_TEXT_BLOCK_CHARS, 500 * raw_table.width)
         for block in read_blocks(
-            text, raw_table.separator, raw_table.width, raw_table.header.first_line, size
+            raw_table.text, raw_table.separator, raw_table.width, raw_table.header.first_line, size
         ):
             progress(block.share)
             start, end = np.searchsorted(table.lines, (block.lines[0], block.lines[-1] + 1))

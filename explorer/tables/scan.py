@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,7 +18,7 @@ from explorer.tables.io.blocks import Block, read_blocks
 from explorer.tables.layout.listed_rows import ListedRows
 from explorer.tables.layout.raw_table import RawTable
 from explorer.tables.layout.row_filter import RowFilter
-from explorer.tables.options import ColumnSpec, Kind, ReadOptions
+from explorer.tables.options import ColumnSpec, DecimalMark, Kind, ReadOptions
 from explorer.tables.values.cells import Cells, Vocabulary
 from explorer.tables.values.column_spec import Asked, Conventions, find_conventions, make_spec
 from explorer.tables.values.evidence import Evidence
@@ -42,7 +43,9 @@ class Scan:
     ) -> None:
         self.raw_table, self.options, self.rows = raw_table, options, rows
         self.asked, self.zero, self.specs = list(asked), tuple(zero), list(specs)
-        self.evidence = [Evidence() for _ in range(raw_table.width)]
+        self._stored = stored = raw_table.contents.stored
+        fractions = stored.fractions if stored else ()
+        self.evidence = [Evidence(fractions=at in fractions) for at in range(raw_table.width)]
         self.gatherers: list[Gatherer] = []
         self.lines = Growing(np.int64)
         self._vocabulary = Vocabulary(
@@ -55,7 +58,12 @@ class Scan:
         return find_conventions(self.evidence, separator, self.options)
 
     def decide(self) -> list[ColumnSpec]:
-        file, columns = self.conventions(), zip(self.evidence, self.asked, strict=True)
+        labels = self._stored.labels if self._stored else ()
+        asked = (
+            replace(each, kind=each.kind or Kind.TEXT) if at in labels else each
+            for at, each in enumerate(self.asked)
+        )
+        file, columns = self.conventions(), zip(self.evidence, asked, strict=True)
         return [make_spec(evidence, asked, file, self.options) for evidence, asked in columns]
 
     def run(self, progress: Progress, rows: int | None = None) -> None:
@@ -89,22 +97,25 @@ class Scan:
 
     def _parser(self, block: Block) -> Callable[[], Block]:
         """Lets pandas read a column as numbers only where that loses no evidence."""
-        file = self.conventions()
+        file, stored = self.conventions(), self._stored
+        mark: DecimalMark = "." if stored else file.mark
         # A parsed 1.234 no longer shows that it was ambiguous.
-        if not self.gatherers or (not file.mark_is_sure and file.mark.encode() in block.data):
+        if not self.gatherers or not (
+            stored or file.mark_is_sure or mark.encode() not in block.data
+        ):
             return partial(block.parse, (), ".")
         # Nor does a parsed NA or -9 show that it stood for zero.
-        if any(mark != "-" and mark.encode() in block.data for mark in self.zero):
+        if any(zero != "-" and zero.encode() in block.data for zero in self.zero):
             return partial(block.parse, (), ".")
         plain = {
             at
             for at, (spec, evidence) in enumerate(zip(self.specs, self.evidence, strict=True))
             if spec.kind is Kind.NUMBER
-            and spec.mark == file.mark
+            and (not stored.typed_among(at, block.lines).any() if stored else spec.mark == mark)
             and spec.clock is None
             and evidence.decorated <= evidence.numbers / 1000
         }
-        return partial(block.parse, plain, file.mark)
+        return partial(block.parse, plain, mark)
 
     def _add(self, block: Block, tick: Callable[[], None], rows: int | None) -> None:
         kept = np.flatnonzero(self.rows.keep(block))[: rows and rows - self.lines.size]
@@ -119,12 +130,13 @@ class Scan:
             tick()
             raw = block.columns[at][keep]
             if raw.dtype == object:
-                columns.append(cells := Cells(raw, self._vocabulary))
+                typed = self._stored.typed_among(at, lines) if self._stored else None
+                columns.append(cells := Cells(raw, self._vocabulary, typed))
                 if not (self.gatherers and len(self.gatherers[at].levels.spellings) > PLAINLY_TEXT):
                     evidence.add_cells(cells)
             else:
                 columns.append(values := raw.astype(np.float64, copy=False))
-                evidence.add_floats(values, block.mark)
+                evidence.add_floats(values, None if self._stored else block.mark)
         if not self.gatherers:
             self.specs = self.specs or self.decide()
             self.gatherers = [Gatherer(spec, self._vocabulary) for spec in self.specs]

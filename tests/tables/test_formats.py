@@ -86,6 +86,12 @@ def test_arff():
     }
 
 
+def test_nominal_codes_are_categories_unless_asked_otherwise():
+    text = "@relation r\n@attribute c {4,6,8}\n@attribute y real\n@data\n4,1\n8,2\n"
+    assert contents(read(text))["c"] == ["4", "8"]
+    assert contents(read(text, kinds={"c": "number"}))["c"] == [4, 8]
+
+
 def test_sparse_arff():
     text = "@relation r\n@attribute x real\n@attribute c {a,b}\n@data\n{0 4}\n{1 b}\n"
     assert contents(read(text)) == {"x": [4, 0], "c": ["a", "b"]}

@@ -20,13 +20,3 @@ def result_of(work: Future[T], tick: Callable[[], None]) -> T:
     while not wait([work], WAIT_SECONDS).done:
         tick()
     return work.result()
-
-
-def run_aside(work: Callable[[], T], tick: Callable[[], None]) -> T:
-    """If `tick` cancels, work that cannot be interrupted is left to end by itself."""
-    pool = ThreadPoolExecutor(1, "reader")
-    future = start(pool, work)
-    try:
-        return result_of(future, tick)
-    finally:
-        pool.shutdown(wait=future.done())

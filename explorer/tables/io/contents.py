@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from explorer.arrays import Ints
+from explorer.arrays import Flags, Ints
 from explorer.messages import Message, UserError, say
 from explorer.progress import Progress
 from explorer.tables.io.text import Text
 from explorer.tables.io.transcript import SEPARATOR, Transcribed
+from explorer.tables.note import Offer, offer
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.table import find_name
@@ -19,10 +20,15 @@ from explorer.tables.table import find_name
 class Stored:
     """What a format with types knows of its cells. Columns go by position, from 0."""
 
-    # The lines of numbers typed as text, with a mark or a %. Any other number is a true one.
+    # The lines of numbers typed as text, with a mark in them. Any other number is a true one.
     typed: Mapping[int, Ints] = field(default_factory=dict)
     fractions: frozenset[int] = frozenset()  # every percent in them is a percent cell
     labels: frozenset[int] = frozenset()  # declared to hold categories, whatever they look like
+    from_1904: bool = False  # a formula in this workbook counts days from 1904
+
+    def typed_among(self, position: int, lines: Ints) -> Flags:
+        typed = self.typed.get(position)
+        return np.zeros(len(lines), bool) if typed is None else np.isin(lines, typed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +42,17 @@ class Contents:
     stored: Stored | None = None  # None for plain text
 
 
-def contents_of(name: str, cells: Transcribed, labels: Iterable[int] = ()) -> Contents:
+def contents_of(
+    name: str, cells: Transcribed, labels: Iterable[int] = (), *, from_1904: bool = False
+) -> Contents:
     typed = {at: np.array(lines, np.int64) for at, lines in cells.typed.items()}
-    stored = Stored(typed, frozenset(cells.fractions), frozenset(labels))
+    stored = Stored(typed, frozenset(cells.fractions), frozenset(labels), from_1904)
     return Contents(Text(Source(name, None, cells.content), "utf-8"), SEPARATOR, stored=stored)
+
+
+def offer_next_sheet(sheet: str, sheets: Sequence[str]) -> Offer:
+    following = sheets[(sheets.index(sheet) + 1) % len(sheets)]
+    return offer(say("Read “{sheet}”", sheet=following), sheet=following)
 
 
 def find_sheet(names: Sequence[str], wanted: str) -> int:

@@ -15,8 +15,10 @@ from explorer.tables import limits
 
 SEPARATOR = "\t"
 
-_TYPED_NUMBER = re.compile(r"[.,．，]\d|\d\s*[%％]")
-_CLOCK_OVERFLOW = datetime.datetime(1899, 12, 31), datetime.datetime(1900, 2, 1)
+_TYPED_NUMBER = re.compile(r"[.,．，]\d|\d[.,．，]")
+_TYPED_PERCENT = re.compile(r"\W*\d[\d\W]*[%％]\W*")
+_LONGEST_PERCENT = 30
+_LONGEST_CLOCK = datetime.timedelta(31)
 
 
 class Percent(NamedTuple):
@@ -37,8 +39,9 @@ class Transcribed:
 class Transcript:
     """Takes rows in order. A row's line is its number, so no cell may break a line."""
 
-    def __init__(self, name: str, width: int) -> None:
-        self._name, self._width = name, width
+    def __init__(self, name: str, width: int, day_zero: datetime.datetime | None = None) -> None:
+        """`day_zero` is where a workbook's dates start."""
+        self._name, self._width, self._day_zero = name, width, day_zero
         self._bytes = io.BytesIO()
         self._text = io.TextIOWrapper(self._bytes, "utf-8", errors="replace", newline="")
         self._writer = csv.writer(self._text, delimiter=SEPARATOR, lineterminator="\n")
@@ -67,12 +70,17 @@ class Transcript:
         if isinstance(cell, str):
             if _TYPED_NUMBER.search(cell):
                 self._typed[at].append(self._line)
-                if cell.rstrip(" )").endswith(("%", "％")) and not any(map(str.isalpha, cell)):
-                    self._typed_percents.add(at)
+            if len(cell) < _LONGEST_PERCENT and _TYPED_PERCENT.fullmatch(cell):
+                self._typed_percents.add(at)
             return cell.replace("\r", " ").replace("\n", " ")
         if isinstance(cell, Percent):
             self._percent_cells.add(at)
             return f"{Decimal(repr(cell.fraction)).scaleb(2).normalize():f}%"
+        # Under a clock's format, a spreadsheet's 26:05 is five past two on its first day.
+        if self._day_zero and isinstance(cell, datetime.datetime):
+            length = cell - self._day_zero
+            if length.seconds and datetime.timedelta() < length < _LONGEST_CLOCK:
+                return _duration(length)
         return _spelled(cell)
 
 
@@ -80,9 +88,6 @@ def _spelled(cell: object) -> str:
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
     if isinstance(cell, datetime.datetime):
-        # Under a clock's format, a spreadsheet's 26:05 is five past two on its first day.
-        if cell.time() != datetime.time() and _CLOCK_OVERFLOW[0] < cell < _CLOCK_OVERFLOW[1]:
-            return _duration(cell - _CLOCK_OVERFLOW[0])
         return cell.isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(cell, datetime.time):
         return _duration(datetime.datetime.combine(datetime.date.min, cell) - datetime.datetime.min)

@@ -1,7 +1,7 @@
 """A stretch of one column, with its cells sorted by shape."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from explorer.arrays import Ints
+from explorer.arrays import Flags, Ints
 from explorer.tables.values.forms import Form, Grammar, Sign
-from explorer.tables.values.numerals import Characters, characters_of
+from explorer.tables.values.numerals import MARKS, Characters, Numeral, characters_of
 
 _NINES = bytes.maketrans(b"012345678", b"9" * 9)
 
@@ -46,9 +46,16 @@ class Alike:
 class Cells:
     """A stretch of one column, as its distinct texts and each row's place among them."""
 
-    def __init__(self, raw: NDArray[Any], vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, raw: NDArray[Any], vocabulary: Vocabulary, typed: Flags | None = None
+    ) -> None:
+        """`typed` is for a format with true numbers: it marks those typed as text instead."""
         self.vocabulary = vocabulary
         self.codes, distinct = pd.factorize(raw)
+        self._stored: Flags | None = None
+        if typed is not None:
+            self.codes, pairs = pd.factorize(2 * self.codes + typed)
+            distinct, self._stored = distinct[pairs // 2], pairs % 2 == 0
         self.texts: list[str] = list(map(str.strip, distinct.tolist()))
         if missing := vocabulary.missing:
             self.texts = ["" if text.casefold() in missing else text for text in self.texts]
@@ -57,9 +64,11 @@ class Cells:
     @cached_property
     def by_form(self) -> list[tuple[Form, Alike]]:
         shape_of, shapes = pd.factorize(np.array(self._shapes(), object))
-        forms = [
-            Sign.NIL if shape == "0" else self.vocabulary.grammar.form_of(shape) for shape in shapes
-        ]
+        stored = np.zeros(len(shapes), bool)
+        if self._stored is not None:
+            shape_of, pairs = pd.factorize(2 * shape_of + self._stored)
+            shapes, stored = shapes[pairs // 2], pairs % 2 == 1
+        forms = list(map(self._form, shapes, stored.tolist()))
         # Every word has a shape of its own, and all of them make one group.
         keys = [form if isinstance(form, Sign) else at for at, form in enumerate(forms)]
         firsts: dict[object, int] = {}
@@ -70,6 +79,12 @@ class Cells:
             (forms[at], Alike(self.texts, order[ends[at - 1] if at else 0 : ends[at]]))
             for at in firsts.values()
         ]
+
+    def _form(self, shape: str, stored: bool) -> Form:
+        form = Sign.NIL if shape == "0" else self.vocabulary.grammar.form_of(shape)
+        if stored and isinstance(form, Numeral):
+            return replace(form, marks=MARKS, ambiguous="", stored=True)
+        return form
 
     def _shapes(self) -> list[str]:
         """With 0, which no shape has, for a mark that stands for zero."""

@@ -69,9 +69,12 @@ class Evidence:
     def order(self) -> DateOrder | None:
         return max(self.orders, key=self.orders.__getitem__) if self.orders.total() else None
 
-    def add_floats(self, values: Floats, mark: DecimalMark) -> None:
+    def add_floats(self, values: Floats, mark: DecimalMark | None) -> None:
+        """True numbers have no mark."""
         gaps = int(np.count_nonzero(np.isnan(values)))
         self.units[""] += len(values) - gaps
+        if mark is None:
+            return
         if any(value % 1 > 0 for value in values[:GLANCE].tolist()):
             self.marks[mark] += len(values) - gaps
         else:

@@ -77,9 +77,11 @@ class Numeral:
     notated: bool = False  # it has one of the two below, or a suffix that may make it a label
     footnote: str = ""
     limit: bool = False  # as <0.5 is
+    stored: bool = False  # a true number, whose point is none of the writer's choosing
 
     def values(self, characters: Characters, mark: DecimalMark, power: int = 0) -> Floats:
         """Times ten to that power. NaN for cells that are no number under that decimal mark."""
+        mark = "." if self.stored else mark
         if mark not in self.marks:
             return np.full(len(characters), np.nan)
         places = [self.start + at for at, sign in enumerate(self.digits) if sign == "9"]

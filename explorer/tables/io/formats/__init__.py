@@ -5,13 +5,14 @@ from weakref import WeakKeyDictionary
 
 from explorer.messages import UserError, say
 from explorer.progress import Progress, stage
-from explorer.tables.io.contents import Contents, Format, Packed
+from explorer.tables.io.contents import Contents, Format, Packed, offer_next_sheet
 from explorer.tables.io.formats.archives import GZIP, ZIP
 from explorer.tables.io.formats.plain import TEXT_SUFFIXES, open_plain
 from explorer.tables.io.formats.stata import STATA
 from explorer.tables.io.formats.weka import ARFF
 from explorer.tables.io.formats.workbook import WORKBOOK
 from explorer.tables.io.text import open_bytes, stamp_of
+from explorer.tables.note import noted
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 
@@ -38,7 +39,7 @@ def open_contents(
     """Unless `whole`, only the start of the file has to be right."""
     if format_of(source) is None:
         return open_plain(source, options, progress, whole=whole)
-    asked = stamp_of(source), options.encoding, options.sheet, options.decimal
+    asked = stamp_of(source), options.encoding, options.sheet, options.edition
     known, contents = _latest.get(source, (None, None))
     if contents is None or known != asked:
         contents = _open(source, options, progress, _DEEPEST)
@@ -64,5 +65,6 @@ def _open(source: Source, options: ReadOptions, progress: Progress, depth: int) 
         file=name,
         others=tuple(other for other in opened.among if other != name),
     )
-    notes = contents.notes if options.sheet else (note, *contents.notes)
+    other = offer_next_sheet(name, opened.among)
+    notes = contents.notes if options.sheet else (noted(note, other), *contents.notes)
     return replace(contents, sheet=name, sheets=opened.among, notes=notes)

@@ -6,6 +6,7 @@ from explorer.messages import Message, say
 from explorer.progress import Progress
 from explorer.tables.io.contents import Contents
 from explorer.tables.io.text import Text, open_text
+from explorer.tables.note import noted
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 
@@ -28,6 +29,7 @@ def open_plain(
 
 def _encoding_notes(text: Text, progress: Progress) -> tuple[Message, ...]:
     """With the first word that depends on the encoding, by which to judge it."""
+    line = 1
     for piece, _ in text.pieces(_PIECE_CHARS, _PIECE_CHARS):
         progress(1.0)
         if not piece.isascii() and (accent := _ACCENT.search(piece)):
@@ -40,5 +42,6 @@ def _encoding_notes(text: Text, progress: Progress) -> tuple[Message, ...]:
                 encoding=text.encoding,
                 example=before + accent[0] + after,
             )
-            return (note,)
+            return (noted(note, None, None, [line + piece.count("\n", 0, at)]),)
+        line += piece.count("\n")
     return ()

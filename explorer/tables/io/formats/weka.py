@@ -12,6 +12,7 @@ from explorer.tables.io.contents import Contents, Format, contents_of
 from explorer.tables.io.formats.plain import open_plain
 from explorer.tables.io.text import Text
 from explorer.tables.io.transcript import Transcript
+from explorer.tables.note import noted
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 
@@ -43,9 +44,11 @@ def _open(source: Source, options: ReadOptions, progress: Progress) -> Contents:
                 name=source.name,
             )
         ) from error
+    # Their lines are those of the ARFF, which the table's rows are not.
+    notes = tuple(noted(note, None) for note in plain.notes)
     nominal = (at for at, kind in enumerate(kinds) if isinstance(kind, list))
     contents = contents_of(source.name, transcript.finish(), nominal)
-    return replace(contents, encoding=plain.encoding, notes=plain.notes)
+    return replace(contents, encoding=plain.encoding, notes=notes)
 
 
 def _cell(text: str | None, numeric: bool) -> object:

@@ -12,7 +12,6 @@ from tests.conftest import ROOT
 FOLDER = ROOT.parent / "shared" / "reference" / "textbook"
 MANIFEST = FOLDER / "manifest.json"
 ENTRIES = json.loads(MANIFEST.read_text("utf-8")) if MANIFEST.exists() else []
-ENTRIES = [entry for entry in ENTRIES if "DTA" not in entry["file"]]
 
 
 @pytest.mark.parametrize(

@@ -19,18 +19,24 @@ class Usable:
     """The flags are by row of the table. A row counts under its first cause only."""
 
     left_out: Flags
+    unwanted: Flags  # filtered out, or excluded
     excluded: Flags  # by hand, of the rows that would be used otherwise
-    wanted: int  # rows that pass the filters and are not excluded
-    gaps: dict[str, int]  # in those rows, by column that has any and is not filled; worst first
-    gappy: int  # rows that they cost
     notes: tuple[Message, ...]
+
+
+def wanted_rows(table: Table, selection: Selection) -> Flags:
+    """Those that pass the filters and are not excluded."""
+    return _passing(table, selection) & ~np.isin(table.lines, selection.exclude_lines)
+
+
+def _passing(table: Table, selection: Selection) -> Flags:
+    passed = filters.passing(table, selection.where)
+    return passed if table.masked is None else passed & ~table.masked
 
 
 def usable_rows(table: Table, selection: Selection, progress: Progress) -> Usable:
     told = []
-    failed = ~filters.passing(table, selection.where)
-    if table.masked is not None:
-        failed |= table.masked
+    failed = ~_passing(table, selection)
     if selection.where:
         told.append(_about_filters(selection, table.data_count, int(np.count_nonzero(~failed))))
     by_hand = np.zeros_like(failed)
@@ -63,8 +69,7 @@ def usable_rows(table: Table, selection: Selection, progress: Progress) -> Usabl
     if count < 2:
         only_gaps = len(told) == bool(len(gappy))
         raise UserError(notes.too_few_rows(count, gaps) if only_gaps else _too_few(count, told))
-    rows_wanted = int(np.count_nonzero(wanted))
-    return Usable(left_out, by_hand & ~unfit, rows_wanted, gaps, len(gappy), tuple(told))
+    return Usable(left_out, ~wanted, by_hand & ~unfit, tuple(told))
 
 
 def _about_filters(selection: Selection, rows: int, passed: int) -> Message:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from explorer.messages import _, format_number, say
 from explorer.model.plan import SETTLED
 from explorer.model.scaling import RAW
 from explorer.model.validation.scheme import LEAVE_ONE_OUT
-from explorer.study.data.terms import symbol
-from explorer.study.explain.metrics import Metrics
+from explorer.study.data.selection import Selection
+from explorer.study.data.terms import LOG, Date, Level, Number, symbol
+from explorer.study.explain.metrics import Metrics, Scores
+from explorer.study.explain.percentages import percentage
 from explorer.study.run import Moment, Run
 
 _ROUNDING = 1e-13
@@ -74,7 +77,7 @@ def equation_pieces(moment: Moment) -> list[str]:
     """The whole equation, in the pieces between which a line may break."""
     first, *rest = shown_coefficients(moment).tolist()
     terms = zip(rest, _factors(moment), strict=True)
-    start = f"{moment.run.dataset.selection.target} = {format_number(first)}"
+    start = f"{moment.run.dataset.selection.target_name} = {format_number(first)}"
     return [
         start,
         *(f"{'−' if v < 0 else '+'} {format_number(abs(v))}·{name}" for v, name in terms),
@@ -86,20 +89,41 @@ def _factors(moment: Moment) -> list[str]:
 
 
 def equation_at(moment: Moment, room: int | None = None) -> str:
-    target = moment.run.dataset.selection.target
-    return equation(target, _factors(moment), shown_coefficients(moment).tolist(), room)
+    """One that is cut short starts with its shaped terms, so that a change to them shows."""
+    dataset, values = moment.run.dataset, shown_coefficients(moment).tolist()
+    selection, factors = dataset.selection, _factors(moment)
+    text = equation(selection.target_name, factors, values, room)
+    if not text.endswith("…") or not (shaped := _shaped_columns(selection)):
+        return text
+
+    def rank(at: int) -> tuple[bool, bool]:
+        term = dataset.terms[at]
+        return not any(map(term.uses, shaped)), type(term) in (Number, Date, Level)
+
+    order = sorted(range(len(factors)), key=rank)
+    values = [values[0], *(values[at + 1] for at in order)]
+    return equation(selection.target_name, [factors[at] for at in order], values, room)
+
+
+def _shaped_columns(selection: Selection) -> set[str]:
+    pairs = *selection.transform, *selection.power, *selection.calendar, *selection.baseline
+    return {*selection.categories, *(pair[0] for pair in pairs), *chain(*selection.interact)}
 
 
 def theta_grid(moment: Moment) -> TextTable:
-    columns = (moment.theta, shown_coefficients(moment), shown_optimum(moment.run))
+    values, design = shown_coefficients(moment), moment.run.dataset.design
+    columns = (moment.theta, values, shown_optimum(moment.run))
     scaled = moment.run.settings.scaling != RAW
-    return TextTable(
-        (_("term"), _("θ (scaled)") if scaled else "θ", _("real units"), _("exact")),
-        tuple(
-            (name, *map(format_number, values))
-            for name, *values in zip(parameter_names(moment.run), *columns, strict=True)
-        ),
+    header = _("term"), _("θ (scaled)") if scaled else "θ", _("real units"), _("exact")
+    rows = tuple(
+        (name, *map(format_number, figures))
+        for name, *figures in zip(parameter_names(moment.run), *columns, strict=True)
     )
+    if design.transform is not LOG:
+        return TextTable(header, rows)
+    changes = ["", *(str(percentage(design, at, v) or "") for at, v in enumerate(values[1:]))]
+    rows = tuple((*row, change) for row, change in zip(rows, changes, strict=True))
+    return TextTable((*header, _("as a percentage")), rows)
 
 
 def metrics_grid(metrics: Metrics, target: str) -> TextTable:
@@ -108,6 +132,11 @@ def metrics_grid(metrics: Metrics, target: str) -> TextTable:
     if cv := metrics.cv:
         folds = say("{count} folds", count=cv.folds)
         parts.insert(1, (_("one left out") if cv.folds == LEAVE_ONE_OUT else str(folds), cv))
+    if metrics.train.original:
+        unit = ""
+        own = [(name, s.original) for name, s in parts if isinstance(s, Scores)]
+        parts = [(str(say("{rows}, as fitted", rows=name)), s) for name, s in parts]
+        parts += [(str(say("{rows}, own units", rows=name)), s) for name, s in own]
     return TextTable(
         (_("rows"), "R²", f"RMSE{unit}", f"MAE{unit}"),
         tuple(

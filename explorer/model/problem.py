@@ -1,6 +1,6 @@
 """The training rows, and all that settings ask to have worked out from them, each thing once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -9,19 +9,20 @@ import numpy as np
 
 from explorer.messages import UserError, say
 from explorer.model.bowl import Bowl, PenalizedBowl
-from explorer.model.compress import Compressed, compress, merged
+from explorer.model.compress import Compressed, compress, merged, narrowed
 from explorer.model.exact.path import Path
 from explorer.model.exact.spectrum import Spectrum
 from explorer.model.least_squares import LeastSquares, solve
 from explorer.model.penalties import NO_PENALTY, PENALTIES
 from explorer.model.penalties.ridge import Ridge
 from explorer.model.plan import Plan
-from explorer.model.rows import Rows
+from explorer.model.rows import NarrowedRows, Rows
 from explorer.model.settings import AUTO, Settings
 from explorer.model.validation.base import Validation
 from explorer.model.validation.by_folds import ByFolds
 from explorer.model.validation.curve import ValidationCurve
 from explorer.model.validation.folds import Folds
+from explorer.model.validation.growth import Growth, growth
 from explorer.model.validation.leave_one_out import ByLeverage
 from explorer.model.validation.scheme import LEAVE_ONE_OUT, MAX_FOLDS, Scheme
 from explorer.progress import Progress, stage, unwatched
@@ -52,6 +53,13 @@ class Problem:
         data = merged(folds.parts) if folds else compress(rows)
         problem = Problem(rows, data, solve(data, rows))
         problem._folds = folds
+        return problem
+
+    def only(self, terms: Sequence[int]) -> "Problem":
+        """With these terms alone. It takes over the folds, and makes no pass over the rows."""
+        data = narrowed(self.data, terms)
+        problem = Problem(NarrowedRows(self.rows, [*terms]), data, solve(data), self.forward)
+        problem._folds = self._folds and self._folds.only(terms)
         return problem
 
     def plan(self, settings: Settings, progress: Progress = unwatched) -> Plan:
@@ -142,6 +150,14 @@ class Problem:
             return float(self.curve(settings, progress).rmse.min())
         validation = self.validation(settings, stage(progress, 0, 0.5))
         return float(validation.curve(np.array([settings.lam]), stage(progress, 0.5, 1)).rmse[0])
+
+    def growth(self, settings: Settings, progress: Progress = unwatched) -> Growth:
+        """At their λ. Leave-one-out gives way to the usual ten folds."""
+        lam = self.lam(settings, stage(progress, 0, 0.1))
+        folds = None if settings.folds == LEAVE_ONE_OUT else settings.folds
+        validation = self.validation(replace(settings, folds=folds), stage(progress, 0.1, 0.3))
+        assert isinstance(validation, ByFolds)
+        return growth(validation, lam, stage(progress, 0.3, 1))
 
     def _scheme_for(self, settings: Settings) -> Scheme:
         """Where no formula gives the error of a row left out, each row is a fold of its own."""

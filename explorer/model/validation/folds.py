@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.model.compress import BLOCK_ROWS, Compressed, compress_parts, merged
+from explorer.model.compress import BLOCK_ROWS, Compressed, compress_parts, merged, narrowed
 from explorer.model.rows import Rows
 from explorer.model.validation.scheme import Scheme
 from explorer.progress import Progress, unwatched
@@ -36,6 +36,9 @@ class Folds:
     def counts(self) -> Ints:
         return np.array([part.count for part in self.held])
 
+    def only(self, terms: Sequence[int]) -> "Folds":
+        return Folds(self.scheme, tuple(narrowed(part, terms) for part in self.parts))
+
     def training(self) -> Iterator[Compressed]:
         """The rows that each fold is predicted from. Only a few are in memory at once."""
         if not self.scheme.forward:
@@ -57,10 +60,15 @@ def _all_but_each(parts: Sequence[Compressed], rest: Sequence[Compressed]) -> It
     yield from _all_but_each(right, [merged([*rest, *left])])
 
 
+def about(data: Compressed, means: Floats) -> Floats:
+    """Stands in for these rows' [X y] less other rows' means."""
+    return data.R[:, 1:] + data.R[:, :1] * (data.centre - means)
+
+
 def squared_errors(held: Compressed, means: Floats, coefficients: Floats) -> Floats:
     """eᵀe on these rows of fits that pass through `means`, one to a row of `coefficients`."""
     with np.errstate(over="ignore", invalid="ignore"):
-        columns = held.R[:, 1:] + held.R[:, :1] * (held.centre - means)
+        columns = about(held, means)
         e = columns[:, -1] - coefficients @ columns[:, :-1].T
         squares: Floats = np.vecdot(e, e)
     return np.where(np.isnan(squares), np.inf, squares)

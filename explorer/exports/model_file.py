@@ -59,6 +59,7 @@ def _agrees(model: TrainedModel) -> bool:
         ranges.low,
         ranges.high,
         ranges.mean,
+        ranges.mean if ranges.deviation is None else ranges.deviation,
     ]
     if interval:
         by_term.append(interval.means)

@@ -70,6 +70,7 @@ class Ranges(Struct):
     low: Numbers
     high: Numbers
     mean: Numbers
+    deviation: Numbers | None = None  # the first release ignores it
 
 
 class Interval(Struct):

@@ -1,58 +1,83 @@
 """A self-contained HTML report."""
 
 from base64 import b64encode
+from datetime import date
+from typing import NamedTuple
 
 from explorer.exports.images import ASPECT, chart_image
 from explorer.exports.templates import render
 from explorer.messages import _, format_count, format_number, language
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import STARTS
-from explorer.progress import Progress
+from explorer.progress import Progress, stage
+from explorer.study.charts.chart import Chart
 from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.paths import paths_chart
-from explorer.study.charts.residuals import against_fitted, quantiles
+from explorer.study.charts.residuals import against_fitted
 from explorer.study.charts.surface import natural_pair, plane_of, surface_chart
+from explorer.study.checks import TITLES, run_checks
 from explorer.study.data.selection import SPLITS
+from explorer.study.explain import summary
 from explorer.study.explain.coefficients import (
     equation_pieces,
     metrics_grid,
     theta_grid,
 )
+from explorer.study.explain.effects import effects
 from explorer.study.explain.statistics import diagnosis_of, statistics
 from explorer.study.explain.verdict import judge
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import Moment
 
+_LEADING_EFFECTS = 10  # the rest are folded away, as are the sentences of a feature past
+_MOST_SENTENCES = 6  # this many
+
+
+class _Plot(NamedTuple):
+    title: str
+    svg: str
+
 
 def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
-    run = moment.run
-    charts = [
-        cost_chart(moment),
-        fit_chart(moment),
-        surface_chart(moment, plane_of(run, natural_pair(run)), aspect=ASPECT),
-        paths_chart(moment),
-        against_fitted(moment),
-        quantiles(moment),
-    ]
-    plots = []
-    for index, chart in enumerate(charts):
-        progress(index / len(charts))
-        plots.append((chart.title, b64encode(chart_image(chart, "svg")).decode()))
+    run, dataset = moment.run, moment.run.dataset
+    findings = run_checks(dataset, stage(progress, 0, 0.4))
+    warned = {key: TITLES[key] for key, finding in findings.items() if finding.warns}
+
+    def plot(chart: Chart) -> _Plot:
+        progress(0.5)
+        return _Plot(chart.title, b64encode(chart_image(chart, "svg")).decode())
+
+    surface = surface_chart(moment, plane_of(run, natural_pair(run)), aspect=ASPECT)
+    error, about_error = summary.typical_error(dataset, model.metrics)
     return render(
         "report.html.jinja",
         html=True,
         language=language().replace("_", "-"),
-        file=run.dataset.table.source.name,
+        file=dataset.table.source.name,
         target=model.target,
-        verdict=judge(moment),
+        question=summary.question(dataset),
+        provenance=summary.provenance(dataset, date.today()),
+        error=error,
+        about_error=about_error,
+        cautions=summary.cautions(moment, warned),
+        effects=effects(moment),
+        leading=_LEADING_EFFECTS,
+        most_sentences=_MOST_SENTENCES,
+        notes=dataset.notes,
+        penalized=run.bowl.penalty is not None,
+        checks=[
+            (TITLES[key], finding, plot(finding.chart(run)) if finding.warns else None)
+            for key, finding in sorted(findings.items(), key=lambda item: not item[1].warns)
+        ],
         equation=equation_pieces(moment),
-        theta=theta_grid(moment),
-        statistics=statistics(run, diagnosis_of(run.dataset)),
         metrics=metrics_grid(model.metrics, model.target),
-        notes=run.dataset.notes,
+        fit_plots=[plot(fit_chart(moment)), plot(against_fitted(moment))],
+        statistics=statistics(run, diagnosis_of(dataset)),
+        verdict=judge(moment),
+        descent_plots=[*map(plot, (cost_chart(moment), surface, paths_chart(moment)))],
+        theta=theta_grid(moment),
         settings=_settings(moment, model),
-        plots=plots,
     )
 
 

@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from explorer.messages import Message, UserError, say, shortened
 from explorer.session.study import OpenStudy
-from explorer.study.predict.prediction import Case, Field, fields, interval_sentence, predict_case
+from explorer.study.predict.fields import Field, fields
+from explorer.study.predict.prediction import Case, interval_sentence, predict_case
 from explorer.study.predict.trained import TrainedModel, model_on_show
+from explorer.study.run import Moment
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,14 @@ class Answer:
     case: Case | None = None
     interval: Message | None = None
     refusal: Message | None = None
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        return fields(self.model) if self.model else []
+
+
+# Every profile asks, and the model of thousands of terms is too slow to make for each.
+_LATEST: WeakKeyDictionary[Moment, tuple[Mapping[str, str], Answer]] = WeakKeyDictionary()
 
 
 def answer(model: TrainedModel, typed: Mapping[str, str]) -> Answer:
@@ -29,9 +41,21 @@ def answer(model: TrainedModel, typed: Mapping[str, str]) -> Answer:
 
 
 def answer_on_show(study: OpenStudy) -> Answer:
-    if study.usable is None:
+    moment, typed = study.usable, study.view.typed_case
+    if moment is None:
         return Answer(say("Train a model first. A run that diverged predicts nothing."))
-    return answer(model_on_show(study.usable), study.view.typed_case)
+    asked, known = _LATEST.get(moment, (None, None))
+    model = known.model if known else None
+    if model is None or model.training.outcome is not moment.outcome:
+        asked, model = None, model_on_show(moment)
+    if known is None or asked != typed:
+        known = answer(model, typed)
+        _LATEST[moment] = typed, known
+    return known
+
+
+def type_value(study: OpenStudy, name: str, text: str) -> None:
+    study.look(typed_case={**study.view.typed_case, name: text})
 
 
 def text_of(field: Field, typed: Mapping[str, str]) -> str:

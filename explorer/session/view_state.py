@@ -53,6 +53,8 @@ class ViewState:
     step_close_up: bool = _saved(False)
     parameter: int | None = _saved(None)  # of the θ paths
     residuals: str = _saved("fitted")
+    check: str | None = _saved(None)  # None shows the one that matters most
+    check_view: str | None = _saved(None)
     against: str | None = _saved(None)  # the column that the target is plotted against
     typed_case: Mapping[str, str] = field(default_factory=dict)  # by feature
 

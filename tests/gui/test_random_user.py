@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 
 from explorer.gui.dialogs import modal
 from explorer.gui.panels.banners import VerdictBanner
+from explorer.gui.panels.profiles import MOST_TILES
 from explorer.gui.plots.canvas import Canvas
 from explorer.messages.numbers import UNDEFINED
 from explorer.session.opening import open_file
@@ -155,4 +156,4 @@ def test_a_random_user_breaks_nothing_and_leaks_nothing(
     assert not (private_home / "errors.log").exists(), (private_home / "errors.log").read_text()
     # Only the new table's own dataset and preview remain: hidden views hold on to nothing.
     assert alive().keys() - earlier.keys() == in_use(user)
-    assert len(user.window.findChildren(Canvas)) <= len(PLOTS)
+    assert len(user.window.findChildren(Canvas)) <= len(PLOTS) + MOST_TILES

@@ -21,6 +21,8 @@ def test_every_plot_draws_under_each_option_and_at_any_zoom(script, key):
     script.set(features=("species", "bill_depth_mm"), epochs=30, holdout=0.2)
     script.do("train")
     study, plot = script.study, PLOTS[key]
+    plot.watches(study)  # which starts any worker that it needs
+    script.settle()
     for control in plot.controls(study):
         for value in control.options if isinstance(control, Pick) else (False, True):
             study.look(**{control.field: value})

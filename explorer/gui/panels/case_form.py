@@ -1,11 +1,12 @@
 """Type a new case, and get its prediction."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.gui.controls.choices import Choice
+from explorer.gui.controls.containers import order_tabs
+from explorer.gui.controls.pager import Pager
 from explorer.gui.controls.widgets import (
     STRETCH,
     button,
@@ -22,10 +23,11 @@ from explorer.messages import _, at_most, distinct_names, format_number, say
 from explorer.session import saving
 from explorer.session.predicting import Answer, text_of
 from explorer.session.session import Session
-from explorer.study.predict.prediction import Field, fields
+from explorer.study.predict.fields import Field
 from explorer.study.predict.trained import TrainedModel
+from explorer.tables.table import fold
 
-_MOST_EDITORS = 150  # more would freeze the window, and are better given in a file
+_PAGE = 25  # editors for thousands of fields would freeze the window
 
 
 class CaseForm(QWidget):
@@ -34,6 +36,11 @@ class CaseForm(QWidget):
         self._typed = typed
         self._model: TrainedModel | None = None
         self._fields: list[Field] = []
+        self._shown: list[Field] = []
+        self._texts: Mapping[str, str] = {}
+        self.pager = Pager(self._list)
+        self.search = described(QLineEdit(placeholderText=_("Find a feature")), _("Find a feature"))
+        self.search.textChanged.connect(lambda: self._list(first=0))
         self.editors: list[QLineEdit | Choice] = []
         self._area = scrolling(column())
         self._target = label(role="muted", wrap=True)
@@ -46,7 +53,8 @@ class CaseForm(QWidget):
             _("Predict every row of a table. Its columns are matched by name."),
         )
         result = column(self._target, self.answer, self.interval, self.warning, STRETCH, gap=2)
-        layout = row(self._area, column(scrolling(result), self._file, gap=2), margin=6, gap=12)
+        entry = column(row(self.search, self.pager, gap=2), self._area, gap=4)
+        layout = row(entry, column(scrolling(result), self._file, gap=2), margin=6, gap=12)
         layout.setStretch(0, 6)
         layout.setStretch(1, 5)
         self.setLayout(layout)
@@ -54,8 +62,8 @@ class CaseForm(QWidget):
     def show_answer(self, answer: Answer, typed: Mapping[str, str]) -> None:
         self._model, case = answer.model, answer.case
         self._file.setEnabled(answer.model is not None)
-        if (wanted := fields(answer.model) if answer.model else []) != self._fields:
-            self._list(wanted, typed)
+        self._fields, self._texts = answer.fields, typed
+        self._list()
         self._target.setText(str(answer.caption))
         self.answer.setText(format_number(case.prediction) if case else "")
         self.interval.setText(str(answer.interval or ""))
@@ -63,25 +71,33 @@ class CaseForm(QWidget):
         with_role(self.warning, "refused" if answer.refusal else "warning")
         self.warning.setText(str(answer.refusal or warnings))
 
-    def _list(self, wanted: list[Field], typed: Mapping[str, str]) -> None:
-        shown = wanted[:_MOST_EDITORS]
-        self._fields = wanted
-        self.editors = [self._editor(field, text_of(field, typed)) for field in shown]
-        names = distinct_names([field.name for field in shown], at_most(20))
-        layout = form(*zip(names, self.editors, strict=True))
-        if len(shown) < len(wanted):
-            layout.addRow(
-                label(_("The other features take their typical values."), "muted", wrap=True)
-            )
-        self._area.setWidget(holding(layout, "sheet"))
+    def _list(self, first: int | None = None) -> None:
+        many, wanted = len(self._fields) > _PAGE, fold(self.search.text())
+        self.search.setVisible(many)
+        found = self._fields
+        if many and wanted:
+            found = [field for field in found if wanted in fold(field.name)]
+        shown = found[self.pager.page(len(found), _PAGE, first)]
+        if shown != self._shown:
+            self._shown, self.editors = shown, [*map(self._editor, shown)]
+            names = distinct_names([field.name for field in shown], at_most(20))
+            self._area.setWidget(holding(form(*zip(names, self.editors, strict=True)), "sheet"))
+            order_tabs(self.window())
+        for field, editor in zip(shown, self.editors, strict=True):
+            text = text_of(field, self._texts)
+            if isinstance(editor, Choice):
+                editor.choose(text)
+            elif editor.text() != text:  # a profile was dragged
+                editor.setText(text)
 
-    def _editor(self, field: Field, text: str) -> QLineEdit | Choice:
-        send = partial(self._typed, field.name)
+    def _editor(self, field: Field) -> QLineEdit | Choice:
+        def send(text: str) -> None:
+            self._texts = {**self._texts, field.name: text}
+            self._typed(field.name, text)
+
         if field.levels:
-            choice = Choice(field.name, "", send, {level: level for level in field.levels})
-            choice.choose(text)
-            return choice
+            return Choice(field.name, "", send, {level: level for level in field.levels})
         tip = say("{name}: trained on {span}", name=field.name, span=field.span)
-        editor = described(QLineEdit(text), field.name, str(tip))
-        editor.textEdited.connect(lambda typed: send(typed))
+        editor = described(QLineEdit(), field.name, str(tip))
+        editor.textEdited.connect(send)
         return editor

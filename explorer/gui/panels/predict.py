@@ -4,13 +4,13 @@ from explorer.gui.controls.widgets import row
 from explorer.gui.driver import Driver
 from explorer.gui.panels.case_form import CaseForm
 from explorer.gui.view import View
-from explorer.session.predicting import answer_on_show
+from explorer.session.predicting import answer_on_show, type_value
 
 
 class PredictPanel(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.form = CaseForm(driver.session, self._type)
+        self.form = CaseForm(driver.session, lambda *typed: type_value(self.study, *typed))
         self.setLayout(row(self.form))
 
     def inputs(self) -> tuple[object, ...]:
@@ -18,6 +18,3 @@ class PredictPanel(View):
 
     def refresh(self) -> None:
         self.form.show_answer(answer_on_show(self.study), self.study.view.typed_case)
-
-    def _type(self, name: str, text: str) -> None:
-        self.study.look(typed_case={**self.study.view.typed_case, name: text})

@@ -11,8 +11,10 @@ from explorer.gui.controls.containers import ACROSS, DOWN, LazyStack, Splitter
 from explorer.gui.controls.widgets import STRETCH, card, column, row
 from explorer.gui.driver import Driver
 from explorer.gui.panels.card import PanelCard
+from explorer.gui.panels.checks import CheckCard, CheckList
 from explorer.gui.panels.model import CoefficientsPanel, StatisticsPanel, SummaryPanel
 from explorer.gui.panels.predict import PredictPanel
+from explorer.gui.panels.profiles import ProfilesCard
 from explorer.gui.workspaces.workspace import Workspace
 from explorer.messages import Message, _, say
 
@@ -26,14 +28,14 @@ def _coefficients(workspace: Workspace) -> QWidget:
 
 
 def _checks(workspace: Workspace) -> QWidget:
-    shapes = [workspace.plot(f"residuals {kind}") for kind in ("histogram", "quantiles")]
-    right = Splitter("checks right", DOWN, dict.fromkeys(shapes, 1))
-    return Splitter("checks", ACROSS, {workspace.plot("residuals fitted"): 55, right: 45})
+    driver = workspace.driver
+    return Splitter("check list", ACROSS, {card(CheckList(driver)): 24, CheckCard(driver): 76})
 
 
 def _predict(workspace: Workspace) -> QWidget:
     form = PanelCard(workspace.driver, "case", say("Predict"), PredictPanel(workspace.driver))
-    return Splitter("predict", ACROSS, {form: 50, workspace.plot("prediction"): 50})
+    top = Splitter("predict", ACROSS, {form: 52, workspace.plot("prediction"): 48})
+    return Splitter("profiles", DOWN, {top: 54, ProfilesCard(workspace.driver): 46})
 
 
 PAGES: dict[str, tuple[Message, Callable[[Workspace], QWidget]]] = {

@@ -3,6 +3,7 @@
 from explorer.model.scaling import SCALINGS
 from explorer.session.plots.against import AgainstPlot
 from explorer.session.plots.bowl import BowlPlot
+from explorer.session.plots.check import CheckPlot
 from explorer.session.plots.cost import CostPlot
 from explorer.session.plots.fit import FitPlot, PredictionPlot
 from explorer.session.plots.paths import PathsPlot
@@ -28,7 +29,7 @@ PLOTS = {
         CostPlot(),
         *THIRD_PLOTS,
         *map(ScalingPlot, SCALINGS),
-        *(ResidualsPlot(kind) for kind in ResidualsPlot.kinds),
+        CheckPlot(),
         AgainstPlot(),
         PredictionPlot(),
     )

@@ -15,21 +15,12 @@ _KINDS = {
 
 
 class ResidualsPlot(Plot):
-    """Of one kind, or else of the kind that the user picks."""
-
-    kinds = (*_KINDS,)
-
-    def __init__(self, kind: str | None = None) -> None:
-        self._kind = kind
-        self.key = f"residuals {kind}" if kind else "residuals"
-        self.title = _KINDS[kind][0] if kind else say("Residuals")
+    key, title = "residuals", say("Residuals")
 
     def controls(self, study: OpenStudy) -> list[Control]:
         tip = say("Good residuals show no pattern, look like a bell, and lie along the Q-Q line.")
         titles = {kind: title for kind, (title, _chart) in _KINDS.items()}
-        return (
-            [] if self._kind else [Pick.of(study, "residuals", say("Residual view"), tip, titles)]
-        )
+        return [Pick.of(study, "residuals", say("Residual view"), tip, titles)]
 
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
-        return _KINDS.get(self._kind or study.view.residuals, _KINDS["fitted"])[1](moment)
+        return _KINDS.get(study.view.residuals, _KINDS["fitted"])[1](moment)

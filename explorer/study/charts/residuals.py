@@ -25,7 +25,7 @@ def against_fitted(moment: Moment) -> Chart:
     return Chart(
         _("Residuals against predicted"),
         Axis.around(str(say("predicted {target}", target=dataset.selection.target_name)), fitted),
-        Axis.around(_label(), 0.0, *(series.y for series in points)),
+        Axis.around(residual_label(), 0.0, *(series.y for series in points)),
         (level_line(fitted, 0.0, Ink.TEXT), *fewest_on_top(points)),
         sampling_caption(dataset),
     )
@@ -33,7 +33,7 @@ def against_fitted(moment: Moment) -> Chart:
 
 def histogram(moment: Moment) -> Chart:
     residuals = _residuals(moment)
-    x = Axis.around(_label(), residuals)
+    x = Axis.around(residual_label(), residuals)
     bins = int(np.clip(np.sqrt(len(residuals)) * 1.5, 5, 40))
     counts, places = np.histogram(x.place(residuals), bins, (0.0, 1.0))
     outline = np.repeat([x.value_at(place) for place in places], 2)
@@ -66,7 +66,7 @@ def quantiles(moment: Moment) -> Chart:
     return Chart(
         _("Q-Q plot of residuals"),
         Axis.around(_("normal quantile"), normal),
-        Axis.around(_label(), residuals, line.y),
+        Axis.around(residual_label(), residuals, line.y),
         (points, line),
         sample_caption(count, train.count),
     )
@@ -77,5 +77,5 @@ def _residuals(moment: Moment) -> Floats:
     return np.clip(np.nan_to_num(train.sample_y - moment.fitted(train.sample_X)), -1e300, 1e300)
 
 
-def _label() -> str:
+def residual_label() -> str:
     return _("residual y − h")

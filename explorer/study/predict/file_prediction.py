@@ -12,7 +12,8 @@ from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.notes import about_medians, lines_of
 from explorer.study.data.terms import DATE_PARTS, GAP, Design
 from explorer.study.data.terms.categories import as_text
-from explorer.study.predict.prediction import about_unseen_levels, design_matrix, fields, predict
+from explorer.study.predict.fields import fields
+from explorer.study.predict.prediction import about_unseen_levels, design_matrix, predict
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import NO_HEADER, ReadOptions
 from explorer.tables.source import Source

@@ -10,72 +10,15 @@ from explorer.arrays import Floats
 from explorer.messages import (
     Message,
     UserError,
-    format_number,
-    format_typed,
     joined,
-    parse_number,
     say,
 )
-from explorer.messages.numbers import format_day, looks_grouped
 from explorer.model.descent import Outcome
 from explorer.model.inference import Uncertainty
 from explorer.model.scaling import Scaling
-from explorer.study.data.filters import parse_moment
-from explorer.study.data.terms import DATE_PARTS, Span
+from explorer.study.data.terms import DATE_PARTS
+from explorer.study.predict.fields import fields
 from explorer.study.predict.trained import TrainedModel
-from explorer.tables.options import Kind
-
-
-@dataclass(frozen=True)
-class Field:
-    """One column that a model needs. A category's value is its place in `levels`."""
-
-    name: str
-    kind: Kind
-    levels: tuple[str, ...]
-    low: float
-    high: float
-    typical: float  # the mean, or the commonest category
-
-    def text(self, value: float) -> str:
-        return format_day(value) if self.kind is Kind.DATE else format_number(value)
-
-    @property
-    def span(self) -> str:
-        return f"{self.text(self.low)} – {self.text(self.high)}"
-
-    @property
-    def example(self) -> str:
-        """The typical value, rounded as a person would type it."""
-        if self.kind is Kind.DATE:
-            return format_day(self.typical)
-        whole = self.low % 1 == self.high % 1 == 0 and self.high - self.low > 1
-        rounded = round(self.typical) if whole else float(f"{self.typical:.3g}")
-        return format_typed(rounded if self.low <= rounded <= self.high else self.typical, 15)
-
-    def parse(self, text: str) -> float:
-        if self.kind is Kind.DATE:
-            return parse_moment(self.name, text)
-        value = parse_number(text)
-        if value is None or looks_grouped(text):
-            raise UserError(say("“{name}” needs a number, with no thousands mark.", name=self.name))
-        return value
-
-
-def fields(model: TrainedModel) -> list[Field]:
-    found, ranges = [], model.ranges
-    for needed in model.design.inputs:
-        name, kind = needed.column, needed.kind
-        places = model.design.places.get(name, [])
-        if levels := model.design.levels.get(name):
-            shares = [ranges.mean[place] for place in places]
-            commonest = int(np.argmax([1 - sum(shares), *shares]))
-            found.append(Field(name, kind, levels, 0, len(levels) - 1, commonest))
-        else:
-            spans = [Span(ranges.low[at], ranges.high[at], ranges.mean[at]) for at in places]
-            span = spans[0] if spans else model.design.spans[name]
-            found.append(Field(name, kind, (), span.low, span.high, span.mean))
-    return found
 
 
 @dataclass(frozen=True)

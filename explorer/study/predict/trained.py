@@ -69,6 +69,7 @@ class Ranges:
     low: Numbers
     high: Numbers
     mean: Numbers
+    deviation: Numbers | None = None  # the first release did not keep it
 
 
 @dataclass(frozen=True)
@@ -186,7 +187,9 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
         training=_training(moment),
         metrics=metrics,
         notes=tuple(note.english for note in notes),
-        ranges=Ranges(*(_numbers(values[:-1]) for values in (data.low, data.high, data.mean))),
+        ranges=Ranges(
+            *(_numbers(v[:-1]) for v in (data.low, data.high, data.mean, data.deviation))
+        ),
         interval=_interval(Uncertainty.of(data, dataset.exact)) if plain else None,
         reading=Reading(
             "," if "," in marks else ".", layout.date_order, dataset.table.options.missing

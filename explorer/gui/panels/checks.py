@@ -1,0 +1,135 @@
+"""The list of checks, and the card of the one on show."""
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QWidget
+
+from explorer.gui import theme
+from explorer.gui.controls.containers import order_tabs
+from explorer.gui.controls.widgets import (
+    STRETCH,
+    button,
+    column,
+    holding,
+    label,
+    literal,
+    row,
+    tooltip,
+    with_role,
+)
+from explorer.gui.driver import Driver
+from explorer.gui.plots.plot_card import PlotCard
+from explorer.gui.view import View
+from explorer.messages import _, shortened
+from explorer.session.check_page import Offer, check_on_show, findings_on_show, offers
+from explorer.session.plots import PLOTS
+from explorer.study.checks import TITLES
+from explorer.study.checks.finding import Standing
+
+_BRIEF_LETTERS = 28
+_ICONS = {
+    Standing.FINE: ("check-circle-outline", "good"),
+    Standing.WARNING: ("alert", "warning"),
+    Standing.UNKNOWN: ("help-circle-outline", "muted"),
+    None: ("circle-outline", "disabled"),
+}
+
+
+class CheckList(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.list = with_role(QListWidget(), "checks")
+        self.list.setAccessibleName(_("Checks"))
+        self.list.setIconSize(QSize(20, 20))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._briefs = [self._add(str(title)) for title in TITLES.values()]
+        self.list.currentRowChanged.connect(self._choose)
+        self.setLayout(row(self.list))
+
+    def inputs(self) -> tuple[object, ...]:
+        return findings_on_show(self.study), check_on_show(self.study)
+
+    def refresh(self) -> None:
+        findings, shown = findings_on_show(self.study), check_on_show(self.study)
+        for place, (key, title) in enumerate(TITLES.items()):
+            item, finding = self.list.item(place), findings.get(key)
+            brief = str(finding.brief) if finding else "…"
+            self._briefs[place].setText(shortened(brief, _BRIEF_LETTERS))
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{title}: {brief}")
+            item.setIcon(theme.icon(*_ICONS[finding.standing if finding else None]))
+            item.setToolTip(tooltip(finding.sentence) if finding else "")
+        with QSignalBlocker(self.list):
+            self.list.setCurrentRow([*TITLES].index(shown) if shown else -1)
+
+    def _add(self, title: str) -> QLabel:
+        item, brief = QListWidgetItem(self.list), label(role="caption")
+        words = holding(column(STRETCH, label(title, "title"), brief, STRETCH, gap=0))
+        words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        item.setSizeHint(QSize(0, round(2.9 * self.fontMetrics().height())))
+        self.list.setItemWidget(item, words)
+        return brief
+
+    def _choose(self, place: int) -> None:
+        if place >= 0:
+            self.study.look(check=[*TITLES][place], check_view=None)
+
+
+class OfferRow(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._offer: Offer | None = None
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.button = button("", lambda: self._offer and self._offer.act and self._offer.act())
+        layout = row(self.text, self.button)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def show_offer(self, offer: Offer | None, remedy: bool = False) -> None:
+        self._offer = offer
+        self.setVisible(offer is not None)
+        if offer:
+            self.text.setText(str(offer.sentence))
+            with_role(self.text, ("title" if offer.act else "muted") if remedy else "")
+            self.button.setText(literal(offer.button or ""))
+            self.button.setToolTip(tooltip(offer.tip) if offer.tip else "")
+            self.button.setAccessibleDescription(str(offer.sentence))
+            self.button.setVisible(offer.act is not None)
+
+
+class OffersPanel(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.rows: list[OfferRow] = []
+        self._column = column(margin=6, gap=5)
+        self.setLayout(self._column)
+
+    def inputs(self) -> tuple[object, ...]:
+        run = self.study.drawn and self.study.drawn.run
+        return run, [offer.sentence for offer in offers(self.study)]
+
+    def refresh(self) -> None:
+        found = offers(self.study)
+        while len(self.rows) < len(found):
+            self.rows.append(OfferRow())
+            self._column.addWidget(self.rows[-1])
+            order_tabs(self.window())
+        for place, each in enumerate(self.rows):
+            each.show_offer(found[place] if place < len(found) else None, remedy=place > 0)
+
+    def release(self) -> None:
+        for each in self.rows:
+            each.show_offer(None)
+
+
+class CheckCard(PlotCard):
+    """The plot of a check, under its sentence and its remedies."""
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver, PLOTS["check"])
+        self.offers = OffersPanel(driver)
+        self.body.insertWidget(1, self.offers)
+
+    def refresh(self) -> None:
+        super().refresh()
+        if isinstance(self.heading, QLabel):
+            self.heading.setText(str(TITLES.get(check_on_show(self.study) or "", self.plot.title)))

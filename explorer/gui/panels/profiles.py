@@ -1,0 +1,111 @@
+"""A small plot for each feature of the typed case, as many at a time as there is room for."""
+
+from collections.abc import Mapping
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from explorer.gui.controls.containers import order_tabs
+from explorer.gui.controls.pager import Pager
+from explorer.gui.controls.widgets import column, fitting, holding, label, tooltip
+from explorer.gui.driver import Driver
+from explorer.gui.panels.card import Card
+from explorer.gui.plots.canvas import Canvas
+from explorer.gui.plots.pointer import Pointer
+from explorer.messages import _, say, shortened
+from explorer.session.plots.profile import ProfilePlot
+from explorer.session.predicting import answer_on_show, text_of
+from explorer.study.predict.fields import Field
+
+MOST_TILES = 12
+_TILE_LINES = 14, 10  # the least width and height, in lines of text
+
+
+class Tile(QWidget):
+    def __init__(self, card: Card) -> None:
+        super().__init__()
+        self._card = card
+        self.plot: ProfilePlot | None = None
+        self._pointer: Pointer | None = None
+        self.title = label()
+        self.title.setContentsMargins(8, 0, 0, 0)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.canvas = Canvas("")
+        self.canvas.resized.connect(card.session.touch)
+        self.setLayout(column(self.title, self.canvas, gap=0))
+
+    def show_profile(self, field: Field, name: str) -> None:
+        study, canvas = self._card.study, self.canvas
+        if self.plot is None or self.plot.field != field:
+            if self._pointer:
+                self._pointer.deleteLater()
+            self.plot = ProfilePlot(field)
+            self._pointer = Pointer(canvas, self.plot, lambda: self._card.study)
+            canvas.setAccessibleName(field.name)
+            self.title.setToolTip(tooltip(field.name))
+        self.title.setText(f"{name} = {shortened(text_of(field, study.view.typed_case), 16)}")
+        if chart := self.plot.zoomed(study, canvas.aspect):  # else a half-typed value: keep it
+            canvas.draw(chart)
+        canvas.getPlotItem().setVisible(canvas.chart is not None)
+
+
+class ProfilesCard(Card):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver, "profiles", say("Profiles"))
+        self.tiles: list[Tile] = []
+        self._typed: Mapping[str, str] = {}
+        self.pager = Pager(self.refresh)
+        self._hint = hint = label(role="caption")
+        hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.header.insertWidget(1, hint, 1)
+        self.header.insertWidget(3, self.pager)
+        self._grid = QGridLayout()
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(0)
+        self._area = holding(self._grid)
+        self._area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._area.setMinimumHeight(110)
+        self.body.addWidget(self._area, 1)
+
+    def inputs(self) -> tuple[object, ...]:
+        sizes = [tile.canvas.size() for tile in self.tiles]
+        return self.study.figures, self.study.view, self._area.size(), sizes
+
+    def refresh(self) -> None:
+        super().refresh()
+        answer, line = answer_on_show(self.study), self.fontMetrics().height()
+        fields, hint = answer.fields, _("Drag along one to change that feature.")
+        if answer.case and answer.case.interval:
+            hint = _("Drag along one to change that feature. The band is the 95% interval.")
+        self._hint.setText(hint if fields else str(answer.caption))
+        across = max(1, min(self._area.width() // (_TILE_LINES[0] * line), len(fields), 6))
+        down = max(1, min(self._area.height() // (_TILE_LINES[1] * line), MOST_TILES // across))
+        shown = fields[self.pager.page(len(fields), across * down, self._last_typed(fields))]
+        while len(self.tiles) < len(shown):
+            self.tiles.append(Tile(self))
+            self._grid.addWidget(self.tiles[-1], *divmod(len(self.tiles) - 1, across))
+            order_tabs(self.window())
+        room = self._area.width() // across - 5 * line
+        names = fitting([field.name for field in shown], self.fontMetrics(), room)
+        for place, tile in enumerate(self.tiles):
+            cell = self._grid.itemAtPosition(*divmod(place, across))
+            if cell is None or cell.widget() is not tile:
+                self._grid.removeWidget(tile)
+                self._grid.addWidget(tile, *divmod(place, across))
+            tile.setVisible(place < len(shown))
+            if place < len(shown):
+                tile.show_profile(shown[place], names[place])
+
+    def _last_typed(self, fields: list[Field]) -> int | None:
+        """The profile of a feature that has just been changed comes into view."""
+        typed, before = self.study.view.typed_case, self._typed
+        self._typed = typed
+        changed = (at for at, f in enumerate(fields) if typed.get(f.name) != before.get(f.name))
+        return next(changed, None)
+
+    def release(self) -> None:
+        for tile in self.tiles:
+            tile.canvas.chart = None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.session.touch()

@@ -1,0 +1,229 @@
+"""The plots of the checks. Each shows the pattern that its sentence speaks of."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from explorer.arrays import Floats, Ints
+from explorer.messages import _, format_number, say
+from explorer.model.inference import Uncertainty
+from explorer.model.leverage import cooks_distance, leverage, stands_alone, whitened
+from explorer.study.charts.axis import Axis, Scale
+from explorer.study.charts.chart import MOST_POINTS, Chart, Mark, Series, level_line
+from explorer.study.charts.palette import Ink
+from explorer.study.charts.points import (
+    fewest_on_top,
+    point_opacity,
+    sample_caption,
+    sampling_caption,
+    scatter,
+    spread_out,
+)
+from explorer.study.charts.residuals import against_fitted, residual_label
+from explorer.study.data.dataset import Dataset
+from explorer.study.data.terms import Date
+from explorer.study.run import Moment
+from explorer.tables.table import Column
+
+_MOST_BARS = 12
+_TREND = 1  # the ink of what a plot should make one notice
+
+
+class LeastSquaresFit(Moment):
+    """The fit that the checks are about, to be drawn as any moment is."""
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        mean, slopes = self.run.dataset.train.compressed.mean, self.run.dataset.exact.coefficients
+        return np.append(mean[-1] - mean[:-1] @ slopes, slopes)
+
+
+def errors_against_term(moment: Moment, place: int) -> Chart:
+    term = moment.run.dataset.terms[place]
+    title = say("Residuals against {name}", name=term.name)
+    scale = Scale.DAYS if isinstance(term, Date) else Scale.LINEAR
+    return _with_trend(moment, str(title), term.name, scale, lambda X, rows: X[:, place])
+
+
+def errors_in_order(moment: Moment, clock: Column | None) -> Chart:
+    title, lines = _("Residuals in order"), moment.run.dataset.table.lines
+    if clock:
+        return _with_trend(
+            moment, title, clock.name, Scale.DAYS, lambda X, rows: clock.values[rows], 40
+        )
+    label = _("line of the file")
+    return _with_trend(moment, title, label, Scale.EPOCHS, lambda X, rows: lines[rows], 40)
+
+
+def _with_trend(
+    moment: Moment,
+    title: str,
+    label: str,
+    scale: Scale,
+    across: Callable[[Floats, Ints], Floats | Ints],
+    bins: int = 12,
+) -> Chart:
+    dataset, train = moment.run.dataset, moment.run.dataset.train
+
+    def placing(X: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
+        return across(X, rows).astype(float), y - moment.fitted(X)
+
+    points = scatter(moment, placing)
+    means = _local_means(*placing(train.sample_X, train.sample_y, train.sample_rows), bins)
+    x = np.concatenate([np.ravel(series.x) for series in points])
+    return Chart(
+        title,
+        Axis.around(label, x[np.isfinite(x)], scale=scale),
+        Axis.around(residual_label(), 0.0, *(series.y for series in points)),
+        (
+            level_line(x[np.isfinite(x)], 0.0, Ink.TEXT),
+            *fewest_on_top(points),
+            Series(*means, Mark.LINE, _TREND, _("local mean")),
+        ),
+        sampling_caption(dataset),
+    )
+
+
+def error_spread(moment: Moment) -> Chart:
+    train, chart = moment.run.dataset.train, against_fitted(moment)
+    fitted = moment.fitted(train.sample_X)
+    x, size = _local_means(fitted, np.abs(train.sample_y - fitted), 8)
+    band = [
+        Series(x, size, Mark.LINE, _TREND, _("mean size of the errors")),
+        Series(x, -size, Mark.LINE, _TREND),
+    ]
+    return replace(chart, series=(*chart.series, *band))
+
+
+def _local_means(x: Floats, y: Floats, most: int) -> tuple[Floats, Floats]:
+    """Over bins of about equal counts. Equal values of x share a bin."""
+    bins = int(np.clip(np.sqrt(len(x) * most) / 5, 3, most))
+    _edges, which = np.unique(np.sort(x).searchsorted(x) * bins // len(x), return_inverse=True)
+    shares = 1 / np.bincount(which)[which]
+    return np.bincount(which, x * shares).astype(float), np.bincount(which, y * shares).astype(
+        float
+    )
+
+
+def errors_by_group(moment: Moment, pair: tuple[str, str]) -> Chart:
+    """Where the effect of one depends on the other, the groups' errors slope different ways."""
+    dataset, train = moment.run.dataset, moment.run.dataset.train
+    levels = dataset.design.levels
+    name, other = sorted(pair, key=lambda each: each in levels)
+    rows = train.sample_rows[:MOST_POINTS]
+    errors = (train.sample_y - moment.fitted(train.sample_X))[:MOST_POINTS]
+    x = dataset.values[name][rows]
+    shown = spread_out(x, rows) if name in levels else x
+    points, lines = [], []
+    for ink, (label, among) in enumerate(_groups(dataset, other, rows).items(), start=1):
+        if among.size:
+            mark, opacity = (Mark.TRIANGLES, Mark.POINTS)[ink % 2], point_opacity(len(rows))
+            tip = _line_tip(dataset, rows[among])
+            group = Series(shown[among], errors[among], mark, ink, label, opacity, tip=tip)
+            points.append(replace(group, rows=rows[among]))
+            lines.append(Series(*_local_means(x[among], errors[among], 6), Mark.LINE, ink))
+    days = Date(name) in dataset.terms
+    across = Axis.around(name, shown, scale=Scale.DAYS if days else Scale.LINEAR)
+    return Chart(
+        str(say("Residuals against {name}, by {other}", name=name, other=other)),
+        replace(across, levels=levels.get(name, ())),
+        Axis.around(residual_label(), 0.0, errors),
+        (level_line(shown, 0.0, Ink.TEXT), *points, *lines),
+        sample_caption(len(rows), train.count),
+    )
+
+
+def _groups(dataset: Dataset, name: str, rows: Ints) -> dict[str, Ints]:
+    values = dataset.values[name][rows]
+    if levels := dataset.design.levels.get(name):
+        return {f"{name}={level}": np.flatnonzero(values == at) for at, level in enumerate(levels)}
+    middle = np.median(values)
+    low = values <= middle if middle < values.max() else values < middle
+    return {
+        str(say("low {name}", name=name)): np.flatnonzero(low),
+        str(say("high {name}", name=name)): np.flatnonzero(~low),
+    }
+
+
+def _line_tip(dataset: Dataset, rows: Ints) -> Callable[[int], str]:
+    return lambda index: str(say("Line {line}", line=str(dataset.table.lines[rows[index]])))
+
+
+def errors_against_leverage(moment: Moment, largest: Ints, limit: float) -> Chart:
+    """The rows of `largest` are drawn even where the rest are sampled."""
+    dataset, train = moment.run.dataset, moment.run.dataset.train
+    sure, parameters = Uncertainty.of(train.compressed, dataset.exact), dataset.exact.rank + 1
+    assert sure
+    X, y = train.rows.take(largest)
+    rows = train.rows.in_table(largest)
+    rest = np.flatnonzero(~np.isin(train.sample_rows[:MOST_POINTS], rows))
+    X, y = np.vstack([X, train.sample_X[rest]]), np.append(y, train.sample_y[rest])
+    rows = np.append(rows, train.sample_rows[rest])
+    h = leverage(whitened(X, train.compressed, sure.whitening))
+    errors = (y - moment.fitted(X)) / sure.residual_deviation
+    distances = cooks_distance(errors, h, parameters)
+    standard = errors / np.sqrt(np.where(stands_alone(h), np.inf, 1 - h))
+
+    def points(among: Ints, mark: Mark, ink: Ink | int, label: str) -> Series:
+        def tip(index: int) -> str:
+            at = among[index]
+            words = say(
+                "Line {line}: leverage {leverage}, Cook's distance {distance}",
+                line=str(dataset.table.lines[rows[at]]),
+                leverage=format_number(h[at], 3),
+                distance=format_number(distances[at], 3),
+            )
+            return str(words)
+
+        opacity = point_opacity(len(among))
+        return Series(h[among], standard[among], mark, ink, label, opacity, "", tip, rows[among])
+
+    at = h.max() * np.geomspace(1e-3, 1.05, 100)
+    edge = np.sqrt(limit * parameters * np.maximum(1 - at, 0) / at)
+    contour = str(say("Cook's distance {distance}", distance=limit))
+    series = [
+        level_line([0, h.max()], 0.0, Ink.TEXT),
+        Series(at, edge, Mark.DASHED, _TREND, contour),
+        Series(at, -edge, Mark.DASHED, _TREND),
+        points(np.flatnonzero(distances <= limit), Mark.POINTS, Ink.POINTS, _("training rows")),
+    ]
+    if (past := np.flatnonzero(distances > limit)).size:
+        series.append(points(past, Mark.DOT, _TREND, _("influential")))
+    near = min(edge[-1] * 1.1, 2 * np.abs(standard).max())
+    return Chart(
+        _("Residuals against leverage"),
+        Axis.around(_("leverage"), 0.0, h),
+        Axis.around(_("standardized residual"), standard, [-near, near]),
+        tuple(series),
+        sample_caption(len(rows), train.count) and _("A sample, with the most influential rows."),
+    )
+
+
+def inflation_chart(moment: Moment, factors: Mapping[str, float], limit: float) -> Chart:
+    """`factors` has the largest first. An infinite one runs off the plot."""
+    names = [*factors][:_MOST_BARS][::-1]
+    values = np.array([factors[name] for name in names])
+    across = Axis.around(
+        _("variance inflation factor"), [1, 3 * limit], values[np.isfinite(values)], scale=Scale.LOG
+    )
+    ends, up = np.minimum(values, 10 ** (across.high + 1)), np.arange(len(names)) * 1.0
+    bars = np.column_stack([np.ones(len(names)), ends]).ravel()
+    span = [-0.5, len(names) - 0.5]
+
+    def tip(index: int) -> str:
+        return f"{names[index]}: {format_number(values[index], 3)}"
+
+    more = say("The largest {shown} of {total}.", shown=len(names), total=len(factors))
+    return Chart(
+        _("Collinearity"),
+        across,
+        replace(Axis.around("", span), levels=tuple(names)),
+        (
+            Series(bars, np.repeat(up, 2), Mark.SEGMENTS, Ink.POINTS),
+            Series(ends, up, Mark.DOT, Ink.POINTS, tip=tip),
+            Series([limit, limit], span, Mark.DASHED, _TREND, _("usual limit")),
+        ),
+        str(more) if len(names) < len(factors) else "",
+    )

@@ -1,0 +1,54 @@
+"""Does the fit rest on a few rows?"""
+
+from functools import partial
+
+from explorer.messages import format_number, joined, say, say_count
+from explorer.study.charts.checks import errors_against_leverage
+from explorer.study.checks.evidence import Evidence
+from explorer.study.checks.finding import Finding, Idea, Standing
+from explorer.study.data.shaping import excluding
+
+_FEW_ROWS = 50  # among fewer, an ordinary row often has a Cook's distance of 0.5
+
+
+def influence(evidence: Evidence) -> Finding:
+    dataset, diagnosis = evidence.dataset, evidence.diagnosis
+    limit = 1.0 if dataset.train.count < _FEW_ROWS else 0.5
+    views = {"": partial(errors_against_leverage, largest=diagnosis.influential, limit=limit)}
+    count = int((diagnosis.distances > limit).sum())
+    rows = dataset.train.rows.in_table(diagnosis.influential[: max(1, count)]).tolist()
+    lines = tuple(int(dataset.table.lines[row]) for row in rows)
+    distance = format_number(float(diagnosis.distances[0]), 3)
+    if not count:
+        sentence = say(
+            "No single row moves the fit much. The largest Cook's distance is {distance}, at "
+            "line {lines}.",
+            distance=distance,
+            lines=lines,
+        )
+        if diagnosis.lone_rows:
+            alone = say_count(
+                "But {count} row sets a coefficient by itself, as a category's only row does.",
+                "But {count} rows each set a coefficient alone, as a category's only row does.",
+                diagnosis.lone_rows,
+            )
+            sentence = joined(sentence, alone)
+        return Finding(Standing.FINE, say("none found"), sentence, views, rows=(*rows,))
+    sentence = say_count(
+        "Line {lines} pulls the fit towards itself: its Cook's distance is {distance}. See "
+        "whether it is a mistake before you leave it out.",
+        "Lines {lines} pull the fit towards themselves: Cook's distance reaches {distance}. See "
+        "whether they are mistakes before you leave them out.",
+        count,
+        lines=lines,
+        distance=distance,
+    )
+    name = say_count("Leaving out this row", "Leaving out these rows", count)
+    return Finding(
+        Standing.WARNING,
+        say_count("line {lines}", "lines {lines}", count, lines=lines),
+        sentence,
+        views,
+        ideas=(Idea(name, excluding(dataset.selection, lines), leaves_out=(*rows,)),),
+        rows=(*rows,),
+    )

@@ -1,0 +1,100 @@
+"""What a reader who fits no models needs first: the question, and how far to trust the answer."""
+
+from collections.abc import Mapping
+from datetime import date
+
+import numpy as np
+
+from explorer.messages import Message, format_number, say, say_count
+from explorer.model.descent import Outcome
+from explorer.study.data.dataset import Dataset, Part
+from explorer.study.explain.comparisons import with_unit
+from explorer.study.explain.metrics import Metrics
+from explorer.study.run import Moment
+
+_NAMED_FEATURES = 4
+
+
+def question(dataset: Dataset) -> Message:
+    target, (*others, last) = dataset.selection.target, dataset.features
+    if not others:
+        return say("How does {target} vary with {name}?", target=target, name=last)
+    if len(others) < _NAMED_FEATURES:
+        return say(
+            "How does {target} vary with {names} and {last}?",
+            target=target,
+            names=tuple(others),
+            last=last,
+        )
+    return say(
+        "How does {target} vary with {count} features?", target=target, count=len(others) + 1
+    )
+
+
+def provenance(dataset: Dataset, today: date) -> Message:
+    return say(
+        "{date} · From {used} of the {rows} rows of {file}",
+        date=today.isoformat(),
+        used=dataset.table.row_count - dataset.rows_dropped,
+        rows=dataset.table.row_count,
+        file=dataset.table.source.name,
+    )
+
+
+def typical_error(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Message]]:
+    """The figure, in the target's own units, and what it means."""
+    scores, part = metrics.train, dataset.train
+    basis = say(
+        "That is the mean size of the errors on the rows that it was fitted to. On new rows it "
+        "may be larger."
+    )
+    if metrics.holdout and dataset.holdout:
+        scores, part = metrics.holdout, dataset.holdout
+        basis = say_count(
+            "That is the size of the error on the {count} row that was kept out of training.",
+            "That is the mean size of the errors on the {count} rows kept out of training.",
+            part.count,
+        )
+    scores, column = scores.own, dataset.table.column(dataset.selection.target)
+    if scores.mae is None:
+        return say("The errors are too large to measure."), []
+    said = [
+        basis,
+        say(
+            "Guessing the same {target} for every row would be off by {amount}.",
+            target=column.name,
+            amount=with_unit(_error_of_guessing(dataset, part), column),
+        ),
+    ]
+    if scores.r2 is not None and scores.r2 > 0:
+        share = format_number(min(100 * scores.r2, 100 if scores.r2 > 1 - 1e-12 else 99.9), 3)
+        said.append(say("The model accounts for {share}% of the variance.", share=share))
+    if dataset.design.transform:
+        said.append(say("The prediction is a median: as many cases fall above it as below."))
+    figure = say("A prediction is typically off by {amount}.", amount=with_unit(scores.mae, column))
+    return figure, said
+
+
+def _error_of_guessing(dataset: Dataset, part: Part) -> float:
+    """The median is the best single guess."""
+    own = dataset.design.to_own_units
+    return float(np.abs(own(part.sample_y) - np.median(own(dataset.train.sample_y))).mean())
+
+
+def cautions(moment: Moment, warned: Mapping[str, object]) -> list[Message]:
+    """How to read the effects. `warned` has the title of each check that warns."""
+    dataset = moment.run.dataset
+    said = [say("These are associations in this table, not proof that one causes the other.")]
+    if len(dataset.features) > 1:
+        said.append(say("Each compares rows that are alike in the other features."))
+    if dataset.design.transform and dataset.design.transform.name != "log":
+        said.append(say("The differences are those of a typical row."))
+    if moment.run.bowl.penalty:
+        said.append(say("The penalty shrinks each difference towards 0, so none has an interval."))
+    elif moment.outcome is not Outcome.CONVERGED:
+        said.append(say("The descent has not converged, so the figures are provisional."))
+    if warned:
+        said.append(
+            say("Read them with care, as these checks warn: {names}.", names=(*warned.values(),))
+        )
+    return said

@@ -1,0 +1,80 @@
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import QPointF, Qt
+
+from explorer.gui.panels.checks import CheckCard, CheckList
+from explorer.gui.panels.predict import PredictPanel
+from explorer.gui.panels.profiles import ProfilesCard
+from tests.helpers import csv_text, noisy_line
+
+
+def train_on(user, text, page):
+    (user.folder / "t.csv").write_text(text)
+    user.open(user.folder / "t.csv")
+    user.command("train")
+    user.look(workspace="model", page=page)
+
+
+@pytest.fixture
+def text():
+    random = np.random.default_rng(0)
+    a, b = random.uniform(0, 10, (2, 200))
+    flag = (random.random(200) < 0.3) * 1
+    y = a * b + 5 * flag + random.normal(size=200)
+    return pd.DataFrame({"a": a, "b": b, "flag": flag, "y": y}).to_csv(index=False)
+
+
+def test_the_check_that_matters_most_opens_and_one_click_mends_it(user, text):
+    train_on(user, text, "checks")
+    card = user.find(CheckCard)
+    assert (card.heading.text(), card.canvas.chart.x.label) == ("Interactions", "a")
+    user.click(card.offers.rows[1].button)
+    assert user.run.dataset.selection.interact == (("a", "b"),)
+    assert user.verdict.startswith("Converged")
+    assert not [row for row in card.offers.rows if row.button.isVisible()]
+    user.command("undo")
+    assert (len(user.study.document.runs), user.study.document.selection.interact) == (1, ())
+
+
+def test_the_most_influential_row_is_shown_in_the_table(user):
+    X, y = noisy_line(60, 2)
+    X[12] *= 9
+    train_on(user, csv_text(X, y), "checks")
+    user.find(CheckList).list.setCurrentRow(4)
+    user.settle()
+    user.click(user.find(CheckCard).offers.rows[0].button)
+    view = user.study.view
+    assert (view.workspace, view.marked_row, view.selected_rows) == ("data", 12, {12})
+
+
+def test_a_dragged_profile_moves_the_field_the_prediction_and_its_interval(user, text):
+    user.window.resize(1280, 720)
+    train_on(user, text, "predict")
+    form, tiles = user.find(PredictPanel).form, user.find(ProfilesCard).tiles
+    before = float(form.answer.text()), form.interval.text()
+    assert form.editors[2].text() == "0"
+    user.drag(tiles[2].canvas, QPointF(0.1, 0.5), QPointF(0.7, 0.5))
+    assert form.editors[2].text() == "1"
+    slope = user.study.moment.coefficients[3]
+    assert float(form.answer.text()) == pytest.approx(before[0] + slope, abs=1e-3)
+    assert form.interval.text() != before[1]
+
+    start = float(form.editors[0].text())
+    for key in (Qt.Key.Key_PageDown, Qt.Key.Key_Space, Qt.Key.Key_Right, Qt.Key.Key_Space):
+        user.qtbot.keyClick(tiles[0].canvas, key)
+    user.settle()
+    assert start < float(form.editors[0].text()) < start + 1.5
+
+
+def test_every_field_of_a_wide_model_can_be_reached(user):
+    train_on(user, csv_text(*noisy_line(400, 160)), "predict")
+    form, profiles = user.find(PredictPanel).form, user.find(ProfilesCard)
+    user.click(form.pager.back)
+    assert form.editors[-1].accessibleName() == "x160"
+    user.type(form.search, "X157")
+    (editor,) = form.editors
+    before = form.answer.text()
+    user.type(editor, "3")
+    assert form.answer.text() != before
+    assert "x157 = 3" in [tile.title.text() for tile in profiles.tiles]

@@ -98,9 +98,10 @@ class Bowl:
         worst = max(np.abs(errors @ self.means).max(), np.abs(errors * self.deviations).max())
         return float(worst) / self.yardstick
 
-    def size_at_most(self, amplitudes: Floats) -> float:
+    def size_at_most(self, amplitudes: Floats) -> Floats:
         """The size of errors this large along each of `directions`, if all were to add up."""
-        return float((self._effects @ amplitudes).max()) / self.yardstick
+        sizes: Floats = (amplitudes @ self._effects.T).max(axis=-1) / self.yardstick
+        return sizes
 
     @cached_property
     def _effects(self) -> Floats:

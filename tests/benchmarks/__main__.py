@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [model] [files] [window] [animation] [--rows N]
+"""python -m tests.benchmarks [model] [files] [window] [seeing] [animation] [--rows N]
 
 Prints each figure beside its target. Both sides of every ratio are measured in this one run.
 """
@@ -7,12 +7,13 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import animation, files, model, window
+from tests.benchmarks import animation, files, model, seeing, window
 
 GROUPS = {
     "model": model.figures,
     "files": files.figures,
     "window": window.figures,
+    "seeing": seeing.figures,
     "animation": animation.figures,
 }
 

@@ -18,11 +18,12 @@ from explorer.model.theory.recurrence import Recurrence
 HORIZON = 10**30
 _CEILING = 1e40  # of growth: enough to show any divergence, and far from overflow
 _NEARLY_CRITICAL = 1e-14
+Setting = Any  # a float; or, for `bound` alone, a column of them
 
 
 class Forecast:
     def __init__(
-        self, theory: Recurrence, bowl: Bowl, start: Floats, alpha: float, momentum: float
+        self, theory: Recurrence, bowl: Bowl, start: Floats, alpha: Setting, momentum: Setting
     ) -> None:
         self._theory = theory
         self._bowl = bowl
@@ -48,7 +49,11 @@ class Forecast:
             return bowl.size(
                 self._errors(np.array([round(steps)], dtype=float)) @ bowl.directions.T
             )
-        return bowl.size_at_most(self._swing(steps) * np.abs(self._start_error))
+        return float(self.bound(steps))
+
+    def bound(self, steps: float | Floats) -> Floats:
+        """On the distance, whatever the phase. α, β and the steps may be columns, of many cases."""
+        return self._bowl.size_at_most(self._swing(steps) * np.abs(self._start_error))
 
     def steps_to_within(self, tolerance: float) -> int | None:
         return _first(lambda steps: self.distance(float(steps)) <= tolerance)
@@ -64,7 +69,7 @@ class Forecast:
         gap = np.sqrt(np.where(abs(square) < _NEARLY_CRITICAL, _NEARLY_CRITICAL, square) + 0j)
         return (trace + gap) / 2, (trace - gap) / 2
 
-    def _swing(self, steps: float) -> Floats:
+    def _swing(self, steps: float | Floats) -> Floats:
         """The most that is left of each direction's error, whatever its phase."""
         r, s = self._roots
         rate = np.maximum(abs(r), abs(s))

@@ -39,6 +39,8 @@ class _Space:
     @cached_property
     def half(self) -> Floats:
         half: Floats = self.plane.box(np.sqrt(2 * self.rim))[-1] - self.plane.centre
+        if half.all() and not self.plane.bowl.quadratic:  # the rim lies well within that ellipse
+            half = np.abs(ring(self.plane, self.rim, 2 * half) - self.plane.centre).max(axis=0)
         return half
 
     @cached_property
@@ -125,7 +127,7 @@ def _pairs(lines: Floats) -> Floats:
 @lru_cache(maxsize=4)
 def _scenery(space: _Space, camera: Camera) -> tuple[list[Series], Series, list[Series]]:
     """All that does not move: the floor and the inside, the near wall, and the axes."""
-    mesh = space.mesh
+    mesh = space.mesh[:, ::2]  # each tile costs a call to paint, whenever the bowl turns
     quads = np.stack([mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]], axis=2)
     normals = np.cross(quads[:, :, 2] - quads[:, :, 0], quads[:, :, 3] - quads[:, :, 1])
     lengths = np.linalg.norm(normals, axis=2, keepdims=True)
@@ -143,7 +145,7 @@ def _scenery(space: _Space, camera: Camera) -> tuple[list[Series], Series, list[
         return _faint(_series(camera, segments, Mark.SEGMENTS, Ink.SURFACE), opacity)
 
     floor = _on_floor(np.c_[_CORNERS * space.reach, np.zeros(5)])
-    levels, ribs = _pairs(mesh[2::2, ::2]), _pairs(mesh[::2, :-1:10].swapaxes(0, 1))
+    levels, ribs = _pairs(mesh[2::2]), _pairs(mesh[::2, :-1:5].swapaxes(0, 1))
     behind = [
         _faint(_series(camera, floor, Mark.AREA, Ink.SURFACE), 0.07),
         lines(_on_floor(levels[1::2]), 0.35),

@@ -26,14 +26,17 @@ def round_levels(lowest: float, highest_gap: float, count: int) -> list[float]:
     if not 1e-280 < highest_gap < 1e300:
         return []
     top = math.floor(math.log10(highest_gap))
-    levels: dict[float, None] = {}
-    for power in range(top, top - count // 3 - 2, -1):
-        for digit in (5, 2, 1):
-            gap = digit * 10.0**power
-            rounded = round(lowest + gap, -power) - lowest
-            if gap < highest_gap and rounded > 0:
-                levels[rounded] = None
-    return [*levels][:count]
+    ladder = [
+        (digit * 10.0**power, power)
+        for power in range(top, top - count // 3 - 2, -1)
+        for digit in (5, 2, 1)
+    ]
+    levels = []
+    for gap, power in ladder:
+        rounded = (round(lowest + gap, digits - power) - lowest for digits in (0, 1))
+        near = [each for each in rounded if 0.75 < each / gap < 1.3]  # none, past J's last digit
+        levels += near[:1] if gap < highest_gap else []
+    return levels[:count]
 
 
 def ring(plane: Plane, gap: float, size: Floats) -> Floats:

@@ -18,6 +18,7 @@ _GAP_FLOOR = 1e-24  # likewise; below it, θ's own rounding shows
 _GAP_POINTS = 300
 _HEADROOM = 1e3  # another run's blow-up may stretch the axis this far, and no further
 _BADGES_A_CURVE = 3
+_NOT_DRAWN = say("Runs with other rows, target or penalty are not drawn.")
 
 
 def cost_chart(
@@ -29,8 +30,8 @@ def cost_chart(
     log_epochs: bool = True,
     gap: bool = False,
 ) -> Chart:
-    """Needs a moment, or a run to forecast. J of other rows or another target is never mixed in."""
-    if moment and upcoming and moment.run.dataset.rows_key != upcoming.dataset.rows_key:
+    """Needs a moment, or a run to forecast. A J that does not compare is never mixed in."""
+    if moment and upcoming and moment.run.cost_key != upcoming.cost_key:
         moment = None
     run = moment.run if moment else upcoming
     if run is None:
@@ -91,12 +92,9 @@ def epoch_axis(last_epoch: int, log: bool) -> Axis:
     return replace(axis, low=axis.low / 2, high=axis.high * 1.03)  # room for the curves' tags
 
 
-_NOT_DRAWN = say("Runs on other rows or another target are not drawn.")
-
-
 def _others(run: Run, runs: Sequence[Run]) -> tuple[list[Run], object]:
     def comparable(other: Run) -> bool:
-        return other.dataset.rows_key == run.dataset.rows_key
+        return other.cost_key == run.cost_key
 
     others, note = overlaid(run, runs, comparable)
     return others, note if all(each.hidden or comparable(each) for each in runs) else _NOT_DRAWN

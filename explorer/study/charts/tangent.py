@@ -40,7 +40,7 @@ def tangent_chart(moment: Moment, index: int, aspect: float, *, close_up: bool =
     x, (height,) = replace(x, label=name), cost(np.array([at]))
     heights = cost(np.linspace(x.low, x.high, _POINTS))
     bottom = heights.min() - 0.1 * np.ptp(heights) if close_up else 0.0
-    y = Axis.around(_("cost J"), heights, bottom)
+    y = Axis.around(_("cost J"), heights, bottom, heights.max() + 0.15 * (heights.max() - bottom))
 
     whole = moment.whole
     own_step = float(next_theta(whole)[index] - whole.theta[index])

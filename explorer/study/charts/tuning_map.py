@@ -15,14 +15,14 @@ from explorer.model.plan import CONVERGED
 from explorer.model.settings import Settings
 from explorer.model.theory.forecast import Forecast
 from explorer.model.theory.recurrence import HeavyBall, Recurrence
+from explorer.model.theory.survey import steps_needed
 from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series, notice_chart
 from explorer.study.charts.palette import Ink
 from explorer.study.explain.advice import epoch_count
-from explorer.study.explain.survey import steps_needed
 from explorer.study.run import Run
 
-_CELLS, _MOST_WORK = 4_000, 80_000  # fewer cells where J has many directions
+_CELLS, _MOST_WORK = 3_000, 50_000  # fewer cells where J has many directions
 _MAP_SHARE = 0.8  # of the frame's width; the key has the rest
 _KEY = np.array([[0.83, 0.86], [0.06, 0.8]])  # its edges across, then up
 _KEY_STEPS = 32
@@ -151,7 +151,7 @@ def _ground(chart: _Map, x: Axis, y: Axis) -> tuple[Series, ...]:
         edge,
         Series(best[:1], best[1:], Mark.CROSS, Ink.PAPER),
         Series(
-            best[:1] - 0.09 * (x.high - x.low), best[1:], Mark.TEXT, Ink.TEXT, texts=(_("fastest"),)
+            best[:1] - 0.11 * (x.high - x.low), best[1:], Mark.TEXT, Ink.TEXT, texts=(_("fastest"),)
         ),
     ]
     return *series, *_key(scale, x, y), *_beyond(chart, x, y)

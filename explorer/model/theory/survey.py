@@ -1,8 +1,7 @@
 """The steps that many pairs of α and β need, all at once."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.arrays import Floats
 from explorer.model.bowl import Bowl
@@ -17,12 +16,10 @@ def steps_needed(
     theory: Recurrence, bowl: Bowl, start: Floats, alphas: Floats, betas: Floats, tolerance: float
 ) -> Floats:
     """As `Forecast.steps_to_within` has them under momentum. Infinite where there is no end."""
-    columns: Any = alphas[:, None], betas[:, None]
-    forecast: Any = Forecast(theory, bowl, start, *columns)
+    forecast = Forecast(theory, bowl, start, alphas[:, None], betas[:, None])
 
-    def within(decades: Floats) -> Any:
-        amplitudes = forecast._swing(10 ** decades[:, None]) * np.abs(forecast._start_error)
-        return (amplitudes @ bowl._effects.T).max(axis=1) <= tolerance * bowl.yardstick
+    def within(decades: Floats) -> NDArray[np.bool_]:
+        return forecast.bound(10 ** decades[:, None]) <= tolerance
 
     decades = np.full(len(alphas), _MOST_DECADES / 2)
     for halving in range(2, _HALVINGS + 1):

@@ -32,7 +32,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.driver, self.session = driver, driver.session
         self._closing_when_written = False
-        self._windowed: QByteArray | None = None  # the geometry to go back to, while presenting
+        self._windowed: QByteArray | None = None  # the geometry to remember, while presenting
         KeyGuard(self)
         self._escape = QShortcut("Esc", self, lambda: back_out(self.session))
         self.setAcceptDrops(True)
@@ -95,12 +95,9 @@ class MainWindow(QMainWindow):
                 self.close()
 
     def _toggle_full_screen(self) -> None:
-        if self._windowed is None:
-            self._windowed = self.saveGeometry()
-            self.showFullScreen()
-        else:
-            self.restoreGeometry(self._windowed)
-            self._windowed = None
+        self._windowed = self.saveGeometry() if self._windowed is None else None
+        state, full = self.windowState(), Qt.WindowState.WindowFullScreen
+        self.setWindowState(state & ~full if self._windowed is None else state | full)
         self.restyle()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

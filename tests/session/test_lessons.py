@@ -63,7 +63,8 @@ def test_a_first_fit(student):
     assert (student.met, student.feedback) == (False, "No run yet. Press Train.")
     assert not student.train(epochs=3)
     assert "At epoch 3" in student.feedback
-    assert student.train(epochs="auto")
+    assert not student.train(epochs="auto", penalty="ridge", lam=1.0)  # that is another J
+    assert student.train(penalty="none")
     costs = student.script.run.history.costs
     assert np.argmin(np.diff(costs)) == student.sitting.right == 0
     assert f"from {np.mean(np.square([400, 330, 369, 232, 540])) / 2:,.1f} to" in student.feedback

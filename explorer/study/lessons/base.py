@@ -32,9 +32,8 @@ class Work:
 
     @property
     def on_given_rows(self) -> list[Run]:
-        given = self.given.dataset
-        key = given.table, given.selection
-        return [run for run in self.runs if (run.dataset.table, run.dataset.selection) == key]
+        """Those with the lesson's rows, columns and kind of penalty."""
+        return [run for run in self.runs if _problem(run) == _problem(self.given)]
 
     @property
     def on_given_bowl(self) -> list[Run]:
@@ -96,6 +95,10 @@ class Lesson(ABC):
     def demonstration(self, given: Run) -> list[Choices]:
         """The runs that “Show me” plays."""
         return varied(given, {})
+
+
+def _problem(run: Run) -> tuple[object, ...]:
+    return run.dataset.table, run.dataset.selection, run.settings.penalty
 
 
 def varied(given: Run, *changes: Mapping[str, object]) -> list[Choices]:

@@ -14,6 +14,7 @@ from explorer.study.lessons.base import (
     Feedback,
     Lesson,
     Work,
+    epochs_needed,
     needs_a_line,
     one_feature,
     rounded,
@@ -24,7 +25,8 @@ from explorer.tables.table import Table
 _FEW = 9  # rows to train on
 _SEED = 23  # the sample's nine rows that a cubic bends to
 _WORSE = 2  # times the line's hold-out J
-_DEGREES = range(2, 6)  # higher ones need too many epochs
+_DEGREES = range(2, 6)
+_MOST_EPOCHS = 50_000
 
 
 class Overfitting(Lesson):
@@ -124,6 +126,8 @@ def _overfits(costs: tuple[float, float], line: Run) -> bool:
 def _overfitting_degree(line: Run) -> int | None:
     for degree in _DEGREES:
         curve = prepare(line.dataset.table, replace(line.dataset.selection, degree=degree))
+        if epochs_needed(curve, line.settings) > _MOST_EPOCHS:
+            break
         if _overfits(_exact_costs(Run(curve, line.settings)), line):
             return degree
     return None

@@ -6,6 +6,7 @@ from explorer.declared import Form
 from explorer.exports.shell import shell_line
 from explorer.model.descent import Outcome
 from explorer.model.settings import AUTO
+from explorer.study.data.changes import as_read
 from explorer.study.data.shaping import renamed
 from explorer.study.run import Moment
 from explorer.tables.options import ALIGNED_SPACES, ReadOptions
@@ -14,12 +15,15 @@ SEPARATOR_NAMES = {"tab": "\t", "space": ALIGNED_SPACES}
 
 
 def command_words(moment: Moment) -> list[str]:
-    run, table = moment.run, moment.run.dataset.table
+    run, table = moment.run, as_read(moment.run.dataset.table)
+    in_file = dict(zip(run.dataset.table.names, table.names, strict=True))
+    selection = renamed(run.dataset.selection, in_file)
+    words = ["train", str(table.source.path or table.source.name)]
+    words += _flag("target", selection.target)
     # After --features, a name that starts with a dash would be taken for a flag.
     dashed = {name: str(at) for at, name in enumerate(table.names, start=1) if name.startswith("-")}
-    selection = renamed(run.dataset.selection, dashed)
-    words = ["train", str(table.source.path or table.source.name)]
-    words += [*_flag("target", run.dataset.selection.target), "--features", *selection.features]
+    selection = renamed(selection, dashed)
+    words += ["--features", *selection.features]
     settings = run.settings
     if run.plan.alpha_limit is None:  # its automatic α and decay depend on the epochs
         settings = replace(settings, alpha=run.plan.rule.alpha, decay=run.plan.rule.decay)

@@ -28,6 +28,15 @@ class SavedData:
 
 
 @dataclass(frozen=True)
+class SavedChanges:
+    """Made to the table by hand. A row goes by its line, and a column by its place from 0."""
+
+    names: tuple[tuple[Count, str], ...] = ()
+    cells: tuple[tuple[Count, Count, float], ...] = ()  # line, column, value
+    deleted: tuple[Count, ...] = ()
+
+
+@dataclass(frozen=True)
 class SavedRun:
     selection: Json
     settings: Json  # as asked
@@ -39,6 +48,7 @@ class SavedRun:
     name: str
     hidden: bool
     history: dict[str, SavedArray] | None
+    changes: SavedChanges = SavedChanges()
 
 
 @dataclass(frozen=True)
@@ -61,6 +71,7 @@ class SavedStudy:
     spec: Json | None = None  # what the reader made of `reading`
     title: str = ""
     instructions: str = ""
+    changes: SavedChanges = SavedChanges()
 
 
 def from_version_1(study: Json) -> Json:

@@ -70,7 +70,7 @@ class Autosave:
         """A study from a file needs no keeping until it changes. A kept one keeps its file."""
         self._seen = _fingerprint(study) if path else None
         if path and kept_folder().resolve() == path.resolve().parent:
-            self._paths[study.document.table] = kept_folder() / path.name
+            self._paths[study.document.table_as_read] = kept_folder() / path.name
 
     def note(self, study: OpenStudy) -> None:
         if (seen := _fingerprint(study)) == self._seen:
@@ -78,7 +78,9 @@ class Autosave:
         self._seen, document = seen, study.document
         if document.holds_work:
             name = f"{datetime.now():{_STAMP}} {Path(document.table.source.name).name[:40]}"
-            path = self._paths.setdefault(document.table, kept_folder() / f"{name}{STUDY_SUFFIX}")
+            path = self._paths.setdefault(
+                document.table_as_read, kept_folder() / f"{name}{STUDY_SUFFIX}"
+            )
             self.unkept[path] = Unkept(document, study.view)
             self._due = time.monotonic() + QUIET_SECONDS
 
@@ -96,7 +98,7 @@ class Autosave:
             self._job.thread.join()  # or an older state could land last
         if study:
             self.note(study)
-            if path := self._paths.get(study.document.table):
+            if path := self._paths.get(study.document.table_as_read):
                 latest = study.document if study.document.holds_work else None
                 self.unkept |= {path: Unkept(latest, study.view)} if latest else {}
         causes = _keep(self.unkept)
@@ -106,8 +108,11 @@ class Autosave:
     def saved(self, document: Document) -> None:
         """The user has a file of it, so failing to keep it loses nothing."""
         self.unkept = {p: each for p, each in self.unkept.items() if each.document != document}
-        if document.table in self._paths and self._paths[document.table] in self._refused:
-            del self._paths[document.table]
+        if (
+            document.table_as_read in self._paths
+            and self._paths[document.table_as_read] in self._refused
+        ):
+            del self._paths[document.table_as_read]
 
     def _note(self, batch: dict[Path, Unkept], causes: dict[Path, Message]) -> None:
         self._job = None  # it holds its studies, which may have been closed since

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from explorer.model.settings import Settings
+from explorer.study.data.changes import as_read
 from explorer.study.data.selection import Selection
 from explorer.study.handout import Handout
 from explorer.study.run import Run
@@ -28,7 +29,11 @@ class Document:
     @property
     def holds_work(self) -> bool:
         """Whether it has more than opening its file again would give back."""
-        return bool(self.runs or self.handout)
+        return bool(self.runs or self.handout) or self.table is not self.table_as_read
+
+    @property
+    def table_as_read(self) -> Table:
+        return as_read(self.table)
 
     def matches(self, run: Run) -> bool:
         """Whether Train would repeat this run."""

@@ -7,9 +7,11 @@ from typing import Any
 from explorer.messages import UserError
 from explorer.model.settings import Settings
 from explorer.session.document import Document
+from explorer.study.data.changes import carried_over
 from explorer.study.data.selection import Selection, check, retarget
 from explorer.study.handout import Handout
 from explorer.study.run import Run
+from explorer.tables.table import Table
 
 Edit = Callable[[Document], Document]
 
@@ -39,6 +41,15 @@ def set_value(document: Document, name: str, value: Any) -> Document:
     return use(document, document.selection, settings.changed(**{name: value}))
 
 
+def use_table(document: Document, table: Table) -> Document:
+    """The same table with other points. A category may come or go with them, and its θ too."""
+    selection, settings = document.selection, document.settings
+    by_level = selection.calendar or selection.categories
+    if by_level or any(table.column(name).levels for name in selection.features):
+        settings = settings.rescaled(settings.scaling)
+    return replace(document, table=table, settings=settings)
+
+
 def put_run(document: Document, run: Run) -> Document:
     """In place of the one with its number, or else at the end."""
     runs = {each.number: each for each in (*document.runs, run)}
@@ -55,7 +66,7 @@ def relabel_run(document: Document, number: int, name: str, hidden: bool) -> Doc
 
 
 def restore_run(document: Document, run: Run) -> Document:
-    return use(document, run.dataset.selection, run.settings)
+    return use(replace(document, table=run.dataset.table), run.dataset.selection, run.settings)
 
 
 def write_handout(document: Document, title: str, instructions: str) -> Document:
@@ -65,7 +76,9 @@ def write_handout(document: Document, title: str, instructions: str) -> Document
 def reread(document: Document, fresh: Document) -> Document:
     """The same file under other options. The choices stay where they still fit; the runs go."""
     selection, settings = document.selection, document.settings
-    fresh = replace(fresh, handout=document.handout)
+    fresh = replace(
+        fresh, table=carried_over(document.table, fresh.table), handout=document.handout
+    )
     try:
         check(fresh.table, selection)
     except UserError:

@@ -16,7 +16,10 @@ from explorer.session.document import Document
 from explorer.session.notice import Notice
 from explorer.session.session import Session
 from explorer.session.storage import Opened, open_study, read_document
+from explorer.study.charts.axis import Axis
+from explorer.study.data.changes import without_rows
 from explorer.study.data.samples import Sample
+from explorer.study.data.selection import Selection
 from explorer.study.explain.verdict import Tone
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
@@ -65,6 +68,18 @@ def open_sample(session: Session, sample: Sample, *, train: bool = False) -> Non
     load(session, partial(read_document, sample.source(), _USUAL), done)
 
 
+def open_blank(session: Session) -> None:
+    """A sheet to draw points on: a table of its two corners, with both rows deleted."""
+
+    def done(document: Document) -> None:
+        blank = Document(without_rows(document.table, [0, 1]), Selection("y", ("x",)))
+        frame = Axis.around("x", [0, 10]), Axis.around("y", [0, 10])
+        session.open(blank, replace(session.next_view, editing_points=True, zooms={"fit": frame}))
+
+    corners = Source.of_text(_("blank sheet"), "x,y\n0,0\n10,10\n")
+    load(session, partial(read_document, corners, _USUAL), done)
+
+
 def open_source(session: Session, source: Source, options: ReadOptions = _USUAL) -> None:
     """Reading the open table's source again is an edit, and can be undone."""
 
@@ -72,7 +87,7 @@ def open_source(session: Session, source: Source, options: ReadOptions = _USUAL)
         study = session.study
         if study and study.document.table.source is source:
             study.edit(edits.reread, document)
-            study.look(marked_row=None)
+            study.look(marked_row=None, selected_rows=frozenset())
             session.tell(None)
         else:
             session.open(document, session.next_view)

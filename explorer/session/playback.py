@@ -74,7 +74,8 @@ class Playback:
             self.stop()
             longer, programme = run.extended(fix.last_epoch), Programme()
             self._study.typos.clear()
-            self._study.edit(edits.restore_run, longer, gesture=programme.gesture)
+            choices = longer.dataset.selection, longer.settings
+            self._study.edit(edits.use, *choices, gesture=programme.gesture)
             self._play([longer], programme, None)
 
     def step(self) -> None:
@@ -106,7 +107,7 @@ class Playback:
 
     def show(self, number: int) -> None:
         self._end_replay()
-        self._study.look(shown=number, epoch=None, update=0)
+        self._study.look(shown=number, epoch=None, update=0, by_hand=False)
 
     def seek(self, epoch: int) -> None:
         """Or to the nearest stored epoch, where replaying this one would hold up the window."""

@@ -9,6 +9,7 @@ from explorer.session.derived import Derived
 from explorer.session.document import Document
 from explorer.session.jobs import Jobs
 from explorer.study.data.dataset import Dataset, prepare_fully
+from explorer.study.data.sketch import Sketch
 from explorer.study.run import Run, planned_run
 
 
@@ -19,6 +20,8 @@ class Preparation:
         self._planned: tuple[Dataset | None, Settings] | None = None
         self._refusal: Message | None = None
         self.preview: Run | None = None  # the run that Train would start, at epoch 0
+        self.sketch: Sketch | None = None  # while a point is being dragged
+        self._sketched: Dataset | None = None  # it stands in until the dropped point is prepared
 
     @property
     def dataset(self) -> Dataset | None:
@@ -44,10 +47,16 @@ class Preparation:
             else:
                 draws = [each.draw for each in known if each.draw]
                 self._rows.want(key, partial(prepare_fully, *key, draws=draws))
-        if self._planned != (self.dataset, document.settings):
-            self._planned = self.dataset, document.settings
+        if not (self.sketch or self._rows.pending):
+            self._sketched = None
+        if self._planned != (planned := (self._sketched or self.dataset, document.settings)):
+            self._planned = planned
             self._plan(*self._planned)
         self.preview = self._run.value
+
+    def show_sketch(self, sketch: Sketch, moved: Dataset) -> None:
+        """The next tick plans on it, so that many moves within a frame cost one plan."""
+        self.sketch, self._sketched = sketch, moved
 
     def resume(self, document: Document) -> None:
         if self._rows.cancelled:

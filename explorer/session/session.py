@@ -130,7 +130,7 @@ class Session:
 
         def save() -> None:
             study = self.study
-            still_open = study and study.document.table is unkept.document.table
+            still_open = study and study.document.table_as_read is unkept.document.table_as_read
             save_as(self, study.document if study and still_open else unkept.document, unkept.view)
 
         self.tell(Notice(Tone.WARNING, warning, say("Save the study…"), save))

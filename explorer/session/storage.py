@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.exports import study_file
 from explorer.exports.study_file import STUDY_FORMAT, Contents
-from explorer.exports.study_versions import SavedData, SavedDraw, SavedRun, SavedStudy
+from explorer.exports.study_versions import SavedChanges, SavedData, SavedDraw, SavedRun, SavedStudy
 from explorer.messages import Message, say
 from explorer.model.descent import Outcome
 from explorer.model.record import Record
@@ -16,6 +16,7 @@ from explorer.model.settings import Settings
 from explorer.progress import Progress, stage
 from explorer.session.document import Document
 from explorer.session.view_state import ViewState
+from explorer.study.data.changes import Changes, changed, changes_of
 from explorer.study.data.dataset import Dataset, prepare_fully
 from explorer.study.data.holdout import Draw
 from explorer.study.data.selection import Selection, choose
@@ -24,6 +25,7 @@ from explorer.study.run import Run
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.spec import ReadSpec
+from explorer.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ def save_study(path: Path, document: Document, view: ViewState) -> None:
         spec={key: part for key, part in vars(document.table.spec).items() if key != "options"},
         title=document.handout.title,
         instructions=document.handout.instructions,
+        changes=_saved_changes(document.table),
     )
     study_file.write_study(path, Contents(saved, source.content, arrays), source.path)
 
@@ -74,7 +77,21 @@ def _saved_run(run: Run, arrays: study_file.Arrays) -> SavedRun:
         run.name,
         run.hidden,
         {name: arrays.add(array) for name, array in record.arrays().items()},
+        _saved_changes(run.dataset.table),
     )
+
+
+def _saved_changes(table: Table) -> SavedChanges:
+    changes = changes_of(table)
+    cells = ((line, *cell) for line, row in changes.cells.items() for cell in row.items())
+    return SavedChanges((*changes.names.items(),), (*sorted(cells),), (*sorted(changes.deleted),))
+
+
+def _changed(table: Table, saved: SavedChanges) -> Table:
+    cells: dict[int, dict[int, float]] = {}
+    for line, column, value in saved.cells:
+        cells.setdefault(line, {})[column] = value
+    return changed(table, Changes(dict(saved.names), cells, frozenset(saved.deleted)))
 
 
 def open_study(
@@ -99,18 +116,24 @@ def open_study(
         handout = Handout(saved.title, saved.instructions)
         selections = [Selection.from_stored(kept.selection) for kept in saved.runs]
         draws = [_draw(kept, contents.arrays) for kept in saved.draws]
-    table = read_as_saved(source, reading, stage(progress, 0.1, 0.5))
+    read = read_as_saved(source, reading, stage(progress, 0.1, 0.5))
+    with STUDY_FORMAT.checking(path.name):
+        every = {saved.changes, *(kept.changes for kept in saved.runs)}
+        tables = {changes: _changed(read, changes) for changes in every}
+    table = tables[saved.changes]
     if not {selection.target, *selection.features} <= {*table.names}:
         raise STUDY_FORMAT.damaged(path.name, say("it names columns that its data lacks"))
 
-    datasets: dict[Selection, Dataset] = {}
+    datasets: dict[object, Dataset] = {}
     runs = []
     for index, (kept, chosen) in enumerate(zip(saved.runs, selections, strict=True)):
         report = stage(progress, *(0.5 + 0.5 * n / len(selections) for n in (index, index + 1)))
-        if chosen not in datasets:
-            datasets[chosen] = prepare_fully(table, chosen, stage(report, 0, 0.5), draws)
+        if (key := (kept.changes, chosen)) not in datasets:
+            datasets[key] = prepare_fully(
+                tables[kept.changes], chosen, stage(report, 0, 0.5), draws
+            )
         with STUDY_FORMAT.checking(path.name):
-            runs.append(_run(datasets[chosen], kept, contents.arrays, stage(report, 0.5, 1)))
+            runs.append(_run(datasets[key], kept, contents.arrays, stage(report, 0.5, 1)))
     doubts = tuple(
         say("{run} no longer ends at its saved J of {cost}.", run=run.title, cost=kept.cost)
         for run, kept in zip(runs, saved.runs, strict=True)

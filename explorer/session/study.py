@@ -99,6 +99,18 @@ class OpenStudy:
         return self._gliding if self.moment and drawn is self.moment else drawn
 
     @property
+    def hand(self) -> Moment | None:
+        """`drawn`, where its θ was placed by hand."""
+        placed = self.moment is None and not isinstance(self.document.settings.start, str)
+        return self.drawn if placed else None
+
+    @property
+    def best_by_hand(self) -> float | None:
+        """The lowest J that the user has reached by hand on these rows."""
+        drawn = self.drawn
+        return self.view.bests_by_hand.get(drawn.run.bowl.lowest_cost) if drawn else None
+
+    @property
     def usable(self) -> Moment | None:
         """The moment on show, where its θ is fit to predict with or to export."""
         return self.moment if self.moment and self.moment.outcome is not Outcome.DIVERGED else None
@@ -149,6 +161,9 @@ class OpenStudy:
         """A run that comes back, or changes, is put on show."""
         self.playback.stop()
         self.typos.clear()
+        self.preparation.sketch = None
+        if undo_list.present.table.row_count != self.document.table.row_count:
+            self.view = replace(self.view, selected_rows=frozenset(), marked_row=None)
         returned = [run for run in undo_list.present.runs if run not in self.document.runs]
         self.undo_list = undo_list
         if returned:
@@ -167,6 +182,8 @@ class OpenStudy:
         if run is None and runs:
             run = runs[-1]
             self.view = view = replace(view, shown=run.number, epoch=None, update=0)
+        if self.preparation.sketch or (view.by_hand and not (run and self.document.matches(run))):
+            run = None
         moment = run.end() if run else None
         if run and view.epoch is not None and 0 <= view.epoch <= run.history.epoch:
             moment = Moment(run, view.epoch, view.update)

@@ -36,6 +36,12 @@ class ViewState:
     epoch: int | None = _saved(None)  # None keeps up with the run
     update: int = 0  # how many updates into the next epoch
     speed: str = "normal"
+    by_hand: bool = _saved(False)  # the start of the next run is on show, in place of a run
+    bests_by_hand: Mapping[float, float] = field(default_factory=dict)  # J, by its problem's J*
+    sliders: bool = _saved(False)
+    first_slider: int = 0
+    editing_points: bool = _saved(False)
+    squares: bool = _saved(False)
 
     log_cost: bool = _saved(True)
     log_epochs: bool = _saved(True)

@@ -9,6 +9,7 @@ from explorer.gui import theme
 from explorer.gui.controls.grids import LEFT, RIGHT, ROOT, Index, Role, plain_table
 from explorer.gui.controls.widgets import tooltip, with_role
 from explorer.messages import _, at_most, distinct_names
+from explorer.study.data.changes import changes_of
 from explorer.study.data.profile import KINDS, cell
 from explorer.tables.options import Kind
 from explorer.tables.table import Table
@@ -35,6 +36,12 @@ class RowsModel(QAbstractTableModel):
             return cell(column, index.row())
         if role == Role.TextAlignmentRole:
             return LEFT if column.kind is Kind.TEXT else RIGHT
+        if self._by_hand(index.row(), index.column()):
+            marks = {
+                Role.BackgroundRole: QColor(theme.current()["selection"]),
+                Role.ToolTipRole: tooltip(_("Changed by hand. The file is as it was.")),
+            }
+            return marks.get(Role(role))
         if self.left_out is None or not self.left_out[index.row()]:
             return None
         if role == Role.BackgroundRole:
@@ -43,11 +50,16 @@ class RowsModel(QAbstractTableModel):
             return tooltip(_("This row is left out of the fit."))
         return self._struck if role == Role.FontRole else None
 
+    def _by_hand(self, row: int, column: int) -> bool:
+        return column in changes_of(self.table).cells.get(self.table.lines[row], ())
+
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> object:
         if orientation == Qt.Orientation.Vertical:
-            return str(self.table.lines[section]) if role == Role.DisplayRole else None
+            line = self.table.lines[section]
+            mark = "✎ " * (line in changes_of(self.table).cells)
+            return f"{mark}{line}" if role == Role.DisplayRole else None
         column = self.table.columns[section]
         if role == Role.DisplayRole:
             return f"{self.titles[section]}\n{KINDS[column.kind]}"

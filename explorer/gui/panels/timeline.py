@@ -76,4 +76,4 @@ class Timeline(View):
                 updates=updates,
             )
         self._total.setText(str(total))
-        self.cost.setText(f"J = {format_number(moment.cost, 5)}" if moment else "")
+        self.cost.setText(f"J = {format_number(moment.cost)}" if moment else "")

@@ -10,7 +10,7 @@ from explorer.gui.controls.widgets import STRETCH, button, column, label, row, w
 from explorer.messages import _
 from explorer.session.autosave import kept_studies, kept_title
 from explorer.session.learning import take_lesson
-from explorer.session.opening import ask_to_open, open_file, open_sample
+from explorer.session.opening import ask_to_open, open_blank, open_file, open_sample
 from explorer.session.session import Session
 from explorer.study.data.samples import SAMPLES
 from explorer.study.lessons import LESSONS
@@ -33,6 +33,7 @@ class Welcome(QFrame):
             starts.append(button(_("Continue the last study"), resume, kept_title(last)))
         first = partial(take_lesson, session, LESSONS[0])
         starts.append(button(_("Take the first lesson"), first))
+        starts.append(button(_("Draw your own points"), partial(open_blank, session)))
         invitation = label(_("Or watch it on a sample"), "muted")
         invitation.setContentsMargins(0, 18, 0, 0)
         watch = partial(open_sample, session, train=True)

@@ -99,14 +99,21 @@ class PlotCard(Card):
 
     def inputs(self) -> tuple[object, ...]:
         study, canvas = self.study, self.canvas
-        return study.pictured, study.view, canvas.size(), canvas.aspect, *self.plot.watches(study)
+        return (
+            study.pictured,
+            type(study.playback.phase),
+            study.view,
+            canvas.size(),
+            canvas.aspect,
+            *self.plot.watches(study),
+        )
 
     def refresh(self) -> None:
         super().refresh()
         study = self.study
         self._show_controls(self.plot.controls(study))
         self.reset.setVisible(self.key in study.view.zooms)
-        if chart := self.plot.zoomed(study, self.canvas.aspect):
+        if chart := self.plot.shown(study, self.canvas.aspect):
             self.canvas.draw(chart)
             self._legend.setText(legend(chart))
         elif not study.preparation.pending:

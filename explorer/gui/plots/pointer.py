@@ -151,10 +151,8 @@ class Pointer(QObject):
         if inside(at) and (spot := self._canvas.spot(at)):
             if selecting:
                 self._plot.select_too(self._study(), spot.row)
-            elif spot.row is not None:
-                self._plot.click_row(self._study(), spot.row)
             else:
-                self._plot.click(self._study(), spot.x, spot.y)
+                self._plot.click_spot(self._study(), spot)
 
     def _show_tip(self, at: QPointF) -> None:
         canvas, text = self._canvas, self._canvas.tip_at(at)

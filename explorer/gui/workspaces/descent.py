@@ -13,6 +13,7 @@ from explorer.gui.panels.card import Card, PanelCard
 from explorer.gui.panels.model import EquationLine
 from explorer.gui.panels.run_list import RunsPanel
 from explorer.gui.panels.steps import StepsPanel
+from explorer.gui.panels.theta_sliders import ThetaSliders
 from explorer.gui.workspaces.workspace import Workspace
 from explorer.messages import _, say
 from explorer.model.scaling import RAW, SCALINGS
@@ -30,6 +31,7 @@ class DescentWorkspace(Workspace):
         self._third = LazyStack({key: partial(self._third_card, key) for key in _THIRD_TITLES})
         fit = self.plot("fit")
         fit.add_footer(EquationLine(driver))
+        fit.add_footer(ThetaSliders(driver))
         right = Splitter("descent rows", DOWN, {self.plot("cost"): 42, self._third: 58})
         plots = Splitter("descent columns", ACROSS, {fit: 50, right: 50})
         pages: dict[str, Callable[[], QWidget]] = {"": lambda: plots, "scalings": self._scalings}

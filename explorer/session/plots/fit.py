@@ -1,17 +1,31 @@
 """The model against the data."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from explorer.messages import say
-from explorer.session.plots.plot import Control, Pick, Plot, Toggle
+from explorer.session import points, touch
+from explorer.session.plots.plot import Control, Drag, Pick, Plot, Toggle
 from explorer.session.predicting import answer_on_show
 from explorer.session.study import OpenStudy
-from explorer.study.charts.chart import Chart
-from explorer.study.charts.fit import fit_chart
+from explorer.study.charts import handles
+from explorer.study.charts.chart import Chart, Spot
+from explorer.study.charts.fit import Effect, fit_chart
 from explorer.study.run import Moment
 
+_SQUARES = say("Draw each error as a square. J is half their mean area.")
+_SLIDERS = say("Set each θ by hand, and watch J.")
+_POINTS = say("Drag, add and delete points. The file stays as it is.")
+_STALE = say("This run used other points or columns. Click to see those now chosen.")
+_TOUCHES = (
+    Toggle("squares", say("Squares"), _SQUARES, tucked=True),
+    Toggle("sliders", say("θ sliders"), _SLIDERS, tucked=True),
+    Toggle("editing_points", say("Edit points"), _POINTS, tucked=True),
+)
 
-class FitPlot(Plot):
-    key, title = "fit", say("Fit")
 
+class ModelAgainstData(Plot):
     def controls(self, study: OpenStudy) -> list[Control]:
         tip = say("Draw each error e = y − h as a line. J is half the mean of their squares.")
         errors = Toggle("errors", say("Errors"), tip)
@@ -23,17 +37,92 @@ class FitPlot(Plot):
         options = {None: say("Predicted against actual")} | effects
         return [Pick.of(study, "effect_of", say("Fit view"), tip, options), errors]
 
+
+class FitPlot(ModelAgainstData):
+    """Its line can be dragged, and so can its points."""
+
+    key, title = "fit", say("Fit")
+
+    def controls(self, study: OpenStudy) -> list[Control]:
+        return [*super().controls(study), *_TOUCHES]
+
+    def watches(self, study: OpenStudy) -> tuple[object, ...]:
+        return (study.document.table,)
+
+    def draw(self, study: OpenStudy, aspect: float) -> Chart | None:
+        return super().draw(study, aspect) or points.bare_chart(study)
+
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
-        return fit_chart(moment, _feature(study, moment), errors=study.view.errors)
+        return fit_chart(moment, _feature(study), errors=study.view.errors or study.view.squares)
+
+    def zoomed(self, study: OpenStudy, aspect: float) -> Chart | None:
+        chart = super().zoomed(study, aspect)
+        squared = study.view.squares and study.drawn
+        return handles.with_squares(chart, aspect) if chart and squared else chart
+
+    def touchable(self, study: OpenStudy, chart: Chart) -> Chart:
+        moment, feature = study.drawn, _feature(study)
+        if _edits_points(study):
+            chart = handles.with_movable_points(chart)
+        elif study.view.editing_points:
+            chart = replace(chart, caption=str(_STALE))
+        ends = handles.line_handles(Effect(moment, feature), chart) if moment and feature else []
+        return replace(chart, series=(*chart.series, *ends))
+
+    def drag(self, study: OpenStudy, start: Spot) -> Drag | None:
+        moment, feature = study.drawn, _feature(study)
+        if start.handle == handles.POINT:
+            return points.drag_point(study, start, feature)
+        if not (start.handle == handles.LINE and start.series and moment and feature):
+            return None
+        effect, x, y = Effect(moment, feature), np.array(start.series.x), np.array(start.series.y)
+
+        def move(to: Spot) -> None:
+            y[start.index] = to.y
+            touch.place(study, moment, handles.theta_through(effect, x, y))
+
+        return move
+
+    def let_go(self, study: OpenStudy) -> None:
+        points.drop_point(study)
+        super().let_go(study)
+
+    def click_spot(self, study: OpenStudy, spot: Spot) -> None:
+        if not study.view.editing_points:
+            super().click_spot(study, spot)
+        elif not _edits_points(study):
+            study.look(by_hand=True)
+        elif spot.row is not None:
+            self.select_too(study, spot.row)
+        elif not spot.handle:
+            points.add_point(study, spot, _feature(study))
+
+    def delete(self, study: OpenStudy, spot: Spot) -> None:
+        if _edits_points(study):
+            points.delete_points(study, spot)
 
 
-class PredictionPlot(FitPlot):
+class PredictionPlot(ModelAgainstData):
     key, title = "prediction", say("The new case")
 
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
         case = answer_on_show(study).case
-        return fit_chart(moment, _feature(study, moment), errors=study.view.errors, case=case)
+        return fit_chart(moment, _feature(study), errors=study.view.errors, case=case)
 
 
-def _feature(study: OpenStudy, moment: Moment) -> str | None:
-    return study.view.effect_of if study.view.effect_of in moment.run.dataset.features else None
+def _feature(study: OpenStudy) -> str | None:
+    """The one on the horizontal axis."""
+    features = study.drawn.run.dataset.features if study.drawn else ()
+    if len(features) == 1:
+        return features[0]
+    return study.view.effect_of if study.view.effect_of in features else None
+
+
+def _edits_points(study: OpenStudy) -> bool:
+    """Not those of a run that was trained on other points or columns."""
+    run, document = study.moment and study.moment.run, study.document
+    same = not run or (run.dataset.table, run.dataset.selection) == (
+        document.table,
+        document.selection,
+    )
+    return study.view.editing_points and same

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from explorer.messages import Message
+from explorer.session.phases import Replaying
 from explorer.session.study import OpenStudy
 from explorer.session.view_state import DATA
 from explorer.study.charts.axis import Axis
@@ -81,6 +82,15 @@ class Plot:
             chart = chart.framed(*frame)
         return ringed(chart, view.selected_rows) if chart and view.selected_rows else chart
 
+    def shown(self, study: OpenStudy, aspect: float) -> Chart | None:
+        """As the window has it, with the handles that a file has no use for."""
+        chart, playback = self.zoomed(study, aspect), study.playback
+        moving = playback.playing or isinstance(playback.phase, Replaying)
+        return self.touchable(study, chart) if chart and not moving else chart
+
+    def touchable(self, study: OpenStudy, chart: Chart) -> Chart:
+        return chart
+
     def set_frame(self, study: OpenStudy, frame: Frame | None) -> None:
         others = {key: each for key, each in study.view.zooms.items() if key != self.key}
         study.look(zooms=others | ({self.key: frame} if frame else {}))
@@ -119,6 +129,12 @@ class Plot:
 
     def delete(self, study: OpenStudy, spot: Spot) -> None:
         """What Delete, or a right click, does there."""
+
+    def click_spot(self, study: OpenStudy, spot: Spot) -> None:
+        if spot.row is not None:
+            self.click_row(study, spot.row)
+        else:
+            self.click(study, spot.x, spot.y)
 
     def click(self, study: OpenStudy, x: float, y: float) -> None:
         """On these values, where there is no row's point."""

@@ -1,11 +1,15 @@
 """The cost surface. A click starts a run from that spot."""
 
+from dataclasses import replace
+
 from explorer.messages import say
 from explorer.model.scaling import SCALINGS
+from explorer.session import touch
 from explorer.session.plots.plane_plot import PlanePlot
-from explorer.session.plots.plot import Control, Plot, Toggle
+from explorer.session.plots.plot import Control, Drag, Plot, Toggle
 from explorer.session.study import OpenStudy
-from explorer.study.charts.chart import Chart
+from explorer.study.charts.chart import Chart, Spot
+from explorer.study.charts.handles import THETA, theta_handle
 from explorer.study.charts.surface import scaling_chart, surface_chart
 from explorer.study.run import Moment
 
@@ -33,6 +37,18 @@ class SurfacePlot(PlanePlot):
             floor=self.on_floor(study),
             gradient=study.view.gradient,
         )
+
+    def touchable(self, study: OpenStudy, chart: Chart) -> Chart:
+        if (moment := study.drawn) is None:
+            return chart
+        here = theta_handle(moment, self.plane(study, moment.run).coordinates(moment.theta)[0])
+        return replace(chart, series=(*chart.series, here))
+
+    def drag(self, study: OpenStudy, start: Spot) -> Drag | None:
+        if start.handle != THETA or (moment := study.drawn) is None:
+            return None
+        plane = self.plane(study, moment.run)
+        return lambda to: touch.place(study, moment, plane.theta_at(to.x, to.y))
 
     def click(self, study: OpenStudy, x: float, y: float) -> None:
         if moment := study.drawn:

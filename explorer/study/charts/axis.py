@@ -62,13 +62,19 @@ class Axis:
         """On a linear axis."""
         return self.low + place * (self.high - self.low)
 
+    def true_value(self, place: float) -> float:
+        """On any axis."""
+        return self._backward(self.value_at(float(place)))
+
     def between(self, first: float, second: float, share: float) -> float:
         """The value that is drawn this share of the way from one to the other."""
         ends = _forward(self.scale, [first, second])
-        mixed = float(ends[0] + share * (ends[1] - ends[0]))
+        return self._backward(float(ends[0] + share * (ends[1] - ends[0])))
+
+    def _backward(self, drawn: float) -> float:
         if self.scale in {Scale.LOG, Scale.LOG_EPOCHS}:
-            return math.pow(10, mixed) - (self.scale is Scale.LOG_EPOCHS)
-        return mixed
+            return math.pow(10, min(drawn, math.log10(_LARGEST))) - (self.scale is Scale.LOG_EPOCHS)
+        return drawn
 
     def is_like(self, other: "Axis") -> bool:
         return (self.label, self.scale, self.levels) == (other.label, other.scale, other.levels)

@@ -28,7 +28,7 @@ def fit_chart(
     with np.errstate(over="ignore", invalid="ignore"):
         if feature is None:
             return _against_actual(moment, errors, case)
-        return _Effect(moment, feature).chart(errors, case)
+        return Effect(moment, feature).chart(errors, case)
 
 
 def _against_actual(moment: Moment, errors: bool, case: Case | None) -> Chart:
@@ -53,7 +53,7 @@ def _against_actual(moment: Moment, errors: bool, case: Case | None) -> Chart:
     )
 
 
-class _Effect:
+class Effect:
     """One feature's terms, with every other term held at its training mean."""
 
     def __init__(self, moment: Moment, feature: str) -> None:

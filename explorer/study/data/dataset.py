@@ -16,6 +16,7 @@ from explorer.model.problem import Problem
 from explorer.model.scaling import SCALINGS
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data import notes
+from explorer.study.data.changes import changes_of
 from explorer.study.data.holdout import Draw, draw_rows, last_rows
 from explorer.study.data.learning import Learned, learn
 from explorer.study.data.selection import Selection, check
@@ -114,7 +115,7 @@ def prepare(
             holdout = _part(train.rows.of(held), stage(progress, share, 1))
     told += notes.about_fills(table, design, ~left_out)
     told += notes.about_fit(selection, design, train.compressed, exact)
-    rows = 0 if training is None else zlib.crc32(training.data)
+    rows = zlib.crc32(b"" if training is None else training.data, changes_of(table).rows_checksum)
     return Dataset(
         table=table,
         selection=selection,

@@ -162,7 +162,7 @@ def test_show_me_plays_runs_that_end_as_the_lesson_says(student, name, outcomes)
         ("FirstFit", [{}]),
         ("Normalize", [{}, {"scaling": "minmax"}]),
         ("FlatCurve", [{}, {"epochs": "auto"}]),
-        ("Overfitting", [{}, {"degree": 5}]),
+        ("Overfitting", [{}, {"degree": 4}]),
         ("Stochastic", [{}, {"method": "sgd"}]),
         ("Momentum", [{}, {"momentum": "auto"}]),
     ],

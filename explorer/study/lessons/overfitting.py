@@ -25,14 +25,15 @@ from explorer.tables.table import Table
 _FEW = 9  # rows to train on
 _SEED = 23  # the sample's nine rows that a cubic bends to
 _WORSE = 2  # times the line's hold-out J
-_DEGREES = range(2, 6)
+_DEGREES = range(2, 5)
+_DRAWS = 8
 _MOST_EPOCHS = 50_000
 
 
 class Overfitting(Lesson):
     title = say("Overfit, and catch it")
     sample = ENGEL
-    settings = Settings("zscore", momentum="auto", seed=_SEED)
+    settings = Settings("zscore", momentum="auto")
     view: ClassVar = {"third": "paths", "more": True}
     question = say(
         "Only a few rows are trained on, and the rest are held out. What will a curve of high "
@@ -48,9 +49,17 @@ class Overfitting(Lesson):
         return replace(ENGEL.selection, holdout=0.96, seed=_SEED)
 
     def on_table(self, table: Table, selection: Selection) -> Selection:
+        """Of a few draws of the training rows, the first that a low degree overfits."""
         line = one_feature(table, selection)
         rows = prepare(table, line).train.count
-        return replace(line, holdout=1 - _FEW / rows, seed=_SEED) if rows >= 2 * _FEW else line
+        if rows < 2 * _FEW:
+            return line
+        for seed in range(_DRAWS):
+            line = replace(line, holdout=1 - _FEW / rows, seed=seed)
+            given = Run(prepare(table, line), self.settings)
+            if needs_a_line(given) or _overfitting_degree(given):
+                break
+        return line
 
     def objection(self, given: Run) -> Message | None:
         if given.holdout_cost is None:

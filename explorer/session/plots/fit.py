@@ -11,7 +11,8 @@ from explorer.session.predicting import answer_on_show
 from explorer.session.study import OpenStudy
 from explorer.study.charts import handles
 from explorer.study.charts.chart import Chart, Spot
-from explorer.study.charts.fit import Effect, fit_chart
+from explorer.study.charts.effect import Effect
+from explorer.study.charts.fit import fit_chart
 from explorer.study.run import Moment
 
 _SQUARES = say("Draw each error as a square. J is half their mean area.")

@@ -1,23 +1,21 @@
 """How the model meets the data: predicted against actual, or the effect of one feature."""
 
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import _, say
-from explorer.study.charts.axis import Axis, Scale
+from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
+from explorer.study.charts.effect import Effect
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import fewest_on_top, sampling_caption, scatter, spread_out
-from explorer.study.data.terms import LOG, Design, Level, Number, Product, Term
 from explorer.study.predict.prediction import Case
 from explorer.study.run import Moment
-from explorer.tables.options import Kind
 
 _ERROR_LINES = 300
-_CURVE_POINTS = 200
+_LINE_MARKS = Mark.LINE, Mark.DASHED, Mark.DASH_DOT  # so that colour is not the only signal
 
 
 def fit_chart(
@@ -28,7 +26,7 @@ def fit_chart(
     with np.errstate(over="ignore", invalid="ignore"):
         if feature is None:
             return _against_actual(moment, errors, case)
-        return Effect(moment, feature).chart(errors, case)
+        return _along(Effect(moment, feature), errors, case)
 
 
 def _against_actual(moment: Moment, errors: bool, case: Case | None) -> Chart:
@@ -53,92 +51,59 @@ def _against_actual(moment: Moment, errors: bool, case: Case | None) -> Chart:
     )
 
 
-class Effect:
-    """One feature's terms, with every other term held at its training mean."""
+def _along(effect: Effect, errors: bool, case: Case | None) -> Chart:
+    moment, dataset = effect.moment, effect.dataset
+    alone = len(dataset.features) == len(effect.columns)
 
-    def __init__(self, moment: Moment, feature: str) -> None:
-        self.moment, self.dataset = moment, moment.run.dataset
-        self.column = self.dataset.table.column(feature)
-        self.own = np.array([term.uses(feature) for term in self.dataset.terms])
-        design, terms = self.dataset.design, self.dataset.terms
-        self.means = self.dataset.train.compressed.mean[:-1]
-        # In a product, the other factor is held at its mean too.
-        factors = [_split(term, feature) for term in compress(terms, self.own)]
-        self.design = Design((*dict.fromkeys(own for own, _other in factors),))
-        self.which = [self.design.terms.index(own) for own, _other in factors]
-        self.weights = np.array([self.means[terms.index(o)] if o else 1.0 for _own, o in factors])
-        self.levels = design.levels.get(feature, ())
-        self.curved = not all(isinstance(term, Number | Level) for term in self.design.terms)
-        self.scale = Scale.DAYS if self.column.kind is Kind.DATE else Scale.LINEAR
-        if design.domains.get(feature) is LOG:
-            self.scale = Scale.LOG
+    def place(X: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
+        values = effect.values_of(rows)
+        if not alone:
+            y = y - moment.fitted(X) + effect.height(values, moment.coefficients)
+        x = effect.x_of(values)
+        return spread_out(x, rows) if effect.levels else x, y
 
-    def height(self, x: Floats, coefficients: Floats) -> Floats:
-        X = self.design.matrix({self.column.name: x})[:, self.which]
-        slopes = coefficients[1:]
-        base = float(coefficients[0] + self.means[~self.own] @ slopes[~self.own])
-        heights: Floats = X @ (slopes[self.own] * self.weights) + base
-        return heights
+    points = scatter(moment, place)
+    marks = []
+    if case:
+        at = {column: np.array([case.values[column]]) for column in effect.columns}
+        height = effect.height(at, moment.coefficients)[0]
+        marks = _case_marks(effect.x_of(at)[0], height, case.margin)
+    across = np.concatenate([np.ravel(series.x) for series in (*points, *marks)])
+    exact, model = _curves(effect, across)
+    series = [*fewest_on_top(points), *exact, *model, *marks]
+    if errors:
+        rows = dataset.train.sample_rows[: np.size(points[0].x)]
+        fitted = effect.height(effect.values_of(rows), moment.coefficients)
+        series.insert(0, _error_lines(points[0], fitted, moment))
 
-    def place(self, X: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
-        x = self.dataset.values[self.column.name][rows]
-        if len(self.dataset.features) > 1:
-            y = y - self.moment.fitted(X) + self.height(x, self.moment.coefficients)
-        return spread_out(x, rows) if self.levels else x, y
-
-    def chart(self, errors: bool, case: Case | None) -> Chart:
-        moment, run, name = self.moment, self.moment.run, self.column.name
-        points = scatter(moment, self.place)
-        marks = []
-        if case:
-            at = np.array([case.values[name]])
-            marks = _case_marks(at[0], self.height(at, moment.coefficients)[0], case.margin)
-        across = np.concatenate([np.ravel(series.x) for series in (*points, *marks)])
-        exact = run.bowl.scaling.unscale(run.optimum)
-        curves = [
-            self._curve(across, exact, Mark.DOTTED, Ink.TEXT, _("exact fit")),
-            self._curve(across, moment.coefficients, Mark.LINE, run.number, _("model")),
-        ]
-        series = [*fewest_on_top(points), *curves, *marks]
-        if errors:
-            train = np.ravel(points[0].x)
-            fitted = self.height(train.round() if self.levels else train, moment.coefficients)
-            series.insert(0, _error_lines(points[0], fitted, moment))
-
-        heights = np.concatenate([np.ravel(s.y) for s in (*points, *marks)])
-        reach = np.ravel(curves[1].y)
-        if self.curved:  # a polynomial's wings would flatten the rest
-            room = np.ptp(heights) / 2
-            reach = np.clip(reach, heights.min() - room, heights.max() + room)
-        x = Axis.around(name, across, curves[0].x, scale=self.scale)
-        alone = len(self.dataset.features) == 1
-        caption = "" if alone else _("The other features are held at their means.")
-        return Chart(
-            _("Fit") if alone else str(say("Effect of {name}", name=name)),
-            replace(x, levels=self.levels),
-            Axis.around(self.dataset.selection.target_name, heights, reach),
-            tuple(series),
-            f"{caption} {sampling_caption(self.dataset)}".strip(),
-        )
-
-    def _curve(
-        self, across: Floats, coefficients: Floats, mark: Mark, ink: Ink | int, label: str
-    ) -> Series:
-        if self.levels:
-            codes = np.arange(float(len(self.levels)))
-            x = np.repeat(codes, 2) + np.tile([-0.3, 0.3], len(codes))
-            return Series(x, np.repeat(self.height(codes, coefficients), 2), mark, ink, label)
-        spaced = np.geomspace if self.scale is Scale.LOG else np.linspace
-        x = spaced(across.min(), across.max(), _CURVE_POINTS if self.curved else 2)
-        heights = self.height(x, coefficients)
-        return Series(x[~np.isnan(heights)], heights[~np.isnan(heights)], mark, ink, label)
+    heights = np.concatenate([np.ravel(s.y) for s in (*points, *marks)])
+    reach = np.concatenate([np.ravel(line.y) for line in model])
+    if effect.curved:  # a polynomial's wings would flatten the rest
+        room = np.ptp(heights) / 2
+        reach = np.clip(reach, heights.min() - room, heights.max() + room)
+    x = Axis.around(effect.name, across, model[0].x, scale=effect.scale)
+    caption = "" if alone else _("The other features are held at their means.")
+    return Chart(
+        _("Fit") if len(dataset.features) == 1 else str(say("Effect of {name}", name=effect.name)),
+        replace(x, levels=effect.levels),
+        Axis.around(dataset.selection.target_name, heights, reach),
+        tuple(series),
+        f"{caption} {sampling_caption(dataset)}".strip(),
+    )
 
 
-def _split(term: Term, feature: str) -> tuple[Term, Term | None]:
-    """The factor that uses this feature, and the other one if it is a product."""
-    if not isinstance(term, Product):
-        return term, None
-    return (term.left, term.right) if term.left.uses(feature) else (term.right, term.left)
+def _curves(effect: Effect, across: Floats) -> tuple[list[Series], list[Series]]:
+    """Those of the exact fit, and those of the model."""
+    moment, run = effect.moment, effect.moment.run
+    optimum = run.bowl.scaling.unscale(run.optimum)
+    exact, model = [], []
+    for at, (label, partner) in enumerate(effect.lines().items()):
+        title = "" if at else _("exact fit")
+        exact.append(Series(*effect.curve(across, optimum, partner), Mark.DOTTED, Ink.TEXT, title))
+        x, y = effect.curve(across, moment.coefficients, partner)
+        mark = Mark.LINE if effect.levels else _LINE_MARKS[at % len(_LINE_MARKS)]
+        model.append(Series(x, y, mark, run.number + at, label or _("model")))
+    return exact, model
 
 
 def _error_lines(points: Series, ends: Floats, moment: Moment) -> Series:

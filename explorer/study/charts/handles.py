@@ -9,7 +9,7 @@ from explorer.arrays import Floats
 from explorer.messages import _
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
-from explorer.study.charts.fit import Effect
+from explorer.study.charts.effect import Effect
 from explorer.study.charts.palette import Ink
 from explorer.study.run import Moment
 
@@ -25,7 +25,7 @@ def line_handles(effect: Effect, chart: Chart) -> list[Series]:
     if effect.levels or effect.own.sum() != 1 or not moment.run.bowl.free[1:][effect.own].all():
         return []
     x = np.array([chart.x.true_value(place) for place in _ENDS])
-    y = effect.height(x, moment.coefficients)
+    y = effect.height({effect.name: x}, moment.coefficients)
     if not np.isfinite(y).all():
         return []
     tip = _("Drag to move the line. By keys: Page Down, Space, then the arrows.")
@@ -37,8 +37,8 @@ def theta_through(effect: Effect, x: Floats, y: Floats) -> Floats:
     moment, term = effect.moment, int(np.argmax(effect.own))
     scaling = moment.run.bowl.scaling
     theta: Floats = moment.theta.copy()
-    per_slope = effect.height(x, np.append(0.0, effect.own))
-    rise = y - effect.height(x, moment.coefficients)
+    per_slope = effect.height({effect.name: x}, np.append(0.0, effect.own))
+    rise = y - effect.height({effect.name: x}, moment.coefficients)
     slope = (rise[1] - rise[0]) / (per_slope[1] - per_slope[0])
     theta[0] += rise[0] - slope * (per_slope[0] - scaling.offset[term])
     theta[term + 1] += slope * scaling.scale[term]

@@ -70,17 +70,14 @@ def demonstrate(study: OpenStudy) -> None:
 def work_done(study: OpenStudy, sitting: Sitting) -> Work:
     earlier = [run.descent for run in sitting.earlier]
     runs = [run for run in study.document.runs if run.outcome and run.descent not in earlier]
-    return Work(sitting.given, (*runs,), study.preparation.dataset)
+    preview = study.preparation.preview  # it follows a point that is being dragged
+    return Work(sitting.given, (*runs,), preview.dataset if preview else None, study.best_by_hand)
 
 
 def _begin(study: OpenStudy, sitting: Sitting) -> None:
-    usual: dict[str, object] = {
-        "workspace": DESCENT,
-        "enlarged": None,
-        "third": "surface",
-        "zooms": {},
-    }
-    study.look(lesson=sitting, **{**usual, **sitting.lesson.view})
+    study.look(lesson=sitting, workspace=DESCENT, enlarged=None, third="surface", zooms={})
+    study.look(by_hand=bool(sitting.earlier), bests_by_hand={}, editing_points=False)
+    study.look(**sitting.lesson.view)
 
 
 def _change(study: OpenStudy, **changes: Any) -> None:

@@ -139,7 +139,7 @@ class OpenStudy:
         """A copy that no later edit reaches, for a worker to draw plots of."""
         made = copy.copy(self)
         made.preparation, made.typos = copy.copy(self.preparation), {}
-        made.preparation.preview = None  # no forecast of a run to come
+        made.preparation.preview = self.moment.run if self.moment else None  # none is to come
         made.view = replace(self.view, selected_rows=frozenset())
         return made
 

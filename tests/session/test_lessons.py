@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from explorer.session import learning
+from explorer.session import edits, learning, touch
+from explorer.study.data.changes import with_cells
 from explorer.study.lessons import LESSONS
 from explorer.study.lessons.sitting import Step
 
@@ -135,6 +136,52 @@ def test_no_alpha_meets_the_budget_but_momentum_does(student):
     assert student.train(scaling="minmax", momentum="auto")
     student.script.do("undo")
     assert not student.met
+
+
+def take_on_either(student, name, own):
+    if own:
+        own_table(student.script)
+        student.script.do("train")
+    student.take(name, learning.take_on_open_table if own else learning.take_lesson)
+    table, selection = student.script.document.table, student.script.document.selection
+    return (table.column(each).values for each in (*selection.features, selection.target))
+
+
+@pytest.mark.parametrize("own", [False, True])
+def test_the_hand_must_come_near_the_best_line(student, own):
+    x, y = take_on_either(student, "ByHand", own)
+    study, best = student.script.study, np.polyfit((x - x.min()) / np.ptp(x), y, 1)[::-1]
+    assert (student.met, student.feedback) == (False, "You have not moved the line yet.")
+    touch.place(study, study.drawn, best * [1, 0.7])
+    assert not student.met
+    touch.place(study, study.drawn, best * [1, 0.98])
+    assert student.met
+    touch.place(study, study.drawn, best * 0)
+    assert student.met  # the best so far stands
+
+
+@pytest.mark.parametrize("own", [False, True])
+def test_one_far_point_turns_the_line_and_a_central_one_does_not(student, own):
+    x, y = take_on_either(student, "Outlier", own)
+    script, order = student.script, np.argsort(np.abs(x - x.mean()))
+
+    def pull_down(row):
+        target = script.document.selection.target
+        script.study.edit(
+            edits.use_table, with_cells(script.document.table, row, {target: y.min()})
+        )
+        script.settle()
+
+    assert not student.met
+    pull_down(order[0])
+    assert not student.met and student.feedback.startswith("One point changed")
+    pull_down(x.argmax())
+    assert (student.met, student.feedback) == (False, "2 points have changed. Undo all but one.")
+    script.do("undo")
+    script.do("undo")
+    pull_down(x.argmax())
+    slope = np.polyfit(x, np.where(np.arange(len(y)) == x.argmax(), y.min(), y), 1)[0]
+    assert student.met and student.feedback.endswith(f"to {slope:.4g}.")
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,13 @@
 """Tasks that the app checks. To add one, write its class and list it here."""
 
 from explorer.study.lessons.base import Lesson
+from explorer.study.lessons.by_hand import ByHand
 from explorer.study.lessons.first_fit import FirstFit
 from explorer.study.lessons.flat_curve import FlatCurve
 from explorer.study.lessons.largest_alpha import LargestAlpha
 from explorer.study.lessons.momentum import Momentum
 from explorer.study.lessons.normalize import Normalize
+from explorer.study.lessons.outlier import Outlier
 from explorer.study.lessons.overfitting import Overfitting
 from explorer.study.lessons.stochastic import Stochastic
 
@@ -18,4 +20,6 @@ LESSONS: tuple[Lesson, ...] = (
     Overfitting(),
     Stochastic(),
     Momentum(),
+    ByHand(),
+    Outlier(),
 )

@@ -16,6 +16,7 @@ from explorer.model.scaling import Scaling
 _LARGEST_UNSCALED = 1e140  # curvature squares the features
 _FINEST = 1e-10  # of the target's size; θ₀ has too few digits to resolve a narrower spread
 _FLATTEST = 1e-100  # of the steepest; keeps ratios finite where rounding leaves a zero
+_RESOLVED = 1e-7  # of the steepest; XᵀX keeps nine digits of a curvature above this
 
 
 class Bowl:
@@ -140,11 +141,11 @@ class PenalizedBowl(Bowl):
         self.lowest_cost = self.cost(self._with_bias(self._optima.slopes))
         self.longest_row += self._stiffness / self.data.count
         if self._stiffness:
-            _, singular, directions = np.linalg.svd(self.root[:, self.free], full_matrices=False)
-            curvature = singular**2 / self.data.count
+            squares, directions = _principal(self.root[:, self.free])
+            curvature = squares / self.data.count
             self.curvature = np.maximum(curvature, curvature[0] * _FLATTEST)
             self.directions = np.zeros((len(self.free), len(curvature)))
-            self.directions[self.free] = directions.T
+            self.directions[self.free] = directions
 
     @cached_property
     def root(self) -> Floats:
@@ -162,12 +163,12 @@ class PenalizedBowl(Bowl):
         if self.quadratic:
             return float(self.curvature[-1])
         optima = self._optima
-        singular = np.linalg.svdvals(self.cost.X[:, np.append(True, optima.loose)])
-        near = singular[: 1 + int(optima.loose.sum()) - optima.idle.shape[1]][-1] ** 2
+        X = self.cost.X[:, np.append(True, optima.loose)]
+        near = np.linalg.eigvalsh(X.T @ X)[optima.idle.shape[1]]
         anywhere = 0.0 if self.exact.idle.size else self._plain.flattest
         on_the_way = self.lam / self.data.count / max(1.0, float(np.abs(optima.slopes).max()))
         flattest = min(float(near) / self.data.count, max(anywhere, on_the_way))
-        return max(flattest, self.steepest * _FLATTEST)
+        return max(flattest, self.steepest * _RESOLVED**2)
 
     def optimum_near(self, theta: Floats) -> Floats:
         """θ*. Under a kink, terms that repeat one another give many."""
@@ -175,3 +176,15 @@ class PenalizedBowl(Bowl):
 
     def _with_bias(self, slopes: Floats) -> Floats:
         return np.append(self.data.mean[-1] - self.means[1:] @ slopes, slopes)
+
+
+def _principal(X: Floats) -> tuple[Floats, Floats]:
+    """The eigenvalues of XᵀX, largest first, and its eigenvectors as columns.
+
+    Forming it takes a third of the time of an SVD, which a slider for λ can feel.
+    """
+    values, vectors = np.linalg.eigh(X.T @ X)
+    if values[0] > _RESOLVED * values[-1]:
+        return values[::-1], vectors[:, ::-1]
+    _, singular, directions = np.linalg.svd(X, full_matrices=False)
+    return singular**2, directions.T

@@ -4,9 +4,10 @@ Q preserves lengths, so R from the QR decomposition of [1 X y] stands in for the
 be cheaper, but its J cancels at a good fit and it loses twice the digits.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,12 @@ from threadpoolctl import ThreadpoolController
 from explorer.arrays import Flags, Floats, Ints
 from explorer.messages import UserError, say
 from explorer.model.rows import Rows
+from explorer.model.triangle import WIDE, Triangle, lapack, triangle_of
 from explorer.progress import Progress, unwatched
 
 BLOCK_ROWS = 4096
 LARGEST_VALUE = 1e303  # leaves room for the length of a column of ten million
 _CENTRE_SAMPLE = 256
-_WIDE = 256
 
 
 def length(vectors: Floats) -> Floats:
@@ -82,28 +83,33 @@ def compress_parts(
     centre = sample.mean(axis=0)
     width = len(centre) + 1
     low, high = np.full((parts, width - 1), np.inf), np.full((parts, width - 1), -np.inf)
-    Rs, counts, done = [np.empty((0, width))] * parts, [0] * parts, 0
+    triangles, counts, done = [Triangle(width) for _ in range(parts)], [0] * parts, 0
     room = np.empty(0)
+
+    def laid_out(part: int, which: slice | Ints, above: int) -> Floats:
+        """[1, X − centre, y − centre], column by column, below some rows that are left free."""
+        nonlocal room
+        X, y = rows.take(which)
+        if len(room) < (above + len(y)) * width:
+            room = np.empty(min(count, width + len(y) + 1) * width)
+        stack = room[: (above + len(y)) * width].reshape((-1, width), order="F")
+        block = stack[above:]
+        block[:, 0], block[:, 1:-1], block[:, -1] = 1.0, X, y
+        values = block[:, 1:]
+        ends = np.array([values.min(axis=0), values.max(axis=0)])
+        _check_range(ends)
+        np.minimum(low[part], ends[0], out=low[part])
+        np.maximum(high[part], ends[1], out=high[part])
+        values -= centre
+        return stack
+
     with block_threads(width):
         for part, which in blocks:
             progress(done / count)
-            X, y = rows.take(which)
-            R = Rs[part]
-            if len(room) < (len(R) + len(y)) * width:
-                room = np.empty(min(count, width + len(y) + 1) * width)
-            stack = room[: (len(R) + len(y)) * width].reshape((-1, width), order="F")
-            stack[: len(R)] = R
-            block = stack[len(R) :]
-            block[:, 0], block[:, 1:-1], block[:, -1] = 1.0, X, y
-            del X, y  # or two copies would be alive as the next is made
-            values = block[:, 1:]
-            np.minimum(low[part], values.min(axis=0), out=low[part])
-            np.maximum(high[part], values.max(axis=0), out=high[part])
-            _check_range(np.array([low[part], high[part]]))
-            values -= centre
-            Rs[part] = _triangle(stack)
-            counts[part] += len(block)
-            done += len(block)
+            added = triangles[part].add(partial(laid_out, part, which))
+            counts[part] += added
+            done += added
+        Rs = [triangle.R() for triangle in triangles]
     return tuple(_settled(counts[k], Rs[k], centre, low[k], high[k]) for k in range(parts))
 
 
@@ -122,13 +128,13 @@ def merged(parts: Sequence[Compressed]) -> Compressed:
     low = np.min([part.low for part in parts], axis=0)
     high = np.max([part.high for part in parts], axis=0)
     with block_threads(stack.shape[1]):
-        return _settled(count, _triangle(stack), centre, low, high)
+        return _settled(count, triangle_of(stack), centre, low, high)
 
 
 def narrowed(data: Compressed, terms: Sequence[int]) -> Compressed:
     """The same rows with only these terms, in this order."""
     kept = np.array([*terms, len(data.centre) - 1])
-    R = _triangle(np.asfortranarray(data.R[:, np.append(0, kept + 1)]))
+    R = triangle_of(np.asfortranarray(data.R[:, np.append(0, kept + 1)]))
     return Compressed(data.count, R, data.centre[kept], data.low[kept], data.high[kept])
 
 
@@ -141,34 +147,17 @@ def _settled(count: int, R: Floats, centre: Floats, low: Floats, high: Floats) -
 
 def block_threads(width: int) -> Any:
     """The context for a pass over narrow blocks, on which two threads are up to 6× slower."""
-    return _blas().limit(limits=1 if width < _WIDE else None, user_api="blas")
+    return _blas().limit(limits=1 if width < WIDE else None, user_api="blas")
 
 
 def _check_range(values: Floats) -> None:
     largest = np.abs(values).max()
-    if not np.isfinite(largest):
+    if not math.isfinite(largest):
         raise UserError(say("The data holds NaN or infinity. Remove those rows."))
     if largest > LARGEST_VALUE:
         raise UserError(
             say("The data holds values beyond ±{limit}. Use larger units.", limit=LARGEST_VALUE)
         )
-
-
-def _triangle(stack: Floats) -> Floats:
-    """R of `stack`, which is overwritten."""
-    width = stack.shape[1]
-    if width >= _WIDE:  # a block takes long here, and numpy lets other threads run meanwhile
-        return np.asarray(np.linalg.qr(stack, mode="r"))
-    factored, _, _ = lapack().dgeqrt(
-        min(*stack.shape, 4 if width < 32 else 16), stack, overwrite_a=True
-    )
-    return np.triu(np.asarray(factored)[:width])
-
-
-def lapack() -> Any:
-    from scipy.linalg import lapack
-
-    return lapack
 
 
 @cache

@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.model.compress import Compressed, lapack, length
+from explorer.model.compress import Compressed, length
 from explorer.model.exact.optima import Optima
 from explorer.model.exact.path import Path
+from explorer.model.triangle import lapack
 from explorer.progress import Progress, unwatched
 
 _DEPENDENT = 1e-10  # of a column's length: with less of its own, it repeats the others
@@ -63,12 +64,22 @@ class Homotopy(Path):
         tied = (slopes != 0) | ((np.abs(pull) >= lam - slack) & (lengths > 0))
         if np.count_nonzero(tied) == np.count_nonzero(slopes):
             return Optima.single(slopes)
-        _, s, Vt = np.linalg.svd(self.X[:, tied] / lengths[tied])
-        mixes = Vt[np.count_nonzero(s > _DEPENDENT) :].T
+        mixes = _null_space(self.X[:, tied] / lengths[tied])
         moves = length(mixes.T) > 1e-7
         idle = np.zeros((len(slopes), mixes.shape[1]))
         idle[np.flatnonzero(tied)[moves]] = np.linalg.qr((mixes / lengths[tied, None])[moves])[0]
         return Optima(slopes, idle, np.sign(np.where(slopes != 0, slopes, pull)), tied)
+
+
+def _null_space(columns: Floats) -> Floats:
+    """The mixes of these columns, each of length 1, that come to nothing."""
+    from scipy.linalg import qr, solve_triangular
+
+    T, order = qr(columns, mode="r", pivoting=True)
+    rank = np.count_nonzero(np.abs(T.diagonal()) > _DEPENDENT)
+    shared = solve_triangular(T[:rank, :rank], T[:rank, rank:])
+    mixes: Floats = np.vstack([-shared, np.eye(len(order) - rank)])[np.argsort(order)]
+    return mixes
 
 
 class _Event(NamedTuple):

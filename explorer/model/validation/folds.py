@@ -12,7 +12,7 @@ from explorer.model.rows import Rows
 from explorer.model.validation.scheme import Scheme
 from explorer.progress import Progress, unwatched
 
-_BLOCK_CELLS = 120_000
+_BLOCK_CELLS = 130_000
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ LEAVE_ONE_OUT: Final = "loo"
 LeaveOneOut = Literal["loo"]
 USUAL_FOLDS = 10
 MAX_FOLDS = 1000
-_STRETCH_ROWS = 8 * BLOCK_ROWS  # dealt at a time, so that each is fetched from memory once
+_STRETCH_ROWS = 24_000  # dealt at a time, so that each is fetched from memory once
 
 Block = tuple[int, slice | Ints]  # a part, and some of its rows
 
@@ -71,8 +71,8 @@ class Scheme:
 
     def _dealt(self, most: int) -> Iterator[Block]:
         """At random, so that no order or period of the rows lines up with the folds."""
-        random, stretch = np.random.default_rng([self.seed, 3]), _STRETCH_ROWS
-        stretch -= stretch % self.folds
+        random = np.random.default_rng([self.seed, 3])
+        stretch = _STRETCH_ROWS - _STRETCH_ROWS % self.folds
         pieces: list[tuple[int, NDArray[np.uint16]]] = []
         for first in range(0, self.rows, stretch):
             size = min(stretch, self.rows - first)

@@ -78,7 +78,9 @@ def chart_image(chart: Chart, kind: str) -> bytes:
         axes = figure.subplots()
         draw_axes(axes, chart, LIGHT)
         named = draw_series(axes, chart, LIGHT)
-        draw_legend(axes, named, fontsize=8, framealpha=0.85, edgecolor="none")
+        full = any(series.mark is Mark.TEXT for series in chart.series)  # no spot is free to cover
+        beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if full else {}
+        draw_legend(axes, named, fontsize=8, framealpha=0.85, edgecolor="none", **beside)
         if chart.caption:
             figure.supxlabel(fill(chart.caption, 85), fontsize=8, color=LIGHT.colour(Ink.MUTED))
         unstamped = {"Creator": None, "Date": None} if kind == "svg" else None
@@ -104,8 +106,7 @@ def draw_series(axes: Any, chart: Chart, palette: Palette) -> dict[str, Any]:
     drawn = {series.label: _plot(axes, chart, series, palette) for series in chart.series}
     for series, x, y in tag_places(chart, 0.05):
         axes.text(x + 0.005, y, series.tag, color=palette.colour(series.ink), va="center")
-    drawn.pop("", None)
-    return drawn
+    return {series.label: drawn[series.label] for series in chart.named}
 
 
 def draw_legend(axes: Any, named: dict[str, Any], **options: Any) -> None:

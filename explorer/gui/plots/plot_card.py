@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from html import escape
-from math import inf
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
@@ -50,8 +49,7 @@ _PICK_LETTERS = 26
 def legend(chart: Chart) -> str:
     """As rich text under the plot, where it hides no data."""
     colour = theme.current().plots.colour
-    named = [series for series in chart.series if series.label]
-    named.sort(key=lambda each: each.ink if each.badged and isinstance(each.ink, int) else inf)
+    named = chart.named
     names = distinct_names([series.label for series in named], at_most(32))
     entries = [
         f'<span style="color: {colour(series.ink)}">{_key(series)}</span>&nbsp;'
@@ -62,7 +60,7 @@ def legend(chart: Chart) -> str:
     if chart.offer:
         accent = theme.current()["accent"]
         caption += f' <a href="offer" style="color: {accent}">{escape(chart.offer)}</a>'
-    return "&nbsp;&nbsp; ".join([*entries, caption])
+    return "&nbsp;&nbsp; ".join([*entries, f"{caption} {escape(chart.hint)}".strip()])
 
 
 def _key(series: Series) -> str:

@@ -102,8 +102,8 @@ def bowl_chart(
     x = Axis("", -wide, wide, Scale.BARE)
     y = Axis("", (low + high) / 2 - tall, (low + high) / 2 + tall, Scale.BARE)
     valley, offer = ("", "") if floor else narrowness(run, plane)
-    caption = " ".join(filter(None, (plane.caption, note, valley, _("Drag to turn it."))))
-    return Chart(title, x, y, series, caption, offer=offer)
+    caption = " ".join(filter(None, (plane.caption, note, valley)))
+    return Chart(title, x, y, series, caption, hint=_("Drag to turn it."), offer=offer)
 
 
 def _series(camera: Camera, points: Floats, mark: Mark, ink: Ink | int, label: str = "") -> Series:

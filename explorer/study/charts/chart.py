@@ -67,7 +67,14 @@ class Chart:
     caption: str = ""
     readout: Callable[[float, float], str] | None = None  # for a spot that is near no point
     redraw: Callable[[Axis, Axis], "Chart"] | None = None  # where the series depend on the frame
+    hint: str = ""  # what the pointer can do, which a file leaves out
     offer: str = ""  # a better view, which `Plot.accept_offer` turns to
+
+    @property
+    def named(self) -> list[Series]:
+        """Those for the legend. Runs come first, by number, whichever is drawn on top."""
+        named = (series for series in self.series if series.label)
+        return sorted(named, key=lambda s: s.ink if s.badged and isinstance(s.ink, int) else np.inf)
 
     def framed(self, x: Axis, y: Axis) -> "Chart":
         return self.redraw(x, y) if self.redraw else replace(self, x=x, y=y)

@@ -105,16 +105,14 @@ def tuning_chart(upcoming: Run, runs: Sequence[Run] = ()) -> Chart:
         marks = [_mark(run, Mark.BADGE, run.number, run.title) for run in made[-6:]]
     if is_on_map(upcoming):
         marks.append(_mark(upcoming, Mark.RING, Ink.TEXT, _("now chosen")))
-    caption = say(
-        "Batch, {optimizer}. Click to run a pair.",
-        optimizer=OPTIMIZERS[chart.optimizer].title,
-    )
+    caption = str(say("Batch, {optimizer}.", optimizer=OPTIMIZERS[chart.optimizer].title))
 
     def redraw(x: Axis, y: Axis) -> Chart:
         def readout(alpha: float, beta: float) -> str:
             return chart.tip(alpha, beta) if x.place(alpha) <= _MAP_SHARE else ""
 
-        return Chart(title, x, y, (*_ground(chart, x, y), *marks), str(caption), readout, redraw)
+        series = *_ground(chart, x, y), *marks
+        return Chart(title, x, y, series, caption, readout, redraw, hint=_("Click to run a pair."))
 
     return redraw(*chart.frame)
 

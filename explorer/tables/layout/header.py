@@ -131,7 +131,10 @@ def _header_at(names: Record, rows: list[Record], options: ReadOptions) -> Heade
     extents = sorted(map(extent, first_rows.typical))
     short = extents[len(extents) // 2] > len(titles)
     if not options.first_edition and not short:
-        titles, used = join_titles(names, worded + groups_above(names, rows), numbered, first_rows)
+        groups = groups_above(names, rows)
+        needed = [*numbered, *groups[: is_units(names)]]  # units alone name nothing
+        others = [row for row in worded + groups if row not in needed]
+        titles, used = join_titles(names, others, needed, first_rows)
     notes: list[Message] = [*(_skipped_above(rows, used[0]) if found else ())]
     notes += [_units_note(row) for row in worded if row not in used]
     if len(used) > 1:

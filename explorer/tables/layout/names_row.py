@@ -78,10 +78,11 @@ def _names_in_comments(first_rows: FirstRows, above: list[Record]) -> Record | N
         return names
     for row in takewhile(is_comment, above[::-1][:COMMENT_ROWS]):
         found = commented_names(first_rows, _unlabelled(row))
-        if found and not is_units(found) and not is_rule(found):
+        prose = found and row is not above[-1] and any(c.count(" ") > 2 for c in found.cells)
+        if found and not (prose or is_units(found) or is_rule(found)):
             return found
         # Between spaces any sentence splits into cells, so one of the right length proves nothing.
-        if not found and len(row.cells) > 2 and any(map(str.isalpha, row.cells[1:])):
+        if not found and COMMENT.fullmatch(row.cells[0]) and any(map(str.isalpha, row.cells[1:])):
             break
     return names
 

@@ -97,7 +97,9 @@ def _split(sample: list[str], separator: str, grammar: Grammar) -> Split | None:
     if not widths:
         return None
     width = max(widths, key=lambda width: (widths[width], width))
-    cells = [cell for row in rows if len(row) == width for cell in row[:50] if cell.strip()]
+    # The names must not count against the one separator that splits them.
+    below = rows[1:] if grammar.notations and len(rows) > 2 else rows
+    cells = [cell for row in below if len(row) == width for cell in row[:50] if cell.strip()]
     values = sum(map(grammar.is_value, cells)) / max(len(cells), 1)
     if widths.total() <= len(rows) / 2 and (widths[width] < 2 or values == 0):
         return None
@@ -112,6 +114,9 @@ def _delimited(sample: list[str], grammar: Grammar) -> Split | None:
     # Cutting at decimal commas or inside names leaves scraps that are not values.
     most = max((split.values for split in rivals), default=0.0)
     rivals = [split for split in rivals if split.values >= most - 0.1]
+    if grammar.notations and rivals:  # one that splits more rows, and no worse, needs no judge
+        top = max(rivals, key=lambda split: (split.agreement, split.values))
+        rivals = [s for s in rivals if s.agreement == top.agreement or s.values > top.values]
     if len(rivals) <= 1:
         return rivals[0] if rivals else None
     import clevercsv  # slow to import, and most files have one candidate

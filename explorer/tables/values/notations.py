@@ -8,7 +8,7 @@ from explorer.tables.values.numerals import UNITS, Numeral, numeral_of
 # As `Numeral.unit` spells them: a long word is in lower case, less its final s.
 MAGNITUDES = (
     dict.fromkeys(("k", "K", "mil", "thousand", "tsd.", "Tsd"), 1e3)
-    | dict.fromkeys(("M", "m", "MM", "mn", "mln", "mi", "Mio", "mio.", "million"), 1e6)
+    | dict.fromkeys(("M", "m", "MM", "mn", "Mn", "mln", "mi", "Mio", "mio.", "million"), 1e6)
     | dict.fromkeys(("milhão", "milhõe", "millón", "millone"), 1e6)
     | dict.fromkeys(("B", "b", "G", "bn", "Bn", "bln", "bi", "Mrd", "mrd.", "billion"), 1e9)
     | dict.fromkeys(("bilhão", "bilhõe"), 1e9)
@@ -26,7 +26,8 @@ _FOOTNOTE = re.compile(
 )
 _LEADING = re.compile(r"(?:(?P<mark>[*†‡~≈])|(?P<limit>[<>]=?|[≤≥])) *")
 _SUFFIX = re.compile(
-    r"(?P<number>.*9) ?(?P<suffix>[kKMBGTbepr]|MM|[mb]l?n|Bn|tn|bi|mil|[°º]? ?[NSEWOL])"
+    r"(?P<number>.*9) ?(?P<suffix>[kKMBGTbepr]|MM|[mb]l?n|[MB]n|tn|bi|mil|[°º]? ?[NSEWOL])"
+    r"(?P<close>\)?)"
 )
 _HEMISPHERE_FIRST = re.compile(r"(?P<suffix>[NSEW]) ?(?P<number>9{1,3}[.,]9+)[°º]?")
 
@@ -57,8 +58,11 @@ def _unmarked(shape: str) -> Numeral | None:
 
 def _suffixed(shape: str) -> Numeral | None:
     found = _SUFFIX.fullmatch(shape) or _HEMISPHERE_FIRST.fullmatch(shape)
-    numeral = found and _moved(numeral_of(found["number"]), found.start("number"))
-    if not found or not numeral or numeral.unit:
+    if found is None:
+        return None
+    number = found["number"] + found.groupdict().get("close", "")
+    numeral = _moved(numeral_of(number), found.start("number"))
+    if not numeral or numeral.unit:
         return None
     return replace(numeral, unit=found["suffix"].replace(" ", ""))
 

@@ -155,8 +155,12 @@ def _suffix_notes(name: str, spec: ColumnSpec, evidence: Evidence) -> Iterator[N
     other = offer_way(say("Ignore the suffix"), name, Way.SUFFIX_IGNORED)
     if any(abs(factor) != 1 for factor in factors.values()):
         meanings = tuple(
-            say("{suffix} = {factor}", suffix=suffix, factor=int(by) if by >= 1 else by)
-            for suffix, by in factors.items()
+            say(
+                "× {factor} as in {example}",
+                factor=int(by) if by >= 1 else by,
+                example=evidence.examples[suffix],
+            )
+            for suffix, by in sorted(factors.items(), key=lambda item: item[1])
         )
         message = say(
             "The suffixes in “{name}” were read as magnitudes: {meanings}.",

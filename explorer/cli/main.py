@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from explorer.cli.arguments import parser
-from explorer.cli.terminal import tell
+from explorer.cli.terminal import tell, with_remedy
 from explorer.faults import explain, is_expected
 from explorer.messages import _, file_error, say
 
@@ -28,7 +28,7 @@ def run(arguments: Sequence[str]) -> int:
     except BrokenPipeError:
         return CLOSED_PIPE
     except Exception as error:
-        tell(say("Error: {cause}", cause=explain(error)))
+        tell(say("Error: {cause}", cause=with_remedy(explain(error))))
         return BAD_INPUT if is_expected(error) else FAULT
 
 

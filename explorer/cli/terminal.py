@@ -12,9 +12,12 @@ from rich.progress import Progress as Bars
 from rich.table import Table
 from rich.text import Text
 
-from explorer.messages import Message, say
+from explorer.exports.reading_flags import offer_words
+from explorer.exports.shell import shell_line
+from explorer.messages import Message, joined, say
 from explorer.progress import Progress
 from explorer.study.explain.coefficients import TextTable
+from explorer.tables.note import Note
 
 _QUIET_SECONDS = 0.5
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -31,7 +34,18 @@ def tell(text: object) -> None:
 
 def tell_notes(notes: Iterable[Message]) -> None:
     for note in notes:
-        tell(say("Note: {note}", note=note))
+        tell(say("Note: {note}", note=with_remedy(note)))
+
+
+def with_remedy(message: Message) -> Message:
+    """What is a button in the window is a flag here."""
+    offer = message.offer if isinstance(message, Note) else None
+    words = offer_words(offer) if offer else []
+    return with_flags(message, offer.label, words) if offer and words else message
+
+
+def with_flags(message: Message, label: Message, words: list[str]) -> Message:
+    return joined(message, say("[{label}: {flags}]", label=label, flags=shell_line(words)))
 
 
 def show(text: object = "") -> None:

@@ -3,7 +3,7 @@
 import argparse
 
 from explorer.cli.arguments import declared_in, reading_from
-from explorer.cli.terminal import progress_bar, show, show_grid, tell, tell_notes
+from explorer.cli.terminal import progress_bar, show, show_grid, tell, tell_notes, with_flags
 from explorer.exports.formats import export_model, format_for
 from explorer.exports.model_file import model_json
 from explorer.messages import UserError, _, say
@@ -14,7 +14,7 @@ from explorer.study.data.request import requested
 from explorer.study.data.selection import Selection
 from explorer.study.explain.coefficients import equation_at, metrics_grid, theta_grid
 from explorer.study.explain.statistics import diagnosis_of, statistics
-from explorer.study.explain.verdict import judge
+from explorer.study.explain.verdict import judge, slowness
 from explorer.study.predict.trained import TrainedModel, trained_model
 from explorer.study.run import Moment, Run, prepared_run
 from explorer.tables.reader import read_table
@@ -36,6 +36,7 @@ def train(flags: argparse.Namespace) -> int:
     with progress_bar(_("Preparing")) as progress:
         run = prepared_run(table, selection, settings, progress)
     tell_notes(run.dataset.notes)
+    _warn_if_slow(run)
     with progress_bar(_("Training")) as progress:
         _descend(run, flags.log_every, progress)
 
@@ -59,6 +60,14 @@ def train(flags: argparse.Namespace) -> int:
     if flags.out:
         tell(say("Wrote {path}.", path=flags.out))
     return 0
+
+
+def _warn_if_slow(run: Run) -> None:
+    if warning := slowness(run):
+        told, fix = warning.sentence, warning.fix
+        if fix and fix.settings and (words := fix.settings.flag_words()):
+            told = with_flags(told, fix.label, words)
+        tell_notes([told])
 
 
 def _descend(run: Run, log_every: int | None, progress: Progress) -> None:

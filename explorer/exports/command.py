@@ -3,15 +3,13 @@
 from dataclasses import replace
 
 from explorer.declared import Form
+from explorer.exports.reading_flags import reading_words
 from explorer.exports.shell import shell_line
 from explorer.model.descent import Outcome
 from explorer.model.settings import AUTO
 from explorer.study.data.changes import as_read
 from explorer.study.data.shaping import renamed
 from explorer.study.run import Moment
-from explorer.tables.options import ALIGNED_SPACES, ReadOptions
-
-SEPARATOR_NAMES = {"tab": "\t", "space": ALIGNED_SPACES}
 
 
 def command_words(moment: Moment) -> list[str]:
@@ -19,7 +17,7 @@ def command_words(moment: Moment) -> list[str]:
     in_file = dict(zip(run.dataset.table.names, table.names, strict=True))
     selection = renamed(run.dataset.selection, in_file)
     words = ["train", str(table.source.path or table.source.name)]
-    words += _flag("target", selection.target)
+    words += Form().flag_words("--target", selection.target)
     # After --features, a name that starts with a dash would be taken for a flag.
     dashed = {name: str(at) for at, name in enumerate(table.names, start=1) if name.startswith("-")}
     selection = renamed(selection, dashed)
@@ -30,30 +28,8 @@ def command_words(moment: Moment) -> list[str]:
     ended = moment == run.end() and run.outcome not in {None, Outcome.STOPPED}
     if settings.epochs != AUTO or not ended:
         settings = replace(settings, epochs=max(1, moment.epoch))
-    return words + selection.flag_words() + settings.flag_words() + _reading_words(table.options)
+    return words + selection.flag_words() + settings.flag_words() + reading_words(table.options)
 
 
 def command_line(moment: Moment) -> str:
     return shell_line(["descent-explorer", *command_words(moment)])
-
-
-def _reading_words(options: ReadOptions) -> list[str]:
-    """Flags are named after the fields that they set."""
-    usual = vars(ReadOptions())
-    changed = ((name, value) for name, value in vars(options).items() if value != usual[name])
-    return [word for name, value in changed for word in _flags(name, value)]
-
-
-def _flags(name: str, value: object) -> list[str]:
-    match name, value:
-        case "missing", tuple(markers):
-            return [word for marker in markers for word in _flag(name, marker)]
-        case "kinds", dict(kinds):
-            return [word for c, kind in kinds.items() for word in _flag("type", f"{c}={kind}")]
-        case "separator", _:
-            return _flag(name, next((k for k, v in SEPARATOR_NAMES.items() if v == value), value))
-    return _flag(name, value)
-
-
-def _flag(name: str, value: object) -> list[str]:
-    return Form().flag_words(f"--{name.replace('_', '-')}", value)

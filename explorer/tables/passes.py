@@ -100,7 +100,8 @@ def _legend(scan: Scan, progress: Progress) -> dict[str, int]:
     options, log, header = scan.options, scan.rows.log, scan.raw_table.header
     framed = header.first_line > 2 or log.remarks or log.next_table or options.last_row
     marked = any(
-        seen.numbers and seen.signs.total() > seen.signs[Sign.BLANK] for seen in scan.evidence
+        seen.filled > seen.words and seen.signs.total() > seen.signs[Sign.BLANK]
+        for seen in scan.evidence
     )
     if options.first_edition or not (framed and marked):
         return {}

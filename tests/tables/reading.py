@@ -39,3 +39,8 @@ def read_column(texts, name="v", **options):
     """A tab-separated table of these cells, beside a column that says nothing about them."""
     rows = "".join(f"r{number}\t{text}\n" for number, text in enumerate(texts))
     return read(f"label\t{name}\n{rows}", **options)
+
+
+def taking(table, note):
+    """The table after a click on the note's button."""
+    return read_table(table.source, note.offer.applied(table.options))

@@ -68,7 +68,8 @@ class Dataset:
 
     @property
     def rows_dropped(self) -> int:
-        return self.table.row_count - self.train.count - (self.holdout.count if self.holdout else 0)
+        held = self.holdout.count if self.holdout else 0
+        return self.table.data_count - self.train.count - held
 
     @property
     def terms(self) -> tuple[Term, ...]:

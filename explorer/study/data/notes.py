@@ -11,6 +11,7 @@ from explorer.messages.message import LISTED_ITEMS
 from explorer.messages.numbers import format_day
 from explorer.model.compress import Compressed
 from explorer.model.least_squares import LeastSquares
+from explorer.study.data.defaults import about_codes, about_sums
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import DATE_PARTS, GAP, Design, Power, Term, Transform
 from explorer.tables.options import Kind
@@ -26,7 +27,11 @@ def about_reading(table: Table, selection: Selection) -> list[Message]:
     used = [table.column(name) for name in selection.columns]
     # A column of numbers that was read as text is no default, so its note matters even unused.
     noted = [column for column in table.columns if column.mixed or column in used]
-    return [*table.notes, *(note for column in noted for note in column.notes)]
+    told = [*table.notes, *(note for column in noted for note in column.notes)]
+    shaped = {*selection.categories, *dict(selection.power), *dict(selection.transform)}
+    for name in selection.features:
+        told += [] if name in shaped else about_codes(table.column(name))
+    return told + about_sums(table, selection.target, selection.features)
 
 
 def about_dates(table: Table, selection: Selection) -> list[Message]:

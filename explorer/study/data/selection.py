@@ -17,6 +17,7 @@ from explorer.declared import (
     setting,
 )
 from explorer.messages import Message, UserError, say
+from explorer.study.data.defaults import default_features, default_target, with_reading
 from explorer.study.data.filters import COMPARISONS, Test
 from explorer.study.data.terms import DATE_PARTS, TRANSFORMS
 from explorer.tables.options import Kind
@@ -174,13 +175,10 @@ def choose(
     table: Table, target: str | None = None, features: Sequence[str] | None = None
 ) -> Selection:
     """Columns as a user names them, with the defaults for those left out."""
-    chosen = _default_target(table) if target is None else table.column(target)
+    chosen = default_target(table) if target is None else table.column(target)
     if features is not None:
         return Selection(chosen.name, (*dict.fromkeys(table.column(f).name for f in features),))
-    others = [column for column in table.columns if column is not chosen and not column.is_id]
-    numbers = [column.name for column in others if column.kind is Kind.NUMBER]
-    dates = [column.name for column in others if column.kind is Kind.DATE]
-    return Selection(chosen.name, tuple(numbers or dates))
+    return Selection(chosen.name, default_features(table, chosen))
 
 
 def retarget(table: Table, selection: Selection, target: str) -> Selection:
@@ -189,19 +187,6 @@ def retarget(table: Table, selection: Selection, target: str) -> Selection:
     if not features or selection.features == choose(table, selection.target).features:
         features = choose(table, target).features
     return replace(selection, target=target, features=features)
-
-
-def _default_target(table: Table) -> Column:
-    numeric = targets(table)
-    if not numeric:
-        raise UserError(
-            say(
-                "{name} has no numeric column to predict. If it should, set the separator, the "
-                "header row or the decimal mark in the reading options.",
-                name=table.source.name,
-            )
-        )
-    return ([column for column in numeric if not column.is_id] or numeric)[-1]
 
 
 def objection(column: Column) -> Message | None:
@@ -222,11 +207,14 @@ def objection(column: Column) -> Message | None:
 def check(table: Table, selection: Selection) -> None:
     target = table.column(selection.target)
     if target.kind is not Kind.NUMBER:
-        raise UserError(say("The target “{name}” is not a column of numbers.", name=target.name))
+        error = say("The target “{name}” is not a column of numbers.", name=target.name)
+        raise UserError(with_reading(error, target))
     if not selection.inputs:
-        raise UserError(say("No feature is chosen. Choose at least one column to predict from."))
+        error = say("No feature is chosen. Choose at least one column to predict from.")
+        mixed = next((column for column in table.columns if column.mixed), None)
+        raise UserError(with_reading(error, mixed) if mixed else error)
     if selection.target in selection.features:
         raise UserError(say("“{name}” cannot be both the target and a feature.", name=target.name))
     for name in selection.features:
         if reason := objection(table.column(name)):
-            raise UserError(reason)
+            raise UserError(with_reading(reason, table.column(name)))

@@ -179,13 +179,13 @@ def too_slow(run: Run, needed: int | None) -> tuple[Message, Fix | None]:
     cost = say("It would need more epochs than a run may take.")
     if needed is not None:
         cost = say("It would need {epochs} epochs.", epochs=epoch_count(needed))
-    advice, fix = _shortcut(run)
+    advice, fix = shortcut(run)
     return joined(cost, advice), fix
 
 
-def _shortcut(run: Run) -> tuple[Message, Fix | None]:
+def shortcut(run: Run) -> tuple[Message, Fix | None]:
     automatic = replace(run.settings, alpha=AUTO, epochs=AUTO)
-    if _converges(run, automatic):
+    if automatic != run.settings and _converges(run, automatic):
         return say("α is too small."), replace(safe_alpha(run), settings=automatic)
     if automatic.decay not in (0, AUTO) and _converges(
         run, eased := replace(automatic, decay=AUTO)

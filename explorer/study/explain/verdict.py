@@ -7,18 +7,20 @@ import numpy as np
 
 from explorer.messages import Message, format_number, joined, say, say_count, shortened
 from explorer.model.descent import Outcome
+from explorer.model.plan import MAX_AUTO_EPOCHS
 from explorer.model.settings import AUTO
 from explorer.study.explain.remedies import (
     Fix,
     past_safe_limit,
     remedy,
     safe_alpha,
+    shortcut,
     too_slow,
     under_penalty,
 )
 from explorer.study.run import Moment, Run
 
-__all__ = ["Fix", "Tone", "Verdict", "judge", "outlook", "progress"]
+__all__ = ["Fix", "Tone", "Verdict", "judge", "outlook", "progress", "slowness"]
 
 _LONG_EPOCH_ROWS = 200_000
 _MANY_GAPS = 0.1  # of the rows
@@ -70,10 +72,10 @@ def judge(moment: Moment) -> Verdict:
 
 def outlook(upcoming: Run) -> Verdict:
     """What to say before the first run: mostly nothing, unless the defaults would disappoint."""
-    dataset, plan = upcoming.dataset, upcoming.plan
+    dataset = upcoming.dataset
     table, selection = dataset.table, dataset.selection
     gappiest = max(map(table.column, selection.features), key=lambda column: column.missing)
-    if gappiest.missing > _MANY_GAPS * table.row_count and len(selection.features) > 1:
+    if gappiest.missing > _MANY_GAPS * table.data_count and len(selection.features) > 1:
         name = shortened(gappiest.name, 24)
         rest = replace(
             selection, features=tuple(f for f in selection.features if f != gappiest.name)
@@ -83,11 +85,18 @@ def outlook(upcoming: Run) -> Verdict:
             say(
                 "{dropped} of {rows} rows are left out.",
                 dropped=dataset.rows_dropped,
-                rows=table.row_count,
+                rows=table.data_count,
             ),
             say("“{name}” alone is missing in {missing}.", name=name, missing=gappiest.missing),
             Fix(say("Train without it"), upcoming.settings, selection=rest),
         )
+    ready = say("Press Train to watch θ descend from the start that the plots show.")
+    return slowness(upcoming) or Verdict(Tone.NEUTRAL, say("Ready."), ready)
+
+
+def slowness(upcoming: Run) -> Verdict | None:
+    """Advice before an automatic run that would use up all of its epochs."""
+    plan = upcoming.plan
     automatic = upcoming.settings.epochs == AUTO and plan.rule.predictable
     if automatic and not (plan.past_limit or plan.at_limit or plan.has_time_to_converge):
         return Verdict(
@@ -97,8 +106,10 @@ def outlook(upcoming: Run) -> Verdict:
         )
     if plan.open_ended and not (plan.past_limit or plan.has_time_to_converge):
         return Verdict(Tone.WARNING, say("This may not converge."), *under_penalty(upcoming))
-    ready = say("Press Train to watch θ descend from the start that the plots show.")
-    return Verdict(Tone.NEUTRAL, say("Ready."), ready)
+    if automatic and plan.epochs >= MAX_AUTO_EPOCHS and plan.has_time_to_converge:
+        takes = say("This will take {epochs} epochs.", epochs=plan.epochs)
+        return Verdict(Tone.WARNING, takes, *shortcut(upcoming))
+    return None
 
 
 def progress(run: Run, playing: bool) -> Verdict:

@@ -13,7 +13,7 @@ from explorer.tables.layout.first_rows import is_year
 from explorer.tables.layout.header import Header, ends_in_remark
 from explorer.tables.layout.legend import zero_mark_in
 from explorer.tables.layout.row_log import RowLog
-from explorer.tables.options import ReadOptions
+from explorer.tables.options import NO_HEADER, ReadOptions
 from explorer.tables.table import fold
 from explorer.tables.values.forms import Grammar
 
@@ -50,7 +50,9 @@ class RowFilter:
         self.named = max((at + 1 for at, title in enumerate(header.titles) if title), default=0)
         self.titles = [fold(title) for title in header.written if title]
         self.log, self.ended = RowLog(self.width), False
-        self._chosen = frozenset(options.keep_lines)
+        self._chosen = set(options.keep_lines)
+        if options.header_row == NO_HEADER and not options.first_edition:
+            self._chosen.add(header.first_line)
         # The user has said that the table goes on at least this far.
         self._through = options.last_row or max(self._chosen, default=0)
         self._kept_a_total = False

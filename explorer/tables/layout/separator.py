@@ -39,7 +39,7 @@ def choose_separator(
 ) -> str:
     if chosen is not None and (len(chosen) != 1 or chosen in '"\r\n\0'):
         raise UserError(say("The separator must be one character, and not a quote or line end."))
-    sample = _sample(lines)
+    sample = _sample([line for line in lines if line != "#"] if grammar.notations else lines)
     if chosen == ALIGNED_SPACES:
         aligned = _aligned(sample, grammar)
         return aligned.separator if aligned else chosen

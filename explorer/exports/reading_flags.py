@@ -1,0 +1,38 @@
+"""Reading options as the flags that set them."""
+
+from explorer.declared import Form
+from explorer.study.data.selection import Selection
+from explorer.tables.note import KEPT_LINES, Offer
+from explorer.tables.options import ALIGNED_SPACES, ReadOptions
+
+SEPARATOR_NAMES = {"tab": "\t", "space": ALIGNED_SPACES}
+
+_FLAGS = {"kinds": "type", "ways": "read", "keep_lines": "keep-line"}  # the rest are their fields
+
+
+def reading_words(options: ReadOptions) -> list[str]:
+    usual = vars(ReadOptions())
+    changed = ((name, value) for name, value in vars(options).items() if value != usual[name])
+    return [word for name, value in changed for word in _flags(name, value)]
+
+
+def offer_words(offer: Offer) -> list[str]:
+    """The flags that do what a note's button does. None where they would fill the screen."""
+    words = reading_words(ReadOptions(**offer.reading))
+    for name, value in offer.selection.items():
+        setting = Selection.declarations()[name]
+        words += setting.form.flag_words(setting.flag, value)
+    return words if len(words) <= KEPT_LINES + 1 else []
+
+
+def _flags(name: str, value: object) -> list[str]:
+    flag = "--" + _FLAGS.get(name, name).replace("_", "-")
+    if name == "separator":
+        value = next((word for word, mark in SEPARATOR_NAMES.items() if mark == value), value)
+    if value is True:
+        return [flag]
+    items = (
+        value.items() if isinstance(value, dict) else value if isinstance(value, tuple) else [value]
+    )
+    spelled = ("=".join(item) if isinstance(item, tuple) else item for item in items)
+    return [word for item in spelled for word in Form().flag_words(flag, item)]

@@ -76,7 +76,7 @@ def _null_space(columns: Floats) -> Floats:
     from scipy.linalg import qr, solve_triangular
 
     T, order = qr(columns, mode="r", pivoting=True)
-    rank = np.count_nonzero(np.abs(T.diagonal()) > _DEPENDENT)
+    rank = int(np.count_nonzero(np.abs(T.diagonal()) > _DEPENDENT))
     shared = solve_triangular(T[:rank, :rank], T[:rank, rank:])
     mixes: Floats = np.vstack([-shared, np.eye(len(order) - rank)])[np.argsort(order)]
     return mixes

@@ -12,6 +12,7 @@ from explorer.gui.dialogs.reading import ReadingDialog
 from explorer.gui.dialogs.saved_model import SavedModelDialog
 from explorer.gui.preferences import Preferences
 from explorer.messages import Message
+from explorer.session.reading import TrialReading
 from explorer.session.session import Session
 from explorer.study.charts.palette import Palette
 from explorer.study.predict.trained import TrainedModel
@@ -62,7 +63,7 @@ class Driver(QObject):
         warning: Message | None,
         apply: Callable[[ReadOptions], None],
     ) -> None:
-        ReadingDialog(self.session.jobs, source, options, warning, apply).show()
+        ReadingDialog(TrialReading(self.session, source, options), self.changed, apply).show()
 
     def show_model(self, name: str, model: TrainedModel) -> None:
         SavedModelDialog(self.session, name, model).show()

@@ -6,7 +6,7 @@ from functools import partial
 
 from explorer.messages import Message, joined, say
 from explorer.session.study import OpenStudy
-from explorer.session.view_state import DATA
+from explorer.session.view_state import DATA, OVERVIEW
 from explorer.study.checks import most_pressing
 from explorer.study.checks.finding import Finding
 from explorer.study.explain.remedies import Fix
@@ -71,7 +71,13 @@ def _retry(study: OpenStudy) -> None:
 
 def _show(study: OpenStudy, finding: Finding) -> None:
     rows = finding.rows
-    study.look(selected_rows=frozenset(rows), marked_row=rows[0], workspace=DATA, enlarged=None)
+    study.look(
+        selected_rows=frozenset(rows),
+        marked_row=rows[0],
+        workspace=DATA,
+        data_page=OVERVIEW,
+        enlarged=None,
+    )
 
 
 def _apply(study: OpenStudy, fix: Fix) -> None:

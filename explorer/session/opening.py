@@ -16,6 +16,8 @@ from explorer.session.document import Document
 from explorer.session.notice import Notice
 from explorer.session.session import Session
 from explorer.session.storage import Opened, open_study, read_document
+from explorer.session.study import OpenStudy
+from explorer.session.view_state import DATA, FILE, Marks
 from explorer.study.charts.axis import Axis
 from explorer.study.data.changes import without_rows
 from explorer.study.data.samples import Sample
@@ -86,9 +88,11 @@ def open_source(session: Session, source: Source, options: ReadOptions = _USUAL)
     def done(document: Document) -> None:
         study = session.study
         if study and study.document.table.source is source:
+            had_runs = bool(study.document.runs)
             study.edit(edits.reread, document)
-            study.look(marked_row=None, selected_rows=frozenset())
-            session.tell(None)
+            marks = Marks(study.view.marks.line)
+            study.look(marked_row=None, selected_rows=frozenset(), marks=marks)
+            session.tell(_runs_cleared(session, study) if had_runs else None)
         else:
             session.open(document, session.next_view)
         if source.path:
@@ -102,11 +106,20 @@ def open_source(session: Session, source: Source, options: ReadOptions = _USUAL)
     load(session, partial(read_document, source, options), done, failed)
 
 
+def _runs_cleared(session: Session, study: OpenStudy) -> Notice:
+    reread = study.document
+
+    def undo() -> None:
+        while study.undo_list.past and reread in (*study.undo_list.past, study.document):
+            study.undo()
+        session.tell(None)
+
+    return Notice(Tone.WARNING, say("Reading the file again cleared the runs."), say("Undo"), undo)
+
+
 def ask_reading_options(session: Session, document: Document) -> None:
-    table = document.table
-    warning = say("Reading the file again clears the runs. Undo brings them back.")
-    again = partial(open_source, session, table.source)
-    session.host.ask_reading(table.source, table.options, warning if document.runs else None, again)
+    if session.study:
+        session.study.look(workspace=DATA, data_page=FILE, enlarged=None)
 
 
 def _open_study(session: Session, path: Path, found: Path | None = None) -> None:

@@ -9,6 +9,7 @@ from explorer.study.charts.camera import TILT, TURN
 from explorer.study.lessons.sitting import Sitting
 
 DATA, DESCENT, MODEL = "data", "descent", "model"
+OVERVIEW, FILE = "overview", "file"  # the pages of the Data workspace
 
 
 def _saved(default: Any) -> Any:
@@ -17,10 +18,21 @@ def _saved(default: Any) -> Any:
 
 
 @dataclass(frozen=True)
+class Marks:
+    """In the file beside its table: the line that is picked, and the cells that a note showed."""
+
+    line: int | None = None
+    column: str | None = None
+    flagged: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
 class ViewState:
     workspace: str = _saved(DESCENT)
     third: str = _saved("surface")  # the Descent workspace's view of the user's choice
     page: str = _saved("coefficients")  # of the Model workspace
+    data_page: str = _saved(OVERVIEW)
+    marks: Marks = field(default_factory=Marks)
     enlarged: str | None = _saved(None)  # the view that fills the workspace
     zooms: Mapping[str, tuple[Axis, Axis]] = field(default_factory=dict)  # by plot
     held: Mapping[str, tuple[Axis, Axis]] = field(default_factory=dict)  # still, during a drag

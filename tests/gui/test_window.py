@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QSplitter, 
 
 from explorer.gui import theme
 from explorer.gui.dialogs.modal import Answer
-from explorer.gui.dialogs.reading import ReadingDialog
 from explorer.gui.dialogs.saved_model import SavedModelDialog
 from explorer.gui.panels.banners import NoticeBanner, VerdictBanner
 from explorer.gui.panels.card import Card
@@ -21,6 +20,7 @@ from explorer.gui.panels.rows import RowsPanel
 from explorer.gui.panels.run_list import RunsPanel
 from explorer.gui.panels.transport import RunChips
 from explorer.gui.preferences import Preferences
+from explorer.gui.reading.page import ReadingPage
 from explorer.gui.side.columns import ColumnsPanel
 from explorer.gui.side.more import MorePanel
 from explorer.gui.side.training import TrainingPanel
@@ -170,11 +170,10 @@ def test_files_can_be_dropped_and_read_again_with_a_preview(user):
     user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, mime, *buttons))
     user.settle()
     user.command("reading")
-    dialog = user.find(ReadingDialog)
-    user.type(dialog.missing, "-5")
-    assert dialog.rows.model().index(1, 0).data() == ""
-    dialog.accept()
-    user.command("data")
+    page = user.find(ReadingPage)
+    user.type(page.options.markers["missing"], "-5\r")
+    assert page.result.rows.model().index(1, 0).data() == ""
+    user.look(data_page="overview")
     rows, cards = user.find(RowsPanel).rows.model(), user.find(ColumnCards).list.model()
     assert rows.index(1, 1).data(Qt.ItemDataRole.FontRole).strikeOut()
     assert cards.glance(0).sentence == "x: number; 1 – 3; 1 gap; r = 0.96"

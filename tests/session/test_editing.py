@@ -172,16 +172,3 @@ def test_rows_prepared_for_an_earlier_document_are_dropped(at_houses, monkeypatc
     release.set()
     at_houses.settle()
     assert study.preparation.dataset.features == ("bedrooms",)
-
-
-def test_reading_again_can_be_undone(at_houses):
-    script = at_houses
-    script.do("train")
-    script.do("reading")
-    *_, warning, apply = script.asked.pop()
-    assert "clears the runs" in str(warning)
-    apply(ReadOptions(missing=("2104",)))
-    script.settle()
-    assert (script.document.runs, script.study.preparation.dataset.rows_dropped) == ((), 1)
-    script.do("undo")
-    assert script.verdict.startswith("Converged")

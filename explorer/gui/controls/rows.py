@@ -8,11 +8,14 @@ from explorer.arrays import Flags
 from explorer.gui import theme
 from explorer.gui.controls.grids import LEFT, RIGHT, ROOT, Index, Role, plain_table
 from explorer.gui.controls.widgets import tooltip, with_role
-from explorer.messages import _, at_most, distinct_names
+from explorer.messages import _, at_most, distinct_names, format_number
 from explorer.study.data.changes import changes_of
 from explorer.study.data.profile import KINDS, cell
 from explorer.tables.options import Kind
 from explorer.tables.table import Table
+
+_MEASURED_ROWS, _MEASURED_COLUMNS = 20, 100
+_WIDEST_CELL, _LONGEST_TEXT = 11, 24
 
 
 class RowsModel(QAbstractTableModel):
@@ -67,6 +70,8 @@ class RowsModel(QAbstractTableModel):
 
 
 class RowsView(QTableView):
+    model_type = RowsModel
+
     def __init__(self) -> None:
         super().__init__()
         plain_table(with_role(self, "boxed"), _("Rows"))
@@ -78,14 +83,24 @@ class RowsView(QTableView):
 
     def show_table(self, table: Table | None, left_out: Flags | None = None) -> None:
         if table is not (self._model and self._model.table):
-            old, self._model = self._model, RowsModel(self, table) if table else None
+            old, self._model = self._model, self.model_type(self, table) if table else None
             self.setModel(self._model)
             if old:
                 old.deleteLater()
-            metrics = self.fontMetrics()
-            for index, name in enumerate(self._model.titles if self._model else ()):
-                widest = max(map(metrics.horizontalAdvance, (name, "0" * 11)))
-                self.setColumnWidth(index, widest + 16)
+            if self._model:
+                self._fit_columns(self._model)
         if self._model:
             self._model.left_out = left_out
             self.viewport().update()
+
+    def _fit_columns(self, model: RowsModel) -> None:
+        """To the name and a sample of the cells, the extremes among them."""
+        metrics, table = self.fontMetrics(), model.table
+        rows = range(0, table.row_count, table.row_count // _MEASURED_ROWS + 1)
+        for index, (title, column) in enumerate(zip(model.titles, table.columns, strict=True)):
+            texts = [title, "0" * _WIDEST_CELL]
+            if index < _MEASURED_COLUMNS:
+                edges = (format_number(edge, 15) for edge in (column.low, column.high))
+                cells = (*edges, *(cell(column, row) for row in rows))
+                texts[1:] = [f"{KINDS[column.kind]} ▾", *(text[:_LONGEST_TEXT] for text in cells)]
+            self.setColumnWidth(index, max(map(metrics.horizontalAdvance, texts)) + 18)

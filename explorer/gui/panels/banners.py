@@ -13,7 +13,7 @@ from explorer.gui.driver import Driver
 from explorer.gui.view import View
 from explorer.messages import Message, _, say_count
 from explorer.session.headline import apply_fix, headline, headline_figures
-from explorer.session.view_state import DATA
+from explorer.session.view_state import DATA, OVERVIEW
 from explorer.study.explain.verdict import Tone
 
 _ICONS = {
@@ -75,7 +75,9 @@ class VerdictBanner(View):
         self.figures = label(role="figures")
         self.figures.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 17))
         tip = _("What you should know about these rows and columns")
-        self._notes = link("", lambda: self.study.look(workspace=DATA, enlarged=None), tip)
+        self._notes = link(
+            "", lambda: self.study.look(workspace=DATA, data_page=OVERVIEW, enlarged=None), tip
+        )
         self.strip = Strip(FittedLabel(_VERDICT_LINES), self._notes, self.figures)
         self.strip.setFixedHeight(self.strip.text.height() + 7)
         self.setLayout(row(self.strip))

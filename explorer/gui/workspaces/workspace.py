@@ -1,12 +1,18 @@
 """What the workspaces share: cards, any of which can fill the whole."""
 
-from PySide6.QtWidgets import QSplitter, QWidget
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
 
 from explorer.gui.actions import Actions
+from explorer.gui.controls.containers import LazyStack
 from explorer.gui.driver import Driver
 from explorer.gui.panels.card import Card
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.gui.view import View
+from explorer.messages import Message
 from explorer.session.plots import PLOTS
 
 
@@ -20,7 +26,7 @@ class Workspace(View):
 
     def inputs(self) -> tuple[object, ...]:
         view = self.study.view
-        return view.enlarged, view.third, view.page
+        return view.enlarged, view.third, view.page, view.data_page
 
     def refresh(self) -> None:
         """A card is enlarged by hiding the rest, as moving a plot to a new parent is slow."""
@@ -39,3 +45,27 @@ class Workspace(View):
                 return False
             widget = parent
         return True
+
+
+Pages = Mapping[str, tuple[Message, Callable[[Workspace], QWidget]]]  # a title and a maker
+
+
+class PagedWorkspace(Workspace):
+    """`choice` is the field of the view state that names the page on show."""
+
+    def __init__(self, driver: Driver, actions: Actions, pages: Pages, choice: str) -> None:
+        super().__init__(driver, actions)
+        self._keys, self._choice = [*pages], choice
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        for title, _make in pages.values():
+            self.tabs.addTab(str(title))
+        self.tabs.currentChanged.connect(lambda at: self.study.look(**{choice: self._keys[at]}))
+        self.pages = LazyStack({key: partial(make, self) for key, (_title, make) in pages.items()})
+
+    def refresh(self) -> None:
+        key = getattr(self.study.view, self._choice)
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(self._keys.index(key) if key in self._keys else 0)
+        self.pages.turn_to(key)
+        self.tabs.setVisible(self.study.view.enlarged is None)
+        super().refresh()

@@ -7,7 +7,7 @@ from typing import Any
 from explorer.messages import Message
 from explorer.session.phases import Replaying
 from explorer.session.study import OpenStudy
-from explorer.session.view_state import DATA
+from explorer.session.view_state import DATA, OVERVIEW
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Spot
 from explorer.study.charts.picking import ringed, rows_within
@@ -140,4 +140,4 @@ class Plot:
         """On these values, where there is no row's point."""
 
     def click_row(self, study: OpenStudy, row: int) -> None:
-        study.look(marked_row=row, workspace=DATA, enlarged=None)
+        study.look(marked_row=row, workspace=DATA, data_page=OVERVIEW, enlarged=None)

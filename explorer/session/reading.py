@@ -1,0 +1,212 @@
+"""A file beside the table that was read from it, where every guess can be taken another way."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from explorer.messages import Message, UserError, file_error
+from explorer.progress import Progress
+from explorer.session import edits, rereads
+from explorer.session.derived import Derived
+from explorer.session.opening import open_source
+from explorer.session.session import Session
+from explorer.session.study import OpenStudy
+from explorer.session.view_state import DATA, FILE, Marks
+from explorer.study.data.changes import as_read
+from explorer.tables.note import Note
+from explorer.tables.options import ReadOptions
+from explorer.tables.overrides import Role
+from explorer.tables.source import Source
+from explorer.tables.table import Table
+
+if TYPE_CHECKING:
+    from explorer.tables.io.excerpt import Excerpt
+
+_MOST_STRETCHES = 100  # of skipped lines that are shown in a large file
+
+
+class Reading(ABC):
+    whole = True  # else the table has only the first rows
+
+    def __init__(self, session: Session, source: Source) -> None:
+        self.session, self.source = session, source
+        self._excerpt: Derived[Excerpt] = Derived(session.jobs, None)
+
+    @property
+    @abstractmethod
+    def options(self) -> ReadOptions: ...
+
+    @property
+    @abstractmethod
+    def table(self) -> Table | None: ...
+
+    @property
+    @abstractmethod
+    def marks(self) -> Marks: ...
+
+    @abstractmethod
+    def change(self, options: ReadOptions) -> None: ...
+
+    @abstractmethod
+    def mark(self, marks: Marks) -> None: ...
+
+    @property
+    def refusal(self) -> Message | None:
+        return self._excerpt.refusal
+
+    def excerpt(self) -> "Excerpt | None":
+        """None while a worker makes it."""
+        source, options, whole = self.source, self.options, self.whole
+        lines = self._notable_lines()
+
+        def work(progress: Progress) -> "Excerpt":
+            from explorer.tables.io.excerpt import excerpt_of
+
+            try:
+                return excerpt_of(source, options, lines, progress, whole)
+            except OSError as error:
+                raise file_error(source.path or source.name, error) from error
+
+        key = options.encoding, options.sheet, options.edition, source.content is None and lines
+        return self._excerpt.want(key, work)
+
+    def role(self, line: int | None) -> Role | None:
+        unread = not self.whole and self.table and line and line > self.table.lines[-1]
+        return None if unread else rereads.role_of(self.table, line)
+
+    def set(self, name: str, value: object) -> None:
+        self.change(rereads.with_option(self.options, name, value))
+
+    def forget_choices(self) -> None:
+        self.change(ReadOptions(sheet=self.options.sheet))
+
+    def pick_line(self, line: int | None) -> None:
+        self.mark(replace(self.marks, line=line))
+
+    def marked_row(self) -> int | None:
+        """The table's row for the line that is picked."""
+        table, line = self.table, self.marks.line
+        if table is None or line is None:
+            return None
+        row = int(np.searchsorted(table.lines, line))
+        return row if row < table.row_count and table.lines[row] == line else None
+
+    def can_take(self, note: Note) -> bool:
+        return bool(note.offer and note.offer.reading)
+
+    def take(self, note: Note) -> None:
+        if note.offer:
+            sheet = note.offer.reading.get("sheet", self.options.sheet)
+            self.change(note.offer.applied(rereads.with_option(self.options, "sheet", sheet)))
+
+    def reveal(self, note: Note) -> None:
+        """Flags its cells, and goes to the next of them each time."""
+        marks = self.marks
+        again = (marks.column, marks.flagged) == (note.column, note.lines)
+        at = note.lines.index(marks.line) + 1 if again and marks.line in note.lines else 0
+        self.mark(Marks(note.lines[at % len(note.lines)], note.column, note.lines))
+
+    def close(self) -> None:
+        self._excerpt.forget()
+
+    def _notable_lines(self) -> tuple[int, ...]:
+        if (table := self.table) is None or not self.whole:
+            return ()
+        rows = table.spec.rows
+        notes = (*table.notes, *(note for column in table.columns for note in column.notes))
+        noted = (line for note in notes if isinstance(note, Note) for line in note.lines)
+        skipped = (first for first, _ in rows.skipped[:_MOST_STRETCHES])
+        return (rows.first_line, rows.last_line, *rows.suspect, *skipped, *noted)
+
+
+class OpenReading(Reading):
+    """Of the open table. A change reads the file again, as an edit that can be undone."""
+
+    def __init__(self, session: Session, study: OpenStudy) -> None:
+        super().__init__(session, study.document.table.source)
+        self._study = study
+
+    @property
+    def options(self) -> ReadOptions:
+        return self.table.options
+
+    @property
+    def table(self) -> Table:
+        return as_read(self._study.document.table)
+
+    @property
+    def marks(self) -> Marks:
+        return self._study.view.marks
+
+    def change(self, options: ReadOptions) -> None:
+        if options != self.options:
+            open_source(self.session, self.source, options)
+
+    def mark(self, marks: Marks) -> None:
+        self._study.look(marks=marks)
+
+    def can_take(self, note: Note) -> bool:
+        return note.offer is not None
+
+    def take(self, note: Note) -> None:
+        if note.offer and note.offer.selection:
+            try:
+                self._study.edit(edits.select, note.offer.applied(self._study.document.selection))
+            except UserError as error:
+                self.session.fail(error)
+        else:
+            super().take(note)
+
+    def reveal(self, note: Note) -> None:
+        super().reveal(note)
+        self._study.look(workspace=DATA, data_page=FILE, enlarged=None)
+
+
+class TrialReading(Reading):
+    """Of a file that is not open: one that was refused, or rows to predict."""
+
+    def __init__(self, session: Session, source: Source, options: ReadOptions) -> None:
+        super().__init__(session, source)
+        self.whole = source.content is not None
+        self._table: Derived[Table] = Derived(session.jobs, None)
+        self._marks = Marks()
+        self.change(options)
+
+    @property
+    def options(self) -> ReadOptions:
+        return self._options
+
+    @property
+    def table(self) -> Table | None:
+        return self._table.value
+
+    @property
+    def marks(self) -> Marks:
+        return self._marks
+
+    @property
+    def refusal(self) -> Message | None:
+        return self._table.refusal
+
+    def change(self, options: ReadOptions) -> None:
+        source, whole, self._options = self.source, self.whole, options
+
+        def work(progress: Progress) -> Table:
+            from explorer.tables.reader import preview_table, read_table
+
+            return (
+                read_table(source, options, progress) if whole else preview_table(source, options)
+            )
+
+        self._table.want(options, work)
+        self.session.touch()
+
+    def mark(self, marks: Marks) -> None:
+        self._marks = marks
+        self.session.touch()
+
+    def close(self) -> None:
+        super().close()
+        self._table.forget()

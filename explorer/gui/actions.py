@@ -32,6 +32,8 @@ class Actions(QObject):
 
     def sync(self) -> None:
         study = self._session.study
+        if study and study.hurried:
+            return
         for name, action in self._actions.items():
             action.setEnabled(COMMANDS[name].enabled(self._session))
         for name in WORKSPACES:

@@ -10,6 +10,8 @@ from explorer.session.study import OpenStudy
 class View(QFrame):
     """Redraws when it is visible and what it depends on has changed."""
 
+    lags = False  # whether it may skip frames while a hand drags
+
     def __init__(self, driver: Driver) -> None:
         super().__init__()
         self.driver, self.session = driver, driver.session
@@ -36,7 +38,7 @@ class View(QFrame):
         if self._drawn and self._drawn[0] is not self.session.study:
             self._drawn = None
             self.release()
-        if self.isVisible():
+        if self.isVisible() and not (self.lags and self.study.hurried):
             inputs = (self.session.study, *self.inputs())
             if inputs != self._drawn:
                 self._drawn = inputs

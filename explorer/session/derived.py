@@ -40,6 +40,11 @@ class Derived(Generic[T]):
             self._job.cancel()
         self.key, self.value, self.refusal, self._job = key, value, None, None
 
+    def wait(self, seconds: float) -> None:
+        if self._job:
+            self._job.thread.join(seconds)
+            self._jobs.collect()
+
     def forget(self) -> None:
         self.put(None, None)
 

@@ -46,7 +46,7 @@ def drag_point(study: OpenStudy, start: Spot, feature: str | None) -> Drag | Non
         with contextlib.suppress(UserError):  # it stays at the last place where it could be
             moved = sketch.moved(_cells(dataset, start, to, feature))
             study.preparation.show_sketch(sketch, moved)
-            study.touch()
+            study.hand_moved()
 
     return move
 
@@ -85,6 +85,7 @@ def _change(study: OpenStudy, table: Table) -> None:
     study.playback.stop()
     study.edit(edits.use_table, table)
     study.look(by_hand=True)
+    study.preparation.wait(study.document)  # or a quick second click would find no dataset
 
 
 def _nearest(spot: Spot) -> Spot:

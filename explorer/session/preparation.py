@@ -12,6 +12,8 @@ from explorer.study.data.dataset import Dataset, prepare_fully
 from explorer.study.data.sketch import Sketch
 from explorer.study.run import Run, planned_run
 
+_BRIEF_SECONDS = 0.1
+
 
 class Preparation:
     def __init__(self, jobs: Jobs) -> None:
@@ -57,6 +59,11 @@ class Preparation:
     def show_sketch(self, sketch: Sketch, moved: Dataset) -> None:
         """The next tick plans on it, so that many moves within a frame cost one plan."""
         self.sketch, self._sketched = sketch, moved
+
+    def wait(self, document: Document) -> None:
+        """For as long as a small table takes."""
+        self._rows.wait(_BRIEF_SECONDS)
+        self.follow(document)
 
     def resume(self, document: Document) -> None:
         if self._rows.cancelled:

@@ -18,6 +18,7 @@ from explorer.session.playback import Playback
 from explorer.session.preparation import Preparation
 from explorer.session.undo import UndoList
 from explorer.session.view_state import ViewState
+from explorer.study.charts.axis import Axis
 from explorer.study.run import Moment, Run
 
 _READINGS_A_SECOND = 8
@@ -36,6 +37,9 @@ class OpenStudy:
         self.playback = Playback(self)
         self.moment: Moment | None = None  # of the run on show; it holds still within a tick
         self._gliding: Moment | None = None
+        self.frames: dict[str, tuple[Axis, Axis]] = {}  # as last drawn, to hold during a drag
+        self.hurried = False  # whether this frame is for what follows the hand, and no more
+        self._hand_moved, self._next_reading = False, 0.0
         self._follow()
 
     @property
@@ -147,7 +151,17 @@ class OpenStudy:
         """For a still copy: put it at this moment."""
         self.moment, self._gliding = moment.whole, moment
 
+    def hand_moved(self) -> None:
+        """Forecasts, which are read and not watched, then keep up only a few times a second."""
+        self._hand_moved = True
+        self.touch()
+
     def tick(self) -> None:
+        self.hurried = self._hand_moved and time.monotonic() < self._next_reading
+        if self.hurried:
+            self.touch()
+        elif self._hand_moved:
+            self._hand_moved, self._next_reading = False, time.monotonic() + 1 / _READINGS_A_SECOND
         self.preparation.follow(self.document)
         self.playback.tick()
         self._find_moment()

@@ -26,6 +26,7 @@ def place(study: OpenStudy, moment: Moment, theta: Floats) -> None:
     study.typos.clear()
     settings = replace(run.settings, start=tuple(start.tolist()))
     study.edit(edits.use, run.dataset.selection, settings, gesture=_GESTURE)
+    study.hand_moved()
     lowest, cost = run.bowl.lowest_cost, run.bowl.cost(start)
     bests = study.view.bests_by_hand
     study.look(by_hand=True, bests_by_hand={**bests, lowest: min(cost, bests.get(lowest, cost))})

@@ -17,6 +17,7 @@ from explorer.gui.plots.plot_card import PlotCard
 from explorer.gui.side.training import TrainingPanel
 from explorer.session.opening import open_file
 from tests.benchmarks.measure import Figure, best, process, ratio, table_file
+from tests.benchmarks.touch import drags
 
 SHOWN = """
 import os
@@ -46,6 +47,7 @@ def figures(rows, folder):
     try:
         yield from stalls(window, large, folder, rows)
         yield from frame_rates(window, medium, rows // 10)
+        yield from drags(window, folder, watch, after)
         yield long_run(window)
     finally:
         window.close()

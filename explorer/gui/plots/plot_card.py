@@ -72,7 +72,7 @@ def _key(series: Series) -> str:
 class PlotCard(Card):
     def __init__(self, driver: Driver, plot: Plot) -> None:
         super().__init__(driver, plot.key, plot.title)
-        self.plot = plot
+        self.plot, self.lags = plot, plot.lags
         self.controls: dict[str, Choice | QCheckBox] = {}
         self._offered: list[Control] = []
         self._laid_out: object = None

@@ -1,5 +1,6 @@
 """Turns the mouse and the keys over a canvas into tips, clicks, drags, zooms and pans."""
 
+import math
 from collections.abc import Callable
 from html import escape
 
@@ -34,7 +35,7 @@ class Pointer(QObject):
         super().__init__(canvas)
         self._canvas, self._plot, self._study = canvas, plot, study
         self._probe = QPointF(0.5, 0.5)
-        self._stop = -1
+        self._stop = -0.5  # between the last and the first
         self._start: Spot | None = None
         self._drag: Drag | None = None
         canvas.handle = self._handle
@@ -115,8 +116,9 @@ class Pointer(QObject):
             self._move_probe(self._probe + QPointF(right / width, up / height) * _KEY_PIXELS)
         elif key in _JUMPS and spot and not self._drag:
             if len(places := stops(spot.chart)):
-                self._stop = (self._stop + _JUMPS[key]) % len(places)
-                self._move_probe(QPointF(*places[self._stop]))
+                following = math.floor if _JUMPS[key] > 0 else math.ceil
+                self._stop = stop = following(self._stop + _JUMPS[key]) % len(places)
+                self._move_probe(QPointF(*places[stop]))
         elif key in _ZOOMS:
             self.zoom_by(_ZOOMS[key])
         elif key == _Key.Key_0:

@@ -9,6 +9,8 @@ from explorer.session.setting_values import DECLARED, setting_value
 
 
 class SettingsView(View):
+    lags = True
+
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.fields: dict[str, Field] = {}

@@ -10,6 +10,7 @@ from explorer.study.run import Moment, Run
 
 class CostPlot(Plot):
     key, title = "cost", say("Cost J per epoch")
+    lags = True
 
     def controls(self, study: OpenStudy) -> list[Control]:
         costs = say(
@@ -44,4 +45,4 @@ class CostPlot(Plot):
 def _upcoming(study: OpenStudy) -> Run | None:
     """The run that Train would start, unless one like it has been made already."""
     made = any(run.outcome and study.matches(run) for run in study.document.runs)
-    return None if made else study.preparation.preview
+    return None if made and study.moment else study.preparation.preview

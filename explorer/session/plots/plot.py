@@ -57,6 +57,7 @@ class Plot:
 
     key: str
     title: Message
+    lags = False  # whether it may skip frames while a hand drags
 
     def controls(self, study: OpenStudy) -> list[Control]:
         return []
@@ -78,7 +79,12 @@ class Plot:
         """A zoom holds for as long as the axes mean the same."""
         chart, view = self.draw(study, aspect), study.view
         frame = view.held.get(self.key) or view.zooms.get(self.key)
-        if chart and frame and all(map(Axis.is_like, (chart.x, chart.y), frame)):
+        if (
+            chart
+            and frame
+            and frame != (chart.x, chart.y)
+            and all(map(Axis.is_like, (chart.x, chart.y), frame))
+        ):
             chart = chart.framed(*frame)
         return ringed(chart, view.selected_rows) if chart and view.selected_rows else chart
 

@@ -36,9 +36,11 @@ class SurfacePlot(PlanePlot):
             close_up=study.view.close_up,
             floor=self.on_floor(study),
             gradient=study.view.gradient,
+            held=study.frames.get(self.key) if study.view.held else None,
         )
 
     def touchable(self, study: OpenStudy, chart: Chart) -> Chart:
+        study.frames[self.key] = chart.x, chart.y
         if (moment := study.drawn) is None:
             return chart
         here = theta_handle(moment, self.plane(study, moment.run).coordinates(moment.theta)[0])

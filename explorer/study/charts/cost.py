@@ -37,7 +37,9 @@ def cost_chart(
     if run is None:
         raise ValueError("A cost chart needs a moment or a forecast")
     plan, curves, log_cost = run.plan, _Curves(gap), log_cost or gap
-    others, caption = _others(run, runs) if moment else ([], _NOT_DRAWN if runs else "")
+    others, caption = _others(run, runs)
+    if moment is None:
+        others, caption = [], caption if caption is _NOT_DRAWN else ""
     moments = [*map(moment.beside, others), moment] if moment else []
     last_epoch = max(1, run.descent.last_epoch, *(other.history.epoch for other in others))
     wholes = [curves.of(each.run, each.run.history.epoch) for each in moments]

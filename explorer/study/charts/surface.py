@@ -57,21 +57,27 @@ def surface_chart(
     close_up: bool = False,
     floor: bool = False,
     gradient: bool = False,
+    held: tuple[Axis, Axis] | None = None,
 ) -> Chart:
-    """`floor` leaves the plunge into the valley out of the frame."""
+    """`floor` leaves the plunge into the valley out of the frame. A `held` frame is kept for as
+    long as θ and the optimum are in it."""
     run, plan = moment.run, moment.run.plan
     own, (others, note) = route(moment, plane), other_routes(moment, plane, runs)
     jitter, here = plane.coordinates(_jitter(moment)), plane.coordinates(moment.theta)
     start, path = plane.coordinates(plan.start.theta)[0], own.points
-    if close_up:
-        late = path[max(len(path) // 2, len(path) - _CLOSE_UP_POINTS) :]
-        framed = [late, jitter[len(jitter) // 2 :], here]
-    elif floor:
-        framed = [plane.box(1.1 * plane.floor_radius(start))]
+    if held and _holds(held, np.vstack([here, plane.centre])):
+        x, y = held
     else:
-        framed = [path, jitter, here, landmarks(run, plane), plane.box(plane.closed_radius(start))]
-        framed += [landmarks(other.run, plane) for other in others if other.run.races(run)]
-    x, y = plane.frame(np.vstack(framed), aspect, true_shape=False)
+        if close_up:
+            late = path[max(len(path) // 2, len(path) - _CLOSE_UP_POINTS) :]
+            framed = [late, jitter[len(jitter) // 2 :], here]
+        elif floor:
+            framed = [plane.box(1.1 * plane.floor_radius(start))]
+        else:
+            rivals = [run, *(other.run for other in others if other.run.races(run))]
+            framed = [path, jitter, here, plane.box(plane.closed_radius(start))]
+            framed += [landmarks(each, plane) for each in rivals]
+        x, y = plane.frame(np.vstack(framed), aspect, true_shape=False)
 
     series = [each for other in others for each in _badged(other, Mark.THIN)]
     if len(jitter):
@@ -79,7 +85,7 @@ def surface_chart(
         if plan.rule.updates_per_epoch > MOST_UPDATES:
             label = _("first updates of the next epoch")
         series.append(Series(jitter[:, 0], jitter[:, 1], Mark.THIN, Ink.TEXT, label, 0.55))
-    if others:
+    if others and run.history.epoch:
         series += _badged(own, Mark.LINE)
     else:
         series += _path(path, run.number, run.title if run.history.epoch else "")
@@ -94,6 +100,11 @@ def surface_chart(
     caption = " ".join(filter(None, (plane.caption, note, valley)))
     frame = Chart(_("Cost surface"), x, y, (), caption, offer=offer)
     return _drawn(frame, plane, aspect, with_gradient if gradient else lambda *_frame: series)
+
+
+def _holds(frame: tuple[Axis, Axis], points: Floats) -> bool:
+    places = np.array([axis.place(values) for axis, values in zip(frame, points.T, strict=True)])
+    return bool(((places >= 0) & (places <= 1)).all())
 
 
 def _badged(way: Route, mark: Mark) -> list[Series]:

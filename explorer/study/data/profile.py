@@ -41,13 +41,13 @@ def span(column: Column) -> str:
     return low if column.low == column.high else f"{low} – {high}"
 
 
-def cell(column: Column, row: int) -> str:
+def cell(column: Column, row: int, digits: int = 9) -> str:
     value = float(column.values[row])
     if np.isnan(value):
         return ""
     if column.kind is Kind.TEXT:
         return column.levels[int(value)]
-    return format_day(value) if column.kind is Kind.DATE else format_number(value, 15)
+    return format_day(value) if column.kind is Kind.DATE else format_number(value, digits)
 
 
 def histogram(column: Column) -> Ints:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from explorer.session import edits, learning, touch
+from explorer.session.plots import PLOTS
 from explorer.study.data.changes import with_cells
 from explorer.study.lessons import LESSONS
 from explorer.study.lessons.sitting import Step
@@ -158,6 +159,10 @@ def test_the_hand_must_come_near_the_best_line(student, own):
     assert student.met
     touch.place(study, study.drawn, best * 0)
     assert student.met  # the best so far stands
+    for step in Step:
+        learning.go_to_step(study, step)
+        labels = [series.label for series in PLOTS["fit"].draw(study, 1.0).series]
+        assert ("exact fit" in labels) == (step is Step.SEE_WHY)
 
 
 @pytest.mark.parametrize("own", [False, True])

@@ -10,7 +10,7 @@ from explorer.session.plots.plot import Control, Drag, Pick, Plot, Toggle
 from explorer.session.predicting import answer_on_show
 from explorer.session.study import OpenStudy
 from explorer.study.charts import handles
-from explorer.study.charts.chart import Chart, Spot
+from explorer.study.charts.chart import Chart, Mark, Spot
 from explorer.study.charts.effect import Effect
 from explorer.study.charts.fit import fit_chart
 from explorer.study.run import Moment
@@ -54,7 +54,11 @@ class FitPlot(ModelAgainstData):
         return super().draw(study, aspect) or points.bare_chart(study)
 
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
-        return fit_chart(moment, _feature(study), errors=study.view.errors or study.view.squares)
+        chart = fit_chart(moment, _feature(study), errors=study.view.errors or study.view.squares)
+        sitting = study.view.lesson
+        if sitting and sitting.lesson.hides_exact_fit and not sitting.revealed:
+            return replace(chart, series=(*(s for s in chart.series if s.mark is not Mark.DOTTED),))
+        return chart
 
     def zoomed(self, study: OpenStudy, aspect: float) -> Chart | None:
         chart = super().zoomed(study, aspect)

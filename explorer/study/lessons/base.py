@@ -63,6 +63,7 @@ class Lesson(ABC):
     question: Message
     options: tuple[Message, ...]  # the answers on offer
     view: ClassVar[Mapping[str, object]] = {}  # fields of the view state that it begins with
+    hides_exact_fit = False  # until “See why”, where that line would give the task away
 
     def on_sample(self) -> Selection:
         return self.sample.using(*self.sample_features or self.sample.selection.features)

@@ -17,6 +17,7 @@ class ByHand(Lesson):
     title = say("Fit the line by hand")
     sample, sample_features = HOUSES, ("area",)
     view: ClassVar = {"squares": True}
+    hides_exact_fit = True
     question = say(
         "Each point has an error: its distance above or below the line. "
         "Which line has the lowest J?"

@@ -19,7 +19,7 @@ from explorer.tables.note import Note
 from explorer.tables.options import ReadOptions
 from explorer.tables.overrides import Role
 from explorer.tables.source import Source
-from explorer.tables.table import Table
+from explorer.tables.table import Column, Table
 
 if TYPE_CHECKING:
     from explorer.tables.io.excerpt import Excerpt
@@ -92,6 +92,13 @@ class Reading(ABC):
             return None
         row = int(np.searchsorted(table.lines, line))
         return row if row < table.row_count and table.lines[row] == line else None
+
+    def marked_column(self) -> Column | None:
+        """Where the line that is picked has one of the cells that a note showed."""
+        marks = self.marks
+        if self.table is None or marks.line not in marks.flagged:
+            return None
+        return next((each for each in self.table.columns if each.name == marks.column), None)
 
     def can_take(self, note: Note) -> bool:
         return bool(note.offer and note.offer.reading)

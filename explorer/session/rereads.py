@@ -12,6 +12,11 @@ from explorer.tables.overrides import Role
 from explorer.tables.table import Table
 
 _RENAMING = {"encoding", "separator", "sheet"}
+_WAYS = (
+    ((".", profile.DECIMALS["."], Way.POINT), (",", profile.DECIMALS[","], Way.COMMA)),
+    (("dmy", profile.DATE_ORDERS["dmy"], Way.DMY), ("mdy", profile.DATE_ORDERS["mdy"], Way.MDY)),
+    (("points", say("12% is 12"), Way.POINTS), ("fraction", say("12% is 0.12"), Way.FRACTION)),
+)
 
 
 @dataclass(frozen=True)
@@ -62,23 +67,14 @@ def of_column(table: Table, name: str) -> list[list[Reread]]:
         Reread(profile.KINDS[kind], overrides.with_kind(table, name, kind), kind is column.kind)
         for kind in (Kind.NUMBER, Kind.DATE, Kind.TEXT)
     ]
-    doubts: list[tuple[object, dict[Any, tuple[Message, Way]]]] = []
-    if column.kind is not Kind.DATE:  # the wrong mark may be what made it text
-        marks = {".": Way.POINT, ",": Way.COMMA}
-        now = spec.mark if column.kind is Kind.NUMBER else None
-        doubts.append((now, {m: (profile.DECIMALS[m], way) for m, way in marks.items()}))
-    if spec.order:
-        orders = {"dmy": Way.DMY, "mdy": Way.MDY}
-        doubts.append((spec.order, {o: (profile.DATE_ORDERS[o], w) for o, w in orders.items()}))
-    if spec.percent:
-        points, fraction = (say("12% is 12"), Way.POINTS), (say("12% is 0.12"), Way.FRACTION)
-        doubts.append((spec.percent, {"points": points, "fraction": fraction}))
+    settled = (spec.mark if column.kind is Kind.NUMBER else None, spec.order, spec.percent)
     ways = [
         [
             Reread(label, overrides.with_way(table, name, way), value == now)
-            for value, (label, way) in rivals.items()
+            for value, label, way in rivals
         ]
-        for now, rivals in doubts
+        for now, rivals in zip(settled, _WAYS, strict=True)
+        if now
     ]
     return [kinds, *ways]
 

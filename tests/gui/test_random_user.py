@@ -17,8 +17,10 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QListView,
+    QMenu,
     QSpinBox,
     QTabBar,
+    QTableView,
     QTreeWidget,
     QWidget,
 )
@@ -49,6 +51,7 @@ CONTROLS = (
     QTabBar,
     QTreeWidget,
     QListView,
+    QTableView,
     Canvas,
 )
 
@@ -78,6 +81,11 @@ def poke(user, widget, dice):
             qtbot.keyClick(widget, Qt.Key.Key_Space)
     elif isinstance(widget, QListView):
         qtbot.keyClick(widget, dice.choice(KEYS))
+    elif isinstance(widget, QTableView):
+        qtbot.keyClick(widget, dice.choice([*KEYS, Qt.Key.Key_Down, Qt.Key.Key_Return]))
+        if isinstance(menu := QApplication.activePopupWidget(), QMenu):
+            dice.choice(menu.actions()).trigger()
+            menu.close()
     elif dice.random() < 0.4:
         qtbot.keyClick(widget, dice.choice(PLOT_KEYS), dice.choice(MODIFIERS))
     else:

@@ -15,6 +15,7 @@ from explorer.session.reading import Reading
 from explorer.tables.io.excerpt import Excerpt
 from explorer.tables.io.workbooks.sheet import column_letters
 from explorer.tables.overrides import Role as LineRole
+from explorer.tables.table import Column
 
 _ROLES = {
     LineRole.HEADER: say("header"),
@@ -22,8 +23,8 @@ _ROLES = {
     LineRole.SKIPPED: say("skipped"),
 }
 _SHOWN_CHARS = 2_000
-_MEASURED_ROWS = 200
-_CELL_LETTERS = 12
+_MEASURED_ROWS, _MEASURED_COLUMNS = 100, 100
+_CELL_LETTERS = 18
 
 
 class LinesModel(QAbstractTableModel):
@@ -97,6 +98,7 @@ class FileLines(QWidget):
         view.setSelectionMode(view.SelectionMode.SingleSelection)
         view.setCornerButtonEnabled(False)
         view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        view.verticalHeader().setHighlightSections(False)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(self._open_menu)
         self._model: LinesModel | None = None
@@ -118,7 +120,7 @@ class FileLines(QWidget):
         for each, reread in zip(self.buttons, self._rereads(), strict=True):
             each.setText(literal(reread.label))
             each.setEnabled(reread.options is not None)
-        self._go_to(reading.marks.line)
+        self._go_to(reading.marks.line, reading.marked_column())
         self.view.viewport().update()
         self.view.verticalHeader().viewport().update()
 
@@ -137,15 +139,24 @@ class FileLines(QWidget):
         last = excerpt.line(excerpt.row_count - 1) if excerpt.row_count else 0
         tags = (view.fontMetrics().horizontalAdvance(f"{last}  {tag}") for tag in _ROLES.values())
         view.verticalHeader().setFixedWidth(max(tags) + 14)
-        letters = _CELL_LETTERS
-        if not excerpt.has_cells:
-            ends = {*range(_MEASURED_ROWS), *range(excerpt.row_count)[-_MEASURED_ROWS:]}
-            letters = max((len(model.text(at)) for at in ends if at < excerpt.row_count), default=0)
-        width = QFontMetrics(model.font).horizontalAdvance("0" * letters) + 16
-        header.setMinimumSectionSize(-1 if excerpt.has_cells else width)
-        header.setDefaultSectionSize(width)
+        self._fit_columns(model)
 
-    def _go_to(self, line: int | None) -> None:
+    def _fit_columns(self, model: LinesModel) -> None:
+        """To the first and last lines. A title among cells may run over."""
+        excerpt, header = model.excerpt, self.view.horizontalHeader()
+        letter, every = QFontMetrics(model.font).horizontalAdvance("0"), range(excerpt.row_count)
+        if not excerpt.has_cells:
+            lines = (model.text(at) for at in (*every[:_MEASURED_ROWS], *every[-_MEASURED_ROWS:]))
+            header.setMinimumSectionSize(letter * (max(map(len, lines), default=0) + 2))
+            header.resizeSection(0, header.minimumSectionSize())
+            return
+        header.setMinimumSectionSize(-1)
+        for position in range(min(excerpt.width, _MEASURED_COLUMNS)):
+            cells = (model.text(at, position) for at in every[:_MEASURED_ROWS])
+            letters = min(max(map(len, cells), default=0), _CELL_LETTERS)
+            header.resizeSection(position, letter * (letters + 2))
+
+    def _go_to(self, line: int | None, flagged: Column | None) -> None:
         if self._model is None or line == self._shown_line:
             return
         self._shown_line = line
@@ -154,7 +165,8 @@ class FileLines(QWidget):
             self.view.clearSelection()
         elif at != self.view.currentIndex().row() or not self.view.selectedIndexes():
             flags = QItemSelectionModel.SelectionFlag
-            index = self._model.index(at, 0)
+            position = flagged.position if flagged and self._model.excerpt.has_cells else 0
+            index = self._model.index(at, position)
             self.view.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
             self.view.scrollTo(index, self.view.ScrollHint.PositionAtCenter)
 

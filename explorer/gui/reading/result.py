@@ -78,9 +78,8 @@ class ResultRows(QWidget):
         marks = reading.marks
         cast(_ResultModel, self.rows.model()).marks = marks
         if self._shown != (self.rows.model(), marks):
-            flagged = marks.column if marks.line in marks.flagged else None
-            at = table.names.index(flagged) if flagged and flagged in table.names else None
-            self._go_to(reading.marked_row(), at)
+            flagged = reading.marked_column()
+            self._go_to(reading.marked_row(), table.columns.index(flagged) if flagged else None)
             self._shown = self.rows.model(), marks
 
     def _go_to(self, row: int | None, at: int | None) -> None:

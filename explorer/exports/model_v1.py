@@ -5,7 +5,7 @@ It may gain only a key that an older release can ignore and still predict rightl
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 Numbers = tuple[float, ...]
 
@@ -80,10 +80,19 @@ class Interval(Struct):
     whitening: tuple[Numbers, ...]
 
 
+class Scale(Struct):
+    mark: Literal[".", ","] = "."
+    order: Literal["dmy", "mdy"] | None = None
+    unit: str = ""
+    percent: Literal["points", "fraction"] | None = None
+    dash_is_zero: bool = False
+
+
 class Reading(Struct):
     decimal: Literal[".", ","]
     date_order: Literal["dmy", "mdy"] | None
     missing: tuple[str, ...]
+    columns: dict[str, Scale] = field(default_factory=dict)
 
 
 class Model(Struct):

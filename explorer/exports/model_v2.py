@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from explorer.exports import model_v1 as v1
 from explorer.exports.versioned import Json
+from explorer.tables.options import Way
 
 
 class Training(v1.Training):
@@ -79,11 +80,25 @@ class Span(Struct):
     mean: float
 
 
+class Scale(v1.Scale):
+    factors: dict[str, float] = msgspec.field(default_factory=dict)
+    clock: Literal["h:mm", "m:ss"] | None = None
+    limits: bool = False
+
+
+class Reading(v1.Reading):
+    columns: dict[str, Scale] = msgspec.field(default_factory=dict)  # type: ignore[assignment]
+    zero: tuple[str, ...] = ()
+    exact_text: bool = False
+    ways: tuple[tuple[str, Way], ...] = ()
+
+
 class Model(v1.Model):
     terms: tuple[Term, ...]  # type: ignore[assignment]
     optimum: Optimum
     training: Training
     metrics: Metrics
+    reading: Reading
     shape: Shape = Shape()
     target_transform: Transform | None = None
     fills: dict[str, Fill] = msgspec.field(default_factory=dict)

@@ -13,6 +13,7 @@ from explorer.study.data.notes import about_medians, lines_of
 from explorer.study.data.terms import DATE_PARTS, GAP, Design
 from explorer.study.data.terms.categories import as_text
 from explorer.study.predict.fields import fields
+from explorer.study.predict.new_rows import about_scale, for_new_rows, lasting_ways
 from explorer.study.predict.prediction import about_unseen_levels, design_matrix, predict
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import NO_HEADER, ReadOptions
@@ -34,14 +35,8 @@ def predict_file(
     from explorer.tables.reader import preview_table, read_table
 
     # The model knows each column's type and spelling better than a few new rows can show them.
-    options = replace(
-        options,
-        missing=options.missing + model.reading.missing,
-        every_row=True,
-        usual_decimal=model.reading.decimal,
-        usual_date_order=model.reading.date_order,
-    )
     needed = fields(model)
+    options = for_new_rows(options, model)
     preview = preview_table(source, options)
     unnamed = preview.layout.header_row == NO_HEADER and options.header_row is None
     if unnamed and find_name(preview.names, needed[0].name) is None and preview.row_count > 1:
@@ -49,9 +44,8 @@ def predict_file(
         options = replace(options, header_row=int(preview.lines[0]))
         preview = preview_table(source, options)
     kinds = {_match(preview, field.name).name: field.kind for field in needed}
-    table = read_table(
-        source, replace(options, kinds=options.kinds | kinds), stage(progress, 0, 0.9)
-    )
+    options = replace(options, kinds=options.kinds | kinds, ways=lasting_ways(model) + options.ways)
+    table = read_table(source, options, stage(progress, 0, 0.9))
     return predict_table(model, table, stage(progress, 0.9, 1))
 
 
@@ -62,8 +56,8 @@ def predict_table(model: TrainedModel, table: Table, progress: Progress = unwatc
     for field in fields(model):
         progress(0.0)
         column = _match(table, field.name)
-        notes += column.notes
-        values[field.name], unseen = design.encode(field.name, column)
+        notes += [*column.notes, *about_scale(model, field, column)]
+        values[field.name], unseen = design.encode(field.name, column, model.reading.exact_text)
         notes += _about_column(table, design, field.name, column, unseen)
         if not field.levels:
             outside |= (column.values < field.low) | (column.values > field.high)

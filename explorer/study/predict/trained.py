@@ -13,8 +13,8 @@ from explorer.study.explain.metrics import Metrics, exact_metrics, quick_metrics
 from explorer.study.explain.statistics import diagnosis_of
 from explorer.study.explain.validated import cross_validate
 from explorer.study.explain.verdict import judge
+from explorer.study.predict.reading import Reading, reading_of
 from explorer.study.run import Moment
-from explorer.tables.options import DateOrder, DecimalMark
 
 Numbers = tuple[float, ...]
 MAX_INTERVAL_TERMS = 300  # the matrix behind intervals grows with the square of the terms
@@ -78,15 +78,6 @@ class Interval:
     residual_deviation: float
     means: Numbers
     whitening: tuple[Numbers, ...]
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How the training file was read: a few new rows may be too few to show it again."""
-
-    decimal: DecimalMark
-    date_order: DateOrder | None
-    missing: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -164,8 +155,6 @@ def model_on_show(moment: Moment) -> TrainedModel:
 def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
     run, dataset = moment.run, moment.run.dataset
     data, scaling = dataset.train.compressed, run.bowl.scaling
-    layout, features = dataset.table.layout, {*dataset.features}
-    marks = {column.decimal for column in dataset.table.columns if column.name in features}
     exact, plain = scaling.unscale(run.optimum), run.bowl.penalty is None
     notes = list(dataset.notes)
     if moment.outcome is not Outcome.CONVERGED:
@@ -191,9 +180,7 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
             *(_numbers(v[:-1]) for v in (data.low, data.high, data.mean, data.deviation))
         ),
         interval=_interval(Uncertainty.of(data, dataset.exact)) if plain else None,
-        reading=Reading(
-            "," if "," in marks else ".", layout.date_order, dataset.table.options.missing
-        ),
+        reading=reading_of(dataset.table, dataset.features),
         shape=Shape(**{key.name: getattr(dataset.selection, key.name) for key in fields(Shape)}),
     )
 

@@ -94,6 +94,3 @@ class Cells:
             pairs = zip(self.texts, shapes, strict=True)
             return ["0" if text.casefold() in zero else shape for text, shape in pairs]
         return shapes
-
-
-form_of = Grammar(notations=False).form_of

@@ -30,6 +30,8 @@ class Finisher:
             return replace(column, kind=asked.kind or Kind.EMPTY, notes=tuple(notes))
         if column.kind is Kind.TEXT:
             column = replace(column, mixed=not asked.kind and text_notes.is_mixed(evidence))
+        elif len(signs := evidence.symbols.keys() - {"", "%"}) == 1:
+            column = replace(column, currency=signs.pop())
         notes += self._notes(column, asked, gatherer, evidence)
         return replace(column, notes=tuple(notes))
 

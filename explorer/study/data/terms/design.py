@@ -99,11 +99,11 @@ class Design:
         """The terms that powers or products are made of, so that they cannot change alone."""
         return frozenset(part for term in self.terms for part in term.parts)
 
-    def encode(self, name: str, column: Column) -> tuple[Floats, Flags]:
+    def encode(self, name: str, column: Column, exactly: bool = False) -> tuple[Floats, Flags]:
         """New rows' values as `matrix` takes them, and the rows with a category it never saw."""
         fill = self.fills.get(name)
         if name in self.levels:
-            return recode(column, self.levels[name], fill, loosely=True)
+            return recode(column, self.levels[name], fill, loosely=not exactly)
         values = column.values
         if fill and column.missing:
             values = np.where(np.isnan(values), fill.gap, values)

@@ -26,6 +26,7 @@ from explorer.tables.values.forms import Grammar
 from explorer.tables.values.gatherer import Gatherer, Growing
 
 PARSERS = min(os.cpu_count() or 1, 4)  # pandas parses without the GIL
+WIDE = 100  # columns
 PLAINLY_TEXT = 10_000  # distinct words after which a column's further cells are not studied
 
 
@@ -52,6 +53,7 @@ class Scan:
             Grammar.of(options), _folded(options.missing), _folded(zero), options.exact_text
         )
         self._done = 0.0
+        self._habits: Conventions | None = None  # of the blocks so far
 
     def conventions(self) -> Conventions:
         separator = None if self.raw_table.sheet else self.raw_table.separator
@@ -97,15 +99,17 @@ class Scan:
 
     def _parser(self, block: Block) -> Callable[[], Block]:
         """Lets pandas read a column as numbers only where that loses no evidence."""
-        file, stored = self.conventions(), self._stored
-        mark: DecimalMark = "." if stored else file.mark
-        # A parsed 1.234 no longer shows that it was ambiguous.
-        if not self.gatherers or not (
-            stored or file.mark_is_sure or mark.encode() not in block.data
-        ):
-            return partial(block.parse, (), ".")
-        # Nor does a parsed NA or -9 show that it stood for zero.
+        # A parsed NA or -9 no longer shows that it stood for zero.
         if any(zero != "-" and zero.encode() in block.data for zero in self.zero):
+            return partial(block.parse, (), ".")
+        if not self.gatherers:
+            return partial(block.parse, self._likely_numbers(), ".")
+        if not (self._habits and self._habits.mark_is_sure):
+            self._habits = self.conventions()
+        file, stored = self._habits, self._stored
+        mark: DecimalMark = "." if stored else file.mark
+        # Nor does a parsed 1.234 show that it was ambiguous.
+        if not (stored or file.mark_is_sure or mark.encode() not in block.data):
             return partial(block.parse, (), ".")
         plain = {
             at
@@ -113,9 +117,18 @@ class Scan:
             if spec.kind is Kind.NUMBER
             and (not stored.typed_among(at, block.lines).any() if stored else spec.mark == mark)
             and spec.clock is None
-            and evidence.decorated <= evidence.numbers / 1000
+            and (not evidence.decorated or evidence.decorated <= evidence.numbers / 1000)
         }
         return partial(block.parse, plain, mark)
+
+    def _likely_numbers(self) -> set[int]:
+        """The first block is studied as text, unless it is wide and its commas settle the mark."""
+        raw_table, options = self.raw_table, self.options
+        usual = options.decimal is None and options.usual_decimal != "," and not self.specs
+        if raw_table.width < WIDE or raw_table.separator != "," or options.first_edition or not usual:
+            return set()
+        free = ((asked.kind in (None, Kind.NUMBER) and not asked.ways) for asked in self.asked)
+        return {at for at, is_free in enumerate(free) if is_free}
 
     def _add(self, block: Block, tick: Callable[[], None], rows: int | None) -> None:
         kept = np.flatnonzero(self.rows.keep(block))[: rows and rows - self.lines.size]
@@ -127,9 +140,9 @@ class Scan:
         self.lines.extend(lines, expected)
         columns: list[Cells | Floats] = []
         for at, evidence in enumerate(self.evidence):
-            tick()
             raw = block.columns[at][keep]
             if raw.dtype == object:
+                tick()
                 typed = self._stored.typed_among(at, lines) if self._stored else None
                 columns.append(cells := Cells(raw, self._vocabulary, typed))
                 if not (self.gatherers and len(self.gatherers[at].levels.spellings) > PLAINLY_TEXT):
@@ -141,8 +154,8 @@ class Scan:
             self.specs = self.specs or self.decide()
             self.gatherers = [Gatherer(spec, self._vocabulary) for spec in self.specs]
         for gatherer, column in zip(self.gatherers, columns, strict=True):
-            tick()
             if isinstance(column, Cells):
+                tick()
                 gatherer.add_cells(column, lines, expected)
             else:
                 gatherer.add_floats(column, expected)

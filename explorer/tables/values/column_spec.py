@@ -59,7 +59,10 @@ class Conventions:
 def find_conventions(
     columns: Sequence[Evidence], separator: str | None, options: ReadOptions
 ) -> Conventions:
-    kinds = [(e, _natural_kind(e, _suffixes(e, Asked(), options))) for e in columns]
+    kinds = [
+        (e, Kind.NUMBER if e.is_plain else _natural_kind(e, _suffixes(e, Asked(), options)))
+        for e in columns
+    ]
     marks = Counter(e.mark for e, kind in kinds if kind is Kind.NUMBER)
     del marks[None]
     orders = {e.order for e, kind in kinds if kind is Kind.DATE and e.order}
@@ -109,6 +112,8 @@ def _suffixes(evidence: Evidence, asked: Asked, options: ReadOptions) -> Suffixe
 
 
 def _natural_kind(evidence: Evidence, suffixes: Suffixes, limits: bool = False) -> Kind:
+    if evidence.is_plain:
+        return Kind.NUMBER
     if not (filled := evidence.filled):
         if evidence.signs[Sign.NIL]:
             return Kind.NUMBER

@@ -53,8 +53,14 @@ class Evidence:
         return self.numbers + self.durations + self.limits + self.dates + self.words
 
     @property
+    def is_plain(self) -> bool:
+        """Bare numbers and nothing else, as in most columns, which then need no more thought."""
+        others = self.signs or self.durations or self.limits or self.dates
+        return not others and len(self.units) == 1 and self.units[""] > 0
+
+    @property
     def has_content(self) -> bool:
-        return bool(self.filled + self.signs.total() - self.signs[Sign.BLANK])
+        return self.is_plain or bool(self.filled + self.signs.total() - self.signs[Sign.BLANK])
 
     @property
     def words(self) -> int:
@@ -75,7 +81,7 @@ class Evidence:
         self.units[""] += len(values) - gaps
         if mark is None:
             return
-        if any(value % 1 > 0 for value in values[:GLANCE].tolist()):
+        if float(values[0]) % 1 > 0 or (values[:GLANCE] % 1 > 0).any():
             self.marks[mark] += len(values) - gaps
         else:
             self.marks[mark] += int(np.count_nonzero(values != np.rint(values))) - gaps

@@ -114,7 +114,8 @@ def _may_have_a_gap(column: Column, widths: float) -> bool:
         return True
     low, high = float(sample[len(sample) // 10]), float(sample[-1 - len(sample) // 10])
     reach = widths * (high - low)
-    tiny = 0 < column.low < low / TINY and low > high / 20
+    least = float(sample[min(len(sample) // 10, len(sample) * MOST_WILD // len(column.values) + 2)])
+    tiny = 0 < column.low < low / TINY and least > high / 20
     return column.high - high > reach or low - column.low > reach or tiny
 
 

@@ -6,13 +6,14 @@ from explorer.cli.arguments import declared_in, reading_from
 from explorer.cli.terminal import progress_bar, show, show_grid, tell, tell_notes, with_flags
 from explorer.exports.formats import export_model, format_for
 from explorer.exports.model_file import model_json
-from explorer.messages import UserError, _, say
+from explorer.messages import UserError, _, joined, say
 from explorer.model.descent import Outcome
 from explorer.model.settings import Settings
 from explorer.progress import Progress
 from explorer.study.data.request import requested
 from explorer.study.data.selection import Selection
 from explorer.study.explain.coefficients import equation_at, metrics_grid, theta_grid
+from explorer.study.explain.gaps import about_gaps
 from explorer.study.explain.statistics import diagnosis_of, statistics
 from explorer.study.explain.verdict import judge, slowness
 from explorer.study.predict.trained import TrainedModel, trained_model
@@ -33,6 +34,9 @@ def train(flags: argparse.Namespace) -> int:
         table = read_table(Source.of_file(flags.file), reading_from(flags), progress)
     asked = declared_in(flags, Selection)
     selection = requested(table, flags.target, flags.features, seed=settings.seed, **asked)
+    if offer := about_gaps(table, selection):
+        advice = say("Add --fill to keep those rows, or leave out: {names}.", names=offer.columns)
+        tell_notes([joined(offer.headline, advice)])
     with progress_bar(_("Preparing")) as progress:
         run = prepared_run(table, selection, settings, progress)
     tell_notes(run.dataset.notes)

@@ -71,6 +71,7 @@ class SavedStudy:
     spec: Json | None = None  # what the reader made of `reading`
     title: str = ""
     instructions: str = ""
+    earlier: Json | None = None
     changes: SavedChanges = SavedChanges()
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
@@ -14,6 +14,7 @@ from explorer.gui.driver import Driver
 from explorer.gui.keys import KeyGuard
 from explorer.gui.menus import menu_bar
 from explorer.gui.panels.banners import NoticeBanner
+from explorer.gui.panels.chosen_rows import ChosenRowsBar
 from explorer.gui.panels.progress import JobProgress
 from explorer.gui.panels.welcome import Welcome
 from explorer.gui.preferences import Preferences
@@ -21,6 +22,7 @@ from explorer.gui.study_page import StudyPage
 from explorer.gui.toolbar import Toolbar
 from explorer.session.commands import COMMANDS, back_out
 from explorer.session.opening import open_file
+from explorer.session.swapping import offer_reload
 
 TITLE = "Descent Explorer"
 _USUAL_SIZE = QSize(1400, 860)
@@ -75,6 +77,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(page := holding(column(self._pages, margin=GAP)))
         self._pages.addWidget(welcome)
         self._pages.addWidget(self._study_page)
+        ChosenRowsBar(self.driver, page)
         NoticeBanner(self.driver, page)
         page.show()  # Qt would leave the window blank for a frame
         welcome.setFocus()
@@ -106,6 +109,11 @@ class MainWindow(QMainWindow):
             self.commands["back"].trigger()
         elif event.key() == Qt.Key.Key_Right:
             self.commands["forward"].trigger()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            offer_reload(self.session)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

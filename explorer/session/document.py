@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from explorer.model.settings import Settings
 from explorer.study.data.changes import as_read
 from explorer.study.data.selection import Selection
+from explorer.study.explain.earlier import Earlier
 from explorer.study.handout import Handout
 from explorer.study.run import Run
 from explorer.tables.table import Table
@@ -18,6 +19,7 @@ class Document:
     runs: tuple[Run, ...] = ()
     checksum: str = ""  # of a file too large to hold, taken when it was read
     handout: Handout = field(default_factory=Handout)
+    earlier: Earlier | None = None  # the answer on the file that this one replaced
 
     def run(self, number: int | None) -> Run | None:
         return next((run for run in self.runs if run.number == number), None)
@@ -29,7 +31,10 @@ class Document:
     @property
     def holds_work(self) -> bool:
         """Whether it has more than opening its file again would give back."""
-        return bool(self.runs or self.handout) or self.table is not self.table_as_read
+        return (
+            bool(self.runs or self.handout or self.selection.shaped or self.earlier)
+            or self.table is not self.table_as_read
+        )
 
     @property
     def table_as_read(self) -> Table:

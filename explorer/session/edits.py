@@ -8,7 +8,9 @@ from explorer.messages import UserError
 from explorer.model.settings import Settings
 from explorer.session.document import Document
 from explorer.study.data.changes import carried_over
+from explorer.study.data.filters import passing
 from explorer.study.data.selection import Selection, check, retarget
+from explorer.study.data.shaping_rules import check_shaping
 from explorer.study.handout import Handout
 from explorer.study.run import Run
 from explorer.tables.table import Table
@@ -73,6 +75,16 @@ def write_handout(document: Document, title: str, instructions: str) -> Document
     return replace(document, handout=Handout(title, instructions))
 
 
+def swap(document: Document, fresh: Document) -> Document:
+    """Other rows, under the selection that was carried over to them. The runs go."""
+    settings = document.settings.rescaled(document.settings.scaling)
+    return use(replace(fresh, handout=document.handout), fresh.selection, settings)
+
+
+def forget_earlier(document: Document) -> Document:
+    return replace(document, earlier=None)
+
+
 def reread(document: Document, fresh: Document) -> Document:
     """The same file under other options. The choices stay where they still fit; the runs go."""
     selection, settings = document.selection, document.settings
@@ -81,8 +93,10 @@ def reread(document: Document, fresh: Document) -> Document:
     )
     try:
         check(fresh.table, selection)
+        check_shaping(fresh.table, selection)
+        passing(fresh.table, selection.where)
     except UserError:
         return fresh
-    if not {selection.target, *selection.features} <= {*fresh.table.names}:
+    if not {*selection.columns} <= {*fresh.table.names}:
         return fresh
     return use(fresh, selection, settings.rescaled(settings.scaling))

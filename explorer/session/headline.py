@@ -1,11 +1,20 @@
 """The one thing that most needs saying about a study as it stands."""
 
-from explorer.messages import format_number, say
+import contextlib
+from dataclasses import replace
+
+from explorer.messages import UserError, format_number, say
 from explorer.model.history import STRAYED
+from explorer.progress import unwatched
+from explorer.session.reshaping import reshape
 from explorer.session.study import OpenStudy
 from explorer.session.touch import hand_verdict
+from explorer.study.data.selection import Selection
+from explorer.study.data.usable import usable_rows
+from explorer.study.explain.gaps import about_gaps, other_fix
 from explorer.study.explain.metrics import training_r2
 from explorer.study.explain.verdict import Tone, Verdict, judge, outlook, progress
+from explorer.tables.table import Table
 
 
 def headline(study: OpenStudy) -> Verdict:
@@ -18,19 +27,41 @@ def headline(study: OpenStudy) -> Verdict:
         return Verdict(
             Tone.NEUTRAL, say("Click on the fit to add points."), say("A line needs two.")
         )
+    table, selection = study.document.table, study.document.selection
     if study.obstacle:
+        gaps = (
+            None if study.typos or study.preparation.dataset else _gaps_to_blame(table, selection)
+        )
+        if gaps:
+            return replace(gaps, tone=Tone.BAD)
         return Verdict(Tone.BAD, say("Cannot train."), study.obstacle)
     if by_hand := hand_verdict(study):
         return by_hand
+    if moment is None and preview:
+        return about_gaps(table, selection) or outlook(preview)
     if moment is None:
-        return outlook(preview) if preview else Verdict(Tone.NEUTRAL, say("Preparing the rows…"))
+        return Verdict(Tone.NEUTRAL, say("Preparing the rows…"))
     verdict = judge(moment.run.end())
     if study.matches(moment.run):
+        if verdict.tone is Tone.GOOD and (
+            gaps := about_gaps(table, selection, moment.run.settings)
+        ):
+            return replace(gaps, tone=Tone.GOOD, headline=verdict.headline, detail=gaps.sentence)
         return verdict
     stale = say("{run} used other settings than those now chosen.", run=moment.run.title)
     if moment.run.dataset.table is not study.document.table:
         stale = say("{run} used other points than the table now has.", run=moment.run.title)
     return Verdict(Tone.NEUTRAL, stale, verdict.sentence, verdict.fix)
+
+
+def _gaps_to_blame(table: Table, selection: Selection) -> Verdict | None:
+    """Where they leave too few rows, rather than anything else being amiss."""
+    try:
+        usable_rows(table, selection, unwatched)
+    except UserError:
+        with contextlib.suppress(UserError):
+            return about_gaps(table, selection)
+    return None
 
 
 def headline_figures(study: OpenStudy) -> tuple[str, ...]:
@@ -41,7 +72,10 @@ def headline_figures(study: OpenStudy) -> tuple[str, ...]:
     return f"J = {format_number(end.cost)}", f"R² = {format_number(training_r2(end), 4)}"
 
 
-def apply_fix(study: OpenStudy) -> None:
-    fix, moment = headline(study).fix, study.drawn
-    if fix and moment:
+def apply_fix(study: OpenStudy, other: bool = False) -> None:
+    verdict, moment = headline(study), study.drawn
+    fix = other_fix(verdict) if other else verdict.fix
+    if fix and (selection := fix.selection) and not fix.settings:
+        reshape(study, lambda now: selection)
+    elif fix and moment:
         study.playback.apply(moment.run, fix)

@@ -20,6 +20,7 @@ from explorer.study.data.changes import Changes, changed, changes_of
 from explorer.study.data.dataset import Dataset, prepare_fully
 from explorer.study.data.holdout import Draw
 from explorer.study.data.selection import Selection, choose
+from explorer.study.explain.earlier import Earlier
 from explorer.study.handout import Handout
 from explorer.study.run import Run
 from explorer.tables.options import ReadOptions
@@ -59,6 +60,7 @@ def save_study(path: Path, document: Document, view: ViewState) -> None:
         spec={key: part for key, part in vars(document.table.spec).items() if key != "options"},
         title=document.handout.title,
         instructions=document.handout.instructions,
+        earlier=vars(document.earlier) if document.earlier else None,
         changes=_saved_changes(document.table),
     )
     study_file.write_study(path, Contents(saved, source.content, arrays), source.path)
@@ -114,6 +116,7 @@ def open_study(
         selection = Selection.from_stored(saved.selection)
         settings = Settings.from_stored(saved.settings)
         handout = Handout(saved.title, saved.instructions)
+        earlier = msgspec.convert(saved.earlier, Earlier) if saved.earlier else None
         selections = [Selection.from_stored(kept.selection) for kept in saved.runs]
         draws = [_draw(kept, contents.arrays) for kept in saved.draws]
     read = read_as_saved(source, reading, stage(progress, 0.1, 0.5))
@@ -121,7 +124,7 @@ def open_study(
         every = {saved.changes, *(kept.changes for kept in saved.runs)}
         tables = {changes: _changed(read, changes) for changes in every}
     table = tables[saved.changes]
-    if not {selection.target, *selection.features} <= {*table.names}:
+    if not {*selection.columns} <= {*table.names}:
         raise STUDY_FORMAT.damaged(path.name, say("it names columns that its data lacks"))
 
     datasets: dict[object, Dataset] = {}
@@ -139,7 +142,9 @@ def open_study(
         for run, kept in zip(runs, saved.runs, strict=True)
         if not _ends_at(run, kept.cost)
     )
-    document = Document(table, selection, settings, tuple(runs), saved.data.sha256, handout)
+    document = Document(
+        table, selection, settings, tuple(runs), saved.data.sha256, handout, earlier
+    )
     return Opened(document, view.restored(saved.view), doubts)
 
 

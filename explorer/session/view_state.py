@@ -39,6 +39,8 @@ class ViewState:
     selected_rows: frozenset[int] = frozenset()
     more: bool = _saved(False)
     feature_filter: str = ""
+    filter_column: str | None = None  # of the row filter that is being written
+    change_offered: int | None = None  # when the file changed, where a reload was offered for it
     marked_row: int | None = None
     lesson: Sitting | None = None
     writing: bool = False  # the title and instructions

@@ -125,7 +125,12 @@ class Scan:
         """The first block is studied as text, unless it is wide and its commas settle the mark."""
         raw_table, options = self.raw_table, self.options
         usual = options.decimal is None and options.usual_decimal != "," and not self.specs
-        if raw_table.width < WIDE or raw_table.separator != "," or options.first_edition or not usual:
+        if (
+            raw_table.width < WIDE
+            or raw_table.separator != ","
+            or options.first_edition
+            or not usual
+        ):
             return set()
         free = ((asked.kind in (None, Kind.NUMBER) and not asked.ways) for asked in self.asked)
         return {at for at, is_free in enumerate(free) if is_free}

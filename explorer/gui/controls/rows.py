@@ -1,6 +1,10 @@
 """A table's rows on screen. Cells are worded only as they scroll into view."""
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from collections.abc import Callable
+from functools import partial
+from itertools import chain, groupby
+
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -11,6 +15,8 @@ from explorer.gui.controls.widgets import tooltip, with_role
 from explorer.messages import _, at_most, distinct_names, format_number
 from explorer.study.data.changes import changes_of
 from explorer.study.data.profile import KINDS, cell
+from explorer.study.data.selection import Selection
+from explorer.study.explain.shape import badge
 from explorer.tables.options import Kind
 from explorer.tables.table import Table
 
@@ -24,6 +30,8 @@ class RowsModel(QAbstractTableModel):
         self.table = table
         self.titles = distinct_names(table.names, at_most(24))
         self.left_out: Flags | None = None
+        self.excluded: frozenset[int] = frozenset()  # lines
+        self.badges: Callable[[str], str] = lambda name: ""
         self._struck = QFont(parent.font())
         self._struck.setStrikeOut(True)
 
@@ -47,9 +55,13 @@ class RowsModel(QAbstractTableModel):
             return marks.get(Role(role))
         if self.left_out is None or not self.left_out[index.row()]:
             return None
+        if role == Role.ForegroundRole:
+            return QColor(theme.current()["muted"])
         if role == Role.BackgroundRole:
-            return QColor(theme.current()["warning_tint"])
+            return QColor(theme.current()["hover"])
         if role == Role.ToolTipRole:
+            if self.table.lines[index.row()] in self.excluded:
+                return tooltip(_("This row is excluded. Select it to restore it."))
             return tooltip(_("This row is left out of the fit."))
         return self._struck if role == Role.FontRole else None
 
@@ -65,11 +77,13 @@ class RowsModel(QAbstractTableModel):
             return f"{mark}{line}" if role == Role.DisplayRole else None
         column = self.table.columns[section]
         if role == Role.DisplayRole:
-            return f"{self.titles[section]}\n{KINDS[column.kind]}"
+            return f"{self.titles[section]}\n{self.badges(column.name) or KINDS[column.kind]}"
         return tooltip(column.name) if role == Role.ToolTipRole else None
 
 
 class RowsView(QTableView):
+    rows_selected = Signal()
+
     model_type = RowsModel
 
     def __init__(self) -> None:
@@ -80,6 +94,39 @@ class RowsView(QTableView):
         self.setCornerButtonEnabled(False)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self._model: RowsModel | None = None
+
+    def show_shaping(self, selection: Selection) -> None:
+        if self._model:
+            self._model.excluded = frozenset(selection.exclude_lines)
+            self._model.badges = partial(badge, selection)
+            self.horizontalHeader().viewport().update()
+
+    @property
+    def selected_spans(self) -> list[range]:
+        selection = self.selectionModel().selection()
+        parts = map(selection.at, range(selection.count()))
+        return [range(part.top(), part.bottom() + 1) for part in parts]
+
+    def select_rows(self, rows: frozenset[int]) -> None:
+        """And scroll to the first, unless those are the rows selected already."""
+        spans = self.selected_spans
+        if not self._model or (sum(map(len, spans)) <= 2 * len(rows) and rows == {*chain(*spans)}):
+            return
+        model, selection, ordered = self._model, QItemSelection(), sorted(rows)
+        for _offset, run in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0]):
+            together = [row for _at, row in run]
+            last = model.index(together[-1], model.columnCount() - 1)
+            selection.select(model.index(together[0], 0), last)
+        chooser = self.selectionModel()
+        chooser.select(selection, chooser.SelectionFlag.ClearAndSelect)
+        if rows:
+            first = model.index(ordered[0], max(0, self.columnAt(0)))
+            chooser.setCurrentIndex(first, chooser.SelectionFlag.NoUpdate)
+            self.scrollTo(first, self.ScrollHint.PositionAtCenter)
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        self.rows_selected.emit()
 
     def show_table(self, table: Table | None, left_out: Flags | None = None) -> None:
         if table is not (self._model and self._model.table):

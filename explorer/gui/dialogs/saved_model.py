@@ -16,7 +16,10 @@ _EQUATION_LETTERS = 240
 class SavedModelDialog(SideDialog):
     def __init__(self, session: Session, name: str, model: TrainedModel) -> None:
         super().__init__(name)
-        names, values = [term.name for term in model.terms], [model.intercept, *model.coefficients]
+        names, values = (
+            [term.factor for term in model.terms],
+            [model.intercept, *model.coefficients],
+        )
         training = model.training
         summary = say(
             "Epoch {epoch} of a run on {rows} rows: {outcome}.",
@@ -33,7 +36,9 @@ class SavedModelDialog(SideDialog):
         self.form: CaseForm = CaseForm(session, predict)
         self.form.show_answer(answer(model, typed), typed)
         layout = column(
-            label(equation(model.target, names, values, _EQUATION_LETTERS), "title", wrap=True),
+            label(
+                equation(model.fitted_name, names, values, _EQUATION_LETTERS), "title", wrap=True
+            ),
             label(summary, "muted", wrap=True),
             self.form,
             self.buttons,

@@ -14,6 +14,7 @@ from explorer.gui.view import View
 from explorer.messages import Message, _, say_count
 from explorer.session.headline import apply_fix, headline, headline_figures
 from explorer.session.view_state import DATA, OVERVIEW
+from explorer.study.explain.gaps import other_fix
 from explorer.study.explain.verdict import Tone
 
 _ICONS = {
@@ -78,7 +79,8 @@ class VerdictBanner(View):
         self._notes = link(
             "", lambda: self.study.look(workspace=DATA, data_page=OVERVIEW, enlarged=None), tip
         )
-        self.strip = Strip(FittedLabel(_VERDICT_LINES), self._notes, self.figures)
+        self.other = button("", lambda: apply_fix(self.study, other=True))
+        self.strip = Strip(FittedLabel(_VERDICT_LINES), self.other, self._notes, self.figures)
         self.strip.setFixedHeight(self.strip.text.height() + 7)
         self.setLayout(row(self.strip))
 
@@ -93,6 +95,9 @@ class VerdictBanner(View):
         verdict, figures = headline(self.study), headline_figures(self.study)
         self.figures.setText("\n".join(figures))
         self.strip.offer(verdict.fix.label if verdict.fix else None, lambda: apply_fix(self.study))
+        other = other_fix(verdict)
+        self.other.setText(literal(other.label if other else ""))
+        self.other.setVisible(other is not None)
         self.strip.tell(verdict.tone, verdict.headline, verdict.detail or "")
         self.figures.setVisible(bool(figures))
         count = len(self.study.notes)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, partial
 
-from PySide6.QtCore import QAbstractListModel, QRectF, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -11,13 +11,16 @@ from explorer.gui import theme
 from explorer.gui.controls.grids import LEFT, RIGHT, ROOT, Index, Role
 from explorer.gui.controls.widgets import column, fitting, label, tooltip
 from explorer.gui.driver import Driver
+from explorer.gui.panels.column_menu import ItemMenus, show_column_menu
 from explorer.gui.view import View
 from explorer.messages import _
 from explorer.session.plots.against import against_column
 from explorer.study.data import profile
+from explorer.study.explain.shape import badge
 from explorer.tables.table import Table
 
 _CARD_LETTERS, _CARD_LINES, _INSET = 20, 5.8, 11
+_DOTS = 18  # pixels, for the ⋯ that opens the column's menu
 
 
 class CardsModel(QAbstractListModel):
@@ -42,6 +45,7 @@ class CardPainter(QStyledItemDelegate):
         self._view = view
         self.titles: list[str] = []
         self.picked: str | None = None
+        self.badges: Callable[[str], str] = lambda name: ""
         self.bold = QFont(view.font())
         self.bold.setWeight(QFont.Weight.DemiBold)
 
@@ -64,6 +68,8 @@ class CardPainter(QStyledItemDelegate):
         painter.setPen(QColor(colours["text"]))
         painter.setFont(self.bold)
         painter.drawText(line, LEFT, self.titles[index.row()])
+        dots = QRectF(line.right() - _DOTS + 2, line.top(), _DOTS, line.height()).toRect()
+        theme.icon("dots-horizontal", "muted").paint(painter, dots)
         step, tall = line.width() / len(glance.histogram), line.height() * 1.4
         for at, share in enumerate(glance.histogram):
             height = max(1.0, tall * share) if share else 0
@@ -80,9 +86,12 @@ class CardPainter(QStyledItemDelegate):
         painter.drawText(line, LEFT, metrics.elidedText(glance.span, cut, round(line.width())))
         line.translate(0, line.height() - 1)
         painter.drawText(line, RIGHT, glance.relation)
-        painter.setPen(QColor(colours["warning" if glance.gaps else "muted"]))
+        shaped = self.badges(glance.name)
+        ink = "accent" if shaped else "warning" if glance.gaps else "muted"
+        painter.setPen(QColor(colours[ink]))
+        state = " · ".join(filter(None, (shaped, glance.gaps))) or glance.kind
         room = round(line.width()) - metrics.horizontalAdvance(f" {glance.relation}")
-        painter.drawText(line, LEFT, metrics.elidedText(glance.gaps or glance.kind, cut, room))
+        painter.drawText(line, LEFT, metrics.elidedText(state, cut, room))
         painter.restore()
 
 
@@ -98,6 +107,7 @@ class ColumnCards(View):
         self._painter = CardPainter(self.list)
         self.list.setItemDelegate(self._painter)
         self._model: CardsModel | None = None
+        self.menus = ItemMenus(self.list, self._show_menu, self._on_dots)
         self._caption = label(
             _("Histograms and correlations are from an even sample of the rows."),
             "caption",
@@ -124,18 +134,26 @@ class ColumnCards(View):
         if stale or size != self.list.gridSize():
             self.list.setGridSize(size)
             bold = QFontMetrics(self._painter.bold)
-            self._painter.titles = fitting(table.names, bold, size.width() - 2 * _INSET)
+            self._painter.titles = fitting(table.names, bold, size.width() - 2 * _INSET - _DOTS)
         if stale:
             self.release()
             self._model = CardsModel(self.list, table, target)
             self.list.setModel(self._model)
             self.list.selectionModel().currentChanged.connect(self._pick)
+        self._painter.badges = partial(badge, self.study.document.selection)
         self._painter.picked = against_column(self.study)
         self.list.viewport().update()
         self._caption.setVisible(table.row_count > profile.PROFILED_ROWS)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.session.touch()
+
+    def _on_dots(self, index: Index, at: QPoint) -> bool:
+        corner = self.list.visualRect(index).topRight() - at
+        return corner.x() < _DOTS + _INSET and -corner.y() < _DOTS + _INSET
+
+    def _show_menu(self, index: Index, at: QPoint) -> None:
+        show_column_menu(self.session, index.data(), self, at)
 
     def _pick(self, index: Index) -> None:
         if index.isValid() and index.data() != self.study.document.selection.target:

@@ -2,13 +2,20 @@
 
 from heapq import nlargest
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QSizePolicy, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QLineEdit,
+    QMenu,
+    QSizePolicy,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from explorer.gui import theme
 from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.grids import RIGHT
+from explorer.gui.controls.grids import RIGHT, Index
 from explorer.gui.controls.widgets import (
     column,
     described,
@@ -16,28 +23,34 @@ from explorer.gui.controls.widgets import (
     form,
     label,
     link,
+    menu_button,
     row,
     tooltip,
     with_role,
 )
 from explorer.gui.driver import Driver
+from explorer.gui.panels.column_menu import ItemMenus, fill_column_menu, show_column_menu
 from explorer.gui.view import View
 from explorer.messages import _, say, say_count, shortened
 from explorer.session import edits
 from explorer.study.data.profile import KINDS, span
-from explorer.study.data.selection import objection, targets
+from explorer.study.data.selection import Selection, objection, targets
+from explorer.study.explain.shape import badge, shaping_of
 from explorer.tables.table import Table, fold
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _RANGE_LETTERS = 17
-_MARGINS = 46  # pixels: the tick box, the padding and the scroll bar
+_BADGE_LETTERS = 12
+_MENU, _DOTS = 2, 24  # the list's column of ⋯, and its width
+_MARGINS = 46 + _DOTS  # pixels: with the tick box, the padding and the scroll bar
 
 
 class ColumnsPanel(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self._table: Table | None = None
-        self._fitted: int | None = None
+        self._fitted: object = None
+        self._ranges: dict[str, str] = {}
         self._items: dict[str, QTreeWidgetItem] = {}
         self._file = label(wrap=True)
         self.target = Choice(
@@ -51,7 +64,7 @@ class ColumnsPanel(View):
         self.filter.textEdited.connect(lambda text: self.study.look(feature_filter=text))
         every = link(_("all"), lambda: self._tick_shown(True), _("Tick every feature on show"))
         none = link(_("none"), lambda: self._tick_shown(False), _("Untick every feature on show"))
-        self.features = with_role(QTreeWidget(columnCount=2), "boxed")
+        self.features = with_role(QTreeWidget(columnCount=3), "boxed")
         self.features.setRootIsDecorated(False)
         self.features.setAccessibleName(_("Features"))
         self.features.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -61,9 +74,18 @@ class ColumnsPanel(View):
         self.features.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.features.header().setStretchLastSection(False)
         self.features.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.features.header().setMinimumSectionSize(1)
+        self.features.setColumnWidth(_MENU, _DOTS)
+        self.menus = ItemMenus(self.features, self._show_menu, lambda i, at: i.column() == _MENU)
+        self.target_menu = menu_button(
+            "dots-horizontal", _("Shape the target"), self._fill_target_menu
+        )
+        self._target_badge = label(role="badge")
         self.features.itemChanged.connect(self._send)
         layout = column(label(_("DATA"), "heading"), self._file, gap=6)
-        layout.addLayout(form((_("Target"), self.target)))
+        layout.addLayout(
+            form((_("Target"), row(self.target, self._target_badge, self.target_menu, gap=3)))
+        )
         layout.addLayout(row(self._count, self.filter, every, none, gap=4))
         layout.addWidget(self.features, 1)
         self.setLayout(layout)
@@ -85,12 +107,14 @@ class ColumnsPanel(View):
         self.features.blockSignals(True)
         if table is not self._table:
             self._list(table)
-        self._fit_names(table)
+        self._fit_names(table, selection)
         chosen = {*selection.features}
         for name, item in self._items.items():
             item.setCheckState(0, _CHECKED if name in chosen else _UNCHECKED)
         self.features.blockSignals(False)
         self.target.choose(selection.target)
+        self._target_badge.setText(badge(selection, selection.target))
+        self._target_badge.setVisible(bool(self._target_badge.text()))
         self._apply_filter()
         self._count.setText(str(say("Features ({chosen})", chosen=len(chosen))))
         rows = say_count("{count} row", "{count} rows", table.row_count)
@@ -99,34 +123,57 @@ class ColumnsPanel(View):
         self._file.setText(f"{shortened(table.source.name, 32)} · {rows}")
 
     def _list(self, table: Table) -> None:
-        self._table, self._items, self._fitted = table, {}, None
+        self._table, self._items, self._ranges, self._fitted = table, {}, {}, None
+        dots = theme.icon("dots-horizontal", "muted")
+        tip = tooltip(_("Shape this column: a log, powers, an interaction, a filter (Enter)"))
         self.target.offer({column.name: column.name for column in targets(table)})
         self.features.clear()
         for each in table.columns:
             # A range that is cut would read as other numbers, so a long one waits in the tooltip.
             brief = span(each) if len(span(each)) <= _RANGE_LETTERS else str(KINDS[each.kind])
-            item = self._items[each.name] = QTreeWidgetItem(["", brief])
+            self._ranges[each.name] = brief
+            item = self._items[each.name] = QTreeWidgetItem()
             item.setTextAlignment(1, RIGHT)
-            item.setForeground(1, QColor(theme.current()["muted"]))
-            reason = objection(each)
-            item.setDisabled(reason is not None)
-            for side in (0, 1):
-                item.setToolTip(side, tooltip(reason or f"{each.name}: {span(each)}"))
+            item.setIcon(_MENU, dots)
+            item.setToolTip(_MENU, tip)
+            item.setDisabled(objection(each) is not None)
         self.features.addTopLevelItems([*self._items.values()])
 
-    def _fit_names(self, table: Table) -> None:
-        """Names come first: the ranges give way where they would crowd them."""
-        if self._fitted == self.width():
+    def _fit_names(self, table: Table, selection: Selection) -> None:
+        """Names come first: the ranges give way where they would crowd them, but no badge does."""
+        shaping = {
+            name: shaping_of(selection, name) for name in selection.columns if selection.shaped
+        }
+        shaping = {
+            name: words for name, words in shaping.items() if words and name != selection.target
+        }
+        if self._fitted == (self.width(), shaping):
             return
-        self._fitted, metrics, room = self.width(), self.fontMetrics(), self.width() - _MARGINS
-        ranges = max(metrics.horizontalAdvance(item.text(1)) for item in self._items.values()) + 16
+        self._fitted = self.width(), shaping
+        metrics, room = self.fontMetrics(), self.width() - _MARGINS
         names = max(map(metrics.horizontalAdvance, nlargest(8, table.names, key=len)))
-        crowded = names > room - ranges
-        self.features.setColumnHidden(1, crowded)
-        self.features.setColumnWidth(1, ranges)
-        titles = fitting(table.names, metrics, room if crowded else room - ranges)
-        for item, title in zip(self._items.values(), titles, strict=True):
+        crowded = names > room - max(map(metrics.horizontalAdvance, self._ranges.values())) - 16
+        badges = {name: shortened(badge(selection, name), _BADGE_LETTERS) for name in shaping}
+        sides = ({} if crowded else self._ranges) | badges
+        width = max((metrics.horizontalAdvance(text) + 16 for text in sides.values()), default=0)
+        self.features.setColumnHidden(1, not sides)
+        self.features.setColumnWidth(1, width)
+        titles = fitting(table.names, metrics, room - width)
+        for each, item, title in zip(table.columns, self._items.values(), titles, strict=True):
             item.setText(0, title)
+            item.setText(1, sides.get(each.name, ""))
+            item.setForeground(
+                1, QColor(theme.current()["accent" if each.name in badges else "muted"])
+            )
+            facts = "; ".join(map(str, filter(None, (span(each), shaping.get(each.name)))))
+            for side in (0, 1):
+                item.setToolTip(side, tooltip(objection(each) or f"{each.name}: {facts}"))
+
+    def _fill_target_menu(self, menu: QMenu) -> None:
+        fill_column_menu(menu, self.session, self.study.document.selection.target, self.target)
+
+    def _show_menu(self, index: Index, at: QPoint) -> None:
+        show_column_menu(self.session, [*self._items][index.row()], self, at)
 
     def _apply_filter(self) -> None:
         text, target = self.study.view.feature_filter, self.study.document.selection.target

@@ -8,11 +8,13 @@ from explorer.gui.controls.widgets import STRETCH, card, column, row
 from explorer.gui.driver import Driver
 from explorer.gui.panels.card import PanelCard
 from explorer.gui.panels.checks import CheckCard, CheckList
+from explorer.gui.panels.earlier import EarlierPanel
 from explorer.gui.panels.model import CoefficientsPanel, StatisticsPanel, SummaryPanel
 from explorer.gui.panels.predict import PredictPanel
 from explorer.gui.panels.profiles import ProfilesCard
 from explorer.gui.workspaces.workspace import PagedWorkspace, Pages, Workspace
 from explorer.messages import _, say
+from explorer.session.swapping import EARLIER
 
 
 def _coefficients(workspace: Workspace) -> QWidget:
@@ -34,10 +36,16 @@ def _predict(workspace: Workspace) -> QWidget:
     return Splitter("profiles", DOWN, {top: 54, ProfilesCard(workspace.driver): 46})
 
 
+def _earlier(workspace: Workspace) -> QWidget:
+    driver = workspace.driver
+    return PanelCard(driver, EARLIER, say("Old and new coefficients"), EarlierPanel(driver))
+
+
 PAGES: Pages = {
     "coefficients": (say("Coefficients"), _coefficients),
     "checks": (say("Checks"), _checks),
     "predict": (say("Predict"), _predict),
+    EARLIER: (say("Old and new"), _earlier),
 }
 
 
@@ -49,6 +57,9 @@ class ModelWorkspace(PagedWorkspace):
         layout = column(self._summary, row(self.tabs, STRETCH), self.pages, gap=3)
         layout.setStretch(2, 1)
         self.setLayout(layout)
+
+    def offers(self, page: str) -> bool:
+        return page != EARLIER or self.study.document.earlier is not None
 
     def refresh(self) -> None:
         self._summary.setVisible(self.study.view.enlarged is None)

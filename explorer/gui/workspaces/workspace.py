@@ -62,10 +62,19 @@ class PagedWorkspace(Workspace):
         self.tabs.currentChanged.connect(lambda at: self.study.look(**{choice: self._keys[at]}))
         self.pages = LazyStack({key: partial(make, self) for key, (_title, make) in pages.items()})
 
+    def offers(self, page: str) -> bool:
+        return True
+
+    def inputs(self) -> tuple[object, ...]:
+        return *super().inputs(), *map(self.offers, self._keys)
+
     def refresh(self) -> None:
         key = getattr(self.study.view, self._choice)
+        key = key if key in self._keys and self.offers(key) else self._keys[0]
         with QSignalBlocker(self.tabs):
-            self.tabs.setCurrentIndex(self._keys.index(key) if key in self._keys else 0)
+            for place, page in enumerate(self._keys):
+                self.tabs.setTabVisible(place, self.offers(page))
+            self.tabs.setCurrentIndex(self._keys.index(key))
         self.pages.turn_to(key)
         self.tabs.setVisible(self.study.view.enlarged is None)
         super().refresh()

@@ -17,11 +17,14 @@ class AgainstPlot(Plot):
         return [Pick("against", say("Column"), tip, options, against_column(study))]
 
     def watches(self, study: OpenStudy) -> tuple[object, ...]:
-        return study.document.table, study.document.selection
+        return study.document.table, study.document.selection, study.preparation.dataset
 
     def draw(self, study: OpenStudy, aspect: float) -> Chart | None:
         document, name = study.document, against_column(study)
-        return against_chart(document.table, document.selection.target, name) if name else None
+        dataset = study.preparation.dataset
+        unwanted = dataset.usable.unwanted if dataset else None
+        table, target = document.table, document.selection.target
+        return against_chart(table, target, name, unwanted) if name else None
 
 
 def against_column(study: OpenStudy) -> str | None:

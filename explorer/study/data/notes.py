@@ -192,9 +192,8 @@ def _about_collinear(terms: Sequence[Term], spare: int) -> Message:
     names = _quoted([term.name for term in terms])
     if any(isinstance(term, Power) for term in terms):
         return say(
-            "{names} are collinear: at these values the powers cannot be told apart, so even the "
-            "exact answer may miss the best curve of this degree. Lower the degree, or count from "
-            "a nearer origin, such as years since 2000.",
+            "{names} are collinear: these rows have too few different values to tell the powers "
+            "apart, or a column repeats another. Lower the degree, or leave one out.",
             names=names,
         )
     return say_count(

@@ -27,6 +27,7 @@ MAX_DEGREE = 10
 MAX_LEVELS = 100
 SPLITS = {"random": say("at random"), "last": say("the last")}
 COLUMN_SHAPING = "transform", "power", "categories", "baseline", "interact"
+_OTHER_SHAPING = "calendar", "where", "exclude_lines", "fill"
 _DEGREE = Number("K", 1, MAX_DEGREE, whole=True, step=1)
 _COLUMN = Text("COL")
 
@@ -159,6 +160,10 @@ class Selection(Declared):
     def columns(self) -> tuple[str, ...]:
         """Every column that it names."""
         return (*dict.fromkeys((*self.inputs, self.target, *(test[0] for test in self.where))),)
+
+    @property
+    def shaped(self) -> bool:
+        return any(getattr(self, key) for key in (*COLUMN_SHAPING, *_OTHER_SHAPING))
 
     @property
     def target_name(self) -> str:

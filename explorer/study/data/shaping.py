@@ -6,8 +6,10 @@ from typing import Any, TypeVar
 
 from explorer.study.data.filters import Test
 from explorer.study.data.selection import Selection
+from explorer.study.data.terms import DATE_PARTS
 
 T = TypeVar("T")
+_OF_NUMBERS = "transform", "power"
 
 
 def transformed(selection: Selection, column: str, transform: str | None) -> Selection:
@@ -28,6 +30,11 @@ def interacting(selection: Selection, first: str, second: str, on: bool = True) 
     return replace(selection, interact=_switched(selection.interact, pair, on))
 
 
+def partners(selection: Selection, column: str) -> tuple[str, ...]:
+    """The columns that it interacts with."""
+    return tuple(b if a == column else a for a, b in selection.interact if column in (a, b))
+
+
 def with_calendar(selection: Selection, column: str, part: str, on: bool = True) -> Selection:
     if not on:
         selection = with_baseline(selection, column, None)  # it may be one of this part's
@@ -35,7 +42,11 @@ def with_calendar(selection: Selection, column: str, part: str, on: bool = True)
 
 
 def with_baseline(selection: Selection, column: str, level: str | None) -> Selection:
-    return replace(selection, baseline=_assigned(selection.baseline, column, level))
+    """A date has one for each part of its calendar, so only that part's gives way."""
+    parts = (DATE_PARTS[part] for name, part in selection.calendar if name == column)
+    own = next((part for part in parts if level and part.find(level) is not None), None)
+    kept = [(c, v) for c, v in selection.baseline if c != column or (own and own.find(v) is None)]
+    return replace(selection, baseline=(*kept, (column, level)) if level else tuple(kept))
 
 
 def as_categories(selection: Selection, column: str, on: bool = True) -> Selection:
@@ -82,9 +93,6 @@ def with_names(values: Mapping[str, Any], name_of: Callable[[str], str]) -> dict
         elif key in (*_OF_NUMBERS, "calendar", "baseline", "where"):
             changed[key] = tuple((name_of(column), *rest) for column, *rest in value)
     return changed
-
-
-_OF_NUMBERS = "transform", "power"
 
 
 def _assigned(

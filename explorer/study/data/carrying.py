@@ -1,0 +1,84 @@
+"""A model's shape, carried over to another table: the same file changed, or next month's."""
+
+import zlib
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.messages import UserError, say, say_count
+from explorer.study.data.profile import KINDS
+from explorer.study.data.selection import Selection
+from explorer.study.data.shaping import renamed, with_baseline
+from explorer.study.data.terms import DATE_PARTS, Design
+from explorer.tables.table import Table, find_name
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def carried(selection: Selection, old: Table, new: Table) -> Selection:
+    """Columns go by their names, and an excluded row by its values, wherever it now stands."""
+    found = {name: find_name(new.names, name) for name in old.names}
+    names = {name: new.names[at] for name, at in found.items() if at is not None}
+    if lacking := tuple(name for name in selection.columns if name not in names):
+        raise UserError(
+            say_count(
+                "{file} lacks a column of this model: {names}.",
+                "{file} lacks columns of this model: {names}.",
+                len(lacking),
+                file=new.source.name,
+                names=lacking,
+            )
+        )
+    for name in selection.columns:
+        if old.column(name).kind is not new.column(names[name]).kind:
+            raise UserError(
+                say(
+                    "“{name}” is read as {was} here, but as {now} in {file}. Open that file by "
+                    "itself to see why.",
+                    name=name,
+                    was=KINDS[old.column(name).kind],
+                    now=KINDS[new.column(names[name]).kind],
+                    file=new.source.name,
+                )
+            )
+    lines = _same_rows(selection.exclude_lines, old, new, names) if selection.exclude_lines else ()
+    return replace(renamed(selection, names), exclude_lines=lines)
+
+
+def with_baselines_of(selection: Selection, old: Design, new: Design) -> Selection:
+    """A new category that sorts first must not change what the coefficients are measured from."""
+    for name, (first, *others) in new.levels.items():
+        if (was := old.levels.get(name, (first,))[0]) in others:
+            selection = with_baseline(selection, name, was)
+    for (name, part), known in new.seasons.items():
+        if (value := old.seasons.get((name, part), known)[0]) in known[1:]:
+            selection = with_baseline(selection, name, DATE_PARTS[part].labels[value].english)
+    return selection
+
+
+def _same_rows(
+    lines: tuple[int, ...], old: Table, new: Table, names: dict[str, str]
+) -> tuple[int, ...]:
+    """A row that is still on its line, or else the only one with its values."""
+    before, after = _fingerprints(old, [*names]), _fingerprints(new, [*names.values()])
+    excluded = np.isin(old.lines, lines)
+    places: dict[int, list[int]] = {}
+    for row in np.flatnonzero(np.isin(after, before[excluded])):
+        places.setdefault(int(after[row]), []).append(int(new.lines[row]))
+    kept: list[int] = []
+    for line, fingerprint in zip(old.lines[excluded].tolist(), before[excluded], strict=True):
+        alike = places.get(int(fingerprint), [])
+        kept += alike if len(alike) == 1 else [line] * (line in alike)
+    return tuple(kept)
+
+
+def _fingerprints(table: Table, names: list[str]) -> NDArray[np.uint64]:
+    prints = np.zeros(table.row_count, dtype=np.uint64)
+    for column in map(table.column, names):
+        values = np.nan_to_num(column.values, nan=-1 if column.levels else np.inf)
+        if column.levels:  # a category's place differs from file to file
+            sums = [zlib.crc32(level.encode(errors="replace")) for level in column.levels]
+            values = np.array([*sums, -1], dtype=float)[values.astype(np.int64)]
+        prints = (prints ^ (prints >> np.uint64(32)) ^ (values + 0.0).view(np.uint64)) * _MIXER
+    return prints

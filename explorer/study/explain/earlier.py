@@ -1,0 +1,57 @@
+"""The coefficients from before the file was reloaded or swapped, beside those of now."""
+
+from dataclasses import dataclass
+
+from explorer.messages import _, format_number
+from explorer.messages.numbers import UNDEFINED
+from explorer.study.data.terms import Level, Season, Term, in_words
+from explorer.study.explain.coefficients import TextTable, shown_optimum, term_names
+from explorer.study.run import Run
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The exact answer on the table that was replaced. Studies store these fields by name."""
+
+    file: str
+    rows: int
+    target: str  # as it was fitted
+    terms: tuple[tuple[str, str, float], ...]  # a key, a name and a coefficient; intercept first
+
+    @staticmethod
+    def of(run: Run) -> "Earlier":
+        dataset = run.dataset
+        terms = zip(_keys(run), term_names(run), shown_optimum(run).tolist(), strict=True)
+        name, target = dataset.table.source.name, dataset.selection.target_name
+        return Earlier(name, dataset.train.count, target, tuple(terms))
+
+
+def side_by_side(earlier: Earlier, run: Run) -> TextTable:
+    """A term that only one of the two has, such as a new category, is listed too."""
+    now = Earlier.of(run)
+    before = {key: value for key, _name, value in earlier.terms if now.target == earlier.target}
+    after = {key: value for key, _name, value in now.terms}
+    names = {key: name for key, name, _value in now.terms}
+    names |= {key: name for key, name, _value in earlier.terms if key not in names}
+    rows = ((name, *_figures(before.get(key), after.get(key))) for key, name in names.items())
+    return TextTable((_("term"), _("old"), _("new"), _("change"), _("change (%)")), tuple(rows))
+
+
+def _keys(run: Run) -> list[str]:
+    return ["", *map(_key, run.dataset.terms)]
+
+
+def _key(term: Term) -> str:
+    """Alike in every language, and only where the coefficients mean the same."""
+    baselines = [t.baseline for t in (term, *term.parts) if isinstance(t, Level | Season)]
+    return f"{in_words(term.expression)} {baselines}"
+
+
+def _figures(before: float | None, after: float | None) -> tuple[str, ...]:
+    both = format_number(before), format_number(after)
+    if before is None or after is None:
+        return *both, UNDEFINED, UNDEFINED
+    change = 0.0 if abs(after - before) <= 1e-10 * abs(before) else after - before
+    sign = "+" * (change > 0)
+    share = f"{sign}{format_number(100 * change / abs(before), 3)}%" if before else UNDEFINED
+    return *both, sign + format_number(change, 3), share

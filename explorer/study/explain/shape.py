@@ -1,0 +1,48 @@
+"""A column's shaping in words: a badge to stand beside its name, and the same spelled out."""
+
+from explorer.messages import Message, listed, say
+from explorer.study.data.filters import worded
+from explorer.study.data.selection import Selection
+from explorer.study.data.shaping import partners
+from explorer.study.data.terms import DATE_PARTS, TRANSFORMS
+
+_TRANSFORM_BADGES = {"log": "log", "sqrt": "√x", "inverse": "1/x"}
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def raised(exponent: int) -> str:
+    return "x" + str(exponent).translate(_SUPERSCRIPTS)
+
+
+def badge(selection: Selection, name: str) -> str:
+    return " ".join(str(brief) for brief, _full in _shaping(selection, name))
+
+
+def shaping_of(selection: Selection, name: str) -> Message | None:
+    parts = [full for _brief, full in _shaping(selection, name)]
+    return listed(*parts) if parts else None
+
+
+def _shaping(selection: Selection, name: str) -> list[tuple[object, object]]:
+    found: list[tuple[object, object]] = []
+    if transform := dict(selection.transform).get(name):
+        found.append((_TRANSFORM_BADGES.get(transform, transform), TRANSFORMS[transform].of(name)))
+    if highest := dict(selection.power).get(name):
+        found.append((raised(highest), say("powers up to {power}", power=raised(highest))))
+    if name in selection.categories:
+        found.append((say("cat."), say("treated as categories")))
+    found += [
+        (str(DATE_PARTS[part].title).lower().split()[-1], DATE_PARTS[part].title)
+        for column, part in selection.calendar
+        if column == name
+    ]
+    found += [
+        (say("base"), say("baseline {level}", level=level))
+        for column, level in selection.baseline
+        if column == name
+    ]
+    if others := partners(selection, name):
+        found.append(("×", say("interaction with {names}", names=others)))
+    if tests := tuple(worded(test) for test in selection.where if test[0] == name):
+        found.append((say("filter"), listed(*tests)))
+    return found

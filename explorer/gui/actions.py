@@ -9,7 +9,8 @@ from PySide6.QtGui import QAction
 from explorer.gui import theme
 from explorer.gui.controls.widgets import tooltip
 from explorer.gui.driver import Driver
-from explorer.session.commands import COMMANDS, WORKSPACES, Command, train_title
+from explorer.session.command import Command
+from explorer.session.commands import COMMANDS, train_title
 
 
 class Actions(QObject):
@@ -19,8 +20,6 @@ class Actions(QObject):
         self._actions = {name: self._action(command) for name, command in COMMANDS.items()}
         self["train"].setText("")
         self["train"].setIconVisibleInMenu(False)
-        for name in WORKSPACES:
-            self[name].setCheckable(True)
         driver.changed.connect(self.sync)
         self.sync()
 
@@ -36,8 +35,8 @@ class Actions(QObject):
             return
         for name, action in self._actions.items():
             action.setEnabled(COMMANDS[name].enabled(self._session))
-        for name in WORKSPACES:
-            self[name].setChecked(study is not None and study.view.workspace == name)
+            if ticked := COMMANDS[name].ticked:
+                action.setChecked(bool(study and ticked(study)))
         if (text := str(train_title(study))) != self["train"].text():
             playing = study and study.playback.playing
             self["train"].setText(text)
@@ -46,6 +45,7 @@ class Actions(QObject):
     def _action(self, command: Command) -> QAction:
         action = QAction(str(command.title), self)
         action.setShortcut(command.keys)
+        action.setCheckable(command.ticked is not None)
         if command.icon:
             action.setIcon(theme.icon(command.icon))
         tip = str(command.tip or command.title).removesuffix("…")

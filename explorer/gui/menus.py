@@ -14,7 +14,15 @@ from explorer.gui.dialogs.about import AboutDialog
 from explorer.gui.preferences import Preferences
 from explorer.messages import LANGUAGES, _
 from explorer.session.autosave import kept_studies, kept_title
-from explorer.session.commands import COMPARISONS, COPIES, EXPORTS, RUN_EDITS, SLIDES, WORKSPACES
+from explorer.session.commands import (
+    COMPARISONS,
+    COPIES,
+    EXPORTS,
+    RUN_EDITS,
+    SLIDES,
+    TOUCHES,
+    WORKSPACES,
+)
 from explorer.session.learning import take_lesson, take_on_open_table
 from explorer.session.opening import open_file, open_sample
 from explorer.session.session import Session
@@ -49,13 +57,13 @@ def menu_bar(
     file.aboutToShow.connect(lambda: _list(recent, Preferences().recent, _with_folder, session))
     file.aboutToShow.connect(lambda: _list(kept, kept_studies(), kept_title, session))
     file.addMenu(samples_menu(file, session))
-    fill(file, ["paste"], ["reading", "save"], [])
+    fill(file, ["paste", "blank"], ["reading", "save"], [])
     _add(file, _("Quit"), window.close).setShortcut("Ctrl+Q")
 
-    fill(bar.addMenu(_("E&dit")), ["undo", "redo"], RUN_EDITS)
+    fill(bar.addMenu(_("E&dit")), ["undo", "redo"], TOUCHES, RUN_EDITS)
     transport = ["train", "step", "step_update", "stop"], ["back", "forward"]
     fill(bar.addMenu(_("&Train")), *transport, COMPARISONS, ["runs"])
-    fill(bar.addMenu(_("&Export")), EXPORTS, SLIDES, COPIES)
+    fill(bar.addMenu(_("&Export")), EXPORTS, ["export_table"], SLIDES, COPIES)
 
     view = bar.addMenu(_("&View"))
     fill(view, [*WORKSPACES, "table"], ["present"], [])

@@ -1,13 +1,21 @@
 """Every command that a menu, a button or a key offers, and when it can be used."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from explorer.exports import equations
 from explorer.messages import Message, say
 from explorer.model.settings import Settings
 from explorer.session import animating, edits, opening, saving
+from explorer.session.command import (
+    Command,
+    always,
+    can_train,
+    has_model,
+    has_run,
+    on_moment,
+    on_study,
+)
 from explorer.session.phases import Naming, Paused
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
@@ -23,55 +31,6 @@ from explorer.study.experiments import (
 )
 from explorer.study.predict.trained import model_on_show
 from explorer.study.run import Moment
-
-Condition = Callable[[OpenStudy], object]
-
-
-@dataclass(frozen=True)
-class Command:
-    title: Message
-    act: Callable[[Session], object]
-    when: Condition | None = None  # None for one that needs no open study
-    keys: str = ""
-    icon: str = ""
-    tip: Message | None = None
-
-    def enabled(self, session: Session) -> bool:
-        return self.when is None or bool(session.study and self.when(session.study))
-
-    def perform(self, session: Session) -> None:
-        if self.enabled(session):  # a button is enabled a frame behind
-            self.act(session)
-
-
-def on_study(act: Callable[[OpenStudy], object]) -> Callable[[Session], object]:
-    return lambda session: session.study and act(session.study)
-
-
-def on_moment(act: Callable[[Session, Moment], object]) -> Callable[[Session], object]:
-    """On the end of the epoch on show."""
-
-    def perform(session: Session) -> None:
-        if session.study and (shown := session.study.moment):
-            act(session, Moment(shown.run, shown.epoch))
-
-    return perform
-
-
-def always(study: OpenStudy) -> bool:
-    return True
-
-
-def has_run(study: OpenStudy) -> bool:
-    return study.moment is not None
-
-
-def has_model(study: OpenStudy) -> bool:
-    return study.usable is not None
-
-
-def can_train(study: OpenStudy) -> bool:
-    return study.preparation.preview is not None and not study.obstacle
 
 
 def train_title(study: OpenStudy | None) -> Message:
@@ -128,7 +87,16 @@ def _restore(study: OpenStudy) -> None:
 
 
 def _workspace(title: Message, name: str, keys: str, question: Message) -> Command:
-    return Command(title, on_study(partial(go_to, name)), always, keys, tip=question)
+    go = on_study(partial(go_to, name))
+    return Command(title, go, always, keys, tip=question, ticked=lambda s: s.view.workspace == name)
+
+
+def _touch(title: Message, field: str) -> Command:
+    def switch(study: OpenStudy) -> None:
+        go_to(DESCENT, study)
+        study.look(**{field: not getattr(study.view, field)})
+
+    return Command(title, on_study(switch), always, ticked=lambda s: getattr(s.view, field))
 
 
 def _export(title: Message, suffix: str) -> Command:
@@ -141,6 +109,7 @@ def _of_model(title: Message, act: Callable[[Session, Moment], object]) -> Comma
 
 COMMANDS = {
     "open": Command(say("Open…"), opening.ask_to_open, None, "Ctrl+O", "folder-open-outline"),
+    "blank": Command(say("New blank sheet"), opening.open_blank, None, "Ctrl+N"),
     "paste": Command(say("Paste cells"), opening.paste, None, "Ctrl+V", "content-paste"),
     "reading": Command(
         say("Reading options…"),
@@ -163,6 +132,8 @@ COMMANDS = {
     "redo": Command(
         say("Redo"), on_study(OpenStudy.redo), lambda s: s.undo_list.future, "Ctrl+Shift+Z", "redo"
     ),
+    "sliders": _touch(say("Set θ by sliders"), "sliders"),
+    "points": _touch(say("Edit points"), "editing_points"),
     DATA: _workspace(say("Data"), DATA, "Ctrl+1", say("What is in my table?")),
     DESCENT: _workspace(say("Descent"), DESCENT, "Ctrl+2", say("How is θ found?")),
     MODEL: _workspace(say("Model"), MODEL, "Ctrl+3", say("Is it any good, and what does it say?")),
@@ -252,6 +223,11 @@ COMMANDS = {
     "export_report": _export(say("Report…"), ".html"),
     "export_script": _export(say("Python script…"), ".py"),
     "export_costs": Command(say("Cost history…"), on_moment(saving.export_costs), has_run),
+    "export_table": Command(
+        say("The table, as edited…"),
+        lambda s: saving.export_table(s, s.study.document.table) if s.study else None,
+        lambda s: s.document.table.row_count,
+    ),
     "export_animation": Command(
         say("Animation…"),
         animating.export_animation,
@@ -289,4 +265,5 @@ COMPARISONS = "sweep", "scalings", "methods", "race"
 RUN_EDITS = "restore_run", "delete_run"
 EXPORTS = "export", "export_theta", "export_report", "export_script", "export_costs", "predict"
 SLIDES = "export_animation", "export_picture"
+TOUCHES = "sliders", "points"
 COPIES = "copy_equation", "copy_latex", "copy_formula", "copy_command"

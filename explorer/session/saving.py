@@ -11,6 +11,7 @@ from explorer.exports.formats import FORMATS, export_model
 from explorer.exports.images import save_chart
 from explorer.exports.sheets import save_costs, save_predictions
 from explorer.exports.study_file import STUDY_SUFFIX
+from explorer.exports.table_file import save_table
 from explorer.messages import Message, _, joined, say
 from explorer.progress import Progress, stage
 from explorer.session.document import Document
@@ -20,12 +21,14 @@ from explorer.session.session import Session
 from explorer.session.storage import save_study
 from explorer.session.view_state import ViewState
 from explorer.study.charts.chart import Chart
+from explorer.study.data.changes import changes_of
 from explorer.study.explain.verdict import Tone
 from explorer.study.predict.file_prediction import predict_file
 from explorer.study.predict.trained import TrainedModel, model_on_show, trained_model
 from explorer.study.run import Moment
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
+from explorer.tables.table import Table
 
 
 def export(session: Session, moment: Moment, suffix: str = ".json") -> None:
@@ -56,6 +59,12 @@ def export_costs(session: Session, moment: Moment) -> None:
             work,
             say("Exported J up to epoch {epoch} to {path}.", epoch=moment.epoch, path=path),
         )
+
+
+def export_table(session: Session, table: Table) -> None:
+    stem = f"{Path(table.source.name).stem}-{_('edited')}"
+    if path := session.host.ask_save(_("Save the table"), stem, {".csv": "CSV"}):
+        write(session, partial(save_table, table, path), say("Wrote {path}.", path=path))
 
 
 def export_chart(session: Session, chart: Chart) -> None:
@@ -141,11 +150,22 @@ def copy_formula(session: Session, moment: Moment) -> None:
 
 
 def copy_command(session: Session, moment: Moment) -> None:
-    source = moment.run.dataset.table.source
     done = say("Copied the command that repeats this run.")
-    if source.path is None:
-        done = joined(done, say("It needs this table as a file named {name}.", name=source.name))
-    _copy(session, command_line(moment), done)
+    _copy_recipe(session, command_line(moment), done, moment.run.dataset.table)
+
+
+def _copy_recipe(session: Session, text: str, done: Message, table: Table) -> None:
+    """It reads the table from a file, which may not hold what the window does."""
+    session.host.copy(text)
+    if changes_of(table).of_rows:
+        doubt = say("It reads the file, which lacks the changes made by hand.")
+        save = partial(export_table, session, table)
+        session.tell(Notice(Tone.WARNING, joined(done, doubt), say("Save the table…"), save))
+        return
+    if table.source.path is None:
+        name = table.source.name
+        done = joined(done, say("It needs this table as a file named {name}.", name=name))
+    session.tell(Notice(Tone.GOOD, done))
 
 
 def _copy(session: Session, text: str, done: Message) -> None:

@@ -13,6 +13,7 @@ from explorer.arrays import Floats
 from explorer.messages import UserError, say
 from explorer.progress import Progress
 from explorer.tables import limits
+from explorer.tables.io import blocks
 from explorer.tables.io.background import result_of, start
 from explorer.tables.io.blocks import Block, read_blocks
 from explorer.tables.layout.listed_rows import ListedRows
@@ -87,9 +88,10 @@ class Scan:
     ) -> Iterator[Block]:
         raw_table = self.raw_table
         waiting: deque[Future[Block]] = deque()
-        for block in read_blocks(
-            raw_table.text, raw_table.separator, raw_table.width, raw_table.header.first_line
-        ):
+        text, width, first_line = raw_table.text, raw_table.width, raw_table.header.first_line
+        # Each column of each block has a fixed cost, which long rows would multiply.
+        size = blocks.BLOCK_CHARS * (3 if width > 5 * WIDE else 1)
+        for block in read_blocks(text, raw_table.separator, width, first_line, size):
             tick()
             waiting.append(start(pool, self._parser(block)))
             while len(waiting) > (ahead if self.gatherers else 0):

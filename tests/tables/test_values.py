@@ -115,6 +115,11 @@ def test_dates_are_decided_over_the_column(texts, first, said):
     assert said in notes(table) if said else notes(table) == ""
 
 
+def test_serial_numbers_are_dates_only_under_a_name_for_one():
+    assert read_column(["45292"], "day").column("day").kind is Kind.DATE
+    assert read_column(["45292"], "cost per day").column("cost per day").kind is Kind.NUMBER
+
+
 def test_levels_are_merged_and_sorted():
     column = read_column(["south", " North", "SOUTH ", "None", "NA", "north"]).column("v")
     assert column.levels == ("None", "North", "south")

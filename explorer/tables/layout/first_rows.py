@@ -24,9 +24,8 @@ class FirstRows:
 
     def __init__(self, rows: list[Record], grammar: Grammar) -> None:
         self.rows, self.grammar = rows, grammar
-        is_value, is_word = grammar.is_value, grammar.is_word
         plain = [row for row in rows if not is_comment(row)] or rows
-        typical = [row for row in plain if any(map(is_value, row.cells))] or plain
+        typical = [row for row in plain if any(map(grammar.is_value, row.cells))] or plain
         typical = [row for row in typical if len(row.cells) > 1] or typical
         widths = Counter(len(row.cells) for row in typical)
         self.width = max(widths, key=lambda width: (widths[width], width))
@@ -34,10 +33,17 @@ class FirstRows:
         self.filled = sorted(len(filled_cells(row)) for row in self.typical)[len(self.typical) // 2]
         columns = zip(*(row.cells[:STUDIED_COLUMNS] for row in self.typical), strict=True)
         self.value_columns = tuple(
-            at
-            for at, cells in enumerate(columns)
-            if sum(map(is_value, cells)) > sum(map(is_word, cells[1:]))
+            at for at, cells in enumerate(columns) if self._are_mostly_values(cells)
         )
+
+    def _are_mostly_values(self, cells: tuple[str, ...]) -> bool:
+        """The first may be the column's name."""
+        values = 0
+        for cell in cells:
+            values += self.grammar.is_value(cell)
+            if values > len(cells) / 2:
+                return True
+        return values > sum(map(self.grammar.is_word, cells[1:]))
 
     @cached_property
     def full_columns(self) -> tuple[int, ...]:
@@ -73,7 +79,8 @@ class FirstRows:
         cells = self.over_values(row)
         if not self.is_wide(row) or is_comment(row) or filled_cells(row)[0].endswith(":"):
             return False
-        return self.count_values(cells) > self.count_words(cells)
+        values = self.count_values(cells)
+        return values > len(cells) / 2 or values > self.count_words(cells)
 
     def is_names(self, row: Record) -> bool:
         cells = self.over_values(row)

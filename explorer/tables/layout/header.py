@@ -26,7 +26,7 @@ from explorer.tables.options import NO_HEADER, ReadOptions
 from explorer.tables.table import fold
 from explorer.tables.values.forms import Grammar, Sign
 
-STUDIED_ROWS = 100
+STUDIED_ROWS = 20
 
 
 @dataclass(frozen=True)

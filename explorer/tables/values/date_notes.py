@@ -19,6 +19,7 @@ LIKELY_SERIALS = (20_000, 60_000)  # 1954 to 2064
 FEWEST_UNNAMED_DATES = 8  # under any name, this many valid dates are no chance
 
 _DATE_NAME = re.compile(r"(?i:(?:.*[\W_])?(?:date|datum|fecha|dt)(?:[\W_].*)?|data)|.*[a-z]Date")
+_DAY_NAME = re.compile(r"day|dia|when|month|m[eê]s|week|datetime|timestamp", re.IGNORECASE)
 _COMPACT_NAME = re.compile(r"yyyymmdd|aaaammdd|jjjjmmtt|ymd|day|dia|data\b|data_", re.IGNORECASE)
 
 
@@ -43,7 +44,8 @@ def _look_like_dates(column: Column, options: ReadOptions) -> bool:
     # "data" is Portuguese for date, but too common in English to go by.
     serials = LIKELY_SERIALS[0] <= column.low and column.high <= LIKELY_SERIALS[1]
     plain = not (column.spec.clock or column.spec.factors)
-    return named and serials and plain and column.name.lower() != "data"
+    daily = not options.first_edition and _DAY_NAME.fullmatch(column.name)
+    return serials and plain and bool(daily or (named and column.name.lower() != "data"))
 
 
 def as_days(values: Floats, numbered: Numbered) -> Floats:

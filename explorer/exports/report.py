@@ -24,14 +24,13 @@ from explorer.study.explain.coefficients import (
     metrics_grid,
     theta_grid,
 )
-from explorer.study.explain.effects import effects
+from explorer.study.explain.effects import FEW_SENTENCES, effects
 from explorer.study.explain.statistics import diagnosis_of, statistics
 from explorer.study.explain.verdict import judge
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import Moment
 
-_LEADING_EFFECTS = 10  # the rest are folded away, as are the sentences of a feature past
-_MOST_SENTENCES = 6  # this many
+_LEADING_EFFECTS = 10  # the other features are folded away
 
 
 class _Plot(NamedTuple):
@@ -49,6 +48,7 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
         return _Plot(chart.title, b64encode(chart_image(chart, "svg")).decode())
 
     surface = surface_chart(moment, plane_of(run, natural_pair(run)), aspect=ASPECT)
+    ranked = effects(moment)
     error, about_error = summary.typical_error(dataset, model.metrics)
     return render(
         "report.html.jinja",
@@ -56,14 +56,14 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
         language=language().replace("_", "-"),
         file=dataset.table.source.name,
         target=model.target,
-        question=summary.question(dataset),
+        question=summary.question(model.target, [effect.feature for effect in ranked]),
         provenance=summary.provenance(dataset, date.today()),
         error=error,
         about_error=about_error,
         cautions=summary.cautions(moment, warned),
-        effects=effects(moment),
+        effects=ranked,
         leading=_LEADING_EFFECTS,
-        most_sentences=_MOST_SENTENCES,
+        most_sentences=FEW_SENTENCES,
         notes=dataset.notes,
         penalized=run.bowl.penalty is not None,
         checks=[

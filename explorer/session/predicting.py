@@ -1,8 +1,7 @@
 """A typed case → what the Predict form shows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from explorer.messages import Message, UserError, say, shortened
@@ -17,27 +16,25 @@ from explorer.study.run import Moment
 class Answer:
     caption: Message
     model: TrainedModel | None = None
+    fields: Sequence[Field] = ()
     case: Case | None = None
     interval: Message | None = None
     refusal: Message | None = None
-
-    @cached_property
-    def fields(self) -> list[Field]:
-        return fields(self.model) if self.model else []
 
 
 # Every profile asks, and the model of thousands of terms is too slow to make for each.
 _LATEST: WeakKeyDictionary[Moment, tuple[Mapping[str, str], Answer]] = WeakKeyDictionary()
 
 
-def answer(model: TrainedModel, typed: Mapping[str, str]) -> Answer:
-    """A feature that is not typed takes its usual value."""
+def answer(model: TrainedModel, typed: Mapping[str, str], earlier: Answer | None = None) -> Answer:
+    """A feature that is not typed takes its usual value. `earlier` spares some of the work."""
     caption = say("predicted {target}", target=shortened(model.target))
+    needed = earlier.fields if earlier and earlier.model is model else fields(model)
     try:
-        case = predict_case(model, {field.name: _value(field, typed) for field in fields(model)})
+        case = predict_case(model, {field.name: _value(field, typed) for field in needed}, needed)
     except UserError as error:
-        return Answer(caption, model, refusal=error.message)
-    return Answer(caption, model, case, interval_sentence(model, case))
+        return Answer(caption, model, needed, refusal=error.message)
+    return Answer(caption, model, needed, case, interval_sentence(model, case))
 
 
 def answer_on_show(study: OpenStudy) -> Answer:
@@ -49,7 +46,7 @@ def answer_on_show(study: OpenStudy) -> Answer:
     if model is None or model.training.outcome is not moment.outcome:
         asked, model = None, model_on_show(moment)
     if known is None or asked != typed:
-        known = answer(model, typed)
+        known = answer(model, typed, known)
         _LATEST[moment] = typed, known
     return known
 
@@ -66,5 +63,7 @@ def text_of(field: Field, typed: Mapping[str, str]) -> str:
 
 
 def _value(field: Field, typed: Mapping[str, str]) -> float:
+    if field.name not in typed:
+        return field.start
     text = text_of(field, typed)
     return field.levels.index(text) if field.levels else field.parse(text)

@@ -7,12 +7,14 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import animation, files, model, seeing, window
+from tests.benchmarks import animation, checks, files, model, predicting, seeing, window
 
 GROUPS = {
     "model": model.figures,
     "files": files.figures,
     "window": window.figures,
+    "checks": checks.figures,
+    "predicting": predicting.figures,
     "seeing": seeing.figures,
     "animation": animation.figures,
 }

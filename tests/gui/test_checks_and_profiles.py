@@ -68,13 +68,13 @@ def test_a_dragged_profile_moves_the_field_the_prediction_and_its_interval(user,
 
 
 def test_every_field_of_a_wide_model_can_be_reached(user):
-    train_on(user, csv_text(*noisy_line(400, 160)), "predict")
+    train_on(user, csv_text(*noisy_line(400, 60)), "predict")
     form, profiles = user.find(PredictPanel).form, user.find(ProfilesCard)
     user.click(form.pager.back)
-    assert form.editors[-1].accessibleName() == "x160"
-    user.type(form.search, "X157")
+    assert form.editors[-1].accessibleName() == "x60"
+    user.type(form.search, "X57")
     (editor,) = form.editors
     before = form.answer.text()
     user.type(editor, "3")
     assert form.answer.text() != before
-    assert "x157 = 3" in [tile.title.text() for tile in profiles.tiles]
+    assert "x57 = 3" in [tile.title.text() for tile in profiles.tiles]

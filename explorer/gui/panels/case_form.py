@@ -1,6 +1,6 @@
 """Type a new case, and get its prediction."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -35,8 +35,8 @@ class CaseForm(QWidget):
         super().__init__()
         self._typed = typed
         self._model: TrainedModel | None = None
-        self._fields: list[Field] = []
-        self._shown: list[Field] = []
+        self._fields: Sequence[Field] = ()
+        self._shown: Sequence[Field] = []
         self._texts: Mapping[str, str] = {}
         self.pager = Pager(self._list)
         self.search = described(QLineEdit(placeholderText=_("Find a feature")), _("Find a feature"))

@@ -80,8 +80,10 @@ class OfferRow(QWidget):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.button = button("", lambda: self._offer and self._offer.act and self._offer.act())
-        layout = row(self.text, self.button)
-        layout.setStretch(0, 1)
+        self._bulb = label()
+        self._bulb.setPixmap(theme.icon("lightbulb-on-outline", "accent").pixmap(20))
+        layout = row(self._bulb, self.text, self.button)
+        layout.setStretch(1, 1)
         self.setLayout(layout)
 
     def show_offer(self, offer: Offer | None, remedy: bool = False) -> None:
@@ -89,7 +91,8 @@ class OfferRow(QWidget):
         self.setVisible(offer is not None)
         if offer:
             self.text.setText(str(offer.sentence))
-            with_role(self.text, ("title" if offer.act else "muted") if remedy else "")
+            with_role(self.text, "muted" if remedy and not offer.act else "")
+            self._bulb.setVisible(remedy and offer.act is not None)
             self.button.setText(literal(offer.button or ""))
             self.button.setToolTip(tooltip(offer.tip) if offer.tip else "")
             self.button.setAccessibleDescription(str(offer.sentence))

@@ -1,6 +1,7 @@
 """A small plot for each feature of the typed case, as many at a time as there is room for."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
@@ -12,13 +13,25 @@ from explorer.gui.driver import Driver
 from explorer.gui.panels.card import Card
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
-from explorer.messages import _, say, shortened
+from explorer.messages import _, format_number, say, shortened
 from explorer.session.plots.profile import ProfilePlot
-from explorer.session.predicting import answer_on_show, text_of
+from explorer.session.predicting import Answer, answer_on_show, text_of
 from explorer.study.predict.fields import Field
 
 MOST_TILES = 12
+_FRAME_SECONDS = 0.03  # tiles that do not fit in this wait for the next frame
 _TILE_LINES = 14, 10  # the least width and height, in lines of text
+
+
+def _hint(answer: Answer, enlarged: bool) -> str:
+    """Enlarged, the card hides the form, so it gives the answer itself."""
+    if answer.case is None:
+        return str(answer.refusal or answer.caption)
+    if enlarged:
+        return f"{answer.caption}: {format_number(answer.case.prediction)}. {answer.interval}"
+    if answer.case.interval:
+        return _("Drag along one to change that feature. The band is the 95% interval.")
+    return _("Drag along one to change that feature.")
 
 
 class Tile(QWidget):
@@ -26,6 +39,7 @@ class Tile(QWidget):
         super().__init__()
         self._card = card
         self.plot: ProfilePlot | None = None
+        self.drawn: object = None  # what it shows was worked out from this
         self._pointer: Pointer | None = None
         self.title = label()
         self.title.setContentsMargins(8, 0, 0, 0)
@@ -54,6 +68,7 @@ class ProfilesCard(Card):
         super().__init__(driver, "profiles", say("Profiles"))
         self.tiles: list[Tile] = []
         self._typed: Mapping[str, str] = {}
+        self._postponed = self._next = 0
         self.pager = Pager(self.refresh)
         self._hint = hint = label(role="caption")
         hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -69,34 +84,49 @@ class ProfilesCard(Card):
 
     def inputs(self) -> tuple[object, ...]:
         sizes = [tile.canvas.size() for tile in self.tiles]
-        return self.study.figures, self.study.view, self._area.size(), sizes
+        return self.study.figures, self.study.view, self._area.size(), sizes, self._postponed
 
     def refresh(self) -> None:
         super().refresh()
         answer, line = answer_on_show(self.study), self.fontMetrics().height()
-        fields, hint = answer.fields, _("Drag along one to change that feature.")
-        if answer.case and answer.case.interval:
-            hint = _("Drag along one to change that feature. The band is the 95% interval.")
-        self._hint.setText(hint if fields else str(answer.caption))
+        fields = answer.fields
+        self._hint.setText(_hint(answer, enlarged=self.study.view.enlarged == self.key))
         across = max(1, min(self._area.width() // (_TILE_LINES[0] * line), len(fields), 6))
         down = max(1, min(self._area.height() // (_TILE_LINES[1] * line), MOST_TILES // across))
         shown = fields[self.pager.page(len(fields), across * down, self._last_typed(fields))]
-        while len(self.tiles) < len(shown):
-            self.tiles.append(Tile(self))
-            self._grid.addWidget(self.tiles[-1], *divmod(len(self.tiles) - 1, across))
-            order_tabs(self.window())
         room = self._area.width() // across - 5 * line
         names = fitting([field.name for field in shown], self.fontMetrics(), room)
         for place, tile in enumerate(self.tiles):
-            cell = self._grid.itemAtPosition(*divmod(place, across))
-            if cell is None or cell.widget() is not tile:
-                self._grid.removeWidget(tile)
-                self._grid.addWidget(tile, *divmod(place, across))
+            self._put(tile, place, across)
             tile.setVisible(place < len(shown))
-            if place < len(shown):
+        self._draw(shown, names, across)
+
+    def _draw(self, shown: Sequence[Field], names: list[str], across: int) -> None:
+        """Each frame goes on from where the last one ran out of time."""
+        study, due = self.study, time.monotonic() + _FRAME_SECONDS
+        first = min(self._next, len(shown), len(self.tiles))
+        for place in (*range(first, len(shown)), *range(first)):
+            if time.monotonic() > due:
+                self._next, self._postponed = place, self._postponed + 1
+                self.session.touch()
+                return
+            if place == len(self.tiles):
+                self.tiles.append(Tile(self))
+                self._put(self.tiles[-1], place, across)
+                order_tabs(self.window())
+            tile = self.tiles[place]
+            source = study.figures, study.view, shown[place], names[place], tile.canvas.size()
+            if tile.drawn != source:
+                tile.drawn = source
                 tile.show_profile(shown[place], names[place])
 
-    def _last_typed(self, fields: list[Field]) -> int | None:
+    def _put(self, tile: Tile, place: int, across: int) -> None:
+        cell = self._grid.itemAtPosition(*divmod(place, across))
+        if cell is None or cell.widget() is not tile:
+            self._grid.removeWidget(tile)
+            self._grid.addWidget(tile, *divmod(place, across))
+
+    def _last_typed(self, fields: Sequence[Field]) -> int | None:
         """The profile of a feature that has just been changed comes into view."""
         typed, before = self.study.view.typed_case, self._typed
         self._typed = typed
@@ -105,7 +135,7 @@ class ProfilesCard(Card):
 
     def release(self) -> None:
         for tile in self.tiles:
-            tile.canvas.chart = None
+            tile.canvas.chart = tile.drawn = None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.session.touch()

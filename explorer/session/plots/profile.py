@@ -21,8 +21,7 @@ class ProfilePlot(Plot):
         answer, dataset = answer_on_show(study), moment.run.dataset
         if not (answer.model and answer.case):
             return None
-        data = dataset.train.compressed
-        target = dataset.design.to_own_units(np.array([data.low[-1], data.high[-1]]))
+        target = np.quantile(dataset.design.to_own_units(dataset.train.sample_y), [0.01, 0.99])
         return profile_chart(answer.model, answer.case, self.field, target, moment.run.number)
 
     def drag(self, study: OpenStudy, start: Spot) -> Drag:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.messages import _, format_number, say
+from explorer.messages import _, at_most, distinct_names, format_number, say
 from explorer.model.inference import Uncertainty
 from explorer.model.leverage import cooks_distance, leverage, stands_alone, whitened
 from explorer.study.charts.axis import Axis, Scale
@@ -27,7 +27,7 @@ from explorer.study.data.terms import Date
 from explorer.study.run import Moment
 from explorer.tables.table import Column
 
-_MOST_BARS = 12
+_MOST_BARS = 10
 _TREND = 1  # the ink of what a plot should make one notice
 
 
@@ -98,9 +98,11 @@ def error_spread(moment: Moment) -> Chart:
 
 
 def _local_means(x: Floats, y: Floats, most: int) -> tuple[Floats, Floats]:
-    """Over bins of about equal counts. Equal values of x share a bin."""
+    """Over bins of about equal counts. Where x has few values, each is a bin."""
     bins = int(np.clip(np.sqrt(len(x) * most) / 5, 3, most))
-    _edges, which = np.unique(np.sort(x).searchsorted(x) * bins // len(x), return_inverse=True)
+    values, which = np.unique(x, return_inverse=True)
+    if len(values) > most:
+        which = np.unique(np.sort(x).searchsorted(x) * bins // len(x), return_inverse=True)[1]
     shares = 1 / np.bincount(which)[which]
     return np.bincount(which, x * shares).astype(float), np.bincount(which, y * shares).astype(
         float
@@ -190,7 +192,7 @@ def errors_against_leverage(moment: Moment, largest: Ints, limit: float) -> Char
         points(np.flatnonzero(distances <= limit), Mark.POINTS, Ink.POINTS, _("training rows")),
     ]
     if (past := np.flatnonzero(distances > limit)).size:
-        series.append(points(past, Mark.DOT, _TREND, _("influential")))
+        series.append(points(past, Mark.TRIANGLES, _TREND, _("influential")))
     near = min(edge[-1] * 1.1, 2 * np.abs(standard).max())
     return Chart(
         _("Residuals against leverage"),
@@ -202,28 +204,20 @@ def errors_against_leverage(moment: Moment, largest: Ints, limit: float) -> Char
 
 
 def inflation_chart(moment: Moment, factors: Mapping[str, float], limit: float) -> Chart:
-    """`factors` has the largest first. An infinite one runs off the plot."""
-    names = [*factors][:_MOST_BARS][::-1]
-    values = np.array([factors[name] for name in names])
-    across = Axis.around(
-        _("variance inflation factor"), [1, 3 * limit], values[np.isfinite(values)], scale=Scale.LOG
-    )
-    ends, up = np.minimum(values, 10 ** (across.high + 1)), np.arange(len(names)) * 1.0
-    bars = np.column_stack([np.ones(len(names)), ends]).ravel()
-    span = [-0.5, len(names) - 0.5]
-
-    def tip(index: int) -> str:
-        return f"{names[index]}: {format_number(values[index], 3)}"
-
-    more = say("The largest {shown} of {total}.", shown=len(names), total=len(factors))
+    """`factors` has the largest first. The bar of an infinite one is longer than any other."""
+    shown = dict([*factors.items()][:_MOST_BARS])
+    longest = 3 * max([limit, *(value for value in shown.values() if value < np.inf)])
+    names, bars = distinct_names([*shown], at_most(24)), []
+    for place, (name, value) in enumerate(zip(names, shown.values(), strict=True)):
+        tag = f"{name}: {format_number(value, 3) if value < np.inf else '∞'}"
+        end = min(value, longest)
+        bars.append(Series([1, end], [-place, -place], Mark.LINE, Ink.POINTS, tag=tag))
+    span, room_for_tags = [0.6, 0.4 - len(shown)], longest**1.4
+    more = say("The largest {shown} of {total}.", shown=len(shown), total=len(factors))
     return Chart(
         _("Collinearity"),
-        across,
-        replace(Axis.around("", span), levels=tuple(names)),
-        (
-            Series(bars, np.repeat(up, 2), Mark.SEGMENTS, Ink.POINTS),
-            Series(ends, up, Mark.DOT, Ink.POINTS, tip=tip),
-            Series([limit, limit], span, Mark.DASHED, _TREND, _("usual limit")),
-        ),
-        str(more) if len(names) < len(factors) else "",
+        Axis.around(_("variance inflation factor"), [1, room_for_tags], scale=Scale.LOG),
+        Axis.around("", span, scale=Scale.BARE),
+        (Series([limit, limit], span, Mark.DASHED, _TREND, _("usual limit")), *bars),
+        str(more) if len(shown) < len(factors) else "",
     )

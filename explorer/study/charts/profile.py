@@ -19,18 +19,19 @@ _DATE_POINTS = 400  # months and weekdays make steps
 
 
 def profile_chart(model: TrainedModel, case: Case, field: Field, target: Floats, ink: int) -> Chart:
-    """`target` is its range. Every profile of a case shares it, so their slopes compare."""
+    """`target` is its usual range. All of the profiles share it, so their slopes compare."""
     now, dated = case.values[field.name], field.kind is Kind.DATE
     ends = min(field.low, now), max(field.high, now)
     at = np.linspace(*ends, _DATE_POINTS if dated else _POINTS)
     if field.levels:
         at = np.arange(float(len(field.levels)))
-    values = {name: np.full(len(at), value) for name, value in case.values.items()}
+    still = np.repeat(np.array([*case.values.values()], dtype=float)[:, None], len(at), axis=1)
+    values = dict(zip(case.values, still, strict=True))
     curves = np.array(predict_cases(model, values | {field.name: at}))
     if field.levels:
         at, curves = np.repeat(at, 2) + np.tile([-0.35, 0.35], len(at)), np.repeat(curves, 2, 1)
     known, bounded = np.isfinite(curves[0]), np.isfinite(curves).all(axis=0)
-    up = Axis.around("", target, case.prediction, case.interval or ())
+    up = Axis.around("", target, case.prediction, [*filter(np.isfinite, case.interval or ())])
     mark = Mark.SEGMENTS if field.levels else Mark.LINE
 
     def tip(index: int) -> str:

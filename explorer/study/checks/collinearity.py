@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from explorer.messages import format_number, joined, listed, say
+from explorer.messages import format_number, joined, say
 from explorer.study.charts.checks import inflation_chart
 from explorer.study.checks.evidence import plain_terms
 from explorer.study.checks.finding import Finding, Idea, Standing
@@ -51,7 +51,7 @@ def collinearity(dataset: Dataset) -> Finding:
         for name in repeated[:_MOST_IDEAS]
     ]
     ideas.append(Idea(say("A ridge penalty"), selection, "ridge", penalty="ridge"))
-    return Finding(Standing.WARNING, listed(*repeated), sentence, views, ideas=(*ideas,))
+    return Finding(Standing.WARNING, say("high"), sentence, views, ideas=(*ideas,))
 
 
 def _inflation(dataset: Dataset) -> dict[str, float]:

@@ -34,7 +34,7 @@ def curvature(evidence: Evidence) -> Finding:
     ideas = [idea for name in bent[:_MOST_MENDED] for idea in _ideas(selection, name)]
     return Finding(
         Standing.WARNING,
-        say_count("{names} bends", "{names} bend", len(bent), names=bent),
+        say_count("{names} bends", "{count} features bend", len(bent), names=bent),
         say(
             "The errors bend against {names}: the model is too high over one part of the range "
             "and too low over another.",

@@ -17,6 +17,8 @@ from explorer.study.explain.coefficients import shown_coefficients
 from explorer.study.explain.comparisons import Comparison, Comparisons, with_unit
 from explorer.study.run import Moment
 
+FEW_SENTENCES = 6  # a feature that has more gives its largest differences first
+
 
 @dataclass(frozen=True)
 class Effect:
@@ -57,6 +59,9 @@ class _Reader:
         if self.penalized and not self.slopes[places].any():
             return (say("The penalty leaves {name} out of the model.", name=name),)
         with np.errstate(all="ignore"):
+            if len(comparisons) > FEW_SENTENCES:
+                slopes = self.slopes[places]
+                comparisons = sorted(comparisons, key=lambda each: -abs(each.step @ slopes))
             return tuple(self._sentence(each, places) for each in comparisons)
 
     def _sentence(self, comparison: Comparison, places: list[int]) -> Message:

@@ -1,11 +1,11 @@
 """What a reader who fits no models needs first: the question, and how far to trust the answer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 import numpy as np
 
-from explorer.messages import Message, format_number, say, say_count
+from explorer.messages import Message, format_number, language, say, say_count
 from explorer.model.descent import Outcome
 from explorer.study.data.dataset import Dataset, Part
 from explorer.study.explain.comparisons import with_unit
@@ -15,29 +15,35 @@ from explorer.study.run import Moment
 _NAMED_FEATURES = 4
 
 
-def question(dataset: Dataset) -> Message:
-    target, (*others, last) = dataset.selection.target, dataset.features
+def question(target: str, features: Sequence[str]) -> Message:
+    """`features` has those that matter most first."""
+    *others, last = features
     if not others:
         return say("How does {target} vary with {name}?", target=target, name=last)
-    if len(others) < _NAMED_FEATURES:
-        return say(
-            "How does {target} vary with {names} and {last}?",
-            target=target,
-            names=tuple(others),
-            last=last,
-        )
+    if len(features) > _NAMED_FEATURES:
+        others = [*features[: _NAMED_FEATURES - 1]]
+        last = str(say("{count} other features", count=len(features) - len(others)))
     return say(
-        "How does {target} vary with {count} features?", target=target, count=len(others) + 1
+        "How does {target} vary with {names} and {last}?",
+        target=target,
+        names=(*others,),
+        last=last,
     )
 
 
 def provenance(dataset: Dataset, today: date) -> Message:
+    from babel.dates import format_date
+
+    table = dataset.table
+    words = {"date": format_date(today, "long", language()), "file": table.source.name}
+    if not dataset.rows_dropped:
+        return say("{date} · From all {rows} rows of {file}", rows=table.row_count, **words)
+    used = table.row_count - dataset.rows_dropped
     return say(
         "{date} · From {used} of the {rows} rows of {file}",
-        date=today.isoformat(),
-        used=dataset.table.row_count - dataset.rows_dropped,
-        rows=dataset.table.row_count,
-        file=dataset.table.source.name,
+        used=used,
+        rows=table.row_count,
+        **words,
     )
 
 
@@ -55,6 +61,9 @@ def typical_error(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Mes
             "That is the mean size of the errors on the {count} rows kept out of training.",
             part.count,
         )
+    elif metrics.cv:
+        scores = metrics.cv
+        basis = say("That is the mean size of the errors where each row is predicted from others.")
     scores, column = scores.own, dataset.table.column(dataset.selection.target)
     if scores.mae is None:
         return say("The errors are too large to measure."), []
@@ -71,7 +80,11 @@ def typical_error(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Mes
         said.append(say("The model accounts for {share}% of the variance.", share=share))
     if dataset.design.transform:
         said.append(say("The prediction is a median: as many cases fall above it as below."))
-    figure = say("A prediction is typically off by {amount}.", amount=with_unit(scores.mae, column))
+    figure = say(
+        "A prediction of {target} is typically off by {amount}.",
+        target=column.name,
+        amount=with_unit(scores.mae, column),
+    )
     return figure, said
 
 

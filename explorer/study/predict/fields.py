@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -40,6 +41,11 @@ class Field:
             return self.nearest(self.typical)
         rounded = round(self.typical) if self._whole else float(f"{self.typical:.3g}")
         return format_typed(rounded if self.low <= rounded <= self.high else self.typical, 15)
+
+    @cached_property
+    def start(self) -> float:
+        """The value that a new case has until another is typed."""
+        return self.typical if self.levels else self.parse(self.example)
 
     def nearest(self, value: float) -> str:
         """A value near this one that training could have had, as a person would type it."""

@@ -1,7 +1,7 @@
 """A trained model + a new case → a prediction, and what to know about it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +17,7 @@ from explorer.model.descent import Outcome
 from explorer.model.inference import Uncertainty
 from explorer.model.scaling import Scaling
 from explorer.study.data.terms import DATE_PARTS
-from explorer.study.predict.fields import fields
+from explorer.study.predict.fields import Field, fields
 from explorer.study.predict.trained import TrainedModel
 
 
@@ -31,7 +31,10 @@ class Case:
     warnings: tuple[Message, ...]
 
 
-def predict_case(model: TrainedModel, values: Mapping[str, float]) -> Case:
+def predict_case(
+    model: TrainedModel, values: Mapping[str, float], needed: Sequence[Field] = ()
+) -> Case:
+    """`needed` is `fields(model)`, where the caller has them."""
     columns = {name: np.array([value]) for name, value in values.items()}
     warnings = _check_case(model, columns)
     X = design_matrix(model, columns)
@@ -45,7 +48,7 @@ def predict_case(model: TrainedModel, values: Mapping[str, float]) -> Case:
             name=field.name,
             span=field.span,
         )
-        for field in fields(model)
+        for field in needed or fields(model)
         if not field.low <= values[field.name] <= field.high
     ]
     if margins is None:

@@ -1,35 +1,76 @@
-"""The command line that repeats a run."""
+"""The command line, or the Python call, that repeats a run."""
 
 from dataclasses import replace
+from typing import Any
 
-from explorer.declared import Form
-from explorer.exports.reading_flags import reading_words
+from explorer.declared import ByColumn, Declared, Form
+from explorer.exports.reading_flags import reading_keyword, reading_words, unusual
 from explorer.exports.shell import shell_line
 from explorer.model.descent import Outcome
-from explorer.model.settings import AUTO
+from explorer.model.settings import AUTO, Settings
 from explorer.study.data.changes import as_read
+from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import renamed
 from explorer.study.run import Moment
+from explorer.tables.table import Table
 
 
 def command_words(moment: Moment) -> list[str]:
-    run, table = moment.run, as_read(moment.run.dataset.table)
-    in_file = dict(zip(run.dataset.table.names, table.names, strict=True))
-    selection = renamed(run.dataset.selection, in_file)
-    words = ["train", str(table.source.path or table.source.name)]
-    words += Form().flag_words("--target", selection.target)
+    table, selection, settings = _request(moment)
+    words = ["train", _place(table), *Form().flag_words("--target", selection.target)]
     # After --features, a name that starts with a dash would be taken for a flag.
     dashed = {name: str(at) for at, name in enumerate(table.names, start=1) if name.startswith("-")}
     selection = renamed(selection, dashed)
     words += ["--features", *selection.features]
+    return words + selection.flag_words() + settings.flag_words() + reading_words(table.options)
+
+
+def command_line(moment: Moment) -> str:
+    return shell_line(["descent-explorer", *command_words(moment)])
+
+
+def python_call(moment: Moment) -> str:
+    table, selection, settings = _request(moment)
+    keywords: dict[str, Any] = {"target": selection.target, "features": selection.features}
+    keywords |= _keywords(selection) | _keywords(settings)
+    keywords |= {reading_keyword(name): value for name, value in unusual(table.options).items()}
+    lines = [repr(_place(table)), *(f"{name}={_bare(value)!r}" for name, value in keywords.items())]
+    arguments = "".join(f"    {line},\n" for line in lines)
+    return f"import explorer\n\nmodel = explorer.train(\n{arguments})\n"
+
+
+def _request(moment: Moment) -> tuple[Table, Selection, Settings]:
+    """What to ask of the file, by its own names, to end at this moment."""
+    run, table = moment.run, as_read(moment.run.dataset.table)
+    in_file = dict(zip(run.dataset.table.names, table.names, strict=True))
     settings = run.settings
     if run.plan.alpha_limit is None:  # its automatic α and decay depend on the epochs
         settings = replace(settings, alpha=run.plan.rule.alpha, decay=run.plan.rule.decay)
     ended = moment == run.end() and run.outcome not in {None, Outcome.STOPPED}
     if settings.epochs != AUTO or not ended:
         settings = replace(settings, epochs=max(1, moment.epoch))
-    return words + selection.flag_words() + settings.flag_words() + reading_words(table.options)
+    return table, renamed(run.dataset.selection, in_file), settings
 
 
-def command_line(moment: Moment) -> str:
-    return shell_line(["descent-explorer", *command_words(moment)])
+def _place(table: Table) -> str:
+    return str(table.source.path or table.source.name)
+
+
+def _keywords(values: Declared) -> dict[str, Any]:
+    found = {}
+    for name, each in values.declarations().items():
+        if (value := getattr(values, name)) != each.default:
+            by_column = isinstance(each.form, ByColumn) and len(dict(value)) == len(value)
+            found[name] = dict(value) if by_column else value
+    return found
+
+
+def _bare(value: Any) -> Any:
+    """Of types that print as literals: no enum, and none of numpy's."""
+    if isinstance(value, dict):
+        return {key: _bare(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return [*map(_bare, value)]
+    if isinstance(value, float):
+        return float(value)
+    return str(value) if isinstance(value, str) else value

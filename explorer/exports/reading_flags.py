@@ -7,13 +7,21 @@ from explorer.tables.options import ALIGNED_SPACES, ReadOptions
 
 SEPARATOR_NAMES = {"tab": "\t", "space": ALIGNED_SPACES}
 
-_FLAGS = {"kinds": "type", "ways": "read", "keep_lines": "keep-line"}  # the rest are their fields
+_FLAGS = {"kinds": "type", "ways": "read", "keep_lines": "keep_line"}  # the rest are their fields
 
 
 def reading_words(options: ReadOptions) -> list[str]:
+    return [word for pair in unusual(options).items() for word in _flags(*pair)]
+
+
+def unusual(options: ReadOptions) -> dict[str, object]:
     usual = vars(ReadOptions())
-    changed = ((name, value) for name, value in vars(options).items() if value != usual[name])
-    return [word for name, value in changed for word in _flags(name, value)]
+    return {name: value for name, value in vars(options).items() if value != usual[name]}
+
+
+def reading_keyword(field: str) -> str:
+    """In Python. The flag is the same, with - for _."""
+    return _FLAGS.get(field, field)
 
 
 def offer_words(offer: Offer) -> list[str]:
@@ -26,7 +34,7 @@ def offer_words(offer: Offer) -> list[str]:
 
 
 def _flags(name: str, value: object) -> list[str]:
-    flag = "--" + _FLAGS.get(name, name).replace("_", "-")
+    flag = "--" + reading_keyword(name).replace("_", "-")
     if name == "separator":
         value = next((word for word, mark in SEPARATOR_NAMES.items() if mark == value), value)
     if value is True:

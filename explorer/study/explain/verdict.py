@@ -23,6 +23,7 @@ from explorer.study.run import Moment, Run
 __all__ = ["Fix", "Tone", "Verdict", "judge", "outlook", "progress", "slowness"]
 
 _LONG_EPOCH_ROWS = 200_000
+_MANY_EPOCHS = 100_000
 _MANY_GAPS = 0.1  # of the rows
 
 
@@ -75,7 +76,8 @@ def outlook(upcoming: Run) -> Verdict:
     dataset = upcoming.dataset
     table, selection = dataset.table, dataset.selection
     gappiest = max(map(table.column, selection.features), key=lambda column: column.missing)
-    if gappiest.missing > _MANY_GAPS * table.data_count and len(selection.features) > 1:
+    gappy = not selection.fill and gappiest.missing > _MANY_GAPS * table.data_count
+    if gappy and len(selection.features) > 1:
         name = shortened(gappiest.name, 24)
         rest = replace(
             selection, features=tuple(f for f in selection.features if f != gappiest.name)
@@ -109,6 +111,9 @@ def slowness(upcoming: Run) -> Verdict | None:
     if automatic and plan.epochs >= MAX_AUTO_EPOCHS and plan.has_time_to_converge:
         takes = say("This will take {epochs} epochs.", epochs=plan.epochs)
         return Verdict(Tone.WARNING, takes, *shortcut(upcoming))
+    if plan.bowl.penalty and (automatic or plan.open_ended) and plan.epochs >= _MANY_EPOCHS:
+        why, fix = under_penalty(upcoming)
+        return fix and Verdict(Tone.WARNING, say("This may be slow."), why, fix)
     return None
 
 

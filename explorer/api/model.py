@@ -1,0 +1,109 @@
+"""A trained model, as Python and a notebook see it."""
+
+import json
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from explorer.api.frames import FIRST_LINE, Data, Place, source_of
+from explorer.api.keywords import reading_options
+from explorer.arrays import Floats
+from explorer.exports.atomic import write_text
+from explorer.exports.formats import export_model
+from explorer.exports.model_file import model_json
+from explorer.exports.notebook import notebook_html, summary_text
+from explorer.messages import UserError, say
+from explorer.progress import unwatched
+from explorer.study.predict.file_prediction import predict_file
+from explorer.study.predict.trained import TrainedModel
+from explorer.study.run import Moment
+from explorer.tables.table import fold
+
+_ROW = "(row)"
+
+
+class Model:
+    """What `explorer.train` and `explorer.load` give."""
+
+    def __init__(self, trained: TrainedModel, moment: Moment | None) -> None:
+        self._trained, self._moment = trained, moment
+
+    @property
+    def intercept(self) -> float:
+        return self._trained.intercept
+
+    @property
+    def coefficients(self) -> "pd.Series[float]":
+        """By term, per unit of it, on the scale of the transformed target."""
+        names = [term.name for term in self._trained.terms]
+        return pd.Series(self._trained.coefficients, names, name=self._trained.fitted_name)
+
+    @property
+    def outcome(self) -> str:
+        return self._trained.training.outcome.value
+
+    @property
+    def metrics(self) -> dict[str, Any]:
+        """As in the model file: `train`, `holdout` and `cv`."""
+        return {"cv": None, **self.to_dict()["metrics"]}
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """How the table was read, and which rows were left out."""
+        return self._trained.notes
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole model file."""
+        content: dict[str, Any] = json.loads(model_json(self._trained))
+        return content
+
+    def predict(self, data: Data, **reading: Any) -> Floats:
+        """A value for each row, in the target's own units. Columns are matched by name.
+
+        A row that cannot be predicted gives NaN, and a warning says why.
+        """
+        options = reading_options(reading)
+        if isinstance(data, pd.DataFrame):
+            if not len(data):
+                return np.empty(0)
+            data = self._needed(data)
+        made = predict_file(self._trained, *source_of(data, options))
+        values = made.values
+        if isinstance(data, pd.DataFrame):
+            values = np.full(len(data), np.nan)
+            values[made.table.lines - FIRST_LINE] = made.values
+        if np.isnan(values).any():
+            warnings.warn(" ".join(map(str, made.notes)), stacklevel=2)
+        return values
+
+    def save(self, path: Place) -> None:
+        """In the format that its ending names, as `--out` does."""
+        path = Path(path).expanduser()
+        if self._moment is not None:
+            export_model(path, self._moment, self._trained, unwatched)
+        elif path.suffix.lower() == ".json":
+            write_text(path, model_json(self._trained))
+        else:
+            raise UserError(
+                say(
+                    "A loaded model has no rows or run, so it can be saved only as .json. Train "
+                    "it again for the other formats."
+                )
+            )
+
+    def _needed(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The model's columns, and one with no gap, so that the reader takes every row."""
+        wanted = {*map(fold, self._trained.columns)}
+        kept = [fold(str(name)) in wanted for name in frame.columns]
+        if sum(kept) < len(wanted):
+            return frame  # the refusal lists what there is
+        return frame.loc[:, kept].assign(**{_ROW: 0})
+
+    def __repr__(self) -> str:
+        return summary_text(self._trained)
+
+    def _repr_html_(self) -> str:
+        return notebook_html(self._trained, self._moment)

@@ -1,0 +1,53 @@
+"""A table and keywords, or a model file → a model."""
+
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from explorer.api.frames import Data, Place, source_of
+from explorer.api.keywords import sorted_keywords
+from explorer.api.model import Model
+from explorer.exports.model_file import read_model
+from explorer.messages import UserError
+from explorer.model.descent import Outcome
+from explorer.model.divergence import DivergenceError
+from explorer.progress import unwatched
+from explorer.study.data.request import requested
+from explorer.study.explain.verdict import judge
+from explorer.study.predict.trained import trained_model
+from explorer.study.run import prepared_run
+from explorer.tables.reader import read_table
+
+
+def train(
+    data: Data,
+    target: str | int | None = None,
+    features: Iterable[str | int] | str | None = None,
+    **keywords: Any,
+) -> Model:
+    """Fit a linear regression to a file or a DataFrame, by gradient descent.
+
+    The keywords are the flags of the `train` command, with `_` for `-` and `lam` for `--lambda`.
+    Bad settings or data raise ValueError. A run that is unfinished gives a warning.
+    """
+    settings, shaping, reading = sorted_keywords(keywords)
+    if settings.conflict:
+        raise UserError(settings.conflict)
+    table = read_table(*source_of(data, reading))
+    if features is not None:
+        features = [*map(str, [features] if isinstance(features, str | int) else features)]
+    named = None if target is None else str(target)
+    selection = requested(table, named, features, seed=settings.seed, **shaping)
+    run = prepared_run(table, selection, settings, unwatched)
+    outcome = run.descent.finish()
+    if outcome is Outcome.DIVERGED:
+        raise DivergenceError(run.plan.rule.alpha, run.plan.alpha_limit)
+    if outcome is not Outcome.CONVERGED:
+        warnings.warn(str(judge(run.end()).sentence), stacklevel=2)
+    return Model(trained_model(run.end()), run.end())
+
+
+def load(path: Place) -> Model:
+    """The model in a JSON model file, of this release or an earlier one."""
+    return Model(read_model(Path(path)), None)

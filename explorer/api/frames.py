@@ -61,4 +61,4 @@ def _in_one_line(column: "pd.Series") -> "pd.Series":
     if _kind(column) in (Kind.NUMBER, Kind.DATE):
         return column
     text: pd.Series = column.astype("str").str.replace(r"[\r\n]+", " ", regex=True)
-    return text.astype("category") if _kind(column) else text
+    return pd.Series(text, dtype="category") if _kind(column) else text

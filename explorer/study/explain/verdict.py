@@ -113,7 +113,7 @@ def slowness(upcoming: Run) -> Verdict | None:
         return Verdict(Tone.WARNING, takes, *shortcut(upcoming))
     if plan.bowl.penalty and (automatic or plan.open_ended) and plan.epochs >= _MANY_EPOCHS:
         why, fix = under_penalty(upcoming)
-        return fix and Verdict(Tone.WARNING, say("This may be slow."), why, fix)
+        return Verdict(Tone.WARNING, say("This may be slow."), why, fix) if fix else None
     return None
 
 

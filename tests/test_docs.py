@@ -27,8 +27,9 @@ def test_commands_print_what_is_shown(page, cli, tmp_path, monkeypatch):
         assert shown in cli(*shlex.split(command)).stdout
 
 
-def test_the_python_example():
-    results = doctest.testfile(str(ROOT / "docs" / "interfaces.md"), False, encoding="utf-8")
+def test_the_python_examples(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    results = doctest.testfile(str(ROOT / "docs" / "python.md"), False, encoding="utf-8")
     assert (results.failed, results.attempted > 0) == (0, True)
 
 

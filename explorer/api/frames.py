@@ -57,7 +57,7 @@ def _in_one_line(column: "pd.Series") -> "pd.Series":
     """So that a row's line tells its place. A duration counts seconds, as in a file."""
     column = column.reset_index(drop=True)
     if types.is_timedelta64_dtype(column):
-        return column.dt.total_seconds()
+        return pd.Series(column.dt.total_seconds())
     if _kind(column) in (Kind.NUMBER, Kind.DATE):
         return column
     text: pd.Series = column.astype("str").str.replace(r"[\r\n]+", " ", regex=True)

@@ -257,6 +257,7 @@ COMMANDS = {
     ),
     "copy_formula": _of_model(say("Copy as a spreadsheet formula"), saving.copy_formula),
     "copy_command": Command(say("Copy the command line"), on_moment(saving.copy_command), has_run),
+    "copy_python": Command(say("Copy the Python call"), on_moment(saving.copy_python), has_run),
 }
 
 # Groups of commands that stand together in menus.
@@ -266,4 +267,4 @@ RUN_EDITS = "restore_run", "delete_run"
 EXPORTS = "export", "export_theta", "export_report", "export_script", "export_costs", "predict"
 SLIDES = "export_animation", "export_picture"
 TOUCHES = "sliders", "points"
-COPIES = "copy_equation", "copy_latex", "copy_formula", "copy_command"
+COPIES = "copy_equation", "copy_latex", "copy_formula", "copy_command", "copy_python"

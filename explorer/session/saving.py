@@ -6,7 +6,7 @@ from pathlib import Path
 
 from explorer.exports import equations
 from explorer.exports.atomic import keep_input
-from explorer.exports.command import command_line
+from explorer.exports.command import command_line, python_call
 from explorer.exports.formats import FORMATS, export_model
 from explorer.exports.images import save_chart
 from explorer.exports.sheets import save_costs, save_predictions
@@ -152,6 +152,11 @@ def copy_formula(session: Session, moment: Moment) -> None:
 def copy_command(session: Session, moment: Moment) -> None:
     done = say("Copied the command that repeats this run.")
     _copy_recipe(session, command_line(moment), done, moment.run.dataset.table)
+
+
+def copy_python(session: Session, moment: Moment) -> None:
+    done = say("Copied the Python call that repeats this run.")
+    _copy_recipe(session, python_call(moment), done, moment.run.dataset.table)
 
 
 def _copy_recipe(session: Session, text: str, done: Message, table: Table) -> None:

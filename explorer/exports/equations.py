@@ -16,7 +16,7 @@ _LATEX_WORDS = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\t
 
 def plain_equation(model: TrainedModel) -> str:
     factors = [f" * {term.factor}" for term in model.terms]
-    return as_text(f"{model.target} = {signed_sum(_values(model), factors, repr, '-')}")
+    return as_text(f"{model.fitted_name} = {signed_sum(_values(model), factors, repr, '-')}")
 
 
 def latex_equation(model: TrainedModel) -> str:
@@ -25,7 +25,9 @@ def latex_equation(model: TrainedModel) -> str:
 
     latex = Notation(attrgetter("latex"), lambda read: _latex(read.column), _latex, number)
     factors = [rf" \, {written(term.expression, latex)}" for term in model.terms]
-    return f"{_latex(model.target)} = {signed_sum(_values(model), factors, number, '-')}"
+    target, transform = _latex(model.target), model.design.transform
+    fitted = transform.operator.latex.format(target) if transform else target
+    return f"{fitted} = {signed_sum(_values(model), factors, number, '-')}"
 
 
 def spreadsheet_cells(model: TrainedModel, table: Table) -> dict[str, str]:

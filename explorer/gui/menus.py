@@ -25,6 +25,7 @@ from explorer.session.commands import (
 )
 from explorer.session.learning import take_lesson, take_on_open_table
 from explorer.session.opening import open_file, open_sample
+from explorer.session.row_commands import EXCLUSIONS, SWAPS
 from explorer.session.session import Session
 from explorer.study.data.samples import SAMPLES
 from explorer.study.lessons import LESSONS
@@ -57,10 +58,10 @@ def menu_bar(
     file.aboutToShow.connect(lambda: _list(recent, Preferences().recent, _with_folder, session))
     file.aboutToShow.connect(lambda: _list(kept, kept_studies(), kept_title, session))
     file.addMenu(samples_menu(file, session))
-    fill(file, ["paste", "blank"], ["reading", "save"], [])
+    fill(file, ["paste", "blank"], SWAPS, ["reading", "save"], [])
     _add(file, _("Quit"), window.close).setShortcut("Ctrl+Q")
 
-    fill(bar.addMenu(_("E&dit")), ["undo", "redo"], TOUCHES, RUN_EDITS)
+    fill(bar.addMenu(_("E&dit")), ["undo", "redo"], EXCLUSIONS, TOUCHES, RUN_EDITS)
     transport = ["train", "step", "step_update", "stop"], ["back", "forward"]
     fill(bar.addMenu(_("&Train")), *transport, COMPARISONS, ["runs"])
     fill(bar.addMenu(_("&Export")), EXPORTS, ["export_table"], SLIDES, COPIES)

@@ -17,6 +17,7 @@ from explorer.session.command import (
     on_study,
 )
 from explorer.session.phases import Naming, Paused
+from explorer.session.row_commands import EXCLUSIONS, SWAPS
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 from explorer.session.view_state import DATA, DESCENT, MODEL
@@ -111,6 +112,8 @@ COMMANDS = {
     "open": Command(say("Open…"), opening.ask_to_open, None, "Ctrl+O", "folder-open-outline"),
     "blank": Command(say("New blank sheet"), opening.open_blank, None, "Ctrl+N"),
     "paste": Command(say("Paste cells"), opening.paste, None, "Ctrl+V", "content-paste"),
+    **SWAPS,
+    **EXCLUSIONS,
     "reading": Command(
         say("Reading options…"),
         lambda s: opening.ask_reading_options(s, s.study.document) if s.study else None,

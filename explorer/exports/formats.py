@@ -10,6 +10,7 @@ from explorer.exports.model_file import model_json
 from explorer.exports.report import report_html
 from explorer.exports.script import model_script
 from explorer.exports.sheets import Dialect, theta_rows
+from explorer.exports.spreadsheet.calculator import save_calculator
 from explorer.messages import Message, say
 from explorer.progress import Progress
 from explorer.study.predict.trained import TrainedModel
@@ -35,10 +36,20 @@ def _theta_csv(export: Export) -> None:
     dialect.save(export.path, theta_rows(export.model, dialect))
 
 
+def _calculator(export: Export) -> None:
+    save_calculator(export.model, export.moment.run.dataset.table, export.path, export.progress)
+
+
+def _script(export: Export) -> None:
+    table = export.moment.run.dataset.table
+    write_text(export.path, model_script(export.model, table, export.progress))
+
+
 FORMATS = {
     ".json": Format(say("Model file"), lambda e: write_text(e.path, model_json(e.model))),
     ".csv": Format(say("Table of θ"), _theta_csv),
-    ".py": Format(say("Python script"), lambda e: write_text(e.path, model_script(e.model))),
+    ".xlsx": Format(say("Spreadsheet calculator"), _calculator),
+    ".py": Format(say("Python script"), _script),
     ".html": Format(
         say("Report"), lambda e: write_text(e.path, report_html(e.moment, e.model, e.progress))
     ),

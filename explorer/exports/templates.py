@@ -6,9 +6,10 @@ from explorer.messages import _
 
 
 def render(template: str, /, *, html: bool, **values: object) -> str:
-    from jinja2 import Environment, StrictUndefined
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
 
     environment = Environment(
+        loader=FunctionLoader(_source),
         autoescape=html,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -16,5 +17,8 @@ def render(template: str, /, *, html: bool, **values: object) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["literal"] = repr
-    source = (resources.files("explorer.exports") / template).read_text(encoding="utf-8")
-    return environment.from_string(source).render(_=_, **values)
+    return environment.get_template(template).render(_=_, **values)
+
+
+def _source(template: str) -> str:
+    return (resources.files("explorer.exports") / template).read_text(encoding="utf-8")

@@ -224,6 +224,7 @@ COMMANDS = {
     ),
     "export_theta": _export(say("Table of θ…"), ".csv"),
     "export_report": _export(say("Report…"), ".html"),
+    "export_calculator": _export(say("Spreadsheet calculator…"), ".xlsx"),
     "export_script": _export(say("Python script…"), ".py"),
     "export_costs": Command(say("Cost history…"), on_moment(saving.export_costs), has_run),
     "export_table": Command(
@@ -267,7 +268,15 @@ COMMANDS = {
 WORKSPACES = DATA, DESCENT, MODEL
 COMPARISONS = "sweep", "scalings", "methods", "race"
 RUN_EDITS = "restore_run", "delete_run"
-EXPORTS = "export", "export_theta", "export_report", "export_script", "export_costs", "predict"
+EXPORTS = (
+    "export",
+    "export_theta",
+    "export_report",
+    "export_calculator",
+    "export_script",
+    "export_costs",
+    "predict",
+)
 SLIDES = "export_animation", "export_picture"
 TOUCHES = "sliders", "points"
 COPIES = "copy_equation", "copy_latex", "copy_formula", "copy_command", "copy_python"

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import partial, reduce
 from pathlib import Path
 
-from explorer.exports import equations
 from explorer.exports.atomic import keep_input
 from explorer.exports.command import command_line, python_call
 from explorer.exports.formats import FORMATS, export_model
 from explorer.exports.images import save_chart
 from explorer.exports.sheets import save_costs, save_predictions
+from explorer.exports.spreadsheet.formula import Formula, spreadsheet_formula
 from explorer.exports.study_file import STUDY_SUFFIX
 from explorer.exports.table_file import save_table
-from explorer.messages import Message, _, joined, say
+from explorer.messages import Message, UserError, _, joined, say
 from explorer.progress import Progress, stage
 from explorer.session.document import Document
 from explorer.session.notice import Notice
@@ -33,8 +33,8 @@ from explorer.tables.table import Table
 
 def export(session: Session, moment: Moment, suffix: str = ".json") -> None:
     kinds = {each: FORMATS[each].title for each in (suffix, *FORMATS)}
-    report = suffix == ".html"
-    title, kind = (_("Report"), _("report")) if report else (_("Export θ"), _("model"))
+    own_words = {".html": (_("Report"), _("report")), ".xlsx": (_("Calculator"), _("calculator"))}
+    title, kind = own_words.get(suffix, (_("Export θ"), _("model")))
     path = session.host.ask_save(title, _stem(moment, kind), kinds)
     if path:
 
@@ -140,13 +140,27 @@ def copy_equation(session: Session, moment: Moment, words: Callable[[TrainedMode
 
 def copy_formula(session: Session, moment: Moment) -> None:
     model, table = model_on_show(moment), moment.run.dataset.table
-    cells = equations.spreadsheet_cells(model, table)
-    done = say(
-        "Copied the formula of epoch {epoch}. It reads {cells}.",
-        epoch=moment.epoch,
-        cells=tuple(f"{cell} = {name}" for name, cell in cells.items()),
-    )
-    _copy(session, equations.spreadsheet_formula(model, table), done)
+
+    def done(formula: Formula) -> None:
+        told = say(
+            "Copied the formula of epoch {epoch}. Paste it in row {row}: it reads {cells}.",
+            epoch=moment.epoch,
+            row=str(formula.row),
+            cells=tuple(f"{cell} = {name}" for name, cell in formula.cells.items()),
+        )
+        if formula.check:
+            row, value = formula.check
+            told = joined(told, say("Row {row} should give {value}.", row=str(row), value=value))
+        _copy(session, formula.text, told)
+
+    def failed(error: Exception) -> None:
+        if not isinstance(error, UserError):
+            return session.fail(error)
+        declined = say("No formula was copied. {cause}", cause=error.message)
+        calculator = partial(export, session, moment, ".xlsx")
+        return session.tell(Notice(Tone.WARNING, declined, say("Export a calculator…"), calculator))
+
+    session.jobs.start(say("Checking"), partial(spreadsheet_formula, model, table), done, failed)
 
 
 def copy_command(session: Session, moment: Moment) -> None:

@@ -9,6 +9,7 @@ from explorer.messages import UserError, file_error, say
 from explorer.progress import Progress, stage, unwatched
 from explorer.tables.assembly import assemble
 from explorer.tables.io.blocks import read_blocks
+from explorer.tables.io.contents import Contents
 from explorer.tables.io.formats import format_of
 from explorer.tables.io.text import stamp_of
 from explorer.tables.layout.raw_table import open_raw_table, reopen_raw_table
@@ -70,6 +71,16 @@ def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[list
                 yield np.column_stack([cells[c.position][rows] for c in table.columns]).tolist()
             if end == table.row_count:
                 return
+
+
+@contextmanager
+def original_lines(table: Table, progress: Progress) -> Iterator[tuple[Contents, Iterator[str]]]:
+    """The whole of the table's file, from its first line, whatever its format."""
+    with _refusing(table.source):
+        _check_unchanged(table.source, table.stamp)
+        raw_table = reopen_raw_table(table.source, table.spec, lambda _: progress(0.0))
+        pieces = raw_table.text.pieces(_TEXT_BLOCK_CHARS, _TEXT_BLOCK_CHARS)
+        yield raw_table.contents, (line for piece, _ in pieces for line in piece.split("\n")[:-1])
 
 
 @contextmanager

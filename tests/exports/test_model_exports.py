@@ -159,18 +159,6 @@ def test_copied_equations_hold_every_digit_and_escape_names(hostile):
     assert r"= -1.5 \times 10^{-7}" in latex
     assert r"\text{\$day\$ \{\{7*7\}\}}^{2}" in latex
     assert r"\textbackslash{}" in latex
-    formula = equations.spreadsheet_formula(model, hostile.run.dataset.table)
-    assert formula.startswith("=-1.5E-07")
-    assert '*(C2&""="c""\'\\")' in formula
-    assert formula.endswith(f"{digits[-1].upper()}*(D2-25569)^2")
-
-
-def test_the_spreadsheet_formula_of_the_houses():
-    model = replace(
-        trained_model(finished(houses_dataset()).end()), intercept=-7.5, coefficients=(0.25, -2.0)
-    )
-    sheet = table_of("Title\narea" + ";" * 27 + "bedrooms\n" + f"1,5{';' * 27}2%\n" * 3)
-    assert equations.spreadsheet_formula(model, sheet) == "=-7,5 + 0,25*A3 - 2,0*(AB3*100)"
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from explorer.exports import equations
 from explorer.exports.script import model_script
+from explorer.exports.spreadsheet.formula import spreadsheet_formula
 from explorer.study.data.learning import learn
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import Date, Design, Level, Number, Power, Term
@@ -52,13 +53,13 @@ def test_a_new_kind_is_one_class_that_every_export_prints():
     model = replace(model, design=design, coefficients=(1.0, 2.0, 3.0, 4.0))
     assert "+ 2.0 * (x×[k=b])^2 +" in equations.plain_equation(model)
     assert r"(\text{x} \times [\text{k} = \text{b}])^{2}" in equations.latex_equation(model)
-    assert '+ 2.0*(A2*(B2&""="b"))^2 +' in equations.spreadsheet_formula(model, table)
+    assert '+ 2*(A2*(B2="b"))^2 +' in spreadsheet_formula(model, table).text
 
     X = np.array([[3, 9, 1, 0], [4, 0, 0, 1]])
     expected = model.theta[0] + (X - model.scaling.offset) / model.scaling.scale @ model.theta[1:]
     assert_allclose(predict_table(model, table_of("x,k\n3,b\n4,c\n")).values, expected)
     script = {"__name__": "model"}
-    exec(model_script(model), script)
+    exec(model_script(model, table), script)
     assert_allclose(script["predict"]([[3, "b"], [4, "c"]]), expected)
 
 

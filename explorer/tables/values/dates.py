@@ -96,7 +96,7 @@ class DateForm:
 
 
 @cache
-def _months() -> dict[str, int]:
+def month_numbers() -> dict[str, int]:
     """By name, whole or cut to three or four letters."""
     from babel.dates import get_month_names
 
@@ -116,7 +116,7 @@ def date_form_of(shape: str) -> DateForm | None:
     if found is None:
         return None
     parts = {part: text for part, text in found.groupdict().items() if text}
-    month = _months().get(parts["name"].lower()) if "name" in parts else None
+    month = month_numbers().get(parts["name"].lower()) if "name" in parts else None
     if "name" in parts and month is None:
         return None
     return DateForm(

@@ -40,11 +40,11 @@ _TO_SHAPE = str.maketrans(
     | dict.fromkeys("\xa0\u202f\u2009", " ")
     | {"．": ".", "，": ",", "％": "%"}
 )
-_MISSING = re.compile(
+MISSING = re.compile(
     r"NA|na|(?i:n/a|n\.a\.?|[-+]?nan|null|<na>|\\N|\?+|\*\*+|###+|\.\.+|…|err:\d+"
     r"|#(?:n/[ad]|nv|div/9!|[a-zà-ú]+[!?]|¡[a-z/9]+!))|NaT"
 )
-_NO_NUMBER = re.compile(r"none|nil|missing|unknown|na|n/?d|n\.d\.?|s/d|[.*:]|--+", re.IGNORECASE)
+NO_NUMBER = re.compile(r"none|nil|missing|unknown|na|n/?d|n\.d\.?|s/d|[.*:]|--+", re.IGNORECASE)
 _INFINITE = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 
 
@@ -76,7 +76,7 @@ class Grammar:
 def _form_of_shape(shape: str, notations: bool) -> Form:
     if not shape:
         return Sign.BLANK
-    if _MISSING.fullmatch(shape):
+    if MISSING.fullmatch(shape):
         return Sign.MISSING
     if "9" in shape:
         # Long runs of blanks would make the patterns backtrack for seconds.
@@ -89,11 +89,11 @@ def _form_of_shape(shape: str, notations: bool) -> Form:
         return Sign.DASH
     if is_accounting_zero(shape):
         return Sign.ZERO
-    if _NO_NUMBER.fullmatch(shape):
+    if NO_NUMBER.fullmatch(shape):
         return Sign.NO_NUMBER
     return Sign.INFINITE if _INFINITE.fullmatch(shape) else Sign.WORD
 
 
 def is_missing(text: str) -> bool:
     """Whether a trimmed cell is missing even among words."""
-    return not text or _MISSING.fullmatch(text.replace("0", "9")) is not None
+    return not text or MISSING.fullmatch(text.replace("0", "9")) is not None

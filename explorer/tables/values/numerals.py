@@ -17,7 +17,7 @@ EXACT_DIGITS = 15  # a float holds every whole number this long
 Characters = NDArray[np.unsignedinteger[Any]]  # a row for each cell
 
 _POWERS = np.array([float(10**power) for power in range(23)])  # all that are exact
-_CURRENCY = (
+CURRENCY = (
     r"[A-Z]{0,3}[$€£¥₹₩₽₺₪₫₱₦₴฿¢]|kr\.?|zł|Kč|Ft|Rs\.?|Rp\.?|Fr\.|S/\.?"
     r"|USD|EUR|GBP|BRL|JPY|CNY|INR|CHF|CAD|AUD|NZD|MXN|ARS|CLP|COP|SEK|NOK|DKK|PLN|CZK|ZAR|RUB"
 )
@@ -27,15 +27,15 @@ UNITS = (
     r"|[°º][CF]?|[kMG]?Wh?|[kMG]?Hz|[kh]?Pa|bar|psi|[kKMGT]B|k?cal|km/h|m/s|mph|mpg|hp|cc|ppm|‰"
 )
 _NUMERAL = re.compile(
-    rf"""(?P<open>\()?\s*(?P<sign>[-+])?\s*(?P<before>{_CURRENCY})?\s*
+    rf"""(?P<open>\()?\s*(?P<sign>[-+])?\s*(?P<before>{CURRENCY})?\s*
     (?P<inner_open>\()?\s*(?P<inner_sign>[-+])?\s*
     (?P<digits>[.,]?9(?:[9.,'’ ]*9)?[.,]?(?:[eE][-+]?9+)?)
     \s*(?P<inner_close>\))?\s*
-    (?:(?P<after>%|{_CURRENCY})|(?P<unit>{UNITS}|(?<=\s)[^\W\d][^\s()9]{{0,11}}))?
+    (?:(?P<after>%|{CURRENCY})|(?P<unit>{UNITS}|(?<=\s)[^\W\d][^\s()9]{{0,11}}))?
     \s*(?P<close>\))?(?P<last_sign>-)?""",
     re.VERBOSE,
 )
-_ACCOUNTING_ZERO = re.compile(rf"(?:{_CURRENCY})\s*-|-\s*(?:{_CURRENCY})")
+_ACCOUNTING_ZERO = re.compile(rf"(?:{CURRENCY})\s*-|-\s*(?:{CURRENCY})")
 _AMBIGUOUS = re.compile(r"9{1,3}[.,]999")
 
 

@@ -42,7 +42,8 @@ def _numbered(*labels: Message) -> dict[int, Message]:
 
 
 _SECONDS = f"np.round({{0}} * {_DAY})"
-# A spreadsheet counts 1970-01-01 as day 25569, and its weeks start on Sunday.
+# A spreadsheet's patterns take its own date. Its weeks start on Sunday, and it may hold 08:00 as a
+# shade less.
 MONTH = DatePart(
     "month",
     say("Month"),
@@ -54,7 +55,7 @@ MONTH = DatePart(
     Operator(
         "month({0})",
         r"\operatorname{{month}}({0})",
-        "MONTH({0}+25569)",
+        "MONTH({0})",
         f'({_SECONDS}.astype("M8[s]").astype("M8[M]").astype(np.int64) % 12 + 1)',
     ),
 )
@@ -66,7 +67,7 @@ WEEKDAY = DatePart(
     Operator(
         "weekday({0})",
         r"\operatorname{{weekday}}({0})",
-        "WEEKDAY({0}+25568)",
+        "WEEKDAY({0}-1)",
         f"(({_SECONDS} // {_DAY} + 3) % 7 + 1)",
     ),
 )
@@ -78,7 +79,7 @@ HOUR = DatePart(
     Operator(
         "hour({0})",
         r"\operatorname{{hour}}({0})",
-        "HOUR({0}+25569)",
+        "HOUR({0}+1/864000)",
         f"({_SECONDS} // 3600 % 24)",
     ),
 )

@@ -3,8 +3,8 @@
 Users' text lies only in the leaves, which each notation escapes. It is never part of a pattern.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from operator import attrgetter
 
 from explorer.tables.options import Kind
@@ -47,6 +47,7 @@ class Notation:
     input: Callable[[Input], str]
     text: Callable[[str], str]
     number: Callable[[float], str] = repr
+    ready: Mapping[Expression, str] = field(default_factory=dict)  # what it writes its own way
 
 
 def written(expression: Expression, notation: Notation) -> str:
@@ -55,6 +56,8 @@ def written(expression: Expression, notation: Notation) -> str:
             return notation.input(expression)
         case str():
             return notation.text(expression)
+        case Operation() if notation.ready and expression in notation.ready:
+            return notation.ready[expression]
         case Operation(operator, operands):
             parts = [_operand(operand, operator, notation) for operand in operands]
             return notation.pattern(operator).format(*parts)

@@ -142,8 +142,7 @@ class Level(Term):
     level: str
     baseline: str
 
-    # In a spreadsheet, &"" lets a category that looks like a number match.
-    IS = Operator("[{0}={1}]", "[{0} = {1}]", '({0}&""={1})', "is_level({0}, {1})")
+    IS = Operator("[{0}={1}]", "[{0} = {1}]", "({0}={1})", "is_level({0}, {1})")
 
     def evaluate(self, columns: Columns) -> Floats:
         code = columns.codes[self.column][self.level]

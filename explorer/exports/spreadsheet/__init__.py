@@ -1,0 +1,1 @@
+"""A model as live formulas: a workbook of its own, or one formula for the user's sheet."""

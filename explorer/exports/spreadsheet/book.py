@@ -1,0 +1,100 @@
+"""The calculator's sheets, and what they all refer to."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from explorer.exports.spreadsheet import pages as look
+from explorer.exports.spreadsheet.entries import DAY_OF_1970, Entry, Lists, choices, key_of
+from explorer.exports.spreadsheet.notation import applied, quoted, term_formulas
+from explorer.exports.spreadsheet.pages import Page, Style
+from explorer.messages import _, parse_number, say
+from explorer.study.data.terms import Level
+from explorer.study.data.terms.categories import code_label
+from explorer.study.predict.fields import fields
+from explorer.study.predict.prediction import predict_case
+from explorer.study.predict.trained import TrainedModel
+from explorer.tables.table import Table
+
+TOP = 3  # the row of the headings, on all but the first page
+NO_ANSWER = quoted("—")
+_GAPS = ("", "na", "n/a", "n.a.", "nan", "null", "?")
+
+
+class Book:
+    def __init__(self, file: Any, model: TrainedModel, table: Table) -> None:
+        self.model, self.design, self.table = model, model.design, table
+        self.front = Page(file, _("Calculator"))
+        self.many = Page(file, _("Many rows"))
+        self.terms = Page(file, _("Coefficients"))
+        self.working = Page(file, _("Workings"))
+        self.entries = self._entries()
+        example = {entry.field.name: entry.example for entry in self.entries}
+        self.case = predict_case(model, example)
+        self.x = self.design.matrix({name: np.array([v]) for name, v in example.items()})[0]
+        self.intercept = self.terms.at(TOP + 1, 1)
+        self.coefficients = self.terms.at(TOP + 2, 1, len(model.terms))
+        self.fitted = self.terms.at(TOP + 2 + len(model.terms), 3)
+        self.predicted = str(say("Predicted {target}", target=model.target))
+
+    def _entries(self) -> list[Entry]:
+        """Writes the lists that they refer to, side by side, after the values as taken."""
+        page, top = self.working, TOP + 1
+        page.put(0, 0, _("Workings"), look.TITLE)
+        page.put(1, 0, _("The other sheets rely on these cells."), look.REMARK)
+        page.headings(TOP, 0, (_("Feature"), {}), (_("As taken"), look.RIGHT))
+        page.sheet.set_column(0, 16_383, 16)
+
+        def column(place: int, title: str, items: Sequence[float | str]) -> str:
+            page.headings(TOP, place, (title, {}))
+            for row, item in enumerate(items, top):
+                page.put(row, place, item, look.ROW)
+            return page.at(top, place, len(items))
+
+        marks = [*_GAPS, *map(key_of, self.model.reading.missing)]
+        # A number such as −9.9 is compared as text, which has the spreadsheet's decimal mark.
+        codes = [code_label(n) for mark in marks if (n := parse_number(mark)) is not None]
+        marks += [code.replace(".", point) for code in codes for point in ".,"]
+        gaps = column(3, _("Marks of a gap"), sorted(set(marks)))
+        longest = max(map(len, self.design.levels.values()), default=1)
+        column(4, _("Position"), [*range(1, longest + 1)])
+        entries, self.free_column = [], 6
+        for field in fields(self.model):
+            lists, place = Lists(gaps), self.free_column
+            if field.levels:
+                levels = column(place, field.name, [*choices(field)])
+                keys = column(place + 1, "", [*map(key_of, field.levels)])
+                lists = Lists(gaps, levels, keys, page.at(top, 4, len(field.levels)))
+                self.free_column += 2
+            entries.append(Entry(field, self.design, lists))
+        return entries
+
+    def unit(self, entry: Entry) -> Style:
+        """The model takes 12% as 12, so a typed 12 shows as 12%."""
+        points = not entry.field.levels and self.table.column(entry.field.name).percent
+        return {"num_format": 'General"%"'} if points else {}
+
+    def formulas(self, taken: Mapping[str, str]) -> list[str]:
+        def is_level(term: Level) -> str:
+            return f"({taken[term.column]}={self.design.levels[term.column].index(term.level) + 1})"
+
+        dates = {e.field.name: taken[e.field.name] for e in self.entries if e.is_date}
+        numbers = {**taken, **{name: f"({date}-{DAY_OF_1970})" for name, date in dates.items()}}
+        # 1* makes a number of TRUE.
+        return [f"1*{text}" for text in term_formulas(self.design, numbers, dates, is_level)]
+
+    def own_units(self, fitted: str) -> str:
+        transform = self.design.transform
+        return applied(transform.undo, fitted) if transform else fitted
+
+    @property
+    def rounded(self) -> Style:
+        """To about five figures of a typical prediction. The cell keeps every digit."""
+        size = abs(self.case.prediction)
+        decimals = max(4 - math.floor(math.log10(size)), 0) if size else 4
+        shape = (
+            f"#,##0.{'0' * decimals}".rstrip(".") if decimals < 10 and size < 1e15 else "0.0000E+00"
+        )
+        return look.RIGHT | {"num_format": shape}

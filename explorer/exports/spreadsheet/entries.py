@@ -1,0 +1,162 @@
+"""The calculator's input cells: what each accepts, and how the model takes what is typed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from explorer.exports.spreadsheet.notation import TRUTHS, quoted, season_tests
+from explorer.exports.spreadsheet.pages import AS_TEXT, INPUT, RIGHT, Style
+from explorer.messages import _, say
+from explorer.study.data.terms import GAP, Design, Fill
+from explorer.study.predict.fields import Field
+from explorer.tables.options import Kind
+
+DAY_OF_1970 = 25569  # as this workbook counts
+_LAST_DAY = 2_958_465  # 9999-12-31; 20240110 is no date
+_NO_BREAK_SPACE = "\xa0"
+
+
+def key_of(text: str) -> str:
+    """What `_key` gives in a spreadsheet."""
+    return " ".join(text.split()).lower()
+
+
+def _key(cell: str) -> str:
+    return f'LOWER(TRIM(SUBSTITUTE({cell},"{_NO_BREAK_SPACE}"," ")))'
+
+
+@dataclass(frozen=True)
+class Lists:
+    """Where the workbook holds what an entry is compared with."""
+
+    gaps: str  # the keys of the marks for a missing value
+    levels: str = ""
+    keys: str = ""
+    places: str = ""  # 1, 2, 3…
+
+
+@dataclass(frozen=True)
+class Entry:
+    field: Field
+    design: Design
+    lists: Lists
+
+    @property
+    def fill(self) -> Fill | None:
+        return self.design.fills.get(self.field.name)
+
+    @property
+    def is_date(self) -> bool:
+        return self.field.kind is Kind.DATE
+
+    @property
+    def example(self) -> float:
+        field, design = self.field, self.design
+        if field.levels:
+            return field.typical
+        rounded = field.parse(field.example)
+        domain = design.domains.get(field.name)
+        seasonal = any(column == field.name for column, _part in design.seasons)
+        # A mean may fall at an hour that no row has, or on 0. The highest is a real value.
+        return field.high if seasonal or (domain and not rounded) else rounded
+
+    def shown(self, value: float) -> float | str:
+        if self.field.levels:
+            return choices(self.field)[int(value)]
+        return value + DAY_OF_1970 if self.is_date else value
+
+    def as_taken(self, value: float) -> float:
+        """What `taken` gives for it."""
+        return value + (1 if self.field.levels else DAY_OF_1970 if self.is_date else 0)
+
+    @property
+    def number_format(self) -> Style:
+        if self.is_date:
+            timed = self.field.low % 1 or self.field.high % 1
+            timed = timed or (self.field.name, "hour") in self.design.seasons
+            return {"num_format": "yyyy-mm-dd hh:mm" if timed else "yyyy-mm-dd"}
+        return AS_TEXT if self.field.kind is Kind.TEXT else {}
+
+    @property
+    def style(self) -> Style:
+        return INPUT | RIGHT | self.number_format
+
+    @property
+    def need(self) -> str:
+        if self.field.levels:
+            return _("Choose from the list.")
+        if season_tests(self.design, self.field.name, ""):
+            return _("Needs a date in a month, weekday or hour that training had.")
+        if domain := self.design.domains.get(self.field.name):
+            return str(say("Needs a number: {need}.", need=domain.need))
+        return _("Needs a date.") if self.is_date else _("Needs a number.")
+
+    @property
+    def validation(self) -> dict[str, object]:
+        rule: dict[str, object] = {"validate": "decimal", "criteria": ">", "value": -1e307}
+        if self.field.levels:
+            rule = {"validate": "list", "source": f"={self.lists.levels}"}
+        elif self.is_date:
+            rule = {"validate": "date", "criteria": "<=", "value": _LAST_DAY}
+        return rule | {"error_message": self.need, "error_type": "warning" if self.fill else "stop"}
+
+    def taken(self, cell: str) -> str:
+        """A number, a date or a category's place from 1. An error where there is no prediction."""
+        if self.field.levels:
+            return self._category(cell)
+        tests = [f"ISNUMBER({cell})", *season_tests(self.design, self.field.name, cell)]
+        if self.is_date:
+            tests.append(f"{cell}<={_LAST_DAY}")
+        if domain := self.design.domains.get(self.field.name):
+            tests.append(f"ISNUMBER({domain.operator.sheet.format(cell)})")
+        stand_in = repr(self.as_taken(float(self.fill.gap))) if self.fill else "NA()"
+        return f"IF({self._is_gap(cell)},{stand_in},IF(AND({','.join(tests)}),{cell},NA()))"
+
+    def remark(self, cell: str, taken: str, low: str, high: str) -> str:
+        if self.field.levels:
+            unseen = quoted(_("Not in the list, so it counts as the commonest."))
+            doubt = f'IF(ISERROR({self._place(cell)}),{unseen},"")'
+            if GAP in self.field.levels:
+                doubt = f'IF({self._is_gap(cell)},"",{doubt})'
+        else:
+            outside = quoted(_("Outside the training range: an extrapolation."))
+            doubt = f'IF(OR({taken}<{low},{taken}>{high}),{outside},"")'
+            median = quoted(_("Missing, so it takes the training median."))
+            doubt = f"IF({self._is_gap(cell)},{median},{doubt})"
+        return f"IF(ISERROR({taken}),{quoted(self.need)},{doubt})"
+
+    def _is_gap(self, cell: str) -> str:
+        return f"SUMPRODUCT(--EXACT({self.lists.gaps},{_key(cell)}))>0"
+
+    def _category(self, cell: str) -> str:
+        if not self.fill:
+            return self._place(cell)
+        gap, unseen = (
+            self.field.levels.index(str(level)) + 1 for level in (self.fill.gap, self.fill.unseen)
+        )
+        return f"IFERROR({self._place(cell)},IF({self._is_gap(cell)},{gap},{unseen}))"
+
+    def _place(self, cell: str) -> str:
+        """MATCH alone would take the * and ? in a category for wildcards."""
+        lists, keys = self.lists, [key_of(level) for level in self.field.levels]
+        if self.field.kind is not Kind.TEXT:
+            return f"IF(ISNUMBER({cell}),MATCH({cell},{lists.levels},0),NA())"
+        if words := {TRUTHS[key]: quoted(key) for key in keys if key in TRUTHS}:
+            yes, no = words.get(True, cell), words.get(False, cell)
+            cell = f"IF(ISLOGICAL({cell}),IF({cell},{yes},{no}),{cell})"
+
+        def among(spellings: str, wanted: str) -> str:
+            # Of two that are spelled alike, the app takes the later.
+            place = f"SUMPRODUCT(MAX(EXACT({spellings},{wanted})*{lists.places}))"
+            return f"MATCH({place},{lists.places},0)"
+
+        loosely = among(lists.keys, _key(cell))
+        if len(set(keys)) == len(keys):
+            return loosely
+        return f"IFERROR({among(lists.levels, cell)},{loosely})"
+
+
+def choices(field: Field) -> Sequence[float | str]:
+    """Coded numbers stay numbers, so that they match under either decimal mark."""
+    if field.kind is Kind.TEXT:
+        return field.levels
+    return [level if level == GAP else float(level) for level in field.levels]

@@ -1,0 +1,54 @@
+"""The calculator's sheet for pasted rows."""
+
+from explorer.exports.spreadsheet import pages as look
+from explorer.exports.spreadsheet.book import NO_ANSWER, TOP, Book
+from explorer.exports.spreadsheet.pages import cell
+from explorer.messages import _
+from explorer.progress import Progress
+
+MOST_ROWS, FEWEST_ROWS = 500, 10
+_FORMULAS_FOR_ROWS = 20_000  # a wide model gets fewer ready rows, to open quickly
+
+
+def write_many_rows(book: Book, progress: Progress) -> None:
+    """A row is its prediction and its inputs. Hidden beyond are the inputs as taken, and X."""
+    page, entries, count = book.many, book.entries, len(book.model.terms)
+    first, width = TOP + 1, len(entries)
+    last = TOP + min(max(_FORMULAS_FOR_ROWS // (width + count), FEWEST_ROWS), MOST_ROWS)
+    used, taken, terms = width + 2, width + 3, 2 * width + 3
+    page.put(0, 0, _("Many rows"), look.TITLE)
+    advice = _(
+        "Paste rows under the headings. Orange is outside the training range, and red is "
+        "unusable. For more rows, copy a whole row down."
+    )
+    page.put(1, 0, advice, look.REMARK)
+    page.headings(TOP, 0, *((name, look.RIGHT) for name in (book.predicted, *book.design.columns)))
+    page.widths(
+        *(min(max(1.2 * len(n) + 2, 18), 50) for n in (book.predicted, *book.design.columns))
+    )
+    page.sheet.set_column(used, terms + count - 1, None, None, {"hidden": True})
+    page.sheet.freeze_panes(first, 1)
+    page.sheet.set_selection(first, 1, first, 1)
+    for place, entry in enumerate(entries):
+        ends = (first, 1 + place), (last, 1 + place)
+        page.sheet.data_validation(*ends[0], *ends[1], entry.validation)
+        value = cell(first, taken + place)
+        page.mark(*ends, f"ISERROR({value})", look.UNUSABLE)
+        if not entry.field.levels:
+            low, high = (entry.shown(end) for end in (entry.field.low, entry.field.high))
+            outside = f"AND(ISNUMBER({value}),OR({value}<{low!r},{value}>{high!r}))"
+            page.mark(*ends, outside, look.OUTSIDE)
+    styles = [entry.style | book.unit(entry) for entry in entries]
+    for row in range(first, last + 1):
+        progress((row - first) / (last - first + 1))
+        page.formula(row, used, f"COUNTA({cell(row, 1)}:{cell(row, width)})", 0, {})
+        cells = {entry.field.name: cell(row, taken + at) for at, entry in enumerate(entries)}
+        steps = [entry.taken(cell(row, 1 + at)) for at, entry in enumerate(entries)]
+        for column, step in enumerate(steps + book.formulas(cells), taken):
+            page.formula(row, column, f'IF({cell(row, used)},{step},"")', "", {})
+        x = f"{cell(row, terms)}:{cell(row, terms + count - 1)}"
+        fitted = f"{book.intercept}+SUMPRODUCT(MMULT({x},{book.coefficients}))"
+        answer = f'IF({cell(row, used)},IFERROR({book.own_units(fitted)},{NO_ANSWER}),"")'
+        page.formula(row, 0, answer, "", look.RESULT | look.ROW | book.rounded)
+        for column, style in enumerate(styles, 1):
+            page.put(row, column, "", style)

@@ -11,6 +11,7 @@ from explorer.model.descent import Outcome
 from explorer.model.settings import Settings
 from explorer.session import edits
 from explorer.session.checking import Checking
+from explorer.session.choosing import Choosing
 from explorer.session.document import Document
 from explorer.session.jobs import Jobs
 from explorer.session.phases import Playing
@@ -34,6 +35,7 @@ class OpenStudy:
         self.typos: dict[str, Message] = {}  # by setting, where the typed value was refused
         self.preparation = Preparation(jobs)
         self.checking = Checking(jobs)
+        self.choosing = Choosing(jobs)
         self.playback = Playback(self)
         self.moment: Moment | None = None  # of the run on show; it holds still within a tick
         self._gliding: Moment | None = None
@@ -170,6 +172,7 @@ class OpenStudy:
         self.playback.stop()
         self.preparation.close()
         self.checking.close()
+        self.choosing.close()
 
     def _travel(self, undo_list: UndoList) -> None:
         """A run that comes back, or changes, is put on show."""

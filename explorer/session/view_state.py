@@ -75,6 +75,7 @@ class ViewState:
     residuals: str = _saved("fitted")
     check: str | None = _saved(None)  # None shows the one that matters most
     check_view: str | None = _saved(None)
+    validates_any_size: bool = False
     against: str | None = _saved(None)  # the column that the target is plotted against
     typed_case: Mapping[str, str] = field(default_factory=dict)  # by feature
 

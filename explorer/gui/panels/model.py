@@ -7,16 +7,16 @@ from explorer.gui.controls.fitted import FittedLabel
 from explorer.gui.controls.grids import GridView, grid_html, muted
 from explorer.gui.controls.widgets import column, label, menu_button, row, tooltip
 from explorer.gui.driver import Driver
+from explorer.gui.panels.checks import OfferRow
 from explorer.gui.view import View
 from explorer.messages import _, say
 from explorer.session.commands import COPIES
+from explorer.session.validating import scores_on_show, validated_on_show, validation_offer
 from explorer.study.explain.coefficients import (
     TextTable,
     equation_at,
-    metrics_grid,
     theta_grid,
 )
-from explorer.study.explain.metrics import quick_metrics
 from explorer.study.explain.statistics import statistics
 
 _NOTHING = TextTable(("",), ())
@@ -57,19 +57,30 @@ class SummaryPanel(View):
             "R² is the share of the target's variance that the model explains. RMSE and "
             "MAE are typical errors, in the target's units."
         )
-        self.metrics.setToolTip(tooltip(tip))
+        validated = _(
+            "Validated errors are those of the exact answer: each fold of the training rows "
+            "(10, unless set under More) is predicted by a fit to the others."
+        )
+        self.metrics.setToolTip(tooltip(tip) + tooltip(validated))
+        self.offer = OfferRow()
+        self.offer.setContentsMargins(6, 0, 4, 2)
         layout = row(self.equation, copy, self.metrics)
         layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(column(layout, self.offer, gap=2))
 
     def inputs(self) -> tuple[object, ...]:
-        return (self.study.figures,)
+        offer = validation_offer(self.study)
+        return self.study.figures, validated_on_show(self.study), offer and offer.sentence
+
+    def release(self) -> None:
+        self.offer.show_offer(None)
 
     def refresh(self) -> None:
         self.metrics.clear()
+        self.offer.show_offer(validation_offer(self.study))
         if moment := self.study.drawn:
             dataset = moment.run.dataset
-            html = grid_html(metrics_grid(quick_metrics(moment), dataset.selection.target))
+            html = grid_html(scores_on_show(self.study, moment))
             if dataset.train.sampled:
                 rows = len(dataset.train.sample_y)
                 html += muted(say("MAE is estimated from {rows} rows; exports use all.", rows=rows))

@@ -1,0 +1,29 @@
+"""What workers find out about how models do on new rows. Nothing starts until a view asks."""
+
+from functools import partial
+
+from explorer.messages import say
+from explorer.session.derived import Derived
+from explorer.session.jobs import Jobs
+from explorer.study.choosing.scores import as_validated
+from explorer.study.explain.validated import CrossValidation, cross_validate
+from explorer.study.run import Run
+
+
+class Choosing:
+    def __init__(self, jobs: Jobs) -> None:
+        self.validation: Derived[CrossValidation] = Derived(jobs, say("Validating"))
+        self._parts = (self.validation,)
+
+    def validated(self, run: Run) -> CrossValidation | None:
+        model = run.dataset, as_validated(run.pinned)
+        return self.validation.want(model, partial(cross_validate, *model))
+
+    def resume(self) -> None:
+        for part in self._parts:
+            if part.cancelled:
+                part.forget()
+
+    def close(self) -> None:
+        for part in self._parts:
+            part.forget()

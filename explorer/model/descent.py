@@ -3,6 +3,7 @@
 import copy
 import math
 import time
+from functools import cached_property
 
 import numpy as np
 
@@ -29,14 +30,18 @@ class Descent:
         self.history = History(plan, holdout)
         self.share_of_epoch = 0.0
         self.outcome: Outcome | None = None
-        self.last_epoch = 0
         rule = plan.rule
         # A start near the optimum must not make ordinary noise look like a blow-up.
         self._usual_cost = max(plan.start.cost, float(plan.bowl.data.magnitude[-1]) ** 2)
         runaway = _RUNAWAY if rule.predictable else _NOISY_RUNAWAY
         self._ceiling = min(_OVERFLOW, self._usual_cost * runaway) if plan.past_limit else _OVERFLOW
-        self.extend(plan.epochs)
+        self._resume()
         self._ends_on_arrival = plan.settings.epochs == AUTO and not rule.predictable
+
+    @cached_property
+    def last_epoch(self) -> int:
+        """The plan's, until it is extended. Found late: a drag plans a run in every frame."""
+        return self.plan.epochs
 
     @staticmethod
     def restored(plan: Plan, holdout: Objective | None, record: Record) -> "Descent":
@@ -83,6 +88,7 @@ class Descent:
         remaining = min(until, self.last_epoch) - history.epoch
         if self.outcome is not None:
             return
+        history.reserve(self.last_epoch)
         with np.errstate(over="ignore", invalid="ignore"):
             while remaining > 0:
                 item = next(self._epochs)
@@ -127,7 +133,6 @@ class Descent:
         if outcome:
             self._end(outcome)
         else:
-            self.history.reserve(self.last_epoch)
             self._resume()
             self.outcome = None
 

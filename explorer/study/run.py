@@ -173,7 +173,9 @@ def prepared_run(table: Table, selection: Selection, settings: Settings, progres
 def planned_run(dataset: Dataset, settings: Settings, progress: Progress) -> Run:
     """`Run(dataset, settings)`, for a worker: it can be watched and cancelled."""
     plan = make_plan(dataset, settings, progress)
-    return Run(dataset, settings, made=Descent(plan, _holdout_cost(dataset, settings)))
+    descent = Descent(plan, _holdout_cost(dataset, settings))
+    descent.last_epoch = plan.epochs  # slow with many terms, so not left to the window
+    return Run(dataset, settings, made=descent)
 
 
 def _holdout_cost(dataset: Dataset, settings: Settings) -> Objective | None:

@@ -73,11 +73,11 @@ def test_a_drag_is_one_step_of_undo(at_area):
 
 def test_the_best_j_stands_against_the_lowest_and_descent_starts_from_the_hand(at_area):
     costs = []
-    for up in 0.9, 0.5, 0.0:
+    for up in 0.1, 0.7, 3.0:
         drag(at_area, spot(at_area, "line", 1), (0.85, up))
         intercept, slope = at_area.study.hand.coefficients
         costs.append(np.mean((PRICE - intercept - slope * AREA) ** 2) / 2)
-    assert at_area.study.best_by_hand == pytest.approx(min(costs))
+    assert at_area.study.best_by_hand == pytest.approx(min(costs)) != costs[-1]
     assert f"{min(costs):,.6g}" in at_area.verdict
     theta = at_area.study.hand.theta
     apply_fix(at_area.study)

@@ -91,6 +91,11 @@ class VerdictBanner(View):
         progress = run and (run.outcome or (study.figures, round(100 * run.descent.share_of_epoch)))
         return study.preparation.preview, study.obstacle, study.playback.playing, run, progress
 
+    def sync(self) -> None:
+        study = self.session.study
+        self.lags = bool(study and not study.hand)  # a hand's J follows at once; an outlook is slow
+        super().sync()
+
     def refresh(self) -> None:
         verdict, figures = headline(self.study), headline_figures(self.study)
         self.figures.setText("\n".join(figures))

@@ -38,8 +38,11 @@ class Card(View):
             others = self.window().findChildren(Card)
             next(card for card in others if card.key == key and card.isVisible()).heading.setFocus()
 
-        chooser = Choice(_("Third view"), _("Choose what this pane shows."), pick, titles).snug()
+        chooser = Choice(_("Third view"), _("Choose what this pane shows."), pick, titles)
         chooser.choose(self.key)
+        chooser.setFixedWidth(
+            round(1.15 * chooser.fontMetrics().horizontalAdvance(chooser.currentText())) + 30
+        )
         self.header.replaceWidget(self.heading, with_role(chooser, "title"))
         self.header.setContentsMargins(0, 1, 2, 0)
         self.heading.deleteLater()

@@ -38,7 +38,8 @@ class EquationLine(View):
         equation = equation_at(moment, room - (0 if trained else 16)) if moment else ""
         if moment and not trained:
             equation = str(say("Before training: {equation}", equation=equation))
-        self.text.show_html(f"<b>{escape(equation)}</b>" if trained else muted(equation), equation)
+        glued = equation.replace(" + ", " +\xa0").replace(" − ", " −\xa0")  # a sign ends no line
+        self.text.show_html(f"<b>{escape(glued)}</b>" if trained else muted(glued), equation)
 
 
 class SummaryPanel(View):

@@ -42,7 +42,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self._box.setMouseEnabled(False, False)
         self._box.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
         self.getPlotItem().hideButtons()
-        self.getPlotItem().layout.setContentsMargins(0, 8, 14, 0)
+        self.getPlotItem().layout.setContentsMargins(0, 8, 14, 5)
         for side in ("left", "bottom"):
             axis = self.getAxis(side)
             axis.enableAutoSIPrefix(False)
@@ -52,6 +52,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self._pools: dict[type, list[Any]] = {}
         self._drawn: dict[Any, tuple[object, Floats]] = {}
         self._axes: dict[str, tuple[str, list[tuple[float, str]]]] = {}
+        self._asked: dict[str, tuple[Axis, int, int]] = {}
         self._grid = self._added(pg.PlotCurveItem(pen=self._palette.colour(Ink.GRID)))
         self._probe = self._added(Points())
         self._probe.setZValue(1000)
@@ -122,7 +123,9 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         return item
 
     def _set_axis(self, side: str, axis: Axis, most: int, room: int) -> None:
-        metrics = self.fontMetrics()
+        if self._asked.get(side) == (axis, most, room):
+            return
+        self._asked[side], metrics = (axis, most, room), self.fontMetrics()
         if self.getAxis(side).isVisibleTo(self.getPlotItem()) == (axis.scale is Scale.BARE):
             self.getPlotItem().showAxis(side, axis.scale is not Scale.BARE)
         ticks = axis.ticks(most)

@@ -88,7 +88,7 @@ class Forecast:
             else:
                 # log1p keeps a pull of 1e-20, which 1 − pull would round away.
                 factor = np.where(pull < 0.5, np.exp(k * np.log1p(-pull)), (1 - pull) ** k)
-        factor = np.clip(np.nan_to_num(factor, nan=_CEILING), -_CEILING, _CEILING)
+        factor = np.maximum(np.fmin(factor, _CEILING), -_CEILING)  # NaN goes to the ceiling
         errors: Floats = factor * self._start_error
         return errors
 

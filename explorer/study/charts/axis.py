@@ -56,7 +56,7 @@ class Axis:
     def place(self, values: ArrayLike, far: float = FAR) -> Floats:
         with np.errstate(over="ignore"):
             places = (_forward(self.scale, values) - self.low) / (self.high - self.low)
-        return np.clip(places, -far, far)
+        return np.minimum(np.maximum(places, -far), far)  # several times quicker than `clip`
 
     def value_at(self, place: float) -> float:
         """On a linear axis."""

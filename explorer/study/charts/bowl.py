@@ -16,7 +16,7 @@ from explorer.messages import _, shortened
 from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.camera import Camera
 from explorer.study.charts.chart import Chart, Mark, Series, notice_chart
-from explorer.study.charts.contours import ring
+from explorer.study.charts.contours import rings_at
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.plane import Plane
 from explorer.study.charts.routes import Route, narrowness, other_routes, route
@@ -40,7 +40,9 @@ class _Space:
     def half(self) -> Floats:
         half: Floats = self.plane.box(np.sqrt(2 * self.rim))[-1] - self.plane.centre
         if half.all() and not self.plane.bowl.quadratic:  # the rim lies well within that ellipse
-            half = np.abs(ring(self.plane, self.rim, 2 * half) - self.plane.centre).max(axis=0)
+            half = np.abs(rings_at(self.plane, self.rim, 2 * half)[0] - self.plane.centre).max(
+                axis=0
+            )
         return half
 
     @cached_property
@@ -58,7 +60,7 @@ class _Space:
     def mesh(self) -> Floats:
         """Rings from the bottom to the rim, each closed."""
         shares = np.linspace(1e-3, 1, _RINGS + 1) ** 2
-        rings = np.array([ring(self.plane, self.rim * share, 2 * self.half) for share in shares])
+        rings = rings_at(self.plane, self.rim * np.asarray(shares), 2 * self.half)
         return self.lifted(np.delete(rings, rings.shape[1] // 2, axis=1))
 
 

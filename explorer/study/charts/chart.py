@@ -84,7 +84,9 @@ class Chart:
         places: Floats = np.array(
             [self.x.place(series.x, _FARTHEST), self.y.place(series.y, _FARTHEST)]
         )
-        if series.mark not in _LINES or not (np.abs(places) > FAR).any():
+        if np.abs(places).max(initial=0) <= FAR:
+            return places
+        if series.mark not in _LINES:
             return places.clip(-FAR, FAR)
         stride = 2 if series.mark is Mark.SEGMENTS else 1
         return _cut(places[:, :-1:stride], places[:, 1::stride], gaps=stride == 1)

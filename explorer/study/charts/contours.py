@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from explorer.arrays import Floats
 from explorer.messages import format_number
@@ -39,26 +40,27 @@ def round_levels(lowest: float, highest_gap: float, count: int) -> list[float]:
     return levels[:count]
 
 
-def ring(plane: Plane, gap: float, size: Floats) -> Floats:
-    """The points at which J − J* is `gap`, as far as a frame of this size could show them."""
+def rings_at(plane: Plane, gaps: ArrayLike, size: Floats) -> Floats:
+    """For each gap, the points at which J − J* is that, as far as such a frame could show them."""
     steep, ratio, across, along = plane.shape(size)
-    radius = math.sqrt(2 * gap) / steep
-    ahead = min(radius / ratio, 3.0) * _HALF_TURN
-    aside = np.sqrt(np.maximum(radius**2 - (ratio * ahead) ** 2, 0.0))
-    spokes = np.outer(np.append(ahead, ahead[::-1]), along)
-    spokes = (spokes + np.outer(np.append(aside, -aside[::-1]), across)) * size
-    points: Floats = plane.centre + spokes * _reach(plane, spokes, gap)[:, None]
+    levels = np.reshape(gaps, (-1, 1))
+    radii = np.sqrt(2 * levels) / steep
+    ahead = np.minimum(radii / ratio, 3.0) * _HALF_TURN
+    aside = np.sqrt(np.maximum(radii**2 - (ratio * ahead) ** 2, 0.0))
+    spokes = np.hstack([ahead, ahead[:, ::-1]])[..., None] * along
+    spokes = (spokes + np.hstack([aside, -aside[:, ::-1]])[..., None] * across) * size
+    points: Floats = plane.centre + spokes * _reach(plane, spokes, levels)[..., None]
     return points
 
 
-def _reach(plane: Plane, spokes: Floats, gap: float) -> Floats:
-    """The share of each spoke of an ellipse that lies below `gap`. Lasso draws its rings in."""
+def _reach(plane: Plane, spokes: Floats, levels: Floats) -> Floats:
+    """The share of each ellipse's spokes that lies below its level. Lasso draws its rings in."""
     if plane.bowl.quadratic:
-        return np.ones(len(spokes))
-    share = np.full(len(spokes), 0.5)
+        return np.ones(spokes.shape[:2])
+    share = np.full(spokes.shape[:2], 0.5)
     for halving in range(2, 18):
-        below = plane.gaps(plane.centre + spokes * share[:, None]) < gap
-        share += np.where(below, 1, -1) * 0.5**halving
+        gaps = plane.gaps((plane.centre + spokes * share[..., None]).reshape(-1, 2))
+        share += np.where(gaps.reshape(share.shape) < levels, 1, -1) * 0.5**halving
     return share
 
 
@@ -70,12 +72,10 @@ def level_sets(plane: Plane, x: Axis, y: Axis, aspect: float) -> tuple[Series, .
     levels = round_levels(plane.bowl.lowest_cost, float(plane.gaps(corners).max()), _LEVELS)
     if not levels or not plane.shape(size)[0]:
         return ()
-    rings = [ring(plane, gap, size) for gap in levels]
-    edges = np.vstack([np.repeat(each, 2, axis=0)[1:-1] for each in rings])
+    rings = rings_at(plane, levels, size)
+    edges = np.repeat(rings, 2, axis=1)[:, 1:-1].reshape(-1, 2)
     texts = [level_text(plane.bowl.lowest_cost, gap) for gap in levels]
-    spots = _label_spots(
-        [(each - low) / size for each in rings], (plane.centre - low) / size, aspect
-    )
+    spots = _label_spots((rings - low) / size, (plane.centre - low) / size, aspect)
     named = [index for index in spots if len(texts[index]) <= _LONGEST_LABEL]
     at = np.reshape([spots[index] for index in named], (-1, 2)) * size + low
     return (
@@ -91,15 +91,14 @@ def level_text(lowest: float, gap: float) -> str:
     return format_number(lowest + gap, min(15, max(5, digits)), grouped_from=1e4)
 
 
-def _label_spots(rings: list[Floats], centre: Floats, aspect: float) -> dict[int, Floats]:
+def _label_spots(rings: Floats, centre: Floats, aspect: float) -> dict[int, Floats]:
     """By ring, for those with room: clear of each other and the optimum, and towards a corner."""
     room = _LABEL_ROOM / [aspect, 1.0]
     taken, spots = [centre], {}
-    for index, places in reversed([*enumerate(rings)]):
-        places = np.vstack([places, (places[1:] + places[:-1]) / 2])
-        free = (np.abs(places - 0.5) < 0.5 - room / 2).all(axis=1)
-        for other in taken:
-            free &= (np.abs(places - other) > room).any(axis=1)
+    stops = np.hstack([rings, (rings[:, 1:] + rings[:, :-1]) / 2])
+    inside = (np.abs(stops - 0.5) < 0.5 - room / 2).all(axis=2)
+    for index, places in reversed([*enumerate(stops)]):
+        free = inside[index] & (np.abs(places - np.array(taken)[:, None]) > room).any(2).all(0)
         if free.any():
             ways = places[free] - centre
             best = (ways @ [1.0, 0.6] / np.hypot(*ways.T)).argmax()

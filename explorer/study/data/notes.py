@@ -90,6 +90,8 @@ def too_few_rows(count: int, gaps: Mapping[str, int]) -> Message:
             count,
             columns=counted(gaps),
         )
+    if not count:
+        return say("A fit needs at least 2 rows, and this table has none.")
     return say("A fit needs at least 2 rows, and this table has only one.")
 
 

@@ -32,7 +32,7 @@ _BINS = 16
 def span(column: Column) -> str:
     if column.kind is Kind.TEXT:
         return str(say_count("{count} category", "{count} categories", len(column.levels)))
-    if column.kind is Kind.EMPTY:
+    if column.kind is Kind.EMPTY or np.isnan(column.low):
         return str(KINDS[Kind.EMPTY])
     low, high = (
         format_day(value) if column.kind is Kind.DATE else format_number(value, 4)

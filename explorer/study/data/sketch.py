@@ -45,7 +45,7 @@ class Sketch:
         part = self._with_the_row(self._part)
         changes: dict[str, Any] = {"values": self._values, "y": self._y, "rows_key": ("", -1, 0)}
         if self._part is dataset.train:
-            changes |= {"train": part, "exact": solve(part.compressed, part.rows)}
+            changes |= {"train": part, "exact": solve(part.compressed)}
         else:
             changes |= {"holdout": part}
         self.cells = cells

@@ -4,6 +4,7 @@ python3 run.py test runs its tests, and python3 run.py bundle builds it for peop
 The first call makes a virtual environment in .venv.
 """
 
+import compileall
 import hashlib
 import os
 import platform
@@ -62,6 +63,8 @@ def install(extras: str) -> None:
         venv.create(ENVIRONMENT, with_pip=True, symlinks=not WINDOWS)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     subprocess.check_call([*pip, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr)
+    # pip compiles all but an editable package, and a launch that must compile is twice as long.
+    compileall.compile_dir(ROOT / "explorer", quiet=2)
     stamp.touch()
 
 

@@ -1,5 +1,7 @@
 """Starts the command line for a command or an option, and otherwise the window."""
 
+import gc
+import os
 import sys
 from pathlib import Path
 
@@ -22,6 +24,9 @@ def main() -> int:
     if sys.platform == "linux" and (obstacle := _obstacle_to_a_window()):
         print(obstacle, file=sys.stderr)
         return 2
+    # BLAS threads spin after each small product, which costs the window a third of its frames.
+    os.environ.update(child.ONE_BLAS_THREAD)
+    gc.disable()  # imports leave no garbage to search for, and the window collects its own
     from explorer.gui.app import launch
 
     return launch(Path(arguments[0]) if arguments else None)

@@ -15,11 +15,9 @@ from queue import Empty, Queue
 from typing import IO, Any, Self
 
 FLAG = "--serve-parent"
-_ONE_THREAD = (
-    "OPENBLAS_NUM_THREADS",
-    "OMP_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
+# Each BLAS reads its variable when it loads, and numpy and SciPy bring one each.
+ONE_BLAS_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 _HEADER_BYTES = 8
 _BACKLOG = 64  # messages; a child that is this far ahead of its parent waits
@@ -97,7 +95,7 @@ class Child(Link):
                 [sys.executable, *app, FLAG, module],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env=os.environ | dict.fromkeys(_ONE_THREAD, "1") | paths,
+                env=os.environ | ONE_BLAS_THREAD | paths,
                 creationflags=windows_flags,
                 start_new_session=True,  # so that Ctrl+C cannot reach it while it starts
             )

@@ -1,15 +1,14 @@
 """Starts and ends the application."""
 
 import gc
+import operator
 import os
 import signal
 import sys
 from pathlib import Path
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
-from threadpoolctl import threadpool_limits
 
 from explorer.gui import theme
 from explorer.gui.driver import Driver
@@ -18,7 +17,7 @@ from explorer.messages import _
 from explorer.session.opening import open_file
 
 _SWITCH_SECONDS = 0.001  # how long a busy worker may keep the window waiting, each time
-_AFTER_LAUNCH_MS = 500
+_COLLECT_MS = 1000
 _DISPLAYS = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
 
 
@@ -45,12 +44,21 @@ def create_application() -> QApplication:
     app.setApplicationName(TITLE)
     app.setWindowIcon(theme.app_icon())
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # BLAS threads spin after each small product, which costs the window a third of its frames.
-    QTimer.singleShot(_AFTER_LAUNCH_MS, app, lambda: threadpool_limits(1, "blas"))
     gc.freeze()  # the modules loaded so far need never be searched for garbage
     # A widget that is collected on a worker's thread crashes Qt, so only this thread collects.
-    app.setProperty("collector", GarbageCollector(interval=1.0))
+    gc.disable()
+    collector = QTimer(app, interval=_COLLECT_MS)
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
     return app
+
+
+def _collect_garbage() -> None:
+    """As Python would: each generation that is due, from the youngest on."""
+    for generation, due in enumerate(map(operator.gt, gc.get_count(), gc.get_threshold())):
+        if not due:
+            break
+        gc.collect(generation)
 
 
 def open_window() -> MainWindow:

@@ -8,11 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.gui import theme
 from explorer.gui.dialogs import modal
-from explorer.gui.dialogs.reading import ReadingDialog
-from explorer.gui.dialogs.saved_model import SavedModelDialog
 from explorer.gui.preferences import Preferences
 from explorer.messages import Message
-from explorer.session.reading import TrialReading
 from explorer.session.session import Session
 from explorer.study.charts.palette import Palette
 from explorer.study.predict.trained import TrainedModel
@@ -63,9 +60,14 @@ class Driver(QObject):
         warning: Message | None,
         apply: Callable[[ReadOptions], None],
     ) -> None:
+        from explorer.gui.dialogs.reading import ReadingDialog  # the launch need not wait for it
+        from explorer.session.reading import TrialReading
+
         ReadingDialog(TrialReading(self.session, source, options), self.changed, apply).show()
 
     def show_model(self, name: str, model: TrainedModel) -> None:
+        from explorer.gui.dialogs.saved_model import SavedModelDialog
+
         SavedModelDialog(self.session, name, model).show()
 
     def palette(self) -> Palette:

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.actions import Actions
 from explorer.gui.controls.containers import ACROSS, LazyStack, Splitter
 from explorer.gui.controls.widgets import column, holding, row, scrolling
-from explorer.gui.driver import Driver
 from explorer.gui.panels.banners import VerdictBanner
 from explorer.gui.panels.handout import HandoutCard
 from explorer.gui.panels.lesson import LessonCard
@@ -27,21 +25,9 @@ from explorer.session.view_state import DATA, DESCENT, MODEL
 
 _WORKSPACES = {DESCENT: DescentWorkspace, DATA: DataWorkspace, MODEL: ModelWorkspace}
 _WIDEST_SIDE = 310
-_FIRST_PART_MS, _NEXT_PART_MS = 150, 5
 
 
 class StudyPage(View):
-    """Built a part at a time behind the welcome page: all at once would freeze the window."""
-
-    def __init__(self, driver: Driver, actions: Actions) -> None:
-        super().__init__(driver)
-        self._parts = self._build(driver, actions)
-        QTimer.singleShot(_FIRST_PART_MS, self, self._build_a_part)
-
-    def finish_building(self) -> None:
-        for _part in self._parts:
-            pass
-
     def inputs(self) -> tuple[object, ...]:
         return self.study.view.workspace, self.study.view.presenting
 
@@ -54,12 +40,9 @@ class StudyPage(View):
     def picture(self) -> bytes:
         return picture_of(self._workspaces)
 
-    def _build_a_part(self) -> None:
-        if next(self._parts, None):
-            QTimer.singleShot(_NEXT_PART_MS, self, self._build_a_part)
-
-    def _build(self, driver: Driver, actions: Actions) -> Iterator[QWidget]:
+    def build(self, actions: Actions) -> Iterator[QWidget]:
         """From the outside in, as Qt restyles all that it re-parents; and in the order of Tab."""
+        driver = self.driver
         side, results = column(gap=6), column(gap=6)
         side.setContentsMargins(2, 0, 2, 0)
         sidebar = scrolling(side)

@@ -1,6 +1,7 @@
 """Light and dark looks, and the size of text."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib import resources
 from pathlib import Path
 from string import Template
@@ -84,10 +85,18 @@ def current() -> Theme:
 
 
 def icon(name: str, colour: str = "text") -> QIcon:
-    made: QIcon = qtawesome.icon(
+    made: QIcon = _icon_font().icon(
         f"mdi6.{name}", color=_current[colour], color_disabled=_current["disabled"]
     )
     return made
+
+
+@cache
+def _icon_font() -> qtawesome.IconicFont:
+    """`qtawesome.icon` would load all twelve of its fonts."""
+    fonts = Path(qtawesome.__file__).with_name("fonts")
+    files = (next(fonts.glob(f"materialdesignicons6*.{kind}")).name for kind in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", *files))
 
 
 def app_icon() -> QIcon:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShortcut
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from explorer.gui.actions import Actions
 from explorer.gui.appearance import apply_preferences
@@ -13,12 +13,11 @@ from explorer.gui.dialogs import modal
 from explorer.gui.driver import Driver
 from explorer.gui.keys import KeyGuard
 from explorer.gui.menus import menu_bar
+from explorer.gui.pages import Pages
 from explorer.gui.panels.banners import NoticeBanner
 from explorer.gui.panels.chosen_rows import ChosenRowsBar
 from explorer.gui.panels.progress import JobProgress
-from explorer.gui.panels.welcome import Welcome
 from explorer.gui.preferences import Preferences
-from explorer.gui.study_page import StudyPage
 from explorer.gui.toolbar import Toolbar
 from explorer.session.commands import COMMANDS, back_out
 from explorer.session.opening import open_file
@@ -71,25 +70,19 @@ class MainWindow(QMainWindow):
         if presenting:
             bar.hide()
             self._toolbar.hide()
-        self._study_page, welcome = StudyPage(self.driver, self.commands), Welcome(self.session)
-        self.driver.picture = self._study_page.picture
-        self._pages = QStackedWidget()
+        self._pages = Pages(self.driver, self.commands)
         self.setCentralWidget(page := holding(column(self._pages, margin=GAP)))
-        self._pages.addWidget(welcome)
-        self._pages.addWidget(self._study_page)
         ChosenRowsBar(self.driver, page)
         NoticeBanner(self.driver, page)
         page.show()  # Qt would leave the window blank for a frame
-        welcome.setFocus()
+        self._pages.welcome.setFocus()
         self._sync()
 
     def _sync(self) -> None:
         study = self.session.study
         self.setWindowTitle(f"{study.document.table.source.name} – {TITLE}" if study else TITLE)
-        if study and self._pages.currentWidget() is not self._study_page:
-            self._study_page.finish_building()
-            self._pages.setCurrentWidget(self._study_page)
-            self._study_page.setFocus()
+        if study:
+            self._pages.show_study()
         if bool(study and study.view.presenting) != (self._windowed is not None):
             self._toggle_full_screen()
         if self._closing_when_written and not self.session.jobs.writing:

@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [model] [files] [window] [seeing] [animation] [--rows N]
+"""python -m tests.benchmarks [GROUP …] [--rows N]
 
 Prints each figure beside its target. Both sides of every ratio are measured in this one run.
 """
@@ -7,11 +7,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import animation, checks, files, model, predicting, seeing, window
+from tests.benchmarks import animation, checks, files, launch, model, predicting, seeing, window
 
 GROUPS = {
     "model": model.figures,
     "files": files.figures,
+    "launch": launch.figures,
     "window": window.figures,
     "checks": checks.figures,
     "predicting": predicting.figures,

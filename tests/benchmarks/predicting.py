@@ -11,7 +11,7 @@ from explorer.gui.panels.predict import PredictPanel
 from explorer.gui.panels.profiles import ProfilesCard
 from explorer.session.opening import open_file
 from tests.benchmarks.measure import Figure, linear_data
-from tests.benchmarks.window import after, watch
+from tests.benchmarks.window import after, limit_blas, watch
 
 FEATURES = 2_000
 
@@ -23,6 +23,7 @@ def figures(rows, folder):
     table = np.column_stack(linear_data(300, FEATURES))
     np.savetxt(path, table, "%.3f", ",", header=",".join(names), comments="")
     if not QApplication.instance():
+        limit_blas()
         create_application()
     window = open_window()
     window.showNormal()

@@ -10,12 +10,13 @@ from explorer.gui.plots.plot_card import PlotCard
 from explorer.session.opening import open_file, open_sample
 from explorer.study.data.samples import SAMPLES
 from tests.benchmarks.measure import Figure, linear_data
-from tests.benchmarks.window import after, watch
+from tests.benchmarks.window import after, limit_blas, watch
 
 
 def figures(rows, folder):
     for name in ("CONFIG", "DATA", "STATE"):
         os.environ[f"XDG_{name}_HOME"] = str(folder / "home")
+    limit_blas()
     app, window = create_application(), open_window()
     window.showNormal()
     window.resize(1280, 720)

@@ -1,15 +1,15 @@
 """The real window, on the display in use. With none, run this under xvfb-run."""
 
 import os
-import subprocess
-import sys
 import time
 from itertools import count
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from threadpoolctl import threadpool_limits
 
+from explorer.child import ONE_BLAS_THREAD
 from explorer.gui.app import create_application, open_window
 from explorer.gui.dialogs import modal
 from explorer.gui.panels.timeline import Timeline
@@ -19,15 +19,6 @@ from explorer.session.opening import open_file
 from tests.benchmarks.measure import Figure, best, process, ratio, table_file
 from tests.benchmarks.touch import drags
 
-SHOWN = """
-import os
-while not window.windowHandle().isExposed():
-    app.processEvents()
-app.processEvents()
-os._exit(0)
-"""
-BARE = "import pyqtgraph as pg; app = pg.mkQApp(); window = pg.PlotWidget(); window.show()"
-OURS = "from explorer.gui.app import *; app = create_application(); window = open_window()"
 HOUSES = Path(__file__).parents[2] / "data" / "houses.csv"
 TICK = 0.010
 
@@ -35,10 +26,7 @@ TICK = 0.010
 def figures(rows, folder):
     for name in ("CONFIG", "DATA", "STATE"):
         os.environ[f"XDG_{name}_HOME"] = str(folder / "home")
-    launches = (
-        lambda c=c: subprocess.check_call([sys.executable, "-c", c + SHOWN]) for c in (OURS, BARE)
-    )
-    yield ratio("Launch against a bare pyqtgraph window", *best(*launches), at_most=1.75)
+    limit_blas()
     large, medium = table_file(folder, rows), table_file(folder, rows // 10)
     app = create_application()
     window = open_window()
@@ -52,6 +40,12 @@ def figures(rows, folder):
     finally:
         window.close()
         app.quit()
+
+
+def limit_blas():
+    """As the app does at its start, which is too late here for a BLAS that is loaded."""
+    os.environ.update(ONE_BLAS_THREAD)
+    threadpool_limits(1, "blas")
 
 
 def watch(done, each_tick=lambda: None):

@@ -6,10 +6,10 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from explorer.gui.card import Card
 from explorer.gui.dialogs import modal
 from explorer.gui.driver import Driver
 from explorer.gui.panels.banners import VerdictBanner
-from explorer.gui.panels.card import Card
 from explorer.gui.window import MainWindow
 
 

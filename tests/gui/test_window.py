@@ -9,10 +9,10 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QSplitter, QWidget
 
 from explorer.gui import theme
+from explorer.gui.card import Card
 from explorer.gui.dialogs.modal import Answer
 from explorer.gui.dialogs.saved_model import SavedModelDialog
 from explorer.gui.panels.banners import NoticeBanner, VerdictBanner
-from explorer.gui.panels.card import Card
 from explorer.gui.panels.column_cards import ColumnCards
 from explorer.gui.panels.model import CoefficientsPanel, EquationLine
 from explorer.gui.panels.predict import PredictPanel

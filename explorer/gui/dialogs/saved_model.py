@@ -1,8 +1,8 @@
 """A model file, opened and used without its training data."""
 
+from explorer.gui.controls.case_form import CaseForm
 from explorer.gui.controls.widgets import column, label
 from explorer.gui.dialogs.side_dialog import SideDialog
-from explorer.gui.panels.case_form import CaseForm
 from explorer.messages import say
 from explorer.session.predicting import answer
 from explorer.session.session import Session

@@ -1,8 +1,8 @@
 """Predictions from the epoch on show."""
 
+from explorer.gui.controls.case_form import CaseForm
 from explorer.gui.controls.widgets import row
 from explorer.gui.driver import Driver
-from explorer.gui.panels.case_form import CaseForm
 from explorer.gui.view import View
 from explorer.session.predicting import answer_on_show, type_value
 

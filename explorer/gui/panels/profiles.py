@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from explorer.gui.card import Card
 from explorer.gui.controls.containers import order_tabs
 from explorer.gui.controls.pager import Pager
 from explorer.gui.controls.widgets import column, fitting, holding, label, tooltip
 from explorer.gui.driver import Driver
-from explorer.gui.panels.card import Card
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
 from explorer.messages import _, format_number, say, shortened

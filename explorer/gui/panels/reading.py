@@ -1,8 +1,8 @@
 """The Data workspace's views of how the open table was read."""
 
+from explorer.gui.card import PanelCard
 from explorer.gui.controls.widgets import column
 from explorer.gui.driver import Driver
-from explorer.gui.panels.card import PanelCard
 from explorer.gui.reading.note_list import NoteList
 from explorer.gui.reading.page import ReadingPage
 from explorer.gui.view import View

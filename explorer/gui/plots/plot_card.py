@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from explorer.gui import theme
+from explorer.gui.card import Card
 from explorer.gui.controls.choices import Choice
 from explorer.gui.controls.containers import order_tabs
 from explorer.gui.controls.widgets import (
@@ -20,7 +21,6 @@ from explorer.gui.controls.widgets import (
     tooltip,
 )
 from explorer.gui.driver import Driver
-from explorer.gui.panels.card import Card
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
 from explorer.messages import _, at_most, distinct_names

@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.actions import Actions
+from explorer.gui.card import PanelCard
 from explorer.gui.controls.containers import ACROSS, DOWN, Splitter
 from explorer.gui.controls.widgets import STRETCH, column, row
 from explorer.gui.driver import Driver
-from explorer.gui.panels.card import PanelCard
 from explorer.gui.panels.column_cards import ColumnCards
 from explorer.gui.panels.reading import FilePanel, NotesPanel
 from explorer.gui.panels.rows import RowsPanel

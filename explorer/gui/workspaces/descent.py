@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.actions import Actions
+from explorer.gui.card import Card, PanelCard
 from explorer.gui.controls.containers import ACROSS, DOWN, LazyStack, Splitter
 from explorer.gui.controls.widgets import column, holding, label, row
 from explorer.gui.driver import Driver
-from explorer.gui.panels.card import Card, PanelCard
 from explorer.gui.panels.model import EquationLine
 from explorer.gui.panels.run_list import RunsPanel
 from explorer.gui.panels.steps import StepsPanel

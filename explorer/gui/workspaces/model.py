@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.actions import Actions
+from explorer.gui.card import PanelCard
 from explorer.gui.controls.containers import ACROSS, DOWN, Splitter
 from explorer.gui.controls.widgets import STRETCH, card, column, row
 from explorer.gui.driver import Driver
-from explorer.gui.panels.card import PanelCard
 from explorer.gui.panels.checks import CheckCard, CheckList
 from explorer.gui.panels.earlier import EarlierPanel
 from explorer.gui.panels.model import CoefficientsPanel, StatisticsPanel, SummaryPanel

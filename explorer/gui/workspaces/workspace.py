@@ -7,9 +7,9 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
 
 from explorer.gui.actions import Actions
+from explorer.gui.card import Card
 from explorer.gui.controls.containers import LazyStack
 from explorer.gui.driver import Driver
-from explorer.gui.panels.card import Card
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.gui.view import View
 from explorer.messages import Message

@@ -40,9 +40,8 @@ class _Space:
     def half(self) -> Floats:
         half: Floats = self.plane.box(np.sqrt(2 * self.rim))[-1] - self.plane.centre
         if half.all() and not self.plane.bowl.quadratic:  # the rim lies well within that ellipse
-            half = np.abs(rings_at(self.plane, self.rim, 2 * half)[0] - self.plane.centre).max(
-                axis=0
-            )
+            (rim,) = rings_at(self.plane, self.rim, 2 * half)
+            half = np.abs(rim - self.plane.centre).max(axis=0)
         return half
 
     @cached_property

@@ -12,6 +12,7 @@ from explorer.gui.view import View
 from explorer.messages import Message, _
 
 _NARROWEST = 200
+_BOLD = 1.2  # the most that bold type is wider
 
 
 class Card(View):
@@ -40,9 +41,8 @@ class Card(View):
 
         chooser = Choice(_("Third view"), _("Choose what this pane shows."), pick, titles)
         chooser.choose(self.key)
-        chooser.setFixedWidth(
-            round(1.15 * chooser.fontMetrics().horizontalAdvance(chooser.currentText())) + 30
-        )
+        plain = chooser.fontMetrics().horizontalAdvance(chooser.currentText())
+        chooser.setFixedWidth(round(_BOLD * plain) + 30)
         self.header.replaceWidget(self.heading, with_role(chooser, "title"))
         self.header.setContentsMargins(0, 1, 2, 0)
         self.heading.deleteLater()

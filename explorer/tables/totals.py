@@ -33,7 +33,7 @@ def summing_line(scan: Scan, positions: Sequence[int]) -> int | None:
         kind, values = scan.specs[at].kind, scan.gatherers[at].gathered.values
         above, last = values[:-1], values[-1]
         if np.isnan(last) or (
-            kind is Kind.TEXT and scan.gatherers[at].levels.spellings[int(last)] == NA
+            kind is Kind.TEXT and scan.gatherers[at].levels.spellings[int(last)].upper() == NA
         ):
             unlabelled |= at == positions[0] or kind is not Kind.NUMBER
         elif kind is Kind.NUMBER:

@@ -22,6 +22,11 @@ YEARS = "site,GDP 2019,GDP 2020,Pop 2019,Pop 2020"
         (",Men,,Women,\nsite,a,b,c,d", "site,a,b,c,d"),
         ("site,2019,2020,2021,2022*", "site,2019,2020,2021,2022*"),
         ("# made by hand\n# site,a,b,c,d\n# -,m,m,kg,kg\n#", "site,a,b,c,d"),
+        ("site,a,b,c,d\n,2020,,,", "site,a 2020,b,c,d"),
+        ("site,a,b,c,d\n,2020,kg,m,s", "site,a 2020,b kg,c m,d s"),
+        ("site,a,b,c,d\n,10^3 t,$/t,1000,kg", "site,a,b,c,d"),
+        ("# site, a, b, c, d\n# units: -, C, C, mm, mm", "site,a,b,c,d"),
+        ("; a log\n; site,a,b,c,d", "site,a,b,c,d"),
         ("# Columns: site, a, b, c, d\n# ------\n# seen at noon", "site,a,b,c,d"),
     ],
 )
@@ -33,7 +38,29 @@ def test_rows_of_a_header_become_names_and_never_data(header, names):
 
 
 @pytest.mark.parametrize(
-    "text", ["area,price\n2000,2000\n500,600\n800,700\n", "n,a,b\nx,2001,2002\ny,50,60\nz,80,700\n"]
+    ("text", "names"),
+    [
+        ("Cód.;Town;Ano\nCód.;Town;2021\n11;a;1999\n12;b;2010\n13;c;900\n", "Cód.,Town,Ano 2021"),
+        ("town,n,n\n,2019,2020\na,1950,2010\nb,2100,2050\nc,1999,900\n", "town,n 2019,n 2020"),
+        ("a,b,c\n2020,2020,2021\n5,1200,7\n6,800,8\n7,900,9\n", "a 2020,b 2020,c 2021"),
+        (
+            "Title,Rate\nIssued,01-Mar-2021\nday,R1\n2020-01-01,1\n2020-01-02,2\n2020-01-03,3\n",
+            "day,R1",
+        ),
+    ],
+)
+def test_a_heading_is_told_from_values_that_resemble_it(text, names):
+    table = read(text)
+    assert (",".join(table.names), table.row_count) == (names, 3)
+
+
+def test_a_chosen_header_takes_no_groups_from_above():
+    table = read(f",2019,,2020,\nsite,a,b,a,b\n{ROWS}")
+    assert taking(table, table.notes[0]).names == ("site", "a", "b", "a (2)", "b (2)")
+
+
+@pytest.mark.parametrize(
+    "text", ["area,price\n2000,NA\n500,600\n800,700\n", "area,price\n2000,2000\n500,600\n800,700\n", "n,a,b\nx,2001,2002\ny,50,60\nz,80,700\n"]
 )
 def test_a_first_row_of_numbers_like_years_is_data(text):
     assert (read(text).row_count, notes(read(text))) == (3, "")

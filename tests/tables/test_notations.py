@@ -12,6 +12,12 @@ from tests.tables.reading import cells, contents, notes, read, read_column, taki
         (["1,2*", "3,4[1]", "5,6†"], [1.2, 3.4, 5.6], "3 numbers with a footnote"),
         (["12.3 p", "4.5", "6 (est.)", "7"], [12.3, 4.5, 6, 7], "“12.3 p”, “6 (est.)”"),
         (["1.2K", "1.1M", "950", "(2.5K)"], [1200, 1_100_000, 950, -2500], "× 1,000 as in 1.2K"),
+        (["1.5a", "2.5 bc", "3", "4"], [1.5, 2.5, 3, 4], "2 numbers with a footnote"),
+        (["1.5 ± 0.2", "2 (0.3)", "3[1][2]"], [1.5, 2, 3], "3 numbers with a footnote"),
+        (["57.05N", "5.63S"], [57.05, -5.63], "hemispheres"),
+        (["23.5S", "5.6S"], [-23.5, -5.6], "hemispheres"),
+        (["23.5 South", "1 North"], [-23.5, 1], "hemispheres"),
+        (["1 hour 30 minutes", "1h 5m", "45m"], [5400, 3900, 2700], "read as seconds"),
         (["1.2 K", "3 M"], [1200, 3e6], "magnitudes"),
         (["$1.2m", "$300k", "$2bn"], [1.2e6, 3e5, 2e9], "magnitudes"),
         (["R$ 1,2 milhão", "R$ 3 milhões", "R$ 500 mil"], [1.2e6, 3e6, 5e5], "magnitudes"),
@@ -44,6 +50,7 @@ def test_each_is_read_with_a_note(texts, numbers, said):
 
 def test_a_name_makes_one_letter_a_hemisphere():
     assert cells(read_column(["23.5 S", "1 S"], "latitude").column("latitude")) == [-23.5, -1]
+    assert cells(read_column(["60 W", "40 W"], "latent heat").column("latent heat")) == [60, 40]
 
 
 @pytest.mark.parametrize(
@@ -68,7 +75,9 @@ def test_labels_stay_text(texts):
         (["4:35", "5:10"], [275, 310]),
         (["<0.5", "1", "2"], [0.5, 1, 2]),
         (["<0.5", "<0.5", "<1", "2"], [0.5, 0.5, 1, 2]),
-        (["1", "2", "3", "4", "5+", "5+", "5+"], [1, 2, 3, 4, None, None, None]),
+        (["1", "2", "3", "4", "5+", "5+", "5+"], [1, 2, 3, 4, 5, 5, 5]),
+        (["1", "2", "3", "4", "many", "many", "many"], [1, 2, 3, 4, None, None, None]),
+        (["br", "na", "pt", "za"], ["br", None, "pt", "za"]),
         (["5", "-999", "7"], [5, None, 7]),
         (["EU", "NA"], ["EU", None]),
         (["YES", "NO", "NA"], ["YES", "NO", "NA"]),

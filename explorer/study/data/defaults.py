@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -14,14 +15,21 @@ SAMPLE_ROWS = 500
 FEWEST_ROWS = 4  # in fewer, a sum may be chance
 MOST_PARTS = 60  # the columns before a sum among which its parts are looked for
 MOST_CODES = 12
+MOST_NAMED_CODES = 30  # under a name such as region
+ROUNDING = 0.03  # of the smallest part, by which a sum may be off
 
 # Whoever calls a column y means to predict it, however it was made.
 _TARGET_NAME = re.compile(r"y\d?|z|target|alvo|output|label|response|column \d+", re.IGNORECASE)
 _QUANTITY_NAME = re.compile(
-    r"(?i)rooms?|bath|beds?|child|kids?|count|number|\bnum|\bn[ºo]?\b|q(?:ty|td|uant)|age|years?"
-    r"|days?|hours?|size|floors?|stor[ie]|cars?\b|doors?|dose|quartos?|banheiros?|vagas?|filhos?"
-    r"|su[ií]tes?|idade|anos?|dias?|horas?|score|nota|^[xyzt]\d*$"
+    r"(?i)room|bath|child|number|quant|\b(?:bed|kid|count|num\w*|n[ºo]?|qty|qtde?|age|year|day|hour"
+    r"|size|floor|stor(?:ie|ey)|car|door|dose|quarto|banheiro|vaga|filho|su[ií]te|idade|ano|dia"
+    r"|hora|score|nota)s?\b|^[xyzt]\d*$"
 )
+_CATEGORY_NAME = re.compile(
+    r"(?i)\b(?:(?:sub)?class|type|group|category|region|origin|zone|status|treatment|block|code"
+    r"|classe|tipo|grupo|categoria|regi[aã]o|origem|zona|uf|tratamento|bloco)$"
+)
+_WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 
 
 def default_target(table: Table) -> Column:
@@ -42,8 +50,7 @@ def default_target(table: Table) -> Column:
 def default_features(table: Table, target: Column) -> tuple[str, ...]:
     """A sum that holds the target would give it away."""
     others = [column for column in table.columns if column is not target and not column.is_id]
-    later = [c for c in others if c.position > target.position][-MOST_PARTS:]
-    telling = [column for column in later if target in _adds_up(table, column)]
+    telling = _sums_with(table, target)
     numbers = [c.name for c in others if c.kind is Kind.NUMBER and c not in telling]
     return tuple(numbers or [column.name for column in others if column.kind is Kind.DATE])
 
@@ -67,27 +74,28 @@ def about_sums(table: Table, target: str, features: Sequence[str]) -> list[Messa
                 parts=quoted(part.name for part in parts),
             )
         ]
-    sums = (c for c in table.columns[-MOST_PARTS:] if c.position > chosen.position)
     return [
         say(
             "“{name}” is the sum of {parts}, so it is neither the target nor a feature by default.",
             name=column.name,
             parts=quoted(part.name for part in parts),
         )
-        for column in sums
-        if column.name not in features and chosen in (parts := _adds_up(table, column))
+        for column, parts in _sums_with(table, chosen).items()
+        if column.name not in features
     ]
 
 
 def about_codes(column: Column) -> list[Message]:
     """1, 2 and 3 for three regions would be fitted as if the third were thrice the first."""
-    small = column.kind is Kind.NUMBER and column.low in (0, 1) and 2 <= column.high <= MOST_CODES
-    if not small or _QUANTITY_NAME.search(column.name.replace("_", " ")):
+    name = _WORD_BREAK.sub(" ", column.name)
+    named = _CATEGORY_NAME.search(name)
+    small = column.low in (0, 1) and column.high <= MOST_CODES and not _QUANTITY_NAME.search(name)
+    if column.kind is not Kind.NUMBER or not (named or small):
         return []
     values = column.values[:: len(column.values) // (20 * SAMPLE_ROWS) + 1]
     values = values[~np.isnan(values)]
     codes = np.unique(values)
-    if (codes % 1).any() or not 3 <= len(codes) <= len(values) / 2:
+    if (codes % 1).any() or not 3 <= len(codes) <= min(len(values) / 2, MOST_NAMED_CODES):
         return []
     message = say(
         "“{name}” holds only the whole numbers from {low} to {high}. If they are codes and not "
@@ -100,12 +108,24 @@ def about_codes(column: Column) -> list[Message]:
     return [noted(message, offer, column.name)]
 
 
+def _sums_with(table: Table, part: Column) -> dict[Column, list[Column]]:
+    """The columns near it that add it to others, each with its parts."""
+    near = (c for c in table.columns if 0 < abs(c.position - part.position) <= MOST_PARTS)
+    sums = {c: _parts(table, c, before=part.position < c.position) for c in near if not c.is_id}
+    return {column: parts for column, parts in sums.items() if part in parts}
+
+
 def _adds_up(table: Table, total: Column) -> list[Column]:
-    """The columns before it of which it is the sum, to within rounding, if there are any."""
+    return _parts(table, total, before=True) or _parts(table, total, before=False)
+
+
+def _parts(table: Table, total: Column, *, before: bool) -> list[Column]:
+    """The columns on one side of which it is the sum, to within rounding, if there are any."""
     if total.kind is not Kind.NUMBER or _TARGET_NAME.fullmatch(total.name):
         return []
-    before = (c for c in table.columns if c.position < total.position and c.kind is Kind.NUMBER)
-    parts = [column for column in before if not column.is_id][-MOST_PARTS:]
+    at = table.columns.index(total)
+    side = table.columns[:at] if before else table.columns[:at:-1]
+    parts = [c for c in side if c.kind is Kind.NUMBER and not c.is_id][-MOST_PARTS:]
     step = table.row_count // SAMPLE_ROWS + 1
     rows = np.column_stack([column.values[::step] for column in (*parts, total)])
     rows = np.nan_to_num(rows[~np.isnan(rows[:, -1])])  # a spreadsheet adds a blank as 0
@@ -113,13 +133,13 @@ def _adds_up(table: Table, total: Column) -> list[Column]:
         return []
     rows /= np.abs(rows).max()
     X, y = rows[:, :-1], rows[:, -1]
-    # Each run of columns up to the last, then the set that least squares points to.
+    # Each run of columns up to the nearest, then the set that least squares points to.
     choices = np.tri(len(parts), dtype=bool)[1:, ::-1]
     if len(y) > len(parts) + 1:
         choices = np.vstack([choices, np.linalg.lstsq(X, y)[0] > 0.5])
-    for choice in choices & X.any(axis=0):
-        added = X[:, choice]
-        slack = 0.01 * min(y.std(), np.abs(added).mean(axis=0).min(initial=1.0))
-        if added.shape[1] > 1 and np.abs(added.sum(axis=1) - y).max() <= slack:
-            return [part for part, chosen in zip(parts, choice, strict=True) if chosen]
-    return []
+    choices &= X.any(axis=0)
+    smallest = np.where(choices, np.abs(X).mean(axis=0), 1.0).min(axis=1)
+    errors = np.abs(X @ choices.T - y[:, None]).max(axis=0)
+    found = choices[(choices.sum(axis=1) > 1) & (errors <= ROUNDING * np.minimum(y.std(), smallest))]
+    chosen = compress(parts, found[0] if len(found) else ())
+    return sorted(chosen, key=lambda column: column.position)

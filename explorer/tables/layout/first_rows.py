@@ -14,7 +14,7 @@ from explorer.tables.values.sixties import Sixties
 STUDIED_COLUMNS = 200
 SHORTEST_TABLE = 3  # fewer rows of values above a header are details of the export
 
-COMMENT = re.compile(r"(?:#+|//|%)(?:\s+|$)|#(?=[a-z_]+\b(?![/!?]))|```")
+COMMENT = re.compile(r"(?:#+|//|[%;!])(?:\s+|$)|#(?=[a-z_]+\b(?![/!?]))|```")
 _RULE = re.compile(r":?[-=_]{3,}:?")
 _YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
 
@@ -79,8 +79,17 @@ class FirstRows:
         cells = self.over_values(row)
         if not self.is_wide(row) or is_comment(row) or filled_cells(row)[0].endswith(":"):
             return False
+        if self.grammar.notations and self._is_dated_detail(row):
+            return False
         values = self.count_values(cells)
         return values > len(cells) / 2 or values > self.count_words(cells)
+
+    def _is_dated_detail(self, row: Record) -> bool:
+        """Such as each series' release date, under a label where the rows have their period."""
+        label, *cells = self.over_values(row) or [""]
+        last = self.over_values(self.typical[-1])[1:]
+        dated = {*map(self.style, cells)} == {"DateForm"} and self.grammar.is_word(label)
+        return dated and self.value_columns[0] == 0 and "DateForm" not in map(self.style, last)
 
     def is_names(self, row: Record) -> bool:
         cells = self.over_values(row)

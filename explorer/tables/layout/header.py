@@ -16,8 +16,8 @@ from explorer.tables.layout.first_rows import (
 from explorer.tables.layout.headings import (
     MOST_ROWS,
     groups_above,
+    has_numbered_names,
     is_heading,
-    is_scale,
     join_titles,
 )
 from explorer.tables.layout.names_row import commented_names, find_names, is_units
@@ -131,7 +131,7 @@ def _header_at(names: Record, rows: list[Record], options: ReadOptions) -> Heade
     extents = sorted(map(extent, first_rows.typical))
     short = extents[len(extents) // 2] > len(titles)
     if not options.first_edition and not short:
-        groups = groups_above(names, rows)
+        groups = groups_above(names, rows) if found else []
         needed = [*numbered, *groups[: is_units(names)]]  # units alone name nothing
         others = [row for row in worded + groups if row not in needed]
         titles, used = join_titles(names, others, needed, first_rows)
@@ -192,8 +192,7 @@ def _rows_under(
             data = FirstRows(rows[at + 1 : at + 1 + STUDIED_ROWS], first_rows.grammar)
             if options.first_edition or not is_heading(row, above, data):
                 break
-            if data.count_values(row.cells) > data.count_words(data.over_values(row)):
-                numbered += [] if is_scale(row) else [row]
+            numbered += [row] if has_numbered_names(row, data) else []
         lower.append(row)
     return lower, numbered
 

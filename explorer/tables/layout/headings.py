@@ -8,6 +8,8 @@ from explorer.tables.layout.first_rows import FirstRows, filled_cells, is_commen
 
 MOST_ROWS = 3  # on either side of the names
 
+CLOSE_YEARS = 10  # three or more numbers this near one another are no chance
+
 _PERIOD = re.compile(r"(?:1[89]|2[01])\d\d(?:[-/–]\d\d(?:\d\d)?)?(?: ?[^\d.,]{1,4})?")
 _LIKE_A_YEAR = re.compile(r"[12]\d{3}")
 _WHOLE = re.compile(r"\d{3,}")
@@ -24,28 +26,41 @@ def is_heading(row: Record, above: Record | None, data: FirstRows) -> bool:
         return _names_the_blanks(cells, over, data)
     if not values or is_comment(row):
         return False
+    words = data.count_words([cells[at] for at in own])
     stubs = [at for at in data.full_columns if at not in own and at < own[0]]
     free = all(cells[at] in ("", over[at]) or _ROW_LABEL.fullmatch(cells[at]) for at in stubs)
     unlabelled = bool(stubs) and free
     spans = _spans([over[at] for at in own])
     below = [each.cells[at] for each in data.typical for at in values if each.cells[at]]
     if all(_PERIOD.fullmatch(cells[at]) for at in values):
+        # A title that is merged over the header's rows is saved in each of them.
+        if unlabelled and (spans or all(data.grammar.is_word(cells[at]) for at in stubs)):
+            return True
+        years = [int(cells[at][:4]) for at in values]
         if sum(map(is_year, below)) >= len(below) / 4:
             return False
-        worded = len(values) < len(own) and free
-        far = not any(map((_LIKE_A_YEAR if len(values) > 2 else _WHOLE).fullmatch, below))
-        return worded or (len(values) > 1 and (unlabelled or spans > 0 or far))
+        if len(years) == 1:
+            return free and bool(words or (stubs and not any(map(_LIKE_A_YEAR.fullmatch, below))))
+        far = not any(map((_LIKE_A_YEAR if len(years) > 2 else _WHOLE).fullmatch, below))
+        close = len(years) > 2 and max(years) - min(years) <= CLOSE_YEARS
+        return bool(far or spans or (free and (stubs or words or close)))
+    if unlabelled and words > len(values):
+        return True
     if all(_SCALE.fullmatch(cells[at]) for at in values):
         return free and not any(map(_SCALE.fullmatch, below)) and len(values) <= len(own) / 2 + 1
     # Months, doses or the like, under groups that span them.
     unlike = {data.style(cells[at]) for at in values}.isdisjoint({"", *map(data.style, below)})
     names = _joined(_spread([over, cells], data.value_columns))
-    return spans > 1 and (unlabelled or unlike) and len({names[at] for at in own}) == len(own)
+    grouped = spans > 1 and (unlabelled or unlike) and len({names[at] for at in own}) == len(own)
+    return grouped or (unlike and words > 0)
 
 
-def is_scale(row: Record) -> bool:
-    """Whether its numbers are units, such as 1000 t."""
-    return any(map(_SCALE.fullmatch, row.cells))
+def has_numbered_names(row: Record, data: FirstRows) -> bool:
+    """Whether a heading's numbers tell what the columns hold, as years do and 1000 t does not."""
+    cells = data.over_values(row)
+    if any(map(_SCALE.fullmatch, row.cells)) or not data.count_values(cells):
+        return False
+    return any(map(_PERIOD.fullmatch, cells)) or not data.count_words(cells)
 
 
 def _names_the_blanks(cells: list[str], over: list[str], data: FirstRows) -> bool:

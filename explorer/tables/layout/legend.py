@@ -12,23 +12,25 @@ PIECE_CHARS = 1 << 20
 DASHES = "-–—−"
 
 _MARK = rf"[{DASHES}]{{1,3}}|\.{{1,3}}|[*xz]"
-_MEANS = r"(?:=|means|indicates|denotes|represents|stands for|significa|indica|representa)"
+_MEANS = r"(?:=|means?|indicates?|denotes?|represents?|stands? for|significa|indica|representa)"
 _ZERO = (
     r"(?:(?:dado|valor|numérico|igual|a|an?|quantity|magnitude|value|absolute|true|exactly) )*"
-    r"(?:zero|cero|zéro|nil|néant|nichts vorhanden|(?<== )0|(?<==)0)"
+    r"(?:zero|cero|zéro|nil|none|nulo|néant|nichts vorhanden|(?<== )0|(?<==)0)"
     r"(?=\s*(?:$|[,;(\"\t]|\.(?!\d))| (?:absolut|or |ou |o |oder |não|not |value))"
 )
 _DEFINITION = re.compile(
-    rf"""(?:^[#"\s]*(?:\w+: *)?(?P<first>{_MARK})"?[\s;,:|]
+    rf"""(?:(?:^[#"\s]*|[^\W\d][:;,] +)(?P<first>{_MARK})"?[\s;,:|]
     |["“'‘(\[](?P<quoted>{_MARK})["”'’)\]]
     |(?<![\w.{DASHES[::-1]}])(?P<bare>{_MARK})(?=\s*{_MEANS}))""".replace("\n    ", "")
     + rf"[\s;,:|\"]*{_MEANS}?\s*{_ZERO}",
     re.IGNORECASE,
 )
+_DASH_BY_NAME = re.compile(r"\b(?:dash(?:es)?|hyphens?|traços?)\b(?! *\W)", re.IGNORECASE)
 
 
 def zero_mark_in(line: str) -> str | None:
-    found = _DEFINITION.search(line[:500])
+    line = line[:500]
+    found = _DEFINITION.search(_DASH_BY_NAME.sub(" '-' ", line))
     return found and (found["first"] or found["quoted"] or found["bare"])
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from explorer.messages import UserError, say
 from explorer.tables.io.records import WIDE_SPACES, split_records
@@ -39,7 +40,7 @@ def choose_separator(
 ) -> str:
     if chosen is not None and (len(chosen) != 1 or chosen in '"\r\n\0'):
         raise UserError(say("The separator must be one character, and not a quote or line end."))
-    sample = _sample([line for line in lines if line != "#"] if grammar.notations else lines)
+    sample = _sample(_without_preamble(lines) if grammar.notations else lines)
     if chosen == ALIGNED_SPACES:
         aligned = _aligned(sample, grammar)
         return aligned.separator if aligned else chosen
@@ -59,6 +60,13 @@ def choose_separator(
         if mixed and aligned.agreement >= delimited.agreement:
             return aligned.separator
     return delimited.separator
+
+
+def _without_preamble(lines: list[str]) -> list[str]:
+    """A semicolon that starts the first lines, and is in none of the rest, marks comments."""
+    rest = list(dropwhile(lambda line: line.startswith(";"), lines))
+    commented = any(rest) and not any(";" in line for line in rest)
+    return [line for line in (rest if commented else lines) if line != "#"]
 
 
 def _sample(lines: list[str]) -> list[str]:

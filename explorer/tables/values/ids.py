@@ -14,16 +14,18 @@ _COUNTER_NAME = re.compile(
     r"(?i:|#|n[º°o]\.?|nr\.?|num|number|número|index|idx|índice|indice|rows?|row ?names?|linha"
     r"|obs\.?|observation|observação|key|instant|unnamed: ?\d+|\.\.\.\d+|s/n|seq\w*|serial|ordem"
     r"|rec(?:ord)?|registro|case|caso|entry|item|sample|amostra|person|pessoa|student|aluno|unit"
+    r"|run|order|plot|line|frame|ref\.?|ticket|invoice|account|employee|empno|animal|store"
     r"|\w+[. _]+(?:no\.?|nr\.?|num|number|#)|(?:row|sr|sl|s|rec|record|case|order)"
-    r"(?:no|num|number))"
+    r"(?:no|num|number))|.*[a-z](?:No|Number)"
 )
 _CODE_NAME = re.compile(
     r"(?i:(?:.*[\W_])?(?:id|c[oó]digo|c[oó]d|zip|zipcode|cep|cpf|cnpj|fips|ibge|geoc[oó]d\w*|sku)"
     r"(?:[\W_].*)?|[prsu]?id\d?|(?:row|user|case|subj|cust|emp)id|code|post(?:al)?[ _]?code"
-    r"|participante?|subj(?:ect)?|sujeito|patient|paciente|respondente?|matr[ií]cula)"
+    r"|participante?|subj(?:ect)?|sujeito|patient|paciente|respondente?|matr[ií]cula"
+    r"|ident|identifi(?:er|cador)|isbn|(?:tele)?(?:ph|f)one|station|stn|(?:nu_)?inscri[cç][aã]o)"
     r"|.*[a-z](?:Id|ID)"
 )
-_OTHER_CODE = re.compile(r"(?i:.*[\W_]code|(?:cd|co)_.*)|.*[a-z]Code")
+_OTHER_CODE = re.compile(r"(?i:.*[\W_]code|(?:cd|co)_.*|cod[a-z]+)|.*[a-z]Code")
 # 1, 2, 3… under one of these names is what the user means to fit on.
 _STEP_NAME = re.compile(
     r"(?i)(?:.*[\W_])?(?:[a-z]\d?|column \d+|time|tempo|(?:second|minute|hour|day|week|month|year"

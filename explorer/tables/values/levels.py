@@ -30,6 +30,15 @@ class Levels:
     def has_na(self) -> bool:
         return _NA_KEY in self._level_of
 
+    @property
+    def others(self) -> list[str]:
+        """The spellings of all but NA."""
+        return [self.spellings[level] for key, level in self._level_of.items() if key != _NA_KEY]
+
+    @property
+    def na(self) -> str:
+        return self.spellings[self._level_of[_NA_KEY]]
+
     def of(self, texts: list[str]) -> Floats:
         values = np.empty(len(texts))
         for at, text in enumerate(texts):
@@ -40,8 +49,8 @@ class Levels:
         return values
 
     def _level(self, text: str) -> float:
-        if text == NA:
-            return self._add(_NA_KEY, NA)
+        if text in (NA, "na"):
+            return self._add(_NA_KEY, text)
         if is_missing(text):
             return np.nan
         if not text.isprintable():

@@ -13,20 +13,22 @@ MAGNITUDES = (
     | dict.fromkeys(("B", "b", "G", "bn", "Bn", "bln", "bi", "Mrd", "mrd.", "billion"), 1e9)
     | dict.fromkeys(("bilhão", "bilhõe"), 1e9)
     | dict.fromkeys(("T", "t", "tn", "tri", "trillion", "trilhão", "trilhõe"), 1e12)
-    | {"lakh": 1e5, "crore": 1e7}
+    | {"lakh": 1e5, "Lac": 1e5, "crore": 1e7, "Cr": 1e7}
 )
 # The flags of statistical offices: provisional, estimated, revised, a break in the series…
 FLAG = re.compile(
-    r"[bdefpru]{1,3}|[EPR]|est\.?|rev\.?|(?:prov|prel|estim|revis|approx|aprox)[^\W\d]*\.?"
+    r"[a-fpru]{1,3}|[EPR]|est\.?|rev\.?|(?:prov|prel|estim|revis|approx|aprox)[^\W\d]*\.?"
 )
 
 _FOOTNOTE = re.compile(
-    r"(?P<number>.+?) *(?P<mark>[*#†‡§^⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]{1,4}|\[[^\[\]]{1,12}\]|\(9\)|\(\*+\)"
-    r"|\((?P<remark>[^\W\d][^()]{0,60})\)|(?<= )(?:#|//).*)"
+    r"(?P<number>.+?) *(?P<mark>[*#†‡§^⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]{1,4}|\^[a-z]|(?:\[[^\[\]]{1,12}\])+|\(9\)|\(\*+\)"
+    r"|(?:±|\+/-) ?[9.,]+|(?<= )\([9.,]+ ?%?\)"
+    r"|\((?P<remark>[^\W\d][^()]{0,60})\)|(?<= )(?:#|//|<-).*)"
 )
+_KINDS_OF_MARK = {"(": "(…)", "[": "[…]", "#": "#", "/": "//", "<": "<-", "±": "±", "+": "±"}
 _LEADING = re.compile(r"(?:(?P<mark>[*†‡~≈])|(?P<limit>[<>]=?|[≤≥])) *")
 _SUFFIX = re.compile(
-    r"(?P<number>.*9) ?(?P<suffix>[kKMBGTbepr]|MM|[mb]l?n|[MB]n|tn|bi|mil|[°º]? ?[NSEWOL])"
+    r"(?P<number>.*9) ?(?P<suffix>[kKMBGTa-fpr]|MM|[mb]l?n|[MB]n|tn|bi|mil|[°º]? ?[NSEWOL])"
     r"(?P<close>\)?)"
 )
 _HEMISPHERE_FIRST = re.compile(r"(?P<suffix>[NSEW]) ?(?P<number>9{1,3}[.,]9+)[°º]?")
@@ -39,6 +41,9 @@ def notated_numeral_of(shape: str) -> Numeral | None:
         return numeral and replace(
             numeral, footnote=found["mark"] or "", limit=bool(found["limit"])
         )
+    if shape.endswith("+"):  # 10+ is ten or more
+        numeral = _moved(_unmarked(shape[:-1]), 0)
+        return numeral and replace(numeral, limit=True)
     found = _FOOTNOTE.fullmatch(shape)
     if found is None:
         return _suffixed(shape)
@@ -48,8 +53,7 @@ def notated_numeral_of(shape: str) -> Numeral | None:
     if (scaled and not FLAG.fullmatch(remark)) or re.fullmatch(r"99[⁰¹²³⁴-⁹]+", shape):
         return None
     numeral = _moved(_unmarked(found["number"]), 0)
-    kind_of_mark = {"(": "(…)", "[": "[…]", "#": "#", "/": "//"}.get(mark[0], mark)
-    return numeral and replace(numeral, footnote=kind_of_mark)
+    return numeral and replace(numeral, footnote=_KINDS_OF_MARK.get(mark[0], mark))
 
 
 def _unmarked(shape: str) -> Numeral | None:

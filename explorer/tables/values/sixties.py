@@ -21,8 +21,9 @@ _DURATIONS = [
         r"(?P<minute>9{1,4}):(?P<second>99)(?:[.,](?P<part>9{1,9})| ?min)",
         r"(?P<first>9{1,4}):(?P<next>99)",
         r"(?P<hour>9{1,4})h(?P<minute>99)",
-        rf"(?:PT)?{_DAYS}(?:(?P<hour>9{{1,6}}) ?h(?:rs?|ours?)? ?)?"
-        rf"(?:(?P<minute>9{{1,4}}) ?m(?:ins?)? ?)?(?:(?P<second>99?){_PART} ?s(?:ecs?)?)?",
+        rf"(?:PT)?{_DAYS}(?:(?P<hour>9{{1,6}}) ?h(?:rs?|ours?|oras?)?(?:,? | e )?)?"
+        rf"(?:(?P<minute>9{{1,4}}) ?m(?:in(?:ut[eo])?s?)?(?:,? | e )?)?"
+        rf"(?:(?P<second>99?){_PART} ?s(?:ec(?:ond)?s?|egundos?)?)?",
     )
 ]
 _ANGLE = re.compile(
@@ -74,7 +75,7 @@ def sixties_of(shape: str) -> Sixties | None:
         return None
     parts = {part: text for part, text in found.groupdict().items() if text}
     spans = {part: found.span(part) for part, text in parts.items() if text[0] == "9"}
-    if len(spans) < 2 and not shape.startswith("PT"):  # 3M and 2D are labels
+    if len(spans.keys() - {"part"}) < 2 and not shape.startswith("PT"):  # 3M, 2D and 23.5S are none
         return None
     return Sixties(
         spans=spans,

@@ -8,12 +8,20 @@ from explorer.tables.options import ColumnSpec, Way
 from explorer.tables.values.evidence import Evidence
 from explorer.tables.values.notations import FLAG, MAGNITUDES
 
-SECONDS = {"s": 1.0, "sec": 1.0, "min": 60.0, "h": 3600.0, "hr": 3600.0, "hrs": 3600.0}
+SECONDS = (
+    dict.fromkeys(("s", "sec", "second", "segundo"), 1.0)
+    | dict.fromkeys(("m", "min", "minute", "minuto"), 60.0)
+    | dict.fromkeys(("h", "hr", "hrs", "hour", "hora"), 3600.0)
+)
 
 _AXES = ({"N": 1.0, "S": -1.0}, {"E": 1.0, "W": -1.0}, {"O": 1.0, "W": -1.0})
 _LATIN_AXIS = {"E": 1.0, "L": 1.0, "O": -1.0}  # leste and oeste
+_COMPASS = {
+    word: word[0].upper()
+    for word in ("north", "south", "east", "west", "norte", "Sul", "sul", "leste", "oeste")
+}
 _ALSO_UNITS = {"m", "MM", "mi", "b", "B", "G", "t", "T"}  # metres, miles, tonnes or a label
-_COORDINATE = re.compile(r"(?:.*[\W_])?(?:lat|lon|lng|coord|breite|länge)", re.IGNORECASE)
+_COORDINATE = re.compile(r"(?:.*[\W_])?(?:(?:lat|lon|long|lng)(?![a-z])|latit|longit|coord|breite|länge)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,7 +50,7 @@ def find_suffixes(
     sure = Way.SUFFIX_APPLIED in ways or bool(usual and usual.factors)
     # One suffix all down the column is a unit, unless it touches the digits.
     uniform = len(seen) == 1 and not bare and not evidence.notated[seen[0]]
-    factors = _hemispheres(seen, sure or bool(_COORDINATE.match(name)))
+    factors = _hemispheres(seen, evidence, sure or bool(_COORDINATE.match(name)))
     if not factors and (sure or usual or not uniform):
         factors = _magnitudes(seen, evidence, sure)
     if factors:
@@ -67,11 +75,15 @@ def could_scale(unit: str) -> bool:
     return unit in ("S", "W") or (unit in MAGNITUDES and unit not in _ALSO_UNITS)
 
 
-def _hemispheres(seen: list[str], sure: bool) -> dict[str, float]:
-    letters = {suffix: suffix.lstrip("°º") for suffix in seen}
+def _hemispheres(seen: list[str], evidence: Evidence, sure: bool) -> dict[str, float]:
+    letters = {suffix: _COMPASS.get(suffix, suffix.lstrip("°º")) for suffix in seen}
+    if {*seen} in ({"n", "s"}, {"e", "w"}):
+        letters = {suffix: suffix.upper() for suffix in seen}
     found = {*letters.values()} - {""}
     # A lone N or W is newtons or watts, unless a degree sign or the name says otherwise.
-    if not found or not (sure or len(found) > 1 or any(s[0] in "°º" for s in seen)):
+    plain = any(suffix[0] in "°º" or suffix in _COMPASS for suffix in seen)
+    touching = evidence.mark and not evidence.units[""] and evidence.notated["S"]
+    if not found or not (sure or plain or touching or len(found) > 1):
         return {}
     signs = next((axis for axis in (_LATIN_AXIS, *_AXES) if found <= axis.keys()), None)
     return {suffix: signs.get(letters[suffix], 1.0) for suffix in sorted(seen)} if signs else {}

@@ -34,8 +34,10 @@ _REGIONS = {"EMEA", "APAC", "LATAM"}  # beside which NA is North America
 
 
 def na_is_a_code(levels: Levels) -> bool:
-    others = [spelling for spelling in levels.spellings if spelling != NA]
+    others = levels.others
     pairs = sum(len(level) == 2 and level.isalpha() for level in others)
+    if levels.na != NA:  # as in web addresses, beside br and pt
+        return pairs == len(others) > 2 and all(map(str.islower, others))
     return _are_codes(others) and (pairs > len(others) / 2 or not _REGIONS.isdisjoint(others))
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -17,6 +18,9 @@ from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 
 _STEP_BYTES = 1 << 22
+_ABOUT = re.compile(
+    r"(?i)(?:read_?me|leia_?me|licen[sc]e|codebook|di[ck][a-z]*ion[aá]r|descri|metada[dt])[^/]*$"
+)
 _DAMAGE = zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError
 
 
@@ -27,7 +31,7 @@ def _unzip(source: Source, options: ReadOptions, progress: Progress) -> Packed:
         if not members:
             raise UserError(say("{name} has no table in it.", name=source.name))
         names = tuple(member.filename for member in members) if len(members) > 1 else ()
-        chosen = max(members, key=lambda member: member.file_size)
+        chosen = max(members, key=lambda each: (not _ABOUT.search(each.filename), each.file_size))
         if names and options.sheet:
             chosen = members[find_sheet(names, options.sheet)]
         check_unpacked(chosen.file_size, source.name)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from explorer.messages import Message, say_count
+from explorer.messages import Message, joined, say, say_count
 from explorer.progress import Progress
 from explorer.tables.io.transcript import Percent, Transcribed, Transcript
 from explorer.tables.io.workbooks.sheet import UNSAVED, Merge, Place, Row, Sheet, column_letters
@@ -69,9 +69,9 @@ class _MergedLabels:
             "The merged cell {cells} counts for each of its rows.",
             "The {count} merged cells count for each of their rows: {cells}.",
             len(self._filled),
-            cells=_addresses(list(self._filled)),
+            cells=_addresses(sorted(self._filled)),
         )
-        return [_showing(note, list(self._filled))] if self._filled else []
+        return [_showing(note, sorted(self._filled))] if self._filled else []
 
 
 class _UnsavedFormulas:
@@ -101,6 +101,8 @@ class _UnsavedFormulas:
             columns=tuple(self._names.values()),
             cells=_addresses(self._places),
         )
+        if len(self._places) > 1:
+            note = joined(note, say("Until then, another column may be taken as the target."))
         return [_showing(note, self._places)] if self._places else []
 
 

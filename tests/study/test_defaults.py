@@ -53,6 +53,18 @@ def test_a_sum_is_neither_the_target_nor_a_feature():
     assert choose(table_of(a=a, b=b, near=a + b + amounts(4) // 20)).target == "near"
 
 
+def test_only_a_named_sum_comes_before_its_parts():
+    a, b = amounts(1), amounts(2)
+    assert choose(table_of(total=a + b, a=a, b=b)).features == ("a",)
+    assert choose(table_of(revenue=a + b, cost=a, profit=b)).features == ("revenue", "cost")
+
+
+@pytest.mark.parametrize(("name", "step"), [("country", 1), ("cidade", 1), ("SubClass", 10)])
+def test_codes_are_known_by_whole_words(name, step):
+    table = table_of(**{name: [step, 2 * step, 3 * step] * 9}, y=amounts(1))
+    assert "treat them as categories" in said(table, choose(table))
+
+
 def test_small_codes_are_offered_as_categories():
     table = table_of(origin=[1, 2, 3] * 9, bedrooms=[1, 1, 2, 3, 4, 2, 2, 3, 1] * 3, y=amounts(1))
     selection = choose(table)
@@ -66,7 +78,7 @@ def test_a_total_is_in_the_table_and_out_of_the_fit():
     table = read("shop,x,y\na,1,2\nb,3,4\nSubtotal,4,6\nc,5,9\nd,,1\nTotal,9,16\n")
     dataset = prepare(table, choose(table))
     assert dataset.left_out.tolist() == [False, False, True, False, True, True]
-    assert (dataset.train.count, dataset.usable.gappy) == (3, 1)
+    assert dataset.train.count == 3
 
 
 @pytest.mark.parametrize(

@@ -112,6 +112,7 @@ def test_a_packed_table_reads_as_the_table(inner):
 
 def test_of_several_packed_tables_the_largest_is_read_unless_one_is_chosen():
     content = zipped({"about.txt": b"u\n7\n", "table.csv": CSV})
+    assert contents(read(zipped({"README.txt": b"Prose.\n" * 99, "t.csv": CSV}))) == ROWS
     assert contents(table := read(content)) == ROWS
     assert "Read “table.csv”. The archive also has: about.txt." in notes(table)
     assert (contents(table := read(content, sheet="about.txt")), notes(table)) == ({"u": [7]}, "")

@@ -60,7 +60,12 @@ def test_a_chosen_header_takes_no_groups_from_above():
 
 
 @pytest.mark.parametrize(
-    "text", ["area,price\n2000,NA\n500,600\n800,700\n", "area,price\n2000,2000\n500,600\n800,700\n", "n,a,b\nx,2001,2002\ny,50,60\nz,80,700\n"]
+    "text",
+    [
+        "area,price\n2000,NA\n500,600\n800,700\n",
+        "area,price\n2000,2000\n500,600\n800,700\n",
+        "n,a,b\nx,2001,2002\ny,50,60\nz,80,700\n",
+    ],
 )
 def test_a_first_row_of_numbers_like_years_is_data(text):
     assert (read(text).row_count, notes(read(text))) == (3, "")

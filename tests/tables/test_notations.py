@@ -94,6 +94,8 @@ def test_a_note_offers_the_other_reading(texts, other):
     "text",
     [
         "n,x\na,-\nb,3\nc,5\n\n- = zero\n",
+        "n,x\na,-\nb,3\nc,5\n\nDashes indicate zero values\n",
+        "n;x\na;-\nb;3\nc;5\n\nNotes: .. not available, - nil\n",
         "Note: '-' means nil\nn;x\na;-\nb;3\nc;5\n",
         "n,x\na,-\nb,3\nc,5\n\nSymbols:\n– Nil or rounded to zero\n.. Not available\n",
         'n;x\na;-\nb;3\nc;5\n\nSímbolo;Significado\n-;"Zero absoluto, não resultante"\n',

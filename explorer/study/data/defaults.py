@@ -20,6 +20,7 @@ ROUNDING = 0.03  # of the smallest part, by which a sum may be off
 
 # Whoever calls a column y means to predict it, however it was made.
 _TARGET_NAME = re.compile(r"y\d?|z|target|alvo|output|label|response|column \d+", re.IGNORECASE)
+_SUM_NAME = re.compile(r"tot|\b(?:sum|soma|all|overall)\b", re.IGNORECASE)
 _QUANTITY_NAME = re.compile(
     r"(?i)room|bath|child|number|quant|\b(?:bed|kid|count|num\w*|n[ºo]?|qty|qtde?|age|year|day|hour"
     r"|size|floor|stor(?:ie|ey)|car|door|dose|quarto|banheiro|vaga|filho|su[ií]te|idade|ano|dia"
@@ -123,6 +124,8 @@ def _parts(table: Table, total: Column, *, before: bool) -> list[Column]:
     """The columns on one side of which it is the sum, to within rounding, if there are any."""
     if total.kind is not Kind.NUMBER or _TARGET_NAME.fullmatch(total.name):
         return []
+    if not (before or _SUM_NAME.search(total.name)):  # revenue comes before cost and profit
+        return []
     at = table.columns.index(total)
     side = table.columns[:at] if before else table.columns[:at:-1]
     parts = [c for c in side if c.kind is Kind.NUMBER and not c.is_id][-MOST_PARTS:]
@@ -140,6 +143,8 @@ def _parts(table: Table, total: Column, *, before: bool) -> list[Column]:
     choices &= X.any(axis=0)
     smallest = np.where(choices, np.abs(X).mean(axis=0), 1.0).min(axis=1)
     errors = np.abs(X @ choices.T - y[:, None]).max(axis=0)
-    found = choices[(choices.sum(axis=1) > 1) & (errors <= ROUNDING * np.minimum(y.std(), smallest))]
+    found = choices[
+        (choices.sum(axis=1) > 1) & (errors <= ROUNDING * np.minimum(y.std(), smallest))
+    ]
     chosen = compress(parts, found[0] if len(found) else ())
     return sorted(chosen, key=lambda column: column.position)

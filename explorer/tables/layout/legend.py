@@ -25,7 +25,7 @@ _DEFINITION = re.compile(
     + rf"[\s;,:|\"]*{_MEANS}?\s*{_ZERO}",
     re.IGNORECASE,
 )
-_DASH_BY_NAME = re.compile(r"\b(?:dash(?:es)?|hyphens?|traços?)\b(?! *\W)", re.IGNORECASE)
+_DASH_BY_NAME = re.compile(r"\b(?:dash(?:es)?|hyphens?|traços?)\b(?! *[^\w ])", re.IGNORECASE)
 
 
 def zero_mark_in(line: str) -> str | None:

@@ -80,7 +80,9 @@ def _names_in_comments(first_rows: FirstRows, above: list[Record]) -> Record | N
     for row in takewhile(is_comment, above[::-1][:COMMENT_ROWS]):
         found = commented_names(first_rows, _unlabelled(row))
         prose = found and row is not above[-1] and any(c.count(" ") > 2 for c in found.cells)
-        if found and not (prose or is_units(found) or is_rule(found) or _UNITS_LABEL.match(found.cells[0])):
+        if found and not (
+            prose or is_units(found) or is_rule(found) or _UNITS_LABEL.match(found.cells[0])
+        ):
             return found._replace(cells=[cell.rstrip(",") for cell in found.cells])
         # Between spaces any sentence splits into cells, so one of the right length proves nothing.
         if not found and COMMENT.fullmatch(row.cells[0]) and any(map(str.isalpha, row.cells[1:])):

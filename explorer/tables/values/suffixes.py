@@ -21,7 +21,9 @@ _COMPASS = {
     for word in ("north", "south", "east", "west", "norte", "Sul", "sul", "leste", "oeste")
 }
 _ALSO_UNITS = {"m", "MM", "mi", "b", "B", "G", "t", "T"}  # metres, miles, tonnes or a label
-_COORDINATE = re.compile(r"(?:.*[\W_])?(?:(?:lat|lon|long|lng)(?![a-z])|latit|longit|coord|breite|länge)", re.IGNORECASE)
+_COORDINATE = re.compile(
+    r"(?:.*[\W_])?(?:(?:lat|lon|long|lng)(?![a-z])|latit|longit|coord|breite|länge)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)

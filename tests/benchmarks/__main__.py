@@ -7,11 +7,25 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import animation, checks, files, launch, model, predicting, seeing, window
+from tests.benchmarks import (
+    animation,
+    checks,
+    files,
+    launch,
+    model,
+    predicting,
+    reading,
+    seeing,
+    window,
+    workbooks,
+)
 
 GROUPS = {
     "model": model.figures,
     "files": files.figures,
+    "reading": reading.figures,
+    "predict": reading.predicting,
+    "workbooks": workbooks.figures,
     "launch": launch.figures,
     "window": window.figures,
     "checks": checks.figures,

@@ -59,7 +59,7 @@ def orders_file(folder, rows):
 
 
 def wide_file(folder):
-    path = folder / "wide.csv"
+    path = folder / "5000-by-2000.csv"
     if not path.exists():
         block = np.random.default_rng(0).normal(size=(500, 2000)).round(4).tolist()
         text = "".join(",".join(map(str, row)) + "\n" for row in block)

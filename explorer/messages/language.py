@@ -29,11 +29,11 @@ def system_language() -> str:
         filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))),
         locale.getlocale()[0] or ENGLISH,
     )
-    for name in wanted.lower().split(":"):
-        if name.startswith(("pt", "portuguese")):
-            return "pt_BR"
-        if name.startswith(ENGLISH):
-            break
+    spoken = {code[:2]: code for code in LANGUAGES}
+    for name in wanted.split(":"):
+        # Windows spells it out, as in Portuguese_Brazil.
+        if code := spoken.get(locale.normalize(name.split("_")[0]).lower()[:2]):
+            return code
     return ENGLISH
 
 

@@ -13,6 +13,7 @@ from explorer.study.data.selection import Selection
 from explorer.study.data.usable import usable_rows
 from explorer.study.explain.gaps import about_gaps, other_fix
 from explorer.study.explain.metrics import training_r2
+from explorer.study.explain.standings import standings
 from explorer.study.explain.verdict import Tone, Verdict, judge, outlook, progress
 from explorer.tables.table import Table
 
@@ -42,6 +43,8 @@ def headline(study: OpenStudy) -> Verdict:
     if moment is None:
         return Verdict(Tone.NEUTRAL, say("Preparing the rows…"))
     verdict = judge(moment.run.end())
+    if verdict.tone is Tone.GOOD and (order := standings(moment.run, study.document.runs)):
+        return replace(verdict, detail=order)
     if study.matches(moment.run):
         if verdict.tone is Tone.GOOD and (
             gaps := about_gaps(table, selection, moment.run.settings)

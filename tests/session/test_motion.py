@@ -3,6 +3,7 @@ from numpy.testing import assert_array_equal
 
 from explorer.session.opening import open_sample
 from explorer.study.data.samples import SAMPLES
+from explorer.study.run import Moment
 from tests.helpers import finished
 
 
@@ -58,6 +59,18 @@ def test_a_race_keeps_six_rules_in_step_from_one_start_and_is_one_undo(at_houses
     assert runs[0].near(1.5).beside(runs[5]) == runs[5].near(1.5)
     script.do("undo")
     assert script.document == before
+
+
+def test_the_verdict_of_a_race_gives_the_order_of_arrival(at_houses):
+    at_houses.do("race")
+    arrivals = {}
+    for run in at_houses.document.runs:
+        epochs = range(run.history.epoch + 1)
+        away = [e for e in epochs if run.bowl.distance(Moment(run, e).theta) > 1e-4]
+        arrivals[run.title] = away[-1]
+    places = [at_houses.verdict.index(title) for title in sorted(arrivals, key=arrivals.get)]
+    assert places == sorted(places)
+    assert len(set(arrivals.values())) == 6
 
 
 def test_deleting_one_racer_stops_the_race(at_houses):

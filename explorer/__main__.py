@@ -17,6 +17,7 @@ def main() -> int:
     if arguments[:1] == [child.FLAG]:
         return child.work(arguments[1])
     set_language(system_language())
+    os.environ.pop("MPLBACKEND", None)  # matplotlib will not load with one that it cannot find
     if len(arguments) > 1 or any(word in _COMMANDS or word.startswith("-") for word in arguments):
         from explorer.cli.main import run
 

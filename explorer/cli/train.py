@@ -52,8 +52,8 @@ def train(flags: argparse.Namespace) -> int:
         return DIVERGED
     with progress_bar(_("Scoring")) as progress:
         model = trained_model(moment, progress)
-        if flags.out:
-            export_model(flags.out, moment, model, progress)
+        doubt = export_model(flags.out, moment, model, progress) if flags.out else None
+    tell_notes([doubt] if doubt else [])
     if flags.json:
         print(model_json(model), end="")
         if run.outcome is not Outcome.CONVERGED:

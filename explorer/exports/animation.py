@@ -8,7 +8,9 @@ from textwrap import fill
 from typing import Any
 
 from explorer.exports.atomic import check_suffix, replacing
-from explorer.exports.images import draw_axes, draw_legend, draw_series, styled
+from explorer.exports.fonts import about_missing_letters
+from explorer.exports.images import draw_axes, draw_legend, draw_series, styled, words_of
+from explorer.messages import Message
 from explorer.progress import Progress, stage
 from explorer.study.charts.film import Charts, Scene, film, still_series, usual_charts
 from explorer.study.charts.palette import LIGHT, Ink, Palette
@@ -30,15 +32,19 @@ def save_animation(
     charts: Charts = usual_charts,
     palette: Palette = LIGHT,
     rivals: Sequence[Run] = (),
-) -> None:
-    """The run from its start to `end`."""
+) -> Message | None:
+    """The run from its start to `end`. Gives a warning where letters are missing."""
     check_suffix(path, ".gif")
     scenes = film(end, charts, stage(progress, 0, 0.2), rivals)
-    _save(scenes, path, stage(progress, 0.2, 1), palette)
+    words = " ".join([scenes[-1].equation, scenes[-1].figures, *map(words_of, scenes[-1].charts)])
+    _save(scenes, words, path, stage(progress, 0.2, 1), palette)
+    return about_missing_letters(words)
 
 
-def _save(scenes: Sequence[Scene], path: Path, progress: Progress, palette: Palette) -> None:
-    with styled(palette, text_size=12):
+def _save(
+    scenes: Sequence[Scene], words: str, path: Path, progress: Progress, palette: Palette
+) -> None:
+    with styled(words, palette, text_size=12):
         backdrop = _Backdrop(scenes, palette)
         colours = _Colours(backdrop.picture(scenes[0]), backdrop.picture(scenes[-1]))
 

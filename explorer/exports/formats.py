@@ -23,16 +23,17 @@ class Export:
     moment: Moment
     model: TrainedModel
     progress: Progress
+    translated: bool  # whether a table's headers are for people, not programs
 
 
 @dataclass(frozen=True)
 class Format:
     title: Message
-    write: Callable[[Export], None]
+    write: Callable[[Export], Message | None]  # which may give a warning
 
 
 def _theta_csv(export: Export) -> None:
-    dialect = Dialect.of(export.moment.run.dataset.table)
+    dialect = Dialect.of(export.moment.run.dataset.table, export.translated)
     dialect.save(export.path, theta_rows(export.model, dialect))
 
 
@@ -64,6 +65,8 @@ def format_for(path: Path, source: Path | None) -> Format:
     return FORMATS[path.suffix.lower()]
 
 
-def export_model(path: Path, moment: Moment, model: TrainedModel, progress: Progress) -> None:
+def export_model(
+    path: Path, moment: Moment, model: TrainedModel, progress: Progress, translated: bool = False
+) -> Message | None:
     chosen = format_for(path, moment.run.dataset.table.source.path)
-    chosen.write(Export(path, Moment(moment.run, moment.epoch), model, progress))
+    return chosen.write(Export(path, Moment(moment.run, moment.epoch), model, progress, translated))

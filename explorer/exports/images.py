@@ -13,7 +13,8 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.exports.atomic import check_suffix, replacing
-from explorer.messages import at_most, distinct_names, shortened
+from explorer.exports.fonts import about_missing_letters, families_for
+from explorer.messages import Message, at_most, distinct_names, shortened
 from explorer.study.charts.axis import Scale
 from explorer.study.charts.chart import Chart, Mark, Series, tag_places
 from explorer.study.charts.palette import BADGES, HOLLOW_BADGES, LIGHT, Ink, Palette, badge
@@ -22,6 +23,7 @@ IMAGE_SUFFIXES = (".png", ".svg")
 _DRAWING = threading.Lock()
 _SIZE = 5.6, 3.8
 _LEGEND_LETTERS = 44
+_MOST_TICKS = 7
 ASPECT = 1.6  # of the plotted area at that size
 _STYLES: dict[Mark, dict[str, Any]] = {
     Mark.LINE: {"linewidth": 1.8},
@@ -42,17 +44,26 @@ _STYLES: dict[Mark, dict[str, Any]] = {
 _MARKERS = dict(zip(BADGES, "os^dvPos^dv", strict=True))
 
 
-def save_chart(chart: Chart, path: Path) -> None:
+def save_chart(chart: Chart, path: Path) -> Message | None:
+    """Gives a warning where letters are missing. An SVG's viewer finds its own fonts."""
     check_suffix(path, *IMAGE_SUFFIXES)
-    image = chart_image(chart, path.suffix.lower()[1:])
+    kind = path.suffix.lower()[1:]
+    image = chart_image(chart, kind)
     with replacing(path) as file:
         file.write(image)
+    return about_missing_letters(words_of(chart)) if kind == "png" else None
+
+
+def words_of(chart: Chart) -> str:
+    ticks = [label for axis in (chart.x, chart.y) for _place, label in axis.ticks(_MOST_TICKS)]
+    marks = [text for each in chart.series for text in (each.label, each.tag, *each.texts)]
+    return " ".join([chart.title, chart.caption, chart.x.label, chart.y.label, *ticks, *marks])
 
 
 @contextmanager
-def styled(palette: Palette = LIGHT, text_size: float = 10) -> Iterator[None]:
-    """In force both while a figure is built and while it is drawn."""
-    from matplotlib import rc_context
+def styled(words: str, palette: Palette = LIGHT, text_size: float = 10) -> Iterator[None]:
+    """In force both while a figure is built and while it is drawn. `words` choose the fonts."""
+    from matplotlib.style import context
 
     muted = "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"
     style: Any = {
@@ -64,16 +75,17 @@ def styled(palette: Palette = LIGHT, text_size: float = 10) -> Iterator[None]:
         **dict.fromkeys(muted, palette.colour(Ink.MUTED)),
     }
     # The style is global, so two workers must not draw at once.
-    with _DRAWING, rc_context(style), warnings.catch_warnings():
+    with _DRAWING, context(style, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        yield
+        with context({"font.family": [*families_for(words), "sans-serif"]}):
+            yield
 
 
 def chart_image(chart: Chart, kind: str) -> bytes:
     from matplotlib.figure import Figure
 
     image = io.BytesIO()
-    with styled():
+    with styled(words_of(chart)):
         figure = Figure(_SIZE, dpi=200, layout="constrained")
         axes = figure.subplots()
         draw_axes(axes, chart, LIGHT)
@@ -90,7 +102,7 @@ def chart_image(chart: Chart, kind: str) -> bytes:
 
 def draw_axes(axes: Any, chart: Chart, palette: Palette) -> None:
     axes.set_title(shortened(chart.title), loc="left", fontweight="bold")
-    for side, axis, most in ((axes.xaxis, chart.x, 6), (axes.yaxis, chart.y, 7)):
+    for side, axis, most in ((axes.xaxis, chart.x, 6), (axes.yaxis, chart.y, _MOST_TICKS)):
         ticks = axis.ticks(most)
         side.set_ticks([place for place, _ in ticks], [label for _, label in ticks])
         side.set_label_text(shortened(axis.label))

@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import TextIO
 
 from explorer.exports.atomic import replacing
+from explorer.messages import _, language, say
+from explorer.messages.language import ENGLISH
 from explorer.progress import Progress, stage
 from explorer.study.predict.file_prediction import Predictions
 from explorer.study.predict.trained import TrainedModel
@@ -21,6 +23,15 @@ from explorer.tables.table import Table
 Chunks = Iterable[Sequence[Sequence[str]]]
 _SIGNED_AMOUNT = re.compile(r"[+-]\s*([A-Z]{0,2}[$€£])?[\d.,\s]*([eE][+-]?\d+)?%?")
 _CHUNK_EPOCHS = 2_000
+# Programs get these as they are, and people get them in their language.
+_TITLES = {
+    title.template: title
+    for title in (
+        *(say("term"), say("theta_scaled"), say("coefficient"), say("exact_coefficient")),
+        *(say("offset"), say("scale"), say("epoch"), say("outcome"), say("intercept")),
+        *(say("cost"), say("holdout_cost"), say("converged"), say("unfinished"), say("stopped")),
+    )
+}
 
 
 @dataclass(frozen=True)
@@ -28,17 +39,22 @@ class Dialect:
     separator: str = ","
     decimal: str = "."
     encoding: str = "utf-8"
+    translated: bool = False
 
     @staticmethod
-    def of(table: Table) -> "Dialect":
+    def of(table: Table, translated: bool = False) -> "Dialect":
+        translated = translated and language() != ENGLISH
         layout = table.layout
         separator = layout.separator
         if separator is None or separator == ALIGNED_SPACES:
             separator = ";" if layout.decimal == "," else ","
         # Whoever saved anything but plain UTF-8 likely uses Excel, which needs the mark to read it.
         words = chain(table.names, *(column.levels for column in table.columns))
-        plain = layout.encoding == "utf-8" or all(map(str.isascii, words))
-        return Dialect(separator, layout.decimal, "utf-8" if plain else "utf-8-sig")
+        plain = not translated and (layout.encoding == "utf-8" or all(map(str.isascii, words)))
+        return Dialect(separator, layout.decimal, "utf-8" if plain else "utf-8-sig", translated)
+
+    def word(self, key: str) -> str:
+        return str(_TITLES.get(key, key)) if self.translated else key
 
     def number(self, value: float) -> str:
         return repr(value).replace(".", self.decimal) if math.isfinite(value) else ""
@@ -65,7 +81,7 @@ def as_text(cell: str) -> str:
 
 
 def theta_rows(model: TrainedModel, dialect: Dialect) -> Chunks:
-    names = ["intercept", *(as_text(term.name) for term in model.terms)]
+    names = [dialect.word("intercept"), *(as_text(term.name) for term in model.terms)]
     columns = {
         "theta_scaled": model.theta,
         "coefficient": (model.intercept, *model.coefficients),
@@ -73,8 +89,8 @@ def theta_rows(model: TrainedModel, dialect: Dialect) -> Chunks:
         "offset": (math.nan, *model.scaling.offset),
         "scale": (math.nan, *model.scaling.scale),
     }
-    ending = [str(model.training.epochs), model.training.outcome.value]
-    yield [["term", *columns, "epoch", "outcome"]]
+    ending = [str(model.training.epochs), dialect.word(model.training.outcome.value)]
+    yield [[*map(dialect.word, ["term", *columns, "epoch", "outcome"])]]
     yield [
         [name, *map(dialect.number, values), *ending]
         for name, *values in zip(names, *columns.values(), strict=True)
@@ -86,7 +102,7 @@ def cost_rows(moment: Moment, dialect: Dialect, progress: Progress) -> Chunks:
     columns = {"cost": curve.costs}
     if curve.holdout_costs is not None:
         columns["holdout_cost"] = curve.holdout_costs
-    yield [["epoch", *columns]]
+    yield [[*map(dialect.word, ["epoch", *columns])]]
     for first in range(0, count, _CHUNK_EPOCHS):
         progress(0.5 + 0.5 * first / count)
         end = min(count, first + _CHUNK_EPOCHS)
@@ -103,7 +119,8 @@ def prediction_rows(
     table = predictions.table
     # A column that read as numbers throughout holds no formula.
     wordy = [i for i, c in enumerate(table.columns) if c.kind is Kind.TEXT or c.missing]
-    yield [[*map(as_text, table.names), f"predicted {predictions.target}"]]
+    title = _("predicted {target}") if dialect.translated else "predicted {target}"
+    yield [[*map(as_text, table.names), title.format(target=predictions.target)]]
     done = 0
     for rows in original_rows(table, progress):
         values = predictions.values[done : done + len(rows)].tolist()
@@ -115,11 +132,13 @@ def prediction_rows(
         yield rows
 
 
-def save_predictions(predictions: Predictions, path: Path, progress: Progress) -> None:
-    dialect = Dialect.of(predictions.table)
+def save_predictions(
+    predictions: Predictions, path: Path, progress: Progress, translated: bool = False
+) -> None:
+    dialect = Dialect.of(predictions.table, translated)
     dialect.save(path, prediction_rows(predictions, dialect, progress))
 
 
 def save_costs(moment: Moment, path: Path, progress: Progress) -> None:
-    dialect = Dialect.of(moment.run.dataset.table)
+    dialect = Dialect.of(moment.run.dataset.table, translated=True)
     dialect.save(path, cost_rows(moment, dialect, progress))

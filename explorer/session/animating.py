@@ -4,7 +4,7 @@ from pathlib import Path
 
 from explorer.exports.animation import save_animation
 from explorer.exports.atomic import check_suffix, keep_input, replacing
-from explorer.messages import _, say
+from explorer.messages import Message, _, say
 from explorer.progress import Progress
 from explorer.session.plots import PLOTS
 from explorer.session.saving import write
@@ -28,9 +28,9 @@ def export_animation(session: Session) -> None:
     end, charts, palette = study.moment.run.end(), _on_show(study), session.host.palette()
     rivals = [run for run in study.document.runs if run.races(end.run)]
 
-    def work(progress: Progress) -> None:
+    def work(progress: Progress) -> Message | None:
         keep_input(path, end.run.dataset.table.source.path)
-        save_animation(end, path, progress, charts, palette, rivals)
+        return save_animation(end, path, progress, charts, palette, rivals)
 
     write(session, work, say("Wrote {path}.", path=path))
 

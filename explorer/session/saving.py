@@ -38,9 +38,9 @@ def export(session: Session, moment: Moment, suffix: str = ".json") -> None:
     path = session.host.ask_save(title, _stem(moment, kind), kinds)
     if path:
 
-        def work(progress: Progress) -> None:
+        def work(progress: Progress) -> Message | None:
             model = trained_model(moment, stage(progress, 0, 0.5))
-            export_model(path, moment, model, stage(progress, 0.5, 1))
+            return export_model(path, moment, model, stage(progress, 0.5, 1), translated=True)
 
         done = say("Exported the model of epoch {epoch} to {path}.", epoch=moment.epoch, path=path)
         write(session, work, done)
@@ -116,7 +116,7 @@ def _predict(
     def work(progress: Progress) -> tuple[Message, ...]:
         keep_input(path, rows)
         made = predict_file(model, Source.of_file(rows), options, stage(progress, 0, 0.3))
-        save_predictions(made, path, stage(progress, 0.3, 1))
+        save_predictions(made, path, stage(progress, 0.3, 1), translated=True)
         return made.notes
 
     def done(notes: tuple[Message, ...]) -> None:
@@ -192,9 +192,15 @@ def _copy(session: Session, text: str, done: Message) -> None:
     session.tell(Notice(Tone.GOOD, done))
 
 
-def write(session: Session, work: Callable[[Progress], None], done: Message) -> None:
-    notice = Notice(Tone.GOOD, done)
-    session.jobs.start(say("Writing"), work, lambda result: session.tell(notice), writes=True)
+def write(session: Session, work: Callable[[Progress], Message | None], done: Message) -> None:
+    """`work` may give a warning."""
+
+    def tell(doubt: Message | None) -> None:
+        session.tell(
+            Notice(Tone.WARNING, joined(done, doubt)) if doubt else Notice(Tone.GOOD, done)
+        )
+
+    session.jobs.start(say("Writing"), work, tell, writes=True)
 
 
 def _stem(moment: Moment, kind: str) -> str:

@@ -89,7 +89,7 @@ def test_excluded_rows_leave_the_fit_and_stay_in_the_plots(sales):
     sales.do("exclude_rows")
     assert sales.document.selection.exclude_lines == (2, 7)
     assert sales.study.drawn.run.dataset.train.count == 22
-    for key in ("fit", "against", "residuals fitted"):
+    for key in ("fit", "against", "residuals"):
         assert {*series_named(PLOTS[key].draw(sales.study, 1), "excluded").rows} == {0, 5}
     sales.study.look(marked_row=5)
     sales.do("restore_rows")

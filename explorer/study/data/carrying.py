@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.messages import UserError, say, say_count
+from explorer.study.data.filters import find_level
 from explorer.study.data.profile import KINDS
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import renamed, with_baseline
 from explorer.study.data.terms import DATE_PARTS, Design
-from explorer.tables.table import Table, find_name
+from explorer.tables.table import Table, find_name, fold
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -48,11 +49,13 @@ def carried(selection: Selection, old: Table, new: Table) -> Selection:
 
 def with_baselines_of(selection: Selection, old: Design, new: Design) -> Selection:
     """A new category that sorts first must not change what the coefficients are measured from."""
-    for name, (first, *others) in new.levels.items():
-        if (was := old.levels.get(name, (first,))[0]) in others:
+    levels = {fold(name): known for name, known in old.levels.items()}
+    seasons = {(fold(name), part): known for (name, part), known in old.seasons.items()}
+    for name, own in new.levels.items():
+        if (was := find_level(own, levels.get(fold(name), own)[0])) not in (None, own[0]):
             selection = with_baseline(selection, name, was)
     for (name, part), known in new.seasons.items():
-        if (value := old.seasons.get((name, part), known)[0]) in known[1:]:
+        if (value := seasons.get((fold(name), part), known)[0]) in known[1:]:
             selection = with_baseline(selection, name, DATE_PARTS[part].labels[value].english)
     return selection
 

@@ -1,12 +1,17 @@
 """The coefficients from before the file was reloaded or swapped, beside those of now."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 
 from explorer.messages import _, format_number
 from explorer.messages.numbers import UNDEFINED
-from explorer.study.data.terms import Level, Season, Term, in_words
+from explorer.study.data.terms import Level, Notation, Season, Term, written
 from explorer.study.explain.coefficients import TextTable, shown_optimum, term_names
 from explorer.study.run import Run
+from explorer.tables.table import fold
+
+# Next month's file may write a column's name in other capitals.
+_KEYS = Notation(attrgetter("text"), lambda read: fold(read.column), str)
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,8 @@ class Earlier:
 def side_by_side(earlier: Earlier, run: Run) -> TextTable:
     """A term that only one of the two has, such as a new category, is listed too."""
     now = Earlier.of(run)
-    before = {key: value for key, _name, value in earlier.terms if now.target == earlier.target}
+    alike = fold(now.target) == fold(earlier.target)
+    before = {key: value for key, _name, value in earlier.terms if alike}
     after = {key: value for key, _name, value in now.terms}
     names = {key: name for key, name, _value in now.terms}
     names |= {key: name for key, name, _value in earlier.terms if key not in names}
@@ -44,7 +50,7 @@ def _keys(run: Run) -> list[str]:
 def _key(term: Term) -> str:
     """Alike in every language, and only where the coefficients mean the same."""
     baselines = [t.baseline for t in (term, *term.parts) if isinstance(t, Level | Season)]
-    return f"{in_words(term.expression)} {baselines}"
+    return f"{written(term.expression, _KEYS)} {baselines}"
 
 
 def _figures(before: float | None, after: float | None) -> tuple[str, ...]:

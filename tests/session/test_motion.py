@@ -67,7 +67,7 @@ def test_the_verdict_of_a_race_gives_the_order_of_arrival(at_houses):
     for run in at_houses.document.runs:
         epochs = range(run.history.epoch + 1)
         away = [e for e in epochs if run.bowl.distance(Moment(run, e).theta) > 1e-4]
-        arrivals[run.title] = away[-1]
+        arrivals[run.name.split(": ")[1]] = away[-1]
     places = [at_houses.verdict.index(title) for title in sorted(arrivals, key=arrivals.get)]
     assert places == sorted(places)
     assert len(set(arrivals.values())) == 6

@@ -59,3 +59,8 @@ def test_long_names_stay_apart_in_ticks_and_legends():
     legend = [series.label for series in paths_chart(run.end()).series if series.label][1:]
     for shown in (labels(Axis("", -1, 3, levels=names)), legend):
         assert all(w in label and len(label) <= 16 for w, label in zip(words, shown, strict=True))
+
+
+def test_a_short_log_axis_leaves_room_between_its_labels():
+    ticks = Axis.around("J", [4.5, 29], scale=Scale.LOG).ticks(6)
+    assert [label for _place, label in ticks] == ["5", "10", "15", "20", "30"]

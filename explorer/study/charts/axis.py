@@ -152,7 +152,11 @@ def _epoch_values(low: float, high: float, most: int) -> list[float]:
 def _log_values(low: float, high: float, most: int) -> list[float]:
     high = min(high, math.log10(_LARGEST))
     if high - low < 1:
-        return _round_values(10**low, 10**high, most, 0)
+        apart: list[float] = []  # even steps crowd together towards the top
+        for value in _round_values(10**low, 10**high, most, 0):
+            if not apart or math.log10(value / apart[-1]) >= 0.75 * (high - low) / most:
+                apart.append(value)
+        return apart
     if 3 * (high - low) <= most + 1 or high - low < 2:
         decades = range(math.floor(low), math.ceil(high))
         return [digit * 10.0**power for power in decades for digit in (1, 2, 5)]

@@ -32,4 +32,5 @@ def _arrival(run: Run) -> int:
 
 
 def _names(runs: Sequence[Run]) -> tuple[str, ...]:
-    return tuple(run.title for run in runs)
+    """Without their numbers, which would read as places."""
+    return tuple(run.title.removeprefix(f"{run.number}: ") for run in runs)

@@ -76,6 +76,9 @@ class ViewState:
     check: str | None = _saved(None)  # None shows the one that matters most
     check_view: str | None = _saved(None)
     validates_any_size: bool = False
+    lam_in_hand: float | None = None  # while its slider is being dragged
+    budget_across: int | None = _saved(None)  # the θ under the penalty's circle or diamond
+    budget_up: int | None = _saved(None)
     against: str | None = _saved(None)  # the column that the target is plotted against
     typed_case: Mapping[str, str] = field(default_factory=dict)  # by feature
 

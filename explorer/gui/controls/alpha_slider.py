@@ -1,28 +1,24 @@
 """A slider for α that shows this data's zones."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
-from PySide6.QtWidgets import QAbstractSlider
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 
 from explorer.gui import theme
+from explorer.gui.controls.track import INSET, TRACK_Y, TrackSlider
 from explorer.study.explain.advice import AlphaScale
 
 _STEPS = 400
-_INSET = 8
-_TRACK_Y = 10
 _ZONE_COLOURS = "neutral", "good", "warning", "bad"
 
 
-class AlphaSlider(QAbstractSlider):
+class AlphaSlider(TrackSlider):
     def __init__(self) -> None:
         super().__init__()
         self.scale: AlphaScale | None = None
-        self.setOrientation(Qt.Orientation.Horizontal)
         self.setRange(0, _STEPS)
         self.setSingleStep(4)
         self.setPageStep(_STEPS // 8)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setFixedHeight(2 * _TRACK_Y + self.fontMetrics().height())
+        self.setFixedHeight(2 * TRACK_Y + self.fontMetrics().height())
 
     @property
     def alpha(self) -> float | None:
@@ -34,44 +30,28 @@ class AlphaSlider(QAbstractSlider):
             self.setValue(round(scale.place(alpha) * _STEPS))
         self.update()
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.setSliderDown(True)
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        place = (event.position().x() - _INSET) / (self.width() - 2 * _INSET)
-        self.setSliderPosition(round(place * _STEPS))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.setSliderDown(False)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, span = theme.current(), self.width() - 2 * _INSET
+        colours, span = theme.current(), self.span
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.scale is None:
-                painter.fillRect(QRectF(_INSET, _TRACK_Y - 3, span, 6), QColor(colours["border"]))
+                painter.fillRect(QRectF(INSET, TRACK_Y - 3, span, 6), QColor(colours["border"]))
                 return
             font = painter.font()
             font.setPixelSize(font.pixelSize() - 1)
             painter.setFont(font)
             width = span / len(self.scale.zones)
             for index, zone in enumerate(self.scale.zones):
-                colour, left = QColor(colours[_ZONE_COLOURS[index]]), _INSET + index * width
+                colour, left = QColor(colours[_ZONE_COLOURS[index]]), INSET + index * width
                 painter.setPen(colour)
                 below = QRectF(
-                    left - 8, 2 * _TRACK_Y - 2, width + 16, self.height() - 2 * _TRACK_Y + 2
+                    left - 8, 2 * TRACK_Y - 2, width + 16, self.height() - 2 * TRACK_Y + 2
                 )
                 painter.drawText(below, Qt.AlignmentFlag.AlignHCenter, str(zone))
                 colour.setAlphaF(0.6)
-                painter.fillRect(QRectF(left + 1, _TRACK_Y - 3, width - 2, 6), colour)
+                painter.fillRect(QRectF(left + 1, TRACK_Y - 3, width - 2, 6), colour)
             painter.setPen(QPen(QColor(colours["text"]), 1.5))
             for mark in filter(None, (self.scale.fastest, self.scale.limit)):
-                x = _INSET + span * self.scale.place(mark)
-                painter.drawLine(QPointF(x, _TRACK_Y - 7), QPointF(x, _TRACK_Y + 7))
-            painter.setPen(QPen(QColor(colours["accent"]), 2))
-            painter.setBrush(QColor(colours["accent" if self.hasFocus() else "card"]))
-            painter.drawEllipse(QPointF(_INSET + span * self.value() / _STEPS, _TRACK_Y), 7, 7)
+                x = INSET + span * self.scale.place(mark)
+                painter.drawLine(QPointF(x, TRACK_Y - 7), QPointF(x, TRACK_Y + 7))
+            self.paint_knob(painter)

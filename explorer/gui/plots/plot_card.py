@@ -40,6 +40,7 @@ _KEYS = {
     Mark.STAR: "★",
     Mark.THIN: "─",
     Mark.BOXES: "■",
+    Mark.AREA: "■",
     Mark.RING: "○",
     Mark.HANDLE: "◉",
 }
@@ -91,6 +92,13 @@ class PlotCard(Card):
         self._legend.linkActivated.connect(lambda: plot.accept_offer(self.study))
         self.body.addWidget(self.canvas, 1)
         self.body.addWidget(self._legend)
+
+    def put_controls_below_title(self) -> None:
+        """For a card that is too narrow to have them beside it."""
+        self.header.removeItem(self._controls)
+        self._controls.setParent(None)
+        self._controls.setContentsMargins(4, 0, 4, 0)
+        self.body.insertLayout(1, self._controls)
 
     def add_footer(self, footer: QWidget) -> None:
         self.body.addWidget(footer)

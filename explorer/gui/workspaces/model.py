@@ -10,6 +10,7 @@ from explorer.gui.driver import Driver
 from explorer.gui.panels.checks import CheckCard, CheckList
 from explorer.gui.panels.earlier import EarlierPanel
 from explorer.gui.panels.model import CoefficientsPanel, StatisticsPanel, SummaryPanel
+from explorer.gui.panels.penalty import PenaltyPage
 from explorer.gui.panels.predict import PredictPanel
 from explorer.gui.panels.profiles import ProfilesCard
 from explorer.gui.workspaces.workspace import PagedWorkspace, Pages, Workspace
@@ -44,9 +45,11 @@ def _earlier(workspace: Workspace) -> QWidget:
 PAGES: Pages = {
     "coefficients": (say("Coefficients"), _coefficients),
     "checks": (say("Checks"), _checks),
+    "penalty": (say("Penalty"), lambda workspace: PenaltyPage(workspace.driver)),
     "predict": (say("Predict"), _predict),
     EARLIER: (say("Old and new"), _earlier),
 }
+_OF_OTHER_MODELS = {"penalty"}  # than the run on show, whose summary would mislead there
 
 
 class ModelWorkspace(PagedWorkspace):
@@ -54,7 +57,7 @@ class ModelWorkspace(PagedWorkspace):
         super().__init__(driver, actions, PAGES, "page")
         self._summary = card(SummaryPanel(driver, actions))
         self.tabs.setAccessibleName(_("Pages of the model"))
-        layout = column(self._summary, row(self.tabs, STRETCH), self.pages, gap=3)
+        layout = column(row(self.tabs, STRETCH), self._summary, self.pages, gap=3)
         layout.setStretch(2, 1)
         self.setLayout(layout)
 
@@ -62,5 +65,6 @@ class ModelWorkspace(PagedWorkspace):
         return page != EARLIER or self.study.document.earlier is not None
 
     def refresh(self) -> None:
-        self._summary.setVisible(self.study.view.enlarged is None)
+        view = self.study.view
+        self._summary.setVisible(view.enlarged is None and view.page not in _OF_OTHER_MODELS)
         super().refresh()

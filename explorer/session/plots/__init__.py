@@ -9,6 +9,7 @@ from explorer.session.plots.fit import FitPlot, PredictionPlot
 from explorer.session.plots.paths import PathsPlot
 from explorer.session.plots.plot import Plot
 from explorer.session.plots.residuals import ResidualsPlot
+from explorer.session.plots.strength import STRENGTH_PLOTS
 from explorer.session.plots.surface import ScalingPlot, SurfacePlot
 from explorer.session.plots.tangent import TangentPlot
 from explorer.session.plots.tuning_map import TuningMapPlot
@@ -30,6 +31,7 @@ PLOTS = {
         *THIRD_PLOTS,
         *map(ScalingPlot, SCALINGS),
         CheckPlot(),
+        *STRENGTH_PLOTS,
         AgainstPlot(),
         PredictionPlot(),
     )

@@ -1,5 +1,6 @@
 """The model against the data."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -26,17 +27,21 @@ _TOUCHES = (
 )
 
 
+def effect_pick(study: OpenStudy, features: Sequence[str]) -> list[Control]:
+    if len(features) < 2:
+        return []
+    tip = say("See all features at once, or the effect of one with the others at their means.")
+    effects = {name: say("Effect of {name}", name=name) for name in features}
+    options = {None: say("Predicted against actual")} | effects
+    return [Pick.of(study, "effect_of", say("Fit view"), tip, options)]
+
+
 class ModelAgainstData(Plot):
     def controls(self, study: OpenStudy) -> list[Control]:
         tip = say("Draw each error e = y − h as a line. J is half the mean of their squares.")
         errors = Toggle("errors", say("Errors"), tip)
         features = study.drawn.run.dataset.features if study.drawn else ()
-        if len(features) < 2:
-            return [errors]
-        tip = say("See all features at once, or the effect of one with the others at their means.")
-        effects = {name: say("Effect of {name}", name=name) for name in features}
-        options = {None: say("Predicted against actual")} | effects
-        return [Pick.of(study, "effect_of", say("Fit view"), tip, options), errors]
+        return [*effect_pick(study, features), errors]
 
 
 class FitPlot(ModelAgainstData):

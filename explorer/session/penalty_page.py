@@ -1,0 +1,78 @@
+"""The λ in hand. It reaches the document when the hand lets go, so a drag is one step of undo."""
+
+from functools import partial
+
+from explorer.messages import Message, say
+from explorer.model.penalties import NO_PENALTY
+from explorer.model.settings import AUTO, Auto
+from explorer.session import edits
+from explorer.session.check_page import Offer
+from explorer.session.study import OpenStudy
+from explorer.session.validating import setback
+from explorer.study.choosing.strengths import Strengths, suited_settings
+
+
+def strengths_on_show(study: OpenStudy) -> Strengths | None:
+    """Of the choices as they stand, whichever run is on show."""
+    dataset, settings = study.preparation.dataset, study.document.settings
+    if dataset is None or settings.penalty == NO_PENALTY:
+        return None
+    # While the forecast is being prepared, its worker is drawing the same curve.
+    return study.choosing.strengths(dataset, settings, start=not study.preparation.pending)
+
+
+def lam_on_show(study: OpenStudy, strengths: Strengths) -> float:
+    lam = study.view.lam_in_hand or study.document.settings.lam
+    if lam == AUTO:
+        return strengths.best
+    # Past the curve's end, the path is known only once a worker has walked it.
+    return float(lam) if study.preparation.preview else strengths.within(float(lam))
+
+
+def hold_lam(study: OpenStudy, place: int) -> None:
+    """At this place of the curve."""
+    if strengths := strengths_on_show(study):
+        study.look(lam_in_hand=float(strengths.lams[place]))
+
+
+def drop_lam(study: OpenStudy, by_key: bool = False) -> None:
+    """Presses of a key in a row are undone together too."""
+    if lam := study.view.lam_in_hand:
+        study.look(lam_in_hand=None)
+        choose_lam(study, lam, by_key)
+
+
+def choose_lam(study: OpenStudy, lam: float | Auto, by_key: bool = False) -> None:
+    if study.document.settings.penalty != NO_PENALTY:
+        study.set("lam", lam, typing=by_key)
+
+
+def choose_penalty(study: OpenStudy, name: str) -> None:
+    """The λ of one penalty means nothing under another."""
+    document = study.document
+    if name != document.settings.penalty:
+        study.typos.pop("lam", None)
+        settings = document.settings.changed(penalty=name, lam=AUTO)
+        study.edit(edits.use, document.selection, settings)
+
+
+def penalty_sentence(study: OpenStudy) -> Message:
+    if strengths := strengths_on_show(study):
+        return strengths.describe(lam_on_show(study, strengths))
+    if study.document.settings.penalty == NO_PENALTY:
+        return say("Choose ridge or lasso to see what λ does.")
+    coming = study.preparation.pending or study.choosing.sweep.pending
+    return say("Validating every λ…") if coming else say("There is no curve to show.")
+
+
+def penalty_offer(study: OpenStudy) -> Offer | None:
+    document = study.document
+    if document.settings.penalty == NO_PENALTY or study.preparation.dataset is None:
+        return None
+    if failed := setback(study, study.choosing.sweep):
+        return failed
+    if (suited := suited_settings(document.settings)) is None:
+        return None
+    why, label, settings = suited
+    tip = say("Change the model and train it again. Undo takes this back.")
+    return Offer(why, label, tip, partial(study.playback.train, [(document.selection, settings)]))

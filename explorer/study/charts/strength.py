@@ -1,0 +1,102 @@
+"""What λ does: to each θ, to the validated error, and to the fit."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.messages import _, at_most, distinct_names, format_number, say
+from explorer.model.scaling import RAW
+from explorer.study.charts.axis import Axis, Scale
+from explorer.study.charts.chart import Chart, Mark, Series
+from explorer.study.charts.errors import VALIDATED, error_axis, error_curves
+from explorer.study.charts.fit import fit_chart
+from explorer.study.charts.palette import Ink
+from explorer.study.choosing.strengths import Strengths
+
+_NAMED_PATHS = 4
+_MOST_PATHS = 40
+
+
+def coefficient_paths(strengths: Strengths) -> Chart:
+    """All that does not move with λ."""
+    terms, lams, slopes = strengths.plain.dataset.terms, strengths.lams, strengths.slopes
+    named, rest = strengths.ranking[:_NAMED_PATHS], strengths.ranking[_NAMED_PATHS:_MOST_PATHS]
+
+    def line(term: int, mark: Mark, ink: Ink | int, label: str, opacity: float) -> Series:
+        def tip(at: int) -> str:
+            return f"{terms[term].name}, λ {format_number(lams[at])}: {format_number(y[at], 4)}"
+
+        y = slopes[:, term]
+        return Series(lams, y, mark, ink, label, opacity, tip=tip, badged=True)
+
+    names = distinct_names([terms[term].name for term in named], at_most(14))
+    series = [line(term, Mark.THIN, Ink.MUTED, "", 0.35) for term in rest]
+    series += [line(term, Mark.LINE, at + 1, names[at], 1.0) for at, term in enumerate(named)]
+    caption = ""
+    if len(terms) > _MOST_PATHS:
+        caption = str(say("The largest {shown} of {total}.", shown=_MOST_PATHS, total=len(terms)))
+    label = "θ" if strengths.plain.settings.scaling == RAW else _("θ (scaled)")
+    # With next to no penalty, terms that repeat one another would dwarf the rest.
+    y = Axis.around(label, [0.0], slopes[:, named], slopes[: strengths.curve.best + 1])
+    return Chart(_("Coefficient paths"), _strength_axis(strengths), y, (*series,), caption)
+
+
+def paths_at(paths: Chart, strengths: Strengths, lam: float) -> Chart:
+    slopes, at = strengths.theta(lam)[1:], strengths.within(lam)
+    heads = (
+        Series([at], [slopes[term]], Mark.BADGE, ink)
+        for ink, term in enumerate(strengths.ranking[:_NAMED_PATHS], start=1)
+    )
+    return replace(paths, series=(*paths.series, _cursor(paths, at), *heads))
+
+
+def validation_curve(strengths: Strengths) -> Chart:
+    """All that does not move with λ."""
+    curve, lams, training = strengths.curve, strengths.lams, strengths.training_rmse
+    validated, mse = curve.rmse, curve.mse
+    with np.errstate(invalid="ignore"):
+        band = np.sqrt(np.fmax([mse - curve.standard_error, mse + curve.standard_error], 0))
+    best, simplest = [curve.best], [curve.simplest]
+    series = (
+        Series(*_outline(lams, band), Mark.AREA, VALIDATED, opacity=0.1),
+        *error_curves(lams, training, validated, lambda at: f"λ {format_number(lams[at])}"),
+        Series(lams[simplest], validated[simplest], Mark.RING, Ink.TEXT, _("within 1 s.e.")),
+        Series(lams[best], validated[best], Mark.CROSS, Ink.TEXT, _("least")),
+    )
+    y = error_axis(strengths.plain.dataset, training, validated)
+    return Chart(_("Validation curve"), _strength_axis(strengths), y, series)
+
+
+def curve_at(curve: Chart, strengths: Strengths, lam: float) -> Chart:
+    at = strengths.within(lam)
+    head = Series([at], [strengths.validated_rmse(lam)], Mark.DOT, VALIDATED)
+    return replace(curve, series=(*curve.series, _cursor(curve, at), head))
+
+
+def exact_fit(strengths: Strengths, lam: float, feature: str | None) -> Chart:
+    """Without the held-out rows, which must not sway the choice of λ."""
+    chart = fit_chart(strengths.moment(lam), feature)
+    series = [each for each in chart.series if each.ink is not Ink.HOLDOUT]
+    for at, each in enumerate(series):
+        if each.mark is Mark.DOTTED and each.label:
+            series[at] = replace(each, label=_("no penalty"))
+    return replace(chart, series=(*series,))
+
+
+def fit_frame(strengths: Strengths, feature: str | None) -> tuple[Axis, Axis]:
+    """It holds still while λ moves, so that the fit is seen to flatten."""
+    chart = exact_fit(strengths, strengths.best, feature)
+    return chart.x, chart.y
+
+
+def _strength_axis(strengths: Strengths) -> Axis:
+    return Axis.around(_("λ (log scale)"), strengths.lams, scale=Scale.LOG)
+
+
+def _cursor(chart: Chart, lam: float) -> Series:
+    return Series([lam, lam], [*map(chart.y.true_value, (0, 1))], Mark.THIN, Ink.TEXT)
+
+
+def _outline(x: Floats, band: Floats) -> tuple[Floats, Floats]:
+    return np.append(x, x[::-1]), np.append(band[0], band[1, ::-1])

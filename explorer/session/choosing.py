@@ -1,6 +1,5 @@
 """What workers find out about how models do on new rows. Nothing starts until a view asks."""
 
-from dataclasses import replace
 from functools import partial
 
 from explorer.messages import say
@@ -21,11 +20,11 @@ class Choosing:
         self._parts = self.validation, self.sweep
 
     def validated(self, run: Run) -> CrossValidation | None:
-        model = run.dataset, as_validated(run.pinned)
+        model = run.dataset, as_validated(run.settings, run.bowl.lam)
         return self.validation.want(model, partial(cross_validate, *model))
 
     def strengths(self, dataset: Dataset, settings: Settings, start: bool) -> Strengths | None:
-        model = dataset, as_validated(replace(settings, lam=AUTO))
+        model = dataset, as_validated(settings, AUTO)
         if model != self.sweep.key and not start:
             self.sweep.forget()
             return None

@@ -16,6 +16,7 @@ from tests.benchmarks import (
     predicting,
     reading,
     seeing,
+    slider,
     window,
     workbooks,
 )
@@ -31,6 +32,7 @@ GROUPS = {
     "checks": checks.figures,
     "predicting": predicting.figures,
     "seeing": seeing.figures,
+    "slider": slider.figures,
     "animation": animation.figures,
 }
 

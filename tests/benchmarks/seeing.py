@@ -1,6 +1,7 @@
 """Frame rates of runs in play under each third view, at 1280 × 720. Needs a display."""
 
 import os
+from contextlib import contextmanager
 from itertools import count
 
 import numpy as np
@@ -14,6 +15,13 @@ from tests.benchmarks.window import after, limit_blas, watch
 
 
 def figures(rows, folder):
+    with opened_window(folder) as window:
+        yield from in_play(window)
+        yield first_map(window, folder)
+
+
+@contextmanager
+def opened_window(folder):
     for name in ("CONFIG", "DATA", "STATE"):
         os.environ[f"XDG_{name}_HOME"] = str(folder / "home")
     limit_blas()
@@ -21,8 +29,7 @@ def figures(rows, folder):
     window.showNormal()
     window.resize(1280, 720)
     try:
-        yield from in_play(window)
-        yield first_map(window, folder)
+        yield window
     finally:
         window.close()
         app.quit()

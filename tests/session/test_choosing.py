@@ -3,11 +3,14 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.model_selection import LeaveOneOut, TimeSeriesSplit, cross_val_predict
 
-from explorer.session import validating
+from explorer.session import penalty_page, validating
+from explorer.session.penalty_page import strengths_on_show
+from explorer.session.plots import PLOTS
 from explorer.session.validating import scores_on_show, validated_on_show, validation_offer
+from explorer.study.charts.chart import Mark, Spot
 
 
 def curved(rows=80, seed=0):
@@ -95,3 +98,102 @@ def test_a_time_series_is_offered_forward_validation(script, clock):
 )
 def test_rows_that_are_not_in_order_of_time_get_no_such_offer(script, clock):
     assert validation_offer(opened(script, pd.DataFrame(clock).join(curved()))) is None
+
+
+def held_at(script, place, frame, penalty, **settings):
+    study = opened(script, frame, penalty=penalty, scaling="zscore", **settings)
+    awaited(script, strengths_on_show)
+    penalty_page.hold_lam(study, place)
+    return study.view.lam_in_hand
+
+
+def drawn(script, key, mark):
+    return [each for each in PLOTS[key].draw(script.study, 1.0).series if each.mark is mark]
+
+
+def standardized(frame):
+    X = frame.drop(columns="y")
+    return ((X - X.mean()) / X.std(ddof=0)).to_numpy()
+
+
+@pytest.mark.parametrize("penalty", ["ridge", "lasso"])
+def test_the_plots_show_scikit_learns_answer_at_the_lambda_in_hand(script, penalty):
+    frame = curved(40)
+    lam = held_at(script, 45 if penalty == "ridge" else 15, frame, penalty, folds="loo")
+    model = Ridge(lam) if penalty == "ridge" else Lasso(lam / 40, tol=1e-12)
+    X = standardized(frame)
+    heads = [each.y[0] for each in drawn(script, "coefficient paths", Mark.BADGE)]
+    assert heads == pytest.approx(model.fit(X, frame.y).coef_, abs=1e-8)
+    (points,) = drawn(script, "exact fit", Mark.POINTS)
+    assert points.y == pytest.approx(model.predict(X)[points.rows])
+    (head,) = drawn(script, "validation curve", Mark.DOT)
+    unseen = cross_val_predict(model, X, frame.y, cv=LeaveOneOut())
+    assert head.y == pytest.approx([rmse(frame.y - unseen)])
+
+
+@pytest.mark.parametrize(("penalty", "power", "place"), [("ridge", 2, 45), ("lasso", 1, 15)])
+def test_the_budget_touches_the_ellipse_at_the_answer_and_nowhere_crosses_it(
+    script, penalty, power, place
+):
+    frame = curved().assign(b=lambda table: table.b + table.a / 2)
+    lam = held_at(script, place, frame, penalty)
+    X, theta = standardized(frame), strengths_on_show(script.study).theta(lam)
+    (budget,), (ellipse,) = (drawn(script, "constraint", mark) for mark in (Mark.AREA, Mark.LINE))
+    (dot,) = drawn(script, "constraint", Mark.DOT)
+    pair = [index + 1 for index in strengths_on_show(script.study).ranking[:2]]
+
+    def error(across, up):
+        moved = theta.copy()
+        moved[pair] = across, up
+        return rmse(frame.y - moved[0] - X @ moved[1:])
+
+    least, spent = error(dot.x[0], dot.y[0]), (np.abs([dot.x, dot.y]) ** power).sum()
+    assert (np.abs([budget.x, budget.y]) ** power).sum(axis=0) == pytest.approx(spent)
+    assert [*map(error, ellipse.x, ellipse.y)] == pytest.approx([least] * len(ellipse.x))
+    assert least - 1e-12 <= min(map(error, budget.x, budget.y)) < 1.01 * least
+
+
+def test_a_drag_along_the_curve_is_one_step_of_undo(script):
+    study, plot = opened(script, curved(), penalty="lasso"), PLOTS["validation curve"]
+    before, lams = script.document, awaited(script, strengths_on_show).lams
+    chart = plot.draw(study, 1.0)
+    move = plot.take_hold(study, Spot(chart, 0.2, 0.5))
+    for across in (0.3, 0.6, 1.0):
+        move(Spot(chart, across, 0.5))
+    plot.let_go(study)
+    assert script.document.settings.lam == lams[0] and study.view.lam_in_hand is None
+    assert "Terms kept: 0 of 3" in str(penalty_page.penalty_sentence(study))
+    study.undo()
+    assert script.document == before
+
+
+def test_lasso_is_offered_z_score_and_nesterov_even_out_of_a_conflict(script):
+    study = opened(script, curved(), method="sgd")
+    penalty_page.choose_penalty(study, "lasso")
+    penalty_page.penalty_offer(study).act()
+    script.settle()
+    settings = script.run.settings
+    assert (settings.scaling, settings.optimizer) == ("zscore", "nesterov")
+    assert "Converged" in script.verdict and penalty_page.penalty_offer(study) is None
+
+
+@pytest.mark.parametrize("penalty", ["ridge", "lasso"])
+@pytest.mark.parametrize(
+    "frame",
+    [
+        curved()[["a", "y"]],
+        curved().assign(b=lambda table: table.a, noise=1.0),
+        curved().assign(y=3.0),
+        curved(3),
+        curved() * 1e100,
+    ],
+    ids=["one term", "repeated and constant terms", "constant target", "three rows", "huge"],
+)
+def test_awkward_tables_draw_at_both_ends_of_the_slider(script, frame, penalty):
+    study = opened(script, frame, target="y", features=(*frame.columns[:-1],), penalty=penalty)
+    for place in (0, len(awaited(script, strengths_on_show).lams) - 1):
+        penalty_page.hold_lam(study, place)
+        for key in ("coefficient paths", "validation curve", "exact fit", "constraint"):
+            chart = PLOTS[key].draw(study, 0.8)
+            assert chart.x.low < chart.x.high and chart.y.low < chart.y.high
+            assert all(np.isfinite([each.x, each.y]).all() for each in chart.series)

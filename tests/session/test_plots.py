@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose
 
 from explorer.session.plots import PLOTS
 from explorer.session.plots.plot import Pick
+from explorer.session.plots.strength import STRENGTH_PLOTS
 from explorer.session.predicting import answer_on_show
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
@@ -19,8 +20,10 @@ def chart_of(script, key):
 def test_every_plot_draws_under_each_option_and_at_any_zoom(script, key):
     script.open(ROOT / "data" / "penguins.csv")
     script.set(features=("species", "bill_depth_mm"), epochs=30, holdout=0.2)
-    script.do("train")
     study, plot = script.study, PLOTS[key]
+    if plot in STRENGTH_PLOTS:
+        script.set(penalty="lasso")
+    script.do("train")
     plot.watches(study)  # which starts any worker that it needs
     script.settle()
     for control in plot.controls(study):

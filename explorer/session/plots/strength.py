@@ -31,8 +31,9 @@ class StrengthPlot(Plot):
         return strengths, strengths and lam_on_show(study, strengths)
 
     def draw(self, study: OpenStudy, aspect: float) -> Chart | None:
-        strengths = strengths_on_show(study)
-        return self.at(study, strengths, lam_on_show(study, strengths), aspect) if strengths else None
+        if (strengths := strengths_on_show(study)) is None:
+            return None
+        return self.at(study, strengths, lam_on_show(study, strengths), aspect)
 
     def at(self, study: OpenStudy, strengths: Strengths, lam: float, aspect: float) -> Chart:
         raise NotImplementedError

@@ -1,10 +1,11 @@
 """What λ does: to each θ, to the validated error, and to the fit."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from explorer.arrays import Floats
+from explorer.arrays import Floats, Ints
 from explorer.messages import _, at_most, distinct_names, format_number, say
 from explorer.model.scaling import RAW
 from explorer.study.charts.axis import Axis, Scale
@@ -23,16 +24,24 @@ def coefficient_paths(strengths: Strengths) -> Chart:
     terms, lams, slopes = strengths.plain.dataset.terms, strengths.lams, strengths.slopes
     named, rest = strengths.ranking[:_NAMED_PATHS], strengths.ranking[_NAMED_PATHS:_MOST_PATHS]
 
-    def line(term: int, mark: Mark, ink: Ink | int, label: str, opacity: float) -> Series:
-        def tip(at: int) -> str:
-            return f"{terms[term].name}, λ {format_number(lams[at])}: {format_number(y[at], 4)}"
+    def tip(owners: Ints, places: Ints) -> Callable[[int], str]:
+        def worded(at: int) -> str:
+            term, place = owners[at], places[at]
+            value = format_number(slopes[place, term], 4)
+            return f"{terms[term].name}, λ {format_number(lams[place])}: {value}"
 
-        y = slopes[:, term]
-        return Series(lams, y, mark, ink, label, opacity, tip=tip, badged=True)
+        return worded
 
+    # The grey ones are one series, as each series has its cost in every frame.
+    every = np.arange(len(lams))
+    pairs = np.repeat(np.append(every[:-1:2], every[-1]), 2)[1:-1]
+    owners, places = np.repeat(np.array(rest, int), len(pairs)), np.tile(pairs, len(rest))
+    greys = lams[places], slopes[places, owners]
+    series = [Series(*greys, Mark.SEGMENTS, Ink.MUTED, opacity=0.35, tip=tip(owners, places))]
     names = distinct_names([terms[term].name for term in named], at_most(14))
-    series = [line(term, Mark.THIN, Ink.MUTED, "", 0.35) for term in rest]
-    series += [line(term, Mark.LINE, at + 1, names[at], 1.0) for at, term in enumerate(named)]
+    for ink, (term, name) in enumerate(zip(named, names, strict=True), start=1):
+        own = tip(np.full(len(lams), term), every)
+        series.append(Series(lams, slopes[:, term], Mark.LINE, ink, name, tip=own, badged=True))
     caption = ""
     if len(terms) > _MOST_PATHS:
         caption = str(say("The largest {shown} of {total}.", shown=_MOST_PATHS, total=len(terms)))
@@ -71,7 +80,8 @@ def validation_curve(strengths: Strengths) -> Chart:
 def curve_at(curve: Chart, strengths: Strengths, lam: float) -> Chart:
     at = strengths.within(lam)
     head = Series([at], [strengths.validated_rmse(lam)], Mark.DOT, VALIDATED)
-    return replace(curve, series=(*curve.series, _cursor(curve, at), head))
+    *lines, simplest, least = curve.series
+    return replace(curve, series=(*lines, _cursor(curve, at), head, simplest, least))
 
 
 def exact_fit(strengths: Strengths, lam: float, feature: str | None) -> Chart:

@@ -1,8 +1,10 @@
 """A model's training, validated and hold-out scores, side by side."""
 
+from functools import lru_cache
+
 from explorer.messages import Message, _, format_number, say, shortened
 from explorer.model.penalties import NO_PENALTY
-from explorer.model.settings import Settings
+from explorer.model.settings import Auto, Settings
 from explorer.model.validation.scheme import LEAVE_ONE_OUT
 from explorer.study.data.dataset import Dataset
 from explorer.study.explain.coefficients import TextTable
@@ -11,12 +13,14 @@ from explorer.study.explain.metrics import Metrics, Scores
 _UNIT_LETTERS = 12
 
 
-def as_validated(settings: Settings) -> Settings:
+@lru_cache(maxsize=64)  # views ask many times a frame
+def as_validated(settings: Settings, lam: float | Auto | None = None) -> Settings:
     """Less all that the exact answer and its folds do not depend on, such as α."""
     folds = Settings(folds=settings.folds, seed=settings.seed)
-    if settings.penalty == NO_PENALTY or settings.lam == 0:
+    lam = settings.lam if lam is None else lam
+    if settings.penalty == NO_PENALTY or lam == 0:
         return folds
-    return folds.changed(penalty=settings.penalty, lam=settings.lam, scaling=settings.scaling)
+    return folds.changed(penalty=settings.penalty, lam=lam, scaling=settings.scaling)
 
 
 def kind_of_validation(dataset: Dataset, settings: Settings) -> Message:
@@ -30,8 +34,7 @@ def scores_grid(metrics: Metrics, dataset: Dataset, settings: Settings, blank: s
     unit = shortened(dataset.selection.target, _UNIT_LETTERS)
     header = [_("rows"), "R²", f"RMSE ({unit})", f"MAE ({unit})"]
     if transform := dataset.design.transform:
-        header.insert(2, f"RMSE ({transform.of('y')})")
-        header[1] = f"R² ({transform.of('y')})"
+        header[1:2] = (str(say("{score} as fitted", score=score)) for score in ("R²", "RMSE"))
 
     def cells(scores: Scores | None) -> list[str]:
         if scores is None:

@@ -1,0 +1,35 @@
+"""The pages that choose a model, under real pointer and key events."""
+
+from PySide6.QtCore import QPoint, Qt
+
+from explorer.gui.panels.penalty import PenaltyControls
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def test_the_slider_moves_every_plot_and_each_drag_is_one_undo(at_houses):
+    user = at_houses
+    user.look(workspace="model", page="penalty")
+    controls = user.find(PenaltyControls)
+    user.click(controls.kinds["ridge"])
+    slider, keys = controls.slider, ("coefficient paths", "validation curve", "constraint")
+
+    def picture():
+        return [user.card(key).canvas.grab().toImage() for key in (*keys, "exact fit")]
+
+    before, lams = picture(), []
+    for value in (60, 80):
+        user.qtbot.mousePress(slider, LEFT, pos=QPoint(round(slider.x_of(value)), 10))
+        user.frame()
+        assert all(old != new for old, new in zip(before, picture(), strict=True))
+        slider.setSliderPosition(value - 3)
+        user.qtbot.mouseRelease(slider, LEFT)
+        user.settle()
+        lams.append(user.study.document.settings.lam)
+    for _ in range(2):
+        user.qtbot.keyClick(slider, Qt.Key.Key_Right)
+        user.settle()
+    assert slider.value() == 79 and user.study.document.settings.lam > lams[1] > lams[0]
+    for lam in (lams[1], lams[0], "auto"):
+        user.command("undo")
+        assert user.study.document.settings.lam == lam

@@ -18,6 +18,7 @@ from explorer.exports.notebook import notebook_html, summary_text
 from explorer.messages import UserError, say
 from explorer.progress import unwatched
 from explorer.study.predict.file_prediction import predict_file
+from explorer.study.predict.new_rows import names_among
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import Moment
 from explorer.tables.table import fold
@@ -96,8 +97,9 @@ class Model:
 
     def _needed(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The model's columns, and one with no gap, so that the reader takes every row."""
-        wanted = {*map(fold, self._trained.columns)}
-        kept = [fold(str(name)) in wanted for name in frame.columns]
+        names = [*map(str, frame.columns)]
+        wanted = {*map(fold, names_among(self._trained, names).values())}
+        kept = [fold(name) in wanted for name in names]
         if sum(kept) < len(wanted):
             return frame  # the refusal lists what there is
         return frame.loc[:, kept].assign(**{_ROW: 0})

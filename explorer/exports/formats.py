@@ -38,12 +38,12 @@ def _theta_csv(export: Export) -> None:
 
 
 def _calculator(export: Export) -> None:
-    save_calculator(export.model, export.moment.run.dataset.table, export.path, export.progress)
+    save_calculator(export.model, export.moment.run.dataset, export.path, export.progress)
 
 
 def _script(export: Export) -> None:
-    table = export.moment.run.dataset.table
-    write_text(export.path, model_script(export.model, table, export.progress))
+    dataset = export.moment.run.dataset
+    write_text(export.path, model_script(export.model, dataset, export.progress))
 
 
 FORMATS = {

@@ -91,6 +91,7 @@ class Reading(v1.Reading):
     zero: tuple[str, ...] = ()
     exact_text: bool = False
     ways: tuple[tuple[str, Way], ...] = ()
+    renamed: dict[str, str] = msgspec.field(default_factory=dict)
 
 
 class Model(v1.Model):

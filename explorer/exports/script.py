@@ -5,14 +5,14 @@ from operator import attrgetter
 from explorer.exports.script_reading import script_reading
 from explorer.exports.templates import render
 from explorer.progress import Progress, unwatched
+from explorer.study.data.dataset import Dataset
 from explorer.study.data.terms import DATE_PARTS, Input, Level, Notation, written
 from explorer.study.data.terms.expression import Expression
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import Kind
-from explorer.tables.table import Table
 
 
-def model_script(model: TrainedModel, table: Table, progress: Progress = unwatched) -> str:
+def model_script(model: TrainedModel, dataset: Dataset, progress: Progress = unwatched) -> str:
     design = model.design
     # The script knows every category by its name, a coded number too.
     levels: dict[Expression, str] = {
@@ -26,6 +26,8 @@ def model_script(model: TrainedModel, table: Table, progress: Progress = unwatch
         "script.py.jinja",
         html=False,
         model=model,
+        notes=[*map(str, dataset.notes)],
+        namings=[*map(list, model.reading.namings(model.columns))],
         categories={column: list(known) for column, known in design.levels.items()},
         coded=[
             r.column for r in design.inputs if r.kind is Kind.NUMBER and r.column in design.levels
@@ -42,7 +44,7 @@ def model_script(model: TrainedModel, table: Table, progress: Progress = unwatch
             for term, values in zip(model.terms, numbers, strict=True)
         ],
         own_units=design.transform.undo.python.format("h") if design.transform else "h",
-        reading=script_reading(table, design.columns, progress),
+        reading=script_reading(dataset.table, design.columns, progress),
     )
 
 

@@ -53,15 +53,15 @@ def script_reading(table: Table, names: Sequence[str], progress: Progress) -> Sc
     }
     if "dates" in parts:
         patterns["months"] = {name: n for name, n in month_numbers().items() if len(name) <= 4}
-    ways = {column.name: _way(column, spec.names[column.position]) for column in columns}
+    ways = {column.name: _way(column) for column in columns}
     return ScriptReading(file, ways, frozenset(parts), patterns)
 
 
-def _way(column: Column, title: str) -> dict[str, object]:
+def _way(column: Column) -> dict[str, object]:
     usual = asdict(ColumnSpec(column.kind))
     way = {key: value for key, value in asdict(column.spec).items() if value != usual[key]}
     way.pop("kind", None)
-    return {"position": column.position, "title": title, **way}
+    return {"position": column.position, **way}
 
 
 def _parts_for(column: Column) -> list[str]:

@@ -158,7 +158,7 @@ def test_published_files(reference, tmp_path):
         table = read_table(Source.of_file(path))
         dataset = dataset_of(table, str(entry["target"]), [*map(str, entry["features"])])
         model = trained_model(finished(dataset, epochs=1).end())
-        (tmp_path / "model.py").write_text(model_script(model, table), "utf-8")
+        (tmp_path / "model.py").write_text(model_script(model, dataset), "utf-8")
         script = runpy.run_path(str(tmp_path / "model.py"))
         expected = predict_file(model, Source.of_file(path), ReadOptions()).values
         assert_allclose(script["predict"](script["read_file"](path)), expected, err_msg=path.name)

@@ -59,7 +59,7 @@ def test_a_new_kind_is_one_class_that_every_export_prints():
     expected = model.theta[0] + (X - model.scaling.offset) / model.scaling.scale @ model.theta[1:]
     assert_allclose(predict_table(model, table_of("x,k\n3,b\n4,c\n")).values, expected)
     script = {"__name__": "model"}
-    exec(model_script(model, table), script)
+    exec(model_script(model, dataset_of(table, "y", ["x", "k"])), script)
     assert_allclose(script["predict"]([[3, "b"], [4, "c"]]), expected)
 
 

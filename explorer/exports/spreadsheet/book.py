@@ -1,6 +1,5 @@
 """The calculator's sheets, and what they all refer to."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -42,10 +41,9 @@ class Book:
     def _entries(self) -> list[Entry]:
         """Writes the lists that they refer to, side by side, after the values as taken."""
         page, top = self.working, TOP + 1
-        page.put(0, 0, _("Workings"), look.TITLE)
-        page.put(1, 0, _("The other sheets rely on these cells."), look.REMARK)
+        page.title(_("Workings"), _("The other sheets rely on these cells."))
         page.headings(TOP, 0, (_("Feature"), {}), (_("As taken"), look.RIGHT))
-        page.sheet.set_column(0, 16_383, 16)
+        page.sheet.set_column(0, 16_383, 20)
 
         def column(place: int, title: str, items: Sequence[float | str]) -> str:
             page.headings(TOP, place, (title, {}))
@@ -91,10 +89,4 @@ class Book:
 
     @property
     def rounded(self) -> Style:
-        """To about five figures of a typical prediction. The cell keeps every digit."""
-        size = abs(self.case.prediction)
-        decimals = max(4 - math.floor(math.log10(size)), 0) if size else 4
-        shape = (
-            f"#,##0.{'0' * decimals}".rstrip(".") if decimals < 10 and size < 1e15 else "0.0000E+00"
-        )
-        return look.RIGHT | {"num_format": shape}
+        return look.figures_of(self.case.prediction or 1, 5)

@@ -1,6 +1,7 @@
 """A workbook that predicts. A file stores formulas in one language, so it works in every one."""
 
 from pathlib import Path
+from textwrap import wrap
 
 from explorer.exports.atomic import replacing
 from explorer.exports.spreadsheet import pages as look
@@ -11,20 +12,22 @@ from explorer.exports.spreadsheet.pages import cell
 from explorer.messages import _, say
 from explorer.model.descent import Outcome
 from explorer.progress import Progress
+from explorer.study.data.dataset import Dataset
 from explorer.study.predict.trained import TrainedModel
-from explorer.tables.table import Table
 
 _FIRST_INPUT = 8  # the row, on the first page
+_NOTE_LETTERS = 120
 
 
-def save_calculator(model: TrainedModel, table: Table, path: Path, progress: Progress) -> None:
+def save_calculator(model: TrainedModel, dataset: Dataset, path: Path, progress: Progress) -> None:
     from xlsxwriter import Workbook
 
     with replacing(path) as file:
         workbook = Workbook(file, {"in_memory": True, "strings_to_formulas": False})
-        book = Book(workbook, model, table)
+        book = Book(workbook, model, dataset.table)
         _write_answer(book)
         _write_inputs(book)
+        _write_notes(book, [*map(str, dataset.notes)])
         _write_terms(book)
         write_many_rows(book, progress)
         workbook.close()
@@ -32,15 +35,13 @@ def save_calculator(model: TrainedModel, table: Table, path: Path, progress: Pro
 
 def _write_answer(book: Book) -> None:
     page, model, training = book.front, book.model, book.model.training
-    page.sheet.set_row(0, 34)
-    page.put(0, 1, say("Calculator for {target}", target=model.target), look.TITLE)
     source = say(
         "A linear regression on {rows} rows of {file}, from Descent Explorer. "
         "Type in the yellow cells.",
         rows=training.rows_used,
         file=book.table.source.name,
     )
-    page.put(1, 1, source, look.REMARK)
+    page.title(say("Calculator for {target}", target=model.target), source, 1)
     if training.outcome is not Outcome.CONVERGED:
         early = say("θ is that of epoch {epoch}, short of the optimum.", epoch=training.epochs)
         page.put(2, 1, early, look.WARNING)
@@ -59,7 +60,9 @@ def _write_answer(book: Book) -> None:
 def _write_inputs(book: Book) -> None:
     page = book.front
     longest = max(len(name) for name in (book.predicted, *book.design.columns))
-    page.widths(2, min(max(1.3 * longest, 30), 60), 24, 17, 17, 56)
+    levels = [len(level) + 2 for known in book.design.levels.values() for level in known]
+    ends = 17 if any(entry.is_date for entry in book.entries) else 13
+    page.widths(2, min(max(1.1 * longest, 30), 60), min(max([18, *levels]), 40), ends, ends, 50)
     page.headings(
         _FIRST_INPUT - 1,
         1,
@@ -87,26 +90,39 @@ def _write_inputs(book: Book) -> None:
     page.sheet.set_selection(_FIRST_INPUT, 2, _FIRST_INPUT, 2)
 
 
+def _write_notes(book: Book, notes: list[str]) -> None:
+    page, top = book.front, _FIRST_INPUT + len(book.entries) + 1
+    if notes:
+        page.headings(top, 1, (_("Notes"), {}), *[("", {})] * 4)
+    lines = (line for note in notes for line in wrap(note, _NOTE_LETTERS, subsequent_indent="   "))
+    for row, line in enumerate(lines, top + 1):
+        page.put(row, 1, line, look.REMARK)
+
+
 def _write_terms(book: Book) -> None:
     page, model, first = book.terms, book.model, TOP + 2
     page.widths(min(max(20, *(1.2 * len(term.name) for term in model.terms)), 70), 20, 20, 20)
-    page.put(0, 0, _("Coefficients"), look.TITLE)
-    page.put(1, 0, _("Per unit of each term. A date counts days since 1970-01-01."), look.REMARK)
+    remarks = [_("Per unit of each term.")]
+    if any(entry.is_date for entry in book.entries):
+        remarks.append(_("A date counts days since 1970-01-01."))
+    page.title(_("Coefficients"), " ".join(remarks))
     titles = _("Coefficient"), _("In the calculator"), _("Product")
     page.headings(TOP, 0, (_("Term"), {}), *((title, look.RIGHT) for title in titles))
-    for column, value in enumerate([_("intercept"), model.intercept, 1]):
-        page.put(first - 1, column, value, look.ROW)
+    names = _("intercept"), *(term.name for term in model.terms)
+    for row, value in enumerate([model.intercept, *model.coefficients], first - 1):
+        page.put(row, 0, names[row - first + 1], look.ROW)
+        page.put(row, 1, value, look.ROW | look.figures_of(value, 6))
+    page.put(first - 1, 2, 1, look.ROW)
     taken = {e.field.name: book.working.at(TOP + 1 + at, 1) for at, e in enumerate(book.entries)}
-    for place, (term, formula) in enumerate(zip(model.terms, book.formulas(taken), strict=True)):
-        page.put(first + place, 0, term.name, look.ROW)
-        page.put(first + place, 1, model.coefficients[place], look.ROW)
+    for place, formula in enumerate(book.formulas(taken)):
         page.formula(first + place, 2, formula, book.x[place], look.ROW)
     products = [model.intercept, *(book.x * model.coefficients)]
+    figures = look.figures_of(book.case.fitted or 1, 6)
     for row, product in enumerate(products, first - 1):
-        page.formula(row, 3, f"{cell(row, 1)}*{cell(row, 2)}", product, look.ROW)
+        page.formula(row, 3, f"{cell(row, 1)}*{cell(row, 2)}", product, look.ROW | figures)
     end = first + len(model.terms)
     for column, value in enumerate([book.design.fitted_name(model.target), "", ""]):
         page.put(end, column, value, look.RESULT)
     total = f"SUM({cell(first - 1, 3)}:{cell(end - 1, 3)})"
-    page.formula(end, 3, total, book.case.fitted, look.RESULT)
+    page.formula(end, 3, total, book.case.fitted, look.RESULT | figures)
     page.sheet.freeze_panes(TOP + 1, 0)

@@ -11,6 +11,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
+import numpy as np
+
 from explorer.exports.spreadsheet.entries import DAY_OF_1970, key_of
 from explorer.exports.spreadsheet.notation import (
     TRUTHS,
@@ -23,6 +25,7 @@ from explorer.exports.spreadsheet.pages import cell
 from explorer.exports.spreadsheet.survey import Held, Spellings, survey, unreadable
 from explorer.messages import UserError, format_number, parse_number, say
 from explorer.progress import Progress, stage, unwatched
+from explorer.study.data.changes import changes_of, only_renamed
 from explorer.study.data.terms import GAP, Design
 from explorer.study.explain.coefficients import signed_sum
 from explorer.study.predict.file_prediction import predict_table
@@ -61,7 +64,8 @@ class Formula:
 def spreadsheet_formula(
     model: TrainedModel, table: Table, progress: Progress = unwatched
 ) -> Formula:
-    design = model.design
+    deleted = [*changes_of(table).deleted]
+    design, table = model.design, only_renamed(table)  # the sheet holds the file's own rows
     found = survey(table, design.columns, stage(progress, 0, 0.8))
     sources = {
         name: _Source(table.column(name), found.rows[0], seen, design)
@@ -89,6 +93,7 @@ def spreadsheet_formula(
             )
         )
     made = predict_table(model, table, stage(progress, 0.8, 1)).values
+    made[np.isin(table.lines, deleted)] = np.nan
     checks = ((row, float(v)) for row, v in zip(found.rows, made, strict=False) if math.isfinite(v))
     cells = {name: source.cell for name, source in sources.items()}
     return Formula(text, found.rows[0], cells, next(checks, None))

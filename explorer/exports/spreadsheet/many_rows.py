@@ -16,12 +16,11 @@ def write_many_rows(book: Book, progress: Progress) -> None:
     first, width = TOP + 1, len(entries)
     last = TOP + min(max(_FORMULAS_FOR_ROWS // (width + count), FEWEST_ROWS), MOST_ROWS)
     used, taken, terms = width + 2, width + 3, 2 * width + 3
-    page.put(0, 0, _("Many rows"), look.TITLE)
     advice = _(
         "Paste rows under the headings. Orange is outside the training range, and red is "
         "unusable. For more rows, copy a whole row down."
     )
-    page.put(1, 0, advice, look.REMARK)
+    page.title(_("Many rows"), advice)
     page.headings(TOP, 0, *((name, look.RIGHT) for name in (book.predicted, *book.design.columns)))
     page.widths(
         *(min(max(1.2 * len(n) + 2, 18), 50) for n in (book.predicted, *book.design.columns))

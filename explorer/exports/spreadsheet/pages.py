@@ -31,6 +31,15 @@ def cell(row: int, column: int) -> str:
     return str(xl_rowcol_to_cell(row, column))
 
 
+def figures_of(typical: float, count: int) -> Style:
+    """Shows about that many figures of such a value. The cell keeps every digit."""
+    size = abs(typical)
+    decimals = max(count - 1 - math.floor(math.log10(size)), 0) if size else 0
+    fixed = f"#,##0.{'0' * decimals}".rstrip(".")
+    shape = fixed if decimals < 12 and size < 1e15 else f"0.{'0' * (count - 1)}E+00"
+    return RIGHT | {"num_format": shape}
+
+
 class Page:
     def __init__(self, book: Any, name: str) -> None:
         self._book = book
@@ -72,6 +81,11 @@ class Page:
         if isinstance(answer, float) and not math.isfinite(answer):
             answer = "#NUM!"
         self.sheet.write_formula(row, column, f"={text}", self.format(style), answer)
+
+    def title(self, title: object, remark: object, column: int = 0) -> None:
+        self.sheet.set_row(0, 34)
+        self.put(0, column, title, TITLE)
+        self.put(1, column, remark, REMARK)
 
     def headings(self, row: int, column: int, *titles: tuple[str, Style]) -> None:
         for place, (title, style) in enumerate(titles, column):

@@ -39,6 +39,7 @@ class Changes:
 class ChangedTable(Table):
     original: Table
     changes: Changes
+    about_rows: tuple[Message, ...]  # those of its notes that name the changed rows
 
 
 def as_read(table: Table) -> Table:
@@ -47,6 +48,15 @@ def as_read(table: Table) -> Table:
 
 def changes_of(table: Table) -> Changes:
     return table.changes if isinstance(table, ChangedTable) else Changes()
+
+
+def about_changed_rows(table: Table) -> tuple[Message, ...]:
+    return table.about_rows if isinstance(table, ChangedTable) else ()
+
+
+def only_renamed(table: Table) -> Table:
+    """The file's own rows, under the names that the user gave."""
+    return changed(table, Changes(changes_of(table).names))
 
 
 def changed_rows(table: Table) -> Flags:
@@ -70,12 +80,13 @@ def changed(table: Table, changes: Changes) -> Table:
     )
     if len({column.name for column in columns}) < len(columns):
         raise ValueError("changes")
+    about_rows = _about_rows(changes, added, len(rows.lines))
     parts: dict[str, Any] = {each.name: getattr(original, each.name) for each in fields(Table)} | {
         "columns": columns,
         "lines": rows.lines,
-        "notes": (*_notes(original, changes, added, len(rows.lines)), *original.notes),
+        "notes": (*_about_names(original, changes), *about_rows, *original.notes),
     }
-    return ChangedTable(**parts, original=original, changes=changes)
+    return ChangedTable(**parts, original=original, changes=changes, about_rows=(*about_rows,))
 
 
 def carried_over(table: Table, fresh: Table) -> Table:
@@ -145,16 +156,18 @@ def _column(column: Column, place: int, changes: Changes, rows: _Rows, masked: i
     return replace(column, values=values, low=low, high=high, missing=missing)
 
 
-def _notes(original: Table, changes: Changes, added: list[int], count: int) -> list[Message]:
+def _about_names(original: Table, changes: Changes) -> list[Message]:
+    pairs = tuple(f"{original.names[place]} → {name}" for place, name in changes.names.items())
+    return [say("Renamed by hand: {names}.", names=pairs)] if pairs else []
+
+
+def _about_rows(changes: Changes, added: list[int], count: int) -> list[Message]:
     def listed(lines: Iterable[int]) -> tuple[int, ...]:
         return tuple(sorted(lines)[: LISTED_ITEMS + 1])
 
-    told = []
-    if changes.names:
-        pairs = (f"{original.names[place]} → {name}" for place, name in changes.names.items())
-        told.append(say("Renamed by hand: {names}.", names=tuple(pairs)))
     if count == len(added):
-        return [*told, say("Every row was placed by hand.")]
+        return [say("Every row was placed by hand.")]
+    told = []
     if moved := changes.cells.keys() - added:
         told.append(
             say_count(

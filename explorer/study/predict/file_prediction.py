@@ -13,7 +13,7 @@ from explorer.study.data.notes import about_medians, lines_of
 from explorer.study.data.terms import DATE_PARTS, GAP, Design
 from explorer.study.data.terms.categories import as_text
 from explorer.study.predict.fields import fields
-from explorer.study.predict.new_rows import about_scale, for_new_rows, lasting_ways
+from explorer.study.predict.new_rows import about_scale, for_new_rows, lasting_ways, names_among
 from explorer.study.predict.prediction import about_unseen_levels, design_matrix, predict
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import NO_HEADER, ReadOptions
@@ -35,18 +35,28 @@ def predict_file(
     from explorer.tables.reader import preview_table, read_table
 
     # The model knows each column's type and spelling better than a few new rows can show them.
-    needed = fields(model)
-    options = for_new_rows(options, model)
-    preview = preview_table(source, options)
+    usual = names_among(model, ())
+    preview = preview_table(source, for_new_rows(options, model, usual))
+    called = names_among(model, preview.names)
     unnamed = preview.layout.header_row == NO_HEADER and options.header_row is None
-    if unnamed and find_name(preview.names, needed[0].name) is None and preview.row_count > 1:
+    unfound = find_name(preview.names, called[model.columns[0]]) is None
+    if unnamed and unfound and preview.row_count > 1:
         # Names such as 2023, or a table of text alone, pass for data until the model says not.
         options = replace(options, header_row=int(preview.lines[0]))
-        preview = preview_table(source, options)
-    kinds = {_match(preview, field.name).name: field.kind for field in needed}
-    options = replace(options, kinds=options.kinds | kinds, ways=lasting_ways(model) + options.ways)
+        preview = preview_table(source, for_new_rows(options, model, usual))
+        called = names_among(model, preview.names)
+    kinds = {_match(preview, called[field.name]).name: field.kind for field in fields(model)}
+    ways = lasting_ways(model, called) + options.ways
+    options = replace(for_new_rows(options, model, called), kinds=options.kinds | kinds, ways=ways)
     table = read_table(source, options, stage(progress, 0, 0.9))
-    return predict_table(model, table, stage(progress, 0.9, 1))
+    needed = tuple(replace(_match(table, there), name=name) for name, there in called.items())
+    made = predict_table(model, replace(table, columns=needed), stage(progress, 0.9, 1))
+    return replace(made, table=table, notes=(*_about_names(called), *made.notes))
+
+
+def _about_names(called: dict[str, str]) -> list[Message]:
+    pairs = tuple(f"{there} → {name}" for name, there in called.items() if there != name)
+    return [say("Renamed as in training: {names}.", names=pairs)] if pairs else []
 
 
 def predict_table(model: TrainedModel, table: Table, progress: Progress = unwatched) -> Predictions:

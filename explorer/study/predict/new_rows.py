@@ -1,5 +1,6 @@
 """The options under which a file to predict is read on the model's own scale."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from explorer.messages import Message, say
@@ -7,7 +8,7 @@ from explorer.study.predict.fields import Field, fields
 from explorer.study.predict.reading import Scale
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import ColumnSpec, Kind, Percent, ReadOptions, Way
-from explorer.tables.table import Column
+from explorer.tables.table import Column, find_name
 
 LARGEST_FRACTION = 1.5  # a share may pass 100%, but hardly a column of them
 
@@ -16,12 +17,25 @@ _LOCAL_WAYS = (Way.POINT, Way.COMMA, Way.DMY, Way.MDY)
 _POINTS_NOTE = "Percentages in “{name}” were read as points"
 
 
-def for_new_rows(options: ReadOptions, model: TrainedModel) -> ReadOptions:
+def names_among(model: TrainedModel, names: Sequence[str]) -> dict[str, str]:
+    """What a file with these columns calls each of the model's. It may still lack some."""
+
+    def lacking(naming: Sequence[str]) -> int:
+        return sum(find_name(names, name) is None for name in naming)
+
+    likeliest = min(model.reading.namings(model.columns), key=lacking)
+    return dict(zip(model.columns, likeliest, strict=True))
+
+
+def for_new_rows(
+    options: ReadOptions, model: TrainedModel, called: Mapping[str, str]
+) -> ReadOptions:
     reading, usual = model.reading, {}
     for field in fields(model):
         scale = reading.columns.get(field.name, Scale())
         scale = replace(scale, percent=scale.percent or _likely_percent(field, model))
-        usual[field.name] = ColumnSpec(field.kind, na_is_code="NA" in field.levels, **vars(scale))
+        spec = ColumnSpec(field.kind, na_is_code="NA" in field.levels, **vars(scale))
+        usual[called[field.name]] = spec
     return replace(
         options,
         missing=options.missing + reading.missing,
@@ -34,8 +48,9 @@ def for_new_rows(options: ReadOptions, model: TrainedModel) -> ReadOptions:
     )
 
 
-def lasting_ways(model: TrainedModel) -> tuple[tuple[str, Way], ...]:
-    return tuple((name, way) for name, way in model.reading.ways if way not in _LOCAL_WAYS)
+def lasting_ways(model: TrainedModel, called: Mapping[str, str]) -> tuple[tuple[str, Way], ...]:
+    lasting = ((name, way) for name, way in model.reading.ways if way not in _LOCAL_WAYS)
+    return tuple((called.get(name, name), way) for name, way in lasting)
 
 
 def _likely_percent(field: Field, model: TrainedModel) -> Percent:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 
+from explorer.study.data.changes import as_read
 from explorer.tables.options import (
     Clock,
     DateOrder,
@@ -10,7 +11,7 @@ from explorer.tables.options import (
     Percent,
     Way,
 )
-from explorer.tables.table import Table, find_column
+from explorer.tables.table import Table, find_column, fold
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,16 @@ class Reading:
     zero: tuple[str, ...] = ()
     exact_text: bool = False
     ways: tuple[tuple[str, Way], ...] = ()
+    renamed: dict[str, str] = field(default_factory=dict)  # the file's name, by the one given
+
+    def namings(self, columns: Sequence[str]) -> list[tuple[str, ...]]:
+        """What a file may call these columns, likeliest first. The two are never mixed."""
+        own, in_file = (*columns,), tuple(self.renamed.get(name, name) for name in columns)
+        if own == in_file:
+            return [own]
+        # A name that passed from one column to another would find the wrong one in that file.
+        passed = {*map(fold, own)} & {*map(fold, self.renamed.values())}
+        return [in_file, own] if passed else [own, in_file]
 
 
 def reading_of(table: Table, features: Sequence[str]) -> Reading:
@@ -48,6 +59,12 @@ def reading_of(table: Table, features: Sequence[str]) -> Reading:
     }
     in_file = [name for name in table.spec.names if name]
     chosen = [(table.columns[find_column(in_file, key)].name, way) for key, way in options.ways]
+    names = dict(zip(table.names, as_read(table).names, strict=True))
+    # Names that no feature has or had cannot mislead, and would cost the file its version 1.
+    used = {*map(fold, features)}
+    renamed = {
+        name: old for name, old in names.items() if name != old and {fold(name), fold(old)} & used
+    }
     return Reading(
         decimal="," if any(column.decimal == "," for column in columns) else ".",
         date_order=table.layout.date_order,
@@ -56,4 +73,5 @@ def reading_of(table: Table, features: Sequence[str]) -> Reading:
         zero=table.spec.zero,
         exact_text=options.exact_text,
         ways=tuple((name, way) for name, way in chosen if name in features),
+        renamed=renamed,
     )

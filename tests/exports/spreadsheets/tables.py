@@ -25,10 +25,11 @@ def save_csv(path, rows, comma=False):
     return path
 
 
-def fit(path, features=None, options=None, epochs=30, **shape):
+def fit(path, features=None, options=None, epochs=30, penalty=None, **shape):
     """The moment and the model of y."""
     table = read_table(Source.of_file(path), options or ReadOptions())
-    moment = finished(dataset_of(table, "y", features, **shape), epochs=epochs).end()
+    dataset = dataset_of(table, "y", features, **shape)
+    moment = finished(dataset, epochs=epochs, **(penalty or {})).end()
     return moment, trained_model(moment)
 
 

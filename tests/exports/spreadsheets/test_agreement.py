@@ -81,7 +81,8 @@ def test_the_app_predict_the_script_the_formula_and_the_workbook(calc, cli, tmp_
         row[dice.randrange(5)] = row[2] = ""
     features, shape = random_shape(dice)
     old = save_csv(tmp_path / "old.csv", [[*NAMES, "y"], *training], calc.comma)
-    moment, model = fit(old, features, **shape)
+    penalty = [{}, {"penalty": "ridge", "lam": 2.0}, {"penalty": "lasso", "lam": 0.05}][seed % 3]
+    moment, model = fit(old, features, penalty=penalty, **shape)
     rows = new_rows(dice)
     new = save_csv(tmp_path / "new.csv", [NAMES, *rows], calc.comma)
     for suffix in ("json", "py", "xlsx"):

@@ -9,7 +9,7 @@ from explorer.exports.atomic import check_suffix, keep_input, write_text
 from explorer.exports.model_file import model_json
 from explorer.exports.report import report_html
 from explorer.exports.script import model_script
-from explorer.exports.sheets import Dialect, theta_rows
+from explorer.exports.sheets import Dialect, theta_rows, with_changes_named
 from explorer.exports.spreadsheet.calculator import save_calculator
 from explorer.messages import Message, say
 from explorer.progress import Progress
@@ -33,8 +33,9 @@ class Format:
 
 
 def _theta_csv(export: Export) -> None:
-    dialect = Dialect.of(export.moment.run.dataset.table, export.translated)
-    dialect.save(export.path, theta_rows(export.model, dialect))
+    table = export.moment.run.dataset.table
+    dialect = Dialect.of(table, export.translated)
+    dialect.save(export.path, with_changes_named(theta_rows(export.model, dialect), table, dialect))
 
 
 def _calculator(export: Export) -> None:

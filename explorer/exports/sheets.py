@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from typing import TextIO
 
@@ -14,6 +14,7 @@ from explorer.exports.atomic import replacing
 from explorer.messages import _, language, say
 from explorer.messages.language import ENGLISH
 from explorer.progress import Progress, stage
+from explorer.study.data.changes import about_changed_rows
 from explorer.study.predict.file_prediction import Predictions
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import Moment
@@ -30,6 +31,7 @@ _TITLES = {
         *(say("term"), say("theta_scaled"), say("coefficient"), say("exact_coefficient")),
         *(say("offset"), say("scale"), say("epoch"), say("outcome"), say("intercept")),
         *(say("cost"), say("holdout_cost"), say("converged"), say("unfinished"), say("stopped")),
+        say("note"),
     )
 }
 
@@ -78,6 +80,14 @@ def as_text(cell: str) -> str:
     start = cell.strip()
     risky = start.startswith(("=", "+", "-", "@")) and not _SIGNED_AMOUNT.fullmatch(start)
     return f"'{cell}" if risky else cell
+
+
+def with_changes_named(chunks: Chunks, table: Table, dialect: Dialect) -> Chunks:
+    """Where rows were changed by hand, one more column says so, in its first cell."""
+    notes = [str(n) if dialect.translated else n.english for n in about_changed_rows(table)]
+    cells = chain([dialect.word("note"), " ".join(notes)], repeat(""))
+    for chunk in chunks:
+        yield [[*row, next(cells)] for row in chunk] if notes else chunk
 
 
 def theta_rows(model: TrainedModel, dialect: Dialect) -> Chunks:
@@ -140,5 +150,6 @@ def save_predictions(
 
 
 def save_costs(moment: Moment, path: Path, progress: Progress) -> None:
-    dialect = Dialect.of(moment.run.dataset.table, translated=True)
-    dialect.save(path, cost_rows(moment, dialect, progress))
+    table = moment.run.dataset.table
+    dialect = Dialect.of(table, translated=True)
+    dialect.save(path, with_changes_named(cost_rows(moment, dialect, progress), table, dialect))

@@ -21,7 +21,8 @@ from explorer.session.session import Session
 from explorer.session.storage import save_study
 from explorer.session.view_state import ViewState
 from explorer.study.charts.chart import Chart
-from explorer.study.data.changes import changes_of
+from explorer.study.charts.film import naming_changes
+from explorer.study.data.changes import about_changed_rows, changes_of
 from explorer.study.explain.verdict import Tone
 from explorer.study.predict.file_prediction import predict_file
 from explorer.study.predict.trained import TrainedModel, model_on_show, trained_model
@@ -68,6 +69,9 @@ def export_table(session: Session, table: Table) -> None:
 
 
 def export_chart(session: Session, chart: Chart) -> None:
+    if study := session.study:
+        moment = study.moment
+        chart = naming_changes(chart, moment.run.dataset.table if moment else study.document.table)
     if path := session.host.ask_save(_("Save the plot"), _("plot"), {".png": "PNG", ".svg": "SVG"}):
         write(session, lambda progress: save_chart(chart, path), say("Wrote {path}.", path=path))
 
@@ -135,7 +139,7 @@ def _predict(
 
 def copy_equation(session: Session, moment: Moment, words: Callable[[TrainedModel], str]) -> None:
     done = say("Copied the equation of epoch {epoch}.", epoch=moment.epoch)
-    _copy(session, words(model_on_show(moment)), done)
+    _copy(session, words(model_on_show(moment)), done, moment.run.dataset.table)
 
 
 def copy_formula(session: Session, moment: Moment) -> None:
@@ -151,7 +155,7 @@ def copy_formula(session: Session, moment: Moment) -> None:
         if formula.check:
             row, value = formula.check
             told = joined(told, say("Row {row} should give {value}.", row=str(row), value=value))
-        _copy(session, formula.text, told)
+        _copy(session, formula.text, told, table)
 
     def failed(error: Exception) -> None:
         if not isinstance(error, UserError):
@@ -187,9 +191,9 @@ def _copy_recipe(session: Session, text: str, done: Message, table: Table) -> No
     session.tell(Notice(Tone.GOOD, done))
 
 
-def _copy(session: Session, text: str, done: Message) -> None:
+def _copy(session: Session, text: str, done: Message, table: Table) -> None:
     session.host.copy(text)
-    session.tell(Notice(Tone.GOOD, done))
+    session.tell(Notice(Tone.GOOD, reduce(joined, about_changed_rows(table), done)))
 
 
 def write(session: Session, work: Callable[[Progress], Message | None], done: Message) -> None:

@@ -73,7 +73,7 @@ def test_a_diverged_run_exits_3_and_leaves_the_old_model(cli, houses, write):
         ("--decay 0.1", "decay of α does not apply"),
         ("--method sgd --momentum 0.9", "Momentum does not apply"),
         ("--momentum 1", "below 1"),
-        ("--out model.txt", ".json, .csv, .py, .html"),
+        ("--out model.txt", ".json, .csv, .xlsx, .py, .html"),
         ("--out no/such/model.json", "no such file or folder"),
         ("--type area=colour", "COL=number"),
     ],
@@ -165,7 +165,7 @@ def test_columns_shows_how_a_file_was_read(cli, write):
 
 
 def test_an_unexpected_fault_is_logged_and_not_shown_raw(cli, houses, monkeypatch, private_home):
-    monkeypatch.setattr(train, "prepare", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(train, "prepared_run", lambda *arguments: 1 / 0)
     result = cli("train", houses)
     assert (result.returncode, "Traceback" in result.stderr) == (1, False)
     assert "ZeroDivisionError" in (private_home / "errors.log").read_text()

@@ -10,8 +10,12 @@ import pytest
 from numpy.testing import assert_allclose
 
 import explorer
+from explorer.progress import unwatched
 from explorer.session.renaming import rename_column
+from explorer.session.saving import export_chart
+from explorer.study.charts.film import film, usual_charts
 from explorer.study.data.changes import with_cells, without_rows
+from explorer.study.run import Moment
 from tests.helpers import HOUSES_X, HOUSES_Y
 
 ROWS = np.column_stack([HOUSES_X, HOUSES_Y]).astype(int)
@@ -115,8 +119,23 @@ def test_the_script_and_the_formula_read_the_file_and_not_the_changes(changed, h
     assert f"reads A2 = area, B2 = bedrooms. Row 3 should give {expected[1]:.6g}." in changed.notice
 
 
-def test_the_calculator_names_the_changed_rows(changed, tmp_path):
+def test_every_export_names_the_changed_rows(changed, tmp_path):
     changed.do("export", tmp_path / "model.xlsx")
-    assert TOLD in [
-        cell.value for cell in openpyxl.load_workbook(tmp_path / "model.xlsx").active["B"]
-    ]
+    front = openpyxl.load_workbook(tmp_path / "model.xlsx").active
+    assert TOLD in [cell.value for cell in front["B"]]
+    for command in "export_theta", "export_costs":
+        changed.do(command, tmp_path / "t.csv")
+        first, *rest = pd.read_csv(tmp_path / "t.csv", keep_default_na=False)["note"]
+        assert (first[: len(TOLD)], set(rest)) == (TOLD, {""})
+        assert "added by hand, as line 7" in first
+        assert "deleted by hand: line 2" in first
+    for command in "copy_equation", "copy_latex", "copy_formula":
+        changed.do(command)
+        assert TOLD in changed.notice
+
+    moment = changed.study.moment
+    assert TOLD in film(Moment(moment.run, 1), usual_charts, unwatched)[-1].charts[0].caption
+    changed.answers.append(tmp_path / "plot.svg")
+    export_chart(changed.session, usual_charts(moment)[1])
+    changed.settle()
+    assert TOLD in (tmp_path / "plot.svg").read_text()

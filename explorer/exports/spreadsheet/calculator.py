@@ -121,8 +121,8 @@ def _write_terms(book: Book) -> None:
     for row, product in enumerate(products, first - 1):
         page.formula(row, 3, f"{cell(row, 1)}*{cell(row, 2)}", product, look.ROW | figures)
     end = first + len(model.terms)
-    for column, value in enumerate([book.design.fitted_name(model.target), "", ""]):
-        page.put(end, column, value, look.RESULT)
+    for column, text in enumerate([model.fitted_name, "", ""]):
+        page.put(end, column, text, look.RESULT)
     total = f"SUM({cell(first - 1, 3)}:{cell(end - 1, 3)})"
     page.formula(end, 3, total, book.case.fitted, look.RESULT | figures)
     page.sheet.freeze_panes(TOP + 1, 0)

@@ -12,9 +12,11 @@ from explorer.study.charts.chart import Chart, Series
 from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.surface import natural_pair, plane_of, surface_chart
+from explorer.study.data.changes import about_changed_rows
 from explorer.study.explain.coefficients import equation_at
 from explorer.study.pace import frames
 from explorer.study.run import Moment, Run
+from explorer.tables.table import Table
 
 FRAMES = 60
 THIRD_ASPECT = 1.9  # of the plotted area of the third chart
@@ -48,6 +50,12 @@ def film(
     return [_scene(moment, each, end) for moment, each in zip(moments, steadied, strict=True)]
 
 
+def naming_changes(chart: Chart, table: Table) -> Chart:
+    """A picture leaves the app without the notes, so its caption names rows changed by hand."""
+    words = [chart.caption, *map(str, about_changed_rows(table))]
+    return replace(chart, caption=" ".join(words).strip())
+
+
 def still_series(charts: Sequence[Chart]) -> int:
     """How many of the first series, which lie beneath the rest, are the same in all these."""
     for place, each in enumerate(zip(*(chart.series for chart in charts), strict=False)):
@@ -70,6 +78,7 @@ def _scene(moment: Moment, charts: Sequence[Chart], end: Moment) -> Scene:
         last=end.epoch,
         cost=format_number(moment.run.bowl.cost(moment.theta), 5),
     )
+    charts = [naming_changes(charts[0], moment.run.dataset.table), *charts[1:]]
     return Scene(charts, equation_at(moment, _EQUATION_LETTERS), str(figures))
 
 

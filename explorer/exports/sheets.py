@@ -4,14 +4,17 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
 from pathlib import Path
 from typing import TextIO
 
+import numpy as np
+
+from explorer.arrays import Floats
 from explorer.exports.atomic import replacing
-from explorer.messages import _, language, say
+from explorer.messages import language, say
 from explorer.messages.language import ENGLISH
 from explorer.progress import Progress, stage
 from explorer.study.data.changes import about_changed_rows
@@ -21,7 +24,7 @@ from explorer.study.run import Moment
 from explorer.tables.options import ALIGNED_SPACES, Kind
 from explorer.tables.table import Table
 
-Chunks = Iterable[Sequence[Sequence[str]]]
+Chunks = Iterable[Sequence[Sequence[str]] | str]  # rows of cells, or lines that are ready
 _SIGNED_AMOUNT = re.compile(r"[+-]\s*([A-Z]{0,2}[$€£])?[\d.,\s]*([eE][+-]?\d+)?%?")
 _CHUNK_EPOCHS = 2_000
 # Programs get these as they are, and people get them in their language.
@@ -64,9 +67,23 @@ class Dialect:
     def write(self, stream: TextIO, chunks: Chunks) -> None:
         # One write a chunk: a stream of tiny ones starves the window's thread of the interpreter.
         for chunk in chunks:
-            text = io.StringIO()
-            csv.writer(text, delimiter=self.separator, lineterminator="\n").writerows(chunk)
-            stream.write(text.getvalue())
+            stream.write(chunk if isinstance(chunk, str) else self._lines(chunk))
+
+    def _lines(self, rows: Sequence[Sequence[str]]) -> str:
+        text = io.StringIO()
+        csv.writer(text, delimiter=self.separator, lineterminator="\n").writerows(rows)
+        return text.getvalue()
+
+    def with_numbers(self, lines: str, values: Floats) -> str:
+        """Each line with its value as a last cell, spelled as by `number`."""
+        cells = list(map(repr, values.tolist()))
+        if self.decimal != ".":
+            cells = "\n".join(cells).replace(".", self.decimal).split("\n")
+        for row in np.flatnonzero(~np.isfinite(values)).tolist():
+            cells[row] = ""
+        return (
+            "\n".join(map(self.separator.join, zip(lines.split("\n"), cells, strict=False))) + "\n"
+        )
 
     def save(self, path: Path, chunks: Chunks) -> None:
         with replacing(path) as file:
@@ -120,26 +137,36 @@ def cost_rows(moment: Moment, dialect: Dialect, progress: Progress) -> Chunks:
         yield list(zip(map(str, range(first, end)), *cells, strict=True))
 
 
-def prediction_rows(
-    predictions: Predictions, dialect: Dialect, progress: Progress
-) -> Iterator[list[list[str]]]:
+def prediction_rows(predictions: Predictions, dialect: Dialect, progress: Progress) -> Chunks:
     """The input's own cells, then the prediction."""
     from explorer.tables.reader import original_rows
 
-    table = predictions.table
+    table, separator = predictions.table, dialect.separator
     # A column that read as numbers throughout holds no formula.
     wordy = [i for i, c in enumerate(table.columns) if c.kind is Kind.TEXT or c.missing]
-    title = _("predicted {target}") if dialect.translated else "predicted {target}"
-    yield [[*map(as_text, table.names), title.format(target=predictions.target)]]
+    unquoted = separator in ",;\t|" and separator != dialect.decimal
+    yield [[*map(as_text, table.names), f"predicted {predictions.target}"]]
     done = 0
-    for rows in original_rows(table, progress):
-        values = predictions.values[done : done + len(rows)].tolist()
-        for row, value in zip(rows, values, strict=True):
+    for written in original_rows(table, progress):
+        values = predictions.values[done : done + len(written.rows)]
+        done += len(values)
+        lines = written.text(separator) if unquoted else None
+        if lines and not (wordy and _may_hold_a_formula(lines, separator)):
+            yield dialect.with_numbers(lines, values)
+            continue
+        rows = written.cells()
+        for row, value in zip(rows, values.tolist(), strict=True):
             for index in wordy:
                 row[index] = as_text(row[index])
             row.append(dialect.number(value))
-        done += len(rows)
         yield rows
+
+
+def _may_hold_a_formula(lines: str, separator: str) -> bool:
+    """A cell that starts as one does, and is no signed number."""
+    digits = r"[\d.]" if separator == "," else r"[\d.,]"
+    signed = rf"(?<=[+-]){digits}*(?:[eE][+-]?\d+)?[{separator}\n]"
+    return re.search(rf"[=@+-](?<![^{separator}\s].)(?!{signed})", lines) is not None
 
 
 def save_predictions(

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.arrays import Ints
 from explorer.messages import UserError, file_error, say
 from explorer.progress import Progress, stage, unwatched
 from explorer.tables.assembly import assemble
-from explorer.tables.io.blocks import read_blocks
+from explorer.tables.io.blocks import Block, read_blocks
 from explorer.tables.io.contents import Contents
 from explorer.tables.io.formats import format_of
 from explorer.tables.io.text import stamp_of
@@ -52,9 +54,33 @@ def preview_table(source: Source, options: ReadOptions | None = None, rows: int 
         return _read(source, options or ReadOptions(), unwatched, max(rows, 1))
 
 
-def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[list[list[str]]]:
-    """The table's rows as they were written, a chunk at a time."""
-    source = table.source
+@dataclass(frozen=True)
+class Written:
+    """Some of a table's rows, as they were written."""
+
+    block: Block
+    rows: Ints  # among the block's
+    positions: list[int]
+
+    def cells(self) -> list[list[str]]:
+        columns = self.block.parse((), ".").columns
+        chosen = np.column_stack([columns[at][self.rows] for at in self.positions])
+        rows: list[list[str]] = chosen.tolist()
+        return rows
+
+    def text(self, separator: str) -> str | None:
+        """Their lines, where these are just the cells with that separator. Far quicker."""
+        block = self.block
+        whole = (len(self.rows), len(self.positions)) == (len(block.lines), block.width)
+        if not whole or block.separator != separator or b'"' in block.data:
+            return None
+        text = block.data.decode()
+        padded = " " in text and (text[0] == " " or f"{separator} " in text or "\n " in text)
+        return None if padded else text
+
+
+def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[Written]:
+    source, positions = table.source, [column.position for column in table.columns]
     with _refusing(source):
         _check_unchanged(source, table.stamp)
         raw_table = reopen_raw_table(source, table.spec, lambda _: progress(0.0))
@@ -64,11 +90,10 @@ def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[list
         ):
             progress(block.share)
             start, end = np.searchsorted(table.lines, (block.lines[0], block.lines[-1] + 1))
-            rows = np.searchsorted(block.lines, table.lines[start:end])
-            cells = block.parse((), ".").columns
             _check_unchanged(source, table.stamp)
-            if len(rows):
-                yield np.column_stack([cells[c.position][rows] for c in table.columns]).tolist()
+            if start < end:
+                rows = np.searchsorted(block.lines, table.lines[start:end])
+                yield Written(block, rows, positions)
             if end == table.row_count:
                 return
 

@@ -15,7 +15,7 @@ from explorer.progress import Progress
 from explorer.tables import limits
 from explorer.tables.io import blocks
 from explorer.tables.io.background import result_of, start
-from explorer.tables.io.blocks import Block, read_blocks
+from explorer.tables.io.blocks import WIDE, Block, read_blocks
 from explorer.tables.layout.listed_rows import ListedRows
 from explorer.tables.layout.raw_table import RawTable
 from explorer.tables.layout.row_filter import RowFilter
@@ -27,7 +27,6 @@ from explorer.tables.values.forms import Grammar
 from explorer.tables.values.gatherer import Gatherer, Growing
 
 PARSERS = min(os.cpu_count() or 1, 4)  # pandas parses without the GIL
-WIDE = 100  # columns
 PLAINLY_TEXT = 10_000  # distinct words after which a column's further cells are not studied
 
 

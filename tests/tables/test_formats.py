@@ -50,7 +50,7 @@ def test_stata(version):
         "sex": ["man", "woman", "woman"],
         "school": [0, 8, 12],
     }
-    assert next(original_rows(table))[0] == ["3.1", "São Paulo", "1970-01-02", "man", "0"]
+    assert next(original_rows(table)).cells()[0] == ["3.1", "São Paulo", "1970-01-02", "man", "0"]
 
 
 @pytest.mark.parametrize("version", [114, 118])

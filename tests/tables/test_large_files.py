@@ -105,7 +105,7 @@ class TestLateRows:
 
     def test_original_rows_line_up(self):
         table = read("Title\n" + long(',007,"1,5"', ",,\n# gap\n,8,NA", ",x,y") + "Total,1,2\n")
-        rows = [row for chunk in original_rows(table) for row in chunk]
+        rows = [row for chunk in original_rows(table) for row in chunk.cells()]
         assert rows == [["007", "1,5"]] * ROWS + [["8", "NA"]] + [["007", "1,5"]] * ROWS + [
             ["1", "2"]
         ]
@@ -125,7 +125,7 @@ def test_the_encoding_shows_only_at_the_end(tmp_path, monkeypatch):
 def test_original_rows_refuse_a_changed_or_missing_file(tmp_path):
     source = on_disk(tmp_path, b"x,y\n1,2\n")
     table = read_table(source)
-    assert list(original_rows(table)) == [[["1", "2"]]]
+    assert next(original_rows(table)).cells() == [["1", "2"]]
     source.path.write_bytes(b"x,y\n1,23\n")
     with pytest.raises(UserError, match="has changed"):
         list(original_rows(table))

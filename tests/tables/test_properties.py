@@ -120,7 +120,7 @@ def test_any_bytes_give_a_sound_table_or_a_clear_error(small_blocks, content, op
         return
     assert "{" not in notes(table) or "{" in str(content)
     assert (np.diff(table.lines) > 0).all()
-    assert sum(map(len, original_rows(table))) == table.row_count > 0
+    assert sum(len(each.cells()) for each in original_rows(table)) == table.row_count > 0
     for column in table.columns:
         assert len(column.values) == table.row_count
         assert not np.isinf(column.values).any()

@@ -183,7 +183,7 @@ def test_true_numbers_mix_with_numbers_typed_as_text():
         "ok": ["TRUE", "FALSE"],
     }
     assert (table.lines.tolist(), notes(table)) == ([3, 4], "")
-    assert next(original_rows(table))[0] == ["1.234", "2,5", "1970-01-02", "TRUE"]
+    assert next(original_rows(table)).cells()[0] == ["1.234", "2,5", "1970-01-02", "TRUE"]
 
 
 def test_the_first_sheet_with_a_table_is_read_unless_one_is_chosen():

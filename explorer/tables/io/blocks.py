@@ -22,6 +22,7 @@ FIRST_CHARS_PER_COLUMN = 1 << 7
 # Work on one column of a block holds the GIL, so a block has about as many rows at any width.
 CHARS_PER_COLUMN = 1 << 19
 BLOCK_CHARS = 6 << 20
+WIDE = 100  # columns
 TAIL_CHARS = 1 << 14  # the last block is at least this long, so that it holds the whole footer
 
 _QUOTE, _SPACE, _LINE_FEED = b'" \n'
@@ -48,7 +49,7 @@ class Block:
         self.mark = mark
         text = [at for at in range(self.width) if at not in numeric]
         self.columns = self._read(
-            dtype=dict.fromkeys(text, object) if numeric else object,
+            dtype=(dict.fromkeys(text, object) or None) if numeric else object,
             decimal=mark,
             na_filter=bool(numeric),
             na_values=dict.fromkeys(numeric, _USUAL_GAPS) if text else _USUAL_GAPS,
@@ -71,6 +72,10 @@ class Block:
             engine="c",
             **how,
         )
+        # Taking thousands of columns one by one costs more than copying them all.
+        numbers = how["dtype"] is None and self.width > WIDE
+        if numbers and (every := frame.to_numpy()).dtype == float:
+            return dict(enumerate(every.T))
         return {at: frame[at].to_numpy() for at in how.get("usecols", range(self.width))}
 
     def blank(self, rows: list[int]) -> None:

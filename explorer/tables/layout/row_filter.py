@@ -15,7 +15,7 @@ from explorer.tables.layout.legend import zero_mark_in
 from explorer.tables.layout.row_log import RowLog
 from explorer.tables.options import NO_HEADER, ReadOptions
 from explorer.tables.table import fold
-from explorer.tables.values.forms import Grammar
+from explorer.tables.values.forms import Grammar, shapes_of
 
 LABEL_COLUMNS = 4
 FOOTER_ROWS = 30
@@ -245,7 +245,8 @@ class RowFilter:
         rows = np.arange(len(block.lines))  # those with nothing in the columns so far
         for at in range(min(self.width, LABEL_COLUMNS)):
             cells = block.columns[at][rows]
-            if cells.dtype == object:
+            # A million ids have a shape or two.
+            if cells.dtype == object and any(map(TOTAL.fullmatch, set(shapes_of(cells.tolist())))):
                 for label in filter(None, map(TOTAL.fullmatch, set(cells.tolist()))):
                     yield from ((row, at, label) for row in rows[cells == label[0]].tolist())
             rows = rows[_is_blank(cells)]

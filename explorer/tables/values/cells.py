@@ -10,10 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from explorer.arrays import Flags, Ints
-from explorer.tables.values.forms import Form, Grammar, Sign
+from explorer.tables.values.forms import Form, Grammar, Sign, shapes_of
 from explorer.tables.values.numerals import MARKS, Characters, Numeral, characters_of
-
-_NINES = bytes.maketrans(b"012345678", b"9" * 9)
 
 
 @dataclass(frozen=True)
@@ -88,8 +86,7 @@ class Cells:
 
     def _shapes(self) -> list[str]:
         """With 0, which no shape has, for a mark that stands for zero."""
-        text = "\0".join(self.texts).encode(errors="replace").translate(_NINES).decode()
-        shapes = text.split("\0")
+        shapes = shapes_of(self.texts)
         if zero := self.vocabulary.zero:
             pairs = zip(self.texts, shapes, strict=True)
             return ["0" if text.casefold() in zero else shape for text, shape in pairs]

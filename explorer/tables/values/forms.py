@@ -5,6 +5,7 @@ handful of shapes, so each is studied once and its cells are then read together.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
@@ -45,6 +46,7 @@ MISSING = re.compile(
     r"|#(?:n/[ad]|nv|div/9!|[a-zà-ú]+[!?]|¡[a-z/9]+!))|NaT"
 )
 NO_NUMBER = re.compile(r"none|nil|missing|unknown|na|n/?d|n\.d\.?|s/d|[.*:]|--+", re.IGNORECASE)
+_NINES = bytes.maketrans(b"012345678", b"9" * 9)
 _INFINITE = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 
 
@@ -92,6 +94,11 @@ def _form_of_shape(shape: str, notations: bool) -> Form:
     if NO_NUMBER.fullmatch(shape):
         return Sign.NO_NUMBER
     return Sign.INFINITE if _INFINITE.fullmatch(shape) else Sign.WORD
+
+
+def shapes_of(texts: Iterable[str]) -> list[str]:
+    """All at once, and for ASCII digits only. No cell holds a NUL."""
+    return "\0".join(texts).encode(errors="replace").translate(_NINES).decode().split("\0")
 
 
 def is_missing(text: str) -> bool:

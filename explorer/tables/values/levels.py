@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from itertools import repeat
 
 import numpy as np
 
 from explorer.arrays import Floats
 from explorer.tables import limits
 from explorer.tables.table import fold
-from explorer.tables.values.forms import is_missing
+from explorer.tables.values.forms import is_missing, shapes_of
 
 OTHER_LEVELS = "…"
 STEP_ROWS = 1 << 20
@@ -75,12 +76,11 @@ class Levels:
     def _known(self, texts: list[str]) -> Floats:
         """Past the limit the column is of no use as a feature, so speed comes first."""
         other, level_of = self._level_of[OTHER_LEVELS], self._level_of.get
-        keys = texts if self.exact else map(str.casefold, texts)
-        values = np.array([level_of(key, other) for key in keys], np.float64)
-        # No marker of a gap ends in a digit, but for the likes of Err:502.
-        for at in [at for at, text in enumerate(texts) if not text[-1:].isdigit() or ":" in text]:
-            if is_missing(texts[at]):
-                values[at] = np.nan
+        keys = texts if self.exact else "\0".join(texts).casefold().split("\0")
+        values = np.fromiter(map(level_of, keys, repeat(other)), np.float64, len(texts))
+        shapes = shapes_of(texts)
+        if gaps := set(filter(is_missing, set(shapes))):
+            values[[shape in gaps for shape in shapes]] = np.nan
         return values
 
     def sort(self, values: Floats, *, na_is_code: bool) -> tuple[str, ...]:

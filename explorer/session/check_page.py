@@ -11,7 +11,7 @@ from explorer.study.checks import most_pressing
 from explorer.study.checks.finding import Finding
 from explorer.study.explain.remedies import Fix
 
-_APPLY_TIP = say("Change the model and train it again. Undo takes this back.")
+APPLY_TIP = say("Change the model and train it again. Undo takes this back.")
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def offers(study: OpenStudy) -> list[Offer]:
     if suggestions is None:
         return found + (retry or [Offer(say("Trying remedies…"))] if finding.ideas else [])
     return found + [
-        Offer(each.sentence, each.fix.label, _APPLY_TIP, partial(_apply, study, each.fix))
+        Offer(each.sentence, each.fix.label, APPLY_TIP, partial(_apply, study, each.fix))
         if each.fix
         else Offer(each.sentence)
         for each in suggestions[key]

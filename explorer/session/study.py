@@ -13,6 +13,7 @@ from explorer.session import edits
 from explorer.session.checking import Checking
 from explorer.session.choosing import Choosing
 from explorer.session.document import Document
+from explorer.session.improving import Improving
 from explorer.session.jobs import Jobs
 from explorer.session.phases import Playing
 from explorer.session.playback import Playback
@@ -36,6 +37,7 @@ class OpenStudy:
         self.preparation = Preparation(jobs)
         self.checking = Checking(jobs)
         self.choosing = Choosing(jobs)
+        self.improving = Improving(jobs)
         self.playback = Playback(self)
         self.moment: Moment | None = None  # of the run on show; it holds still within a tick
         self._gliding: Moment | None = None
@@ -173,6 +175,7 @@ class OpenStudy:
         self.preparation.close()
         self.checking.close()
         self.choosing.close()
+        self.improving.close()
 
     def _travel(self, undo_list: UndoList) -> None:
         """A run that comes back, or changes, is put on show."""

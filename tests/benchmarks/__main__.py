@@ -11,6 +11,7 @@ from tests.benchmarks import (
     animation,
     checks,
     files,
+    improve,
     launch,
     model,
     predicting,
@@ -24,6 +25,7 @@ from tests.benchmarks import (
 GROUPS = {
     "model": model.figures,
     "files": files.figures,
+    "improve": improve.figures,
     "reading": reading.figures,
     "predict": reading.predicting,
     "workbooks": workbooks.figures,

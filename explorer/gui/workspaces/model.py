@@ -9,6 +9,7 @@ from explorer.gui.controls.widgets import STRETCH, card, column, row
 from explorer.gui.driver import Driver
 from explorer.gui.panels.checks import CheckCard, CheckList
 from explorer.gui.panels.earlier import EarlierPanel
+from explorer.gui.panels.improve import ImprovePanel
 from explorer.gui.panels.model import CoefficientsPanel, StatisticsPanel, SummaryPanel
 from explorer.gui.panels.penalty import PenaltyPage
 from explorer.gui.panels.predict import PredictPanel
@@ -31,6 +32,11 @@ def _checks(workspace: Workspace) -> QWidget:
     return Splitter("check list", ACROSS, {card(CheckList(driver)): 24, CheckCard(driver): 76})
 
 
+def _improve(workspace: Workspace) -> QWidget:
+    driver = workspace.driver
+    return PanelCard(driver, "improve", say("Improve this model"), ImprovePanel(driver))
+
+
 def _predict(workspace: Workspace) -> QWidget:
     form = PanelCard(workspace.driver, "case", say("Predict"), PredictPanel(workspace.driver))
     top = Splitter("predict", ACROSS, {form: 52, workspace.plot("prediction"): 48})
@@ -46,6 +52,7 @@ PAGES: Pages = {
     "coefficients": (say("Coefficients"), _coefficients),
     "checks": (say("Checks"), _checks),
     "penalty": (say("Penalty"), lambda workspace: PenaltyPage(workspace.driver)),
+    "improve": (say("Improve"), _improve),
     "predict": (say("Predict"), _predict),
     EARLIER: (say("Old and new"), _earlier),
 }

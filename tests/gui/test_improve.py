@@ -1,0 +1,67 @@
+import threading
+
+import numpy as np
+import pytest
+
+from explorer.gui.panels.improve import ImprovePanel, ModelLine
+from tests.helpers import csv_text
+
+
+def page_on(user, signal=1, gaps=0):
+    random = np.random.default_rng(0)
+    X = random.uniform(1, 9, (200, 2))
+    y = signal * X[:, 0] * X[:, 1] + random.normal(size=200)
+    (user.folder / "t.csv").write_text(csv_text(X, y) + ",3,4\n" * gaps)
+    user.open(user.folder / "t.csv")
+    user.look(workspace="model", page="improve")
+    return user.find(ImprovePanel)
+
+
+def buttons(user):
+    return [line.button.text() for line in user.shown(ModelLine)]
+
+
+def test_nothing_changes_until_a_pick_and_one_undo_takes_it_back(user):
+    page = page_on(user)
+    before = user.study.document
+    assert user.study.improving.search.key is None
+    user.click(page.status.button)
+    assert (user.study.document, buttons(user)) == (before, ["In use", "Use this"])
+    assert page.lines[1].changes.text() == "• Add x1 × x2"
+    user.click(page.lines[1].button)
+    assert user.run.dataset.selection.interact == (("x1", "x2"),)
+    assert user.verdict.startswith("Converged") and buttons(user) == ["Go back", "In use"]
+    promised = user.study.improving.search.value.candidates[0].rmse
+    assert user.study.choosing.validated(user.run).own.rmse == pytest.approx(promised)
+    user.command("undo")
+    assert (user.study.document, buttons(user)) == (before, ["In use", "Use this"])
+    user.study.set("degree", 2)
+    user.settle()
+    assert (buttons(user), page.status.button.text()) == ([], "Search")
+
+
+def test_noise_is_called_noise(user):
+    page = page_on(user, signal=0)
+    user.click(page.status.button)
+    assert "than its mean" in page.status.text.text() and not buttons(user)
+
+
+def test_rows_lost_to_gaps_can_be_brought_back(user):
+    page = page_on(user, gaps=2)
+    user.click(page.status.button)
+    assert page.gaps.text.text().startswith("2 rows")
+    user.click(page.gaps.button)
+    assert user.run.dataset.train.count == 202
+
+
+def test_cancel_ends_the_search(user, monkeypatch):
+    def endless(dataset, settings, progress):
+        while not threading.Event().wait(0.001):
+            progress(0.5)
+
+    monkeypatch.setattr("explorer.session.improving.improve", endless)
+    page = page_on(user)
+    page.status.button.click()
+    user.until(lambda: page.status.button.text() == "Cancel")
+    user.click(page.status.button)
+    assert (page.status.button.text(), user.session.jobs.running) == ("Search", [])

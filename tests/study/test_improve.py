@@ -159,7 +159,7 @@ def test_past_its_limits_it_refuses(rows, features, words):
         improve(dataset_of(table_of(csv_text(*noisy_line(rows, features)))), Settings())
 
 
-@pytest.mark.parametrize("at", [0.0, 0.1, 0.6, 0.8])
+@pytest.mark.parametrize("at", [0.0, 0.1, 0.22, 0.6])
 def test_it_can_be_cancelled_at_any_stage(at):
     def progress(share):
         if share > at:

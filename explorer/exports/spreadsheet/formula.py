@@ -5,7 +5,6 @@ and calls a function only where arithmetic cannot do. A row that the app would n
 by zero.
 """
 
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from explorer.arrays import Floats
 from explorer.exports.spreadsheet.entries import DAY_OF_1970, key_of
 from explorer.exports.spreadsheet.notation import (
     TRUTHS,
@@ -58,7 +58,7 @@ class Formula:
     text: str
     row: int
     cells: dict[str, str]  # by column
-    check: tuple[int, float] | None  # the first row that has a prediction, and that prediction
+    check: tuple[int, float] | None  # an early row, and its prediction
 
 
 def spreadsheet_formula(
@@ -94,9 +94,22 @@ def spreadsheet_formula(
         )
     made = predict_table(model, table, stage(progress, 0.8, 1)).values
     made[np.isin(table.lines, deleted)] = np.nan
-    checks = ((row, float(v)) for row, v in zip(found.rows, made, strict=False) if math.isfinite(v))
     cells = {name: source.cell for name, source in sources.items()}
-    return Formula(text, found.rows[0], cells, next(checks, None))
+    columns = [source.column for source in sources.values()]
+    return Formula(text, found.rows[0], cells, _check(found.rows, made, columns))
+
+
+def _check(rows: list[int], made: Floats, columns: list[Column]) -> tuple[int, float] | None:
+    """A spreadsheet reads 03/04 by its own locale, which a date such as 01/01 would not show."""
+    usable = np.isfinite(made[: len(rows)])
+    telling = usable.astype(int)
+    for column in columns:
+        if column.spec.order:
+            days = np.nan_to_num(column.values[: len(rows)]).astype("M8[D]")
+            months = days.astype("M8[M]")
+            telling += usable & ((days - months).astype(int) != months.astype(int) % 12)
+    best = int(telling.argmax())
+    return (rows[best], float(made[best])) if usable[best] else None
 
 
 class _Source:

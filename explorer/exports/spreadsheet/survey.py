@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from explorer.messages import UserError, say
 from explorer.progress import Progress
 from explorer.tables.options import ALIGNED_SPACES, Kind
 from explorer.tables.table import Column, Table
+
+if TYPE_CHECKING:
+    from explorer.tables.io.contents import Stored
 
 _SHEET_ROWS = 1_048_576
 _CHUNK_ROWS = 2_000
@@ -68,7 +72,7 @@ def unreadable(name: str, cell: str) -> UserError:
 
 def survey(table: Table, names: Sequence[str], progress: Progress) -> Survey:
     found = Survey([], {name: Spellings() for name in names})
-    for chunk in _chunks(table, progress):
+    for chunk in _chunks(table, names, progress):
         first = len(found.rows)
         found.rows.extend(row for row, _cells in chunk)
         for name, seen in found.columns.items():
@@ -82,7 +86,9 @@ def survey(table: Table, names: Sequence[str], progress: Progress) -> Survey:
     return found
 
 
-def _chunks(table: Table, progress: Progress) -> Iterator[list[tuple[int, list[str]]]]:
+def _chunks(
+    table: Table, names: Sequence[str], progress: Progress
+) -> Iterator[list[tuple[int, list[str]]]]:
     """The table's rows, split as a spreadsheet splits them: a quoted line break is in a cell."""
     from explorer.tables.io.formats import format_of
     from explorer.tables.io.formats.workbook import WORKBOOK
@@ -97,11 +103,31 @@ def _chunks(table: Table, progress: Progress) -> Iterator[list[tuple[int, list[s
                     name=table.source.name,
                 )
             )
+        if contents.stored:
+            _check_cells(table, names, contents.stored)
         records = _records((f"{line}\n" for line in lines), table.spec.separator)
         for first in range(0, min(table.row_count, _SHEET_ROWS), _CHUNK_ROWS):
             progress(first / min(table.row_count, _SHEET_ROWS))
             wanted = table.lines[first : first + _CHUNK_ROWS].tolist()
             yield [_record_at(line, records) for line in wanted]
+
+
+def _check_cells(table: Table, names: Sequence[str], stored: "Stored") -> None:
+    """What a workbook's cells hold, where the table shows something else."""
+    for column in map(table.column, names):
+        if column.position in stored.merged:
+            raise UserError(
+                say("“{name}” has merged cells, which a formula finds empty.", name=column.name)
+            )
+        typed = stored.typed_among(column.position, table.lines) & ~np.isnan(column.values)
+        if column.kind is Kind.NUMBER and typed.any():
+            raise UserError(
+                say(
+                    "“{name}” has numbers stored as text, as in row {row}.",
+                    name=column.name,
+                    row=str(table.lines[typed][0]),
+                )
+            )
 
 
 def _records(lines: Iterator[str], separator: str) -> Iterator[tuple[int, int, list[str]]]:

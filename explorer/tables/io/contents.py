@@ -25,6 +25,7 @@ class Stored:
     fractions: frozenset[int] = frozenset()  # every percent in them is a percent cell
     labels: frozenset[int] = frozenset()  # declared to hold categories, whatever they look like
     from_1904: bool = False  # a formula in this workbook counts days from 1904
+    merged: frozenset[int] = frozenset()  # some of their cells were filled from a merged one
 
     def typed_among(self, position: int, lines: Ints) -> Flags:
         typed = self.typed.get(position)
@@ -46,7 +47,9 @@ def contents_of(
     name: str, cells: Transcribed, labels: Iterable[int] = (), *, from_1904: bool = False
 ) -> Contents:
     typed = {at: np.array(lines, np.int64) for at, lines in cells.typed.items()}
-    stored = Stored(typed, frozenset(cells.fractions), frozenset(labels), from_1904)
+    stored = Stored(
+        typed, frozenset(cells.fractions), frozenset(labels), from_1904, frozenset(cells.merged)
+    )
     return Contents(Text(Source(name, None, cells.content), "utf-8"), SEPARATOR, stored=stored)
 
 

@@ -34,6 +34,7 @@ class Transcribed:
     content: bytes
     typed: dict[int, list[int]]
     fractions: list[int]
+    merged: Sequence[int] = ()
 
 
 class Transcript:

@@ -92,6 +92,30 @@ def test_it_declines_what_would_be_wrong(tmp_path, rows, options, cause):
         spreadsheet_formula(model, moment.run.dataset.table)
 
 
+@pytest.mark.parametrize(
+    ("feature", "cause"), [("site", "merged cells"), ("x", "text, as in row 4")]
+)
+def test_it_declines_a_workbook_whose_cells_are_not_as_they_look(tmp_path, feature, cause):
+    with Workbook(tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["site", "x", "plain", "y"])
+        sheet.merge_range("A2:A4", "north")
+        sheet.merge_range("A5:A7", "south")
+        for n, x in enumerate([1.5, 2, "3.25", 4, 5, 7]):
+            sheet.write_row(1 + n, 1, [x, n % 4, n * n])
+    moment, model = fit(tmp_path / "t.xlsx", [feature], fill=True)
+    with pytest.raises(UserError, match=cause):
+        spreadsheet_formula(model, moment.run.dataset.table)
+    moment, model = fit(tmp_path / "t.xlsx", ["plain"])
+    assert spreadsheet_formula(model, moment.run.dataset.table).cells == {"plain": "C2"}
+
+
+def test_the_row_to_check_would_show_a_swapped_day_and_month(tmp_path):
+    days = ["01/01/2024", "02/02/2024", "04/03/2024", "15/03/2024"]
+    moment, model = fit(save_csv(tmp_path / "t.csv", rows_with(days)), ["x"])
+    assert spreadsheet_formula(model, moment.run.dataset.table).check[0] == 4
+
+
 def test_it_declines_past_excels_length(tmp_path):
     rows = [["x", "y"], *([f"{'branch ' * 5}{n % 90}", float(n)] for n in range(360))]
     moment, model = fit(save_csv(tmp_path / "t.csv", rows), ["x"], epochs=1)

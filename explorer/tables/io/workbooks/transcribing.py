@@ -27,7 +27,8 @@ def transcribe(
         formulas.mark(index, cells)
         merged.fill(index, cells)
         transcript.add(cells, index + 1)
-    return transcript.finish(), [*formulas.notes(), *merged.notes(), *_stray_notes(sheet.strays)]
+    whole = replace(transcript.finish(), merged=merged.columns)
+    return whole, [*formulas.notes(), *merged.notes(), *_stray_notes(sheet.strays)]
 
 
 def as_first_edition(sheet: Sheet) -> Sheet:
@@ -51,6 +52,10 @@ class _MergedLabels:
             self._starting[merge.first.row].append(merge)
         self._open: list[tuple[Merge, object]] = []
         self._filled: dict[Place, None] = {}
+
+    @property
+    def columns(self) -> list[int]:
+        return sorted({place.column for place in self._filled})
 
     def fill(self, index: int, cells: list[object]) -> None:
         """Only a row with numbers is filled: the others are titles, names or notes."""

@@ -14,6 +14,7 @@ from tests.benchmarks import (
     improve,
     launch,
     model,
+    penalties,
     predicting,
     reading,
     seeing,
@@ -24,6 +25,7 @@ from tests.benchmarks import (
 
 GROUPS = {
     "model": model.figures,
+    "penalties": penalties.figures,
     "files": files.figures,
     "improve": improve.figures,
     "reading": reading.figures,

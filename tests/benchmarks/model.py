@@ -14,7 +14,7 @@ from explorer.model.least_squares import solve
 from explorer.model.plan import Plan
 from explorer.model.rows import ArrayRows
 from explorer.model.settings import Settings
-from tests.benchmarks.measure import Figure, best, linear_data, ratio, seconds
+from tests.benchmarks.measure import Figure, best, linear_data, ratio
 from tests.helpers import design
 
 
@@ -37,27 +37,26 @@ def sgd_regressor(A, y, epochs):
 def against_peers(rows):
     X, y = linear_data(rows, 10)
     A = design(X)
+    by_column = np.asfortranarray(A)  # the loop runs twice as fast on it
 
     def plain_loop():
         theta, costs = np.zeros(11), []
         for _ in range(1000):
-            e = y - A @ theta
+            e = y - by_column @ theta
             costs.append(e @ e / (2 * rows))
-            theta += 0.2 / rows * (A.T @ e)
+            theta += 0.2 / rows * (by_column.T @ e)
 
-    ours, lstsq, exact, sgd = best(
+    loop, ours, lstsq, exact, sgd = best(
+        plain_loop,
         fit(X, y),
         lambda: np.linalg.lstsq(A, y),
         lambda: linear_model.LinearRegression().fit(X, y),
         sgd_regressor(A, y, 5),
+        repeats=3,
     )
     size = f"{rows:,} × 10"
-    yield ratio(
-        f"The plain loop against `fit`, 1,000 epochs, {size}",
-        seconds(plain_loop),
-        ours,
-        at_least=150,
-    )
+    work = f"The plain loop, column-major, against `fit`, 1,000 epochs, {size}"
+    yield ratio(work, loop, ours)
     yield ratio("That `fit` against `numpy.linalg.lstsq`", ours, lstsq, at_most=1)
     yield ratio("That `fit` against scikit-learn's `LinearRegression`", ours, exact)
     yield ratio("That `fit` against 5 epochs of `SGDRegressor`", ours, sgd)

@@ -4,7 +4,7 @@ from base64 import b64encode
 
 from explorer.exports.images import chart_image
 from explorer.exports.templates import render
-from explorer.messages import _, format_number
+from explorer.messages import Message, _, format_number, say
 from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.fit import fit_chart
 from explorer.study.explain.coefficients import TextTable, equation, metrics_grid
@@ -27,13 +27,19 @@ def notebook_html(model: TrainedModel, moment: Moment | None) -> str:
         "notebook.html.jinja",
         html=True,
         equation=_equation(model),
-        verdict=judge(moment).sentence if moment else OUTCOMES[model.training.outcome],
+        verdict=judge(moment).sentence if moment else _ending(model),
         coefficients=_coefficients(model),
         folded=len(model.terms) >= _OPEN_ROWS,
         metrics=metrics_grid(model.metrics, model.target),
         notes=moment.run.dataset.notes if moment else model.notes,
         plots=[(chart.title, b64encode(chart_image(chart, "png")).decode()) for chart in charts],
     )
+
+
+def _ending(model: TrainedModel) -> Message:
+    training = model.training
+    outcome = OUTCOMES[training.outcome]
+    return say("Saved at epoch {epoch}: {outcome}.", epoch=training.epochs, outcome=outcome)
 
 
 def _equation(model: TrainedModel) -> str:

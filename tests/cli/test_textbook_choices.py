@@ -37,4 +37,6 @@ def test_lasso_on_all_of_ames_predicts_as_well_as_scikit_learn(reference, traine
     assert training["outcome"] == "converged"
     assert training["rows_used"] + training["rows_held_out"] == 1456
     assert model["metrics"]["holdout"]["rmse"] <= 0.12
+    (baselines,) = (note for note in model["notes"] if "measured against" in note)
+    assert baselines.count("=") == 43
     assert np.count_nonzero(model["coefficients"]) < len(model["terms"]) / 2

@@ -16,6 +16,7 @@ from explorer.model.settings import Settings
 from explorer.progress import unwatched
 from explorer.study.experiments import alpha_sweep, method_comparison, race
 from explorer.study.explain.advice import alpha_scale, forecast_sentence
+from explorer.study.explain.coefficients import equation_at, equation_pieces, metrics_grid
 from explorer.study.explain.steps import steps
 from explorer.study.explain.validated import cross_validate
 from explorer.study.explain.verdict import judge, outlook
@@ -44,6 +45,13 @@ def test_the_model_file_holds_lambda_plain_errors_and_no_inference(penalty, tmp_
         export_model(tmp_path / f"m{suffix}", run.end(), model, unwatched)
     assert read_model(tmp_path / "m.json") == model
     assert "std. error" not in (tmp_path / "m.html").read_text("utf-8")
+
+
+def test_the_equation_leaves_out_what_lasso_holds_at_zero():
+    for lam, kept in ((1e-3, 4), (1e9, 0)):
+        end = finished(DATASET, penalty="lasso", lam=lam).end()
+        assert equation_at(end, 400).count("·") == len(equation_pieces(end)) - 1 == kept
+    assert metrics_grid(trained_model(end).metrics, "y").rows[0][1] == "0"
 
 
 def test_a_plain_model_is_validated_only_when_asked():

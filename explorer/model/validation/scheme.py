@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.arrays import Ints
-from explorer.messages import UserError, say
+from explorer.messages import UserError, joined, say
 from explorer.model.compress import BLOCK_ROWS
 
 LEAVE_ONE_OUT: Final = "loo"
@@ -38,14 +38,14 @@ class Scheme:
         if most < 2:
             raise UserError(say("Validating forward in time needs at least 3 training rows."))
         if folds and folds > most:
-            raise UserError(
-                say(
-                    "{rows} training rows cannot make {folds} folds. Ask for {most} at most.",
-                    rows=rows,
-                    folds=folds,
-                    most=most,
-                )
+            refusal = say(
+                "{rows} training rows cannot make {folds} folds. Ask for {most} at most.",
+                rows=rows,
+                folds=folds,
+                most=most,
             )
+            why = say("Going forward in time, the first row is in no fold.")
+            raise UserError(joined(refusal, why) if forward else refusal)
         return Scheme(rows, folds or min(most, USUAL_FOLDS), forward, 0 if forward else seed)
 
     @property

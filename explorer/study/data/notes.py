@@ -129,18 +129,7 @@ def about_fit(
     selection: Selection, design: Design, data: Compressed, exact: LeastSquares
 ) -> list[Message]:
     terms = design.terms
-    told = [
-        say("The categories of “{name}” are measured against “{baseline}”.", name=n, baseline=b)
-        for n, (b, *_others) in design.levels.items()
-    ]
-    told += [
-        say(
-            "The categories of “{name}” are measured against “{baseline}”.",
-            name=name,
-            baseline=DATE_PARTS[part].labels[known[0]],
-        )
-        for (name, part), known in design.seasons.items()
-    ]
+    told = _about_baselines(design)
     with_terms = {*design.columns}
     constant = [term.name for term, varies in zip(terms, data.varies, strict=False) if not varies]
     constant += [name for name in selection.features if name not in with_terms]
@@ -179,6 +168,20 @@ def about_fit(
     if design.transform:
         told.append(about_medians(selection.target, design.transform))
     return told
+
+
+def _about_baselines(design: Design) -> list[Message]:
+    """Many share one note, so that they do not bury the others."""
+    pairs: list[tuple[str, object]] = [(name, known[0]) for name, known in design.levels.items()]
+    told = []
+    if len(pairs) > LISTED_ITEMS:
+        every = ", ".join(f"{name}={baseline}" for name, baseline in pairs)
+        told, pairs = [say("Categories are measured against these: {levels}.", levels=every)], []
+    pairs += [(name, DATE_PARTS[part].labels[at[0]]) for (name, part), at in design.seasons.items()]
+    return told + [
+        say("The categories of “{name}” are measured against “{baseline}”.", name=n, baseline=b)
+        for n, b in pairs
+    ]
 
 
 def about_medians(target: str, transform: Transform) -> Message:

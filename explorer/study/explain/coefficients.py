@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -12,12 +12,13 @@ from explorer.model.plan import SETTLED
 from explorer.model.scaling import RAW
 from explorer.model.validation.scheme import LEAVE_ONE_OUT
 from explorer.study.data.selection import Selection
-from explorer.study.data.terms import LOG, Date, Level, Number, symbol
+from explorer.study.data.terms import LOG, Date, Level, Number, Term, symbol
 from explorer.study.explain.metrics import Metrics, Scores
 from explorer.study.explain.percentages import percentage
 from explorer.study.run import Moment, Run
 
 _ROUNDING = 1e-13
+_R2_PLACES = 12
 _UNIT_LETTERS = 9
 _NUMBER_LETTERS = 12
 
@@ -75,29 +76,32 @@ def equation(target: str, names: Sequence[str], values: Sequence[float], room: i
 
 def equation_pieces(moment: Moment) -> list[str]:
     """The whole equation, in the pieces between which a line may break."""
-    first, *rest = shown_coefficients(moment).tolist()
-    terms = zip(rest, _factors(moment), strict=True)
+    terms, (first, *rest) = _equation_terms(moment)
     start = f"{moment.run.dataset.selection.target_name} = {format_number(first)}"
+    pairs = zip(rest, terms, strict=True)
     return [
         start,
-        *(f"{'−' if v < 0 else '+'} {format_number(abs(v))}·{name}" for v, name in terms),
+        *(f"{'−' if v < 0 else '+'} {format_number(abs(v))}·{term.factor}" for v, term in pairs),
     ]
 
 
-def _factors(moment: Moment) -> list[str]:
-    return [term.factor for term in moment.run.dataset.terms]
+def _equation_terms(moment: Moment) -> tuple[list[Term], list[float]]:
+    """Less those that lasso holds at 0. The values start with the intercept."""
+    intercept, *values = shown_coefficients(moment).tolist()
+    kept = [bool(value) or moment.run.bowl.quadratic for value in values]
+    return [*compress(moment.run.dataset.terms, kept)], [intercept, *compress(values, kept)]
 
 
 def equation_at(moment: Moment, room: int | None = None) -> str:
     """One that is cut short starts with its shaped terms, so that a change to them shows."""
-    dataset, values = moment.run.dataset, shown_coefficients(moment).tolist()
-    selection, factors = dataset.selection, _factors(moment)
+    terms, values = _equation_terms(moment)
+    selection, factors = moment.run.dataset.selection, [term.factor for term in terms]
     text = equation(selection.target_name, factors, values, room)
     if not text.endswith("…") or not (shaped := _shaped_columns(selection)):
         return text
 
     def rank(at: int) -> tuple[bool, bool]:
-        term = dataset.terms[at]
+        term = terms[at]
         return not any(map(term.uses, shaped)), type(term) in (Number, Date, Level)
 
     order = sorted(range(len(factors)), key=rank)
@@ -140,8 +144,13 @@ def metrics_grid(metrics: Metrics, target: str) -> TextTable:
     return TextTable(
         (_("rows"), "R²", f"RMSE{unit}", f"MAE{unit}"),
         tuple(
-            (name, format_number(s.r2, 4), format_number(s.rmse, 5), format_number(s.mae, 5))
+            (name, _r2(s), format_number(s.rmse, 5), format_number(s.mae, 5))
             for name, s in parts
             if s
         ),
     )
+
+
+def _r2(scores: Scores) -> str:
+    """A model that predicts the mean has 0, and not what rounding leaves of it."""
+    return format_number(scores.r2 and round(scores.r2, _R2_PLACES) + 0.0, 4)

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import re
 from collections.abc import Callable
 from dataclasses import fields
 from importlib.metadata import version
@@ -52,6 +53,7 @@ def parser() -> argparse.ArgumentParser:
     columns = command("columns", _("show how a table is read"))
     predict.add_argument("model", type=Path, metavar="MODEL", help=_("a JSON model file"))
     _training_flags(train.add_argument)
+    vars(train)["_negative_number_matcher"] = re.compile(r"-[.,]?\d")  # so -0,5 and -1e3 are values
     predict.add_argument("--out", type=Path, metavar="PATH", help=_("write the CSV to this file"))
     columns.add_argument("--json", action="store_true", help=_("print JSON"))
     for each in (train, predict, columns):

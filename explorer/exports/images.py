@@ -24,6 +24,7 @@ _DRAWING = threading.Lock()
 _SIZE = 5.6, 3.8
 _LEGEND_LETTERS = 44
 _MOST_TICKS = 7
+_FEW_NAMES = 5  # a longer legend would cover the data
 ASPECT = 1.6  # of the plotted area at that size
 _STYLES: dict[Mark, dict[str, Any]] = {
     Mark.LINE: {"linewidth": 1.8},
@@ -91,7 +92,11 @@ def chart_image(chart: Chart, kind: str) -> bytes:
         draw_axes(axes, chart, LIGHT)
         named = draw_series(axes, chart, LIGHT)
         full = any(series.mark is Mark.TEXT for series in chart.series)  # no spot is free to cover
-        beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if full else {}
+        beside = (
+            {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+            if full or len(named) > _FEW_NAMES
+            else {}
+        )
         draw_legend(axes, named, fontsize=8, framealpha=0.85, edgecolor="none", **beside)
         if chart.caption:
             figure.supxlabel(fill(chart.caption, 85), fontsize=8, color=LIGHT.colour(Ink.MUTED))

@@ -53,10 +53,12 @@ class Playback:
             case _:
                 self._wait(Programme())
 
-    def train(self, choices: Iterable[Choices], naming: Naming | None = None) -> None:
-        """Play these in turn, in place of what is playing."""
+    def train(
+        self, choices: Iterable[Choices], naming: Naming | None = None, gesture: object = None
+    ) -> None:
+        """Play these in turn, in place of what is playing. `gesture` is of an edit just made."""
         self.stop()
-        self._go_on(Programme(tuple(choices), naming))
+        self._go_on(Programme(tuple(choices), naming, gesture=gesture or object()))
 
     def race(self, field: Sequence[Settings], naming: Naming) -> None:
         """Play these all at once. The first is put on show."""

@@ -62,7 +62,11 @@ def swap_in(session: Session, path: Path) -> None:
             swap_in(session, path)  # it was edited while the file was being read
             return
         study.playback.stop()
-        study.edit(edits.swap, fresh)
+        study.edit(edits.swap, fresh, gesture=(gesture := object()))
+        if old.runs:
+            study.playback.train(
+                [(study.document.selection, study.document.settings)], None, gesture
+            )
         study.look(selected_rows=frozenset(), marked_row=None, zooms={})
         if fresh.earlier:
             study.look(workspace=MODEL, page=EARLIER, enlarged=None)

@@ -60,3 +60,8 @@ def test_under_a_penalty_it_has_no_p_value_standard_error_or_interval(frame):
     text = words(frame, {}, penalty="ridge", lam=1.0)
     assert "higher." in text
     assert not re.search(r"std\. error|robust error |95% interval|< 0\.0001|AIC", text)
+
+
+def test_it_says_at_the_top_which_rows_it_speaks_for(frame):
+    opening = words(frame, {"where": ("a", ">", "2")}).partition("typically")[0]
+    assert f"{(frame.a > 2).sum()} of the 100 rows of table.csv · Only where a > 2" in opening

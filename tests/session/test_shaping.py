@@ -9,6 +9,7 @@ from explorer.session import reshaping, swapping
 from explorer.session.column_menu import column_menu
 from explorer.session.headline import apply_fix, headline
 from explorer.session.plots import PLOTS
+from explorer.study.checks import run_checks
 from explorer.study.explain.coefficients import equation_at
 from explorer.study.explain.earlier import side_by_side
 from explorer.study.explain.shape import badge
@@ -89,8 +90,12 @@ def test_excluded_rows_leave_the_fit_and_stay_in_the_plots(sales):
     sales.do("exclude_rows")
     assert sales.document.selection.exclude_lines == (2, 7)
     assert sales.study.drawn.run.dataset.train.count == 22
-    for key in ("fit", "against", "residuals"):
-        assert {*series_named(PLOTS[key].draw(sales.study, 1), "excluded").rows} == {0, 5}
+    charts = [PLOTS[key].draw(sales.study, 1) for key in ("fit", "against", "residuals")]
+    run = sales.study.drawn.run
+    findings = run_checks(run.dataset)
+    charts += [findings[key].chart(run) for key in findings.keys() - {"normality", "collinearity"}]
+    for chart in charts:
+        assert {*series_named(chart, "excluded").rows} == {0, 5}
     sales.study.look(marked_row=5)
     sales.do("restore_rows")
     assert sales.document.selection.exclude_lines == (2,)
@@ -152,14 +157,12 @@ def test_a_swap_keeps_the_shape_compares_the_answers_is_saved_and_is_undone(sale
     assert (selection.exclude_lines, selection.baseline) == ((7,), (("TOWN", "b"),))
     assert "1 excluded row is not in it" in sales.notice
 
-    sales.do("train")
     sales.do("save", tmp_path / "s.descent")
     grid = side_by_side(sales.document.earlier, sales.run)
     by_name = {name: cells for name, *cells in grid.rows}
     shown = [float(cell.replace("−", "-")) for cell in by_name["SIZE"][:2]]
     assert np.allclose(shown, [old[1], sales.study.moment.coefficients[1]], rtol=1e-4)
     assert by_name["TOWN=a"][0] == "—"
-    sales.do("undo")
     sales.do("undo")
     assert sales.document == before
     sales.open(tmp_path / "s.descent")

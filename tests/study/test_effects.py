@@ -77,7 +77,7 @@ def test_a_month_is_read_apart_from_the_trend(frame):
     found = said(frame, ["a", "day"], calendar=(("day", "month"),))["day"]
     dated = frame.assign(days=np.arange(400) * 3, month=frame.day.dt.month)
     march = claim(dated, "y ~ a + days + C(month)", {"C(month)[T.3]": 1})
-    assert found[0] == f"Where month(day) is Mar rather than Jan, {march}"
+    assert found[1] == f"Where the month of day is Mar rather than Jan, {march}"
     low, high = 365.25 * smf.ols("y ~ a + days + C(month)", dated).fit().conf_int().loc["days"]
     (trend,) = (each for each in found if each.startswith("Where day is a year later"))
     assert f"{format_number(low, 3)} to +{format_number(high, 3)}" in trend

@@ -5,12 +5,14 @@ import math
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
 from explorer.exports.equations import latex_equation, plain_equation
 from explorer.exports.model_file import model_json, read_model
 from explorer.messages import UserError
 from explorer.study.charts.fit import fit_chart
+from explorer.study.checks import run_checks
 from explorer.study.data.terms import TRANSFORMS, Fill
 from explorer.study.explain.coefficients import equation_at, metrics_grid, theta_grid
 from explorer.study.predict.file_prediction import predict_table
@@ -47,7 +49,7 @@ def test_fills_are_learned_from_the_training_rows_alone():
     dataset = shaped(["x", "k"], fill=True, holdout=0.2, split="last")
     assert dataset.design.fills == {"x": Fill(2.5), "k": Fill("(blank)", "b")}
     assert dataset.holdout.rows.take(slice(None))[0].tolist() == [[500, 1, 0], [2.5, 0, 0]]
-    assert "“x” (2 × 2.5)" in told(dataset)
+    assert "“x” (2, set to 2.5)" in told(dataset)
     assert "counts as the commonest: line 9" in told(dataset)
 
 
@@ -182,3 +184,19 @@ def test_an_effect_under_an_interaction_is_a_line_for_each_category():
         assert_allclose(line.y, 3 + slope * np.log(line.x), 1e-5)
     points = series_named(chart, "training rows")
     assert_allclose(points.y, dataset.y[points.rows], 1e-5)
+
+
+@pytest.mark.parametrize("least", ["-0,5", "-5e-1"])
+def test_a_filter_takes_a_negative_number_in_any_notation(trained, tmp_path, least):
+    (tmp_path / "t.csv").write_text("x,y\n-1,2\n0,3\n1,5\n2,6\n")
+    assert trained(tmp_path / "t.csv", "--where", "x", ">", least)["training"]["rows_used"] == 3
+
+
+def test_an_excluded_row_is_drawn_at_the_leverage_that_it_would_have():
+    x, y = np.random.default_rng(0).normal(size=(2, 20)).round(3)
+    table = table_of("x,y\n" + "".join(f"{a},{b}\n" for a, b in zip(x, y, strict=True)))
+    run = finished(dataset_of(table, exclude_lines=[5]), epochs=1)
+    grey = series_named(run_checks(run.dataset)["influence"].chart(run), "excluded")
+    influence = sm.OLS(y, sm.add_constant(x)).fit().get_influence()
+    assert_allclose(grey.x, influence.hat_matrix_diag[3])
+    assert_allclose(grey.y, influence.resid_studentized_external[3])

@@ -80,6 +80,8 @@ class OfferRow(QWidget):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.button = button("", lambda: self._offer and self._offer.act and self._offer.act())
+        # It vanishes when clicked, and a focus that passed on would put a cursor on the plot.
+        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._bulb = label()
         self._bulb.setPixmap(theme.icon("lightbulb-on-outline", "accent").pixmap(20))
         layout = row(self._bulb, self.text, self.button)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QInputEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from explorer.gui.plots.canvas import Canvas, inside
+from explorer.messages import _
 from explorer.session.plots.plot import Drag, Plot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Spot
@@ -158,6 +159,8 @@ class Pointer(QObject):
 
     def _show_tip(self, at: QPointF) -> None:
         canvas, text = self._canvas, self._canvas.tip_at(at)
+        if text and (spot := canvas.spot(at)) and spot.row is not None:
+            text += "\n" + _("Shift+click or Shift+drag selects rows, to exclude or restore them.")
         rich = f'<p style="white-space: pre">{escape(text)}</p>' if text else ""
         QToolTip.showText(canvas.mapToGlobal(canvas.pixel_of(at)), rich, canvas)
 

@@ -56,7 +56,7 @@ class PagedWorkspace(Workspace):
     def __init__(self, driver: Driver, actions: Actions, pages: Pages, choice: str) -> None:
         super().__init__(driver, actions)
         self._keys, self._choice = [*pages], choice
-        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         for title, _make in pages.values():
             self.tabs.addTab(str(title))
         self.tabs.currentChanged.connect(lambda at: self.study.look(**{choice: self._keys[at]}))
@@ -75,6 +75,7 @@ class PagedWorkspace(Workspace):
             for place, page in enumerate(self._keys):
                 self.tabs.setTabVisible(place, self.offers(page))
             self.tabs.setCurrentIndex(self._keys.index(key))
+        self.tabs.updateGeometry()  # a tab that appears asks for no room by itself
         self.pages.turn_to(key)
         self.tabs.setVisible(self.study.view.enlarged is None)
         super().refresh()

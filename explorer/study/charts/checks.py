@@ -14,6 +14,7 @@ from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import MOST_POINTS, Chart, Mark, Series, level_line
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import (
+    excluded_points,
     fewest_on_top,
     point_opacity,
     sample_caption,
@@ -126,13 +127,18 @@ def errors_by_group(moment: Moment, pair: tuple[str, str]) -> Chart:
             group = Series(shown[among], errors[among], mark, ink, label, opacity, tip=tip)
             points.append(replace(group, rows=rows[among]))
             lines.append(Series(*_local_means(x[among], errors[among], 6), Mark.LINE, ink))
+    grey = excluded_points(
+        moment, lambda X, y, at: (dataset.values[name][at], y - moment.fitted(X))
+    )
     days = Date(name) in dataset.terms
-    across = Axis.around(name, shown, scale=Scale.DAYS if days else Scale.LINEAR)
+    across = Axis.around(
+        name, shown, *(each.x for each in grey), scale=Scale.DAYS if days else Scale.LINEAR
+    )
     return Chart(
         str(say("Residuals against {name}, by {other}", name=name, other=other)),
         replace(across, levels=levels.get(name, ())),
-        Axis.around(residual_label(), 0.0, errors),
-        (level_line(shown, 0.0, Ink.TEXT), *points, *lines),
+        Axis.around(residual_label(), 0.0, errors, *(each.y for each in grey)),
+        (level_line(shown, 0.0, Ink.TEXT), *points, *grey, *lines),
         sample_caption(len(rows), train.count),
     )
 
@@ -182,22 +188,32 @@ def errors_against_leverage(moment: Moment, largest: Ints, limit: float) -> Char
         opacity = point_opacity(len(among))
         return Series(h[among], standard[among], mark, ink, label, opacity, "", tip, rows[among])
 
-    at = h.max() * np.geomspace(1e-3, 1.05, 100)
+    def if_restored(X: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
+        """The leverage of each, and its error in this fit's deviations, were it alone put back."""
+        far = leverage(whitened(X, train.compressed, sure.whitening))
+        return far / (1 + far), (y - moment.fitted(X)) / sure.residual_deviation / np.sqrt(1 + far)
+
+    grey = excluded_points(moment, if_restored)
+    widest = max([h.max(), *(np.max(each.x) for each in grey)])
+    at = widest * np.geomspace(1e-3, 1.05, 100)
     edge = np.sqrt(limit * parameters * np.maximum(1 - at, 0) / at)
     contour = str(say("Cook's distance {distance}", distance=limit))
     series = [
-        level_line([0, h.max()], 0.0, Ink.TEXT),
+        level_line([0, widest], 0.0, Ink.TEXT),
         Series(at, edge, Mark.DASHED, _TREND, contour),
         Series(at, -edge, Mark.DASHED, _TREND),
         points(np.flatnonzero(distances <= limit), Mark.POINTS, Ink.POINTS, _("training rows")),
+        *grey,
     ]
     if (past := np.flatnonzero(distances > limit)).size:
         series.append(points(past, Mark.TRIANGLES, _TREND, _("influential")))
     near = min(edge[-1] * 1.1, 2 * np.abs(standard).max())
     return Chart(
         _("Residuals against leverage"),
-        Axis.around(_("leverage"), 0.0, h),
-        Axis.around(_("standardized residual"), standard, [-near, near]),
+        Axis.around(_("leverage"), 0.0, widest),
+        Axis.around(
+            _("standardized residual"), standard, [-near, near], *(each.y for each in grey)
+        ),
         tuple(series),
         sample_caption(len(rows), train.count) and _("A sample, with the most influential rows."),
     )

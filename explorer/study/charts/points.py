@@ -1,5 +1,6 @@
 """Rows as points that name themselves."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -23,16 +24,20 @@ def scatter(moment: Moment, placing: Placing) -> list[Series]:
     series = [_points(moment, dataset.train, placing, Mark.POINTS, Ink.POINTS, _("training rows"))]
     if held:
         series.append(_points(moment, held, placing, Mark.TRIANGLES, Ink.HOLDOUT, _("hold-out")))
-    if len(rows := dataset.excluded[:: -(-len(dataset.excluded) // _MOST_EXCLUDED) or 1]):
-        X, y = dataset.train.rows.of(rows).take(slice(None))
-        series.append(
-            greyed(*placing(X, y, rows), rows, row_tip(dataset, rows, y, moment.fitted(X)))
-        )
-    return series
+    return series + excluded_points(moment, placing)
+
+
+def excluded_points(moment: Moment, placing: Placing) -> list[Series]:
+    dataset = moment.run.dataset
+    if not len(dataset.excluded):
+        return []
+    rows = dataset.excluded[:: math.ceil(len(dataset.excluded) / _MOST_EXCLUDED)]
+    X, y = dataset.train.rows.of(rows).take(slice(None))
+    return [greyed(*placing(X, y, rows), rows, row_tip(dataset, rows, y, moment.fitted(X)))]
 
 
 def greyed(x: Floats, y: Floats, rows: Ints, tip: Callable[[int], str]) -> Series:
-    return Series(x, y, Mark.POINTS, Ink.MUTED, _("excluded"), 0.3, tip=tip, rows=rows)
+    return Series(x, y, Mark.CROSS, Ink.MUTED, _("excluded"), 0.45, tip=tip, rows=rows)
 
 
 def point_opacity(count: int) -> float:

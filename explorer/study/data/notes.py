@@ -72,7 +72,9 @@ def about_fills(table: Table, design: Design, used: Flags) -> list[Message]:
             categories[name] = gaps
         elif gaps and not isinstance(fill.gap, str):
             value = format_day(fill.gap) if column.kind is Kind.DATE else fill.gap
-            medians.append(say("“{name}” ({gaps} × {value})", name=name, gaps=gaps, value=value))
+            medians.append(
+                say("“{name}” ({gaps}, set to {value})", name=name, gaps=gaps, value=value)
+            )
     told = [
         say("Gaps take the training median in {columns}.", columns=tuple(medians)),
         say("Gaps are the category “{gap}” in {columns}.", gap=GAP, columns=counted(categories)),

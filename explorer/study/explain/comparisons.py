@@ -26,6 +26,7 @@ class Comparison:
     words: Message  # to follow "Where"
     start: Floats  # the first case's row of X
     step: Floats  # to the second case, in the places of the feature's terms
+    seasonal: bool
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Comparisons:
         X = np.tile(self._row, (2, 1))
         X[:, near] = design.matrix(values | {name: np.array([move.first, move.second])})
         moves = [_part_of(terms[at], name) == move.part for at in own]
-        return Comparison(words, X[0], np.where(moves, X[1, own] - X[0, own], 0.0))
+        return Comparison(words, X[0], np.where(moves, X[1, own] - X[0, own], 0.0), bool(move.part))
 
     def _moves(self, name: str) -> Iterator[_Move]:
         if levels := self._design.levels.get(name):
@@ -88,7 +89,7 @@ class Comparisons:
         for (column, key), (baseline, *others) in self._design.seasons.items():
             if column == name:
                 part, days = DATE_PARTS[key], self._typical[name] + np.arange(366 * 24) / 24
-                values, called = part.of(days), part.operator.text.format(name)
+                values, called = part.of(days), _part_in_words(key, name)
                 day = {v: float(days[np.argmax(values == v)]) for v in (baseline, *others)}
                 for value in others:
                     words = _rather(called, part.labels[value], part.labels[baseline])
@@ -168,7 +169,15 @@ def _with_mark(number: str, unit: str) -> str:
     return f"{unit}\u00a0{number}" if is_money else f"{number}\u00a0{unit}".rstrip("\u00a0")
 
 
-def _rather(name: str, second: object, first: object) -> Message:
+def _part_in_words(part: str, name: str) -> Message:
+    return {
+        "month": say("the month of {name}", name=name),
+        "weekday": say("the weekday of {name}", name=name),
+        "hour": say("the hour of {name}", name=name),
+    }[part]
+
+
+def _rather(name: object, second: object, first: object) -> Message:
     return say("{name} is {second} rather than {first}", name=name, second=second, first=first)
 
 

@@ -17,7 +17,7 @@ from explorer.study.explain.coefficients import shown_coefficients
 from explorer.study.explain.comparisons import Comparison, Comparisons, with_unit
 from explorer.study.run import Moment
 
-FEW_SENTENCES = 6  # a feature that has more gives its largest differences first
+FEW_SENTENCES = 6  # a feature that has more gives its trend, then its largest differences
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class _Reader:
         with np.errstate(all="ignore"):
             if len(comparisons) > FEW_SENTENCES:
                 slopes = self.slopes[places]
-                comparisons = sorted(comparisons, key=lambda each: -abs(each.step @ slopes))
+                comparisons = sorted(comparisons, key=lambda c: (c.seasonal, -abs(c.step @ slopes)))
             return tuple(self._sentence(each, places) for each in comparisons)
 
     def _sentence(self, comparison: Comparison, places: list[int]) -> Message:

@@ -5,9 +5,10 @@ from datetime import date
 
 import numpy as np
 
-from explorer.messages import Message, format_number, language, say, say_count
+from explorer.messages import Message, format_number, joined, language, say, say_count
 from explorer.model.descent import Outcome
 from explorer.study.data.dataset import Dataset, Part
+from explorer.study.data.filters import worded
 from explorer.study.explain.comparisons import with_unit
 from explorer.study.explain.metrics import Metrics
 from explorer.study.run import Moment
@@ -37,14 +38,17 @@ def provenance(dataset: Dataset, today: date) -> Message:
     table = dataset.table
     words = {"date": format_date(today, "long", language()), "file": table.source.name}
     if not dataset.rows_dropped:
-        return say("{date} · From all {rows} rows of {file}", rows=table.row_count, **words)
-    used = table.row_count - dataset.rows_dropped
-    return say(
+        return say("{date} · From all {rows} rows of {file}", rows=table.data_count, **words)
+    used = table.data_count - dataset.rows_dropped
+    told = say(
         "{date} · From {used} of the {rows} rows of {file}",
         used=used,
-        rows=table.row_count,
+        rows=table.data_count,
         **words,
     )
+    if tests := tuple(map(worded, dataset.selection.where)):
+        return joined(told, say("· Only where {tests}", tests=tests))
+    return told
 
 
 def typical_error(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Message]]:

@@ -2,11 +2,20 @@ import json
 from dataclasses import dataclass, replace
 
 import msgspec
+import numpy as np
 import pytest
 
 from explorer.exports.model_file import model_json, read_model
 from explorer.exports.versioned import DocumentFormat
 from explorer.messages import UserError, say
+from explorer.progress import unwatched
+from explorer.session.storage import open_study
+from explorer.session.view_state import ViewState
+from explorer.study.data.changes import Changes, changes_of
+from explorer.study.predict.file_prediction import predict_file
+from explorer.study.predict.trained import trained_model
+from explorer.tables.options import ReadOptions
+from explorer.tables.source import Source
 from tests.conftest import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -37,8 +46,29 @@ def test_a_model_that_uses_something_new_is_version_2(tmp_path, new):
     assert read_model(tmp_path / "m.json") == model
 
 
-def test_a_version_2_model_file_opens_and_is_written_back_the_same():
-    path = FIXTURES / "model-v2.json"
+def test_a_shaped_version_2_model_predicts_from_the_file_that_it_came_from():
+    model = read_model(FIXTURES / "model-v2-shaped.json")
+    made = predict_file(model, Source.of_file(FIXTURES / "released" / "sales.csv"), ReadOptions())
+    # Saturday 02/03/2024; Norte; 7%; R$ 1.237,50
+    terms = [1, 0, 7, 49, 1237.5**0.5, 0, 0, 0, 0, 1, 0, 7, 0]
+    assert np.log(made.values[1]) == pytest.approx(
+        model.intercept + np.dot(model.coefficients, terms)
+    )
+
+
+def test_a_shaped_version_2_study_gives_that_model_again():
+    opened = open_study(FIXTURES / "study-v2-shaped.descent", ViewState(), unwatched)
+    assert (opened.doubts, opened.document.handout.title) == ((), "Sales")
+    assert changes_of(opened.document.table) == Changes({3: "price"}, {5: {4: 112}}, frozenset({6}))
+    kept = read_model(FIXTURES / "model-v2-shaped.json")
+    model = trained_model(opened.document.runs[0].end())
+    assert (model.terms, model.shape, model.reading) == (kept.terms, kept.shape, kept.reading)
+    assert model.coefficients == pytest.approx(kept.coefficients)
+
+
+@pytest.mark.parametrize("name", ["model-v2.json", "model-v2-shaped.json"])
+def test_a_version_2_model_file_opens_and_is_written_back_the_same(name):
+    path = FIXTURES / name
     assert json.loads(model_json(read_model(path))) == json.loads(path.read_text("utf-8"))
 
 

@@ -6,8 +6,10 @@ from explorer.messages import say
 from explorer.model.settings import AUTO, Settings
 from explorer.session.derived import Derived
 from explorer.session.jobs import Jobs
+from explorer.study.choosing.rivals import Model, Record, Standing, standings
 from explorer.study.choosing.scores import as_validated
 from explorer.study.choosing.strengths import Strengths
+from explorer.study.choosing.trade_off import Degrees, Learning, by_degree, by_rows
 from explorer.study.data.dataset import Dataset
 from explorer.study.explain.validated import CrossValidation, cross_validate
 from explorer.study.run import Run
@@ -17,7 +19,11 @@ class Choosing:
     def __init__(self, jobs: Jobs) -> None:
         self.validation: Derived[CrossValidation] = Derived(jobs, say("Validating"))
         self.sweep: Derived[Strengths] = Derived(jobs, say("Working out the penalty"))
-        self._parts = self.validation, self.sweep
+        self.rivals: Derived[dict[Model, Standing]] = Derived(jobs, say("Comparing"))
+        self.degrees: Derived[Degrees] = Derived(jobs, say("Trying each degree"))
+        self.learning: Derived[Learning] = Derived(jobs, say("Validating"))
+        self._parts = self.validation, self.sweep, self.rivals, self.degrees, self.learning
+        self._records: dict[Model, Record] = {}
 
     def validated(self, run: Run) -> CrossValidation | None:
         model = run.dataset, as_validated(run.settings, run.bowl.lam)
@@ -30,11 +36,26 @@ class Choosing:
             return None
         return self.sweep.want(model, partial(Strengths.of, *model))
 
+    def standings(self, models: tuple[Model, ...]) -> dict[Model, Standing] | None:
+        """Against the first. A model is validated once, for as long as it is among them."""
+        if models != self.rivals.key:
+            self._records = {each: self._records[each] for each in models if each in self._records}
+        return self.rivals.want(models, partial(standings, models, models[0], self._records))
+
+    def by_degree(self, run: Run) -> Degrees | None:
+        model = run.dataset, as_validated(run.settings)
+        return self.degrees.want(model, partial(by_degree, *model))
+
+    def by_rows(self, run: Run) -> Learning | None:
+        model = run.dataset, as_validated(run.settings, run.bowl.lam)
+        return self.learning.want(model, partial(by_rows, *model))
+
     def resume(self) -> None:
         for part in self._parts:
             if part.cancelled:
                 part.forget()
 
     def close(self) -> None:
+        self._records = {}
         for part in self._parts:
             part.forget()

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt
 
+from explorer.gui.panels.comparing import ComparisonPanel
 from explorer.gui.panels.penalty import PenaltyControls
 
 LEFT = Qt.MouseButton.LeftButton
@@ -33,3 +34,18 @@ def test_the_slider_moves_every_plot_and_each_drag_is_one_undo(at_houses):
     for lam in (lams[1], lams[0], "auto"):
         user.command("undo")
         assert user.study.document.settings.lam == lam
+
+
+def test_a_click_on_a_model_restores_it(at_houses):
+    user = at_houses
+    user.command("train")
+    user.study.set("degree", 3)
+    user.command("train")
+    user.look(workspace="model", page="compare")
+    table = user.find(ComparisonPanel).table
+    assert table.currentIndex().row() == 1
+    first = table.visualRect(table.model().index(0, 2)).center()
+    user.qtbot.mouseClick(table.viewport(), LEFT, pos=first)
+    user.settle()
+    assert (user.study.document.selection.degree, user.run.number) == (1, 1)
+    assert table.model().index(0, 5).data() == "now chosen"

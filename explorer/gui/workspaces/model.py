@@ -8,6 +8,7 @@ from explorer.gui.controls.containers import ACROSS, DOWN, Splitter
 from explorer.gui.controls.widgets import STRETCH, card, column, row
 from explorer.gui.driver import Driver
 from explorer.gui.panels.checks import CheckCard, CheckList
+from explorer.gui.panels.comparing import ComparisonPanel, explained_plot
 from explorer.gui.panels.earlier import EarlierPanel
 from explorer.gui.panels.improve import ImprovePanel
 from explorer.gui.panels.model import CoefficientsPanel, StatisticsPanel, SummaryPanel
@@ -16,6 +17,7 @@ from explorer.gui.panels.predict import PredictPanel
 from explorer.gui.panels.profiles import ProfilesCard
 from explorer.gui.workspaces.workspace import PagedWorkspace, Pages, Workspace
 from explorer.messages import _, say
+from explorer.session.comparing import degree_offer, learning_offer
 from explorer.session.swapping import EARLIER
 
 
@@ -37,6 +39,17 @@ def _improve(workspace: Workspace) -> QWidget:
     return PanelCard(driver, "improve", say("Improve this model"), ImprovePanel(driver))
 
 
+def _compare(workspace: Workspace) -> QWidget:
+    table = PanelCard(workspace.driver, "models", say("Models"), ComparisonPanel(workspace.driver))
+    return Splitter("compare", DOWN, {table: 55, workspace.plot("differences"): 45})
+
+
+def _bias_and_variance(workspace: Workspace) -> QWidget:
+    degrees = explained_plot(workspace.driver, "degrees", degree_offer)
+    learning = explained_plot(workspace.driver, "learning", learning_offer)
+    return Splitter("bias", ACROSS, {degrees: 50, learning: 50})
+
+
 def _predict(workspace: Workspace) -> QWidget:
     form = PanelCard(workspace.driver, "case", say("Predict"), PredictPanel(workspace.driver))
     top = Splitter("predict", ACROSS, {form: 52, workspace.plot("prediction"): 48})
@@ -52,11 +65,14 @@ PAGES: Pages = {
     "coefficients": (say("Coefficients"), _coefficients),
     "checks": (say("Checks"), _checks),
     "penalty": (say("Penalty"), lambda workspace: PenaltyPage(workspace.driver)),
+    "bias": (say("Bias and variance"), _bias_and_variance),
+    "compare": (say("Compare"), _compare),
     "improve": (say("Improve"), _improve),
     "predict": (say("Predict"), _predict),
     EARLIER: (say("Old and new"), _earlier),
 }
-_OF_OTHER_MODELS = {"penalty"}  # than the run on show, whose summary would mislead there
+# These are not about the run on show, so its summary would mislead there.
+_OF_OTHER_MODELS = {"penalty", "bias", "compare"}
 
 
 class ModelWorkspace(PagedWorkspace):

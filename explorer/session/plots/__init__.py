@@ -4,6 +4,7 @@ from explorer.model.scaling import SCALINGS
 from explorer.session.plots.against import AgainstPlot
 from explorer.session.plots.bowl import BowlPlot
 from explorer.session.plots.check import CheckPlot
+from explorer.session.plots.choosing import DegreePlot, DifferencePlot, LearningPlot
 from explorer.session.plots.cost import CostPlot
 from explorer.session.plots.fit import FitPlot, PredictionPlot
 from explorer.session.plots.paths import PathsPlot
@@ -32,6 +33,9 @@ PLOTS = {
         *map(ScalingPlot, SCALINGS),
         CheckPlot(),
         *STRENGTH_PLOTS,
+        DifferencePlot(),
+        DegreePlot(),
+        LearningPlot(),
         AgainstPlot(),
         PredictionPlot(),
     )

@@ -14,9 +14,11 @@ _UNIT_LETTERS = 12
 
 
 @lru_cache(maxsize=64)  # views ask many times a frame
-def as_validated(settings: Settings, lam: float | Auto | None = None) -> Settings:
+def as_validated(
+    settings: Settings, lam: float | Auto | None = None, folds_of: Settings | None = None
+) -> Settings:
     """Less all that the exact answer and its folds do not depend on, such as α."""
-    folds = Settings(folds=settings.folds, seed=settings.seed)
+    folds = Settings(folds=(folds_of or settings).folds, seed=(folds_of or settings).seed)
     lam = settings.lam if lam is None else lam
     if settings.penalty == NO_PENALTY or lam == 0:
         return folds

@@ -63,7 +63,10 @@ class Player:
     def _due(self, epoch: float, seconds: float) -> float:
         until = self.until
         if until is None:
-            return max(epoch, self._pace.after(epoch, seconds, self.speed))
+            if epoch < self._pace.epoch_at(1.0):
+                return max(epoch, self._pace.after(epoch, seconds, self.speed))
+            # An open-ended run may outlast the estimate that it was paced for.
+            return max(epoch, *(descent.last_epoch for descent in self.descents.values()))
         if self.speed == INSTANT:
             return until
         return min(until, max(epoch, until - 1) + seconds / _STEP_SECONDS)

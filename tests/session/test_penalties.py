@@ -3,6 +3,7 @@
 from numpy.testing import assert_array_equal
 
 from explorer.model.problem import Problem
+from tests.conftest import ROOT
 
 
 def test_lambda_is_chosen_on_a_worker_and_then_follows_a_slider_at_once(script, houses):
@@ -37,3 +38,13 @@ def test_a_study_keeps_the_lambda_that_was_chosen(script, houses, tmp_path, monk
     assert script.run.dataset is not before.dataset and not script.notice
     assert (script.run.settings.lam, script.run.bowl.lam) == ("auto", before.bowl.lam)
     assert_array_equal(script.run.end().theta, before.end().theta)
+
+
+def test_a_lasso_that_outlasts_its_first_estimate_plays_to_its_end(script, monkeypatch):
+    monkeypatch.setattr("explorer.study.pace._SCOUT_SECONDS", 0)
+    script.open(ROOT / "data" / "penguins.csv")
+    script.set(features=script.document.table.names[:-1], penalty="lasso", lam=4e-5)
+    estimate = script.study.preparation.preview.plan.epochs
+    script.study.look(speed="fast")
+    script.do("train")
+    assert "Converged" in script.verdict and script.run.history.epoch > estimate

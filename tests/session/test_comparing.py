@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.preprocessing import minmax_scale
 
 from explorer.session import comparing, edits
 from explorer.session.comparing import comparison_on_show, degrees_on_show, learning_on_show
@@ -100,8 +101,9 @@ def test_runs_of_one_model_are_one_entry_and_any_is_restored(script):
     trained(script, penalty="none")
     trained(script, scaling="zscore", seed=5)
     found = awaited(script, comparison_on_show)
+    lasso = Lasso(50 / 80).fit(minmax_scale(curved().drop(columns="y")), curved().y)
     assert [row[:2] for row in found.grid().rows] == [
-        ("Run 1: a, b, noise, lasso λ 50", "1"),
+        ("Run 1: a, b, noise, lasso λ 50", str(np.count_nonzero(lasso.coef_))),
         ("Run 3: a, b, noise", "3"),
     ]
     comparing.restore(study, found.in_order[0])

@@ -107,10 +107,11 @@ def _descriptions(runs: Sequence[Run]) -> list[str]:
         parts = [str(say_count("{count} feature", "{count} features", len(names)))]
         extra = tuple(name for name in names if name not in common)
         if len(names) <= _NAMED_FEATURES:
-            parts = [*names]
-        elif 0 < len(extra) <= _NAMED_FEATURES:
+            parts, extra = [*names], ()
+        parts += [trait for trait in own if trait not in common_traits]
+        if 0 < len(extra) <= _NAMED_FEATURES:
             parts.append(str(say("with {names}", names=extra)))
-        found.append(", ".join([*parts, *(trait for trait in own if trait not in common_traits)]))
+        found.append(", ".join(parts))
     return found
 
 

@@ -81,9 +81,8 @@ class Dialect:
             cells = "\n".join(cells).replace(".", self.decimal).split("\n")
         for row in np.flatnonzero(~np.isfinite(values)).tolist():
             cells[row] = ""
-        return (
-            "\n".join(map(self.separator.join, zip(lines.split("\n"), cells, strict=False))) + "\n"
-        )
+        rows = zip(lines.split("\n")[:-1], cells, strict=True)
+        return "\n".join(map(self.separator.join, rows)) + "\n"
 
     def save(self, path: Path, chunks: Chunks) -> None:
         with replacing(path) as file:

@@ -1,10 +1,10 @@
 """A message about a guess, with the cells that it concerns and the other way to take them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from explorer.messages import Message, say
+from explorer.messages import Message, say, say_count
 from explorer.tables.options import Kind, Way
 
 KEPT_LINES = 9  # one more than a message lists
@@ -61,6 +61,11 @@ def offer_kind(name: str, kind: Kind) -> Offer:
         Kind.TEXT: say("Read as text"),
     }
     return offer(labels[kind], kinds={name: kind})
+
+
+def leave_out(lines: Sequence[int]) -> Offer:
+    label = say_count("Leave out {count} row", "Leave out {count} rows", len(lines))
+    return Offer(label, selection={"exclude_lines": tuple(lines)})
 
 
 def quoted(texts: Iterable[str]) -> tuple[str, ...]:

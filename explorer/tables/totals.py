@@ -8,11 +8,10 @@ import numpy as np
 from explorer.arrays import Ints
 from explorer.messages import say
 from explorer.tables.layout.row_filter import AVERAGE
-from explorer.tables.note import KEPT_LINES, Note, noted
+from explorer.tables.note import KEPT_LINES, Note, leave_out, noted
 from explorer.tables.options import Kind
 from explorer.tables.scan import Scan
 from explorer.tables.table import Column
-from explorer.tables.values.guard import leave_out
 from explorer.tables.values.levels import NA
 
 FEWEST_ADDED_ROWS = 3
@@ -81,4 +80,4 @@ def kept_totals_notes(columns: Sequence[Column], lines: Ints) -> Iterator[Note]:
                 name=column.name,
             )
             kept = lines[column.values == column.levels.index(level)]
-            yield noted(message, leave_out(kept), column.name, kept[:KEPT_LINES].tolist())
+            yield noted(message, leave_out(kept.tolist()), column.name, kept[:KEPT_LINES].tolist())

@@ -29,6 +29,7 @@ def test_the_keyboard_ends_the_table_and_changes_a_type(user):
     lines = page.lines.view.model()
     tags = [lines.headerData(row, Qt.Orientation.Vertical).split() for row in (0, 1, 2, 6)]
     assert tags == [["1", "skipped"], ["2", "header"], ["3"], ["7", "total?"]]
+    assert page.result.rows.model().index(4, 1).data() == "11.375"  # the total, as written
     page.lines.view.setCurrentIndex(lines.index(3, 0))
     keys(user, page.lines.view, Qt.Key.Key_Down)
     assert page.result.rows.currentIndex().row() == 2

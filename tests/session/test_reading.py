@@ -1,10 +1,14 @@
 """The file beside its table, and taking a guess the other way."""
 
+from dataclasses import replace
+
 import pytest
 
 from explorer.session import rereads
 from explorer.session.reading import OpenReading, TrialReading
+from explorer.study.data.changes import Changes, changed
 from explorer.study.data.profile import every_note
+from explorer.study.data.selection import Selection
 from explorer.tables.io import excerpt
 from explorer.tables.options import Kind, ReadOptions
 from explorer.tables.source import Source
@@ -89,6 +93,16 @@ def test_a_note_takes_the_other_reading_and_says_that_the_runs_went(script):
     assert "cleared the runs" in script.notice
     script.session.notice.action()
     assert (contents(reading.table)["x"], len(script.document.runs)) == ([10, 20, 40], 1)
+
+
+def test_the_file_is_shown_and_read_again_without_the_edits_by_hand(script):
+    reading = opened(script, "x,y\n10%,1\n20%,3\n40%,4\n")
+    renamed = Selection("y", ("share",))
+    edits = Changes(names={0: "share"}, cells={2: {1: 9.0}})
+    script.study.edit(lambda old: replace(old, table=changed(old.table, edits), selection=renamed))
+    assert contents(reading.table) == {"x": [10, 20, 40], "y": [1, 3, 4]}
+    choose(script, reading, "x", "12% is 0.12")
+    assert contents(script.document.table) == {"share": [0.1, 0.2, 0.4], "y": [9, 3, 4]}
 
 
 def test_a_note_shows_its_cells_one_after_another(script):

@@ -84,6 +84,13 @@ def test_a_remark_at_the_end_of_a_row_costs_no_row(text):
     table = read(text)
     assert contents(table) == {"x": [1, 3, 5], "y": [2, 4, 6]}
     assert "at the end of" in notes(table)
+    assert 3 in table.notes[0].offer.selection["exclude_lines"]
+
+
+def test_only_a_line_as_wide_as_the_table_is_offered_as_its_header():
+    assert read("Report\nx,y\n1,2\n3,4\n").notes[0].offer is None
+    table = read("u,v\nReport\nx,y\n1,2\n3,4\n")
+    assert taking(table, table.notes[0]).names == ("u", "v")
 
 
 def test_a_name_with_a_space_is_no_remark():

@@ -44,7 +44,8 @@ class RowsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         column = self.table.columns[index.column()]
         if role == Role.DisplayRole:
-            return cell(column, index.row())
+            total = self.table.suspects.get(self.table.lines[index.row()])
+            return cell(column, index.row()) or (total[index.column()] if total else "")
         if role == Role.TextAlignmentRole:
             return LEFT if column.kind is Kind.TEXT else RIGHT
         if self._by_hand(index.row(), index.column()):

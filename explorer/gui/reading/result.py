@@ -25,8 +25,8 @@ class _ResultModel(RowsModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         if role == Role.BackgroundRole:
             name, line = self.table.names[index.column()], self.table.lines[index.row()]
-            flagged = line in self.marks.flagged and self.marks.column in (None, name)
-            return QColor(theme.current()["warning_tint"]) if flagged else None
+            if line in self.marks.flagged and self.marks.column in (None, name):
+                return QColor(theme.current()["warning_tint"])
         return super().data(index, role)
 
     def headerData(

@@ -117,7 +117,7 @@ class ColumnsPanel(View):
         self._target_badge.setVisible(bool(self._target_badge.text()))
         self._apply_filter()
         self._count.setText(str(say("Features ({chosen})", chosen=len(chosen))))
-        rows = say_count("{count} row", "{count} rows", table.row_count)
+        rows = say_count("{count} row", "{count} rows", table.data_count)
         if dataset and dataset.rows_dropped:
             rows = say("{rows}, {dropped} left out", rows=rows, dropped=dataset.rows_dropped)
         self._file.setText(f"{shortened(table.source.name, 32)} · {rows}")

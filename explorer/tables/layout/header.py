@@ -245,11 +245,14 @@ def _row_names_note(names: Record, first_rows: FirstRows) -> Message:
 
 
 def _skipped_above(rows: list[Record], start: Record) -> list[Message]:
-    above = [row.line for row in rows if row.line < start.line]
+    """Only a line with a cell for each column could be the header instead."""
+    above = [row for row in rows if row.line < start.line]
     note = say_count(
         "Skipped {count} line above the table, which starts on line {line}.",
         "Skipped {count} lines above the table, which starts on line {line}.",
         len(above),
         line=str(start.line),
     )
-    return [noted(note, header_on(above[-1]), None, above[:KEPT_LINES])] if above else []
+    wide = [row.line for row in above if extent(row) >= extent(start)]
+    other = header_on(wide[-1]) if wide else None
+    return [noted(note, other, None, [row.line for row in above[:KEPT_LINES]])] if above else []

@@ -91,6 +91,7 @@ class RowFilter:
                 self._skip(block, keep, row)
             elif row in misfits and self._is_annotated(cells):
                 self.log.annotated.add(line, " ".join(cells[self.width :]))
+                self.log.annotated_lines.append(line)
             elif row in misfits:
                 keep[row] = self.options.every_row
                 unmatched.append(row)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from explorer.messages import Message, say, say_count
 from explorer.tables.layout.header import as_data, header_on
-from explorer.tables.note import KEPT_LINES, Lines, noted, offer, quoted
+from explorer.tables.note import KEPT_LINES, Lines, leave_out, noted, offer, quoted
 
 
 class RowLog:
@@ -12,6 +12,7 @@ class RowLog:
         self.width = width
         self.remarks: list[int] = []
         self.misfits: list[int] = []
+        self.annotated_lines: list[int] = []
         self.totals: dict[int, list[str]] = {}  # their cells, by line
         self.short, self.broken, self.annotated = Lines(), Lines(), Lines()
         self.next_table: int | None = None
@@ -79,7 +80,7 @@ class RowLog:
                 texts=quoted(self.annotated.texts),
                 lines=self.annotated.listed,
             )
-            yield noted(message, None, None, self.annotated.listed)
+            yield noted(message, leave_out(self.annotated_lines), None, self.annotated.listed)
         if self.short.count:
             message = say_count(
                 "{count} row is short, so its last cells are missing: line {lines}.",

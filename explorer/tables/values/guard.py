@@ -9,7 +9,7 @@ import numpy as np
 from explorer.arrays import Floats, Ints
 from explorer.messages import format_number, say, say_count
 from explorer.messages.numbers import format_day
-from explorer.tables.note import KEPT_LINES, Note, Offer, noted, offer, quoted
+from explorer.tables.note import KEPT_LINES, Note, leave_out, noted, offer, quoted
 from explorer.tables.options import Kind
 from explorer.tables.table import Column
 
@@ -43,7 +43,7 @@ def cell_notes(column: Column, lines: Ints) -> list[Note]:
         texts=quoted(map(spell, column.values[rows[:KEPT_LINES]].tolist())),
         lines=tuple(lines[rows[:KEPT_LINES]].tolist()),
     )
-    return [noted(message, leave_out(lines[rows]), column.name, lines[rows].tolist())]
+    return [noted(message, leave_out(lines[rows].tolist()), column.name, lines[rows].tolist())]
 
 
 def row_notes(columns: Sequence[Column], lines: Ints) -> Iterator[Note]:
@@ -64,12 +64,7 @@ def row_notes(columns: Sequence[Column], lines: Ints) -> Iterator[Note]:
             len(rows),
             lines=tuple(lines[rows[:KEPT_LINES]].tolist()),
         )
-        yield noted(message, leave_out(lines[rows]), None, lines[rows].tolist())
-
-
-def leave_out(lines: Ints) -> Offer:
-    label = say_count("Leave out {count} row", "Leave out {count} rows", len(lines))
-    return Offer(label, selection={"exclude_lines": tuple(lines.tolist())})
+        yield noted(message, leave_out(lines[rows].tolist()), None, lines[rows].tolist())
 
 
 def _adding_up(column: Column) -> list[int]:

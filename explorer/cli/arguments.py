@@ -80,7 +80,12 @@ def _training_flags(add: Callable[..., object]) -> None:
         metavar="N",
         help=_("print J every N epochs (default: 50)"),
     )
-    add("--out", type=Path, metavar="PATH", help=_("write a .json, .csv, .py, .html or .gif file"))
+    add(
+        "--out",
+        type=Path,
+        metavar="PATH",
+        help=_("write a .json, .csv, .xlsx, .py, .html or .gif file"),
+    )
     add("--json", action="store_true", help=_("print the model file"))
 
 

@@ -69,6 +69,13 @@ class Book:
             entries.append(Entry(field, self.design, lists))
         return entries
 
+    def label(self, entry: Entry) -> str:
+        """With the unit that the file's cells had, since these take bare numbers."""
+        name = entry.field.name
+        spec = self.table.column(name).spec
+        unit = _("seconds") if spec.clock else spec.unit
+        return f"{name} ({unit})" if unit else name
+
     def unit(self, entry: Entry) -> Style:
         """The model takes 12% as 12, so a typed 12 shows as 12%."""
         points = not entry.field.levels and self.table.column(entry.field.name).percent

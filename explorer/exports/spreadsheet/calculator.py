@@ -59,7 +59,7 @@ def _write_answer(book: Book) -> None:
 
 def _write_inputs(book: Book) -> None:
     page = book.front
-    longest = max(len(name) for name in (book.predicted, *book.design.columns))
+    longest = max(len(name) for name in (book.predicted, *map(book.label, book.entries)))
     levels = [len(level) + 2 for known in book.design.levels.values() for level in known]
     ends = 17 if any(entry.is_date for entry in book.entries) else 13
     page.widths(2, min(max(1.1 * longest, 30), 60), min(max([18, *levels]), 40), ends, ends, 50)
@@ -75,7 +75,7 @@ def _write_inputs(book: Book) -> None:
     for place, entry in enumerate(book.entries):
         row, field = _FIRST_INPUT + place, entry.field
         page.sheet.set_row(row, 20)
-        page.put(row, 1, field.name, look.ROW)
+        page.put(row, 1, book.label(entry), look.ROW)
         page.put(row, 2, entry.shown(entry.example), entry.style | book.unit(entry))
         page.sheet.data_validation(row, 2, row, 2, entry.validation)
         quiet = look.ROW | look.REMARK | entry.number_format | book.unit(entry)

@@ -21,10 +21,9 @@ def write_many_rows(book: Book, progress: Progress) -> None:
         "unusable. For more rows, copy a whole row down."
     )
     page.title(_("Many rows"), advice)
-    page.headings(TOP, 0, *((name, look.RIGHT) for name in (book.predicted, *book.design.columns)))
-    page.widths(
-        *(min(max(1.2 * len(n) + 2, 18), 50) for n in (book.predicted, *book.design.columns))
-    )
+    titles = book.predicted, *map(book.label, entries)
+    page.headings(TOP, 0, *((title, look.RIGHT) for title in titles))
+    page.widths(*(min(max(1.2 * len(title) + 2, 18), 50) for title in titles))
     page.sheet.set_column(used, terms + count - 1, None, None, {"hidden": True})
     page.sheet.freeze_panes(first, 1)
     page.sheet.set_selection(first, 1, first, 1)

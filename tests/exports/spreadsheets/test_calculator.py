@@ -74,6 +74,12 @@ def test_users_text_stays_text_and_every_category_is_found(calc, tmp_path):
     assert_shows(made, [*each.values(), each["@a"], np.nan, each["TRUE"]])
 
 
+def test_an_input_names_the_unit_that_it_takes(tmp_path):
+    rows = [["load", "lap", "y"], *([f"{n} kg", f"1:{n * n:02}:30", n % 3] for n in range(1, 8))]
+    cells = every_cell(calculator(tmp_path, rows, features=["load", "lap"])[0])
+    assert [cells[0, "B9"].value, cells[1, "C4"].value] == ["load (kg)", "lap (seconds)"]
+
+
 def test_every_saved_answer_is_what_a_recalculation_gives(calc, tmp_path):
     rows = [["k", *line()[0]], *([LEVELS[n % 2], *row] for n, row in enumerate(line()[1:]))]
     path, _ = calculator(

@@ -47,6 +47,11 @@ class Model:
         return self._trained.training.outcome.value
 
     @property
+    def costs(self) -> Floats:
+        """J at the start and after each epoch. A loaded model has none."""
+        return np.array(self._moment.run.history.costs if self._moment else ())
+
+    @property
     def metrics(self) -> dict[str, Any]:
         """As in the model file: `train`, `holdout` and `cv`."""
         return {"cv": None, **self.to_dict()["metrics"]}
@@ -64,7 +69,7 @@ class Model:
     def predict(self, data: Data, **reading: Any) -> Floats:
         """A value for each row, in the target's own units. Columns are matched by name.
 
-        A row that cannot be predicted gives NaN, and a warning says why.
+        A row that cannot be predicted gives NaN. That, and every other doubt, gives a warning.
         """
         options = reading_options(reading)
         if isinstance(data, pd.DataFrame):
@@ -76,15 +81,16 @@ class Model:
         if isinstance(data, pd.DataFrame):
             values = np.full(len(data), np.nan)
             values[made.table.lines - FIRST_LINE] = made.values
-        if np.isnan(values).any():
-            warnings.warn(" ".join(map(str, made.notes)), stacklevel=2)
+        if doubts := [str(note) for note in made.notes if note.english not in self.notes]:
+            warnings.warn(" ".join(doubts), stacklevel=2)
         return values
 
     def save(self, path: Place) -> None:
         """In the format that its ending names, as `--out` does."""
         path = Path(path).expanduser()
         if self._moment is not None:
-            export_model(path, self._moment, self._trained, unwatched)
+            if doubt := export_model(path, self._moment, self._trained, unwatched):
+                warnings.warn(str(doubt), stacklevel=2)
         elif path.suffix.lower() == ".json":
             write_text(path, model_json(self._trained))
         else:
@@ -102,7 +108,11 @@ class Model:
         kept = [fold(name) in wanted for name in names]
         if sum(kept) < len(wanted):
             return frame  # the refusal lists what there is
-        return frame.loc[:, kept].assign(**{_ROW: 0})
+        return frame.set_axis([*map(str, frame.columns)], axis=1).loc[:, kept].assign(**{_ROW: 0})
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What goes to another process is a loaded model, with no rows or run."""
+        return {"_trained": self._trained, "_moment": None}
 
     def __repr__(self) -> str:
         return summary_text(self._trained)

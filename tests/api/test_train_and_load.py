@@ -1,5 +1,6 @@
 """`explorer.train` and `explorer.load`, against the command line and statsmodels."""
 
+import copy
 import subprocess
 import sys
 
@@ -41,6 +42,7 @@ def test_keywords_give_the_model_that_flags_give(trained):
     assert explorer.train(PENGUINS, **SHAPED).to_dict() == trained(PENGUINS, *flags.split())
 
 
+@pytest.mark.filterwarnings("ignore:3 rows lie outside")
 def test_a_frame_gives_the_model_of_its_file_and_is_predicted_by_name(tmp_path):
     frame = pd.read_csv(PENGUINS).dropna().set_axis(range(900, 1233))
     frame.to_csv(tmp_path / "p.csv", index=False)
@@ -85,6 +87,22 @@ def test_every_row_keeps_its_place_and_a_gap_gives_nan_with_a_warning():
         model.predict(pd.DataFrame({"other": [1]}))
 
 
+def test_floats_keep_every_bit_and_odd_columns_do_no_harm():
+    x = np.random.default_rng(0).normal(size=9000) * np.logspace(-30, 30, 9000)
+    odd = {"#": [[1]] * 9000, "": None, "a\nb": '"'}
+    table = explorer.train(pd.DataFrame({"#x": x, **odd, "y": x}), "y", 1)._moment.run.dataset.table
+    assert_array_equal(table.column("y").values, x)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_category_is_spelled_the_same_beside_a_gap_and_an_unseen_one_warns():
+    frame = pd.DataFrame({"g": pd.Categorical([1, 1, 1, 2, 2, None]), "y": [2.0, 2, 2, 3, 3, 9]})
+    model = copy.deepcopy(explorer.train(frame, "y", "g", fill=True, transform={"y": "log"}))
+    assert_allclose(model.predict(pd.DataFrame({"g": [2, 1]})), [3, 2])
+    with pytest.warns(UserWarning, match="commonest"):
+        assert_allclose(model.predict(pd.DataFrame({"g": [7]})), [2])
+
+
 def test_it_saves_every_format_and_a_loaded_model_says_what_it_cannot(houses, tmp_path):
     model = explorer.train(str(houses))
     for suffix in FORMATS.keys() - {".gif"}:
@@ -124,7 +142,9 @@ def test_what_is_wrong_is_named(houses, keywords, error, words):
 
 def test_an_unfinished_run_warns(houses):
     with pytest.warns(UserWarning, match="Unfinished after 3 epochs"):
-        assert explorer.train(houses, epochs=3).outcome == "unfinished"
+        model = explorer.train(houses, epochs=3)
+    assert (model.outcome, len(model.costs)) == ("unfinished", 4)
+    assert model.costs[-1] == model.to_dict()["training"]["cost"]
 
 
 def test_the_copied_call_repeats_the_run():

@@ -44,7 +44,8 @@ def headline(study: OpenStudy) -> Verdict:
         return Verdict(Tone.NEUTRAL, say("Preparing the rows…"))
     verdict = judge(moment.run.end())
     if verdict.tone is Tone.GOOD and (order := standings(moment.run, study.document.runs)):
-        return replace(verdict, detail=order)
+        tone = Tone.GOOD if study.matches(moment.run) else Tone.NEUTRAL
+        return replace(verdict, tone=tone, detail=order)
     if study.matches(moment.run):
         if verdict.tone is Tone.GOOD and (
             gaps := about_gaps(table, selection, moment.run.settings)

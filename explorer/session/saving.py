@@ -63,7 +63,7 @@ def export_costs(session: Session, moment: Moment) -> None:
 
 
 def export_table(session: Session, table: Table) -> None:
-    stem = f"{Path(table.source.name).stem}-{_('edited')}"
+    stem = f"{Path(table.source.name).stem}-" + _("edited")
     if path := session.host.ask_save(_("Save the table"), stem, {".csv": "CSV"}):
         write(session, partial(save_table, table, path), say("Wrote {path}.", path=path))
 

@@ -48,7 +48,7 @@ def test_every_visible_view_follows_the_timeline_and_hidden_ones_rest(at_houses)
     assert (moment.epoch, surface.chart) == (7, hidden)
     assert series_named(user.card("cost").canvas.chart, "Run 1").x[-1] == 7
     assert f"{-moment.coefficients[0]:.6g}" in user.find(EquationLine).text.plain
-    assert user.find(Timeline).cost.text() == f"J = {moment.cost:.5g}"
+    assert user.find(Timeline).cost.text() == f"J = {moment.cost:.6g}"
     assert "From epoch 7 to epoch 8" in user.find(StepsPanel).page.toPlainText()
 
 

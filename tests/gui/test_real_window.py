@@ -4,10 +4,16 @@ import json
 import os
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
 from tests.desktop import needs_a_desktop, new_desktop, wait_for
+
+
+def has_converged(kept_study):
+    with zipfile.ZipFile(kept_study) as archive:
+        return b'"converged"' in archive.read("study.json")
 
 
 @needs_a_desktop
@@ -20,7 +26,7 @@ def test_open_train_export_and_quit_by_keyboard(houses, tmp_path, private_home):
         try:
             desktop.focus("houses.csv")
             desktop.press("ctrl+r")
-            wait_for(lambda: [*private_home.rglob("*.descent")])  # kept when a run ends
+            wait_for(lambda: any(map(has_converged, private_home.rglob("[0-9]*.descent"))))
             desktop.press("Tab", "Tab")  # to the filter, as a text field must not swallow it
             desktop.press("ctrl+e")
             desktop.save_as("Export", tmp_path / "theta")

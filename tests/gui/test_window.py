@@ -35,7 +35,7 @@ def test_open_train_export_gives_what_the_command_line_gives(at_houses, trained,
     user = at_houses
     user.press("R")
     assert user.verdict.startswith("Converged after 1,877 epochs")
-    assert user.find(VerdictBanner).figures.text() == "J = 144.41\nR² = 0.9713"
+    assert user.find(VerdictBanner).figures.text() == "J = 144.414\nR² = 0.9713"
     equation = user.find(EquationLine).text.plain
     assert equation == "price = −70.4346 + 0.0638434·area + 103.436·bedrooms"
     user.answers.append(user.folder / "model.json")
@@ -216,6 +216,8 @@ def test_closing_asks_before_it_loses_runs(at_houses, monkeypatch, houses):
     at_houses.press("R")
     at_houses.answers += [Answer.CANCEL, Answer.DISCARD]
     assert not at_houses.window.close()
+    assert at_houses.answers == [Answer.DISCARD]
+    assert at_houses.window.close()
 
 
 def test_closing_can_wait_for_an_export(at_houses, monkeypatch):

@@ -89,7 +89,8 @@ class VerdictBanner(View):
         run = study.moment and study.moment.run
         # The verdict is of a run's end, wherever the timeline stands.
         progress = run and (run.outcome or (study.figures, round(100 * run.descent.share_of_epoch)))
-        return study.preparation.preview, study.obstacle, study.playback.playing, run, progress
+        chosen = study.document, study.preparation.preview, study.obstacle
+        return *chosen, study.playback.playing, run, progress
 
     def sync(self) -> None:
         study = self.session.study

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from explorer.gui.panels.improve import ImprovePanel, ModelLine
+from explorer.gui.panels.progress import JobProgress
 from tests.helpers import csv_text
 
 
@@ -65,3 +66,9 @@ def test_cancel_ends_the_search(user, monkeypatch):
     user.until(lambda: page.status.button.text() == "Cancel")
     user.click(page.status.button)
     assert (page.status.button.text(), user.session.jobs.running) == ("Search", [])
+
+
+def test_the_progress_bar_is_on_the_screen(user):
+    user.window.resize(1280, 720)
+    user.frame()
+    assert user.window.rect().contains(user.find(JobProgress).geometry())

@@ -2,6 +2,7 @@
 
 import time
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QProgressBar
 
 from explorer.gui.controls.widgets import STRETCH, holding, icon_button, label, row
@@ -23,8 +24,13 @@ class JobProgress(View):
         cancel = icon_button("close-circle-outline", _("Cancel (Esc)"), self._cancel)
         self._content = holding(row(self._name, self._bar, cancel))
         self.setLayout(row(STRETCH, self._content))
-        self.setFixedSize(420, self._content.sizeHint().height())
+        cancel.setFixedHeight(height := self.fontMetrics().height() + 6)
+        self.setFixedSize(420, height)
         self.setContentsMargins(0, 0, 10, 0)
+
+    def sizeHint(self) -> QSize:
+        """The menu bar places its corner by this, and would put an empty one off the screen."""
+        return self.size()
 
     def inputs(self) -> tuple[object, ...]:
         job = self.session.jobs.watched

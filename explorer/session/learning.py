@@ -59,6 +59,8 @@ def predict(study: OpenStudy, option: int) -> None:
 
 def go_to_step(study: OpenStudy, step: Step) -> None:
     if sitting := study.view.lesson:
+        if sitting.step is Step.PREDICT is not step:
+            study.look(**sitting.lesson.view_to_try)
         _change(study, step=step, revealed=sitting.revealed or step is Step.SEE_WHY)
 
 

@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from explorer.session import edits, learning, touch
 from explorer.session.plots import PLOTS
@@ -137,6 +140,44 @@ def test_no_alpha_meets_the_budget_but_momentum_does(student):
     assert student.train(scaling="minmax", momentum="auto")
     student.script.do("undo")
     assert not student.met
+
+
+def test_ridge_cures_the_curve_unless_it_is_too_weak_or_too_strong(student):
+    student.take("CureByRidge")
+    study = student.script.study
+    assert study.view.enlarged  # the validation curve would give the answer away
+    learning.go_to_step(study, Step.TRY)
+    assert not study.view.enlarged
+    assert not student.train(lam=2e-5)
+    assert not student.train(lam=1e4)
+    assert not student.train(lam="auto", epochs=1)
+    assert student.train(epochs="auto")
+    data = student.script.run.dataset
+    (X, y), (new, truth) = (part.rows.take(slice(None)) for part in (data.train, data.holdout))
+    ridge = make_pipeline(StandardScaler(), Ridge(student.script.run.bowl.lam)).fit(X, y)
+    held = np.sqrt(np.mean((truth - ridge.predict(new)) ** 2))
+    assert student.feedback.endswith(f"and {held:.3g} held out.")
+
+
+def test_lasso_makes_one_zero_and_ridge_none(student):
+    student.take("LassoZeros")
+    assert not student.train()
+    assert not student.train(lam=1e4)  # both are 0
+    assert not student.train(lam=50.0)
+    assert "θ₂ = 0." in student.feedback and "with ridge" in student.feedback
+    assert not student.train(penalty="ridge", lam=0.1)
+    assert student.train(lam=30.0)
+    assert student.script.run.end().theta.all()
+
+
+@pytest.mark.parametrize("name", ["CureByRidge", "LassoZeros"])
+@pytest.mark.parametrize("own", [False, True])
+def test_show_me_solves_a_penalty_lesson(student, name, own):
+    take_on_either(student, name, own)
+    assert not student.met
+    learning.demonstrate(student.script.study)
+    student.script.settle()
+    assert student.met
 
 
 def take_on_either(student, name, own):

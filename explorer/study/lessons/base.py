@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
+import numpy as np
+
 from explorer.messages import Message, say
 from explorer.model.descent import Outcome
 from explorer.model.settings import Settings
@@ -17,7 +19,9 @@ from explorer.tables.table import Table
 
 Choices = tuple[Selection, Settings]
 ZEROS = Settings(start="zeros")
+PENALTY_PAGE = {"workspace": "model", "page": "penalty"}
 TOO_ROUND = say("This bowl is nearly round, with no long valley. Choose more features.")
+_SAMPLE_ROWS = 2_000
 _MOST_EPOCHS = 200_000  # of a plain run; more would keep a student waiting
 
 
@@ -31,9 +35,15 @@ class Work:
     best_by_hand: float | None = None
 
     @property
+    def on_given_terms(self) -> list[Run]:
+        """Those with the lesson's rows and columns."""
+        return [run for run in self.runs if _terms(run) == _terms(self.given)]
+
+    @property
     def on_given_rows(self) -> list[Run]:
-        """Those with the lesson's rows, columns and kind of penalty."""
-        return [run for run in self.runs if _problem(run) == _problem(self.given)]
+        """And with its kind of penalty."""
+        penalty = self.given.settings.penalty
+        return [run for run in self.on_given_terms if run.settings.penalty == penalty]
 
     @property
     def on_given_bowl(self) -> list[Run]:
@@ -63,6 +73,7 @@ class Lesson(ABC):
     question: Message
     options: tuple[Message, ...]  # the answers on offer
     view: ClassVar[Mapping[str, object]] = {}  # fields of the view state that it begins with
+    view_to_try: ClassVar[Mapping[str, object]] = {}  # what would have given the answer away
     hides_exact_fit = False  # until “See why”, where that line would give the task away
 
     def on_sample(self) -> Selection:
@@ -98,8 +109,8 @@ class Lesson(ABC):
         return varied(given, {})
 
 
-def _problem(run: Run) -> tuple[object, ...]:
-    return run.dataset.table, run.dataset.selection, run.settings.penalty
+def _terms(run: Run) -> tuple[object, ...]:
+    return run.dataset.table, run.dataset.selection
 
 
 def varied(given: Run, *changes: Mapping[str, object]) -> list[Choices]:
@@ -135,10 +146,24 @@ def still_off(run: Run) -> Feedback:
     )
 
 
-def one_feature(table: Table, selection: Selection) -> Selection:
-    """A straight line on the first feature that is a number or a date, and all the rows."""
+def by_strength(table: Table, selection: Selection) -> tuple[str, ...]:
+    """The features that are numbers or dates, if any: first, the one most like the target."""
+    rows = slice(None, None, table.row_count // _SAMPLE_ROWS + 1)
+    y = table.column(selection.target).values[rows]
+
+    @np.errstate(all="ignore")
+    def weakness(name: str) -> float:
+        pairs = np.array([table.column(name).values[rows], y])
+        pairs = pairs[:, ~np.isnan(pairs).any(axis=0)]
+        return -abs(float(np.nan_to_num(np.corrcoef(pairs)[0, 1]))) if pairs.shape[1] > 1 else 0.0
+
     usable = [name for name in selection.features if table.column(name).kind is not Kind.TEXT]
-    return Selection(selection.target, (*(usable or selection.features)[:1],))
+    return (*sorted(usable, key=weakness),) or selection.inputs
+
+
+def one_feature(table: Table, selection: Selection) -> Selection:
+    """A straight line on the strongest feature, and all the rows."""
+    return Selection(selection.target, by_strength(table, selection)[:1])
 
 
 def needs_a_line(given: Run) -> Message | None:

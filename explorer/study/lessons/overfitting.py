@@ -19,6 +19,7 @@ from explorer.study.lessons.base import (
     one_feature,
     rounded,
 )
+from explorer.study.lessons.few_rows import few_rows
 from explorer.study.run import Run
 from explorer.tables.table import Table
 
@@ -26,7 +27,6 @@ _FEW = 9  # rows to train on
 _SEED = 23  # the sample's nine rows that a cubic bends to
 _WORSE = 2  # times the line's hold-out J
 _DEGREES = range(2, 5)
-_DRAWS = 8
 _MOST_EPOCHS = 50_000
 
 
@@ -49,17 +49,8 @@ class Overfitting(Lesson):
         return replace(ENGEL.selection, holdout=0.96, seed=_SEED)
 
     def on_table(self, table: Table, selection: Selection) -> Selection:
-        """Of a few draws of the training rows, the first that a low degree overfits."""
         line = one_feature(table, selection)
-        rows = prepare(table, line).train.count
-        if rows < 2 * _FEW:
-            return line
-        for seed in range(_DRAWS):
-            line = replace(line, holdout=1 - _FEW / rows, seed=seed)
-            given = Run(prepare(table, line), self.settings)
-            if needs_a_line(given) or _overfitting_degree(given):
-                break
-        return line
+        return few_rows(table, line, self.settings, _FEW, _overfitting_degree)
 
     def objection(self, given: Run) -> Message | None:
         if given.holdout_cost is None:

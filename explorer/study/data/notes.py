@@ -152,8 +152,8 @@ def about_fit(
     if exact.rank + 1 >= data.count:
         told.append(
             say(
-                "With {parameters} parameters and only {rows} rows, the model can pass through "
-                "every row. That says nothing of how it predicts new ones.",
+                "With {parameters} parameters and only {rows} rows, least squares can pass "
+                "through every row. That says nothing of how it predicts new ones.",
                 parameters=len(terms) + 1,
                 rows=data.count,
             )

@@ -3,13 +3,13 @@
 from functools import partial
 
 from explorer.messages import Message, say
-from explorer.model.penalties import NO_PENALTY
+from explorer.model.penalties import NO_PENALTY, PENALTIES
 from explorer.model.settings import AUTO, Auto
 from explorer.session import edits
 from explorer.session.check_page import Offer
 from explorer.session.study import OpenStudy
 from explorer.session.validating import setback
-from explorer.study.choosing.strengths import Strengths, suited_settings
+from explorer.study.choosing.strengths import Strengths, suited
 
 
 def strengths_on_show(study: OpenStudy) -> Strengths | None:
@@ -71,8 +71,11 @@ def penalty_offer(study: OpenStudy) -> Offer | None:
         return None
     if failed := setback(study, study.choosing.sweep):
         return failed
-    if (suited := suited_settings(document.settings)) is None:
+    if (settings := suited(document.settings)) == document.settings:
         return None
-    why, label, settings = suited
+    why, label = say("With z-score, the penalty weighs every term alike."), say("Use z-score")
+    if PENALTIES[settings.penalty].kinked:
+        why = say("With z-score, the penalty weighs every term alike. Nesterov gets there sooner.")
+        label = say("Use z-score and Nesterov")
     tip = say("Change the model and train it again. Undo takes this back.")
     return Offer(why, label, tip, partial(study.playback.train, [(document.selection, settings)]))

@@ -6,12 +6,15 @@ from typing import Any
 
 from explorer.messages import say, shortened
 from explorer.messages.numbers import UNDEFINED
+from explorer.model.settings import AUTO
 from explorer.model.validation.scheme import LEAVE_ONE_OUT
 from explorer.session.check_page import Offer
 from explorer.session.derived import Derived
 from explorer.session.study import OpenStudy
 from explorer.study.choosing.scores import scores_grid
+from explorer.study.choosing.strengths import suited
 from explorer.study.choosing.time_series import clock_of
+from explorer.study.choosing.trade_off import overfits
 from explorer.study.explain.coefficients import TextTable
 from explorer.study.explain.metrics import quick_metrics
 from explorer.study.explain.remedies import Fix
@@ -34,15 +37,16 @@ def scores_on_show(study: OpenStudy, moment: Moment) -> TextTable:
 
 
 def validation_offer(study: OpenStudy) -> Offer | None:
-    """Why there is no validated error, or why it would flatter the model."""
+    """Why there is no validated error, why it would flatter the model, or what it warns of."""
     if study.drawn is None:
         return None
     run = study.drawn.run
     if _waits_to_be_asked(study, run):
         why = say("Above {rows} rows, validation waits to be asked.", rows=MOST_ROWS_UNASKED)
         return Offer(why, say("Validate"), None, partial(study.look, validates_any_size=True))
-    validated_on_show(study)
-    return setback(study, study.choosing.validation) or _forward_offer(study, run)
+    found = validated_on_show(study)
+    offer = setback(study, study.choosing.validation) or _forward_offer(study, run)
+    return offer or (_penalty_offer(study, run, found) if found else None)
 
 
 def setback(study: OpenStudy, part: Derived[Any]) -> Offer | None:
@@ -60,6 +64,20 @@ def setback(study: OpenStudy, part: Derived[Any]) -> Offer | None:
 def _waits_to_be_asked(study: OpenStudy, run: Run) -> bool:
     asked = study.view.validates_any_size or run.settings.validates
     return run.dataset.train.count > MOST_ROWS_UNASKED and not asked
+
+
+def _penalty_offer(study: OpenStudy, run: Run, found: CrossValidation) -> Offer | None:
+    if run.bowl.penalty or not overfits(run.dataset, found.fitted.rmse):
+        return None
+
+    def try_lasso() -> None:
+        settings = suited(run.settings.changed(penalty="lasso", lam=AUTO))
+        study.playback.train([(run.dataset.selection, settings)])
+        study.look(page="penalty")
+
+    why = say("This model does much worse on rows that it has not seen: it is overfitted.")
+    tip = say("Train it with lasso, z-score and Nesterov, and see what λ does.")
+    return Offer(why, say("Try lasso"), tip, try_lasso)
 
 
 def _forward_offer(study: OpenStudy, run: Run) -> Offer | None:

@@ -197,3 +197,16 @@ def test_awkward_tables_draw_at_both_ends_of_the_slider(script, frame, penalty):
             chart = PLOTS[key].draw(study, 0.8)
             assert chart.x.low < chart.x.high and chart.y.low < chart.y.high
             assert all(np.isfinite([each.x, each.y]).all() for each in chart.series)
+
+
+@pytest.mark.parametrize("rows", [30, 600])
+def test_only_an_overfitted_model_is_offered_lasso_which_then_helps(script, rows):
+    noise = pd.DataFrame(np.random.default_rng(1).normal(size=(rows, 15))).add_prefix("x")
+    study = opened(script, noise.join(curved(rows)))
+    before, offer = awaited(script, validated_on_show).own.rmse, validation_offer(study)
+    assert (offer is not None) == (rows == 30)
+    if offer:
+        offer.act()
+        script.settle()
+        assert "exact lasso answer" in script.verdict and study.view.page == "penalty"
+        assert awaited(script, validated_on_show).own.rmse < before

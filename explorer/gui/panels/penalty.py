@@ -66,7 +66,7 @@ class PenaltyControls(View):
         self.slider.actionTriggered.connect(self._slide)
         self.slider.sliderReleased.connect(lambda: page.drop_lam(self.study))
         self.value = label(role="title")
-        self.value.setFixedWidth(self.fontMetrics().horizontalAdvance("λ = 0.000000 (auto)"))
+        self.value.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 19))
         self.sentence = label(wrap=True)
         self.best = link(
             "", lambda: page.choose_lam(self.study, AUTO), _("Use the λ with the least error.")

@@ -1,7 +1,7 @@
 """One model under one penalty at every λ, worked out once so that a slider has only to look."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -105,17 +105,12 @@ class Strengths:
         return joined(sentence, say("Terms kept: {kept} of {terms}.", kept=kept, terms=len(slopes)))
 
 
-def suited_settings(settings: Settings) -> tuple[Message, Message, Settings] | None:
-    """Why other settings would serve this penalty better, their label, and those settings."""
-    kinked, better = PENALTIES[settings.penalty].kinked, settings
+@lru_cache(maxsize=8)  # a view asks in every frame
+def suited(settings: Settings) -> Settings:
+    """With the scaling and the optimizer that serve their penalty best."""
+    better = settings
     if settings.scaling != "zscore":  # which changes what λ means
         better = replace(settings.rescaled("zscore"), lam=AUTO)
-    if kinked and (settings.optimizer != "nesterov" or settings.conflict):
+    if PENALTIES[settings.penalty].kinked:
         better = better.with_method("batch").changed(optimizer="nesterov")
-    if better == settings:
-        return None
-    better = replace(better, alpha=AUTO, epochs=AUTO)
-    if not kinked:
-        return say("With z-score, the penalty weighs every term alike."), say("Use z-score"), better
-    why = say("With z-score, the penalty weighs every term alike. Nesterov gets there sooner.")
-    return why, say("Use z-score and Nesterov"), better
+    return settings if better == settings else replace(better, alpha=AUTO, epochs=AUTO)

@@ -16,6 +16,7 @@ from explorer.study.data.selection import MAX_DEGREE
 
 MOST_TERMS = 400  # no degree above the one now chosen is tried with more
 _MET = 1.1  # a validated error within this many times the training error has met it
+_OVERFITTED, _MANY_TERMS = 1.3, 5
 _ROUNDING = 1e-9  # of the target's spread
 
 
@@ -142,6 +143,12 @@ class Learning:
 
 def by_rows(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Learning:
     return Learning(dataset, dataset.problem.growth(settings, progress), dataset.problem.forward)
+
+
+def overfits(dataset: Dataset, validated_rmse: float) -> bool:
+    """Whether least squares has enough terms, and a wide enough gap, for a penalty to pay."""
+    allowed = max(_OVERFITTED * dataset.exact.rmse, _trace(dataset))
+    return len(dataset.terms) >= _MANY_TERMS and validated_rmse > allowed
 
 
 def _trace(dataset: Dataset) -> float:

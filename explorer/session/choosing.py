@@ -1,6 +1,7 @@
 """What workers find out about how models do on new rows. Nothing starts until a view asks."""
 
 from functools import partial
+from typing import Any
 
 from explorer.messages import say
 from explorer.model.settings import AUTO, Settings
@@ -8,6 +9,7 @@ from explorer.session.derived import Derived
 from explorer.session.jobs import Jobs
 from explorer.study.choosing.rivals import Model, Record, Standing, standings
 from explorer.study.choosing.scores import as_validated
+from explorer.study.choosing.strays import Strays, strays_of
 from explorer.study.choosing.strengths import Strengths
 from explorer.study.choosing.trade_off import Degrees, Learning, by_degree, by_rows
 from explorer.study.data.dataset import Dataset
@@ -22,7 +24,7 @@ class Choosing:
         self.rivals: Derived[dict[Model, Standing]] = Derived(jobs, say("Comparing"))
         self.degrees: Derived[Degrees] = Derived(jobs, say("Trying each degree"))
         self.learning: Derived[Learning] = Derived(jobs, say("Validating"))
-        self._parts = self.validation, self.sweep, self.rivals, self.degrees, self.learning
+        self._strays: Derived[Strays | None] = Derived(jobs, None)
         self._records: dict[Model, Record] = {}
 
     def validated(self, run: Run) -> CrossValidation | None:
@@ -43,12 +45,20 @@ class Choosing:
         return self.rivals.want(models, partial(standings, models, models[0], self._records))
 
     def by_degree(self, run: Run) -> Degrees | None:
-        model = run.dataset, as_validated(run.settings)
+        model = run.dataset, as_validated(run.settings, run.bowl.lam)
         return self.degrees.want(model, partial(by_degree, *model))
 
     def by_rows(self, run: Run) -> Learning | None:
         model = run.dataset, as_validated(run.settings, run.bowl.lam)
         return self.learning.want(model, partial(by_rows, *model))
+
+    def strays(self, dataset: Dataset, settings: Settings, lam: float) -> Strays | None:
+        model = dataset, as_validated(settings, lam)
+        return self._strays.want(model, partial(strays_of, *model))
+
+    @property
+    def _parts(self) -> list[Derived[Any]]:
+        return [part for part in vars(self).values() if isinstance(part, Derived)]
 
     def resume(self) -> None:
         for part in self._parts:

@@ -8,7 +8,7 @@ from explorer.model.settings import AUTO, Auto
 from explorer.session import edits
 from explorer.session.check_page import Offer
 from explorer.session.study import OpenStudy
-from explorer.session.validating import setback
+from explorer.session.validating import setback, strays_offer
 from explorer.study.choosing.strengths import Strengths, suited
 
 
@@ -72,7 +72,8 @@ def penalty_offer(study: OpenStudy) -> Offer | None:
     if failed := setback(study, study.choosing.sweep):
         return failed
     if (settings := suited(document.settings)) == document.settings:
-        return None
+        strengths, upcoming = strengths_on_show(study), study.preparation.preview
+        return strays_offer(study, upcoming, strengths.best) if strengths and upcoming else None
     why, label = say("With z-score, the penalty weighs every term alike."), say("Use z-score")
     if PENALTIES[settings.penalty].kinked:
         why = say("With z-score, the penalty weighs every term alike. Nesterov gets there sooner.")

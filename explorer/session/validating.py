@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from explorer.messages import say, shortened
+from explorer.messages import _, format_number, say, say_count, shortened
 from explorer.messages.numbers import UNDEFINED
 from explorer.model.settings import AUTO
 from explorer.model.validation.scheme import LEAVE_ONE_OUT
@@ -33,7 +33,11 @@ def scores_on_show(study: OpenStudy, moment: Moment) -> TextTable:
     found, run = validated_on_show(study), moment.run
     metrics = replace(quick_metrics(moment), cv=found.scores if found else None)
     blank = "…" if study.choosing.validation.pending else UNDEFINED
-    return scores_grid(metrics, run.dataset, run.settings, blank)
+    grid = scores_grid(metrics, run.dataset, run.settings, blank)
+    if study.moment:
+        return grid
+    (_name, *untrained), *rest = grid.rows
+    return replace(grid, rows=((_("starting θ"), *untrained), *rest))
 
 
 def validation_offer(study: OpenStudy) -> Offer | None:
@@ -46,7 +50,22 @@ def validation_offer(study: OpenStudy) -> Offer | None:
         return Offer(why, say("Validate"), None, partial(study.look, validates_any_size=True))
     found = validated_on_show(study)
     offer = setback(study, study.choosing.validation) or _forward_offer(study, run)
-    return offer or (_penalty_offer(study, run, found) if found else None)
+    if offer or found is None:
+        return offer
+    return _penalty_offer(study, run, found) or strays_offer(study, run, run.bowl.lam)
+
+
+def strays_offer(study: OpenStudy, run: Run, lam: float) -> Offer | None:
+    """Of the points as they are now: a row's place means nothing in another table."""
+    current = run.dataset.table is study.document.table
+    if not (current and (found := study.choosing.strays(run.dataset, run.settings, lam))):
+        return None
+    return Offer(
+        found.sentence,
+        say_count("Select it", "Select them", len(found.rows)),
+        say("Ring them in the plots and the table. You can then exclude them."),
+        partial(study.look, selected_rows=frozenset(found.rows)),
+    )
 
 
 def setback(study: OpenStudy, part: Derived[Any]) -> Offer | None:
@@ -75,7 +94,11 @@ def _penalty_offer(study: OpenStudy, run: Run, found: CrossValidation) -> Offer 
         study.playback.train([(run.dataset.selection, settings)])
         study.look(page="penalty")
 
-    why = say("This model does much worse on rows that it has not seen: it is overfitted.")
+    why = say(
+        "Overfitted: the exact answer's RMSE is {training} in training, but {validated} validated.",
+        training=format_number(run.dataset.exact.rmse, 3),
+        validated=format_number(found.fitted.rmse, 3),
+    )
     tip = say("Train it with lasso, z-score and Nesterov, and see what λ does.")
     return Offer(why, say("Try lasso"), tip, try_lasso)
 

@@ -210,3 +210,19 @@ def test_only_an_overfitted_model_is_offered_lasso_which_then_helps(script, rows
         script.settle()
         assert "exact lasso answer" in script.verdict and study.view.page == "penalty"
         assert awaited(script, validated_on_show).own.rmse < before
+
+
+@pytest.mark.parametrize("typo", [False, True])
+def test_a_row_that_makes_much_of_the_validated_error_is_named(script, typo):
+    frame = curved().assign(y=lambda table: np.log(table.y))
+    frame.loc[7, "y"] *= 10 if typo else 1
+    study = opened(script, frame, folds="loo")
+    awaited(script, validated_on_show)
+    offer = awaited(script, validation_offer)
+    assert (offer is not None) == typo
+    if offer:
+        h = cross_val_predict(LinearRegression(), frame.iloc[:, :3], frame.y, cv=LeaveOneOut())
+        percent = int(100 * (frame.y - h)[7] ** 2 / ((frame.y - h) ** 2).sum())
+        assert f"Line 9 alone makes {percent}%" in str(offer.sentence)
+        offer.act()
+        assert study.view.selected_rows == {7}

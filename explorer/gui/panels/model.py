@@ -2,6 +2,8 @@
 
 from html import escape
 
+from PySide6.QtGui import QResizeEvent
+
 from explorer.gui.actions import Actions
 from explorer.gui.controls.fitted import FittedLabel
 from explorer.gui.controls.grids import GridView, grid_html, muted
@@ -31,6 +33,9 @@ class EquationLine(View):
 
     def inputs(self) -> tuple[object, ...]:
         return self.study.figures, self.width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.session.touch()
 
     def refresh(self) -> None:
         moment, trained = self.study.drawn, self.study.moment is not None

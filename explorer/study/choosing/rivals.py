@@ -1,6 +1,6 @@
 """Models side by side, on rows that neither has seen, in the target's own units."""
 
-from collections.abc import MutableMapping, Sequence
+from collections.abc import Callable, MutableMapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -79,14 +79,24 @@ def standings(
 
 
 @np.errstate(all="ignore")
+def unseen_errors(
+    dataset: Dataset, settings: Settings, units: Callable[[Floats], Floats], progress: Progress
+) -> Floats:
+    """Out of fold, by row of the table; NaN where a row is not predicted."""
+    problem, rows = dataset.problem, dataset.train.rows
+    errors, in_table = np.full(dataset.table.row_count, np.nan), rows.in_table(np.arange(len(rows)))
+    validation = problem.validation(settings, stage(progress, 0, 0.4))
+    for block in validation.predictions(problem.lam(settings), stage(progress, 0.4, 1)):
+        miss = units(block.y) - units(block.h)
+        errors[in_table[block.rows]] = np.where(np.isnan(miss), np.inf, miss)
+    return errors
+
+
+@np.errstate(all="ignore")
 def record_of(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Record:
     problem, own, rows = dataset.problem, dataset.design.to_own_units, dataset.train.rows
-    lam, in_table = problem.lam(settings), rows.in_table(np.arange(len(rows)))
-    validation = problem.validation(settings, stage(progress, 0, 0.3))
-    errors, misses = np.full(dataset.table.row_count, np.nan), np.empty(len(rows))
-    for block in validation.predictions(lam, stage(progress, 0.3, 0.8)):
-        miss = own(block.y) - own(block.h)
-        errors[in_table[block.rows]] = np.where(np.isnan(miss), np.inf, miss)
+    errors = unseen_errors(dataset, settings, own, stage(progress, 0, 0.8))
+    lam, misses = problem.lam(settings), np.empty(len(rows))
     bowl = problem.bowl(settings.scaling, settings.penalty, lam, stage(progress, 0.8, 0.9))
     theta = bowl.optimum_near(np.zeros(len(dataset.terms) + 1))
     for first in range(0, len(rows), BLOCK_ROWS):
@@ -94,8 +104,8 @@ def record_of(dataset: Dataset, settings: Settings, progress: Progress = unwatch
         X, y = rows.take(slice(first, first + BLOCK_ROWS))
         misses[first : first + len(y)] = own(y) - own(bowl.scaling.predict(X, theta))
     terms = len(dataset.terms) if bowl.quadratic else int(np.count_nonzero(theta[1:]))
-    validated = _rmse(errors[~np.isnan(errors)])
-    return Record(terms, _rmse(misses), errors, validation.scheme.forward, validated)
+    validated = rmse(errors[~np.isnan(errors)])
+    return Record(terms, rmse(misses), errors, problem.scheme(settings).forward, validated)
 
 
 def _against(rival: Dataset, theirs: Record, chosen: Dataset, ours: Record) -> Standing:
@@ -127,7 +137,7 @@ def _difference(first: Floats, second: Floats, in_time: bool) -> tuple[float, fl
     """Paired row by row, as a row that is hard for one model is mostly hard for the other."""
     from scipy.special import stdtrit
 
-    sizes = _rmse(first), _rmse(second)
+    sizes = rmse(first), rmse(second)
     # A row's pull on an RMSE, to first order. Their mean is half of that RMSE.
     pulls = [
         e * (e / (2 * size)) if size else e for e, size in zip((first, second), sizes, strict=True)
@@ -135,10 +145,10 @@ def _difference(first: Floats, second: Floats, in_time: bool) -> tuple[float, fl
     gaps = pulls[0] - pulls[1]
     if in_time:  # neighbours resemble each other, so a stretch of them counts once
         gaps = np.array([part.mean() for part in np.array_split(gaps, min(_STRETCHES, len(gaps)))])
-    error = _rmse(gaps - gaps.mean()) / np.sqrt(len(gaps) - 1)
+    error = rmse(gaps - gaps.mean()) / np.sqrt(len(gaps) - 1)
     return sizes[0] - sizes[1], float(stdtrit(len(gaps) - 1, 0.975) * error)
 
 
-def _rmse(errors: Floats) -> float:
+def rmse(errors: Floats) -> float:
     unit = float(np.abs(errors).max())
     return unit * float(np.sqrt(np.mean((errors / unit) ** 2))) if 0 < unit < np.inf else unit

@@ -6,9 +6,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import Message, UserError, format_number, joined, say
-from explorer.model.penalties import NO_PENALTY
-from explorer.model.settings import AUTO, Settings
-from explorer.model.validation.curve import ValidationCurve
+from explorer.model.settings import Settings
 from explorer.model.validation.growth import Growth
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.dataset import Dataset, prepare
@@ -68,7 +66,7 @@ class Degrees:
 
 
 def by_degree(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Degrees:
-    """An automatic λ is chosen anew for each degree, as training at that degree would."""
+    """λ is held: choosing it anew for each degree would take many times as long."""
     selection, draws = dataset.selection, [dataset.draw] if dataset.draw else []
     errors: list[tuple[float, float, float]] = []
     terms = 0
@@ -94,17 +92,12 @@ def by_degree(dataset: Dataset, settings: Settings, progress: Progress = unwatch
 def _errors(dataset: Dataset, settings: Settings, progress: Progress) -> tuple[float, float, float]:
     """The training RMSE, the validated one, and that with a standard error added."""
     problem = dataset.problem
-    curve: ValidationCurve
-    if settings.penalty == NO_PENALTY or settings.lam == AUTO:
-        curve = problem.curve(settings, progress)
-    else:
-        validation = problem.validation(settings, stage(progress, 0, 0.5))
-        curve = validation.curve(np.array([settings.lam]), stage(progress, 0.5, 1))
-    at = curve.best
-    bowl = problem.bowl(settings.scaling, settings.penalty, float(curve.lams[at]))
+    lam, validation = problem.lam(settings), problem.validation(settings, stage(progress, 0, 0.3))
+    curve = validation.curve(np.array([lam]), stage(progress, 0.3, 0.9))
+    bowl = problem.bowl(settings.scaling, settings.penalty, lam, stage(progress, 0.9, 1))
     misfit = bowl.cost.misfit(bowl.optimum_near(np.zeros(len(dataset.terms) + 1)))
-    upper = np.fmax(curve.mse[at] + curve.standard_error[at], curve.mse[at])
-    return (2 * misfit) ** 0.5, float(curve.rmse[at]), float(upper) ** 0.5
+    upper = np.fmax(curve.mse[0] + curve.standard_error[0], curve.mse[0])
+    return (2 * misfit) ** 0.5, float(curve.rmse[0]), float(upper) ** 0.5
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,127 @@
+"""A seeded random user. MONKEY_ACTIONS and MONKEY_SEED make a longer or another walk."""
+
+import gc
+import os
+import random
+import re
+import sys
+import traceback
+from collections import Counter
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication, QDialog
+
+from explorer.gui.dialogs import modal
+from explorer.gui.panels.banners import VerdictBanner
+from explorer.gui.plots.canvas import Canvas
+from explorer.session.commands import COMMANDS
+from explorer.session.opening import open_file
+from explorer.session.view_state import ViewState
+from explorer.study.data.dataset import Dataset
+from explorer.study.run import Run
+from tests.conftest import ROOT
+from tests.gui.random_user.eyes import words_on_show
+from tests.gui.random_user.hands import Hands
+from tests.gui.random_user.memory import Memory
+from tests.spelling import not_a_number
+
+ACTIONS = int(os.environ.get("MONKEY_ACTIONS", "250"))
+SEED = int(os.environ.get("MONKEY_SEED", "0"))
+MOST_OBJECTS = 6_000  # of Qt's, with every page built
+
+
+def check_screen(user):
+    for canvas in user.shown(Canvas):
+        for series in canvas.chart.series if canvas.chart else ():
+            assert not np.isnan([series.x, series.y]).any(), canvas.chart.title
+    for widget, text in words_on_show(user):
+        assert not not_a_number(text), f"{type(widget).__name__}: {text}"
+    study, moment = user.study, user.study.moment
+    if moment:
+        assert moment.run in study.document.runs
+        for banner in user.shown(VerdictBanner):
+            if banner.strip.property("role") == "good" and not study.hurried:
+                assert study.matches(moment.run), user.verdict
+
+
+def collect():
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+
+
+def at_rest(user, houses):
+    """The widgets, and the runs and datasets, that are alive with a table newly opened."""
+    for window in (QApplication.activePopupWidget(), *user.window.findChildren(QDialog)):
+        if window:
+            window.close()
+    open_file(user.session, houses)
+    user.settle()
+    collect()
+    prepared = user.study.preparation
+    held = {id(thing): thing for thing in gc.get_objects() if type(thing) in (Run, Dataset)}
+    del held[id(prepared.dataset)], held[id(prepared.preview)]
+    user.look(**vars(ViewState(speed="instant")))
+    user.window.restyle()
+    user.settle()
+    collect()
+    return Counter(type(widget).__name__ for widget in QApplication.allWidgets()), held
+
+
+def test_every_command_is_in_a_menu_where_the_random_user_finds_it(at_houses):
+    def actions(menu):
+        return {each for a in menu.actions() for each in (actions(a.menu()) if a.menu() else [a])}
+
+    window = at_houses.window
+    offered = actions(window.menuBar())
+    assert [name for name in COMMANDS if window.commands[name] not in offered] == []
+
+
+def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
+    at_houses, monkeypatch, cases, houses, private_home
+):
+    user, dice, log = at_houses, random.Random(SEED), private_home / "errors.log"
+    files = [*sorted(cases.glob("*.csv")), *sorted((ROOT / "data").glob("*.csv")), ROOT / "run.py"]
+    files += [ROOT / "tests" / "fixtures" / "released" / "sales.csv"] * 4  # dates, text and gaps
+
+    def ask_save(title, stem, kinds):
+        files.append(user.folder / f"out{len(files)}{dice.choice([*kinds])}")
+        return files[-1]
+
+    monkeypatch.setattr(modal, "ask_open", lambda *arguments: dice.choice(files))
+    monkeypatch.setattr(modal, "ask_save", ask_save)
+    user.answers += [modal.Answer.DISCARD] * 2  # a walk that fails may leave a file half written
+    widgets, held = at_rest(user, houses)
+    hands, memory, faults = Hands(user, dice), Memory(user), set()
+    for turn in range(ACTIONS):
+        with user.qtbot.captureExceptions() as raised:
+            try:
+                hands.act()
+                user.qtbot.wait(dice.choice([1, 1, 20]))
+                user.frame()
+                memory.check()
+                check_screen(user)
+            except Exception:
+                raised.append(sys.exc_info())
+        found = ["".join(traceback.format_exception(*each)) for each in raised]
+        if log.exists():
+            found.append(log.read_text())
+            log.unlink()
+        for fault in found:  # the walk goes on, and tells each kind once
+            if (kind := re.sub(r"\d", "", fault)[:1500]) not in faults:
+                faults.add(kind)
+                print(f"FAULT at step {turn}, after {' | '.join(hands.log[-20:])}\n{fault}")
+        if turn % 100 == 0:
+            collect()  # as the app's own collector does
+            objects = len(user.window.findChildren(QObject))
+            print(f"{turn}: {objects} objects, {psutil.Process().memory_info().rss >> 20} MB")
+            assert objects < MOST_OBJECTS
+
+    print(f"Tried {len(hands.tried)} things: {sorted(hands.tried)}")
+    assert len(faults) == 0
+    del memory
+    widgets_after, held_after = at_rest(user, houses)
+    assert not log.exists(), log.read_text()
+    assert held_after.keys() <= held.keys()  # hidden views hold on to nothing
+    assert not widgets_after - widgets

@@ -34,7 +34,7 @@ def weight(rng, _row):
 
 def footnoted(rng, row):
     text, value = plain(rng, row)
-    return text + rng.choice(["", "", "*", "#", "**", "†", "[1]", " (est.)"]), value
+    return text + rng.choice(["", "", "*", "#", "**", "†", "[1]", " (est.)", " ± 2"]), value
 
 
 def magnitude(rng, row):
@@ -45,12 +45,23 @@ def magnitude(rng, row):
 
 def hemisphere(rng, row):
     value = rng.randint(1, 899) / 10
-    return f"{value}{rng.choice([' ', '°', '° '])}{'NS'[row % 2]}", value * (1, -1)[row % 2]
+    return f"{value}{rng.choice(['', ' ', '°', '° '])}{'NS'[row % 2]}", value * (1, -1)[row % 2]
 
 
 def duration(rng, _row):
     value = rng.randint(600, 12_000)
     return f"{value // 3600}:{value // 60 % 60:02}:{value % 60:02}", value
+
+
+def worded_duration(rng, _row):
+    hours, minutes = rng.randint(1, 30), rng.randint(0, 59)
+    spelling = rng.choice(["{}h {:02}m", "{} h {} min", "{} hours {} minutes"])
+    return spelling.format(hours, minutes), 3600 * hours + 60 * minutes
+
+
+def like_years(rng, _row):
+    value = rng.randint(1500, 2500)
+    return str(value), value
 
 
 def day(spelling):
@@ -70,6 +81,7 @@ def word(rng, _row):
 
 
 NUMBERS = [plain, plain, whole, money, percent, weight, footnoted, magnitude, hemisphere, duration]
+NUMBERS += [worded_duration, like_years]
 OTHERS = [code, word, day("%Y-%m-%d"), day("%d/%m/%Y"), day("%d %b %Y")]
 
 
@@ -83,7 +95,7 @@ class Written:
 def written(seed):
     rng = random.Random(seed)
     count, comma = rng.randint(6, 30), rng.random() < 0.3
-    writers = rng.choices(NUMBERS, k=rng.choice([2, 4, 4]))
+    writers = rng.choices(NUMBERS, k=rng.choice([1, 2, 3, 4, 4]))
     extra = rng.sample(OTHERS, rng.randint(0, 2))
     zeros = rng.random() < 0.15
     columns = [[(f"site {chr(65 + row)}",) * 2 for row in range(count)]]
@@ -120,7 +132,7 @@ def _header(rng, stubs, count):
     merged = ["area", "", "yield", ""][:count]
     years = ["2019", "2020", "2019", "2020"][:count]
     blank, joined = [""] * len(stubs), [f"{g} {y}" for g, y in zip(groups, years, strict=True)]
-    joined = joined if count > 2 else None  # two years tell the columns apart by themselves
+    joined = joined if count != 2 else None  # two years tell the columns apart by themselves
     rows, made = rng.choice(
         [
             ([stubs + names], names),
@@ -129,6 +141,8 @@ def _header(rng, stubs, count):
             ([stubs + groups, blank + years], joined),
             ([stubs + groups, stubs + years], joined),
             ([stubs + merged, blank + years], joined),
+            ([stubs + names, stubs + years], [*map(" ".join, zip(names, years, strict=False))]),
+            ([blank + merged, stubs + years], None) if count > 1 else ([stubs + names], names),
             ([["# " + stubs[0], *stubs[1:], *names], ["#"]], names),
         ]
     )

@@ -182,3 +182,8 @@ def test_inputs_for_prediction(text, expected):
 def test_refusals_name_the_cause(content, said):
     with pytest.raises(UserError, match=said):
         read(content)
+
+
+def test_decimal_commas_do_not_pass_for_the_separator():
+    table = read("site\tzone\tarea\na\tEU\t69,88\nb\tAS\t0,09\nc\tAS\t85,3\nd\tEU\t1,5\n")
+    assert contents(table)["area"] == [69.88, 0.09, 85.3, 1.5]

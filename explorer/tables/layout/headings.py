@@ -37,10 +37,10 @@ def is_heading(row: Record, above: Record | None, data: FirstRows) -> bool:
         if unlabelled and (spans or all(data.grammar.is_word(cells[at]) for at in stubs)):
             return True
         years = [int(cells[at][:4]) for at in values]
-        if sum(map(is_year, below)) >= len(below) / 4:
+        if sum(map(is_year, below)) >= len(below) * (0.75 if unlabelled else 0.25):
             return False
         if len(years) == 1:
-            return free and bool(words or (stubs and not any(map(_LIKE_A_YEAR.fullmatch, below))))
+            return unlabelled or (free and words > 0)
         far = not any(map((_LIKE_A_YEAR if len(years) > 2 else _WHOLE).fullmatch, below))
         close = len(years) > 2 and max(years) - min(years) <= CLOSE_YEARS
         return bool(far or spans or (free and (stubs or words or close)))

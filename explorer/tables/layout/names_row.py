@@ -34,6 +34,8 @@ def find_names(first_rows: FirstRows) -> Record | None:
         first = rows[start]
         headed = bool(plain) and len(filled_cells(plain[-1])) >= len(filled_cells(first)) - 1
         headed = headed and len(set(filled_cells(plain[-1]))) == len(filled_cells(plain[-1]))
+        if start and not plain and first_rows.grammar.notations and is_comment(rows[start - 1]):
+            headed = _names_in_comments(first_rows, rows[:start]) is not None
         if not headed and first_rows.is_numbered_names(first):
             return first
         if not plain and not above and first_rows.count_words(first_rows.over_values(first)):

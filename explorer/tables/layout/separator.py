@@ -117,6 +117,11 @@ def _split(sample: list[str], separator: str, grammar: Grammar) -> Split | None:
 def _delimited(sample: list[str], grammar: Grammar) -> Split | None:
     present = [mark for mark in SEPARATORS if any(mark in line for line in sample)]
     splits = [split for mark in present if (split := _split(sample, mark, grammar))]
+    if grammar.notations and splits and splits[0].separator == ",":
+        # Beside a mark that splits more of the rows into values, commas are within the numbers.
+        commas, *others = splits
+        if any(each.values > 0 and each.agreement > commas.agreement for each in others):
+            splits = others
     best = max((split.agreement for split in splits), default=0.0)
     rivals = [split for split in splits if split.agreement >= 0.7 * best]
     # Cutting at decimal commas or inside names leaves scraps that are not values.

@@ -15,7 +15,7 @@ _COUNTER_NAME = re.compile(
     r"|obs\.?|observation|observação|key|instant|unnamed: ?\d+|\.\.\.\d+|s/n|seq\w*|serial|ordem"
     r"|rec(?:ord)?|registro|case|caso|entry|item|sample|amostra|person|pessoa|student|aluno|unit"
     r"|run|order|plot|line|frame|ref\.?|ticket|invoice|account|employee|empno|animal|store"
-    r"|\w+[. _]+(?:no\.?|nr\.?|num|number|#)|(?:row|sr|sl|s|rec|record|case|order)"
+    r"|[^\W_]+[. _]+(?:no\.?|nr\.?|num|number|#)|(?:row|sr|sl|s|rec|record|case|order)"
     r"(?:no|num|number))|.*[a-z](?:No|Number)"
 )
 _CODE_NAME = re.compile(

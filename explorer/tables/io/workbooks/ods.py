@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import BinaryIO
 from xml.etree.ElementTree import Element, iterparse
 
-from explorer.tables.io.transcript import Percent
+from explorer.tables.io.transcript import Percent, check_unpacked
 from explorer.tables.io.workbooks.sheet import (
     UNSAVED,
     Merge,
@@ -17,6 +17,7 @@ from explorer.tables.io.workbooks.sheet import (
     Workbook,
     check_cells,
     sheet_of,
+    time_or_length,
 )
 
 _OFFICE, _TABLE, _TEXT, _STYLE = (
@@ -57,6 +58,10 @@ def _hides(style: Element) -> bool:
 
 def _sheet(table: _Table, name: str) -> Sheet:
     check_cells(sum(count * len(cells) for _, count, cells in table.runs), name)
+    letters = (
+        count * len(c) for _, count, cells in table.runs for c in cells if isinstance(c, str)
+    )
+    check_unpacked(sum(letters), name)
     rows: list[Row] = [
         (index, cells)
         for start, count, cells in table.runs
@@ -95,7 +100,7 @@ def _value(cell: Element) -> object:
         case "time" if found := _DURATION.fullmatch(cell.attrib[f"{_OFFICE}time-value"]):
             days, hours, minutes, seconds = (float(part or 0) for part in found.groups()[1:])
             length = datetime.timedelta(days, seconds, minutes=minutes, hours=hours)
-            return -length if found[1] else length
+            return -length if found[1] else time_or_length(length)
     lines = cell.findall(f"{_TEXT}p")  # not those of a comment, which lie deeper
     if (
         not lines

@@ -19,6 +19,7 @@ from tests.benchmarks import (
     reading,
     seeing,
     slider,
+    wide,
     window,
     workbooks,
 )
@@ -32,6 +33,7 @@ GROUPS = {
     "predict": reading.predicting,
     "workbooks": workbooks.figures,
     "launch": launch.figures,
+    "wide": wide.figures,
     "window": window.figures,
     "checks": checks.figures,
     "predicting": predicting.figures,

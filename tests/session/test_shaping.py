@@ -196,3 +196,21 @@ def test_a_changed_file_is_offered_once_and_reloaded(sales):
     offer.action()
     sales.settle()
     assert (sales.document.table.row_count, sales.document.earlier.rows) == (20, 24)
+
+
+def test_coefficients_from_different_baselines_are_not_compared(sales, tmp_path):
+    pick(sales, "town", "Interaction with", "size")
+    (tmp_path / "less.csv").write_text(HEADER + "".join(row for row in ROWS if ",b," not in row))
+    sales.do("swap", tmp_path / "less.csv")
+    grid = side_by_side(sales.document.earlier, sales.study.preparation.preview)
+    by_name = {name: cells for name, *cells in grid.rows}
+    assert by_name["town=d (new baseline)"][0] == by_name["town=d (old baseline)"][1] == "—"
+
+
+def test_a_swap_keeps_the_filters_when_their_category_is_gone(sales, tmp_path):
+    assert reshaping.add_filter(sales.session, ("town", "!=", "b"))
+    sales.settle()
+    (tmp_path / "less.csv").write_text(HEADER + "".join(row for row in ROWS if ",b," not in row))
+    sales.do("swap", tmp_path / "less.csv")
+    assert sales.document.table.source.name == "less.csv"
+    assert sales.document.selection.where == (("town", "!=", "b"),)

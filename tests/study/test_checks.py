@@ -12,6 +12,8 @@ from explorer.study.checks import most_pressing, run_checks
 from explorer.study.checks.finding import Standing
 from explorer.study.checks.trials import suggest
 from explorer.study.run import Run
+from explorer.tables.reader import read_table
+from explorer.tables.source import Source
 from tests.helpers import csv_text, dataset_of, houses_dataset, noisy_line, table_of
 
 
@@ -195,3 +197,10 @@ def test_awkward_tables_give_words_and_plots_without_nan(seed):
             chart = finding.chart(run, view)
             assert np.isfinite([chart.x.low, chart.x.high, chart.y.low, chart.y.high]).all()
             assert all(np.isfinite([series.x, series.y]).all() for series in chart.series)
+
+
+def test_a_row_that_fakes_a_bend_is_shown_before_the_bend(reference):
+    table = read_table(Source.of_file(reference / "published" / "ames_train.csv"))
+    findings = run_checks(dataset_of(table, "SalePrice", transform={"SalePrice": "log"}, fill=True))
+    assert findings["curvature"].warns
+    assert most_pressing(findings) == "influence"

@@ -25,6 +25,7 @@ from explorer.session.predicting import Answer, text_of
 from explorer.session.session import Session
 from explorer.study.predict.fields import Field
 from explorer.study.predict.trained import TrainedModel
+from explorer.tables.options import Kind
 from explorer.tables.table import fold
 
 _PAGE = 25  # editors for thousands of fields would freeze the window
@@ -89,6 +90,7 @@ class CaseForm(QWidget):
                 editor.choose(text)
             elif editor.text() != text:  # a profile was dragged
                 editor.setText(text)
+                editor.home(False)
 
     def _editor(self, field: Field) -> QLineEdit | Choice:
         def send(text: str) -> None:
@@ -99,5 +101,7 @@ class CaseForm(QWidget):
             return Choice(field.name, "", send, {level: level for level in field.levels})
         tip = say("{name}: trained on {span}", name=field.name, span=field.span)
         editor = described(QLineEdit(), field.name, str(tip))
+        if field.kind is Kind.DATE:
+            editor.setMinimumWidth(editor.fontMetrics().horizontalAdvance(field.example + "000"))
         editor.textEdited.connect(send)
         return editor

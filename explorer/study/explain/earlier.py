@@ -1,5 +1,6 @@
 """The coefficients from before the file was reloaded or swapped, beside those of now."""
 
+from collections import Counter
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -39,6 +40,12 @@ def side_by_side(earlier: Earlier, run: Run) -> TextTable:
     after = {key: value for key, _name, value in now.terms}
     names = {key: name for key, name, _value in now.terms}
     names |= {key: name for key, name, _value in earlier.terms if key not in names}
+    # One name stands twice where its baseline has changed, as when the new file lacks the old one.
+    twice = {name for name, count in Counter(names.values()).items() if count > 1}
+    for key, name in names.items():
+        if name in twice:
+            baseline = _("new baseline") if key in after else _("old baseline")
+            names[key] = f"{name} ({baseline})"
     rows = ((name, *_figures(before.get(key), after.get(key))) for key, name in names.items())
     return TextTable((_("term"), _("old"), _("new"), _("change"), _("change (%)")), tuple(rows))
 

@@ -80,6 +80,7 @@ def _of_the_whole(
         )
         if whole.f is not None and whole.f_p_value is not None:
             f, p = format_number(whole.f, 4), _p_value(whole.f_p_value)
+            p = p if p.startswith("<") else f"= {p}"
             said.append(say("F: {f} (p {p}).", f=f, p=p))
         said.append(say("AIC: {aic}.", aic=format_number(round(whole.aic, 1), 10)))
     if diagnosis:

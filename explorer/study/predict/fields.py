@@ -37,15 +37,19 @@ class Field:
     @property
     def example(self) -> str:
         """The typical value, rounded as a person would type it."""
-        if self.kind is Kind.DATE or self.two_valued:
+        if self.kind is Kind.DATE:
             return self.nearest(self.typical)
-        rounded = round(self.typical) if self._whole else float(f"{self.typical:.3g}")
-        return format_typed(rounded if self.low <= rounded <= self.high else self.typical, 15)
+        return format_typed(self.start, 15)
 
     @cached_property
     def start(self) -> float:
         """The value that a new case has until another is typed."""
-        return self.typical if self.levels else self.parse(self.example)
+        if self.levels:
+            return self.typical
+        if self.kind is Kind.DATE or self.two_valued:
+            return self.parse(self.nearest(self.typical))
+        rounded = round(self.typical) if self._whole else float(f"{self.typical:.3g}")
+        return float(rounded if self.low <= rounded <= self.high else self.typical)
 
     def nearest(self, value: float) -> str:
         """A value near this one that training could have had, as a person would type it."""

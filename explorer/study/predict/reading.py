@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 
 from explorer.study.data.changes import as_read
 from explorer.tables.options import (
@@ -53,10 +54,8 @@ class Reading:
 
 def reading_of(table: Table, features: Sequence[str]) -> Reading:
     columns, options = [table.column(name) for name in features], table.options
-    scales = {
-        column.name: Scale(**{key.name: getattr(column.spec, key.name) for key in fields(Scale)})
-        for column in columns
-    }
+    scale_of, plain = attrgetter(*(key.name for key in fields(Scale))), Scale()
+    scales = {column.name: Scale(*scale_of(column.spec)) for column in columns}
     in_file = [name for name in table.spec.names if name]
     chosen = [(table.columns[find_column(in_file, key)].name, way) for key, way in options.ways]
     names = dict(zip(table.names, as_read(table).names, strict=True))
@@ -69,7 +68,7 @@ def reading_of(table: Table, features: Sequence[str]) -> Reading:
         decimal="," if any(column.decimal == "," for column in columns) else ".",
         date_order=table.layout.date_order,
         missing=options.missing,
-        columns={name: scale for name, scale in scales.items() if scale != Scale()},
+        columns={name: scale for name, scale in scales.items() if scale != plain},
         zero=table.spec.zero,
         exact_text=options.exact_text,
         ways=tuple((name, way) for name, way in chosen if name in features),

@@ -73,6 +73,12 @@ def as_in_a_cell(value):
     return (value - datetime(1899, 12, 30)) / timedelta(1) if isinstance(value, datetime) else value
 
 
+@pytest.fixture(autouse=True)
+def few_ready_rows(monkeypatch):
+    """Calc spends most of its time on loading the empty ones."""
+    monkeypatch.setattr("explorer.exports.spreadsheet.many_rows.MOST_ROWS", 25)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_the_app_predict_the_script_the_formula_and_the_workbook(calc, cli, tmp_path, seed):
     dice = random.Random(f"{seed} {calc.language}")

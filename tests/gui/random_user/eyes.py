@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QTableView,
-    QTreeView,
     QComboBox,
     QLabel,
     QLineEdit,
     QListView,
+    QTableView,
     QTextEdit,
+    QTreeView,
     QWidget,
 )
 

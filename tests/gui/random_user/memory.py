@@ -30,7 +30,9 @@ class Memory:
 
     def _check_kept(self, closed):
         autosave = self.user.session.autosave
-        self.user.until(lambda: all(each.document is not closed for each in autosave.unkept.values()))
+        self.user.until(
+            lambda: all(each.document is not closed for each in autosave.unkept.values())
+        )
         files = *kept_studies(), *self.user.folder.glob("*.descent")
         found = (open_study(path, ViewState(), unwatched) for path in files)
         kept = next((each for each in found if work_in(each.document) == work_in(closed)), None)

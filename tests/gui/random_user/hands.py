@@ -1,4 +1,4 @@
-"""What the random user does. It lists no control: it finds them on the screen, as a person would."""
+"""What the random user does. It finds its controls on the screen, as a person would."""
 
 import re
 from collections import Counter

@@ -144,7 +144,8 @@ def prediction_rows(predictions: Predictions, dialect: Dialect, progress: Progre
     # A column that read as numbers throughout holds no formula.
     wordy = [i for i, c in enumerate(table.columns) if c.kind is Kind.TEXT or c.missing]
     unquoted = separator in ",;\t|" and separator != dialect.decimal
-    yield [[*map(as_text, table.names), f"predicted {predictions.target}"]]
+    title = say("predicted {target}", target=predictions.target)
+    yield [[*map(as_text, table.names), str(title) if dialect.translated else title.english]]
     done = 0
     for written in original_rows(table, progress):
         values = predictions.values[done : done + len(written.rows)]

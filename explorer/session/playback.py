@@ -177,7 +177,8 @@ class Playback:
         self._enter(Waiting(programme, stepping))
 
     def _go_on(self, programme: Programme) -> None:
-        if not programme.later:
+        names = {*self._study.document.table.names}  # one may have been renamed meanwhile
+        if not programme.later or not names.issuperset(programme.later[0][0].columns):
             self._enter(Idle())
             return
         first, *rest = programme.later

@@ -191,6 +191,9 @@ class OpenStudy:
         self._follow()
 
     def _follow(self) -> None:
+        lesson = self.view.lesson
+        if lesson and lesson.given.dataset.table.names != self.document.table.names:
+            self.view = replace(self.view, lesson=None)  # its goal and runs name the old columns
         self.preparation.follow(self.document)
         self.playback.follow_document()
         self._find_moment()

@@ -223,7 +223,9 @@ def test_closing_asks_before_it_loses_runs(at_houses, monkeypatch, houses):
 def test_closing_can_wait_for_an_export(at_houses, monkeypatch):
     user, release, export = at_houses, threading.Event(), saving.export_model
     monkeypatch.setattr("explorer.session.session._GRACE_SECONDS", 0.01)
-    monkeypatch.setattr(saving, "export_model", lambda *what: release.wait(30) and export(*what))
+    monkeypatch.setattr(
+        saving, "export_model", lambda *a, **k: release.wait(30) and export(*a, **k)
+    )
     user.press("R")
     user.answers += [user.folder / "model.json", Answer.WAIT]
     user.window.commands["export"].trigger()

@@ -170,7 +170,9 @@ def test_a_failed_autosave_is_told_at_once_and_again_at_exit(at_houses, cases, b
 def test_closing_says_that_an_export_is_unfinished(at_houses, monkeypatch):
     script, release, export = at_houses, threading.Event(), saving.export_model
     monkeypatch.setattr("explorer.session.session._GRACE_SECONDS", 0.01)
-    monkeypatch.setattr(saving, "export_model", lambda *what: release.wait(30) and export(*what))
+    monkeypatch.setattr(
+        saving, "export_model", lambda *a, **k: release.wait(30) and export(*a, **k)
+    )
     script.do("train")
     script.begin("export", script.folder / "model.json")
     assert "still being written" in str(script.session.unfinished_writes())

@@ -8,6 +8,7 @@ from sklearn.preprocessing import StandardScaler
 
 from explorer.session import edits, learning, touch
 from explorer.session.plots import PLOTS
+from explorer.session.renaming import rename_column
 from explorer.study.data.changes import with_cells
 from explorer.study.lessons import LESSONS
 from explorer.study.lessons.sitting import Step
@@ -294,3 +295,22 @@ def test_a_prediction_stands_once_the_answer_is_seen(student):
     learning.go_to_step(study, Step.PREDICT)
     learning.predict(study, 1)
     assert str(student.sitting.judgement).startswith("Not as you predicted")
+
+
+def test_a_lesson_ends_when_a_column_is_renamed(script):
+    learning.take_lesson(script.session, LESSONS[0])
+    script.settle()
+    rename_column(script.session, script.document.selection.target, "other")
+    script.settle()
+    learning.demonstrate(script.study)
+    script.settle()
+    assert (script.study.view.lesson, script.document.selection.target) == (None, "other")
+
+
+def test_runs_in_waiting_do_not_bring_back_an_old_name(at_houses):
+    script, old = at_houses, (at_houses.document.selection, at_houses.document.settings)
+    rename_column(script.session, "price", "cost")
+    script.settle()
+    script.study.playback.train([old])
+    script.settle()
+    assert script.document.selection.target == "cost"

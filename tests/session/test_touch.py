@@ -12,6 +12,7 @@ from explorer.session.plots.fit import FitPlot
 from explorer.session.plots.surface import SurfacePlot
 from explorer.session.renaming import rename_column
 from explorer.study.charts.chart import Mark, Spot
+from explorer.study.data.profile import glance
 from explorer.study.run import Moment
 
 AREA, PRICE = np.array([[2104, 1600, 2400, 1416, 3000], [400, 330, 369, 232, 540]], dtype=float)
@@ -164,3 +165,9 @@ def test_points_drawn_on_a_blank_sheet_are_fitted_and_saved_as_a_table(script, t
     assert_allclose(script.study.moment.coefficients[::-1], np.polyfit(x, y, 1), rtol=1e-6)
     script.do("export_table", tmp_path / "drawn.csv")
     assert_allclose(np.loadtxt(tmp_path / "drawn.csv", delimiter=",", skiprows=1).T, [x, y])
+
+
+def test_the_columns_of_a_blank_sheet_have_cards(script):
+    script.do("blank")
+    table = script.document.table
+    assert glance(table, table.names[1], 0).relation == ""

@@ -103,7 +103,8 @@ class PenaltyControls(View):
             return
         lam, curve = page.lam_on_show(study, strengths), strengths.curve
         automatic = study.document.settings.lam == AUTO and not study.view.lam_in_hand
-        self.value.setText(f"λ = {format_number(lam, 3)}" + f" ({_('auto')})" * automatic)
+        auto = _("auto")
+        self.value.setText(f"λ = {format_number(lam, 3)}" + f" ({auto})" * automatic)
         self.best.setText(str(say("least error: λ {lam}", lam=strengths.best)))
         self.simplest.setText(str(say("within 1 s.e.: λ {lam}", lam=strengths.simplest)))
         last = len(strengths.lams) - 1

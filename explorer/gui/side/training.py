@@ -74,8 +74,9 @@ class TrainingPanel(SettingsView):
         fastest, limit, digits = (
             (scale.fastest, scale.limit, scale.digits) if scale else (None, None, 1)
         )
-        self.fastest.setText(str(say("fastest {alpha}", alpha=format_number(fastest, digits))))
-        limited = say("limit {alpha}", alpha=format_number(limit, digits))
+        quickest, largest = (format_number(a, digits) if scale else "…" for a in (fastest, limit))
+        self.fastest.setText(str(say("fastest {alpha}", alpha=quickest)))
+        limited = say("limit {alpha}", alpha=largest)
         self.limit.setText(str(say("no limit") if scale and limit is None else limited))
         self.fastest.setEnabled(fastest is not None)
         self.fastest.setVisible(fastest is not None or scale is None)

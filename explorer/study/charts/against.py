@@ -48,7 +48,7 @@ def against_chart(
     across = Axis.around(name, x, scale=Scale.DAYS if column.kind is Kind.DATE else Scale.LINEAR)
     caption = sample_caption(size, table.row_count)
     if len(rows) < size:
-        caption = f"{caption} {_('Rows with a gap in either are not drawn.')}".strip()
+        caption = " ".join([caption, _("Rows with a gap in either are not drawn.")]).strip()
     title = say("{target} against {name}", target=target, name=name)
     axes = replace(across, levels=column.levels), Axis.around(target, y)
     return Chart(str(title), *axes, tuple(each for each in series if np.size(each.x)), caption)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QShortcut, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -178,7 +178,11 @@ class Hands:
         elif gesture == "right":
             QTest.mouseClick(surface, Button.RightButton, modifier, at)
             ask = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, surface.mapToGlobal(at))
+            leave = QTimer(interval=1)  # a spin box's own menu holds the call until it closes
+            leave.timeout.connect(lambda: QApplication.activePopupWidget().close())
+            leave.start()
             QApplication.sendEvent(surface, ask)
+            leave.stop()
         else:
             QTest.mouseClick(surface, Button.LeftButton, modifier, at)
             if gesture == "twice":

@@ -69,8 +69,14 @@ def _wait(child: Child, progress: Progress) -> dict[str, Any]:
 
 
 def _message(sent: dict[str, Any]) -> Message:
-    values = {key: tuple(v) if isinstance(v, list) else v for key, v in sent["values"].items()}
+    values = {key: _value(value) for key, value in sent["values"].items()}
     return Message(sent["template"], values, sent["plural"])
+
+
+def _value(sent: object) -> object:
+    if isinstance(sent, list):
+        return tuple(map(_value, sent))
+    return _message(sent) if isinstance(sent, dict) else sent
 
 
 WORKBOOK = Format(_SUFFIXES, _matches, _open)

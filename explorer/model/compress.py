@@ -131,13 +131,6 @@ def merged(parts: Sequence[Compressed]) -> Compressed:
         return _settled(count, triangle_of(stack), centre, low, high)
 
 
-def narrowed(data: Compressed, terms: Sequence[int]) -> Compressed:
-    """The same rows with only these terms, in this order."""
-    kept = np.array([*terms, len(data.centre) - 1])
-    R = triangle_of(np.asfortranarray(data.R[:, np.append(0, kept + 1)]))
-    return Compressed(data.count, R, data.centre[kept], data.low[kept], data.high[kept])
-
-
 def _settled(count: int, R: Floats, centre: Floats, low: Floats, high: Floats) -> Compressed:
     """With no trace of rounding in a constant column."""
     constant = low == high

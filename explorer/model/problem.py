@@ -1,6 +1,6 @@
 """The training rows, and all that settings ask to have worked out from them, each thing once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -9,14 +9,14 @@ import numpy as np
 
 from explorer.messages import UserError, say
 from explorer.model.bowl import Bowl, PenalizedBowl
-from explorer.model.compress import Compressed, compress, merged, narrowed
+from explorer.model.compress import Compressed, compress, merged
 from explorer.model.exact.path import Path
 from explorer.model.exact.spectrum import Spectrum
 from explorer.model.least_squares import LeastSquares, solve
 from explorer.model.penalties import NO_PENALTY, PENALTIES
 from explorer.model.penalties.ridge import Ridge
 from explorer.model.plan import Plan
-from explorer.model.rows import NarrowedRows, Rows
+from explorer.model.rows import Rows
 from explorer.model.settings import AUTO, Settings
 from explorer.model.validation.base import Validation
 from explorer.model.validation.by_folds import ByFolds
@@ -53,13 +53,6 @@ class Problem:
         data = merged(folds.parts) if folds else compress(rows)
         problem = Problem(rows, data, solve(data, rows))
         problem._folds = folds
-        return problem
-
-    def only(self, terms: Sequence[int]) -> "Problem":
-        """With these terms alone. It takes over the folds, and makes no pass over the rows."""
-        data = narrowed(self.data, terms)
-        problem = Problem(NarrowedRows(self.rows, [*terms]), data, solve(data), self.forward)
-        problem._folds = self._folds and self._folds.only(terms)
         return problem
 
     def plan(self, settings: Settings, progress: Progress = unwatched) -> Plan:

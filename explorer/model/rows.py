@@ -26,18 +26,3 @@ class ArrayRows:
         if isinstance(which, slice) or not self.X.flags.c_contiguous:  # `take` would copy all X
             return self.X[which], self.y[which]
         return self.X.take(which, axis=0), self.y.take(which)  # twice as fast as indexing
-
-
-@dataclass(frozen=True, eq=False)
-class NarrowedRows:
-    """The same rows with only some of their terms."""
-
-    rows: Rows
-    terms: list[int]
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def take(self, which: slice | Ints) -> tuple[Floats, Floats]:
-        X, y = self.rows.take(which)
-        return X[:, self.terms], y

@@ -84,6 +84,12 @@ class Autosave:
             self.unkept[path] = Unkept(document, study.view)
             self._due = time.monotonic() + QUIET_SECONDS
 
+    def leave(self, study: OpenStudy) -> None:
+        """A run in play has gone on since it was noted, and will not be heard of again."""
+        if any(run.outcome is None for run in study.document.runs):
+            self._seen = None
+        self.note(study)
+
     def tick(self) -> None:
         if self._due is None or time.monotonic() < self._due or self._job in self._jobs.running:
             return

@@ -67,7 +67,7 @@ class Session:
         """`file` is the study file that it came from."""
         if self.study:
             self.study.close()
-            self.autosave.note(self.study)
+            self.autosave.leave(self.study)
             self._release_at = time.monotonic() + _RELEASE_SECONDS + self.autosave.waiting
         self.study = OpenStudy(document, view, self.jobs, self.touch)
         self.autosave.adopt(self.study, file)

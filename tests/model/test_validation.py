@@ -14,7 +14,6 @@ from explorer.model.problem import Problem
 from explorer.model.rows import ArrayRows
 from explorer.model.settings import Settings
 from explorer.model.validation.scheme import Scheme
-from explorer.model.validation.subsets import Subsets
 from tests.helpers import design, noisy_line
 
 
@@ -146,21 +145,6 @@ def test_choosing_lambda_reads_each_row_once():
 def test_lasso_leaves_one_out_only_of_few_rows():
     with pytest.raises(UserError, match="Use 10 folds"):
         problem_of(*noisy_line(1001, 2)).plan(Settings(penalty="lasso", folds="loo"))
-
-
-@pytest.mark.parametrize("forward", [False, True])
-def test_subsets_of_terms_have_the_errors_of_fits_to_those_columns_alone(forward):
-    X, y = noisy_line(90, 6)
-    X = np.column_stack([X, 2 * X[:, 0] + 1, np.ones(90)])  # a repeat, and a constant
-    problem, chosen = problem_of(X, y, forward), Settings(folds=4)
-    subsets = Subsets(problem.folds(problem.scheme(chosen)))
-    groups = [[1], [6], [7], [2, 4], [6, 7, 5], []]
-    for base in ([], [0, 3]):
-        for group, squares in zip(groups, subsets.with_each(base, groups), strict=True):
-            terms = [*base, *group] or [7]
-            alone = problem_of(X[:, terms], y, forward).curve(chosen).squares[:, 0]
-            narrowed = problem.only(terms).validation(chosen).errors(0.0).squares
-            assert_allclose([squares, narrowed, subsets.squares(terms)], [alone] * 3, rtol=1e-9)
 
 
 def test_the_errors_close_in_on_the_noise_as_rows_are_added():

@@ -152,6 +152,17 @@ def test_closing_keeps_a_paused_run_and_the_workspace(at_houses):
     assert again.study.view.workspace == "model"
 
 
+def test_opening_another_file_keeps_a_run_in_play_as_far_as_it_got(at_houses, cases):
+    script = at_houses
+    for epoch in (1, 2):
+        script.begin("step")
+        script.until(lambda at=epoch: script.study.moment and script.study.moment.epoch == at)
+        script.until(lambda: not script.session.autosave.unkept)
+    script.open(cases / "bom.csv")
+    script.open(kept_studies()[0])
+    assert script.run.history.epoch == 2
+
+
 def test_a_failed_autosave_is_told_at_once_and_again_at_exit(at_houses, cases, broken_folder):
     script = at_houses
     script.do("train")

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.model.compress import BLOCK_ROWS, Compressed, compress_parts, merged, narrowed
+from explorer.model.compress import BLOCK_ROWS, Compressed, compress_parts, merged
 from explorer.model.rows import Rows
 from explorer.model.validation.scheme import Scheme
 from explorer.progress import Progress, unwatched
@@ -35,9 +35,6 @@ class Folds:
     @cached_property
     def counts(self) -> Ints:
         return np.array([part.count for part in self.held])
-
-    def only(self, terms: Sequence[int]) -> "Folds":
-        return Folds(self.scheme, tuple(narrowed(part, terms) for part in self.parts))
 
     def training(self) -> Iterator[Compressed]:
         """The rows that each fold is predicted from. Only a few are in memory at once."""

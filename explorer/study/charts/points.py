@@ -67,14 +67,21 @@ def sample_caption(shown: int, total: int) -> str:
 
 def row_tip(dataset: Dataset, rows: Ints, y: Floats, fitted: Floats) -> Callable[[int], str]:
     y, fitted = map(dataset.design.to_own_units, (y, fitted))
-    return lambda index: str(
-        say(
-            "Line {line}: actual {actual}, predicted {predicted}",
-            line=str(dataset.table.lines[rows[index]]),
-            actual=float(y[index]),
-            predicted=float(fitted[index]),
+
+    def tip(index: int) -> str:
+        line, actual = str(dataset.table.lines[rows[index]]), float(y[index])
+        if not np.isfinite(predicted := float(fitted[index])):
+            return str(say("Line {line}: actual {actual}, no prediction", line=line, actual=actual))
+        return str(
+            say(
+                "Line {line}: actual {actual}, predicted {predicted}",
+                line=line,
+                actual=actual,
+                predicted=predicted,
+            )
         )
-    )
+
+    return tip
 
 
 def _shown(dataset: Dataset, part: Part) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.arrays import Flags, Floats, Ints
+from explorer.arrays import Floats, Ints
 from explorer.messages import Message, UserError, say, say_count
 from explorer.messages.message import LISTED_ITEMS
 from explorer.tables.table import Column, Table, fold
@@ -57,10 +57,6 @@ def about_changed_rows(table: Table) -> tuple[Message, ...]:
 def only_renamed(table: Table) -> Table:
     """The file's own rows, under the names that the user gave."""
     return changed(table, Changes(changes_of(table).names))
-
-
-def changed_rows(table: Table) -> Flags:
-    return np.isin(table.lines, [*changes_of(table).cells])
 
 
 def changed(table: Table, changes: Changes) -> Table:

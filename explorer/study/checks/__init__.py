@@ -52,7 +52,8 @@ def run_checks(dataset: Dataset, progress: Progress = unwatched) -> dict[str, Fi
 
 
 def most_pressing(findings: dict[str, Finding]) -> str:
-    return max(findings, key=lambda key: (findings[key].warns, findings[key].gain))
+    urgency = {key: (each.warns, each.first_suspect, each.gain) for key, each in findings.items()}
+    return max(urgency, key=urgency.__getitem__)
 
 
 _NO_ERRORS = say("The fit is exact, so there are no errors to check.")

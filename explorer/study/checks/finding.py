@@ -48,6 +48,7 @@ class Finding:
     view_titles: Mapping[str, Message] = field(default_factory=dict)  # where the key will not do
     ideas: tuple[Idea, ...] = ()
     gain: float = 0.0  # the share of the error that a remedy is likely to remove
+    first_suspect: bool = False  # what the other checks see may be only the doing of this
     rows: tuple[int, ...] = ()  # of the table, that the sentence is about
 
     @property

@@ -9,7 +9,6 @@ from explorer.study.checks.finding import Finding, Idea, Standing
 from explorer.study.data.shaping import excluding
 
 _FEW_ROWS = 50  # among fewer, an ordinary row often has a Cook's distance of 0.5
-_FIRST_SUSPECT = 0.25  # a pattern that promises less may be only the doing of such a row
 
 
 def influence(evidence: Evidence) -> Finding:
@@ -51,6 +50,6 @@ def influence(evidence: Evidence) -> Finding:
         sentence,
         views,
         ideas=(Idea(name, excluding(dataset.selection, lines), leaves_out=(*rows,)),),
-        gain=_FIRST_SUSPECT if diagnosis.distances[0] > 1 else 0.0,
+        first_suspect=bool(diagnosis.distances[0] > 1),
         rows=(*rows,),
     )

@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
@@ -15,7 +14,7 @@ from explorer.model.settings import Settings
 from explorer.session import edits
 from explorer.session.learning import demonstrate, go_to_step, take_lesson
 from explorer.session.opening import open_sample
-from explorer.study.data.samples import ENGEL, HOUSES, PENGUINS
+from explorer.study.data.samples import ENGEL, PENGUINS
 from explorer.study.lessons import LESSONS
 from explorer.study.lessons.sitting import Step
 
@@ -63,25 +62,24 @@ def animate(window):
 def main(window):
     animate(window)
 
-    open_sample(window.session, HOUSES)
-    settle(window).look(speed="instant")
+    open_sample(window.session, PENGUINS)
+    study = settle(window)
+    study.look(workspace="data")
+    shoot(window, "data.png")
+
+    study.look(workspace="descent", speed="instant")
     window.commands["train"].trigger()
     shoot(window, "converged.png")
 
-    open_sample(window.session, replace(HOUSES, selection=HOUSES.using("area")))
-    study = settle(window)
-    window.commands["sweep"].trigger()
-    settle(window).playback.show(4)
-    window.commands["restore_run"].trigger()
-    study.playback.seek(12)
-    study.look(third="steps")
-    shoot(window, "steps.png")
+    study.edit(edits.select, PENGUINS.using("species", *PENGUINS.selection.features, "sex"))
+    window.commands["train"].trigger()
+    settle(window).look(workspace="model", page="checks")
+    shoot(window, "checks.png")
 
-    study.look(third="surface")
     take_lesson(window.session, LESSONS[5])
     go_to_step(settle(window), Step.SEE_WHY)
     demonstrate(window.session.study)
-    shoot(window, "stochastic.png")
+    shoot(window, "lesson.png")
 
     Preferences().set("language", "pt_BR")
     Preferences().set("theme", "dark")

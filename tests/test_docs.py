@@ -17,7 +17,7 @@ def text(name):
     return (ROOT / name).read_text("utf-8")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/interfaces.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/interfaces.md", "docs/tour.md"])
 def test_commands_print_what_is_shown(page, cli, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "data", tmp_path / "data")
     monkeypatch.chdir(tmp_path)

@@ -53,8 +53,11 @@ def order_tabs(window: QWidget) -> None:
 def _laid_out(item: QWidget | QLayout | None) -> Iterator[QWidget]:
     parts: list[QWidget | QLayout | None] = []
     if isinstance(item, QLayout):
-        slots = filter(None, map(item.itemAt, range(item.count())))
-        parts = [slot.widget() or slot.layout() for slot in slots]
+        # Not by `itemAt`: its wrapper outlives the item, and is then given for another object.
+        owner = item.parentWidget()
+        near = (*(owner.children() if owner else ()), *item.children())
+        places = {item.indexOf(each): each for each in near if isinstance(each, QWidget | QLayout)}
+        parts = [places[place] for place in sorted(places) if place >= 0]
     elif isinstance(item, QSplitter):
         parts = [*map(item.widget, range(item.count()))]
     elif isinstance(item, QAbstractScrollArea):

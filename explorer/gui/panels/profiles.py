@@ -40,6 +40,7 @@ class Tile(QWidget):
         self._card = card
         self.plot: ProfilePlot | None = None
         self.drawn: object = None  # what it shows was worked out from this
+        self.cell: tuple[int, int] | None = None  # in the grid
         self._pointer: Pointer | None = None
         self.title = label()
         self.title.setContentsMargins(8, 0, 0, 0)
@@ -121,10 +122,10 @@ class ProfilesCard(Card):
                 tile.show_profile(shown[place], names[place])
 
     def _put(self, tile: Tile, place: int, across: int) -> None:
-        cell = self._grid.itemAtPosition(*divmod(place, across))
-        if cell is None or cell.widget() is not tile:
+        if tile.cell != (cell := divmod(place, across)):
+            tile.cell = cell
             self._grid.removeWidget(tile)
-            self._grid.addWidget(tile, *divmod(place, across))
+            self._grid.addWidget(tile, *cell)
 
     def _last_typed(self, fields: Sequence[Field]) -> int | None:
         """The profile of a feature that has just been changed comes into view."""

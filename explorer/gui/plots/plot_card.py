@@ -128,6 +128,7 @@ class PlotCard(Card):
 
     def release(self) -> None:
         self.canvas.chart = None
+        self.pointer.forget()
         self._legend.clear()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

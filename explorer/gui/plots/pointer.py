@@ -46,6 +46,11 @@ class Pointer(QObject):
         if chart := self._plot.zoomed(self._study(), self._canvas.aspect):
             self._plot.zoom(self._study(), chart, _ZOOM_STEP**steps, at.x(), at.y())
 
+    def forget(self) -> None:
+        """What it holds was of a study that has closed."""
+        self._start = self._drag = None
+        self._canvas.show_box()
+
     def _handle(self, event: QEvent) -> None:
         event.accept()
         if isinstance(event, QWheelEvent):
@@ -140,6 +145,7 @@ class Pointer(QObject):
         elif picking_up:
             self._start, self._drag = spot, self._plot.take_hold(self._study(), spot)
         if not self._drag:
+            self._start = None
             self._click(self._probe, selecting)
 
     def _move_probe(self, to: QPointF) -> None:

@@ -11,7 +11,8 @@ from collections import Counter
 import numpy as np
 import psutil
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication, QDialog, QWidgetItem
+from shiboken6 import getAllValidWrappers
 
 from explorer.gui.dialogs import modal
 from explorer.gui.panels.banners import VerdictBanner
@@ -117,6 +118,8 @@ def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
             objects = len(user.window.findChildren(QObject))
             print(f"{turn}: {objects} objects, {psutil.Process().memory_info().rss >> 20} MB")
             assert objects < MOST_OBJECTS
+            # Qt frees these without telling Python, which then crashes on the next to lie there.
+            assert not [each for each in getAllValidWrappers() if isinstance(each, QWidgetItem)]
 
     print(f"Tried {len(hands.tried)} things: {sorted(hands.tried)}")
     assert len(faults) == 0

@@ -20,6 +20,7 @@ from explorer.session.phases import (
     Waiting,
 )
 from explorer.session.player import Player
+from explorer.study.data.shaping import with_rows_since
 from explorer.study.explain.verdict import Fix
 from explorer.study.pace import INSTANT, Pace
 from explorer.study.run import Moment, Run
@@ -71,7 +72,12 @@ class Playback:
 
     def apply(self, run: Run, fix: Fix) -> None:
         if fix.settings:
-            self.train([(fix.selection or run.dataset.selection, fix.settings)])
+            then, settings = run.dataset.selection, fix.settings
+            proposed = fix.selection or then
+            selection = with_rows_since(proposed, then, self._study.document.selection)
+            if selection != proposed:  # other rows may have other categories, and so another θ
+                settings = settings.rescaled(settings.scaling)
+            self.train([(selection, settings)])
         elif fix.last_epoch and run.outcome:
             self.stop()
             longer, programme = run.extended(fix.last_epoch), Programme()

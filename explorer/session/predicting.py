@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from explorer.messages import Message, UserError, say, shortened
 from explorer.session.study import OpenStudy
-from explorer.study.predict.fields import Field, fields
+from explorer.study.predict.fields import Field, fields, strongest_first
 from explorer.study.predict.prediction import Case, interval_sentence, predict_case
 from explorer.study.predict.trained import TrainedModel, model_on_show
 from explorer.study.run import Moment
@@ -20,6 +21,10 @@ class Answer:
     case: Case | None = None
     interval: Message | None = None
     refusal: Message | None = None
+
+    @cached_property
+    def strongest_first(self) -> Sequence[Field]:
+        return strongest_first(self.model, self.fields) if self.model else ()
 
 
 # Every profile asks, and the model of thousands of terms is too slow to make for each.

@@ -24,6 +24,10 @@ from explorer.study.run import Moment, Run
 MOST_ROWS_UNASKED = 1_000_000
 
 
+def penalized(study: OpenStudy) -> bool:
+    return bool(study.drawn and study.drawn.run.bowl.penalty)
+
+
 def validated_on_show(study: OpenStudy) -> CrossValidation | None:
     run = study.drawn and study.drawn.run
     return study.choosing.validated(run) if run and not _waits_to_be_asked(study, run) else None
@@ -88,10 +92,11 @@ def _waits_to_be_asked(study: OpenStudy, run: Run) -> bool:
 def _penalty_offer(study: OpenStudy, run: Run, found: CrossValidation) -> Offer | None:
     if run.bowl.penalty or not overfits(run.dataset, found.fitted.rmse):
         return None
+    label = say("Try lasso")
 
     def try_lasso() -> None:
         settings = suited(run.settings.changed(penalty="lasso", lam=AUTO))
-        study.playback.train([(run.dataset.selection, settings)])
+        study.playback.apply(run, Fix(label, settings))
         study.look(page="penalty")
 
     why = say(
@@ -100,7 +105,7 @@ def _penalty_offer(study: OpenStudy, run: Run, found: CrossValidation) -> Offer 
         validated=format_number(found.fitted.rmse, 3),
     )
     tip = say("Train it with lasso, z-score and Nesterov, and see what λ does.")
-    return Offer(why, say("Try lasso"), tip, try_lasso)
+    return Offer(why, label, tip, try_lasso)
 
 
 def _forward_offer(study: OpenStudy, run: Run) -> Offer | None:

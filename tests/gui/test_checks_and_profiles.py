@@ -1,9 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, QSignalBlocker, Qt
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QApplication
 
 from explorer.gui.panels.checks import CheckCard, CheckList
+from explorer.gui.panels.model import CoefficientsPanel, StatisticsPanel
 from explorer.gui.panels.predict import PredictPanel
 from explorer.gui.panels.profiles import ProfilesCard
 from tests.helpers import csv_text, noisy_line
@@ -78,3 +81,32 @@ def test_every_field_of_a_wide_model_can_be_reached(user):
     user.type(editor, "3")
     assert form.answer.text() != before
     assert "x57 = 3" in [tile.title.text() for tile in profiles.tiles]
+
+
+def test_focus_that_comes_before_the_findings_chooses_no_check(user, text):
+    train_on(user, text, "checks")
+    checks = user.find(CheckList).list
+    with QSignalBlocker(checks):
+        checks.setCurrentRow(-1)  # as it is while they are worked out
+    QApplication.sendEvent(checks, QFocusEvent(QEvent.Type.FocusIn, Qt.FocusReason.TabFocusReason))
+    user.settle()
+    assert user.find(CheckCard).heading.text() == "Interactions"
+
+
+def test_where_profiles_take_pages_the_strongest_come_first(user):
+    X = np.random.default_rng(0).normal(size=(200, 20)) * np.arange(20, 0, -1)
+    train_on(user, csv_text(X, 3 * X[:, 17] - X[:, 4]), "predict")
+    assert [tile.plot.field.name for tile in user.find(ProfilesCard).tiles[:2]] == ["x5", "x18"]
+
+
+def test_a_penalty_is_given_as_the_reason_for_no_statistics_and_no_interval(user, text):
+    train_on(user, text, "coefficients")
+    statistics, theta = user.find(StatisticsPanel), user.find(CoefficientsPanel)
+    user.study.set("penalty", "ridge")
+    user.command("train")
+    assert not statistics.isVisible() and "do not apply" in theta.remark.text()
+    user.look(page="predict")
+    assert "penalty" in user.find(PredictPanel).form.interval.text()
+    user.look(page="coefficients")
+    user.command("undo")
+    assert statistics.isVisible() and not theta.remark.isVisible()

@@ -226,3 +226,17 @@ def test_a_row_that_makes_much_of_the_validated_error_is_named(script, typo):
         assert f"Line 9 alone makes {percent}%" in str(offer.sentence)
         offer.act()
         assert study.view.selected_rows == {7}
+
+
+@pytest.mark.parametrize("since", [{"holdout": 0.1}, {"exclude_lines": (5,)}, {"fill": True}])
+def test_a_remedy_keeps_the_rows_that_were_chosen_since_its_run(script, since):
+    noise = pd.DataFrame(np.random.default_rng(1).normal(size=(30, 15))).add_prefix("x")
+    study = opened(script, noise.join(curved(30)))
+    script.do("train")
+    script.set(**since)
+    chosen = study.document.selection
+    awaited(script, validated_on_show)
+    validation_offer(study).act()
+    script.settle()
+    assert "exact lasso answer" in script.verdict
+    assert study.drawn.run.dataset.selection == chosen

@@ -178,3 +178,11 @@ def test_the_learning_curve_ends_at_the_validated_error(script, frame, degree, w
     assert words in str(found.sentence())
     expected = awaited(script, degrees_on_show).validated[degree - 1]
     assert found.validated[-1] == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_model_is_described_as_its_equation_and_its_settings_are(script):
+    opened(script, curved())
+    trained(script)
+    trained(script, interact=(("a", "b"),), holdout=0.2)
+    described = awaited(script, comparison_on_show).grid().rows[1][0]
+    assert described == "Run 2: a, b, noise, a × b, hold-out 20%"

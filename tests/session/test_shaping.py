@@ -63,7 +63,7 @@ def test_each_entry_changes_the_equation_at_once_and_is_undone(sales):
         *("sqrt(size)", "sqrt(size)^2", "rooms=1", "rooms=2", "rooms=3", "town=b", "town=c"),
         *("day=Jan", "day=Feb", "[town=b]×sqrt(size)", "[town=c]×sqrt(size)"),
     ]
-    assert badge(sales.document.selection, "size") == "√x x² ×"
+    assert badge(sales.document.selection, "size") == "√x x² × town"
     assert entry(sales, "size", "Interaction with", "town").ticked
     for _ in range(8):
         sales.do("undo")

@@ -32,6 +32,7 @@ class NumberField(Field):
         self.auto = check_box(_("auto"), _("Work it out from the data."), self._set_automatic)
         self.auto.setAccessibleName(f"{name}: {self.auto.text()}")
         self.setLayout(row(self.edit, self.auto))
+        self.edit.setPlaceholderText(_("default") if form.optional else "")
         if AUTO not in form.words:
             self.auto.hide()
 

@@ -1,6 +1,7 @@
 """The list of checks, and the card of the one on show."""
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QWidget
 
 from explorer.gui import theme
@@ -34,10 +35,17 @@ _ICONS = {
 }
 
 
+class _Checks(QListWidget):
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt picks the first row if none is current, which would pass for the user's choice."""
+        with QSignalBlocker(self):
+            super().focusInEvent(event)
+
+
 class CheckList(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.list = with_role(QListWidget(), "checks")
+        self.list = with_role(_Checks(), "checks")
         self.list.setAccessibleName(_("Checks"))
         self.list.setIconSize(QSize(20, 20))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

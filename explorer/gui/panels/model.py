@@ -13,13 +13,18 @@ from explorer.gui.panels.checks import OfferRow
 from explorer.gui.view import View
 from explorer.messages import _, say
 from explorer.session.commands import COPIES
-from explorer.session.validating import scores_on_show, validated_on_show, validation_offer
+from explorer.session.validating import (
+    penalized,
+    scores_on_show,
+    validated_on_show,
+    validation_offer,
+)
 from explorer.study.explain.coefficients import (
     TextTable,
     equation_at,
     theta_grid,
 )
-from explorer.study.explain.statistics import statistics
+from explorer.study.explain.statistics import PENALIZED, statistics
 
 _NOTHING = TextTable(("",), ())
 
@@ -103,12 +108,15 @@ class CoefficientsPanel(View):
             _("The least-squares answer in real units, which the descent should reach."),
         )
         self.table = GridView(_("Table of θ"), tips)
-        self.setLayout(row(self.table))
+        self.remark = label(PENALIZED, "caption", wrap=True)
+        self.remark.setContentsMargins(6, 0, 6, 2)
+        self.setLayout(column(self.table, self.remark, gap=2))
 
     def inputs(self) -> tuple[object, ...]:
         return (self.study.figures,)
 
     def refresh(self) -> None:
+        self.remark.setVisible(penalized(self.study))
         self.table.show_grid(theta_grid(self.study.drawn) if self.study.drawn else _NOTHING)
 
 

@@ -94,6 +94,8 @@ class ProfilesCard(Card):
         self._hint.setText(_hint(answer, enlarged=self.study.view.enlarged == self.key))
         across = max(1, min(self._area.width() // (_TILE_LINES[0] * line), len(fields), 6))
         down = max(1, min(self._area.height() // (_TILE_LINES[1] * line), MOST_TILES // across))
+        if len(fields) > across * down:
+            fields = answer.strongest_first
         shown = fields[self.pager.page(len(fields), across * down, self._last_typed(fields))]
         room = self._area.width() // across - 5 * line
         names = fitting([field.name for field in shown], self.fontMetrics(), room)

@@ -30,8 +30,8 @@ from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import badge
 
 _KEYS = {
-    Mark.DASHED: "– –",
-    Mark.DASH_DOT: "–·–",
+    Mark.DASHED: "–&#8288;&nbsp;–&#8288;",  # with word joiners, as a line may break after a dash
+    Mark.DASH_DOT: "–&#8288;·–&#8288;",
     Mark.DOTTED: "····",
     Mark.SEGMENTS: "│",
     Mark.POINTS: "●",

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.actions import Actions
-from explorer.gui.card import PanelCard
+from explorer.gui.card import Card, PanelCard
 from explorer.gui.controls.containers import ACROSS, DOWN, Splitter
 from explorer.gui.controls.widgets import STRETCH, card, column, row
 from explorer.gui.driver import Driver
@@ -19,6 +19,7 @@ from explorer.gui.workspaces.workspace import PagedWorkspace, Pages, Workspace
 from explorer.messages import _, say
 from explorer.session.comparing import degree_offer, learning_offer
 from explorer.session.swapping import EARLIER
+from explorer.session.validating import penalized
 
 
 def _coefficients(workspace: Workspace) -> QWidget:
@@ -86,6 +87,12 @@ class ModelWorkspace(PagedWorkspace):
 
     def offers(self, page: str) -> bool:
         return page != EARLIER or self.study.document.earlier is not None
+
+    def applies(self, part: QWidget) -> bool:
+        return not (isinstance(part, Card) and part.key == "statistics" and penalized(self.study))
+
+    def inputs(self) -> tuple[object, ...]:
+        return *super().inputs(), penalized(self.study)
 
     def refresh(self) -> None:
         view = self.study.view

@@ -31,12 +31,17 @@ class Workspace(View):
     def refresh(self) -> None:
         """A card is enlarged by hiding the rest, as moving a plot to a new parent is slow."""
         cards = [card for card in self.findChildren(Card) if card.key == self.study.view.enlarged]
+        cards = [card for card in cards if self.applies(card)]
         enlarged = next((card for card in cards if self._is_on_page(card)), None)
         for splitter in self.findChildren(QSplitter):
             rivals = enlarged and splitter.isAncestorOf(enlarged)
             for part in filter(None, map(splitter.widget, range(splitter.count()))):
                 holds_it = enlarged and (part is enlarged or part.isAncestorOf(enlarged))
-                part.setVisible(bool(not rivals or holds_it))
+                part.setVisible(bool(not rivals or holds_it) and self.applies(part))
+
+    def applies(self, part: QWidget) -> bool:
+        """One that does not gives its room to its neighbours."""
+        return True
 
     def _is_on_page(self, widget: QWidget) -> bool:
         """Whether nothing but an enlarged card hides it."""

@@ -1,7 +1,7 @@
 """The models of a study, each once however often it was trained, and how they stand, in words."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from explorer.messages import Message, _, format_count, format_number, joined, say, say_count
 from explorer.messages.numbers import UNDEFINED
@@ -121,14 +121,18 @@ def _traits(run: Run) -> list[str]:
     traits.append(run.describe_penalty())
     if selection.degree > 1:
         traits.append(say("degree {degree}", degree=selection.degree))
+    alone = replace(selection, interact=())  # a product is told once, and not by each column
     for name in selection.columns if selection.shaped else ():
-        shape = shaping_of(selection, name)
+        shape = shaping_of(alone, name)
         if shape and str(shape) != selection.target_name:
             traits.append(shape if name in str(shape) else f"{name}: {shape}")
+    traits += [" × ".join(pair) for pair in selection.interact]
     if selection.fill:
         traits.append(say("gaps filled"))
     if count := len(selection.exclude_lines):
         traits.append(say_count("{count} row excluded", "{count} rows excluded", count))
     if selection.holdout:
-        traits.append(say("hold-out {share}", share=selection.holdout))
+        traits.append(
+            say("hold-out {share}", share=f"{format_number(100 * selection.holdout, 3)}%")
+        )
     return [str(trait) for trait in traits if trait]

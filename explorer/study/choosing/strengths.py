@@ -93,11 +93,11 @@ class Strengths:
     def describe(self, lam: float) -> Message:
         if lam != self.within(lam):
             return say("This λ is beyond the range that was validated.")
-        sentence = say(
-            "Validated RMSE {error}, against {least} at best.",
-            error=format_number(self.validated_rmse(lam), 4),
-            least=format_number(self.curve.rmse.min(), 4),
-        )
+        error = format_number(self.validated_rmse(lam), 4)
+        least = format_number(self.curve.rmse.min(), 4)
+        sentence = say("Validated RMSE {error}, against {least} at best.", error=error, least=least)
+        if error == least:
+            sentence = say("Validated RMSE {error}, the least of any λ.", error=error)
         if not self.penalty.kinked:
             return sentence
         slopes = self.theta(lam)[1:]

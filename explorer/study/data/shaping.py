@@ -10,6 +10,7 @@ from explorer.study.data.terms import DATE_PARTS
 
 T = TypeVar("T")
 _OF_NUMBERS = "transform", "power"
+_OF_ROWS = "holdout", "split", "seed", "where", "fill"
 
 
 def transformed(selection: Selection, column: str, transform: str | None) -> Selection:
@@ -74,6 +75,14 @@ def without(selection: Selection, columns: Iterable[str]) -> Selection:
         features=tuple(name for name in selection.features if name not in gone),
         calendar=tuple(pair for pair in selection.calendar if pair[0] not in gone),
     )
+
+
+def with_rows_since(proposed: Selection, then: Selection, now: Selection) -> Selection:
+    """A change that was proposed for `then`, on the rows that the user has chosen since."""
+    untouched = [key for key in _OF_ROWS if getattr(proposed, key) == getattr(then, key)]
+    added = {*proposed.exclude_lines} - {*then.exclude_lines}
+    kept = {key: getattr(now, key) for key in (*untouched, "exclude_lines")}
+    return excluding(replace(proposed, **kept), added)
 
 
 def renamed(selection: Selection, names: Mapping[str, str]) -> Selection:

@@ -42,7 +42,8 @@ def _shaping(selection: Selection, name: str) -> list[tuple[object, object]]:
         if column == name
     ]
     if others := partners(selection, name):
-        found.append(("×", say("interaction with {names}", names=others)))
+        brief = f"× {others[0]}" + "…" * (len(others) > 1)  # a bare × would pass for “remove”
+        found.append((brief, say("interaction with {names}", names=others)))
     if tests := tuple(worded(test) for test in selection.where if test[0] == name):
         found.append((say("filter"), listed(*tests)))
     return found

@@ -15,7 +15,7 @@ from explorer.study.explain.coefficients import TextTable, parameter_names, show
 from explorer.study.run import Run
 
 _DIAGNOSES: WeakKeyDictionary[Dataset, Diagnosis | None] = WeakKeyDictionary()
-_PENALIZED = say(
+PENALIZED = say(
     "A penalty pulls the coefficients towards 0 on purpose, so standard errors, p-values and "
     "intervals do not apply."
 )
@@ -54,7 +54,7 @@ def statistics(run: Run, diagnosis: Diagnosis | None) -> Statistics:
     remarks += _why_undefined(run.dataset, diagnosis)
     if run.bowl.penalty:
         columns = dict([*columns.items()][:2])
-        remarks = [_PENALIZED]
+        remarks = [PENALIZED]
     return Statistics(TextTable((*columns,), (*zip(*columns.values(), strict=True),)), (*remarks,))
 
 

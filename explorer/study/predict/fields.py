@@ -1,6 +1,8 @@
 """The columns that a model needs of a new case, and how their values are typed."""
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -105,6 +107,17 @@ def fields(model: TrainedModel) -> list[Field]:
             seasons = tuple((key[1], own) for key, own in every_season if key[0] == name)
             found.append(Field(name, kind, (), span.low, span.high, span.mean, two, seasons))
     return found
+
+
+def strongest_first(model: TrainedModel, needed: Sequence[Field]) -> list[Field]:
+    """By how far each moves the exact answer, so the order holds still while a run plays."""
+    pulls: Counter[str] = Counter()
+    spreads = zip(
+        model.terms, model.optimum.coefficients, model.ranges.deviation or (), strict=False
+    )
+    for term, coefficient, deviation in spreads:
+        pulls.update({each.column: abs(coefficient * deviation) for each in term.inputs})
+    return sorted(needed, key=lambda field: -pulls[field.name])
 
 
 def _has_two_values(ranges: Ranges, place: int) -> bool:

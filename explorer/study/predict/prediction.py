@@ -16,6 +16,7 @@ from explorer.messages import (
 from explorer.model.descent import Outcome
 from explorer.model.inference import Uncertainty
 from explorer.model.scaling import Scaling
+from explorer.model.settings import NO_PENALTY
 from explorer.study.data.terms import DATE_PARTS
 from explorer.study.predict.fields import Field, fields
 from explorer.study.predict.trained import TrainedModel
@@ -121,6 +122,8 @@ def _interval_sentence(model: TrainedModel, case: Case) -> Message:
         return say("95% prediction interval: {low} to {high}.", low=low, high=high)
     if model.interval:
         return say("An interval needs a θ that has converged.")
+    if model.training.penalty != NO_PENALTY and model.training.lam:
+        return say("There is no interval under a penalty.")
     return say("There is no interval: the model has too many terms, or too few rows for them.")
 
 

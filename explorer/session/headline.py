@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from explorer.messages import UserError, format_number, say
 from explorer.model.history import STRAYED
+from explorer.model.outcome import Outcome
+from explorer.model.settings import AUTO
 from explorer.progress import unwatched
 from explorer.session.reshaping import reshape
 from explorer.session.study import OpenStudy
@@ -15,6 +17,7 @@ from explorer.study.explain.gaps import about_gaps, other_fix
 from explorer.study.explain.metrics import training_r2
 from explorer.study.explain.standings import standings
 from explorer.study.explain.verdict import Tone, Verdict, judge, outlook, progress
+from explorer.study.run import Run
 from explorer.tables.table import Table
 
 
@@ -42,7 +45,7 @@ def headline(study: OpenStudy) -> Verdict:
         return about_gaps(table, selection) or outlook(preview)
     if moment is None:
         return Verdict(Tone.NEUTRAL, say("Preparing the rows…"))
-    verdict = judge(moment.run.end())
+    verdict = _ending(study, moment.run)
     if verdict.tone is Tone.GOOD and (order := standings(moment.run, study.document.runs)):
         tone = Tone.GOOD if study.matches(moment.run) else Tone.NEUTRAL
         return replace(verdict, tone=tone, detail=order)
@@ -56,6 +59,20 @@ def headline(study: OpenStudy) -> Verdict:
     if moment.run.dataset.table is not study.document.table:
         stale = say("{run} used other points than the table now has.", run=moment.run.title)
     return Verdict(Tone.NEUTRAL, stale, verdict.sentence, verdict.fix)
+
+
+def _ending(study: OpenStudy, run: Run) -> Verdict:
+    verdict = judge(run.end())
+    if run.outcome is not Outcome.DIVERGED:
+        return verdict
+    planned = run.plan.epochs if run.settings.epochs == AUTO else run.settings.epochs
+    if (epoch := run.history.epoch) < planned:  # the Epochs field shows the other count
+        cut = say("Diverged, and cut short at epoch {epoch} of {last}.", epoch=epoch, last=planned)
+        verdict = replace(verdict, headline=cut)
+    if study.view.lesson and study.view.lesson.hides_limit:
+        why = say("Each step overshoots the minimum by more than the last.")
+        return replace(verdict, detail=why, fix=None)
+    return verdict
 
 
 def _gaps_to_blame(table: Table, selection: Selection) -> Verdict | None:

@@ -51,6 +51,7 @@ def test_each_chart_has_one_frame_that_holds_every_line(settings):
         places = scene.charts[0].places(series_named(scene.charts[0], "model"))
         assert ((places >= 0) & (places <= 1)).all()
     assert scenes[0].figures.startswith("Epoch 0 ")
+    assert any(" → " in scene.figures for scene in scenes)  # a glide's J is that of no whole epoch
     assert scenes[-1].figures.startswith(f"Epoch {run.history.epoch:,} ")
 
 

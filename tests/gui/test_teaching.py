@@ -10,6 +10,7 @@ from explorer.gui.plots.canvas import Canvas
 from explorer.gui.side.training import TrainingPanel
 from explorer.gui.workspaces.workspace import Workspace
 from explorer.study.handout import Handout
+from explorer.study.lessons import LESSONS
 
 BARE = Qt.KeyboardModifier.NoModifier
 
@@ -33,8 +34,11 @@ def test_a_lesson_takes_nothing_from_the_plots_and_its_steps_move_nothing(at_hou
     card = user.find(LessonCard)
     assert boxes(user, Workspace) == plots
     laid_out = boxes(user, Workspace, LessonCard, TrainingPanel)
+    training = user.find(TrainingPanel)
+    assert "1.651" not in training.limit.text()
     user.click(card.options[0])
     user.click(card.onward)
+    assert "1.651" in training.limit.text()
     assert card.feedback.isVisible() and "No run yet" in card.feedback.text()
     assert boxes(user, Workspace, LessonCard, TrainingPanel) == laid_out
     user.command("train")
@@ -44,6 +48,11 @@ def test_a_lesson_takes_nothing_from_the_plots_and_its_steps_move_nothing(at_hou
     assert boxes(user, Workspace, LessonCard, TrainingPanel) == laid_out
     user.click(card.onward)
     assert "largest α" in card.title.text() and not card.options[0].isChecked()
+    learn.actions()[len(LESSONS) - 1].trigger()
+    user.settle()
+    for _step in card.steps:
+        user.click(card.onward)
+    assert not card.isVisible()
 
 
 def test_instructions_are_typed_undone_and_refused_when_too_long(at_houses):

@@ -7,6 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from explorer.session import edits, learning, touch
+from explorer.session.headline import headline
 from explorer.session.plots import PLOTS
 from explorer.session.renaming import rename_column
 from explorer.study.data.changes import with_cells
@@ -87,7 +88,34 @@ def test_the_largest_alpha_is_bracketed(student):
     assert not student.train(alpha=0.9 * limit)
     assert not student.train(alpha=1.01 * limit, momentum=0.5)  # it converges, by another rule
     assert student.train(alpha=0.98 * limit, momentum=0.0)
-    assert f"2 / λ = {limit:.4g}," in student.why
+    assert f"2 / c = {limit:.4g}," in student.why
+
+
+def test_theory_does_not_answer_for_the_student(student):
+    def foreseen():
+        chart = PLOTS["cost"].shown(student.script.study, 1.5)
+        return "forecast" in [series.label for series in chart.series]
+
+    student.take("FlatCurve")  # its question is about that curve
+    assert foreseen() and student.sitting.hides_advice
+    student.take("FirstFit")
+    assert not foreseen()
+    learning.go_to_step(student.script.study, Step.TRY)
+    assert foreseen() and not student.sitting.hides_advice
+    student.take("LargestAlpha")
+    learning.go_to_step(student.script.study, Step.TRY)
+    student.train(alpha=2.0)
+    assert student.sitting.hides_advice and "1.65" not in str(
+        headline(student.script.study).sentence
+    )
+    learning.go_to_step(student.script.study, Step.SEE_WHY)
+    assert "1.65" in str(headline(student.script.study).sentence)
+
+
+def test_the_few_training_rows_stand_out_from_the_held_out_ones(student):
+    student.take("Overfitting")
+    opacity = {s.label: s.opacity for s in PLOTS["fit"].shown(student.script.study, 1.0).series}
+    assert opacity["training rows"] > 3 * opacity["hold-out"]
 
 
 def test_scaling_needs_a_raw_run_and_a_converged_one(student):

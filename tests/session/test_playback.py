@@ -2,7 +2,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from explorer.session.commands import COMMANDS, train_title
-from explorer.session.headline import apply_fix, headline_figures
+from explorer.session.headline import apply_fix, headline, headline_figures
 from explorer.session.phases import Idle, Paused, Playing, Replaying, Waiting
 from tests.helpers import finished, houses_dataset
 
@@ -105,3 +105,14 @@ def test_figures_catch_up_with_the_plots_as_soon_as_a_run_is_paused(at_houses, m
     assert script.study.figures == held
     script.begin("train")
     assert script.study.figures[0] is script.study.moment
+
+
+@pytest.mark.parametrize(("epochs", "planned"), [("auto", 8), (500, 500)])
+def test_a_run_cut_short_by_diverging_names_both_counts(at_houses, epochs, planned):
+    at_houses.set(alpha=50.0, epochs=epochs)
+    at_houses.do("train")
+    run = at_houses.run
+    assert run.history.epoch < planned
+    assert f"cut short at epoch {run.history.epoch} of {planned}." in str(
+        headline(at_houses.study).headline
+    )

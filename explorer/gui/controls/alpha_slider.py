@@ -15,6 +15,7 @@ class AlphaSlider(TrackSlider):
     def __init__(self) -> None:
         super().__init__()
         self.scale: AlphaScale | None = None
+        self._bare = False
         self.setRange(0, _STEPS)
         self.setSingleStep(4)
         self.setPageStep(_STEPS // 8)
@@ -24,8 +25,9 @@ class AlphaSlider(TrackSlider):
     def alpha(self) -> float | None:
         return self.scale.alpha_at(self.sliderPosition() / _STEPS) if self.scale else None
 
-    def show_alpha(self, scale: AlphaScale | None, alpha: float) -> None:
-        self.scale = scale
+    def show_alpha(self, scale: AlphaScale | None, alpha: float, bare: bool = False) -> None:
+        """`bare` leaves out the zones and the marks."""
+        self.scale, self._bare = scale, bare
         if scale and not self.isSliderDown() and alpha != self.alpha:
             self.setValue(round(scale.place(alpha) * _STEPS))
         self.update()
@@ -34,8 +36,10 @@ class AlphaSlider(TrackSlider):
         colours, span = theme.current(), self.span
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self.scale is None:
+            if self.scale is None or self._bare:
                 painter.fillRect(QRectF(INSET, TRACK_Y - 3, span, 6), QColor(colours["border"]))
+                if self.scale:
+                    self.paint_knob(painter)
                 return
             font = painter.font()
             font.setPixelSize(font.pixelSize() - 1)

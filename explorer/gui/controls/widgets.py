@@ -103,9 +103,8 @@ def menu_button(
     made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     if titled:
         made.setText(name)
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        made.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the icon goes last
-        menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+        with_role(made, "menu")  # the style sheet draws its chevron
     return made
 
 

@@ -71,6 +71,8 @@ class LessonCard(View):
         tip = _("Play runs that show it")
         self.show_me = button(_("Show me"), lambda: learning.demonstrate(self.study), tip)
         self.onward = button("", self._go_on)
+        for each in (self.show_me, self.onward):  # a ring left by a click would look like “ready”
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         layout = column(
             row(self.title, close, gap=0),
             holding(row(*self.steps, margin=2, gap=2), "tray"),
@@ -106,9 +108,8 @@ class LessonCard(View):
         for index, tab in enumerate(self.steps):
             tab.setChecked(index == step)
         self.show_me.setVisible(step is Step.SEE_WHY)
-        last = step is Step.SEE_WHY
-        self.onward.setText(_("Next lesson") if last else _("Next"))
-        self.onward.setEnabled(not last or lesson is not LESSONS[-1])
+        after = _("Finish") if lesson is LESSONS[-1] else _("Next lesson")
+        self.onward.setText(after if step is Step.SEE_WHY else _("Next"))
         self._show_question(sitting)
         self.goal.setText(str(sitting.goal))
         self.judgement.setText(str(sitting.judgement))
@@ -149,3 +150,5 @@ class LessonCard(View):
             self._go(Step(sitting.step + 1))
         elif sitting and sitting.lesson is not LESSONS[-1]:
             learning.take_lesson(self.session, LESSONS[LESSONS.index(sitting.lesson) + 1])
+        else:
+            self.study.look(lesson=None)

@@ -79,6 +79,7 @@ class PlotCard(Card):
         self._laid_out: object = None
         self._controls = row(gap=6)
         self.reset = icon_button("magnify-remove-outline", _("Reset the zoom (0)"), self._reset)
+        self.reset.setIcon(theme.icon("magnify-remove-outline", "accent"))  # a stray drag pans
         self.reset.hide()
         options = menu_button("dots-horizontal", _("Options of this plot"), self._fill_menu)
         self.header.insertLayout(2, self._controls)

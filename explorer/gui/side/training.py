@@ -62,6 +62,13 @@ class TrainingPanel(SettingsView):
             column(heading, row(self.normalize, self.scaling), fields, self.forecast, gap=6)
         )
 
+    def inputs(self) -> tuple[object, ...]:
+        return self._hides_advice, *super().inputs()
+
+    @property
+    def _hides_advice(self) -> bool:
+        return bool(self.study.view.lesson and self.study.view.lesson.hides_advice)
+
     def refresh(self) -> None:
         super().refresh()
         preview, scaling = self.study.preparation.preview, self.study.document.settings.scaling
@@ -70,7 +77,7 @@ class TrainingPanel(SettingsView):
         self.scaling.setEnabled(scaling != RAW)
         self.scaling.choose(scaling)
         scale = alpha_scale(plan) if plan else None
-        self.slider.show_alpha(scale, plan.rule.alpha if plan else 0.0)
+        self.slider.show_alpha(scale, plan.rule.alpha if plan else 0.0, self._hides_advice)
         fastest, limit, digits = (
             (scale.fastest, scale.limit, scale.digits) if scale else (None, None, 1)
         )
@@ -81,10 +88,16 @@ class TrainingPanel(SettingsView):
         self.fastest.setEnabled(fastest is not None)
         self.fastest.setVisible(fastest is not None or scale is None)
         self.limit.setEnabled(limit is not None)
+        if self._hides_advice:
+            for mark in (self.fastest, self.limit):
+                mark.setText(" ")  # keeps its height
+                mark.setEnabled(False)
         if obstacle := self.study.obstacle:
             self.forecast.show_html(coloured(obstacle, "bad"), str(obstacle))
         else:
             sentence = forecast_sentence(plan) if plan else say("The forecast is being prepared…")
+            if self._hides_advice:
+                sentence = say("The lesson hides the forecast for now.")
             self.forecast.show_html(muted(sentence), str(sentence))
 
     def _set_alpha(self, alpha: float | None, typing: bool = False) -> None:

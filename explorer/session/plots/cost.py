@@ -39,6 +39,7 @@ class CostPlot(Plot):
             log_cost=view.log_cost,
             log_epochs=view.gap_log_epochs if view.gap else view.log_epochs,
             gap=view.gap,
+            forecast=not (view.lesson and view.lesson.hides_forecast),
         )
 
 

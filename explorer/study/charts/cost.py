@@ -29,6 +29,7 @@ def cost_chart(
     log_cost: bool = True,
     log_epochs: bool = True,
     gap: bool = False,
+    forecast: bool = True,
 ) -> Chart:
     """Needs a moment, or a run to forecast. A J that does not compare is never mixed in."""
     if moment and upcoming and moment.run.cost_key != upcoming.cost_key:
@@ -70,7 +71,7 @@ def cost_chart(
     x = epoch_axis(last_epoch, log_epochs)
 
     guide = level_line([0, last_epoch], lowest, Ink.MUTED, str(say("J* = {cost}", cost=lowest)))
-    series = [*([] if gap else [guide]), *foreseen]
+    series = [*([] if gap else [guide]), *(foreseen if forecast else [])]
     for each, whole in zip(moments, wholes, strict=True):
         so_far = _so_far(each, _floored(whole, floor), curves, x, y)
         if each.epoch < each.run.history.epoch and each.run.outcome:

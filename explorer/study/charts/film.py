@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.messages import format_number, say
+from explorer.messages import format_count, format_number, say
 from explorer.progress import Progress
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Series
@@ -72,9 +72,10 @@ def _same(one: Series, other: Series) -> bool:
 
 
 def _scene(moment: Moment, charts: Sequence[Chart], end: Moment) -> Scene:
+    between = f"{format_count(moment.epoch)} → {format_count(moment.epoch + 1)}"
     figures = say(
         "Epoch {epoch} of {last}    J = {cost}",
-        epoch=moment.epoch,
+        epoch=between if moment.glide else moment.epoch,
         last=end.epoch,
         cost=format_number(moment.run.bowl.cost(moment.theta), 5),
     )

@@ -13,6 +13,7 @@ from explorer.study.data.dataset import Dataset, Part
 from explorer.study.run import Moment
 
 _MOST_EXCLUDED = 500
+_SWAMPING = 3  # held-out rows to each training row
 # From X, y and the table rows of some points to their places on a plot.
 Placing = Callable[[Floats, Floats, Ints], tuple[Floats, Floats]]
 
@@ -96,4 +97,7 @@ def _points(
     count = _shown(dataset, part)
     X, y, rows = part.sample_X[:count], part.sample_y[:count], part.sample_rows[:count]
     tip = row_tip(dataset, rows, y, moment.fitted(X))
-    return Series(*placing(X, y, rows), mark, ink, label, point_opacity(count), tip=tip, rows=rows)
+    opacity = point_opacity(count)
+    if part.count > _SWAMPING * dataset.train.count:  # or the few that were fitted are lost in them
+        opacity /= 2
+    return Series(*placing(X, y, rows), mark, ink, label, opacity, tip=tip, rows=rows)

@@ -79,9 +79,10 @@ def forecast_sentence(plan: Plan) -> Message:
     if plan.past_limit:
         return say("May diverge: α is past the safe limit of {limit}.", limit=plan.alpha_limit)
     if not plan.bowl.quadratic:
-        sentence = say("No exact forecast: the bowl has a crease wherever a θ is 0.")
-        until = say("Auto runs until θ arrives.")
-        return joined(sentence, until) if plan.open_ended else sentence
+        if plan.open_ended:
+            guess = say("No exact forecast: {epochs} epochs is a guess.", epochs=plan.epochs)
+            return joined(guess, say("Auto runs until θ arrives."))
+        return say("No exact forecast: the bowl has a crease wherever a θ is 0.")
     sentence = say("No exact forecast: each update depends on the rows that it draws.")
     if plan.forecast is None:
         sentence = say(

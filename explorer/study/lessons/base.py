@@ -75,6 +75,8 @@ class Lesson(ABC):
     view: ClassVar[Mapping[str, object]] = {}  # fields of the view state that it begins with
     view_to_try: ClassVar[Mapping[str, object]] = {}  # what would have given the answer away
     hides_exact_fit = False  # until “See why”, where that line would give the task away
+    hides_limit = False  # likewise: the stable limit, and the forecast that rests on it
+    asks_about_forecast = False  # so that curve is on show while the student predicts
 
     def on_sample(self) -> Selection:
         return self.sample.using(*self.sample_features or self.sample.selection.features)
@@ -139,7 +141,7 @@ def still_off(run: Run) -> Feedback:
     end = run.end()
     return Feedback(
         say(
-            "At epoch {epoch}, θ is still off by {percent} % of the target's spread.",
+            "At epoch {epoch}, θ is still off by {percent}% of the target's spread.",
             epoch=end.epoch,
             percent=rounded(100 * run.bowl.distance(end.theta), 2),
         )

@@ -29,6 +29,7 @@ class FlatCurve(Lesson):
     title = say("A flat curve is not convergence")
     sample = HOUSES
     view: ClassVar = {"third": "paths", "log_cost": False, "log_epochs": False}
+    asks_about_forecast = True
     question = say("The forecast of J soon looks flat. What is θ doing by then?")
     options = say("It has arrived"), say("It is still on its way"), say("It is stuck for good")
 

@@ -22,6 +22,7 @@ _SHOWN = 1.1, 0.013, 0.8  # shares of the limit: too large, too small, and zigza
 class LargestAlpha(Lesson):
     title = say("Find the largest α that converges")
     sample, sample_features = HOUSES, ("area",)
+    hides_limit = True
     question = say("α is the size of each step. What happens as it grows and grows?")
     options = (
         say("It converges ever sooner"),
@@ -35,7 +36,7 @@ class LargestAlpha(Lesson):
     def goal(self, given: Run) -> Message:
         return say(
             "Change α and press Train, until one run converges and another, with an α at most "
-            "{percent} % larger, diverges.",
+            "{percent}% larger, diverges.",
             percent=_PERCENT,
         )
 
@@ -57,8 +58,8 @@ class LargestAlpha(Lesson):
     def why(self, work: Work) -> Message:
         steepest = work.given.bowl.steepest
         return say(
-            "Across the valley the curvature is λ = {steepest}, and each step multiplies the error "
-            "there by 1 − αλ. A small α crawls, and a larger one zigzags. Past 2 / λ = {limit}, "
+            "Across the valley the curvature is c = {steepest}, and each step multiplies the error "
+            "there by 1 − αc. A small α crawls, and a larger one zigzags. Past 2 / c = {limit}, "
             "each step overshoots by more than the last.",
             steepest=rounded(steepest, 4),
             limit=rounded(2 / steepest, 4),

@@ -34,6 +34,19 @@ class Sitting:
     revealed: bool = False  # the answer has been seen, so the prediction stands
 
     @property
+    def hides_limit(self) -> bool:
+        return self.lesson.hides_limit and not self.revealed
+
+    @property
+    def hides_advice(self) -> bool:
+        """What theory says of α and the epochs would answer the question."""
+        return self.hides_limit or (self.step is Step.PREDICT and not self.revealed)
+
+    @property
+    def hides_forecast(self) -> bool:
+        return self.hides_advice and not self.lesson.asks_about_forecast
+
+    @property
     def judgement(self) -> Message:
         answer = self.lesson.options[self.right]
         if self.prediction == self.right:

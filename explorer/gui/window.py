@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QLocale, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow
 
@@ -59,6 +59,7 @@ class MainWindow(QMainWindow):
     def _build(self) -> None:
         presenting = self._windowed is not None
         apply_preferences(presenting)
+        self.setLocale(QLocale())  # its widgets inherit this, and not the new default
         self.commands = Actions(self, self.driver)
         self.addActions(self.commands.group(COMMANDS))  # their keys work with the menus hidden
         bar = menu_bar(self, self.commands, self.session, self.restyle)

@@ -155,7 +155,13 @@ class OpenReading(Reading):
         self._study.look(marks=marks)
 
     def can_take(self, note: Note) -> bool:
-        return note.offer is not None
+        if not (note.offer and note.offer.selection):
+            return note.offer is not None
+        now = self._study.document.selection
+        try:
+            return note.offer.applied(now) != now  # else it has been taken
+        except UserError:
+            return True  # taking it tells why not
 
     def take(self, note: Note) -> None:
         if note.offer and note.offer.selection:

@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -110,3 +112,16 @@ def test_a_penalty_is_given_as_the_reason_for_no_statistics_and_no_interval(user
     user.look(page="coefficients")
     user.command("undo")
     assert statistics.isVisible() and not theta.remark.isVisible()
+
+
+def test_the_names_of_categories_under_a_small_profile_do_not_touch(user, text):
+    frame = pd.read_csv(io.StringIO(text))
+    frame.insert(0, "kind", np.resize(["Chinstrap", "Macaroni", "Rockhopper"], len(frame)))
+    user.window.resize(1280, 720)
+    train_on(user, frame.to_csv(index=False), "predict")
+    user.study.set("features", ("kind", "a", "b", "flag"))
+    user.command("train")
+    canvas = user.find(ProfilesCard).tiles[0].canvas
+    (ticks,) = canvas.getAxis("bottom")._tickLevels
+    apart = (ticks[1][0] - ticks[0][0]) * canvas.frame_size[0]
+    assert max(canvas.fontMetrics().horizontalAdvance(name) for _, name in ticks) < apart

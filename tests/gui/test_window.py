@@ -18,6 +18,7 @@ from explorer.gui.panels.model import CoefficientsPanel, EquationLine
 from explorer.gui.panels.predict import PredictPanel
 from explorer.gui.panels.rows import RowsPanel
 from explorer.gui.panels.run_list import RunsPanel
+from explorer.gui.panels.timeline import Timeline
 from explorer.gui.panels.transport import RunChips
 from explorer.gui.preferences import Preferences
 from explorer.gui.reading.page import ReadingPage
@@ -247,6 +248,7 @@ def test_language_and_theme_change_with_the_study_open(at_houses):
     user.window.restyle()
     user.qtbot.wait(50)
     assert user.window.commands["train"].text() == "Treinar"
+    assert user.find(Timeline).epoch.locale().groupSeparator() == "."
     assert "−70,4346" in user.find(EquationLine).text.plain
     paper = user.card("cost").canvas.backgroundBrush().color().name()
     assert paper == theme.current()["card"] == "#22252a"

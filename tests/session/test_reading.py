@@ -137,3 +137,14 @@ def test_of_a_large_file_only_the_ends_and_the_notable_lines_are_held(monkeypatc
     assert held == {line: [str(line)] for line in held}
     assert {1, wanted, 300} <= held.keys() and len(held) < 60
     assert [lines.line(lines.row(line)) for line in (wanted, 100)] == [wanted, None]
+
+
+@pytest.mark.parametrize(("row", "helps"), [(",9", True), ("9,", False)])
+def test_the_note_on_gaps_offers_to_fill_them_once_if_that_saves_a_row(script, row, helps):
+    reading = opened(script, f"x,y\n1,2\n2,3\n{row}\n3,7\n4,8\n")
+    (note,) = script.study.notes
+    assert reading.can_take(note) == helps
+    reading.take(note)
+    script.settle()
+    assert script.study.drawn.run.dataset.train.count == 4 + helps
+    assert not reading.can_take(note)

@@ -54,7 +54,8 @@ class FilePanel(_ReadingView):
     def inputs(self) -> tuple[object, ...]:
         reading = self.reading
         # A notice may be the refusal of a choice, which its control must then take back.
-        return reading.table, reading.excerpt(), reading.refusal, reading.marks, self.session.notice
+        shown = reading.table, reading.excerpt(), reading.refusal, reading.marks
+        return *shown, self.study.document.selection, self.session.notice
 
     def refresh(self) -> None:
         self.page.show_reading(self.reading)

@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from explorer.arrays import Floats
 from explorer.gui import theme
+from explorer.gui.controls.widgets import fitting
 from explorer.gui.plots.marks import Boxes, Points, item_for
 from explorer.gui.plots.painted import Painted
 from explorer.messages import shortened
@@ -20,6 +21,7 @@ from explorer.study.charts.chart import Chart, Mark, Series, Spot, tag_places
 from explorer.study.charts.palette import Ink
 
 _NEAR_PIXELS = 14
+_BESIDE_LINES = 6  # the left axis and the margins, in lines of text
 _UNSEEN = 1e-4  # of the plot's size: a fraction of a pixel
 
 
@@ -133,6 +135,10 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             widest = max(metrics.horizontalAdvance(shortened(text, 16)) for _, text in ticks)
             ticks = axis.ticks(min(most + len(axis.levels), int(room * 0.85 / (widest + 12))))
         ticks = [(place, shortened(text, 16)) for place, text in ticks]
+        if side == "bottom" and axis.levels and len(ticks) > 1:  # three are shown, fit or not
+            apart = (ticks[1][0] - ticks[0][0]) * (room - _BESIDE_LINES * metrics.height())
+            names = fitting([text for _, text in ticks], metrics, int(apart))
+            ticks = [(place, name) for (place, _), name in zip(ticks, names, strict=True)]
         title = shortened(axis.label)
         if metrics.horizontalAdvance(title) > room - 30:
             title = title.split(" (")[0]
@@ -142,6 +148,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         item = self.getAxis(side)
         if self._axes.get(side, ("",))[0] != title:
             item.setLabel(escape(title), color=self._palette.colour(Ink.MUTED))
+            item.resizeEvent()  # only this centres it
         item.setTicks([ticks])
         if side == "left" and axis.scale is not Scale.BARE:
             widths = [metrics.horizontalAdvance(text) for text in ("0000", *(t for _, t in ticks))]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTableView, QWidget
 
 from explorer.gui import theme
 from explorer.gui.controls.grids import ROOT, Index, Role, plain_table
-from explorer.gui.controls.widgets import STRETCH, button, column, literal, row, with_role
+from explorer.gui.controls.widgets import STRETCH, button, column, label, literal, row, with_role
 from explorer.messages import _, say
 from explorer.session import rereads
 from explorer.session.reading import Reading
@@ -104,9 +104,14 @@ class FileLines(QWidget):
         self._model: LinesModel | None = None
         self._reading: Reading | None = None
         self._shown_line: int | None = None
-        tip = _("Pick a line of the file first.")
+        tip = _("Read the file again, with the line that is picked taken this way.")
         self.buttons = [button("", partial(self._take, at), tip) for at in range(3)]
-        self.setLayout(column(view, row(*self.buttons, STRETCH, gap=4), margin=4, gap=4))
+        hint = _("Click a line to make it the header or the last row, or to restore it.")
+        self.hint = label(hint, "caption", wrap=True)
+        below = row(self.hint, *self.buttons, STRETCH, gap=4)
+        below.setStretch(0, 100)
+        below.addStrut(2 * self.fontMetrics().height())  # the hint and the buttons take turns
+        self.setLayout(column(view, below, margin=4, gap=4))
 
     def show_reading(self, reading: Reading | None) -> None:
         self._reading = reading
@@ -120,6 +125,8 @@ class FileLines(QWidget):
         for each, reread in zip(self.buttons, self._rereads(), strict=True):
             each.setText(literal(reread.label))
             each.setEnabled(reread.options is not None)
+            each.setVisible(reading.marks.line is not None)
+        self.hint.setVisible(reading.marks.line is None)
         self._go_to(reading.marks.line, reading.marked_column())
         self.view.viewport().update()
         self.view.verticalHeader().viewport().update()

@@ -38,7 +38,10 @@ class NoteList(QWidget):
 
     def show_notes(self, reading: Reading | None, notes: Sequence[Message] = ()) -> None:
         table = reading.table if reading else None
-        if self._shown == (shown := (reading, table, tuple(notes))):
+        offered = [
+            reading.can_take(n) for n in notes[:_MOST_NOTES] if reading and isinstance(n, Note)
+        ]
+        if self._shown == (shown := (reading, table, tuple(notes), offered)):
             return
         self._shown, parts = shown, []
         if reading and table:

@@ -65,7 +65,13 @@ class PagedWorkspace(Workspace):
         for title, _make in pages.values():
             self.tabs.addTab(str(title))
         self.tabs.currentChanged.connect(lambda at: self.study.look(**{choice: self._keys[at]}))
+        self.tabs.tabBarClicked.connect(self._drop_focus)
         self.pages = LazyStack({key: partial(make, self) for key, (_title, make) in pages.items()})
+
+    def _drop_focus(self) -> None:
+        """From a page that is hidden it would pass to the next, and ring a control unasked."""
+        if focused := self.pages.focusWidget():
+            focused.clearFocus()
 
     def offers(self, page: str) -> bool:
         return True

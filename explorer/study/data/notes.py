@@ -14,6 +14,7 @@ from explorer.model.least_squares import LeastSquares
 from explorer.study.data.defaults import about_codes, about_sums
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import DATE_PARTS, GAP, Design, Power, Term, Transform
+from explorer.tables.note import Offer, noted
 from explorer.tables.options import Kind
 from explorer.tables.table import Table
 
@@ -26,8 +27,8 @@ def lines_of(table: Table, rows: Ints) -> tuple[int, ...]:
 def about_reading(table: Table, selection: Selection) -> list[Message]:
     used = [table.column(name) for name in selection.columns]
     # A column of numbers that was read as text is no default, so its note matters even unused.
-    noted = [column for column in table.columns if column.mixed or column in used]
-    told = [*table.notes, *(note for column in noted for note in column.notes)]
+    told_of = [column for column in table.columns if column.mixed or column in used]
+    told = [*table.notes, *(note for column in told_of for note in column.notes)]
     shaped = {*selection.categories, *dict(selection.power), *dict(selection.transform)}
     for name in selection.features:
         told += [] if name in shaped else about_codes(table.column(name))
@@ -42,14 +43,17 @@ def about_dates(table: Table, selection: Selection) -> list[Message]:
     ]
 
 
-def about_gaps(table: Table, rows: Ints, gaps: Mapping[str, int]) -> Message:
-    return say_count(
+def about_gaps(table: Table, rows: Ints, gaps: Mapping[str, int], target: str) -> Message:
+    message = say_count(
         "{count} row was left out for a missing value in {columns}: line {lines}.",
         "{count} rows were left out for missing values in {columns}: lines {lines}.",
         len(rows),
         columns=counted(gaps),
         lines=lines_of(table, rows),
     )
+    saves_rows = len(rows) > gaps.get(target, 0)  # a target is never filled
+    fill = Offer(say("Fill the gaps"), selection={"fill": True})
+    return noted(message, fill if saves_rows else None)
 
 
 def about_domain(table: Table, rows: Ints, name: str, transform: Transform) -> Message:

@@ -56,7 +56,7 @@ def usable_rows(table: Table, selection: Selection, progress: Progress) -> Usabl
     gaps = {name: gaps[name] for name in sorted(gaps, key=lambda name: -gaps[name]) if gaps[name]}
     gappy = np.flatnonzero(unfit & wanted)
     if len(gappy):
-        told.append(notes.about_gaps(table, gappy, gaps))
+        told.append(notes.about_gaps(table, gappy, gaps, selection.target))
 
     for name, transform in selection.transform:
         outside = TRANSFORMS[transform].refuses(table.column(name).values)

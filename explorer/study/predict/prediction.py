@@ -15,8 +15,8 @@ from explorer.messages import (
 )
 from explorer.model.descent import Outcome
 from explorer.model.inference import Uncertainty
+from explorer.model.penalties import NO_PENALTY
 from explorer.model.scaling import Scaling
-from explorer.model.settings import NO_PENALTY
 from explorer.study.data.terms import DATE_PARTS
 from explorer.study.predict.fields import Field, fields
 from explorer.study.predict.trained import TrainedModel

@@ -26,7 +26,7 @@ def notebook_html(model: TrainedModel, moment: Moment | None) -> str:
     return render(
         "notebook.html.jinja",
         html=True,
-        equation=_equation(model).replace(" + ", " +\xa0").replace(" − ", " −\xa0"),
+        equation=_equation(model),
         verdict=judge(moment).sentence if moment else _ending(model),
         coefficients=_coefficients(model),
         folded=len(model.terms) >= _OPEN_ROWS,

@@ -73,7 +73,9 @@ def work_done(study: OpenStudy, sitting: Sitting) -> Work:
     earlier = [run.descent for run in sitting.earlier]
     runs = [run for run in study.document.runs if run.outcome and run.descent not in earlier]
     preview = study.preparation.preview  # it follows a point that is being dragged
-    return Work(sitting.given, (*runs,), preview.dataset if preview else None, study.best_by_hand)
+    dataset = preview.dataset if preview else None
+    under_way = any(run.outcome is None for run in study.document.runs)
+    return Work(sitting.given, (*runs,), dataset, study.best_by_hand, under_way)
 
 
 def _begin(study: OpenStudy, sitting: Sitting) -> None:

@@ -205,7 +205,9 @@ class OpenStudy:
         if run is None and runs:
             run = runs[-1]
             self.view = view = replace(view, shown=run.number, epoch=None, update=0)
-        if self.preparation.sketch or (view.by_hand and not (run and self.document.matches(run))):
+        current = run and self.document.matches(run)
+        before_lesson = view.lesson and run in view.lesson.earlier
+        if self.preparation.sketch or (view.by_hand and (before_lesson or not current)):
             run = None
         moment = run.end() if run else None
         if run and view.epoch is not None and 0 <= view.epoch <= run.history.epoch:

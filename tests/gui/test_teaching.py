@@ -63,7 +63,9 @@ def test_instructions_are_typed_undone_and_refused_when_too_long(at_houses):
     user.type(card.instructions, "Train")
     card.instructions.insertPlainText("x" * 10_000)
     assert "10,000" in user.notice and card.instructions.toPlainText() == "Train"
+    to_write = card.instructions.height()
     user.click(card.done)
+    assert card.instructions.height() < to_write / 3
     assert user.study.document.handout == Handout("<b>Week 2", "Train")
     assert card.heading.textFormat() is Qt.TextFormat.PlainText and card.instructions.isReadOnly()
     user.command("undo")
@@ -90,6 +92,18 @@ def test_presentation_mode_keeps_the_plots_and_the_keys(at_houses):
     user.until(lambda: user.shown(TrainingPanel))
     assert not user.window.isFullScreen() and user.shown(QToolBar)
     assert (QApplication.font().pixelSize(), theme.current().weight) == (size, 1)
+
+
+def test_a_click_on_the_timeline_goes_to_that_epoch(at_houses):
+    user = at_houses
+    user.window.showNormal()
+    user.window.resize(1280, 700)
+    user.command("train")
+    slider = user.find(Timeline).slider
+    at = QPoint(slider.width() // 4, slider.height() // 2)
+    user.qtbot.mouseClick(slider, Qt.MouseButton.LeftButton, pos=at)
+    user.settle()
+    assert abs(user.study.moment.epoch / user.run.history.epoch - 0.25) < 0.03
 
 
 def test_each_workspace_is_a_picture_of_twice_its_size(at_houses):

@@ -62,6 +62,16 @@ def test_the_point_on_the_surface_follows_the_pointer_and_the_keys(at_area):
     assert_allclose(user.study.hand.theta, theta + np.array([step, 0]))
 
 
+def test_the_cross_stays_on_a_handle_that_is_put_down_while_the_axes_refit(at_area):
+    user, canvas = at_area, at_area.card("fit").canvas
+    user.study.set("start", (0.0, 0.0))
+    user.command("delete_run")
+    keys(user, canvas, Key.Key_PageDown, Key.Key_Space, *[Key.Key_Up] * 40, Key.Key_Space)
+    before = user.study.hand.theta
+    keys(user, canvas, Key.Key_Space, Key.Key_Up, Key.Key_Space)
+    assert user.study.hand.theta[0] > before[0]
+
+
 def test_points_are_dragged_added_and_deleted_by_pointer_and_by_keys(at_area):
     user, canvas = at_area, at_area.card("fit").canvas
     user.look(editing_points=True)

@@ -68,6 +68,10 @@ def own_table(script, rows=120):
 def test_a_first_fit(student):
     student.take("FirstFit")
     assert (student.met, student.feedback) == (False, "No run yet. Press Train.")
+    student.script.begin("step")
+    student.script.until(lambda: student.script.document.runs)
+    assert student.feedback == "This run counts once it has ended."
+    student.script.do("stop")
     assert not student.train(epochs=3)
     assert "At epoch 3" in student.feedback
     assert not student.train(epochs="auto", penalty="ridge", lam=1.0)  # that is another J
@@ -300,6 +304,15 @@ def test_a_lesson_runs_on_the_open_table(student, name, tries):
     assert student.script.document == before
     student.script.do("redo")
     assert [student.train(**each) for each in tries] == [False] * (len(tries) - 1) + [True]
+
+
+def test_a_lesson_taken_again_begins_at_its_start_and_not_at_the_last_run(student):
+    student.take("ByHand")
+    student.train()
+    student.take("ByHand", learning.take_on_open_table)
+    assert not student.script.study.drawn.theta.any()
+    student.train()
+    assert student.script.study.drawn.theta.all()
 
 
 def test_a_table_that_would_not_show_it_is_refused_with_a_way_on(student, houses):

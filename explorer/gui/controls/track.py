@@ -1,8 +1,8 @@
-"""A slider whose knob jumps to the pointer, over a track that its kind paints."""
+"""Sliders whose knob jumps to the pointer."""
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QWheelEvent
-from PySide6.QtWidgets import QAbstractSlider
+from PySide6.QtWidgets import QAbstractSlider, QSlider, QStyle
 
 from explorer.gui import theme
 
@@ -10,7 +10,24 @@ INSET = 8
 TRACK_Y = 10
 
 
+class PlainSlider(QSlider):
+    """Qt's own would move by a page towards a click."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == (left := Qt.MouseButton.LeftButton):
+            jumping = self.style().styleHint(QStyle.StyleHint.SH_Slider_AbsoluteSetButtons)
+            button = Qt.MouseButton(jumping & -jumping) or left
+            places = event.position(), event.globalPosition()
+            event = QMouseEvent(event.type(), *places, button, button, event.modifiers())
+        super().mousePressEvent(event)
+
+
 class TrackSlider(QAbstractSlider):
+    """Its kind paints the track."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setOrientation(Qt.Orientation.Horizontal)

@@ -1,7 +1,7 @@
 """The title and instructions of a study, to read or to write."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy
 
 from explorer.gui.controls.widgets import (
     button,
@@ -32,7 +32,8 @@ class HandoutCard(View):
         self.title.setPlaceholderText(_("Title"))
         self.title.textEdited.connect(self._write)
         self.instructions = described(QPlainTextEdit(tabChangesFocus=True), _("Instructions"))
-        self.instructions.setFixedHeight(_LINES * self.fontMetrics().height())
+        self.instructions.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.instructions.textChanged.connect(self._write)
         self.title.hide()
         self.edit = icon_button("pencil-outline", _("Edit the title and instructions"), self._flip)
@@ -68,8 +69,15 @@ class HandoutCard(View):
         with_role(self.instructions, "writing" if writing else "").setReadOnly(not writing)
         self.instructions.setPlaceholderText(_("What should the student do, and look for?"))
         self.instructions.setVisible(writing or bool(handout.instructions))
+        self._fit()
         if begun:
             self.title.setFocus(Qt.FocusReason.OtherFocusReason)
+
+    def _fit(self) -> None:
+        """To read, it takes no more of the side panel than its words need."""
+        box = self.instructions
+        lines = box.document().size().height() if box.isReadOnly() else _LINES  # Qt counts lines
+        box.setFixedHeight(round((min(lines, _LINES) + 1) * self.fontMetrics().lineSpacing()))
 
     def _write(self) -> None:
         texts = self.title.text(), self.instructions.toPlainText()

@@ -111,13 +111,13 @@ class LessonCard(View):
         after = _("Finish") if lesson is LESSONS[-1] else _("Next lesson")
         self.onward.setText(after if step is Step.SEE_WHY else _("Next"))
         self._show_question(sitting)
-        self.goal.setText(str(sitting.goal))
+        self.goal.setText(_glued(sitting.goal))
         self.judgement.setText(str(sitting.judgement))
         if not self.study.preparation.pending:  # or the words would flicker during a drag
             work = learning.work_done(self.study, sitting)
             self._show_feedback(sitting, feedback := lesson.check(work))
             result = f"{feedback.message} " if feedback.met else ""
-            self.why.setText(f"{result}{lesson.why(work)}")
+            self.why.setText(_glued(f"{result}{lesson.why(work)}"))
 
     def _show_question(self, sitting: Sitting) -> None:
         texts = sitting.lesson.options
@@ -135,7 +135,7 @@ class LessonCard(View):
     def _show_feedback(self, sitting: Sitting, feedback: Feedback) -> None:
         done = _("✔ Done.") + " " if feedback.met else ""
         with_role(self.feedback, "met" if feedback.met else "unmet")
-        self.feedback.setText(f"{done}{feedback.message}")
+        self.feedback.setText(_glued(f"{done}{feedback.message}"))
         self.steps[Step.TRY].setText("✔ " * feedback.met + str(STEP_TITLES[Step.TRY]))
         ready = sitting.prediction is not None, feedback.met, False
         with_role(self.onward, "ready" if ready[sitting.step] else "")
@@ -152,3 +152,8 @@ class LessonCard(View):
             learning.take_lesson(self.session, LESSONS[LESSONS.index(sitting.lesson) + 1])
         else:
             self.study.look(lesson=None)
+
+
+def _glued(text: object) -> str:
+    """So that no line ends within “J = 3”."""
+    return str(text).replace(" = ", "\xa0=\xa0")

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QScrollBar, QSlider
 
 from explorer.gui.controls.grids import RIGHT
+from explorer.gui.controls.track import PlainSlider
 from explorer.gui.controls.widgets import described, fitting, label, row
 from explorer.gui.driver import Driver
 from explorer.gui.view import View
@@ -28,7 +29,7 @@ class ThetaSliders(View):
         self._rows: list[tuple[QLabel, QSlider, QLabel]] = []
         self._named: object = None
         for place in range(_ROWS):
-            slider = QSlider(Qt.Orientation.Horizontal)
+            slider = PlainSlider()
             slider.setRange(-_STEPS, _STEPS)
             slider.setSingleStep(2)
             slider.setPageStep(_STEPS // 10)

@@ -1,10 +1,11 @@
 """Goes to any epoch of the run on show, and replays it."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSlider, QSpinBox
+from PySide6.QtWidgets import QSpinBox
 
 from explorer.gui import theme
 from explorer.gui.controls.grids import RIGHT
+from explorer.gui.controls.track import PlainSlider
 from explorer.gui.controls.widgets import described, icon_button, label, row
 from explorer.gui.driver import Driver
 from explorer.gui.view import View
@@ -20,7 +21,7 @@ class Timeline(View):
         )
         self._icons = theme.icon("replay", "muted"), theme.icon("pause", "muted")
         tip = _("Drag, or use the arrow keys, to see any epoch. Every view follows.")
-        self.slider = described(QSlider(Qt.Orientation.Horizontal), _("Timeline"), tip)
+        self.slider = described(PlainSlider(), _("Timeline"), tip)
         self.epoch = described(QSpinBox(), _("Epoch"), tip)
         self.epoch.setKeyboardTracking(False)
         self.epoch.setAlignment(Qt.AlignmentFlag.AlignRight)

@@ -122,7 +122,7 @@ class Boxes(pg.GraphicsObject):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, *_options: Any) -> None:
         edge = QColor(self._colour)
-        edge.setAlphaF(min(1.0, edge.alphaF() * 3))
+        edge.setAlphaF(min(1.0, max(0.15, edge.alphaF() * 3)))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(_pen(edge, 1, _Pen.SolidLine))
         painter.setBrush(self._colour)

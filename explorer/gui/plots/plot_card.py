@@ -122,6 +122,7 @@ class PlotCard(Card):
         self.reset.setVisible(self.key in study.view.zooms)
         if chart := self.plot.shown(study, self.canvas.aspect):
             self.canvas.draw(chart)
+            self.pointer.follow(chart)
             self._legend.setText(legend(chart))
         elif not study.preparation.pending:
             self.release()

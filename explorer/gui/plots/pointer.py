@@ -12,7 +12,7 @@ from explorer.gui.plots.canvas import Canvas, inside
 from explorer.messages import _
 from explorer.session.plots.plot import Drag, Plot
 from explorer.session.study import OpenStudy
-from explorer.study.charts.chart import Spot
+from explorer.study.charts.chart import Chart, Spot
 from explorer.study.charts.picking import stops
 
 _Key, _Event, _Cursor = Qt.Key, QEvent.Type, Qt.CursorShape
@@ -39,7 +39,16 @@ class Pointer(QObject):
         self._stop = -0.5  # between the last and the first
         self._start: Spot | None = None
         self._drag: Drag | None = None
+        self._put_down: Spot | None = None  # by keys, while the probe has not moved since
         canvas.handle = self._handle
+
+    def follow(self, chart: Chart) -> None:
+        """The axes refit once a thing is put down, and the probe must stay on it."""
+        if spot := self._put_down:
+            at = QPointF(float(chart.x.place(spot.x)), float(chart.y.place(spot.y)))
+            if inside(at):
+                self._probe = at
+                self._canvas.show_probe(at)
 
     def zoom_by(self, steps: float, around: QPointF | None = None) -> None:
         at = around or self._probe
@@ -53,6 +62,8 @@ class Pointer(QObject):
 
     def _handle(self, event: QEvent) -> None:
         event.accept()
+        if not isinstance(event, QKeyEvent):
+            self._put_down = None
         if isinstance(event, QWheelEvent):
             self.zoom_by(event.angleDelta().y() / 120, self._canvas.place_of(event.position()))
         elif isinstance(event, QKeyEvent):
@@ -137,7 +148,10 @@ class Pointer(QObject):
             event.ignore()
 
     def _press(self, spot: Spot, picking_up: bool, selecting: bool) -> None:
-        if self._drag:
+        QToolTip.hideText()
+        self._put_down = None
+        if self._drag and self._start:
+            self._put_down = Spot(self._start.chart, self._probe.x(), self._probe.y())
             self._let_go()
             return
         if picking_up and selecting:
@@ -149,6 +163,7 @@ class Pointer(QObject):
             self._click(self._probe, selecting)
 
     def _move_probe(self, to: QPointF) -> None:
+        self._put_down = None
         self._probe = QPointF(min(max(to.x(), 0), 1), min(max(to.y(), 0), 1))
         self._canvas.show_probe(self._probe)
         if self._drag:

@@ -71,7 +71,7 @@ def with_squares(chart: Chart, aspect: float) -> Chart:
     across, sides = chart.x.place(x[::2]), np.abs(np.diff(chart.y.place(y))[::2]) / aspect
     x[1::2] = [*map(chart.x.true_value, across + np.where(across + sides > 1, -sides, sides))]
     label = _("squared errors") if len(x) == np.size(sticks.x) else _("some squared errors")
-    opacity = min(0.18, 0.6 / math.sqrt(len(sides)))
+    opacity = min(0.18, 1.5 / len(sides))  # even all in one pile, the line shows through
     return replace(chart, series=(Series(x, y, Mark.BOXES, sticks.ink, label, opacity), *rest))
 
 

@@ -33,6 +33,7 @@ class Work:
     runs: tuple[Run, ...] = ()  # those that have ended
     dataset: Dataset | None = None  # of the choices and the points as they are now
     best_by_hand: float | None = None
+    under_way: bool = False  # a run has begun and not ended
 
     @property
     def on_given_terms(self) -> list[Run]:
@@ -52,6 +53,8 @@ class Work:
 
     def waiting(self) -> "Feedback":
         """For when no run counts yet."""
+        if self.under_way:
+            return Feedback(say("This run counts once it has ended."))
         if self.runs:
             return Feedback(say("Only runs with the lesson's columns and other settings count."))
         return Feedback(say("No run yet. Press Train."))

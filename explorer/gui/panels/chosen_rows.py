@@ -1,6 +1,6 @@
 """What can be done with the selected rows. It floats over the page, and so moves nothing."""
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.controls.widgets import button, icon_button, label, row, with_role
@@ -27,6 +27,8 @@ class ChosenRowsBar(View):
         tip = _("Bring these rows back into the fit (Ctrl+Shift+D)")
         self.restore = button(_("Restore"), lambda: set_excluded(self.study, False), tip)
         close = icon_button("close", _("Select none"), lambda: deselect(self.study))
+        for each in (self.exclude, self.restore, close):  # they vanish when clicked
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         layout = row(self.title, self.exclude, self.restore, close)
         layout.setContentsMargins(12, 5, 6, 5)
         with_role(self, "neutral").setLayout(layout)

@@ -32,6 +32,7 @@ class ModelLine(QFrame):
         self.error, self.detail = label(role="title"), label(role="caption")
         self.bar = QProgressBar(textVisible=False)
         self.button = button("", self._act)
+        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click turns it grey
         figures = holding(column(self.error, self.bar, STRETCH, gap=4))
         letter = self.fontMetrics().averageCharWidth()
         figures.setFixedWidth(_FIGURE_LETTERS * letter)
@@ -71,7 +72,9 @@ class ImprovePanel(View):
         self.caution = label(role="caption", wrap=True)
         self.lines: list[ModelLine] = []
         self._list = column(gap=4)
-        sheet = scrolling(column(self._list, self.gaps, self.caution, STRETCH, gap=6))
+        found = column(self._list, self.gaps, self.caution, gap=6)
+        found.addStretch(1)  # else the lines share the spare room
+        sheet = scrolling(found)
         self.setLayout(column(self.status, sheet, margin=6, gap=6))
 
     def inputs(self) -> tuple[object, ...]:

@@ -137,7 +137,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         ticks = [(place, shortened(text, 16)) for place, text in ticks]
         if side == "bottom" and axis.levels and len(ticks) > 1:  # three are shown, fit or not
             apart = (ticks[1][0] - ticks[0][0]) * (room - _BESIDE_LINES * metrics.height())
-            names = fitting([text for _, text in ticks], metrics, int(apart))
+            names = fitting([text for _, text in ticks], metrics, int(apart) - 4)
             ticks = [(place, name) for (place, _), name in zip(ticks, names, strict=True)]
         title = shortened(axis.label)
         if metrics.horizontalAdvance(title) > room - 30:

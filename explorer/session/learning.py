@@ -12,7 +12,7 @@ from explorer.session.opening import load
 from explorer.session.session import Session
 from explorer.session.storage import read_document
 from explorer.session.study import OpenStudy
-from explorer.session.view_state import DESCENT
+from explorer.session.view_state import DESCENT, ViewState
 from explorer.study.lessons.base import Lesson, Work
 from explorer.study.lessons.sitting import Sitting, Step, set_up
 from explorer.tables.options import ReadOptions
@@ -79,6 +79,8 @@ def work_done(study: OpenStudy, sitting: Sitting) -> Work:
 
 
 def _begin(study: OpenStudy, sitting: Sitting) -> None:
+    if last := study.view.lesson:
+        study.look(**{name: getattr(ViewState(), name) for name in last.lesson.view})
     study.look(lesson=sitting, workspace=DESCENT, enlarged=None, third="surface", zooms={})
     study.look(by_hand=bool(sitting.earlier), bests_by_hand={}, editing_points=False)
     study.look(**sitting.lesson.view)

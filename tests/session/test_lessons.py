@@ -315,6 +315,14 @@ def test_a_lesson_taken_again_begins_at_its_start_and_not_at_the_last_run(studen
     assert student.script.study.drawn.theta.all()
 
 
+def test_a_lesson_does_not_inherit_the_plot_options_of_the_last(student):
+    student.take("FlatCurve")
+    student.take("ByHand", learning.take_on_open_table)
+    assert student.script.study.view.log_cost
+    student.take("FirstFit", learning.take_on_open_table)
+    assert not student.script.study.view.squares
+
+
 def test_a_table_that_would_not_show_it_is_refused_with_a_way_on(student, houses):
     script = student.script
     script.open(houses)

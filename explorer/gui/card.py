@@ -36,8 +36,9 @@ class Card(View):
             chooser.choose(self.key)  # the other view has a chooser of its own
             self.study.look(third=key, enlarged=key if self.study.view.enlarged else None)
             self.driver.tick()
-            others = self.window().findChildren(Card)
-            next(card for card in others if card.key == key and card.isVisible()).heading.setFocus()
+            for card in self.window().findChildren(Card):
+                if card.key == key and card.isVisible():
+                    card.heading.setFocus()
 
         chooser = Choice(_("Third view"), _("Choose what this pane shows."), pick, titles)
         chooser.choose(self.key)

@@ -17,6 +17,7 @@ from shiboken6 import getAllValidWrappers
 from explorer.gui.dialogs import modal
 from explorer.gui.panels.banners import VerdictBanner
 from explorer.gui.plots.canvas import Canvas
+from explorer.gui.plots.pointer import Pointer
 from explorer.session.commands import COMMANDS
 from explorer.session.opening import open_file
 from explorer.session.view_state import ViewState
@@ -45,6 +46,18 @@ def check_screen(user):
         for banner in user.shown(VerdictBanner):
             if banner.strip.property("role") == "good" and not study.hurried:
                 assert study.matches(moment.run), user.verdict
+
+
+def reporting(handle):
+    """As the event loop does. An error on its way back through QTest can crash PySide."""
+
+    def reported(*arguments):
+        try:
+            handle(*arguments)
+        except Exception:
+            sys.excepthook(*sys.exc_info())
+
+    return reported
 
 
 def collect():
@@ -92,6 +105,7 @@ def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
 
     monkeypatch.setattr(modal, "ask_open", lambda *arguments: dice.choice(files))
     monkeypatch.setattr(modal, "ask_save", ask_save)
+    monkeypatch.setattr(Pointer, "_handle", reporting(Pointer._handle))
     user.answers += [modal.Answer.DISCARD] * 2  # a walk that fails may leave a file half written
     widgets, held = at_rest(user, houses)
     hands, memory, faults = Hands(user, dice), Memory(user), set()

@@ -8,6 +8,7 @@ from explorer.arrays import Floats
 from explorer.messages import UserError, say
 from explorer.model.compress import Compressed
 from explorer.model.exact.path import Path
+from explorer.model.factoring import eigh, svd
 from explorer.model.least_squares import LeastSquares
 from explorer.model.objective import Objective
 from explorer.model.penalties.base import Penalty
@@ -43,7 +44,7 @@ class Bowl:
         self.deviations: Floats = np.append(0.0, data.deviation[:-1] / scaling.scale) * self.free
 
         # The eigenvalues and eigenvectors of XᵀX / m, steepest first, less the idle ones.
-        _, singular, directions = np.linalg.svd(self.cost.X, full_matrices=False)
+        _, singular, directions = svd(self.cost.X)
         curvature = singular[: exact.rank + 1] ** 2 / data.count
         self.curvature: Floats = np.maximum(curvature, curvature[0] * _FLATTEST)
         self.directions: Floats = directions[: exact.rank + 1].T * self.free[:, None]
@@ -174,6 +175,11 @@ class PenalizedBowl(Bowl):
         """θ*. Under a kink, terms that repeat one another give many."""
         return self._with_bias(self._optima.nearest(theta[1:]))
 
+    @property
+    def terms_needed(self) -> int:
+        """Under a kink, one of those that repeat one another is enough."""
+        return int(np.count_nonzero(self._optima.slopes))
+
     def _with_bias(self, slopes: Floats) -> Floats:
         return np.append(self.data.mean[-1] - self.means[1:] @ slopes, slopes)
 
@@ -183,8 +189,8 @@ def _principal(X: Floats) -> tuple[Floats, Floats]:
 
     Forming it takes a third of the time of an SVD, which a slider for λ can feel.
     """
-    values, vectors = np.linalg.eigh(X.T @ X)
+    values, vectors = eigh(X.T @ X)
     if values[0] > _RESOLVED * values[-1]:
         return values[::-1], vectors[:, ::-1]
-    _, singular, directions = np.linalg.svd(X, full_matrices=False)
+    _, singular, directions = svd(X)
     return singular**2, directions.T

@@ -18,6 +18,7 @@ from explorer.model.leverage import (
 from explorer.model.rows import Rows
 from explorer.progress import Progress, unwatched
 
+_BLOCK_PRODUCTS = 2_000_000_000  # between two chances to cancel
 MOST_INFLUENTIAL = 200
 
 
@@ -47,9 +48,10 @@ def diagnose(
         return None
     sums = _Sums(exact.rank + 1)
     with block_threads(len(data.mean)):
-        for first in range(0, data.count, BLOCK_ROWS):
+        size = min(BLOCK_ROWS, _BLOCK_PRODUCTS // len(data.mean) ** 2 + 1)
+        for first in range(0, data.count, size):
             progress(first / data.count)
-            X, y = rows.take(slice(first, first + BLOCK_ROWS))
+            X, y = rows.take(slice(first, first + size))
             # In units of the residual standard error, no power of an error overflows.
             e = least_squares_errors(X, y, data, exact) / sure.residual_deviation
             sums.add(first, whitened(X, data, exact.whitening), e)

@@ -64,7 +64,7 @@ def infer(data: Compressed, exact: LeastSquares, estimates: Floats) -> Inference
     from scipy.special import stdtr
 
     known = identified(data, exact)
-    spread = length(exact.whitening.T)
+    spread = exact.spread
     inflation = (spread * data.deviation[:-1]) ** 2 * data.count
     inflation = np.append(np.nan, np.where(known[1:], inflation, np.nan))
     undefined = np.full(len(estimates), np.nan)

@@ -1,12 +1,14 @@
 """The exact answer in the data's own units, which no scaling changes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from explorer.arrays import Flags, Floats
 from explorer.messages import UserError, say
 from explorer.model.compress import Compressed, length
+from explorer.model.factoring import back_substitute, pivots, singular_values, triangular_factor
 from explorer.model.polish import POLISHED_CELLS, correction
 from explorer.model.rows import Rows
 
@@ -28,6 +30,11 @@ class LeastSquares:
         """How many features carry information of their own."""
         return int(self.whitening.shape[1])
 
+    @cached_property
+    def spread(self) -> Floats:
+        """Each coefficient's standard error, for errors of standard deviation 1."""
+        return length(self.whitening.T)
+
     @property
     def collinear(self) -> Flags:
         involved: Flags = np.count_nonzero(self.idle, axis=1) > 0
@@ -36,22 +43,20 @@ class LeastSquares:
 
 def solve(data: Compressed, rows: Rows | None = None) -> LeastSquares:
     """With the rows, a small table's answer is polished to its last digits."""
-    from scipy.linalg import qr, solve_triangular
-
     _check_units(data)
     live = np.flatnonzero(data.varies[:-1])
     lengths = data.deviation[:-1] * np.sqrt(data.count)
     # Against uncentred lengths, rounding in the file's own digits counts as no information.
     share = np.maximum(data.deviation[live] / data.magnitude[live], _FAINTEST)
     relative = data.centred[:, live] / lengths[live] * share
-    rank = int(np.count_nonzero(np.linalg.svdvals(relative) > RANK_TOLERANCE))
+    rank = int(np.count_nonzero(singular_values(relative) > RANK_TOLERANCE))
     if rank < len(live):
-        live = live[qr(relative, mode="r", pivoting=True)[1]]
+        live = live[pivots(relative)]
     basis, redundant = live[:rank], live[rank:]
 
     columns = np.column_stack([data.centred[:, live] / lengths[live], data.centred[:, -1]])
-    T = np.asarray(np.linalg.qr(columns, mode="r"))
-    solved = solve_triangular(T[:rank, :rank], np.hstack([T[:rank, rank:], np.eye(rank)]))
+    T = triangular_factor(columns)
+    solved = back_substitute(T[:rank, :rank], np.hstack([T[:rank, rank:], np.eye(rank)]))
     mixes, slopes, inverse = np.split(solved, [len(redundant), len(redundant) + 1], axis=1)
 
     features = len(lengths)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import Floats
+from explorer.model.factoring import triangular_factor
 
 WIDE = 256
 _MOST_STRETCH = 30  # of a whitened column's squared length; the digits lost grow with it
@@ -71,7 +72,7 @@ def triangle_of(stack: Floats) -> Floats:
     """R of `stack`, which is overwritten."""
     width = stack.shape[1]
     if width >= WIDE:  # a block takes long here, and numpy lets other threads run meanwhile
-        return np.asarray(np.linalg.qr(stack, mode="r"))
+        return triangular_factor(stack)
     factored, _, _ = lapack().dgeqrt(
         min(*stack.shape, 4 if width < 32 else 16), stack, overwrite_a=True
     )

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from explorer.messages import Message
+from explorer.model.factoring import cancellable
 from explorer.progress import Cancelled, Progress
 
 T = TypeVar("T")
@@ -43,7 +44,8 @@ class Job(Generic[T]):
 
     def _work(self, work: Callable[[Progress], T]) -> None:
         try:
-            self._results.append(work(self._report))
+            with cancellable(lambda: self._report(self.share)):
+                self._results.append(work(self._report))
         except Cancelled:
             pass
         except Exception as error:

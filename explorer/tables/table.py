@@ -79,7 +79,11 @@ class Table:
         return tuple(column.name for column in self.columns)
 
     def column(self, wanted: str) -> Column:
-        return self.columns[find_column(self.names, wanted)]
+        return self._by_name.get(wanted) or self.columns[find_column(self.names, wanted)]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns[::-1]}
 
 
 def fold(text: str) -> str:

@@ -11,6 +11,8 @@ from explorer.session.penalty_page import strengths_on_show
 from explorer.session.plots import PLOTS
 from explorer.session.validating import scores_on_show, validated_on_show, validation_offer
 from explorer.study.charts.chart import Mark, Spot
+from explorer.study.explain.verdict import judge
+from tests.helpers import csv_text, dataset_of, finished, noisy_line, table_of
 
 
 def curved(rows=80, seed=0):
@@ -240,3 +242,10 @@ def test_a_remedy_keeps_the_rows_that_were_chosen_since_its_run(script, since):
     script.settle()
     assert "exact lasso answer" in script.verdict
     assert study.drawn.run.dataset.selection == chosen
+
+
+def test_where_terms_repeat_the_verdict_gives_both_counts_of_those_kept():
+    X, y = noisy_line(60, 2)
+    dataset = dataset_of(table_of(csv_text(np.c_[X, X[:, 0]], y)))
+    run = finished(dataset, penalty="lasso", lam=0.01, start="zeros", scaling="zscore")
+    assert "Terms kept: 3 of 3. Without repeats: 2." in str(judge(run.end()).sentence)

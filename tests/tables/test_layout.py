@@ -187,3 +187,8 @@ def test_refusals_name_the_cause(content, said):
 def test_decimal_commas_do_not_pass_for_the_separator():
     table = read("site\tzone\tarea\na\tEU\t69,88\nb\tAS\t0,09\nc\tAS\t85,3\nd\tEU\t1,5\n")
     assert contents(table)["area"] == [69.88, 0.09, 85.3, 1.5]
+
+
+def test_a_sentence_above_aligned_columns_is_not_offered_as_the_header():
+    table = read("Data were taken by hand on each day\n  x   y\n  1   2\n  3   4\n  5   9\n")
+    assert (contents(table), [note.offer for note in table.notes]) == (XY, [None])

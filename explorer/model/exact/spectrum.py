@@ -7,6 +7,7 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.model.compress import length
 from explorer.model.exact.path import Path
+from explorer.model.factoring import svd
 from explorer.model.least_squares import LeastSquares, solve
 from explorer.model.leverage import leverage, stands_alone, whitened
 from explorer.progress import Progress, unwatched
@@ -28,7 +29,7 @@ class Spectrum(Path):
         basis = self.data.centred[:, :-1] @ self.exact.whitening
         X = basis.T @ self.X
         order = np.argsort(-length(X))  # long columns first, or the short ones lose their digits
-        U, s, Vt = np.linalg.svd(X[:, order], full_matrices=False)
+        U, s, Vt = svd(X[:, order])
         return U, s, Vt[:, np.argsort(order)] * self.data.varies[:-1], self.y @ basis @ U
 
     def slopes(self, lams: Floats, progress: Progress = unwatched) -> Floats:

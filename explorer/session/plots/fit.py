@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from explorer.messages import say
+from explorer.messages import Message, say
 from explorer.session import points, touch
 from explorer.session.plots.plot import Control, Drag, Pick, Plot, Toggle
 from explorer.session.predicting import answer_on_show
@@ -31,9 +32,13 @@ def effect_pick(study: OpenStudy, features: Sequence[str]) -> list[Control]:
     if len(features) < 2:
         return []
     tip = say("See all features at once, or the effect of one with the others at their means.")
+    return [Pick.of(study, "effect_of", say("Fit view"), tip, _views((*features,)))]
+
+
+@lru_cache(maxsize=2)  # every frame asks, and there may be thousands
+def _views(features: tuple[str, ...]) -> dict[str | None, Message]:
     effects = {name: say("Effect of {name}", name=name) for name in features}
-    options = {None: say("Predicted against actual")} | effects
-    return [Pick.of(study, "effect_of", say("Fit view"), tip, options)]
+    return {None: say("Predicted against actual")} | effects
 
 
 class ModelAgainstData(Plot):

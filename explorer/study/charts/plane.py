@@ -84,7 +84,11 @@ class Plane:
 
     def gaps(self, points: Floats) -> Floats:
         """J − J* at each."""
-        return np.fmin(self.bowl.excess(self.thetas(points)), 1e300)
+        if not self.bowl.quadratic:
+            return np.fmin(self.bowl.excess(self.thetas(points)), 1e300)
+        with np.errstate(over="ignore", invalid="ignore"):  # two numbers a point, however many θ
+            misses = (points - self.centre) @ self._stretch.T
+            return np.fmin(np.vecdot(misses, misses) / 2, 1e300)
 
     @cached_property
     def _stretch(self) -> Floats:

@@ -96,7 +96,11 @@ def _points(
     dataset = moment.run.dataset
     count = _shown(dataset, part)
     X, y, rows = part.sample_X[:count], part.sample_y[:count], part.sample_rows[:count]
-    tip = row_tip(dataset, rows, y, moment.fitted(X))
+
+    def tip(index: int) -> str:
+        one = slice(index, index + 1)
+        return row_tip(dataset, rows[one], y[one], moment.fitted(X[one]))(0)
+
     opacity = point_opacity(count)
     if part.count > _SWAMPING * dataset.train.count:  # or the few that were fitted are lost in them
         opacity /= 2

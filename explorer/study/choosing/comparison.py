@@ -132,6 +132,6 @@ def _traits(run: Run) -> list[str]:
     if count := len(selection.exclude_lines):
         traits.append(say_count("{count} row excluded", "{count} rows excluded", count))
     if selection.holdout:
-        share = f"{format_number(100 * selection.holdout, 3)}%"
+        share = format_number(100 * selection.holdout, 3) + "%"
         traits.append(say("hold-out {share}", share=share))
     return [str(trait) for trait in traits if trait]

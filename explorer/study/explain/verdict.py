@@ -6,6 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from explorer.messages import Message, format_number, joined, say, say_count, shortened
+from explorer.model.bowl import PenalizedBowl
 from explorer.model.descent import Outcome
 from explorer.model.plan import MAX_AUTO_EPOCHS
 from explorer.model.settings import AUTO
@@ -141,9 +142,12 @@ def _arrival(moment: Moment) -> Message:
             penalty=penalty.title,
             lam=plan.bowl.lam,
         )
-    if not plan.bowl.quadratic:
+    if isinstance(bowl := plan.bowl, PenalizedBowl) and not bowl.quadratic:
         kept, terms = int(np.count_nonzero(moment.theta[1:])), len(moment.theta) - 1
-        return joined(matches, say("Terms kept: {kept} of {terms}.", kept=kept, terms=terms))
+        count = say("Terms kept: {kept} of {terms}.", kept=kept, terms=terms)
+        if bowl.exact.idle.size and kept > bowl.terms_needed:
+            count = joined(count, say("Without repeats: {needed}.", needed=bowl.terms_needed))
+        return joined(matches, count)
     needed = plan.epochs_to_converge if plan.rule.predictable else None
     if not needed or needed >= epochs:
         return matches

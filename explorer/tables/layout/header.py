@@ -253,6 +253,6 @@ def _skipped_above(rows: list[Record], start: Record) -> list[Message]:
         len(above),
         line=str(start.line),
     )
-    wide = [row.line for row in above if extent(row) >= extent(start)]
+    wide = [row.line for row in above if 0 <= extent(row) - extent(start) <= 1]
     other = header_on(wide[-1]) if wide else None
     return [noted(note, other, None, [row.line for row in above[:KEPT_LINES]])] if above else []

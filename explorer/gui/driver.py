@@ -1,5 +1,7 @@
 """Ticks the session from a timer, and answers what it asks of its host."""
 
+import math
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -17,6 +19,7 @@ from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 
 FRAME_MS = 16
+_LONG_FRAME_SECONDS = 0.04
 
 
 class Driver(QObject):
@@ -26,6 +29,7 @@ class Driver(QObject):
         super().__init__()
         self.session = Session(self, Preferences().view)
         self.picture: Callable[[], bytes] = bytes  # the window puts its own here
+        self._due = math.inf
         self._frames = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._frames.timeout.connect(self.tick)
 
@@ -33,9 +37,16 @@ class Driver(QObject):
     def idle(self) -> bool:
         return not self._frames.isActive()
 
+    @property
+    def overdue(self) -> bool:
+        """Whether the frame being drawn has already taken long."""
+        return time.monotonic() > self._due
+
     def tick(self) -> None:
         if self.session.tick():
+            self._due = time.monotonic() + _LONG_FRAME_SECONDS
             self.changed.emit()
+            self._due = math.inf
         else:  # only after a quiet frame, so that a drag keeps its rhythm
             self._frames.stop()
 

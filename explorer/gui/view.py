@@ -11,6 +11,7 @@ class View(QFrame):
     """Redraws when it is visible and what it depends on has changed."""
 
     lags = False  # whether it may skip frames while a hand drags
+    waits = False  # whether it may be blank for a frame, when its page is slow to open
 
     def __init__(self, driver: Driver) -> None:
         super().__init__()
@@ -38,7 +39,9 @@ class View(QFrame):
         if self._drawn and self._drawn[0] is not self.session.study:
             self._drawn = None
             self.release()
-        if self.isVisible() and not (self.lags and self.study.hurried):
+        if self.waits and self._drawn is None and self.driver.overdue and self.isVisible():
+            self.session.touch()
+        elif self.isVisible() and not (self.lags and self.study.hurried):
             inputs = (self.session.study, *self.inputs())
             if inputs != self._drawn:
                 self._drawn = inputs

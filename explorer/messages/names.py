@@ -30,6 +30,8 @@ def distinct_names(names: Sequence[str], fits: Fits) -> list[str]:
     numbered, and where there is no room even for that, they do not fit.
     """
     lines = {name: _one_line(name) for name in names}
+    if len({*lines.values()}) == len(lines) and all(map(fits, lines.values())):
+        return [lines[name] for name in names]
     forks = _forks({*lines.values()})
     labels = {name: _cut(line, forks[line], fits) for name, line in lines.items()}
     uses = Counter(labels.values())

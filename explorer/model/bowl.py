@@ -8,7 +8,7 @@ from explorer.arrays import Floats
 from explorer.messages import UserError, say
 from explorer.model.compress import Compressed
 from explorer.model.exact.path import Path
-from explorer.model.factoring import eigh, svd
+from explorer.model.factoring import eigh, orthonormal, svd
 from explorer.model.least_squares import LeastSquares
 from explorer.model.objective import Objective
 from explorer.model.penalties.base import Penalty
@@ -52,7 +52,7 @@ class Bowl:
         slopes = exact.coefficients * scaling.scale
         self._optimum = np.append(data.mean[-1] - self.means[1:] @ slopes, slopes)
         idle = exact.idle * scaling.scale[:, None]
-        self._idle = np.linalg.qr(np.vstack([-self.means[1:] @ idle, idle]))[0]
+        self._idle = orthonormal(np.vstack([-self.means[1:] @ idle, idle]))
 
     @property
     def penalty(self) -> Penalty | None:

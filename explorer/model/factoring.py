@@ -40,6 +40,12 @@ def triangular_factor(X: Floats) -> Floats:
     return R
 
 
+def orthonormal(X: Floats) -> Floats:
+    """Columns of length 1, at right angles, that span the same space."""
+    Q: Floats = _factor("orthonormal", X)[0]
+    return Q
+
+
 def pivots(X: Floats) -> Ints:
     """The columns in order, each the one that adds most to those before it."""
     order: Ints = _factor("pivots", X)[0]
@@ -63,6 +69,7 @@ _ROUTINES: dict[str, Callable[..., _Arrays]] = {
     "singular_values": lambda X: (np.linalg.svdvals(X),),
     "eigh": np.linalg.eigh,
     "triangular_factor": lambda X: (np.linalg.qr(X, mode="r"),),
+    "orthonormal": lambda X: (np.linalg.qr(X)[0],),
     "pivots": lambda X: (_scipy().qr(X, mode="r", pivoting=True)[1],),
     "back_substitute": lambda T, B: (_scipy().solve_triangular(T, B),),
 }

@@ -4,7 +4,7 @@ import json
 import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QSplitter, QWidget
 
@@ -258,6 +258,7 @@ def test_tab_reaches_every_control_in_reading_order_and_each_has_a_name(at_house
     user = at_houses
     user.press("R")
     user.look(more=True, third="paths")
+    user.until(lambda: not user.window.findChild(QTimer, "tab order").isActive())
     names = []
     for _ in range(150):
         QWidget.focusNextChild(user.window)

@@ -26,6 +26,7 @@ def test_one_child_gives_the_answers_of_the_plain_calls_and_ends_with_the_work()
             *factoring.svd(X),
             *factoring.eigh(X.T @ X),
             factoring.singular_values(X),
+            factoring.orthonormal(X),
             factoring.pivots(X),
             factoring.back_substitute(R, X.T),
             factoring.back_substitute(R, np.empty((12, 0))),

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractScrollArea, QLayout, QSplitter, QStackedWidget, QWidget
 
 from explorer.gui.controls.widgets import GAP
 from explorer.gui.preferences import Preferences
 
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+_TAB_TIMER, _TAB_MS = "tab order", 40
 
 
 class Splitter(QSplitter):
@@ -44,7 +45,18 @@ class LazyStack(QStackedWidget):
 
 
 def order_tabs(window: QWidget) -> None:
-    """As the layouts read. Qt's own order is that of making, which puts a late part last."""
+    """As the layouts read. Qt's own order is that of making, which puts a late part last.
+
+    It waits for the frame to be drawn, as a new page asks many times.
+    """
+    if (timer := window.findChild(QTimer, _TAB_TIMER)) is None:
+        timer = QTimer(window, singleShot=True, interval=_TAB_MS)
+        timer.setObjectName(_TAB_TIMER)
+        timer.timeout.connect(lambda: _order_tabs(window))
+    timer.start()
+
+
+def _order_tabs(window: QWidget) -> None:
     stops = [w for w in _laid_out(window) if w.focusPolicy() & Qt.FocusPolicy.TabFocus]
     for first, second in pairwise(stops):
         QWidget.setTabOrder(first, second)

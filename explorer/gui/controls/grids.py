@@ -98,7 +98,10 @@ class GridView(QTableView):
         if grid.header == self._model.grid.header:  # moving numbers must not shake the table
             widths[1:] = map(max, widths[1:], self._widths[1:])
         self._widths = widths
-        sizes = self._sizes()
+        self._fit(grid)
+
+    def _fit(self, grid: TextTable) -> None:
+        metrics, sizes = self.fontMetrics(), self._sizes()
         names = [row[0] for row in grid.rows]
         if self._fitted != (names, sizes[0]):
             self._fitted = names, sizes[0]
@@ -118,7 +121,7 @@ class GridView(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._widths:
-            self.show_grid(self._model.grid)
+            self._fit(self._model.grid)
 
 
 class Page(QTextBrowser):

@@ -96,6 +96,8 @@ class CardPainter(QStyledItemDelegate):
 
 
 class ColumnCards(View):
+    waits = True
+
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.list = QListView(flow=QListView.Flow.LeftToRight, uniformItemSizes=True)

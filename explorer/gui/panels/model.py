@@ -99,6 +99,8 @@ class SummaryPanel(View):
 
 
 class CoefficientsPanel(View):
+    waits = True
+
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         tips = (
@@ -121,6 +123,8 @@ class CoefficientsPanel(View):
 
 
 class StatisticsPanel(View):
+    waits = True
+
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         interval = _("The true coefficient lies between these two, with 95% confidence.")

@@ -8,6 +8,8 @@ from explorer.session.predicting import answer_on_show, type_value
 
 
 class PredictPanel(View):
+    waits = True
+
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.form = CaseForm(driver.session, lambda *typed: type_value(self.study, *typed))

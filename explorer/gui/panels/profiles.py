@@ -65,6 +65,8 @@ class Tile(QWidget):
 
 
 class ProfilesCard(Card):
+    waits = True
+
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver, "profiles", say("Profiles"))
         self.tiles: list[Tile] = []

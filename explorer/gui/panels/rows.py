@@ -15,6 +15,8 @@ from explorer.session.reshaping import chosen_rows, select_rows
 
 
 class RowsPanel(View):
+    waits = True
+
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.rows = RowsView()

@@ -71,6 +71,8 @@ def _key(series: Series) -> str:
 
 
 class PlotCard(Card):
+    waits = True
+
     def __init__(self, driver: Driver, plot: Plot) -> None:
         super().__init__(driver, plot.key, plot.title)
         self.plot, self.lags = plot, plot.lags

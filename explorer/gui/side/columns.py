@@ -50,6 +50,7 @@ class ColumnsPanel(View):
         super().__init__(driver)
         self._table: Table | None = None
         self._fitted: object = None
+        self._spans: dict[str, str] = {}
         self._ranges: dict[str, str] = {}
         self._items: dict[str, QTreeWidgetItem] = {}
         self._file = label(wrap=True)
@@ -123,14 +124,16 @@ class ColumnsPanel(View):
         self._file.setText(f"{shortened(table.source.name, 32)} · {rows}")
 
     def _list(self, table: Table) -> None:
-        self._table, self._items, self._ranges, self._fitted = table, {}, {}, None
+        self._table, self._fitted = table, None
+        self._items, self._spans, self._ranges = {}, {}, {}
         dots = theme.icon("dots-horizontal", "muted")
         tip = tooltip(_("Shape this column: a log, powers, an interaction, a filter (Enter)"))
         self.target.offer({column.name: column.name for column in targets(table)})
         self.features.clear()
         for each in table.columns:
             # A range that is cut would read as other numbers, so a long one waits in the tooltip.
-            brief = span(each) if len(span(each)) <= _RANGE_LETTERS else str(KINDS[each.kind])
+            whole = self._spans[each.name] = span(each)
+            brief = whole if len(whole) <= _RANGE_LETTERS else str(KINDS[each.kind])
             self._ranges[each.name] = brief
             item = self._items[each.name] = QTreeWidgetItem()
             item.setTextAlignment(1, RIGHT)
@@ -141,9 +144,8 @@ class ColumnsPanel(View):
 
     def _fit_names(self, table: Table, selection: Selection) -> None:
         """Names come first: the ranges give way where they would crowd them, but no badge does."""
-        shaping = {
-            name: shaping_of(selection, name) for name in selection.columns if selection.shaped
-        }
+        shaped = selection.columns if selection.shaped else ()
+        shaping = {name: shaping_of(selection, name) for name in shaped}
         shaping = {
             name: words for name, words in shaping.items() if words and name != selection.target
         }
@@ -165,9 +167,10 @@ class ColumnsPanel(View):
             item.setForeground(
                 1, QColor(theme.current()["accent" if each.name in badges else "muted"])
             )
-            facts = "; ".join(map(str, filter(None, (span(each), shaping.get(each.name)))))
+            facts = filter(None, (self._spans[each.name], shaping.get(each.name)))
+            tip = tooltip(objection(each) or each.name + ": " + "; ".join(map(str, facts)))
             for side in (0, 1):
-                item.setToolTip(side, tooltip(objection(each) or f"{each.name}: {facts}"))
+                item.setToolTip(side, tip)
 
     def _fill_target_menu(self, menu: QMenu) -> None:
         fill_column_menu(menu, self.session, self.study.document.selection.target, self.target)

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.model.compress import length
 from explorer.model.exact.path import Path
-from explorer.model.factoring import svd
+from explorer.model.factoring import orthonormal, svd
 from explorer.model.least_squares import LeastSquares, solve
 from explorer.model.leverage import leverage, stands_alone, whitened
 from explorer.progress import Progress, unwatched
@@ -36,7 +36,7 @@ class Spectrum(Path):
         slopes = np.zeros((len(lams), len(self.scale)))
         if not lams.all():
             plain = self.exact.coefficients * self.scale
-            idle = np.linalg.qr(self.exact.idle * self.scale[:, None])[0]
+            idle = orthonormal(self.exact.idle * self.scale[:, None])
             slopes[lams == 0] = plain - idle @ (plain @ idle)
         if lams.any():
             _, s, Vt, z = self._svd

@@ -22,7 +22,7 @@ from explorer.study.charts.palette import Ink
 from explorer.study.explain.advice import epoch_count
 from explorer.study.run import Run
 
-_CELLS, _MOST_WORK = 3_000, 50_000  # fewer cells where J has many directions
+_CELLS, _MOST_WORK, _MOST_PRODUCTS = 3_000, 50_000, 4e7  # fewer cells where J has many directions
 _MAP_SHARE = 0.8  # of the frame's width; the key has the rest
 _KEY = np.array([[0.83, 0.86], [0.06, 0.8]])  # its edges across, then up
 _KEY_STEPS = 32
@@ -127,7 +127,8 @@ def _ground(chart: _Map, x: Axis, y: Axis) -> tuple[Series, ...]:
     low, high, right = max(y.low, 0.0), min(y.high, _HEAVIEST), x.value_at(_MAP_SHARE)
     if low >= high or right <= 0:
         return ()
-    side = max(8, int(min(_CELLS, _MOST_WORK / len(chart.bowl.curvature)) ** 0.5))
+    ways = len(chart.bowl.curvature)
+    side = max(4, int(min(_CELLS, _MOST_WORK / ways, _MOST_PRODUCTS / ways**2) ** 0.5))
     rows = np.linspace(low, high, side)
     rows = np.append(rows[:-1], 1 - np.geomspace(1 - rows[-2], 1 - high, 7)[1:])  # much is near 1
     limits, left = np.array([*map(chart.limit, rows)]), max(x.low, 0.0)

@@ -163,6 +163,7 @@ def prepare_fully(
     import scipy.special  # noqa: F401  (views need it, and loading it there would drop frames)
 
     dataset = prepare(table, selection, progress, draws)
+    dataset.exact.spread  # noqa: B018  (kept from here on, for the same reason)
     for scaling in SCALINGS:
         progress(1.0)
         try:

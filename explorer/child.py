@@ -76,7 +76,7 @@ class Link:
     def _write(self, sink: IO[bytes]) -> None:
         with suppress(OSError), sink:
             while (data := self._unsent.get()) is not None:
-                sink.write(len(data).to_bytes(_HEADER_BYTES) + data)
+                sink.writelines([len(data).to_bytes(_HEADER_BYTES), data])
                 sink.flush()
 
 
@@ -133,7 +133,8 @@ def _packed(value: Any) -> Any:
 
     if not value.ndim:
         return value.item()
-    return msgpack.Ext(0, msgpack.encode((value.dtype.str, value.shape, value.tobytes())))
+    raw = value.ravel().view("u1").data  # each copy of a large one holds the interpreter's lock
+    return msgpack.Ext(0, msgpack.encode((value.dtype.str, value.shape, raw)))
 
 
 def _unpacked(code: int, data: memoryview) -> Any:

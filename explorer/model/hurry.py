@@ -75,7 +75,10 @@ def _cells_to_send(plan: Plan) -> int:
 def _in_child(descent: Descent, child: Child) -> Iterator[None]:
     plan, holdout = descent.plan, descent.holdout
     held = holdout and (holdout.X, holdout.y, holdout.m)
-    child.send((plan.resolved(), plan.bowl.data, plan.bowl.exact, held))
+    for part in (plan.resolved(), plan.bowl.data, plan.bowl.exact, held):
+        child.send([part])  # one at a time, as packing a wide one takes a while
+        _burst(descent)
+        yield
     if plan.method.visits_rows:
         size = max(1, _BLOCK_CELLS // len(plan.start.theta))
         for first in range(0, len(plan.rule.rows), size):
@@ -108,7 +111,7 @@ def serve(link: Link) -> None:
 
 
 def _received_plan(link: Link) -> tuple[Plan, Objective | None]:
-    fields, compressed, exact, held = link.receive()
+    fields, compressed, exact, held = (link.receive()[0] for _ in range(4))
     settings = Settings(**{name: _tupled(value) for name, value in fields.items()})
     data = Compressed(**compressed)
     problem = Problem(_Counted(data.count), data, LeastSquares(**exact))

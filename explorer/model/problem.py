@@ -29,6 +29,7 @@ from explorer.progress import Progress, stage, unwatched
 
 T = TypeVar("T")
 _QUICK_TERMS = 400
+_QUICK_PLAIN_TERMS = 1_000
 
 
 class Problem:
@@ -66,13 +67,17 @@ class Problem:
 
     def is_quick(self, settings: Settings) -> bool:
         """Whether a plan takes no longer than a frame. After `prepare`, with few terms, it is."""
-        if settings.penalty == NO_PENALTY or settings.conflict:
+        if settings.conflict:
             return True
+        if settings.penalty == NO_PENALTY:
+            return len(self.data.centre) <= _QUICK_PLAIN_TERMS
         if self._readiness(settings) not in self._known:
             return False
         return self._narrow or (*self._readiness(settings)[:2], self.lam(settings)) in self._bowls
 
     def prepare(self, settings: Settings, progress: Progress) -> None:
+        if settings.penalty == NO_PENALTY:
+            return
         self.lam(settings, stage(progress, 0, 0.9))
         path = self.path(settings.scaling, settings.penalty)
         if self._narrow:

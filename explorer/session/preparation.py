@@ -18,7 +18,7 @@ _BRIEF_SECONDS = 0.1
 class Preparation:
     def __init__(self, jobs: Jobs) -> None:
         self._rows: Derived[Dataset] = Derived(jobs, say("Preparing"))
-        self._run: Derived[Run] = Derived(jobs, say("Working out the penalty"))
+        self._run: Derived[Run] = Derived(jobs, say("Planning the run"))
         self._planned: tuple[Dataset | None, Settings] | None = None
         self._refusal: Message | None = None
         self.preview: Run | None = None  # the run that Train would start, at epoch 0

@@ -141,4 +141,4 @@ def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
     widgets_after, held_after = at_rest(user, houses)
     assert not log.exists(), log.read_text()
     assert held_after.keys() <= held.keys()  # hidden views hold on to nothing
-    assert not widgets_after - widgets
+    assert dict(widgets_after - widgets) == {}

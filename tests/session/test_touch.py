@@ -171,3 +171,11 @@ def test_the_columns_of_a_blank_sheet_have_cards(script):
     script.do("blank")
     table = script.document.table
     assert glance(table, table.names[1], 0).relation == ""
+
+
+def test_a_click_on_a_plot_drawn_before_its_points_were_editable_adds_none(at_houses):
+    script, plot = at_houses, PLOTS["fit"]
+    chart = plot.shown(script.study, 1.0)
+    script.do("points")
+    plot.click_spot(script.study, Spot(chart, 0.5, 0.5))
+    assert script.document.table.row_count == 5

@@ -52,7 +52,7 @@ def order_tabs(window: QWidget) -> None:
     if (timer := window.findChild(QTimer, _TAB_TIMER)) is None:
         timer = QTimer(window, singleShot=True, interval=_TAB_MS)
         timer.setObjectName(_TAB_TIMER)
-        timer.timeout.connect(lambda: _order_tabs(window))
+        timer.timeout.connect(lambda: _order_tabs(window.window()))  # it may have a parent by then
     timer.start()
 
 

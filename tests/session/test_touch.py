@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 
 from explorer.model.scaling import SCALINGS
 from explorer.session.headline import apply_fix
+from explorer.session.plots import PLOTS
 from explorer.session.plots.fit import FitPlot
 from explorer.session.plots.surface import SurfacePlot
 from explorer.session.renaming import rename_column

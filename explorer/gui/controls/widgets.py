@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -97,8 +97,10 @@ def menu_button(
     """Its menu is filled each time that it opens."""
     made = icon_button(icon, name, lambda: None)
     menu = QMenu(made, toolTipsVisible=True)
-    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: _empty(menu))
     menu.aboutToShow.connect(lambda: fill(menu))
+    # Its entries hold their study, which may take gigabytes. The one chosen has yet to act.
+    menu.aboutToHide.connect(lambda: QTimer.singleShot(0, menu, lambda: _empty(menu)))
     made.setMenu(menu)
     made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     if titled:
@@ -106,6 +108,13 @@ def menu_button(
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         with_role(made, "menu")  # the style sheet draws its chevron
     return made
+
+
+def _empty(menu: QMenu) -> None:
+    if not menu.isVisible():
+        for inner in menu.findChildren(QMenu):
+            inner.deleteLater()
+        menu.clear()
 
 
 def fitting(names: Sequence[str], metrics: QFontMetrics, width: int) -> list[str]:

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 from explorer.gui.plots.canvas import Canvas
 
@@ -112,6 +113,8 @@ class Hands:
         if offered := entries(menu):
             action = self._pick(offered)
             self._choose_from(action.menu()) if action.menu() else action.trigger()
+        if isinstance(menu, QMenu) and isValid(menu):
+            menu.aboutToHide.emit()
 
     def _press_a_shortcut(self):
         window = self.user.window

@@ -107,6 +107,7 @@ def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
     monkeypatch.setattr(modal, "ask_save", ask_save)
     monkeypatch.setattr(Pointer, "_handle", reporting(Pointer._handle))
     user.answers += [modal.Answer.DISCARD] * 2  # a walk that fails may leave a file half written
+    user.command("train")  # so that the welcome page offers a kept study from the start
     widgets, held = at_rest(user, houses)
     hands, memory, faults = Hands(user, dice), Memory(user), set()
     for turn in range(ACTIONS):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 from explorer.gui import theme
 from explorer.gui.actions import Actions
 from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.widgets import holding, row, with_role
+from explorer.gui.controls.widgets import drop_down, holding, row, with_role
 from explorer.gui.driver import Driver
 from explorer.gui.menus import samples_menu
 from explorer.messages import _
@@ -26,8 +26,7 @@ class Toolbar(QToolBar):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._add(actions["open"])
         samples = self._add(QAction(theme.icon("flask-outline"), _("Samples"), self))
-        samples.setMenu(samples_menu(self, driver.session))
-        samples.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        drop_down(samples, samples_menu(self, driver.session))
         self._add(actions["undo"], _Style.ToolButtonIconOnly)
         self._add(actions["redo"], _Style.ToolButtonIconOnly)
         self._add_space()

@@ -101,13 +101,19 @@ def menu_button(
     menu.aboutToShow.connect(lambda: fill(menu))
     # Its entries hold their study, which may take gigabytes. The one chosen has yet to act.
     menu.aboutToHide.connect(lambda: QTimer.singleShot(0, menu, lambda: _empty(menu)))
-    made.setMenu(menu)
-    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    drop_down(made, menu)
     if titled:
         made.setText(name)
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         with_role(made, "menu")  # the style sheet draws its chevron
     return made
+
+
+def drop_down(opener: QToolButton, menu: QMenu) -> None:
+    opener.setMenu(menu)
+    opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    # The pointer leaves while the menu has it, so the button would go on looking hovered.
+    menu.aboutToHide.connect(lambda: opener.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
 
 
 def _empty(menu: QMenu) -> None:

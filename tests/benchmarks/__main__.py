@@ -4,6 +4,8 @@ Prints each figure beside its target. Both sides of every ratio are measured in 
 """
 
 import argparse
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -48,8 +50,13 @@ parser.add_argument("--rows", type=int, default=10_000_000, help="of the largest
 parser.add_argument("--folder", type=Path, help="keep the generated tables here, for reuse")
 flags = parser.parse_args()
 
-print("| Work | Measured | Target | |\n|---|---|---|---|")
 with tempfile.TemporaryDirectory() as scratch:
+    folder = flags.folder or Path(scratch)
     for group in flags.groups:
-        for figure in GROUPS[group](flags.rows, flags.folder or Path(scratch)):
+        if len(flags.groups) > 1:  # each in its own process: a window limits BLAS for good
+            options = "--rows", str(flags.rows), "--folder", folder
+            subprocess.run([sys.executable, "-m", __package__, group, *options], check=True)
+            continue
+        print(f"\n| {group} | Measured | Target | |\n|---|---|---|---|")
+        for figure in GROUPS[group](flags.rows, folder):
             print(figure, flush=True)

@@ -1,37 +1,23 @@
 """Predict with 2,000 features, in the real window. With no display, run this under xvfb-run."""
 
-import os
-
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
 
-from explorer.gui.app import create_application, open_window
 from explorer.gui.panels.predict import PredictPanel
 from explorer.gui.panels.profiles import ProfilesCard
 from explorer.session.opening import open_file
 from tests.benchmarks.measure import Figure, linear_data
-from tests.benchmarks.window import after, limit_blas, watch
+from tests.benchmarks.window import after, opened_window, watch
 
 FEATURES = 2_000
 
 
 def figures(rows, folder):
-    for name in ("CONFIG", "DATA", "STATE"):
-        os.environ[f"XDG_{name}_HOME"] = str(folder / "home")
     path, names = folder / "wide.csv", [*(f"x{n}" for n in range(FEATURES)), "y"]
     table = np.column_stack(linear_data(300, FEATURES))
     np.savetxt(path, table, "%.3f", ",", header=",".join(names), comments="")
-    if not QApplication.instance():
-        limit_blas()
-        create_application()
-    window = open_window()
-    window.showNormal()
-    window.resize(1280, 720)
-    try:
+    with opened_window(folder) as window:
         yield from stalls(window, path)
-    finally:
-        window.close()
 
 
 def stalls(window, path):

@@ -1,38 +1,20 @@
 """Frame rates of runs in play under each third view, at 1280 × 720. Needs a display."""
 
-import os
-from contextlib import contextmanager
 from itertools import count
 
 import numpy as np
 
-from explorer.gui.app import create_application, open_window
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.session.opening import open_file, open_sample
 from explorer.study.data.samples import SAMPLES
 from tests.benchmarks.measure import Figure, linear_data
-from tests.benchmarks.window import after, limit_blas, watch
+from tests.benchmarks.window import after, opened_window, watch
 
 
 def figures(rows, folder):
     with opened_window(folder) as window:
         yield from in_play(window)
         yield first_map(window, folder)
-
-
-@contextmanager
-def opened_window(folder):
-    for name in ("CONFIG", "DATA", "STATE"):
-        os.environ[f"XDG_{name}_HOME"] = str(folder / "home")
-    limit_blas()
-    app, window = create_application(), open_window()
-    window.showNormal()
-    window.resize(1280, 720)
-    try:
-        yield window
-    finally:
-        window.close()
-        app.quit()
 
 
 def rate(window, key, work, start, each_tick=lambda: None):

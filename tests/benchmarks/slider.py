@@ -12,9 +12,8 @@ from explorer.gui.panels.penalty import StrengthSlider
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.session.opening import open_file
 from tests.benchmarks.measure import Figure
-from tests.benchmarks.seeing import opened_window
 from tests.benchmarks.touch import LEFT, NONE
-from tests.benchmarks.window import after, watch
+from tests.benchmarks.window import after, opened_window, watch
 
 AMES = Path(__file__).parents[3] / "shared" / "reference" / "published" / "ames_train.csv"
 SECONDS = 5

@@ -1,19 +1,16 @@
 """A table of 2,000 columns, on every page of the real window. Run this under xvfb-run."""
 
-import os
 import time
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
 
-from explorer.gui.app import create_application, open_window
 from explorer.gui.workspaces import data, model
 from explorer.session.opening import open_file
 from explorer.session.plots import THIRD_PLOTS
 from tests.benchmarks.measure import Figure, linear_data
-from tests.benchmarks.window import after, limit_blas, watch
+from tests.benchmarks.window import after, opened_window, watch
 
 COLUMNS, ROWS = 2_000, 2_500
 THIRDS = [*(plot.key for plot in THIRD_PLOTS), "steps", "runs"]
@@ -26,23 +23,13 @@ PATIENCE = 8  # seconds; a page's work that takes longer is cancelled
 
 
 def figures(rows, folder):
-    for name in ("CONFIG", "DATA", "STATE"):
-        os.environ[f"XDG_{name}_HOME"] = str(folder / "home")
     path, names = folder / "2000-columns.csv", [*(f"x{n}" for n in range(1, COLUMNS)), "y"]
     if not path.exists():
         table = np.column_stack(linear_data(ROWS, COLUMNS - 1))
         np.savetxt(path, table, "%.3f", ",", header=",".join(names), comments="")
-    if not QApplication.instance():
-        limit_blas()
-        create_application()
-    window = open_window()
-    window.showNormal()
-    window.resize(1280, 720)
-    try:
+    with opened_window(folder) as window:
         watch(after(2))
         yield from stalls(window, path)
-    finally:
-        window.close()
 
 
 def stalls(window, path):

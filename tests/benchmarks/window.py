@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -24,28 +25,29 @@ TICK = 0.010
 
 
 def figures(rows, folder):
-    for name in ("CONFIG", "DATA", "STATE"):
-        os.environ[f"XDG_{name}_HOME"] = str(folder / "home")
-    limit_blas()
     large, medium = table_file(folder, rows), table_file(folder, rows // 10)
-    app = create_application()
-    window = open_window()
-    window.showNormal()
-    window.resize(1280, 720)
-    try:
+    with opened_window(folder) as window:
         yield from stalls(window, large, folder, rows)
         yield from frame_rates(window, medium, rows // 10)
         yield from drags(window, folder, watch, after)
         yield long_run(window)
+
+
+@contextmanager
+def opened_window(folder):
+    for name in ("CONFIG", "DATA", "STATE"):
+        os.environ[f"XDG_{name}_HOME"] = str(folder / "home")
+    # As the app does at its start, which is too late here for a BLAS that is loaded.
+    os.environ.update(ONE_BLAS_THREAD)
+    threadpool_limits(1, "blas")
+    app, window = create_application(), open_window()
+    window.showNormal()
+    window.resize(1280, 720)
+    try:
+        yield window
     finally:
         window.close()
         app.quit()
-
-
-def limit_blas():
-    """As the app does at its start, which is too late here for a BLAS that is loaded."""
-    os.environ.update(ONE_BLAS_THREAD)
-    threadpool_limits(1, "blas")
 
 
 def watch(done, each_tick=lambda: None):

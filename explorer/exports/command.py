@@ -12,6 +12,7 @@ from explorer.study.data.changes import as_read
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import renamed
 from explorer.study.run import Moment
+from explorer.tables.options import ReadOptions
 from explorer.tables.table import Table
 
 
@@ -22,7 +23,7 @@ def command_words(moment: Moment) -> list[str]:
     dashed = {name: str(at) for at, name in enumerate(table.names, start=1) if name.startswith("-")}
     selection = renamed(selection, dashed)
     words += ["--features", *selection.features]
-    return words + selection.flag_words() + settings.flag_words() + reading_words(table.options)
+    return words + selection.flag_words() + settings.flag_words() + reading_words(_reading(table))
 
 
 def command_line(moment: Moment) -> str:
@@ -33,10 +34,20 @@ def python_call(moment: Moment) -> str:
     table, selection, settings = _request(moment)
     keywords: dict[str, Any] = {"target": selection.target, "features": selection.features}
     keywords |= _keywords(selection) | _keywords(settings)
-    keywords |= {reading_keyword(name): value for name, value in unusual(table.options).items()}
+    keywords |= {reading_keyword(name): value for name, value in unusual(_reading(table)).items()}
     lines = [repr(_place(table)), *(f"{name}={_bare(value)!r}" for name, value in keywords.items())]
     arguments = "".join(f"    {line},\n" for line in lines)
     return f"import explorer\n\nmodel = explorer.train(\n{arguments})\n"
+
+
+def _reading(table: Table) -> ReadOptions:
+    """What an earlier file settled has no flag, so its outcome is asked for."""
+    options = table.options
+    if options.usual_decimal == table.layout.decimal == ",":
+        options = replace(options, decimal=",")
+    if options.usual_date_order and options.usual_date_order == table.layout.date_order:
+        options = replace(options, date_order=options.usual_date_order)
+    return replace(options, usual_decimal=None, usual_date_order=None, usual_columns={})
 
 
 def _request(moment: Moment) -> tuple[Table, Selection, Settings]:

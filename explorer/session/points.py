@@ -65,8 +65,8 @@ def add_point(study: OpenStudy, spot: Spot, feature: str | None) -> None:
             return
         x, y = rounded(spot.x, chart.x, spot.across), rounded(spot.y, chart.y, spot.up)
         cells = {chart.x.label: x, chart.y.label: y}
-    elif not any(series.handle == POINT for series in chart.series):
-        return  # it was drawn before its points could be edited
+    elif not any(series.handle == POINT and np.size(series.x) for series in chart.series):
+        return  # it was drawn before there were points to edit
     else:
         twin = _nearest(spot)
         own = {name: table.column(name).values for name in dataset.selection.columns}

@@ -5,6 +5,7 @@ import os
 import numpy as np
 import pytest
 
+from explorer.exports.command import command_words, python_call
 from explorer.session import reshaping, swapping
 from explorer.session.column_menu import column_menu
 from explorer.session.headline import apply_fix, headline
@@ -214,3 +215,21 @@ def test_a_swap_keeps_the_filters_when_their_category_is_gone(sales, tmp_path):
     sales.do("swap", tmp_path / "less.csv")
     assert sales.document.table.source.name == "less.csv"
     assert sales.document.selection.where == (("town", "!=", "b"),)
+
+
+def test_the_command_repeats_a_run_on_a_file_that_the_last_one_helped_to_read(
+    script, tmp_path, trained
+):
+    first, second = tmp_path / "first.csv", tmp_path / "second.csv"
+    first.write_text("day\tx\ty\n01/13/2024\t1,5\t2\n02/14/2024\t2,5\t4\n03/20/2024\t4\t9\n")
+    rows = ("01/02/2024\t1,500\t2", "02/03/2024\t2,250\t4", "04/01/2024\t4,125\t9")
+    second.write_text("\n".join(["day\tx\ty", *rows, "05/06/2024\t3,000\t5"]))
+    script.open(first)
+    script.set(features=("day", "x"))
+    script.do("swap", second)
+    script.do("train")
+    moment = script.study.moment
+    assert script.document.table.column("x").high == 4.125
+    model = trained(*command_words(moment)[1:])
+    assert model["coefficients"] == pytest.approx(moment.coefficients[1:])
+    assert "usual" not in python_call(moment)

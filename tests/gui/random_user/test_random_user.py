@@ -105,6 +105,8 @@ def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
 
     monkeypatch.setattr(modal, "ask_open", lambda *arguments: dice.choice(files))
     monkeypatch.setattr(modal, "ask_save", ask_save)
+    # Long enough for a run in play to stop, and so be kept to its last epoch.
+    monkeypatch.setattr("explorer.session.autosave.QUIET_SECONDS", 0.2)
     monkeypatch.setattr(Pointer, "_handle", reporting(Pointer._handle))
     user.answers += [modal.Answer.DISCARD] * 2  # a walk that fails may leave a file half written
     user.command("train")  # so that the welcome page offers a kept study from the start

@@ -100,8 +100,10 @@ def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
     files += [ROOT / "tests" / "fixtures" / "released" / "sales.csv"] * 4  # dates, text and gaps
 
     def ask_save(title, stem, kinds):
-        files.append(user.folder / f"out{len(files)}{dice.choice([*kinds])}")
-        return files[-1]
+        path = user.folder / f"out{len(files)}{dice.choice([*kinds])}"
+        # A picture read as text is noise, in which any spelling of NaN may turn up.
+        files.append(houses if path.suffix in {".png", ".gif"} else path)
+        return path
 
     monkeypatch.setattr(modal, "ask_open", lambda *arguments: dice.choice(files))
     monkeypatch.setattr(modal, "ask_save", ask_save)

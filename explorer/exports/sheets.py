@@ -10,6 +10,7 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import TextIO
 
+import msgspec
 import numpy as np
 
 from explorer.arrays import Floats
@@ -75,14 +76,16 @@ class Dialect:
         return text.getvalue()
 
     def with_numbers(self, lines: str, values: Floats) -> str:
-        """Each line with its value as a last cell, spelled as by `number`."""
-        cells = list(map(repr, values.tolist()))
+        """Each line with its value as a last cell, spelled as by `number`, but far sooner."""
+        spelled = msgspec.json.encode(values.tolist()).decode()
+        cells = spelled[1:-1].split(",")
         if self.decimal != ".":
             cells = "\n".join(cells).replace(".", self.decimal).split("\n")
-        for row in np.flatnonzero(~np.isfinite(values)).tolist():
-            cells[row] = ""
-        rows = zip(lines.split("\n")[:-1], cells, strict=True)
-        return "\n".join(map(self.separator.join, rows)) + "\n"
+        sizes = np.abs(values)
+        # JSON has the digits of `repr`, but its own rules for exponents and for what is not finite.
+        for row in np.flatnonzero(~((sizes >= 1e-4) & (sizes < 1e15))).tolist():
+            cells[row] = self.number(float(values[row]))
+        return lines.replace("%", "%%").replace("\n", self.separator + "%s\n") % (*cells,)
 
     def save(self, path: Path, chunks: Chunks) -> None:
         with replacing(path) as file:

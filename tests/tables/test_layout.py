@@ -1,6 +1,7 @@
 import pytest
 
 from explorer.messages import UserError
+from explorer.tables.io.blocks import _count_square_rows
 from tests.tables.reading import contents, notes, read
 
 XY = {"x": [1, 3, 5], "y": [2, 4, 9]}
@@ -192,3 +193,13 @@ def test_decimal_commas_do_not_pass_for_the_separator():
 def test_a_sentence_above_aligned_columns_is_not_offered_as_the_header():
     table = read("Data were taken by hand on each day\n  x   y\n  1   2\n  3   4\n  5   9\n")
     assert (contents(table), [note.offer for note in table.notes]) == (XY, [None])
+
+
+@pytest.mark.parametrize("width", [2, 256, 257, 300])
+def test_a_row_with_256_cells_too_many_does_not_pass_for_square(width):
+    def rows(*widths):
+        return "".join(",".join("1" * each) + "\n" for each in widths).encode()
+
+    assert _count_square_rows(rows(width, width), ",", width) == 2
+    assert _count_square_rows(rows(width, width + 256), ",", width) == 0
+    assert _count_square_rows(rows(width + 256, max(1, width - 256)), ",", width) == 0

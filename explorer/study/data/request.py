@@ -28,7 +28,8 @@ def requested(
     _check_all_used(selection, asked)
     for test in selection.where:
         check_typed(table, test)
-    if absent := np.setdiff1d(selection.exclude_lines, table.lines).astype(int).tolist():
+    excluded = selection.exclude_lines  # `setdiff1d` would hash every line of the table
+    if absent := sorted({*excluded} - {*table.lines[np.isin(table.lines, excluded)].tolist()}):
         raise UserError(
             say(
                 "These lines hold no row of the table: {lines}. Its rows run from line {first} to "

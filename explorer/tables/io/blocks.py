@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from explorer.arrays import Ints
+from explorer.arrays import Flags, Ints
 from explorer.tables import limits
 from explorer.tables.io.records import Record, is_aligned, split_records
 from explorer.tables.io.text import Text
@@ -26,6 +26,7 @@ WIDE = 100  # columns
 TAIL_CHARS = 1 << 14  # the last block is at least this long, so that it holds the whole footer
 
 _QUOTE, _SPACE, _LINE_FEED = b'" \n'
+_BYTE = 255
 _USUAL_GAPS = ("", "NA", "N/A", "NaN", "nan", "null", "NULL", "?", "#N/A")
 
 
@@ -158,8 +159,15 @@ def _count_square_rows(data: bytes, separator: str, width: int) -> int:
         if quoted[ends].any() or not _wrap_cells(np.flatnonzero(quotes), characters, separator):
             return 0
         between &= ~quoted
-    counts = np.add.reduceat(between.view(np.uint8), starts, dtype=np.uint32)
-    return len(ends) if (counts == width - 1).all() else 0
+    return len(ends) if _each_line_has(width - 1, between, starts, ends) else 0
+
+
+def _each_line_has(count: int, marks: Flags, starts: Ints, ends: Ints) -> bool:
+    if count > _BYTE:
+        return all(np.count_nonzero(marks[a:b]) == count for a, b in zip(starts, ends, strict=True))
+    # Sums in bytes are far quicker. One that has wrapped around would show in the total.
+    sums = np.add.reduceat(marks.view(np.uint8), starts, dtype=np.uint8)
+    return bool((sums == count).all() and np.count_nonzero(marks) == count * len(starts))
 
 
 def _wrap_cells(quotes: Ints, characters: NDArray[np.uint8], separator: str) -> bool:

@@ -85,7 +85,8 @@ class Dialect:
         # JSON has the digits of `repr`, but its own rules for exponents and for what is not finite.
         for row in np.flatnonzero(~((sizes >= 1e-4) & (sizes < 1e15))).tolist():
             cells[row] = self.number(float(values[row]))
-        return lines.replace("%", "%%").replace("\n", self.separator + "%s\n") % (*cells,)
+        pattern = lines.replace("%", "%%") if "%" in lines else lines
+        return pattern.replace("\n", self.separator + "%s\n") % (*cells,)
 
     def save(self, path: Path, chunks: Chunks) -> None:
         with replacing(path) as file:

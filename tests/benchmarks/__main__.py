@@ -21,6 +21,7 @@ from tests.benchmarks import (
     reading,
     seeing,
     slider,
+    touch,
     wide,
     window,
     workbooks,
@@ -40,6 +41,7 @@ GROUPS = {
     "checks": checks.figures,
     "predicting": predicting.figures,
     "seeing": seeing.figures,
+    "touch": touch.figures,
     "slider": slider.figures,
     "animation": animation.figures,
 }

@@ -11,12 +11,18 @@ from PySide6.QtWidgets import QApplication
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.session.opening import open_file
 from tests.benchmarks.measure import Figure, linear_data
+from tests.benchmarks.window import after, opened_window, watch
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 SECONDS = 3
 
 
-def drags(window, folder, watch, after):
+def figures(rows, folder):
+    with opened_window(folder) as window:
+        yield from drags(window, folder)
+
+
+def drags(window, folder):
     session = window.session
     for rows, target in (1_000, 50), (1_000_000, 30):
         path = folder / f"line-{rows}.csv"
@@ -28,12 +34,12 @@ def drags(window, folder, watch, after):
         canvas = next(c for c in window.findChildren(PlotCard) if c.key == "fit").canvas
         for handle in ("line", "point"):
             watch(lambda: window.driver.idle)
-            rate = _frames(canvas, handle, watch, after)
+            rate = _frames(canvas, handle)
             work = f"Frames while dragging a {handle}, {rows:,} rows"
             yield Figure(work, rate, " a second", at_least=target)
 
 
-def _frames(canvas, handle, watch, after):
+def _frames(canvas, handle):
     series = next(each for each in canvas.chart.series if each.handle == handle)
     start, turn, painted = QPointF(*canvas.chart.places(series)[:, 0]), count(), []
 

@@ -18,7 +18,6 @@ from explorer.gui.plots.plot_card import PlotCard
 from explorer.gui.side.training import TrainingPanel
 from explorer.session.opening import open_file
 from tests.benchmarks.measure import Figure, best, process, ratio, table_file
-from tests.benchmarks.touch import drags
 
 HOUSES = Path(__file__).parents[2] / "data" / "houses.csv"
 TICK = 0.010
@@ -29,7 +28,6 @@ def figures(rows, folder):
     with opened_window(folder) as window:
         yield from stalls(window, large, folder, rows)
         yield from frame_rates(window, medium, rows // 10)
-        yield from drags(window, folder, watch, after)
         yield long_run(window)
 
 

@@ -81,7 +81,7 @@ class Evidence:
         self.units[""] += len(values) - gaps
         if mark is None:
             return
-        if float(values[0]) % 1 > 0 or (values[:GLANCE] % 1 > 0).any():
+        if float(values[0]) % 1 > 0 or (np.floor(values[:GLANCE]) < values[:GLANCE]).any():
             self.marks[mark] += len(values) - gaps
         else:
             self.marks[mark] += int(np.count_nonzero(values != np.rint(values))) - gaps

@@ -82,5 +82,7 @@ class Finisher:
 
 def _measured(column: Column) -> Column:
     values = column.values
+    if not np.isnan(least := values.min()):
+        return replace(column, missing=0, low=float(least), high=float(values.max()))
     low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
     return replace(column, missing=int(np.count_nonzero(np.isnan(values))), low=low, high=high)

@@ -110,7 +110,7 @@ class Design:
         unseen = np.zeros(len(values), dtype=bool)
         for _part, _values, flags in self.unseen_seasons(name, values):
             unseen |= flags
-        return (values if fill else np.where(unseen, np.nan, values)), unseen
+        return (np.where(unseen, np.nan, values) if unseen.any() and not fill else values), unseen
 
     def unseen_seasons(self, name: str, days: Floats) -> Iterator[tuple[str, Floats, Flags]]:
         """Each part of this date, its values, and where no training row had them."""

@@ -93,4 +93,7 @@ class Preparation:
 
 def _slowly(dataset: Dataset, settings: Settings, progress: Progress) -> Run:
     dataset.problem.prepare(settings, stage(progress, 0, 0.9))
-    return planned_run(dataset, settings, stage(progress, 0.9, 1))
+    run = planned_run(dataset, settings, stage(progress, 0.9, 1))
+    if run.bowl.penalty is None:  # then it was slow for its many terms, as the views would be
+        run.plan.look_ahead()
+    return run

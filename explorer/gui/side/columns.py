@@ -106,12 +106,14 @@ class ColumnsPanel(View):
         table, selection = self.study.document.table, self.study.document.selection
         dataset = self.study.preparation.dataset
         self.features.blockSignals(True)
-        if table is not self._table:
+        if fresh := table is not self._table:
             self._list(table)
         self._fit_names(table, selection)
         chosen = {*selection.features}
         for name, item in self._items.items():
             item.setCheckState(0, _CHECKED if name in chosen else _UNCHECKED)
+        if fresh:  # last, as each change to an item that is listed costs the view a pass
+            self.features.addTopLevelItems([*self._items.values()])
         self.features.blockSignals(False)
         self.target.choose(selection.target)
         self._target_badge.setText(badge(selection, selection.target))
@@ -140,7 +142,6 @@ class ColumnsPanel(View):
             item.setIcon(_MENU, dots)
             item.setToolTip(_MENU, tip)
             item.setDisabled(objection(each) is not None)
-        self.features.addTopLevelItems([*self._items.values()])
 
     def _fit_names(self, table: Table, selection: Selection) -> None:
         """Names come first: the ranges give way where they would crowd them, but no badge does."""

@@ -77,16 +77,14 @@ class Dialect:
 
     def with_numbers(self, lines: str, values: Floats) -> str:
         """Each line with its value as a last cell, spelled as by `number`, but far sooner."""
-        spelled = msgspec.json.encode(values.tolist()).decode()
-        cells = spelled[1:-1].split(",")
-        if self.decimal != ".":
-            cells = "\n".join(cells).replace(".", self.decimal).split("\n")
+        marks = bytes.maketrans(b",.", f" {self.decimal}".encode())
+        cells = msgspec.json.encode(values.tolist())[1:-1].translate(marks).split()
         sizes = np.abs(values)
         # JSON has the digits of `repr`, but its own rules for exponents and for what is not finite.
         for row in np.flatnonzero(~((sizes >= 1e-4) & (sizes < 1e15))).tolist():
-            cells[row] = self.number(float(values[row]))
-        pattern = lines.replace("%", "%%") if "%" in lines else lines
-        return pattern.replace("\n", self.separator + "%s\n") % (*cells,)
+            cells[row] = self.number(float(values[row])).encode()
+        pattern = lines.encode().replace(b"%", b"%%")  # bytes are searched far faster than text
+        return (pattern.replace(b"\n", f"{self.separator}%b\n".encode()) % (*cells,)).decode()
 
     def save(self, path: Path, chunks: Chunks) -> None:
         with replacing(path) as file:

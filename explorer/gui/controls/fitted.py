@@ -2,26 +2,25 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QTextDocument
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from explorer.gui.controls.widgets import tooltip
 
 _SHRINKS = range(4)  # pixels
 
 
-class FittedLabel(QLabel):
+class FittedLabel(QWidget):
     """It sets its type smaller where that makes the text fit. The tooltip always has it all."""
 
     def __init__(self, lines: float) -> None:
-        super().__init__(wordWrap=True)
-        self.setTextFormat(Qt.TextFormat.RichText)
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        super().__init__()
+        # In no layout, or each new text would have the whole window laid out again.
+        self._label = QLabel(self, wordWrap=True)
+        self._label.setTextFormat(Qt.TextFormat.RichText)
+        self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(round(lines * self.fontMetrics().height()))
         self._html = self.plain = ""
-
-    def hasHeightForWidth(self) -> bool:
-        return False
 
     def show_html(self, html: str, plain: str) -> None:
         if html != self._html:
@@ -29,6 +28,7 @@ class FittedLabel(QLabel):
             self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._label.resize(self.size())
         self._fit()
 
     def _fit(self) -> None:
@@ -41,6 +41,7 @@ class FittedLabel(QLabel):
             probe.setHtml(sized)
             if fits := probe.size().height() <= self.height():
                 break
-        self.setAlignment(Qt.AlignmentFlag.AlignVCenter if fits else Qt.AlignmentFlag.AlignTop)
-        self.setText(sized)
+        place = Qt.AlignmentFlag.AlignVCenter if fits else Qt.AlignmentFlag.AlignTop
+        self._label.setAlignment(place)
+        self._label.setText(sized)
         self.setToolTip(tooltip(self.plain) if shrink else "")

@@ -32,7 +32,7 @@ _NOTICE_RISE = 46  # pixels: clear of the timeline
 class Strip(QFrame):
     """An icon, a sentence, and perhaps a button that acts on it."""
 
-    def __init__(self, text: QLabel, *extras: QWidget) -> None:
+    def __init__(self, text: QLabel | FittedLabel, *extras: QWidget) -> None:
         super().__init__()
         self._icon, self.text = label(), text
         self._action: Callable[[], object] | None = None
@@ -82,6 +82,7 @@ class VerdictBanner(View):
         self.other = button("", lambda: apply_fix(self.study, other=True))
         self.strip = Strip(FittedLabel(_VERDICT_LINES), self.other, self._notes, self.figures)
         self.strip.setFixedHeight(self.strip.text.height() + 7)
+        self.figures.setFixedHeight(self.strip.text.height())  # so new ones ask for no layout
         self.setLayout(row(self.strip))
 
     def inputs(self) -> tuple[object, ...]:

@@ -19,7 +19,7 @@ def figures(rows, folder):
         (f"ids, dates and currency, {count:,} × 7", orders_file(folder, count), 3),
         ("5,000 × 2,000", wide_file(folder), 3),
     ):
-        times = best(partial(_read, path), partial(pd.read_csv, path), repeats=3)
+        times = best(partial(_read, path), partial(pd.read_csv, path))
         yield ratio(f"Reading against a bare `read_csv`: {work}", *times, at_most=target)
 
 
@@ -27,11 +27,11 @@ def predicting(rows, folder):
     path, model, out = table_file(folder, rows), folder / "model.json", folder / "predicted.csv"
     process("-m", "explorer", "train", table_file(folder, 1000), "--out", model)
     bare = "import pandas, sys; pandas.read_csv(sys.argv[1])"
-    theirs, _ = process("-c", bare, path)
-    ours, _ = process("-m", "explorer", "predict", model, path, "--out", out)
+    ours = partial(process, "-m", "explorer", "predict", model, path, "--out", out)
+    times = best(ours, partial(process, "-c", bare, path), repeats=3)
     out.unlink()
     work = f"`predict --out` against a bare `read_csv`, whole process, {rows:,} × 11"
-    yield ratio(work, ours, min(theirs, process("-c", bare, path)[0]), at_most=4)
+    yield ratio(work, *times, at_most=4)
 
 
 def _read(path):

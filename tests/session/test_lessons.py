@@ -1,5 +1,7 @@
 """Each lesson is failed, and then solved, as a student would."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
@@ -332,6 +334,16 @@ def test_a_table_that_would_not_show_it_is_refused_with_a_way_on(student, houses
     script.session.notice.action()
     script.settle()
     assert student.sitting.given.dataset.table.source.name == "engel.csv"
+
+
+@pytest.mark.parametrize("name", [type(lesson).__name__ for lesson in LESSONS])
+def test_a_lesson_on_a_table_with_no_feature_ticked_asks_for_one(student, houses, name):
+    script = student.script
+    script.open(houses)
+    script.study.edit(edits.select, replace(script.document.selection, features=()))
+    student.take(name, learning.take_on_open_table)
+    assert "feature" in script.notice
+    assert student.sitting is None
 
 
 def test_a_prediction_stands_once_the_answer_is_seen(student):

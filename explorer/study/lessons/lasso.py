@@ -43,9 +43,9 @@ class LassoZeros(Lesson):
     options = say("Sooner"), say("Later"), say("Never")
 
     def on_table(self, table: Table, selection: Selection) -> Selection:
-        """Two features, so that the surface shows every θ that the penalty weighs."""
-        strongest, *others = by_strength(table, selection)
-        return Selection(selection.target, (strongest, *others[-1:]))
+        """The strongest feature and the weakest: the surface then shows every penalized θ."""
+        ranked = by_strength(table, selection)
+        return Selection(selection.target, ranked[:1] + ranked[1:][-1:])
 
     def settings_for(self, dataset: Dataset) -> Settings:
         """A λ at which both θ are well away from 0."""

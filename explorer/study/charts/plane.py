@@ -88,7 +88,8 @@ class Plane:
             return np.fmin(self.bowl.excess(self.thetas(points)), 1e300)
         with np.errstate(over="ignore", invalid="ignore"):  # two numbers a point, however many θ
             misses = (points - self.centre) @ self._stretch.T
-            return np.fmin(np.vecdot(misses, misses) / 2, 1e300)
+            squares: Floats = np.vecdot(misses, misses)
+            return np.fmin(squares / 2, 1e300)
 
     @cached_property
     def _stretch(self) -> Floats:

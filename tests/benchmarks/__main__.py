@@ -54,6 +54,7 @@ flags = parser.parse_args()
 
 with tempfile.TemporaryDirectory() as scratch:
     folder = flags.folder or Path(scratch)
+    folder.mkdir(parents=True, exist_ok=True)
     for group in flags.groups:
         if len(flags.groups) > 1:  # each in its own process: a window limits BLAS for good
             options = "--rows", str(flags.rows), "--folder", folder

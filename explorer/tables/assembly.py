@@ -86,5 +86,5 @@ def _spec(scan: Scan, columns: Sequence[Column], last_line: int) -> ReadSpec:
         rows=RowSpec(header.lines, header.first_line, last_line, skipped, suspect),
         zero=scan.zero,
         names=tuple(asked.name for asked in scan.asked),
-        columns=tuple(specs.get(at, ColumnSpec(Kind.EMPTY)) for at in range(raw_table.width)),
+        columns=tuple(specs.get(at) or ColumnSpec(Kind.EMPTY) for at in range(raw_table.width)),
     )

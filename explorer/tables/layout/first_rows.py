@@ -87,9 +87,10 @@ class FirstRows:
     def _is_dated_detail(self, row: Record) -> bool:
         """Such as each series' release date, under a label where the rows have their period."""
         label, *cells = self.over_values(row) or [""]
+        if not self.grammar.is_word(label) or {*map(self.style, cells)} != {"DateForm"}:
+            return False
         last = self.over_values(self.typical[-1])[1:]
-        dated = {*map(self.style, cells)} == {"DateForm"} and self.grammar.is_word(label)
-        return dated and self.value_columns[0] == 0 and "DateForm" not in map(self.style, last)
+        return self.value_columns[0] == 0 and "DateForm" not in map(self.style, last)
 
     def is_names(self, row: Record) -> bool:
         cells = self.over_values(row)
@@ -120,11 +121,11 @@ class FirstRows:
 
 
 def filled_cells(row: Record) -> list[str]:
-    return [cell for cell in row.cells if cell]
+    return [*filter(None, row.cells)]
 
 
 def extent(row: Record) -> int:
-    return max((at + 1 for at, cell in enumerate(row.cells) if cell), default=0)
+    return next((at for at in range(len(row.cells), 0, -1) if row.cells[at - 1]), 0)
 
 
 def is_comment(row: Record) -> bool:

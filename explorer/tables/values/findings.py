@@ -1,11 +1,12 @@
 """A gathered column made final, with a note for each guess that could change its numbers."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.arrays import Ints
+from explorer.arrays import Floats, Ints
 from explorer.messages import Message
 from explorer.tables.options import Kind, ReadOptions, Way
 from explorer.tables.table import Column
@@ -33,22 +34,22 @@ class Finisher:
         elif len(signs := evidence.symbols.keys() - {"", "%"}) == 1:
             column = replace(column, currency=signs.pop())
         notes += self._notes(column, asked, gatherer, evidence)
-        return replace(column, notes=tuple(notes))
+        return replace(column, notes=tuple(notes)) if notes else column
 
     def _values(self, asked: Asked, gatherer: Gatherer) -> Column:
         """Two guesses wait for all the values: NA as a code, and numbers as dates."""
         spec, values = gatherer.spec, gatherer.gathered.values
         if spec.kind is Kind.TEXT and gatherer.levels.has_na and not self.settled:
             spec = replace(spec, na_is_code=self._na_is_code(asked, gatherer))
-        levels = gatherer.levels.sort(values, na_is_code=spec.na_is_code)
-        column = _measured(Column(asked.name, spec.kind, values, 0, 0, 0, levels, spec=spec))
-        numbers = spec.kind is not Kind.TEXT and not spec.spelled_dates
-        if numbers and column.missing < len(values) and not self.settled:
-            spec = replace(spec, numbered=date_notes.numbered_dates(column, asked, self.options))
-        if spec.numbered is None:
+        is_text, numbered = spec.kind is Kind.TEXT, spec.numbered
+        levels = gatherer.levels.sort(values, na_is_code=spec.na_is_code) if is_text else ()
+        column = Column(asked.name, spec.kind, values, *_measures(values), levels, spec=spec)
+        if not (is_text or spec.spelled_dates or self.settled) and column.missing < len(values):
+            numbered = date_notes.numbered_dates(column, asked, self.options)
+        if numbered is None:
             return column
-        days = date_notes.as_days(values, spec.numbered)
-        return _measured(replace(column, kind=Kind.DATE, values=days, spec=spec))
+        days, spec = date_notes.as_days(values, numbered), replace(spec, numbered=numbered)
+        return Column(asked.name, Kind.DATE, days, *_measures(days), spec=spec)
 
     def _na_is_code(self, asked: Asked, gatherer: Gatherer) -> bool:
         if Way.NA_CODE in asked.ways or Way.NA_MISSING in asked.ways:
@@ -80,9 +81,9 @@ class Finisher:
             yield replace(note, offer=None) if unfit else note
 
 
-def _measured(column: Column) -> Column:
-    values = column.values
-    if not np.isnan(least := values.min()):
-        return replace(column, missing=0, low=float(least), high=float(values.max()))
+def _measures(values: Floats) -> tuple[int, float, float]:
+    """How many are missing, the lowest and the highest."""
+    if not math.isnan(least := values.min()):
+        return 0, float(least), float(values.max())
     low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-    return replace(column, missing=int(np.count_nonzero(np.isnan(values))), low=low, high=high)
+    return int(np.count_nonzero(np.isnan(values))), low, high

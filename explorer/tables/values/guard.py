@@ -104,7 +104,7 @@ def _edge(descending: Floats, floor: float, widths: float) -> float:
 def _may_have_a_gap(column: Column, widths: float) -> bool:
     """A glance that spares most long columns a pass."""
     sample = column.values[:: len(column.values) // SAMPLE + 1]
-    sample = np.sort(sample[~np.isnan(sample)])
+    sample = np.sort(sample[~np.isnan(sample)] if column.missing else sample)
     if len(sample) < SAMPLE / 4:
         return True
     low, high = float(sample[len(sample) // 10]), float(sample[-1 - len(sample) // 10])

@@ -13,6 +13,8 @@ from explorer.tables.values.suffixes import could_scale
 
 
 def unread_notes(name: str, gatherer: Gatherer) -> Iterator[Note]:
+    if not (gatherer.strays.count or gatherer.limits.count):
+        return
     strays, as_text = gatherer.strays, offer_kind(name, Kind.TEXT)
     values = {"name": name, "texts": quoted(strays.texts), "lines": strays.listed}
     if strays.count and gatherer.spec.kind is Kind.DATE:

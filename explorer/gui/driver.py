@@ -43,12 +43,12 @@ class Driver(QObject):
         return time.monotonic() > self._due
 
     def tick(self) -> None:
+        self._due = time.monotonic() + _LONG_FRAME_SECONDS
         if self.session.tick():
-            self._due = time.monotonic() + _LONG_FRAME_SECONDS
             self.changed.emit()
-            self._due = math.inf
         else:  # only after a quiet frame, so that a drag keeps its rhythm
             self._frames.stop()
+        self._due = math.inf
 
     def shut_down(self) -> None:
         self.session.close()

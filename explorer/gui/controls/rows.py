@@ -145,7 +145,11 @@ class RowsView(QTableView):
         """To the name and a sample of the cells, the extremes among them."""
         metrics, table = self.fontMetrics(), model.table
         rows = range(0, table.row_count, table.row_count // _MEASURED_ROWS + 1)
+        usual = metrics.horizontalAdvance("0" * _WIDEST_CELL) + 18
+        self.horizontalHeader().setDefaultSectionSize(usual)
         for index, (title, column) in enumerate(zip(model.titles, table.columns, strict=True)):
+            if index >= _MEASURED_COLUMNS and len(title) < _WIDEST_CELL * 0.7:
+                continue
             texts = [title, "0" * _WIDEST_CELL]
             if index < _MEASURED_COLUMNS:
                 edges = (format_number(edge, 15) for edge in (column.low, column.high))

@@ -1,6 +1,7 @@
 """Small builders, so that every panel looks and behaves alike. User text stays plain text."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from html import escape
 from typing import TypeVar
 
@@ -29,6 +30,7 @@ W = TypeVar("W", bound=QWidget)
 B = TypeVar("B", bound=QBoxLayout)
 GAP = 8
 _NARROWEST_CARD = 240
+_AS_ZEROS = str.maketrans("123456789₁₂₃₄₅₆₇₈₉", "0" * 9 + "₀" * 9)  # no digit is much wider
 STRETCH = None  # in a row or a column: space that takes up the slack
 Item = QWidget | QLayout | None
 
@@ -125,7 +127,8 @@ def _empty(menu: QMenu) -> None:
 
 def fitting(names: Sequence[str], metrics: QFontMetrics, width: int) -> list[str]:
     """Shortened to this many pixels, with no two alike."""
-    return distinct_names(names, lambda text: metrics.horizontalAdvance(text) <= width)
+    pixels = cache(metrics.horizontalAdvance)  # thousands of names tend to differ in digits alone
+    return distinct_names(names, lambda text: pixels(text.translate(_AS_ZEROS)) <= width)
 
 
 def check_box(text: str, tip: str, toggled: Callable[[bool], object]) -> QCheckBox:

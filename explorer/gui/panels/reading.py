@@ -46,6 +46,8 @@ class NotesPanel(_ReadingView):
 
 
 class FilePanel(_ReadingView):
+    waits = True
+
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.page = ReadingPage(lambda key, title, part: PanelCard(driver, key, title, part))

@@ -3,7 +3,7 @@
 from heapq import nlargest
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtGui import QBrush, QColor, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
@@ -46,6 +46,8 @@ _MARGINS = 46 + _DOTS  # pixels: with the tick box, the padding and the scroll b
 
 
 class ColumnsPanel(View):
+    waits = True
+
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self._table: Table | None = None
@@ -162,12 +164,11 @@ class ColumnsPanel(View):
         self.features.setColumnHidden(1, not sides)
         self.features.setColumnWidth(1, width)
         titles = fitting(table.names, metrics, room - width)
+        accent, muted = (QBrush(QColor(theme.current()[ink])) for ink in ("accent", "muted"))
         for each, item, title in zip(table.columns, self._items.values(), titles, strict=True):
             item.setText(0, title)
             item.setText(1, sides.get(each.name, ""))
-            item.setForeground(
-                1, QColor(theme.current()["accent" if each.name in badges else "muted"])
-            )
+            item.setForeground(1, accent if each.name in badges else muted)
             facts = filter(None, (self._spans[each.name], shaping.get(each.name)))
             tip = tooltip(objection(each) or each.name + ": " + "; ".join(map(str, facts)))
             for side in (0, 1):
@@ -185,7 +186,8 @@ class ColumnsPanel(View):
             self.filter.setText(text)
         wanted = fold(text)
         for name, item in self._items.items():
-            item.setHidden(name == target or wanted not in fold(name))
+            if item.isHidden() != (hidden := name == target or wanted not in fold(name)):
+                item.setHidden(hidden)
 
     def _tick_shown(self, ticked: bool) -> None:
         self.features.blockSignals(True)

@@ -130,7 +130,8 @@ def _ground(chart: _Map, x: Axis, y: Axis) -> tuple[Series, ...]:
     ways = len(chart.bowl.curvature)
     side = max(4, int(min(_CELLS, _MOST_WORK / ways, _MOST_PRODUCTS / ways**2) ** 0.5))
     rows = np.linspace(low, high, side)
-    rows = np.append(rows[:-1], 1 - np.geomspace(1 - rows[-2], 1 - high, 7)[1:])  # much is near 1
+    heavy = 1 - np.geomspace(1 - rows[-2], 1 - high, min(side, 7))  # much happens near 1
+    rows = np.append(rows[:-1], heavy[1:])
     limits, left = np.array([*map(chart.limit, rows)]), max(x.low, 0.0)
     alphas = left + np.outer(np.clip(limits, left, right) - left, np.linspace(0, 1, side + 1))
     grid = np.stack([alphas, np.broadcast_to(rows[:, None], alphas.shape)], axis=2)

@@ -37,6 +37,17 @@ def test_moves_too_small_to_see_add_up_until_they_are_drawn(at_houses):
     assert_allclose(line.yData, 0.41, rtol=0, atol=1e-4)
 
 
+def test_a_plot_that_was_blank_makes_room_for_its_ticks(at_houses):
+    card = at_houses.card("cost")
+    canvas, axis = card.canvas, Axis("another title", 0, 1000)
+    card.release()
+    assert not canvas.getPlotItem().isVisible()
+    canvas.draw(Chart("", axis, axis, ()))
+    line = canvas.fontMetrics().height()
+    assert canvas.getAxis("left").minimumWidth() > 2 * line
+    assert canvas.getAxis("bottom").minimumHeight() > 1.5 * line
+
+
 def test_every_visible_view_follows_the_timeline_and_hidden_ones_rest(at_houses):
     user, surface = at_houses, at_houses.card("surface").canvas
     user.press("R")

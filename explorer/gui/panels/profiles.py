@@ -61,7 +61,6 @@ class Tile(QWidget):
         self.title.setText(f"{name} = {shortened(text_of(field, study.view.typed_case), 16)}")
         if chart := self.plot.zoomed(study, canvas.aspect):  # else a half-typed value: keep it
             canvas.draw(chart)
-        canvas.getPlotItem().setVisible(canvas.chart is not None)
 
 
 class ProfilesCard(Card):
@@ -140,7 +139,8 @@ class ProfilesCard(Card):
 
     def release(self) -> None:
         for tile in self.tiles:
-            tile.canvas.chart = tile.drawn = None
+            tile.drawn = None
+            tile.canvas.blank()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.session.touch()

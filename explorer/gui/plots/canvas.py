@@ -61,6 +61,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self._probe.hide()
         self._selection = self._added(Boxes())
         self._box.sigResized.connect(self.resized)
+        self.blank()
 
     @property
     def aspect(self) -> float:
@@ -82,6 +83,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
 
     def draw(self, chart: Chart) -> None:
         self.chart = chart
+        self.getPlotItem().show()  # first, as an axis that is set while hidden takes no room
         line = self.fontMetrics().height()
         self._set_axis("bottom", chart.x, int(self.width() / (line * 3)), self.width())
         self._set_axis("left", chart.y, int(self.height() / (line * 1.9)), self.height() - line)
@@ -105,6 +107,10 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             tag.setPos(across, up)
         for item in chain(*spare.values()):
             item.hide()
+
+    def blank(self) -> None:
+        self.chart = None
+        self.getPlotItem().hide()
 
     def _move(self, item: Any, series: Series, places: Floats) -> None:
         """A change too small to see is left for later, since any change repaints the whole plot."""

@@ -128,10 +128,9 @@ class PlotCard(Card):
             self._legend.setText(legend(chart))
         elif not study.preparation.pending:
             self.release()
-        self.canvas.getPlotItem().setVisible(self.canvas.chart is not None)
 
     def release(self) -> None:
-        self.canvas.chart = None
+        self.canvas.blank()
         self.pointer.forget()
         self._legend.clear()
 

@@ -1,5 +1,7 @@
 """The one path from the session to the screen."""
 
+import sys
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
@@ -52,4 +54,7 @@ class View(QFrame):
                 self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.sync()
+        try:
+            self.sync()
+        except Exception as error:  # PySide crashes where three views raise under one `show`
+            sys.excepthook(type(error), error, error.__traceback__)

@@ -10,6 +10,7 @@ from explorer.session.document import Document
 from explorer.study.data.changes import carried_over
 from explorer.study.data.filters import passing
 from explorer.study.data.selection import Selection, check, retarget
+from explorer.study.data.shaping import renamed
 from explorer.study.data.shaping_rules import check_shaping
 from explorer.study.handout import Handout
 from explorer.study.run import Run
@@ -19,6 +20,8 @@ Edit = Callable[[Document], Document]
 
 
 def use(document: Document, selection: Selection, settings: Settings) -> Document:
+    for name in selection.columns:  # choices held from before a renaming are refused
+        document.table.column(name)
     return replace(document, selection=replace(selection, seed=settings.seed), settings=settings)
 
 
@@ -88,9 +91,9 @@ def forget_earlier(document: Document) -> Document:
 def reread(document: Document, fresh: Document) -> Document:
     """The same file under other options. The choices stay where they still fit; the runs go."""
     selection, settings = document.selection, document.settings
-    fresh = replace(
-        fresh, table=carried_over(document.table, fresh.table), handout=document.handout
-    )
+    table = carried_over(document.table, fresh.table)
+    usual = renamed(fresh.selection, dict(zip(fresh.table.names, table.names, strict=True)))
+    fresh = replace(fresh, table=table, selection=usual, handout=document.handout)
     try:
         check(fresh.table, selection)
         check_shaping(fresh.table, selection)

@@ -25,6 +25,7 @@ from explorer.gui.reading.page import ReadingPage
 from explorer.gui.side.columns import ColumnsPanel
 from explorer.gui.side.more import MorePanel
 from explorer.gui.side.training import TrainingPanel
+from explorer.gui.view import View
 from explorer.gui.workspaces.model import PAGES
 from explorer.session import autosave, saving
 from tests.conftest import ROOT
@@ -269,3 +270,18 @@ def test_tab_reaches_every_control_in_reading_order_and_each_has_a_name(at_house
     route += ["Fit", "Cost J per epoch", "Third view", "θ paths", "Timeline"]
     names = names[names.index("Target") :]
     assert sorted(route, key=names.index) == route
+
+
+def test_views_that_fail_as_they_appear_do_not_crash_the_window(at_houses):
+    class Faulty(View):
+        def inputs(self):
+            raise ValueError
+
+    page = QWidget()
+    at_houses.qtbot.addWidget(page)
+    for _ in range(3):
+        Faulty(at_houses.window.driver).setParent(page)
+    with at_houses.qtbot.captureExceptions() as raised:
+        page.show()
+    page.hide()
+    assert [kind for kind, *_ in raised] == [ValueError] * 3

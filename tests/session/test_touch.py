@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from explorer.messages import UserError
 from explorer.model.scaling import SCALINGS
+from explorer.session import touch
 from explorer.session.headline import apply_fix
+from explorer.session.opening import open_source
 from explorer.session.plots import PLOTS
 from explorer.session.plots.fit import FitPlot
 from explorer.session.plots.surface import SurfacePlot
@@ -15,6 +18,7 @@ from explorer.session.renaming import rename_column
 from explorer.study.charts.chart import Mark, Spot
 from explorer.study.data.profile import glance
 from explorer.study.run import Moment
+from explorer.tables.options import ReadOptions
 
 AREA, PRICE = np.array([[2104, 1600, 2400, 1416, 3000], [400, 330, 369, 232, 540]], dtype=float)
 FIT, SURFACE, ASPECT = FitPlot(), SurfacePlot(), 1.5
@@ -152,6 +156,24 @@ def test_a_renamed_column_keeps_its_runs(at_area):
     assert_allclose(at_area.study.moment.theta, theta)
     at_area.do("undo")
     assert at_area.run.dataset.features == ("area",)
+
+
+def test_a_new_reading_that_resets_the_choices_keeps_the_new_names(at_area):
+    rename_column(at_area.session, "price", "cost")
+    at_area.settle()
+    at_area.set(features=())
+    open_source(at_area.session, at_area.document.table.source, ReadOptions(decimal="."))
+    at_area.settle()
+    assert at_area.document.selection.columns == ("area", "bedrooms", "cost")
+
+
+def test_a_hand_that_took_hold_before_a_renaming_cannot_bring_the_old_name_back(at_area):
+    held = at_area.study.drawn
+    rename_column(at_area.session, "price", "cost")
+    at_area.settle()
+    with pytest.raises(UserError, match="no column “price”"):
+        touch.place(at_area.study, held, held.theta)
+    assert at_area.document.selection.target == "cost"
 
 
 def test_points_drawn_on_a_blank_sheet_are_fitted_and_saved_as_a_table(script, tmp_path):

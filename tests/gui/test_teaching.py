@@ -108,6 +108,7 @@ def test_a_click_on_the_timeline_goes_to_that_epoch(at_houses):
 
 def test_each_workspace_is_a_picture_of_twice_its_size(at_houses):
     user, pictures = at_houses, set()
+    user.window.resize(1280, 700)  # a narrower one would still be growing when it is pictured
     user.command("train")
     for name in ("data", "descent", "model"):
         user.command(name)

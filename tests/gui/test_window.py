@@ -285,3 +285,13 @@ def test_views_that_fail_as_they_appear_do_not_crash_the_window(at_houses):
         page.show()
     page.hide()
     assert [kind for kind, *_ in raised] == [ValueError] * 3
+
+
+def test_a_hidden_tab_does_not_widen_a_narrow_window(at_houses):
+    user, window = at_houses, at_houses.window
+    user.command("train")
+    window.resize(1, 700)
+    user.command("model")
+    for _level in range(30):  # a request for room climbs one parent in each pass
+        user.frame()
+    assert window.width() == window.minimumSizeHint().width()

@@ -62,8 +62,8 @@ class PagedWorkspace(Workspace):
         super().__init__(driver, actions)
         self._keys, self._choice = [*pages], choice
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
-        for title, _make in pages.values():
-            self.tabs.addTab(str(title))
+        for key, (title, _make) in pages.items():  # hidden at once, or it would widen the window
+            self.tabs.setTabVisible(self.tabs.addTab(str(title)), self.offers(key))
         self.tabs.currentChanged.connect(lambda at: self.study.look(**{choice: self._keys[at]}))
         self.tabs.tabBarClicked.connect(self._drop_focus)
         self.pages = LazyStack({key: partial(make, self) for key, (_title, make) in pages.items()})

@@ -11,12 +11,12 @@ from PySide6.QtTest import QTest
 from explorer.gui.app import create_application, open_window
 from explorer.gui.preferences import Preferences
 from explorer.model.settings import Settings
-from explorer.session import edits
+from explorer.session.core import edits
+from explorer.session.files.opening import open_sample
 from explorer.session.learning import demonstrate, go_to_step, take_lesson
-from explorer.session.opening import open_sample
 from explorer.study.data.samples import ENGEL, PENGUINS
 from explorer.study.lessons import LESSONS
-from explorer.study.lessons.sitting import Step
+from explorer.study.lessons.attempt import Step
 
 FOLDER = Path(__file__).parents[1] / "assets" / "screenshots"
 FRAME_MS = 120

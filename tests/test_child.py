@@ -11,7 +11,7 @@ from explorer.child import FLAG, Child, Gone
 ECHO = """
 import sys
 def serve(link):
-    import explorer.model.hurry
+    import explorer.model.background
     from threadpoolctl import threadpool_info
     print("noise", flush=True)
     link.send([sorted(sys.modules), [pool["num_threads"] for pool in threadpool_info()]])
@@ -57,5 +57,5 @@ def test_a_bundle_starts_itself(monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     monkeypatch.setattr(subprocess, "Popen", refuse)
     with pytest.raises(Gone) as gone:
-        Child("explorer.model.hurry")
-    assert gone.value.__cause__.args[0] == [sys.executable, FLAG, "explorer.model.hurry"]
+        Child("explorer.model.background")
+    assert gone.value.__cause__.args[0] == [sys.executable, FLAG, "explorer.model.background"]

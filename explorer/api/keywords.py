@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from explorer.exports.reading_flags import SEPARATOR_NAMES, reading_keyword
+from explorer.exports.documents.reading_flags import SEPARATOR_NAMES, reading_keyword
 from explorer.messages import UserError, say
 from explorer.model.settings import Settings
 from explorer.study.data.selection import Selection

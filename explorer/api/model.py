@@ -11,10 +11,10 @@ import pandas as pd
 from explorer.api.frames import FIRST_LINE, Data, Place, source_of
 from explorer.api.keywords import reading_options
 from explorer.arrays import Floats
-from explorer.exports.atomic import write_text
+from explorer.exports.documents.notebook import notebook_html, summary_text
+from explorer.exports.files.atomic import write_text
+from explorer.exports.files.model_file import model_json
 from explorer.exports.formats import export_model
-from explorer.exports.model_file import model_json
-from explorer.exports.notebook import notebook_html, summary_text
 from explorer.messages import UserError, say
 from explorer.progress import unwatched
 from explorer.study.predict.file_prediction import predict_file

@@ -8,10 +8,10 @@ from typing import Any
 from explorer.api.frames import Data, Place, source_of
 from explorer.api.keywords import sorted_keywords
 from explorer.api.model import Model
-from explorer.exports.model_file import read_model
+from explorer.exports.files.model_file import read_model
 from explorer.messages import UserError
-from explorer.model.descent import Outcome
-from explorer.model.divergence import DivergenceError
+from explorer.model.descent import DivergenceError
+from explorer.model.record import Outcome
 from explorer.progress import unwatched
 from explorer.study.data.request import requested
 from explorer.study.explain.verdict import judge

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.declared import Declared, Number, Setting
-from explorer.exports.reading_flags import SEPARATOR_NAMES
+from explorer.exports.documents.reading_flags import SEPARATOR_NAMES
 from explorer.messages import UserError, _, joined, say
 from explorer.model.settings import Settings
 from explorer.study.data.selection import Selection

@@ -5,9 +5,9 @@ import sys
 
 from explorer.cli.arguments import reading_from
 from explorer.cli.terminal import progress_bar, tell, tell_notes
-from explorer.exports.atomic import keep_input
-from explorer.exports.model_file import read_model
-from explorer.exports.sheets import Dialect, prediction_rows, save_predictions
+from explorer.exports.files.atomic import keep_input
+from explorer.exports.files.csv_files import Dialect, prediction_rows, save_predictions
+from explorer.exports.files.model_file import read_model
 from explorer.messages import _, say
 from explorer.progress import unwatched
 from explorer.study.predict.file_prediction import predict_file

@@ -12,8 +12,8 @@ from rich.progress import Progress as Bars
 from rich.table import Table
 from rich.text import Text
 
-from explorer.exports.reading_flags import offer_words
-from explorer.exports.shell import shell_line
+from explorer.exports.documents.command import shell_line
+from explorer.exports.documents.reading_flags import offer_words
 from explorer.messages import Message, joined, say
 from explorer.progress import Progress
 from explorer.study.explain.coefficients import TextTable

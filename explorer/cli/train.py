@@ -4,10 +4,10 @@ import argparse
 
 from explorer.cli.arguments import declared_in, reading_from
 from explorer.cli.terminal import progress_bar, show, show_grid, tell, tell_notes, with_flags
+from explorer.exports.files.model_file import model_json
 from explorer.exports.formats import export_model, format_for
-from explorer.exports.model_file import model_json
 from explorer.messages import UserError, _, joined, say
-from explorer.model.descent import Outcome
+from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.progress import Progress
 from explorer.study.data.request import requested

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from explorer.exports.animation import save_animation
-from explorer.exports.atomic import check_suffix, keep_input, write_text
-from explorer.exports.model_file import model_json
-from explorer.exports.report import report_html
-from explorer.exports.script import model_script
-from explorer.exports.sheets import Dialect, theta_rows, with_changes_named
+from explorer.exports.documents.report import report_html
+from explorer.exports.documents.script import model_script
+from explorer.exports.files.atomic import check_suffix, keep_input, write_text
+from explorer.exports.files.csv_files import Dialect, theta_rows, with_changes_named
+from explorer.exports.files.model_file import model_json
+from explorer.exports.images.animation import save_animation
 from explorer.exports.spreadsheet.calculator import save_calculator
 from explorer.messages import Message, say
 from explorer.progress import Progress

@@ -14,7 +14,7 @@ from explorer.gui import theme
 from explorer.gui.driver import Driver
 from explorer.gui.window import TITLE, MainWindow
 from explorer.messages import _
-from explorer.session.opening import open_file
+from explorer.session.files.opening import open_file
 
 _SWITCH_SECONDS = 0.001  # how long a busy worker may keep the window waiting, each time
 _COLLECT_MS = 1000

@@ -13,7 +13,6 @@ from explorer.gui.controls.widgets import literal, tooltip
 from explorer.gui.dialogs.about import AboutDialog
 from explorer.gui.preferences import Preferences
 from explorer.messages import LANGUAGES, _
-from explorer.session.autosave import kept_studies, kept_title
 from explorer.session.commands import (
     COMPARISONS,
     COPIES,
@@ -23,8 +22,9 @@ from explorer.session.commands import (
     TOUCHES,
     WORKSPACES,
 )
+from explorer.session.files.autosave import kept_studies, kept_title
+from explorer.session.files.opening import open_file, open_sample
 from explorer.session.learning import take_lesson, take_on_open_table
-from explorer.session.opening import open_file, open_sample
 from explorer.session.row_commands import EXCLUSIONS, SWAPS
 from explorer.session.session import Session
 from explorer.study.data.samples import SAMPLES

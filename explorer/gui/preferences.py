@@ -5,7 +5,7 @@ from pathlib import Path
 from platformdirs import user_config_path
 from PySide6.QtCore import QByteArray, QSettings
 
-from explorer.session.view_state import ViewState
+from explorer.session.core.view_state import ViewState
 
 _APP = "descent-explorer"
 _MOST_RECENT = 8

@@ -21,7 +21,7 @@ from explorer.gui.view import View
 from explorer.gui.workspaces.data import DataWorkspace
 from explorer.gui.workspaces.descent import DescentWorkspace
 from explorer.gui.workspaces.model import ModelWorkspace
-from explorer.session.view_state import DATA, DESCENT, MODEL
+from explorer.session.core.view_state import DATA, DESCENT, MODEL
 
 _WORKSPACES = {DESCENT: DescentWorkspace, DATA: DataWorkspace, MODEL: ModelWorkspace}
 _WIDEST_SIDE = 310

@@ -20,8 +20,8 @@ from explorer.gui.panels.progress import JobProgress
 from explorer.gui.preferences import Preferences
 from explorer.gui.toolbar import Toolbar
 from explorer.session.commands import COMMANDS, back_out
-from explorer.session.opening import open_file
-from explorer.session.swapping import offer_reload
+from explorer.session.files.opening import open_file
+from explorer.session.files.swapping import offer_reload
 
 TITLE = "Descent Explorer"
 _USUAL_SIZE = QSize(1400, 860)

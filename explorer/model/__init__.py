@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from explorer.model.divergence import DivergenceError
+from explorer.model.descent import DivergenceError
 
 if TYPE_CHECKING:
     from explorer.model.estimator import LinearRegression

@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
+from explorer.messages import say
 from explorer.model.history import History, Leg
 from explorer.model.methods.base import Position
 from explorer.model.objective import Objective
-from explorer.model.outcome import Outcome as Outcome
 from explorer.model.plan import CONVERGED, MAX_AUTO_EPOCHS, Plan
-from explorer.model.record import Record
+from explorer.model.record import Outcome, Record
 from explorer.model.settings import AUTO
 from explorer.progress import Progress, unwatched
 
@@ -151,3 +151,33 @@ class Descent:
         if plan.bowl.distance(position.theta) <= CONVERGED:
             return Outcome.CONVERGED
         return Outcome.UNFINISHED
+
+
+class DivergenceError(ValueError):
+    """α was past the stable limit, which `alpha_limit` holds.
+
+    An adaptive optimizer has no limit (None), and diverges only where its steps make J overflow.
+    """
+
+    def __init__(self, alpha: float, alpha_limit: float | None) -> None:
+        super().__init__(alpha, alpha_limit)
+        self.alpha = alpha
+        self.alpha_limit = alpha_limit
+
+    def __str__(self) -> str:
+        if self.alpha_limit is None:
+            return str(
+                say(
+                    "The descent diverged: steps of α = {alpha} made J too large to compute. "
+                    "Use a smaller α, or “auto”.",
+                    alpha=self.alpha,
+                )
+            )
+        return str(
+            say(
+                "The descent diverged: α = {alpha} is past the stable limit of {limit}. "
+                "Use a smaller α, or “auto”.",
+                alpha=self.alpha,
+                limit=self.alpha_limit,
+            )
+        )

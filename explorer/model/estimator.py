@@ -10,11 +10,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from explorer.arrays import Floats
 from explorer.messages import _
-from explorer.model.descent import Descent, Outcome
-from explorer.model.divergence import DivergenceError
+from explorer.model.descent import Descent, DivergenceError
 from explorer.model.optimizers import PLAIN
 from explorer.model.penalties import NO_PENALTY
 from explorer.model.problem import Problem
+from explorer.model.record import Outcome
 from explorer.model.rows import ArrayRows
 from explorer.model.settings import AUTO, Auto, Settings
 from explorer.model.validation.scheme import LeaveOneOut

@@ -10,11 +10,10 @@ import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import UserError, say
-from explorer.model.checkpoints import Checkpoints, row_width
-from explorer.model.curve import Curve, Outline
 from explorer.model.methods.base import Position
 from explorer.model.objective import Objective
 from explorer.model.plan import Plan
+from explorer.model.record import Checkpoints, Curve, Outline, row_width
 from explorer.progress import Progress, unwatched
 
 STRAYED = say(

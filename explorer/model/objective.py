@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.model.compress import Compressed
+from explorer.model.linalg.compress import Compressed
 from explorer.model.penalties.base import Penalty
 from explorer.model.scaling import Scaling
 

@@ -8,16 +8,16 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import UserError, say
-from explorer.model.bowl import Bowl
 from explorer.model.methods import METHODS
 from explorer.model.methods.base import Position, Rule
 from explorer.model.optimizers import OPTIMIZERS, PLAIN
+from explorer.model.optimum import Bowl
 from explorer.model.penalties import NO_PENALTY
 from explorer.model.rows import Rows
 from explorer.model.settings import AUTO, DEFAULT_BATCH_SIZE, Settings
 from explorer.model.theory import tuning
 from explorer.model.theory.forecast import HORIZON, Forecast, Route
-from explorer.model.theory.journey import Journey
+from explorer.model.theory.step_sizes import Journey
 
 CONVERGED = 1e-4
 SETTLED = 1e-8  # automatic epochs go this far, so that the printed digits agree

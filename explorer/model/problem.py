@@ -8,21 +8,20 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from explorer.messages import UserError, say
-from explorer.model.bowl import Bowl, PenalizedBowl
-from explorer.model.compress import Compressed, compress, merged
-from explorer.model.exact.path import Path
-from explorer.model.exact.spectrum import Spectrum
-from explorer.model.least_squares import LeastSquares, solve
+from explorer.model.linalg.compress import Compressed, compress, merged
+from explorer.model.linalg.least_squares import LeastSquares, solve
+from explorer.model.optimum import Bowl, PenalizedBowl
 from explorer.model.penalties import NO_PENALTY, PENALTIES
+from explorer.model.penalties.path import Path
 from explorer.model.penalties.ridge import Ridge
+from explorer.model.penalties.ridge_path import Spectrum
 from explorer.model.plan import Plan
 from explorer.model.rows import Rows
 from explorer.model.settings import AUTO, Settings
-from explorer.model.validation.base import Validation
+from explorer.model.validation.base import Validation, ValidationCurve
 from explorer.model.validation.by_folds import ByFolds
-from explorer.model.validation.curve import ValidationCurve
 from explorer.model.validation.folds import Folds
-from explorer.model.validation.growth import Growth, growth
+from explorer.model.validation.learning_curve import Growth, growth
 from explorer.model.validation.leave_one_out import ByLeverage
 from explorer.model.validation.scheme import LEAVE_ONE_OUT, MAX_FOLDS, Scheme
 from explorer.progress import Progress, stage, unwatched

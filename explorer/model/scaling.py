@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import Message, say
-from explorer.model.compress import Compressed
+from explorer.model.linalg.compress import Compressed
 
 
 @dataclass(frozen=True)

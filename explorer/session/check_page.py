@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from explorer.messages import Message, joined, say
+from explorer.session.core.view_state import DATA, OVERVIEW
 from explorer.session.study import OpenStudy
-from explorer.session.view_state import DATA, OVERVIEW
 from explorer.study.checks import most_pressing
 from explorer.study.checks.finding import Finding
 from explorer.study.explain.remedies import Fix

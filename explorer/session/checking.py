@@ -3,9 +3,8 @@
 from functools import partial
 
 from explorer.messages import Message, say
-from explorer.model.diagnosis import Diagnosis
-from explorer.session.derived import Derived
-from explorer.session.jobs import Jobs
+from explorer.model.inference.diagnosis import Diagnosis
+from explorer.session.core.jobs import Derived, Jobs
 from explorer.study.checks import run_checks
 from explorer.study.checks.finding import Finding
 from explorer.study.checks.trials import Suggestion, suggest

@@ -5,16 +5,15 @@ from typing import Any
 
 from explorer.messages import say
 from explorer.model.settings import AUTO, Settings
-from explorer.session.derived import Derived
-from explorer.session.jobs import Jobs
-from explorer.study.choosing.rivals import Model, Record, Standing, standings
-from explorer.study.choosing.scores import as_validated
-from explorer.study.choosing.strays import Strays, strays_of
-from explorer.study.choosing.strengths import Strengths
-from explorer.study.choosing.trade_off import Degrees, Learning, by_degree, by_rows
+from explorer.session.core.jobs import Derived, Jobs
 from explorer.study.data.dataset import Dataset
-from explorer.study.explain.validated import CrossValidation, cross_validate
+from explorer.study.explain.metrics import CrossValidation, cross_validate
 from explorer.study.run import Run
+from explorer.study.selection.bias_variance import Degrees, Learning, by_degree, by_rows
+from explorer.study.selection.differences import Model, Record, Standing, standings
+from explorer.study.selection.lambda_path import Strengths
+from explorer.study.selection.outliers import Strays, strays_of
+from explorer.study.selection.scores import as_validated
 
 
 class Choosing:

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from explorer.messages import Message, at_most, distinct_names, say, say_count
+from explorer.session.core.view_state import DATA
 from explorer.session.reshaping import reshape
 from explorer.session.study import OpenStudy
-from explorer.session.view_state import DATA
 from explorer.study.data import shaping
 from explorer.study.data.filters import find_level
 from explorer.study.data.selection import MAX_DEGREE, Selection, objection
-from explorer.study.data.shaping_rules import coding_objection
+from explorer.study.data.shaping import coding_objection
 from explorer.study.data.terms import DATE_PARTS, TRANSFORMS, Transform
 from explorer.study.data.terms.categories import as_text
 from explorer.study.explain.shape import raised

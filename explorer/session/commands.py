@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from explorer.exports import equations
+from explorer.exports.documents import equations
 from explorer.messages import Message, say
 from explorer.model.settings import Settings
-from explorer.session import animating, edits, opening, saving
 from explorer.session.command import (
     Command,
     always,
@@ -16,11 +15,13 @@ from explorer.session.command import (
     on_moment,
     on_study,
 )
+from explorer.session.core import edits
+from explorer.session.core.view_state import DATA, DESCENT, MODEL
+from explorer.session.files import animating, opening, saving
 from explorer.session.phases import Naming, Paused
 from explorer.session.row_commands import EXCLUSIONS, SWAPS
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
-from explorer.session.view_state import DATA, DESCENT, MODEL
 from explorer.study.data.dataset import Dataset
 from explorer.study.experiments import (
     alpha_sweep,

@@ -3,13 +3,13 @@
 from functools import partial
 
 from explorer.messages import say
-from explorer.session import edits
 from explorer.session.check_page import Offer
+from explorer.session.core import edits
 from explorer.session.reshaping import reshape
 from explorer.session.study import OpenStudy
 from explorer.session.validating import setback
-from explorer.study.choosing.comparison import Comparison, Entry, entries
-from explorer.study.choosing.trade_off import Degrees, Learning
+from explorer.study.selection.bias_variance import Degrees, Learning
+from explorer.study.selection.comparison import Comparison, Entry, entries
 
 _WAITING = say("Validating…")
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from explorer.messages import UserError, format_number, say
 from explorer.model.history import STRAYED
-from explorer.model.outcome import Outcome
+from explorer.model.record import Outcome
 from explorer.model.settings import AUTO
 from explorer.progress import unwatched
 from explorer.session.reshaping import reshape
@@ -15,7 +15,7 @@ from explorer.study.data.selection import Selection
 from explorer.study.data.usable import usable_rows
 from explorer.study.explain.gaps import about_gaps, other_fix
 from explorer.study.explain.metrics import training_r2
-from explorer.study.explain.standings import standings
+from explorer.study.explain.race import standings
 from explorer.study.explain.verdict import Tone, Verdict, judge, outlook, progress
 from explorer.study.run import Run
 from explorer.tables.table import Table

@@ -7,9 +7,9 @@ from explorer.messages import Message, format_number, joined, say, say_count
 from explorer.session.check_page import APPLY_TIP, Offer
 from explorer.session.study import OpenStudy
 from explorer.study.explain.remedies import Fix
-from explorer.study.improve.candidate import Candidate
-from explorer.study.improve.search import Findings, objection
 from explorer.study.run import Run
+from explorer.study.selection.improve.candidate import Candidate
+from explorer.study.selection.improve.search import Findings, objection
 
 _DESCENT = "scaling", "optimizer"
 

@@ -3,10 +3,9 @@
 from functools import partial
 
 from explorer.messages import say
-from explorer.session.derived import Derived
-from explorer.session.jobs import Jobs
-from explorer.study.improve.search import Findings, improve
+from explorer.session.core.jobs import Derived, Jobs
 from explorer.study.run import Run
+from explorer.study.selection.improve.search import Findings, improve
 
 
 class Improving:

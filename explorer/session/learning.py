@@ -6,15 +6,15 @@ from typing import Any
 
 from explorer.messages import say
 from explorer.progress import Progress, stage
-from explorer.session import edits
-from explorer.session.document import Document
-from explorer.session.opening import load
+from explorer.session.core import edits
+from explorer.session.core.document import Document
+from explorer.session.core.view_state import DESCENT, ViewState
+from explorer.session.files.opening import load
+from explorer.session.files.storage import read_document
 from explorer.session.session import Session
-from explorer.session.storage import read_document
 from explorer.session.study import OpenStudy
-from explorer.session.view_state import DESCENT, ViewState
+from explorer.study.lessons.attempt import Sitting, Step, set_up
 from explorer.study.lessons.base import Lesson, Work
-from explorer.study.lessons.sitting import Sitting, Step, set_up
 from explorer.tables.options import ReadOptions
 
 

@@ -5,11 +5,11 @@ from functools import partial
 from explorer.messages import Message, say
 from explorer.model.penalties import NO_PENALTY, PENALTIES
 from explorer.model.settings import AUTO, Auto
-from explorer.session import edits
 from explorer.session.check_page import Offer
+from explorer.session.core import edits
 from explorer.session.study import OpenStudy
 from explorer.session.validating import setback, strays_offer
-from explorer.study.choosing.strengths import Strengths, suited
+from explorer.study.selection.lambda_path import Strengths, suited
 
 
 def strengths_on_show(study: OpenStudy) -> Strengths | None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from explorer.messages import Message
 from explorer.model.settings import Settings
-from explorer.session.jobs import Job
+from explorer.session.core.jobs import Job
 from explorer.session.player import Player
 from explorer.study.data.selection import Selection
 from explorer.study.pace import Pace

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from explorer.model.settings import Settings
-from explorer.session import edits
+from explorer.session.core import edits
 from explorer.session.phases import (
     Choices,
     Idle,

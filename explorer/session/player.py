@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from functools import cached_property
 
-from explorer.model.hurry import hurry
+from explorer.model.background import hurry
 from explorer.progress import Progress
 from explorer.study.pace import INSTANT, Pace
 from explorer.study.run import Run

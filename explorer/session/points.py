@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.messages import UserError, _
-from explorer.session import edits
+from explorer.session.core import edits
 from explorer.session.plots.plot import Drag
 from explorer.session.study import OpenStudy
 from explorer.study.charts.axis import Axis, Scale

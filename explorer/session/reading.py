@@ -8,12 +8,13 @@ import numpy as np
 
 from explorer.messages import Message, UserError, file_error
 from explorer.progress import Progress
-from explorer.session import edits, rereads
-from explorer.session.derived import Derived
-from explorer.session.opening import open_source
+from explorer.session import rereads
+from explorer.session.core import edits
+from explorer.session.core.jobs import Derived
+from explorer.session.core.view_state import DATA, FILE, Marks
+from explorer.session.files.opening import open_source
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
-from explorer.session.view_state import DATA, FILE, Marks
 from explorer.study.data.changes import as_read
 from explorer.tables.note import Note
 from explorer.tables.options import ReadOptions

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from explorer.messages import UserError, say
 from explorer.progress import Progress
-from explorer.session.document import Document
+from explorer.session.core.document import Document
 from explorer.session.session import Session
 from explorer.study.data import changes
 from explorer.study.data.dataset import Dataset, prepare

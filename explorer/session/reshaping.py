@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import Ints
 from explorer.messages import Message, UserError, say, say_count
-from explorer.session import edits
+from explorer.session.core import edits
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 from explorer.study.data import shaping

@@ -3,8 +3,9 @@
 from functools import partial
 
 from explorer.messages import say
-from explorer.session import reshaping, swapping
+from explorer.session import reshaping
 from explorer.session.command import Command, always, on_study
+from explorer.session.files import swapping
 
 SWAPS = {
     "reload": Command(

@@ -9,13 +9,12 @@ from typing import Any
 
 from explorer.faults import details, explain, is_expected
 from explorer.messages import Message, say
-from explorer.session.autosave import Autosave, Unkept
-from explorer.session.document import Document
-from explorer.session.host import Host
-from explorer.session.jobs import Job, Jobs
-from explorer.session.notice import Notice
+from explorer.session.core.document import Document
+from explorer.session.core.host import Host, Notice
+from explorer.session.core.jobs import Job, Jobs
+from explorer.session.core.view_state import ViewState
+from explorer.session.files.autosave import Autosave, Unkept
 from explorer.session.study import OpenStudy
-from explorer.session.view_state import ViewState
 from explorer.study.explain.verdict import Tone
 
 _RELEASE_SECONDS = 0.3  # by when the views have let go of a closed study
@@ -120,7 +119,7 @@ class Session:
         self.jobs.cancel_all()
 
     def _warn_unkept(self, cause: Message, unkept: Unkept) -> None:
-        from explorer.session.saving import save_as  # it builds on this module
+        from explorer.session.files.saving import save_as  # it builds on this module
 
         warning = say(
             "The study of {name} could not be kept for next time. {cause}",

@@ -7,19 +7,19 @@ from dataclasses import replace
 from typing import Any
 
 from explorer.messages import Message, UserError
-from explorer.model.descent import Outcome
+from explorer.model.record import Outcome
 from explorer.model.settings import Settings
-from explorer.session import edits
 from explorer.session.checking import Checking
 from explorer.session.choosing import Choosing
-from explorer.session.document import Document
+from explorer.session.core import edits
+from explorer.session.core.document import Document
+from explorer.session.core.jobs import Jobs
+from explorer.session.core.preparation import Preparation
+from explorer.session.core.undo import UndoList
+from explorer.session.core.view_state import ViewState
 from explorer.session.improving import Improving
-from explorer.session.jobs import Jobs
 from explorer.session.phases import Playing
 from explorer.session.playback import Playback
-from explorer.session.preparation import Preparation
-from explorer.session.undo import UndoList
-from explorer.session.view_state import ViewState
 from explorer.study.charts.axis import Axis
 from explorer.study.run import Moment, Run
 

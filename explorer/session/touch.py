@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import say
-from explorer.session import edits
+from explorer.session.core import edits
 from explorer.session.study import OpenStudy
 from explorer.study.explain.verdict import Fix, Tone, Verdict
 from explorer.study.run import Moment

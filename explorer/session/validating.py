@@ -9,17 +9,16 @@ from explorer.messages.numbers import UNDEFINED
 from explorer.model.settings import AUTO
 from explorer.model.validation.scheme import LEAVE_ONE_OUT
 from explorer.session.check_page import Offer
-from explorer.session.derived import Derived
+from explorer.session.core.jobs import Derived
 from explorer.session.study import OpenStudy
-from explorer.study.choosing.scores import scores_grid
-from explorer.study.choosing.strengths import suited
-from explorer.study.choosing.time_series import clock_of
-from explorer.study.choosing.trade_off import overfits
 from explorer.study.explain.coefficients import TextTable
-from explorer.study.explain.metrics import quick_metrics
+from explorer.study.explain.metrics import CrossValidation, quick_metrics
 from explorer.study.explain.remedies import Fix
-from explorer.study.explain.validated import CrossValidation
 from explorer.study.run import Moment, Run
+from explorer.study.selection.bias_variance import overfits
+from explorer.study.selection.lambda_path import suited
+from explorer.study.selection.scores import scores_grid
+from explorer.study.selection.time_series import clock_of
 
 MOST_ROWS_UNASKED = 1_000_000
 

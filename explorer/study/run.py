@@ -7,17 +7,18 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import Message, format_number, listed, say, shortened
-from explorer.model.bowl import Bowl
-from explorer.model.descent import Descent, Outcome
+from explorer.model.descent import Descent
 from explorer.model.history import History
 from explorer.model.methods.base import Position
+from explorer.model.methods.updates import Updates, first_updates
 from explorer.model.objective import Objective
 from explorer.model.optimizers import PLAIN
+from explorer.model.optimum import Bowl
 from explorer.model.penalties import NO_PENALTY
 from explorer.model.plan import CONVERGED, Plan
+from explorer.model.record import Outcome
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
-from explorer.model.updates import Updates, first_updates
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.dataset import Dataset, prepare
 from explorer.study.data.selection import Selection
@@ -254,3 +255,28 @@ class Moment:
         if self.update + 1 >= per_epoch or self.update + 1 >= self.updates.count:
             return None
         return replace(self, update=self.update + 1)
+
+
+_FARTHEST = 1e150
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def slopes(bowl: Bowl, theta: Floats) -> Floats:
+    """∇J. On lasso's kink, the mean of the slopes on its two sides."""
+    gradient = bowl.cost.value_and_gradient(theta)[1]
+    if bowl.penalty and not bowl.quadratic:
+        total: Floats = gradient + bowl.penalty.weight * np.append(0.0, np.sign(theta[1:]))
+        return total
+    return gradient
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def next_theta(moment: Moment) -> Floats:
+    """After one more update, by the run's own rule."""
+    rule, position = moment.run.plan.rule, moment.position
+    if rule.updates_per_epoch > 1:
+        following: Floats = moment.updates.thetas[min(moment.update + 1, moment.updates.count)]
+        return following
+    gradient = rule.objective.value_and_gradient(position.theta)[1]
+    theta: Floats = rule.step_after(moment.epoch)(position.state, gradient).theta
+    return np.clip(np.nan_to_num(theta), -_FARTHEST, _FARTHEST)

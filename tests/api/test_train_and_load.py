@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import explorer
-from explorer.exports.command import python_call
+from explorer.exports.documents.command import python_call
 from explorer.exports.formats import FORMATS
 from explorer.model import DivergenceError
 from tests.conftest import ROOT

@@ -1,8 +1,8 @@
 from matplotlib.animation import PillowWriter
 from matplotlib.figure import Figure
 
-from explorer.exports.animation import save_animation
-from explorer.exports.images import draw_axes, draw_series
+from explorer.exports.images.animation import save_animation
+from explorer.exports.images.picture import draw_axes, draw_series
 from explorer.progress import unwatched
 from explorer.study.charts.film import film, usual_charts
 from explorer.study.charts.palette import LIGHT

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from explorer.model.settings import Settings
-from explorer.study.improve.search import improve
+from explorer.study.selection.improve.search import improve
 from tests.benchmarks.measure import Figure, seconds
 from tests.helpers import csv_text, dataset_of, table_of
 

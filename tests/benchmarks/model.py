@@ -6,11 +6,11 @@ import numpy as np
 from sklearn import linear_model
 
 from explorer.model import LinearRegression
-from explorer.model.bowl import Bowl
-from explorer.model.compress import compress
+from explorer.model.background import hurry
 from explorer.model.descent import Descent
-from explorer.model.hurry import hurry
-from explorer.model.least_squares import solve
+from explorer.model.linalg.compress import compress
+from explorer.model.linalg.least_squares import solve
+from explorer.model.optimum import Bowl
 from explorer.model.plan import Plan
 from explorer.model.rows import ArrayRows
 from explorer.model.settings import Settings

@@ -5,7 +5,7 @@ from itertools import count
 import numpy as np
 
 from explorer.gui.plots.plot_card import PlotCard
-from explorer.session.opening import open_file, open_sample
+from explorer.session.files.opening import open_file, open_sample
 from explorer.study.data.samples import SAMPLES
 from tests.benchmarks.measure import Figure, linear_data
 from tests.benchmarks.window import after, opened_window, watch

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.gui.panels.penalty import StrengthSlider
 from explorer.gui.plots.plot_card import PlotCard
-from explorer.session.opening import open_file
+from explorer.session.files.opening import open_file
 from tests.benchmarks.measure import Figure
 from tests.benchmarks.touch import LEFT, NONE
 from tests.benchmarks.window import after, opened_window, watch

@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from explorer.gui.plots.plot_card import PlotCard
-from explorer.session.opening import open_file
+from explorer.session.files.opening import open_file
 from tests.benchmarks.measure import Figure, linear_data
 from tests.benchmarks.window import after, opened_window, watch
 

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QTimer
 
 from explorer.gui.workspaces import data, model
-from explorer.session.opening import open_file
+from explorer.session.files.opening import open_file
 from explorer.session.plots import THIRD_PLOTS
 from tests.benchmarks.measure import Figure, linear_data
 from tests.benchmarks.window import after, opened_window, watch

@@ -16,7 +16,7 @@ from explorer.gui.dialogs import modal
 from explorer.gui.panels.timeline import Timeline
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.gui.side.training import TrainingPanel
-from explorer.session.opening import open_file
+from explorer.session.files.opening import open_file
 from tests.benchmarks.measure import Figure, best, process, ratio, table_file
 
 HOUSES = Path(__file__).parents[2] / "data" / "houses.csv"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor, ImageSequence
 
-from explorer.exports.animation import SIZE, save_animation
+from explorer.exports.images.animation import SIZE, save_animation
 from explorer.progress import Cancelled, unwatched
 from explorer.study.charts.film import film, usual_charts
 from explorer.study.charts.palette import LIGHT

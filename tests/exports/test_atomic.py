@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from explorer.exports.atomic import replacing, write_text
+from explorer.exports.files.atomic import replacing, write_text
 from explorer.messages import UserError
 from explorer.progress import Cancelled
 
@@ -44,7 +44,7 @@ def test_a_cancelled_write_leaves_the_old_file_alone(old):
 
 def test_a_kill_during_a_save_leaves_the_old_file_whole(old):
     code = (
-        "import os, pathlib, sys; from explorer.exports.atomic import replacing\n"
+        "import os, pathlib, sys; from explorer.exports.files.atomic import replacing\n"
         "with replacing(pathlib.Path(sys.argv[1])) as f: f.write(b'half'); f.flush(); os._exit(9)"
     )
     assert (subprocess.call([sys.executable, "-c", code, old]), old.read_text()) == (9, "old")

@@ -14,12 +14,12 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
-from explorer.exports import equations
-from explorer.exports.command import command_words
+from explorer.exports.documents import equations
+from explorer.exports.documents.command import command_words
+from explorer.exports.files.csv_files import save_costs, save_predictions
+from explorer.exports.files.model_file import model_json, read_model
 from explorer.exports.formats import export_model
-from explorer.exports.images import save_chart
-from explorer.exports.model_file import model_json, read_model
-from explorer.exports.sheets import save_costs, save_predictions
+from explorer.exports.images.picture import save_chart
 from explorer.messages import UserError
 from explorer.progress import unwatched
 from explorer.study.charts.fit import fit_chart

@@ -4,7 +4,7 @@ import sys
 import matplotlib
 import pytest
 
-from explorer.exports.images import chart_image, save_chart
+from explorer.exports.images.picture import chart_image, save_chart
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart
 

@@ -5,7 +5,7 @@ import io
 import numpy as np
 import pytest
 
-from explorer.exports.sheets import Dialect, prediction_rows
+from explorer.exports.files.csv_files import Dialect, prediction_rows
 from explorer.progress import unwatched
 from explorer.study.predict.file_prediction import Predictions
 from explorer.tables.reader import Written

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from explorer.exports.report import report_html
+from explorer.exports.documents.report import report_html
 from explorer.messages import format_number
 from explorer.progress import unwatched
 from explorer.study.predict.trained import trained_model
@@ -15,7 +15,7 @@ from tests.helpers import dataset_of, finished, table_of
 
 @pytest.fixture(autouse=True)
 def no_pictures(monkeypatch):
-    monkeypatch.setattr("explorer.exports.report.chart_image", lambda chart, kind: b"")
+    monkeypatch.setattr("explorer.exports.documents.report.chart_image", lambda chart, kind: b"")
 
 
 @pytest.fixture(scope="module")

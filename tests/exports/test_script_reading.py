@@ -14,8 +14,8 @@ import pytest
 from numpy.testing import assert_allclose
 from xlsxwriter import Workbook
 
+from explorer.exports.documents.script import model_script
 from explorer.exports.formats import export_model
-from explorer.exports.script import model_script
 from explorer.messages import set_language
 from explorer.progress import unwatched
 from explorer.study.predict.file_prediction import predict_file, predict_table

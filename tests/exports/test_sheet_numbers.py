@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.exports.sheets import Dialect
+from explorer.exports.files.csv_files import Dialect
 
 EDGES = [0.0, -0.0, 1e-4, 9.9e-5, 1e15, 1e16, 999999999999999.9, 100.0, np.nan, np.inf]
 

@@ -27,7 +27,7 @@ from explorer.gui.side.more import MorePanel
 from explorer.gui.side.training import TrainingPanel
 from explorer.gui.view import View
 from explorer.gui.workspaces.model import PAGES
-from explorer.session import autosave, saving
+from explorer.session.files import autosave, saving
 from tests.conftest import ROOT
 
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier

@@ -28,4 +28,4 @@ if __name__ == "__main__":
         catalogue = read(path)
         catalogue.update(template(), no_fuzzy_matching=True, update_creation_date=False)
         with path.open("wb") as file:
-            pofile.write_po(file, catalogue, 100, ignore_obsolete=True, include_lineno=False)
+            pofile.write_po(file, catalogue, 100, ignore_obsolete=True, no_location=True)

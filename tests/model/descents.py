@@ -2,11 +2,11 @@
 
 from numpy.testing import assert_equal
 
-from explorer.model.bowl import Bowl
-from explorer.model.compress import compress
 from explorer.model.descent import Descent
-from explorer.model.least_squares import solve
+from explorer.model.linalg.compress import compress
+from explorer.model.linalg.least_squares import solve
 from explorer.model.objective import Objective
+from explorer.model.optimum import Bowl
 from explorer.model.plan import Plan
 from explorer.model.rows import ArrayRows
 from explorer.model.settings import Settings

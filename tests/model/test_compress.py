@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from explorer.model.compress import compress
-from explorer.model.least_squares import solve
+from explorer.model.linalg.compress import compress
+from explorer.model.linalg.least_squares import solve
 from explorer.model.rows import ArrayRows
 
 ROWS = 40_000

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from explorer.model.curve import Curve, Outline
+from explorer.model.record import Curve, Outline
 from explorer.model.settings import Settings
 from explorer.study.charts.cost import cost_chart
 from explorer.study.run import Run

@@ -5,11 +5,11 @@ from numpy.testing import assert_allclose
 from statsmodels.stats.diagnostic import het_breuschpagan
 from statsmodels.stats.stattools import durbin_watson, jarque_bera
 
-from explorer.model.compress import compress
-from explorer.model.diagnosis import MOST_INFLUENTIAL, diagnose
-from explorer.model.inference import Uncertainty, WholeFit
-from explorer.model.least_squares import solve
-from explorer.model.leverage import left_out_errors, leverage, whitened
+from explorer.model.inference.diagnosis import MOST_INFLUENTIAL, diagnose
+from explorer.model.inference.statistics import Uncertainty, WholeFit
+from explorer.model.linalg.compress import compress
+from explorer.model.linalg.least_squares import solve
+from explorer.model.linalg.leverage import left_out_errors, leverage, whitened
 from explorer.model.rows import ArrayRows
 from tests.helpers import noisy_line
 

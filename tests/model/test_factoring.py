@@ -3,7 +3,7 @@ import psutil
 import pytest
 from numpy.testing import assert_allclose
 
-from explorer.model import factoring
+from explorer.model.linalg import factoring
 from explorer.progress import Cancelled
 
 X = np.random.default_rng(0).normal(size=(30, 12))

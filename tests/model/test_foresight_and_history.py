@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from explorer.model.descent import Outcome
+from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.study.explain.advice import alpha_scale
 from explorer.study.run import Run, make_plan

@@ -4,8 +4,8 @@ import pytest
 from numpy.testing import assert_equal
 
 from explorer.child import Child
-from explorer.model import hurry as hurrying
-from explorer.model.hurry import hurry
+from explorer.model import background as hurrying
+from explorer.model.background import hurry
 from explorer.model.optimizers import OPTIMIZERS
 from tests.model.descents import assert_same_run, descent_of
 

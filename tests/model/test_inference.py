@@ -4,9 +4,9 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
-from explorer.model.compress import compress
-from explorer.model.inference import Uncertainty, infer
-from explorer.model.least_squares import solve
+from explorer.model.inference.statistics import Uncertainty, infer
+from explorer.model.linalg.compress import compress
+from explorer.model.linalg.least_squares import solve
 from explorer.model.rows import ArrayRows
 from tests.helpers import noisy_line
 

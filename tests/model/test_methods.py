@@ -5,8 +5,8 @@ from sklearn.linear_model import SGDRegressor
 
 from explorer.model import DivergenceError, LinearRegression
 from explorer.model.methods import order
+from explorer.model.methods.updates import first_updates
 from explorer.model.settings import Settings
-from explorer.model.updates import first_updates
 from explorer.study.run import Run
 from tests.helpers import csv_text, dataset_of, design, finished, noisy_line, table_of
 

@@ -5,10 +5,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from explorer.model import DivergenceError, LinearRegression
-from explorer.model.descent import Outcome
+from explorer.model.methods.updates import first_updates
 from explorer.model.optimizers import OPTIMIZERS
+from explorer.model.record import Outcome
 from explorer.model.settings import Settings
-from explorer.model.updates import first_updates
 from explorer.study.data.dataset import prepare
 from explorer.study.data.samples import SAMPLES
 from explorer.study.run import make_plan

@@ -8,8 +8,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import linear_model
 
 from explorer.messages import UserError
-from explorer.model.descent import Descent, Outcome
+from explorer.model.descent import Descent
 from explorer.model.problem import Problem
+from explorer.model.record import Outcome
 from explorer.model.rows import ArrayRows
 from explorer.model.settings import Settings
 from tests.helpers import design, noisy_line

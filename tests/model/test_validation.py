@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import linear_model, metrics, model_selection
 
 from explorer.messages import UserError
-from explorer.model.compress import compress
-from explorer.model.least_squares import solve
+from explorer.model.linalg.compress import compress
+from explorer.model.linalg.least_squares import solve
 from explorer.model.problem import Problem
 from explorer.model.rows import ArrayRows
 from explorer.model.settings import Settings

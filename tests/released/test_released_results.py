@@ -9,8 +9,8 @@ import pytest
 
 from explorer.model import LinearRegression
 from explorer.progress import unwatched
-from explorer.session.storage import open_study, save_study
-from explorer.session.view_state import ViewState
+from explorer.session.core.view_state import ViewState
+from explorer.session.files.storage import open_study, save_study
 from explorer.study.run import Moment
 from tests.conftest import ROOT
 

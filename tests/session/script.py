@@ -3,10 +3,10 @@
 import time
 
 from explorer.session.commands import COMMANDS
+from explorer.session.core.view_state import ViewState
+from explorer.session.files.opening import open_file
 from explorer.session.headline import headline
-from explorer.session.opening import open_file
 from explorer.session.session import Session
-from explorer.session.view_state import ViewState
 from explorer.study.charts.palette import LIGHT
 
 

@@ -7,8 +7,9 @@ from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.preprocessing import minmax_scale
 
-from explorer.session import comparing, edits
+from explorer.session import comparing
 from explorer.session.comparing import comparison_on_show, degrees_on_show, learning_on_show
+from explorer.session.core import edits
 from explorer.session.plots import PLOTS
 from explorer.study.data.changes import with_cells, with_name
 from tests.session.test_choosing import awaited, curved, opened, rmse, standardized

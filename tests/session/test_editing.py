@@ -7,10 +7,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from explorer.session import edits, opening, preparation
 from explorer.session.commands import COMMANDS
+from explorer.session.core import edits, preparation
+from explorer.session.core.undo import MOST_STEPS
+from explorer.session.files import opening
 from explorer.session.setting_values import setting_value
-from explorer.session.undo import MOST_STEPS
 from explorer.tables.options import ReadOptions
 from tests.conftest import ROOT
 

@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from explorer.session import autosave, opening, saving, storage
-from explorer.session.autosave import kept_studies, kept_title
+from explorer.session.files import autosave, opening, saving, storage
+from explorer.session.files.autosave import kept_studies, kept_title
 from explorer.tables.source import Source
 from tests.conftest import ROOT
 

@@ -8,13 +8,14 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from explorer.session import edits, learning, touch
+from explorer.session import learning, touch
+from explorer.session.core import edits
 from explorer.session.headline import headline
 from explorer.session.plots import PLOTS
 from explorer.session.renaming import rename_column
 from explorer.study.data.changes import with_cells
 from explorer.study.lessons import LESSONS
-from explorer.study.lessons.sitting import Step
+from explorer.study.lessons.attempt import Step
 
 
 class Student:

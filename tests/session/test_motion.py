@@ -1,7 +1,7 @@
 import pytest
 from numpy.testing import assert_array_equal
 
-from explorer.session.opening import open_sample
+from explorer.session.files.opening import open_sample
 from explorer.study.data.samples import SAMPLES
 from explorer.study.run import Moment
 from tests.helpers import finished

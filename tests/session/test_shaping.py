@@ -5,9 +5,10 @@ import os
 import numpy as np
 import pytest
 
-from explorer.exports.command import command_words, python_call
-from explorer.session import reshaping, swapping
+from explorer.exports.documents.command import command_words, python_call
+from explorer.session import reshaping
 from explorer.session.column_menu import column_menu
+from explorer.session.files import swapping
 from explorer.session.headline import apply_fix, headline
 from explorer.session.plots import PLOTS
 from explorer.study.checks import run_checks

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from explorer.exports import study_file
-from explorer.exports.study_file import DataNotFound
+from explorer.exports.files import study_file
+from explorer.exports.files.study_file import DataNotFound
 from explorer.messages import UserError
 from explorer.model.descent import Descent
 from explorer.model.settings import Settings
 from explorer.progress import unwatched
-from explorer.session.storage import open_study, read_document, save_study
-from explorer.session.view_state import ViewState
+from explorer.session.core.view_state import ViewState
+from explorer.session.files.storage import open_study, read_document, save_study
 from explorer.study.data.selection import Selection
 from explorer.study.run import Run
 from explorer.tables.options import ReadOptions

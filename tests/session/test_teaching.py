@@ -1,9 +1,10 @@
 from PIL import Image
 
-from explorer.session import animating, edits
-from explorer.session.autosave import kept_studies
-from explorer.session.opening import open_source
-from explorer.session.view_state import ViewState
+from explorer.session.core import edits
+from explorer.session.core.view_state import ViewState
+from explorer.session.files import animating
+from explorer.session.files.autosave import kept_studies
+from explorer.session.files.opening import open_source
 from explorer.study.handout import Handout
 from explorer.tables.options import ReadOptions
 

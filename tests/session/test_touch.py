@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 from explorer.messages import UserError
 from explorer.model.scaling import SCALINGS
 from explorer.session import touch
+from explorer.session.files.opening import open_source
 from explorer.session.headline import apply_fix
-from explorer.session.opening import open_source
 from explorer.session.plots import PLOTS
 from explorer.session.plots.fit import FitPlot
 from explorer.session.plots.surface import SurfacePlot

@@ -16,7 +16,7 @@ import openpyxl
 import pytest
 
 from explorer.exports.formats import FORMATS
-from explorer.model import hurry
+from explorer.model import background
 from tests.conftest import ROOT
 from tests.desktop import new_desktop, wait_for
 from tests.model.descents import assert_same_run, descent_of
@@ -115,10 +115,12 @@ def test_a_child_process_serves(folder, bare, monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     monkeypatch.setattr(sys, "executable", str(folder / "descent-explorer"))
     monkeypatch.setenv("PATH", bare["PATH"])
-    monkeypatch.setattr(hurry, "_burst", lambda descent: None)  # so that only a child can finish
+    monkeypatch.setattr(
+        background, "_burst", lambda descent: None
+    )  # so that only a child can finish
     descent, alone = descent_of(method="sgd", epochs=30), descent_of(method="sgd", epochs=30)
     deadline = time.monotonic() + 60
-    hurry.hurry(descent, lambda: time.monotonic() < deadline)
+    background.hurry(descent, lambda: time.monotonic() < deadline)
     alone.finish()
     assert_same_run(descent, alone)
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from explorer.exports.shell import shell_line
+from explorer.exports.documents.command import shell_line
 from explorer.messages import file_error
 
 

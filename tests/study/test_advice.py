@@ -1,7 +1,7 @@
 import pytest
 
 from explorer.messages.numbers import UNDEFINED
-from explorer.model.descent import Outcome
+from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.study.experiments import alpha_sweep, method_comparison
 from explorer.study.explain.advice import alpha_scale, forecast_sentence

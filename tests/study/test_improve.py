@@ -10,9 +10,9 @@ from explorer.messages import UserError
 from explorer.model.settings import Settings
 from explorer.progress import Cancelled
 from explorer.study.data.dataset import prepare
-from explorer.study.improve.left_out import LeftOut, basis
-from explorer.study.improve.search import improve
 from explorer.study.run import Run
+from explorer.study.selection.improve.left_out import LeftOut, basis
+from explorer.study.selection.improve.search import improve
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source
 from tests.benchmarks.improve import searches

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from explorer.messages import format_number
-from explorer.model.descent import Outcome
 from explorer.model.optimizers import OPTIMIZERS
+from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.surface import plane_of, scaling_chart, surface_chart

@@ -7,18 +7,18 @@ import pytest
 from numpy.testing import assert_allclose
 
 from explorer.cli.arguments import declared_in, parser
-from explorer.exports.command import command_words
+from explorer.exports.documents.command import command_words
+from explorer.exports.files.model_file import model_json, read_model
 from explorer.exports.formats import FORMATS, export_model
-from explorer.exports.model_file import model_json, read_model
 from explorer.messages import format_number
-from explorer.model.descent import Outcome
+from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.progress import unwatched
 from explorer.study.experiments import alpha_sweep, method_comparison, race
 from explorer.study.explain.advice import alpha_scale, forecast_sentence
 from explorer.study.explain.coefficients import equation_at, equation_pieces, metrics_grid
+from explorer.study.explain.metrics import cross_validate
 from explorer.study.explain.steps import steps
-from explorer.study.explain.validated import cross_validate
 from explorer.study.explain.verdict import judge, outlook
 from explorer.study.predict.trained import trained_model
 from explorer.study.run import Moment, Run

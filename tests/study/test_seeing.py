@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
-from explorer.exports.images import chart_image
+from explorer.exports.images.picture import chart_image
 from explorer.model.settings import Settings
 from explorer.study.charts.bowl import bowl_chart
 from explorer.study.charts.camera import Camera

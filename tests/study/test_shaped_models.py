@@ -9,8 +9,8 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
-from explorer.exports.command import command_line
-from explorer.exports.model_file import model_json, read_model
+from explorer.exports.documents.command import command_line
+from explorer.exports.files.model_file import model_json, read_model
 from explorer.study.data.selection import Selection
 from explorer.study.predict.file_prediction import predict_table
 from explorer.study.predict.prediction import predict_cases

@@ -8,8 +8,8 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
-from explorer.exports.equations import latex_equation, plain_equation
-from explorer.exports.model_file import model_json, read_model
+from explorer.exports.documents.equations import latex_equation, plain_equation
+from explorer.exports.files.model_file import model_json, read_model
 from explorer.messages import UserError
 from explorer.study.charts.fit import fit_chart
 from explorer.study.checks import run_checks

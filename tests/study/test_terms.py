@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from explorer.exports import equations
-from explorer.exports.script import model_script
+from explorer.exports.documents import equations
+from explorer.exports.documents.script import model_script
 from explorer.exports.spreadsheet.formula import spreadsheet_formula
-from explorer.study.data.learning import learn
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import Date, Design, Level, Number, Power, Term
 from explorer.study.data.terms.expression import Operator
+from explorer.study.data.terms_builder import learn
 from explorer.study.predict.file_prediction import predict_table
 from explorer.study.predict.trained import trained_model
 from tests.helpers import dataset_of, finished, table_of

@@ -3,14 +3,14 @@
 from pathlib import Path
 from textwrap import wrap
 
-from explorer.exports.atomic import replacing
+from explorer.exports.files.atomic import replacing
 from explorer.exports.spreadsheet import pages as look
 from explorer.exports.spreadsheet.book import NO_ANSWER, TOP, Book
 from explorer.exports.spreadsheet.interval import write_interval
 from explorer.exports.spreadsheet.many_rows import write_many_rows
 from explorer.exports.spreadsheet.pages import cell
 from explorer.messages import _, say
-from explorer.model.descent import Outcome
+from explorer.model.record import Outcome
 from explorer.progress import Progress
 from explorer.study.data.dataset import Dataset
 from explorer.study.predict.trained import TrainedModel

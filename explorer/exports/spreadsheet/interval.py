@@ -8,7 +8,7 @@ from explorer.exports.spreadsheet import pages as look
 from explorer.exports.spreadsheet.book import NO_ANSWER, TOP, Book
 from explorer.exports.spreadsheet.pages import cell
 from explorer.messages import _
-from explorer.model.inference import Uncertainty
+from explorer.model.inference.statistics import Uncertainty
 
 
 def write_interval(book: Book, ends: tuple[float, float]) -> None:

@@ -20,7 +20,7 @@ from explorer.gui.controls.widgets import (
     with_role,
 )
 from explorer.messages import _, at_most, distinct_names, format_number, say
-from explorer.session import saving
+from explorer.session.files import saving
 from explorer.session.predicting import Answer, text_of
 from explorer.session.session import Session
 from explorer.study.predict.fields import Field

@@ -12,8 +12,8 @@ from explorer.gui.controls.widgets import button, icon_button, label, link, lite
 from explorer.gui.driver import Driver
 from explorer.gui.view import View
 from explorer.messages import Message, _, say_count
+from explorer.session.core.view_state import DATA, OVERVIEW
 from explorer.session.headline import apply_fix, headline, headline_figures
-from explorer.session.view_state import DATA, OVERVIEW
 from explorer.study.explain.gaps import other_fix
 from explorer.study.explain.verdict import Tone
 

@@ -15,8 +15,8 @@ from explorer.session.check_page import Offer
 from explorer.session.comparing import comparison_offer, comparison_on_show, restore
 from explorer.session.plots import PLOTS
 from explorer.session.study import OpenStudy
-from explorer.study.choosing.comparison import Entry
 from explorer.study.explain.coefficients import TextTable
+from explorer.study.selection.comparison import Entry
 
 
 class Sentence(View):

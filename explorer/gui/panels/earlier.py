@@ -5,7 +5,7 @@ from explorer.gui.controls.widgets import column, label, link, row
 from explorer.gui.driver import Driver
 from explorer.gui.view import View
 from explorer.messages import _, say, shortened
-from explorer.session import edits
+from explorer.session.core import edits
 from explorer.study.explain.coefficients import TextTable
 from explorer.study.explain.earlier import side_by_side
 

@@ -15,7 +15,7 @@ from explorer.gui.controls.widgets import (
 from explorer.gui.driver import Driver
 from explorer.gui.view import View
 from explorer.messages import UserError, _
-from explorer.session import edits
+from explorer.session.core import edits
 from explorer.study.handout import TITLE_LETTERS
 
 _LINES = 10  # of instructions; more of them scroll

@@ -24,8 +24,8 @@ from explorer.gui.view import View
 from explorer.messages import _
 from explorer.session import learning
 from explorer.study.lessons import LESSONS
+from explorer.study.lessons.attempt import STEP_TITLES, Sitting, Step
 from explorer.study.lessons.base import Feedback
-from explorer.study.lessons.sitting import STEP_TITLES, Sitting, Step
 
 _LINES = 17.5  # its height
 _MOST_SHARE = 0.45  # of the window's height

@@ -12,8 +12,8 @@ from explorer.gui.driver import Driver
 from explorer.gui.plots.marks import badge_picture
 from explorer.gui.view import View
 from explorer.messages import _, format_count, format_number, say
-from explorer.session import edits
 from explorer.session.commands import COMPARISONS, RUN_EDITS
+from explorer.session.core import edits
 from explorer.study.charts.palette import badge
 from explorer.study.run import OUTCOMES, Run
 

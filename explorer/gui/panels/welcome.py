@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QFrame
 from explorer.gui import theme
 from explorer.gui.controls.widgets import STRETCH, button, column, label, row, with_role
 from explorer.messages import _
-from explorer.session.autosave import kept_studies, kept_title
+from explorer.session.files.autosave import kept_studies, kept_title
+from explorer.session.files.opening import ask_to_open, open_blank, open_file, open_sample
 from explorer.session.learning import take_lesson
-from explorer.session.opening import ask_to_open, open_blank, open_file, open_sample
 from explorer.session.session import Session
 from explorer.study.data.samples import SAMPLES
 from explorer.study.lessons import LESSONS

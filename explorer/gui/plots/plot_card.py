@@ -24,7 +24,7 @@ from explorer.gui.driver import Driver
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
 from explorer.messages import _, at_most, distinct_names
-from explorer.session import saving
+from explorer.session.files import saving
 from explorer.session.plots.plot import Control, Pick, Plot, Toggle
 from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import badge

@@ -13,8 +13,8 @@ from explorer.gui.controls.rows import RowsModel, RowsView
 from explorer.gui.controls.widgets import column, label, literal
 from explorer.messages import _
 from explorer.session import rereads
+from explorer.session.core.view_state import Marks
 from explorer.session.reading import Reading
-from explorer.session.view_state import Marks
 
 _OPENING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter
 

@@ -32,7 +32,7 @@ from explorer.gui.driver import Driver
 from explorer.gui.panels.column_menu import ItemMenus, fill_column_menu, show_column_menu
 from explorer.gui.view import View
 from explorer.messages import _, say, say_count, shortened
-from explorer.session import edits
+from explorer.session.core import edits
 from explorer.study.data.profile import KINDS, span
 from explorer.study.data.selection import Selection, objection, targets
 from explorer.study.explain.shape import badge, shaping_of

@@ -12,7 +12,7 @@ from explorer.gui.panels.reading import FilePanel, NotesPanel
 from explorer.gui.panels.rows import RowsPanel
 from explorer.gui.workspaces.workspace import PagedWorkspace, Pages, Workspace
 from explorer.messages import _, say
-from explorer.session.view_state import FILE, OVERVIEW
+from explorer.session.core.view_state import FILE, OVERVIEW
 
 
 def _overview(workspace: Workspace) -> QWidget:

@@ -18,7 +18,7 @@ from explorer.gui.panels.profiles import ProfilesCard
 from explorer.gui.workspaces.workspace import PagedWorkspace, Pages, Workspace
 from explorer.messages import _, say
 from explorer.session.comparing import degree_offer, learning_offer
-from explorer.session.swapping import EARLIER
+from explorer.session.files.swapping import EARLIER
 from explorer.session.validating import penalized
 
 

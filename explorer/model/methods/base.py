@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import Message
-from explorer.model.bowl import Bowl
 from explorer.model.objective import Objective
 from explorer.model.optimizers.base import Optimizer, State
+from explorer.model.optimum import Bowl
 from explorer.model.rows import Rows
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import say
 from explorer.model.optimizers.base import Optimizer, Working
-from explorer.model.theory.journey import Journey
+from explorer.model.theory.step_sizes import Journey
 
 EPSILON = 1e-10
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, NamedTuple
 from explorer.arrays import Floats
 from explorer.messages import Message
 from explorer.model.penalties.base import Penalty
-from explorer.model.theory.journey import Journey
 from explorer.model.theory.recurrence import Recurrence
+from explorer.model.theory.step_sizes import Journey
 
 # A NamedTuple of float arrays and floats, with `theta` first. Only its optimizer reads the rest.
 State = Any

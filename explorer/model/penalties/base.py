@@ -8,8 +8,8 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import Message
-from explorer.model.compress import Compressed
-from explorer.model.exact.path import Path
+from explorer.model.linalg.compress import Compressed
+from explorer.model.penalties.path import Path
 
 
 @dataclass(frozen=True)

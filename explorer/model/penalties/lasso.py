@@ -4,8 +4,8 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import say
-from explorer.model.exact.homotopy import Homotopy
 from explorer.model.penalties.base import Penalty
+from explorer.model.penalties.lasso_path import Homotopy
 
 
 class Lasso(Penalty):

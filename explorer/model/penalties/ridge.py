@@ -4,8 +4,8 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import say
-from explorer.model.exact.spectrum import Spectrum
 from explorer.model.penalties.base import Penalty
+from explorer.model.penalties.ridge_path import Spectrum
 
 
 class Ridge(Penalty):

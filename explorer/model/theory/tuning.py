@@ -3,7 +3,7 @@
 import math
 
 from explorer.arrays import Floats
-from explorer.model.bowl import Bowl
+from explorer.model.optimum import Bowl
 from explorer.model.theory.recurrence import Recurrence
 
 USUAL_MOMENTUM = 0.9  # where no theory gives a better one

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.model.compress import Compressed, block_threads
+from explorer.model.linalg.compress import Compressed, block_threads
 from explorer.model.penalties.base import Penalty
 from explorer.model.rows import Rows
-from explorer.model.validation.base import Predicted, Validation
-from explorer.model.validation.curve import ValidationCurve
+from explorer.model.validation.base import Predicted, Validation, ValidationCurve
 from explorer.model.validation.folds import Folds, squared_errors
 from explorer.progress import Progress, stage, unwatched
 

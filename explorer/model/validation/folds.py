@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.model.compress import BLOCK_ROWS, Compressed, compress_parts, merged
+from explorer.model.linalg.compress import BLOCK_ROWS, Compressed, compress_parts, merged
 from explorer.model.rows import Rows
 from explorer.model.validation.scheme import Scheme
 from explorer.progress import Progress, unwatched

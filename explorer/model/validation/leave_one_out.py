@@ -5,11 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.model.compress import block_threads
-from explorer.model.exact.spectrum import Spectrum
+from explorer.model.linalg.compress import block_threads
+from explorer.model.penalties.ridge_path import Spectrum
 from explorer.model.rows import Rows
-from explorer.model.validation.base import Predicted, Validation
-from explorer.model.validation.curve import ValidationCurve
+from explorer.model.validation.base import Predicted, Validation, ValidationCurve
 from explorer.model.validation.scheme import Scheme
 from explorer.progress import Progress, unwatched
 

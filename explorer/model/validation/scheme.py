@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from explorer.arrays import Ints
 from explorer.messages import UserError, joined, say
-from explorer.model.compress import BLOCK_ROWS
+from explorer.model.linalg.compress import BLOCK_ROWS
 
 LEAVE_ONE_OUT: Final = "loo"
 LeaveOneOut = Literal["loo"]

@@ -4,8 +4,8 @@ from explorer.messages import say
 from explorer.session import comparing
 from explorer.session.plots.plot import Plot
 from explorer.session.study import OpenStudy
+from explorer.study.charts.bias_variance import degree_chart, difference_chart, learning_chart
 from explorer.study.charts.chart import Chart
-from explorer.study.charts.choosing import degree_chart, difference_chart, learning_chart
 
 
 class DifferencePlot(Plot):

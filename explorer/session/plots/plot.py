@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from explorer.messages import Message
+from explorer.session.core.view_state import DATA, OVERVIEW
 from explorer.session.phases import Replaying
 from explorer.session.study import OpenStudy
-from explorer.session.view_state import DATA, OVERVIEW
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Spot
 from explorer.study.charts.picking import ringed, rows_within

@@ -8,10 +8,10 @@ from explorer.session.penalty_page import drop_lam, hold_lam, lam_on_show, stren
 from explorer.session.plots.fit import effect_pick
 from explorer.session.plots.plot import Control, Drag, Pick, Plot
 from explorer.session.study import OpenStudy
-from explorer.study.charts import constraint, strength
+from explorer.study.charts import constraint, lambda_path
 from explorer.study.charts.chart import Chart, Spot
-from explorer.study.choosing.strengths import Strengths
 from explorer.study.explain.coefficients import parameter_names
+from explorer.study.selection.lambda_path import Strengths
 
 T = TypeVar("T")
 
@@ -62,14 +62,14 @@ class CoefficientPathsPlot(AlongStrength):
     key, title = "coefficient paths", say("Coefficient paths")
 
     def at(self, study: OpenStudy, strengths: Strengths, lam: float, aspect: float) -> Chart:
-        return strength.paths_at(_once(strengths, strength.coefficient_paths), strengths, lam)
+        return lambda_path.paths_at(_once(strengths, lambda_path.coefficient_paths), strengths, lam)
 
 
 class ValidationCurvePlot(AlongStrength):
     key, title = "validation curve", say("Validation curve")
 
     def at(self, study: OpenStudy, strengths: Strengths, lam: float, aspect: float) -> Chart:
-        return strength.curve_at(_once(strengths, strength.validation_curve), strengths, lam)
+        return lambda_path.curve_at(_once(strengths, lambda_path.validation_curve), strengths, lam)
 
 
 class ExactFitPlot(StrengthPlot):
@@ -82,8 +82,8 @@ class ExactFitPlot(StrengthPlot):
     def at(self, study: OpenStudy, strengths: Strengths, lam: float, aspect: float) -> Chart:
         feature = study.view.effect_of
         feature = feature if feature in strengths.plain.dataset.features else None
-        frame = _once(strengths, strength.fit_frame, feature)
-        return strength.exact_fit(strengths, lam, feature).framed(*frame)
+        frame = _once(strengths, lambda_path.fit_frame, feature)
+        return lambda_path.exact_fit(strengths, lam, feature).framed(*frame)
 
 
 class ConstraintPlot(StrengthPlot):

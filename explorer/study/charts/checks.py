@@ -8,8 +8,8 @@ import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import _, at_most, distinct_names, format_number, say
-from explorer.model.inference import Uncertainty
-from explorer.model.leverage import cooks_distance, leverage, stands_alone, whitened
+from explorer.model.inference.statistics import Uncertainty
+from explorer.model.linalg.leverage import cooks_distance, leverage, stands_alone, whitened
 from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import MOST_POINTS, Chart, Mark, Series, level_line
 from explorer.study.charts.palette import Ink

@@ -12,8 +12,8 @@ from explorer.messages import _
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import Ink
-from explorer.study.choosing.strengths import Strengths
 from explorer.study.explain.coefficients import parameter_names
+from explorer.study.selection.lambda_path import Strengths
 
 _TURN = np.linspace(0, 2 * np.pi, 65)  # with the four corners among them
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])

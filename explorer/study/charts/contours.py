@@ -13,7 +13,7 @@ from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Mark, Series
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.plane import Plane
-from explorer.study.next_step import slopes
+from explorer.study.run import slopes
 
 _LEVELS = 10
 _HALF_TURN = np.cos(np.linspace(0, np.pi, 41))

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import _, say
-from explorer.model.bowl import Bowl
+from explorer.model.optimum import Bowl
 from explorer.model.scaling import RAW
 from explorer.study.charts.axis import Axis
 

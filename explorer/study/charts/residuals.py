@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import _, say
-from explorer.model.compress import length
+from explorer.model.linalg.compress import length
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import MOST_POINTS, Chart, Mark, Series, level_line
 from explorer.study.charts.palette import Ink

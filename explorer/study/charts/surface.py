@@ -7,9 +7,9 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import UserError, _, format_number, say
+from explorer.model.methods.updates import MOST_UPDATES
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
-from explorer.model.updates import MOST_UPDATES
 from explorer.study.charts.arrows import arrow
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
@@ -20,8 +20,7 @@ from explorer.study.charts.routes import Route, landmarks, narrowness, other_rou
 from explorer.study.data.dataset import Dataset
 from explorer.study.explain.advice import epoch_count
 from explorer.study.explain.coefficients import parameter_names
-from explorer.study.next_step import next_theta
-from explorer.study.run import Moment, Run
+from explorer.study.run import Moment, Run, next_theta
 
 # In place of a pair of parameters.
 CURVATURE = -1  # the flattest and steepest directions

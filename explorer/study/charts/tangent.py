@@ -13,8 +13,7 @@ from explorer.study.charts.chart import Chart, Mark, Series, notice_chart
 from explorer.study.charts.palette import Ink
 from explorer.study.data.terms import symbol
 from explorer.study.explain.coefficients import parameter_names
-from explorer.study.next_step import next_theta, slopes
-from explorer.study.run import Moment
+from explorer.study.run import Moment, next_theta, slopes
 
 _POINTS = 121
 _CLOSEST = 1e-4  # of the whole way; closer, J would change only in its last digits

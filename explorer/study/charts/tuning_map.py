@@ -9,13 +9,12 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import _, say
-from explorer.model.bowl import Bowl
 from explorer.model.optimizers import OPTIMIZERS, PLAIN
+from explorer.model.optimum import Bowl
 from explorer.model.plan import CONVERGED
 from explorer.model.settings import Settings
-from explorer.model.theory.forecast import Forecast
+from explorer.model.theory.forecast import Forecast, steps_needed
 from explorer.model.theory.recurrence import HeavyBall, Recurrence
-from explorer.model.theory.survey import steps_needed
 from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series, notice_chart
 from explorer.study.charts.palette import Ink

@@ -6,10 +6,10 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import Message, say
-from explorer.model.compress import compress
-from explorer.model.diagnosis import Diagnosis, least_squares_errors
-from explorer.model.least_squares import solve
-from explorer.model.leverage import left_out_errors, leverage, stands_alone, whitened
+from explorer.model.inference.diagnosis import Diagnosis, least_squares_errors
+from explorer.model.linalg.compress import compress
+from explorer.model.linalg.least_squares import solve
+from explorer.model.linalg.leverage import left_out_errors, leverage, stands_alone, whitened
 from explorer.model.rows import ArrayRows
 from explorer.progress import Progress
 from explorer.study.checks.finding import FALSE_ALARMS

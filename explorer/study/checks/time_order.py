@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import Ints
 from explorer.messages import format_number, joined, say
-from explorer.model.diagnosis import diagnose
+from explorer.model.inference.diagnosis import diagnose
 from explorer.study.charts.checks import errors_in_order
 from explorer.study.checks.evidence import Evidence
 from explorer.study.checks.finding import FALSE_ALARMS, Finding, Idea, Standing

@@ -7,8 +7,8 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import Message, UserError, format_number, say
-from explorer.model.compress import BLOCK_ROWS, compress
-from explorer.model.least_squares import solve
+from explorer.model.linalg.compress import BLOCK_ROWS, compress
+from explorer.model.linalg.least_squares import solve
 from explorer.model.penalties import NO_PENALTY
 from explorer.model.settings import AUTO, Settings
 from explorer.model.validation.scheme import LEAVE_ONE_OUT, USUAL_FOLDS, LeaveOneOut

@@ -9,19 +9,19 @@ import numpy as np
 
 from explorer.arrays import Flags, Floats, Ints
 from explorer.messages import Message, UserError, say
-from explorer.model.bowl import Bowl
-from explorer.model.compress import Compressed, compress
-from explorer.model.least_squares import LeastSquares, solve
+from explorer.model.linalg.compress import Compressed, compress
+from explorer.model.linalg.least_squares import LeastSquares, solve
+from explorer.model.optimum import Bowl
 from explorer.model.problem import Problem
 from explorer.model.scaling import SCALINGS
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data import notes
 from explorer.study.data.changes import changes_of
 from explorer.study.data.holdout import Draw, draw_rows, last_rows
-from explorer.study.data.learning import Learned, learn
 from explorer.study.data.selection import Selection, check
-from explorer.study.data.shaping_rules import check_shaping
+from explorer.study.data.shaping import check_shaping
 from explorer.study.data.terms import Design, Power, Term, TermRows
+from explorer.study.data.terms_builder import Learned, learn
 from explorer.study.data.usable import Usable, usable_rows
 from explorer.tables.table import Table
 

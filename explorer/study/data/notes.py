@@ -9,8 +9,8 @@ from explorer.arrays import Flags, Ints
 from explorer.messages import Message, say, say_count
 from explorer.messages.message import LISTED_ITEMS
 from explorer.messages.numbers import format_day
-from explorer.model.compress import Compressed
-from explorer.model.least_squares import LeastSquares
+from explorer.model.linalg.compress import Compressed
+from explorer.model.linalg.least_squares import LeastSquares
 from explorer.study.data.defaults import about_codes, about_sums
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import DATE_PARTS, GAP, Design, Power, Term, Transform

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from explorer.messages import UserError, say
-from explorer.model.compress import compress, merged
-from explorer.model.least_squares import solve
+from explorer.model.linalg.compress import compress, merged
+from explorer.model.linalg.least_squares import solve
 from explorer.study.data.dataset import Dataset, Part
 from explorer.study.data.terms import TermRows
 

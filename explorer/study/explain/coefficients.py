@@ -1,5 +1,6 @@
 """The equation and the table of θ, as they are shown."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
@@ -7,14 +8,23 @@ from itertools import chain, compress
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import _, format_number, say
+from explorer.messages import Message, _, format_number, say
 from explorer.model.plan import SETTLED
 from explorer.model.scaling import RAW
 from explorer.model.validation.scheme import LEAVE_ONE_OUT
 from explorer.study.data.selection import Selection
-from explorer.study.data.terms import LOG, Date, Level, Number, Term, symbol
+from explorer.study.data.terms import (
+    LOG,
+    Date,
+    Design,
+    Level,
+    Number,
+    Season,
+    Term,
+    Transformed,
+    symbol,
+)
 from explorer.study.explain.metrics import Metrics, Scores
-from explorer.study.explain.percentages import percentage
 from explorer.study.run import Moment, Run
 
 _ROUNDING = 1e-13
@@ -154,3 +164,30 @@ def metrics_grid(metrics: Metrics, target: str) -> TextTable:
 def _r2(scores: Scores) -> str:
     """A model that predicts the mean has 0, and not what rounding leaves of it."""
     return format_number(scores.r2 and round(scores.r2, _R2_PLACES) + 0.0, 4)
+
+
+_LARGEST_EXPONENT = 700
+
+
+def percentage(design: Design, index: int, coefficient: float) -> Message | None:
+    """How the target changes with this term. None where the term cannot change alone."""
+    term = design.terms[index]
+    if design.transform is not LOG or term in design.compounded:
+        return None
+    match term:
+        case Transformed(transform=LOG.name):
+            return say("{change} per +1%", change=percent_change(coefficient * math.log(1.01)))
+        case Date():
+            return say("{change} a year", change=percent_change(coefficient * 365.25))
+        case Number():
+            return say("{change} per unit", change=percent_change(coefficient))
+        case Level() | Season():
+            change = percent_change(coefficient)
+            return say("{change} against {baseline}", change=change, baseline=term.baseline_name)
+    return None
+
+
+def percent_change(logarithm: float) -> str:
+    """The change that adds this much to a logarithm."""
+    change = 100 * math.expm1(min(logarithm, _LARGEST_EXPONENT))
+    return f"{'+' * (change > 0)}{format_number(change, 3)}%"

@@ -9,12 +9,12 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import Message, format_number, say
-from explorer.model.compress import length
-from explorer.model.descent import Outcome
-from explorer.model.inference import Uncertainty, fits_exactly
+from explorer.model.inference.statistics import Uncertainty, fits_exactly
+from explorer.model.linalg.compress import length
+from explorer.model.record import Outcome
 from explorer.study.data.terms import LOG
 from explorer.study.explain.coefficients import shown_coefficients
-from explorer.study.explain.comparisons import Comparison, Comparisons, with_unit
+from explorer.study.explain.contrasts import Comparison, Comparisons, with_unit
 from explorer.study.run import Moment
 
 FEW_SENTENCES = 6  # a feature that has more gives its trend, then its largest differences

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.model.compress import BLOCK_ROWS
+from explorer.model.linalg.compress import BLOCK_ROWS
+from explorer.model.settings import Settings
+from explorer.model.validation.base import FoldErrors
 from explorer.model.validation.scheme import LeaveOneOut
-from explorer.progress import Progress, stage
-from explorer.study.data.dataset import Part
+from explorer.progress import Progress, stage, unwatched
+from explorer.study.data.dataset import Dataset, Part
 from explorer.study.data.terms import Design
 from explorer.study.run import Moment
 
@@ -129,3 +131,34 @@ def _scores(part: Part, cost: float, mae: float) -> Scores:
 def finite_scores(*figures: float) -> Scores:
     r2, rmse, mae = (figure if math.isfinite(figure) else None for figure in figures)
     return Scores(r2, rmse, mae)
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    folds: int | LeaveOneOut
+    forward: bool
+    fitted: FoldErrors  # on the fitted scale, such as log(price)
+    own: FoldErrors  # in the target's own units; the same object where it has no transform
+
+    @property
+    def scores(self) -> Validated:
+        fitted, original = _pooled(self.fitted), _pooled(self.own)
+        original_if_other = None if self.own is self.fitted else original
+        return Validated(fitted.r2, fitted.rmse, fitted.mae, original_if_other, folds=self.folds)
+
+
+def cross_validate(
+    dataset: Dataset, settings: Settings, progress: Progress = unwatched
+) -> CrossValidation:
+    """With the usual ten folds if the settings name none. The hold-out takes no part."""
+    problem, transform = dataset.problem, dataset.design.transform
+    lam = problem.lam(settings, stage(progress, 0, 0.3))
+    validation = problem.validation(settings, stage(progress, 0.3, 0.6))
+    own = fitted = validation.errors(lam, stage(progress, 0.6, 0.8 if transform else 1))
+    if transform:
+        own = validation.errors(lam, stage(progress, 0.8, 1), transform.back)
+    return CrossValidation(validation.scheme.name, validation.scheme.forward, fitted, own)
+
+
+def _pooled(errors: FoldErrors) -> Scores:
+    return finite_scores(errors.r2, errors.rmse, errors.mae)

@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from explorer.messages import Message, _, format_number, say
-from explorer.model.diagnosis import Diagnosis, diagnose
-from explorer.model.inference import Uncertainty, WholeFit, fits_exactly, infer
+from explorer.model.inference.diagnosis import Diagnosis, diagnose
+from explorer.model.inference.statistics import Uncertainty, WholeFit, fits_exactly, infer
 from explorer.progress import Progress, unwatched
 from explorer.study.data.dataset import Dataset
 from explorer.study.explain.coefficients import TextTable, parameter_names, shown_optimum

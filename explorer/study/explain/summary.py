@@ -6,10 +6,10 @@ from datetime import date
 import numpy as np
 
 from explorer.messages import Message, format_number, joined, language, say, say_count
-from explorer.model.descent import Outcome
+from explorer.model.record import Outcome
 from explorer.study.data.dataset import Dataset, Part
 from explorer.study.data.filters import worded
-from explorer.study.explain.comparisons import with_unit
+from explorer.study.explain.contrasts import with_unit
 from explorer.study.explain.metrics import Metrics
 from explorer.study.run import Moment
 

@@ -6,9 +6,9 @@ from enum import StrEnum
 import numpy as np
 
 from explorer.messages import Message, format_number, joined, say, say_count, shortened
-from explorer.model.bowl import PenalizedBowl
-from explorer.model.descent import Outcome
+from explorer.model.optimum import PenalizedBowl
 from explorer.model.plan import MAX_AUTO_EPOCHS
+from explorer.model.record import Outcome
 from explorer.model.settings import AUTO
 from explorer.study.explain.remedies import (
     Fix,

@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from explorer.messages import Message, say
-from explorer.model.descent import Outcome
+from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.samples import Sample

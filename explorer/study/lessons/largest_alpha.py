@@ -1,8 +1,8 @@
 """The stable limit, found by trial."""
 
 from explorer.messages import Message, say
-from explorer.model.descent import Outcome
 from explorer.model.optimizers import PLAIN
+from explorer.model.record import Outcome
 from explorer.study.data.samples import HOUSES
 from explorer.study.lessons.base import (
     Choices,

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from explorer.messages import Message, say
-from explorer.model.descent import Outcome
+from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.study.data.dataset import Dataset, prepare
 from explorer.study.data.samples import ENGEL

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.arrays import Flags, Floats
 from explorer.messages import Message, UserError, say, say_count
 from explorer.messages.message import LISTED_ITEMS
-from explorer.model.compress import BLOCK_ROWS
+from explorer.model.linalg.compress import BLOCK_ROWS
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.notes import about_medians, lines_of
 from explorer.study.data.terms import DATE_PARTS, GAP, Design

@@ -13,9 +13,9 @@ from explorer.messages import (
     joined,
     say,
 )
-from explorer.model.descent import Outcome
-from explorer.model.inference import Uncertainty
+from explorer.model.inference.statistics import Uncertainty
 from explorer.model.penalties import NO_PENALTY
+from explorer.model.record import Outcome
 from explorer.model.scaling import Scaling
 from explorer.study.data.terms import DATE_PARTS
 from explorer.study.predict.fields import Field, fields

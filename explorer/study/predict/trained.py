@@ -5,13 +5,12 @@ from dataclasses import dataclass, fields, replace
 
 from explorer.arrays import Floats
 from explorer.messages import UserError, say
-from explorer.model.descent import Outcome
-from explorer.model.inference import Uncertainty, infer
+from explorer.model.inference.statistics import Uncertainty, infer
+from explorer.model.record import Outcome
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.terms import Design, Term
-from explorer.study.explain.metrics import Metrics, exact_metrics, quick_metrics
+from explorer.study.explain.metrics import Metrics, cross_validate, exact_metrics, quick_metrics
 from explorer.study.explain.statistics import diagnosis_of
-from explorer.study.explain.validated import cross_validate
 from explorer.study.explain.verdict import judge
 from explorer.study.predict.reading import Reading, reading_of
 from explorer.study.run import Moment

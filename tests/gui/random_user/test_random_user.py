@@ -19,8 +19,8 @@ from explorer.gui.panels.banners import VerdictBanner
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
 from explorer.session.commands import COMMANDS
-from explorer.session.opening import open_file
-from explorer.session.view_state import ViewState
+from explorer.session.core.view_state import ViewState
+from explorer.session.files.opening import open_file
 from explorer.study.data.dataset import Dataset
 from explorer.study.run import Run
 from tests.conftest import ROOT
@@ -108,7 +108,7 @@ def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
     monkeypatch.setattr(modal, "ask_open", lambda *arguments: dice.choice(files))
     monkeypatch.setattr(modal, "ask_save", ask_save)
     # Long enough for a run in play to stop, and so be kept to its last epoch.
-    monkeypatch.setattr("explorer.session.autosave.QUIET_SECONDS", 0.2)
+    monkeypatch.setattr("explorer.session.files.autosave.QUIET_SECONDS", 0.2)
     monkeypatch.setattr(Pointer, "_handle", reporting(Pointer._handle))
     user.answers += [modal.Answer.DISCARD] * 2  # a walk that fails may leave a file half written
     user.command("train")  # so that the welcome page offers a kept study from the start

@@ -1,0 +1,108 @@
+"""The command line, or the Python call, that repeats a run."""
+
+import re
+import shlex
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from explorer.declared import ByColumn, Declared, Form
+from explorer.exports.documents.reading_flags import reading_keyword, reading_words, unusual
+from explorer.model.record import Outcome
+from explorer.model.settings import AUTO, Settings
+from explorer.study.data.changes import as_read
+from explorer.study.data.selection import Selection
+from explorer.study.data.shaping import renamed
+from explorer.study.run import Moment
+from explorer.tables.options import ReadOptions
+from explorer.tables.table import Table
+
+
+def command_words(moment: Moment) -> list[str]:
+    table, selection, settings = _request(moment)
+    words = ["train", _place(table), *Form().flag_words("--target", selection.target)]
+    # After --features, a name that starts with a dash would be taken for a flag.
+    dashed = {name: str(at) for at, name in enumerate(table.names, start=1) if name.startswith("-")}
+    selection = renamed(selection, dashed)
+    words += ["--features", *selection.features]
+    return words + selection.flag_words() + settings.flag_words() + reading_words(_reading(table))
+
+
+def command_line(moment: Moment) -> str:
+    return shell_line(["descent-explorer", *command_words(moment)])
+
+
+def python_call(moment: Moment) -> str:
+    table, selection, settings = _request(moment)
+    keywords: dict[str, Any] = {"target": selection.target, "features": selection.features}
+    keywords |= _keywords(selection) | _keywords(settings)
+    keywords |= {reading_keyword(name): value for name, value in unusual(_reading(table)).items()}
+    lines = [repr(_place(table)), *(f"{name}={_bare(value)!r}" for name, value in keywords.items())]
+    arguments = "".join(f"    {line},\n" for line in lines)
+    return f"import explorer\n\nmodel = explorer.train(\n{arguments})\n"
+
+
+def _reading(table: Table) -> ReadOptions:
+    """What an earlier file settled has no flag, so its outcome is asked for."""
+    options = table.options
+    if options.usual_decimal == table.layout.decimal == ",":
+        options = replace(options, decimal=",")
+    if options.usual_date_order and options.usual_date_order == table.layout.date_order:
+        options = replace(options, date_order=options.usual_date_order)
+    return replace(options, usual_decimal=None, usual_date_order=None, usual_columns={})
+
+
+def _request(moment: Moment) -> tuple[Table, Selection, Settings]:
+    """What to ask of the file, by its own names, to end at this moment."""
+    run, table = moment.run, as_read(moment.run.dataset.table)
+    in_file = dict(zip(run.dataset.table.names, table.names, strict=True))
+    settings = run.settings
+    if run.plan.alpha_limit is None:  # its automatic α and decay depend on the epochs
+        settings = replace(settings, alpha=run.plan.rule.alpha, decay=run.plan.rule.decay)
+    ended = moment == run.end() and run.outcome not in {None, Outcome.STOPPED}
+    if settings.epochs != AUTO or not ended:
+        settings = replace(settings, epochs=max(1, moment.epoch))
+    return table, renamed(run.dataset.selection, in_file), settings
+
+
+def _place(table: Table) -> str:
+    return str(table.source.path or table.source.name)
+
+
+def _keywords(values: Declared) -> dict[str, Any]:
+    found = {}
+    for name, each in values.declarations().items():
+        if (value := getattr(values, name)) != each.default:
+            by_column = isinstance(each.form, ByColumn) and len(dict(value)) == len(value)
+            found[name] = dict(value) if by_column else value
+    return found
+
+
+def _bare(value: Any) -> Any:
+    """Of types that print as literals: no enum, and none of numpy's."""
+    if isinstance(value, dict):
+        return {key: _bare(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return [*map(_bare, value)]
+    if isinstance(value, float):
+        return float(value)
+    return str(value) if isinstance(value, str) else value
+
+
+_NEEDS_NO_QUOTES = re.compile(r"[\w./:\\=+-]+")
+_SLASHES_BEFORE_A_QUOTE = re.compile(r'\\+(?="|\Z)')
+_VARIABLE = re.compile(r"%(\w)(?=[\w()]*(?::[^%]*)?%)")
+
+
+def shell_line(words: Iterable[str]) -> str:
+    return " ".join(map(_for_windows if sys.platform == "win32" else shlex.quote, words))
+
+
+def _for_windows(word: str) -> str:
+    """subprocess.list2cmdline quotes for the program alone, and leaves > and & to the shell."""
+    if _NEEDS_NO_QUOTES.fullmatch(word):
+        return word
+    doubled = _SLASHES_BEFORE_A_QUOTE.sub(lambda slashes: slashes[0] * 2, word)
+    # The Command Prompt expands %NAME% even in quotes, but knows no variable called "N"AME.
+    return '"' + _VARIABLE.sub(r'%"\1"', doubled.replace('"', '""')) + '"'

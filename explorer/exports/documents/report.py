@@ -1,0 +1,113 @@
+"""A self-contained HTML report."""
+
+from base64 import b64encode
+from datetime import date
+from typing import NamedTuple
+
+from explorer.exports.documents.templates import render
+from explorer.exports.images.picture import ASPECT, chart_image
+from explorer.messages import _, format_count, format_number, language
+from explorer.model.scaling import SCALINGS
+from explorer.model.settings import STARTS
+from explorer.progress import Progress, stage
+from explorer.study.charts.chart import Chart
+from explorer.study.charts.cost import cost_chart
+from explorer.study.charts.fit import fit_chart
+from explorer.study.charts.paths import paths_chart
+from explorer.study.charts.residuals import against_fitted
+from explorer.study.charts.surface import natural_pair, plane_of, surface_chart
+from explorer.study.checks import TITLES, run_checks
+from explorer.study.data.selection import SPLITS
+from explorer.study.explain import summary
+from explorer.study.explain.coefficients import (
+    equation_pieces,
+    metrics_grid,
+    theta_grid,
+)
+from explorer.study.explain.effects import FEW_SENTENCES, effects
+from explorer.study.explain.statistics import diagnosis_of, statistics
+from explorer.study.explain.verdict import judge
+from explorer.study.predict.trained import TrainedModel
+from explorer.study.run import Moment
+
+_LEADING_EFFECTS = 10  # the other features are folded away
+
+
+class _Plot(NamedTuple):
+    title: str
+    svg: str
+
+
+def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
+    run, dataset = moment.run, moment.run.dataset
+    findings = run_checks(dataset, stage(progress, 0, 0.4))
+    warned = {key: TITLES[key] for key, finding in findings.items() if finding.warns}
+
+    def plot(chart: Chart) -> _Plot:
+        progress(0.5)
+        return _Plot(chart.title, b64encode(chart_image(chart, "svg")).decode())
+
+    surface = surface_chart(moment, plane_of(run, natural_pair(run)), aspect=ASPECT)
+    ranked = effects(moment)
+    error, about_error = summary.typical_error(dataset, model.metrics)
+    return render(
+        "report.html.jinja",
+        html=True,
+        language=language().replace("_", "-"),
+        file=dataset.table.source.name,
+        target=model.target,
+        question=summary.question(model.target, [effect.feature for effect in ranked]),
+        provenance=summary.provenance(dataset, date.today()),
+        error=error,
+        about_error=about_error,
+        cautions=summary.cautions(moment, warned),
+        effects=ranked,
+        leading=_LEADING_EFFECTS,
+        most_sentences=FEW_SENTENCES,
+        notes=dataset.notes,
+        penalized=run.bowl.penalty is not None,
+        checks=[
+            (TITLES[key], finding, plot(finding.chart(run)) if finding.warns else None)
+            for key, finding in sorted(findings.items(), key=lambda item: not item[1].warns)
+        ],
+        equation=equation_pieces(moment),
+        metrics=metrics_grid(model.metrics, model.target),
+        fit_plots=[plot(fit_chart(moment)), plot(against_fitted(moment))],
+        statistics=statistics(run, diagnosis_of(dataset)),
+        verdict=judge(moment),
+        descent_plots=[*map(plot, (cost_chart(moment), surface, paths_chart(moment)))],
+        theta=theta_grid(moment),
+        settings=_settings(moment, model),
+    )
+
+
+def _settings(moment: Moment, model: TrainedModel) -> list[tuple[str, object]]:
+    training, method = model.training, moment.run.plan.method
+    start = STARTS[training.start] if isinstance(training.start, str) else _("a chosen θ")
+    limit, penalty = training.alpha_limit, moment.run.bowl.penalty
+    rows: list[tuple[str, object]] = [
+        (_("Training rows"), format_count(training.rows_used)),
+        (_("Rows left out"), format_count(training.rows_dropped)),
+        (_("Optimizer"), moment.run.plan.rule.optimizer.title),
+        (_("Method"), method.title),
+        (_("Scaling"), SCALINGS[training.scaling].title),
+        (_("Learning rate α"), format_number(training.alpha)),
+        (_("Stable limit of α"), _("none") if limit is None else format_number(limit)),
+        (_("Epochs"), format_count(training.epochs)),
+        (_("Start"), start),
+        (_("Seed"), training.seed),
+        (_("Degree"), training.degree),
+        (_("Cost J"), format_number(training.cost)),
+        (_("Lowest cost J*"), format_number(model.optimum.cost)),
+    ]
+    held = f"{format_count(training.rows_held_out)} ({SPLITS[training.split]})"
+    optional = [
+        (training.rows_held_out, _("Hold-out"), held),
+        ("batch_size" in method.options, _("Batch size"), format_count(training.batch_size)),
+        ("shuffle" in method.options, _("Shuffle"), _("yes") if training.shuffle else _("no")),
+        (penalty, _("Penalty"), penalty and penalty.title),
+        (penalty, _("Strength λ"), format_number(training.lam)),
+        (training.momentum, _("Momentum β"), format_number(training.momentum)),
+        (training.decay, _("Decay of α"), format_number(training.decay)),
+    ]
+    return rows + [(name, value) for applies, name, value in optional if applies]

@@ -1,0 +1,1 @@
+"""The files that the app reads back or fills with data: models, studies and CSV."""

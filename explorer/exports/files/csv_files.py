@@ -1,0 +1,211 @@
+"""CSV for spreadsheets, in the separator and decimal mark of the file that the user opened."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, repeat
+from pathlib import Path
+from typing import TextIO
+
+import msgspec
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.exports.files.atomic import keep_input, replacing
+from explorer.messages import language, say
+from explorer.messages.language import ENGLISH
+from explorer.progress import Progress, stage
+from explorer.study.data.changes import about_changed_rows
+from explorer.study.predict.file_prediction import Predictions
+from explorer.study.predict.trained import TrainedModel
+from explorer.study.run import Moment
+from explorer.tables.options import ALIGNED_SPACES, Kind
+from explorer.tables.table import Column, Table
+
+Chunks = Iterable[Sequence[Sequence[str]] | str]  # rows of cells, or lines that are ready
+_SIGNED_AMOUNT = re.compile(r"[+-]\s*([A-Z]{0,2}[$€£])?[\d.,\s]*([eE][+-]?\d+)?%?")
+_CHUNK_EPOCHS = 2_000
+# Programs get these as they are, and people get them in their language.
+_TITLES = {
+    title.template: title
+    for title in (
+        *(say("term"), say("theta_scaled"), say("coefficient"), say("exact_coefficient")),
+        *(say("offset"), say("scale"), say("epoch"), say("outcome"), say("intercept")),
+        *(say("cost"), say("holdout_cost"), say("converged"), say("unfinished"), say("stopped")),
+        say("note"),
+    )
+}
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str = ","
+    decimal: str = "."
+    encoding: str = "utf-8"
+    translated: bool = False
+
+    @staticmethod
+    def of(table: Table, translated: bool = False) -> "Dialect":
+        translated = translated and language() != ENGLISH
+        layout = table.layout
+        separator = layout.separator
+        if separator is None or separator == ALIGNED_SPACES:
+            separator = ";" if layout.decimal == "," else ","
+        # Whoever saved anything but plain UTF-8 likely uses Excel, which needs the mark to read it.
+        words = chain(table.names, *(column.levels for column in table.columns))
+        plain = not translated and (layout.encoding == "utf-8" or all(map(str.isascii, words)))
+        return Dialect(separator, layout.decimal, "utf-8" if plain else "utf-8-sig", translated)
+
+    def word(self, key: str) -> str:
+        return str(_TITLES.get(key, key)) if self.translated else key
+
+    def number(self, value: float) -> str:
+        return repr(value).replace(".", self.decimal) if math.isfinite(value) else ""
+
+    def write(self, stream: TextIO, chunks: Chunks) -> None:
+        # One write a chunk: a stream of tiny ones starves the window's thread of the interpreter.
+        for chunk in chunks:
+            stream.write(chunk if isinstance(chunk, str) else self._lines(chunk))
+
+    def _lines(self, rows: Sequence[Sequence[str]]) -> str:
+        text = io.StringIO()
+        csv.writer(text, delimiter=self.separator, lineterminator="\n").writerows(rows)
+        return text.getvalue()
+
+    def with_numbers(self, lines: str, values: Floats) -> str:
+        """Each line with its value as a last cell, spelled as by `number`, but far sooner."""
+        marks = bytes.maketrans(b",.", f" {self.decimal}".encode())
+        cells = msgspec.json.encode(values.tolist())[1:-1].translate(marks).split()
+        sizes = np.abs(values)
+        # JSON has the digits of `repr`, but its own rules for exponents and for what is not finite.
+        for row in np.flatnonzero(~((sizes >= 1e-4) & (sizes < 1e15))).tolist():
+            cells[row] = self.number(float(values[row])).encode()
+        pattern = lines.encode().replace(b"%", b"%%")  # bytes are searched far faster than text
+        return (pattern.replace(b"\n", f"{self.separator}%b\n".encode()) % (*cells,)).decode()
+
+    def save(self, path: Path, chunks: Chunks) -> None:
+        with replacing(path) as file:
+            text = io.TextIOWrapper(file, self.encoding, errors="replace", newline="")
+            self.write(text, chunks)
+            text.detach()
+
+
+def as_text(cell: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    start = cell.strip()
+    risky = start.startswith(("=", "+", "-", "@")) and not _SIGNED_AMOUNT.fullmatch(start)
+    return f"'{cell}" if risky else cell
+
+
+def with_changes_named(chunks: Chunks, table: Table, dialect: Dialect) -> Chunks:
+    """Where rows were changed by hand, one more column says so, in its first cell."""
+    notes = [str(n) if dialect.translated else n.english for n in about_changed_rows(table)]
+    cells = chain([dialect.word("note"), " ".join(notes)], repeat(""))
+    for chunk in chunks:
+        yield [[*row, next(cells)] for row in chunk] if notes else chunk
+
+
+def theta_rows(model: TrainedModel, dialect: Dialect) -> Chunks:
+    names = [dialect.word("intercept"), *(as_text(term.name) for term in model.terms)]
+    columns = {
+        "theta_scaled": model.theta,
+        "coefficient": (model.intercept, *model.coefficients),
+        "exact_coefficient": (model.optimum.intercept, *model.optimum.coefficients),
+        "offset": (math.nan, *model.scaling.offset),
+        "scale": (math.nan, *model.scaling.scale),
+    }
+    ending = [str(model.training.epochs), dialect.word(model.training.outcome.value)]
+    yield [[*map(dialect.word, ["term", *columns, "epoch", "outcome"])]]
+    yield [
+        [name, *map(dialect.number, values), *ending]
+        for name, *values in zip(names, *columns.values(), strict=True)
+    ]
+
+
+def cost_rows(moment: Moment, dialect: Dialect, progress: Progress) -> Chunks:
+    curve, count = moment.run.history.every_cost(stage(progress, 0, 0.5)), moment.epoch + 1
+    columns = {"cost": curve.costs}
+    if curve.holdout_costs is not None:
+        columns["holdout_cost"] = curve.holdout_costs
+    yield [[*map(dialect.word, ["epoch", *columns])]]
+    for first in range(0, count, _CHUNK_EPOCHS):
+        progress(0.5 + 0.5 * first / count)
+        end = min(count, first + _CHUNK_EPOCHS)
+        cells = [map(dialect.number, costs[first:end].tolist()) for costs in columns.values()]
+        yield list(zip(map(str, range(first, end)), *cells, strict=True))
+
+
+def prediction_rows(predictions: Predictions, dialect: Dialect, progress: Progress) -> Chunks:
+    """The input's own cells, then the prediction."""
+    from explorer.tables.reader import original_rows
+
+    table, separator = predictions.table, dialect.separator
+    # A column that read as numbers throughout holds no formula.
+    wordy = [i for i, c in enumerate(table.columns) if c.kind is Kind.TEXT or c.missing]
+    unquoted = separator in ",;\t|" and separator != dialect.decimal
+    title = say("predicted {target}", target=predictions.target)
+    yield [[*map(as_text, table.names), str(title) if dialect.translated else title.english]]
+    done = 0
+    for written in original_rows(table, progress):
+        values = predictions.values[done : done + len(written.rows)]
+        done += len(values)
+        lines = written.text(separator) if unquoted else None
+        if lines and not (wordy and _may_hold_a_formula(lines, separator)):
+            yield dialect.with_numbers(lines, values)
+            continue
+        rows = written.cells()
+        for row, value in zip(rows, values.tolist(), strict=True):
+            for index in wordy:
+                row[index] = as_text(row[index])
+            row.append(dialect.number(value))
+        yield rows
+
+
+def _may_hold_a_formula(lines: str, separator: str) -> bool:
+    """A cell that starts as one does, and is no signed number."""
+    digits = r"[\d.]" if separator == "," else r"[\d.,]"
+    signed = rf"(?<=[+-]){digits}*(?:[eE][+-]?\d+)?[{separator}\n]"
+    return re.search(rf"[=@+-](?<![^{separator}\s].)(?!{signed})", lines) is not None
+
+
+def save_predictions(
+    predictions: Predictions, path: Path, progress: Progress, translated: bool = False
+) -> None:
+    dialect = Dialect.of(predictions.table, translated)
+    dialect.save(path, prediction_rows(predictions, dialect, progress))
+
+
+def save_costs(moment: Moment, path: Path, progress: Progress) -> None:
+    table = moment.run.dataset.table
+    dialect = Dialect.of(table, translated=True)
+    dialect.save(path, with_changes_named(cost_rows(moment, dialect, progress), table, dialect))
+
+
+_CHUNK_CELLS = 20_000
+
+
+def save_table(table: Table, path: Path, progress: Progress) -> None:
+    keep_input(path, table.source.path)
+    dialect, step = Dialect.of(table), max(1, _CHUNK_CELLS // len(table.columns))
+    rows = np.arange(table.row_count) if table.masked is None else np.flatnonzero(~table.masked)
+
+    def chunks() -> Iterator[Sequence[Sequence[str]]]:
+        yield [[as_text(name) for name in table.names]]
+        for first in range(0, len(rows), step):
+            progress(first / len(rows))
+            some = rows[first : first + step]
+            yield [*zip(*(_cells(c, c.values[some], dialect) for c in table.columns), strict=True)]
+
+    dialect.save(path, chunks())
+
+
+def _cells(column: Column, values: Floats, dialect: Dialect) -> list[str]:
+    if column.kind is Kind.DATE:
+        moments = np.datetime_as_string(np.round(values * 86_400).astype("datetime64[s]"))
+        return [m.replace("NaT", "").replace("T", " ").removesuffix(" 00:00:00") for m in moments]
+    if column.levels:
+        return ["" if np.isnan(code) else as_text(column.levels[int(code)]) for code in values]
+    return [dialect.number(value).removesuffix(f"{dialect.decimal}0") for value in values.tolist()]

@@ -1,0 +1,1 @@
+"""Charts as pictures and animations, drawn without Qt."""

@@ -1,0 +1,1 @@
+"""The numerical core: rows compressed to R, and least squares on it."""

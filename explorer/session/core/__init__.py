@@ -1,0 +1,1 @@
+"""The document, its edits and undo, the view state, and background jobs."""

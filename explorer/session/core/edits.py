@@ -1,0 +1,104 @@
+"""Each edit is a function from a document to a document. One that is refused raises UserError."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from explorer.messages import UserError
+from explorer.model.settings import Settings
+from explorer.session.core.document import Document
+from explorer.study.data.changes import carried_over
+from explorer.study.data.filters import passing
+from explorer.study.data.selection import Selection, check, retarget
+from explorer.study.data.shaping import check_shaping, renamed
+from explorer.study.handout import Handout
+from explorer.study.run import Run
+from explorer.tables.table import Table
+
+Edit = Callable[[Document], Document]
+
+
+def use(document: Document, selection: Selection, settings: Settings) -> Document:
+    for name in selection.columns:  # choices held from before a renaming are refused
+        document.table.column(name)
+    return replace(document, selection=replace(selection, seed=settings.seed), settings=settings)
+
+
+def select(document: Document, selection: Selection) -> Document:
+    if selection == document.selection:
+        return document
+    # A θ chosen on the surface belongs to the columns that it was chosen for.
+    return use(document, selection, document.settings.rescaled(document.settings.scaling))
+
+
+def set_target(document: Document, name: str) -> Document:
+    return select(document, retarget(document.table, document.selection, name))
+
+
+def set_value(document: Document, name: str, value: Any) -> Document:
+    """Of any field of the selection or the settings."""
+    settings = document.settings
+    if name not in Settings.declarations():
+        return select(document, document.selection.changed(**{name: value}))
+    if name == "scaling":
+        settings = settings.rescaled(value)
+    return use(document, document.selection, settings.changed(**{name: value}))
+
+
+def use_table(document: Document, table: Table) -> Document:
+    """The same table with other points. A category may come or go with them, and its θ too."""
+    selection, settings = document.selection, document.settings
+    by_level = selection.calendar or selection.categories
+    if by_level or any(table.column(name).levels for name in selection.features):
+        settings = settings.rescaled(settings.scaling)
+    return replace(document, table=table, settings=settings)
+
+
+def put_run(document: Document, run: Run) -> Document:
+    """In place of the one with its number, or else at the end."""
+    runs = {each.number: each for each in (*document.runs, run)}
+    return replace(document, runs=(*runs.values(),))
+
+
+def delete_run(document: Document, number: int) -> Document:
+    return replace(document, runs=tuple(run for run in document.runs if run.number != number))
+
+
+def relabel_run(document: Document, number: int, name: str, hidden: bool) -> Document:
+    run = document.run(number)
+    return put_run(document, run.labelled(name.strip(), hidden)) if run else document
+
+
+def restore_run(document: Document, run: Run) -> Document:
+    return use(replace(document, table=run.dataset.table), run.dataset.selection, run.settings)
+
+
+def write_handout(document: Document, title: str, instructions: str) -> Document:
+    return replace(document, handout=Handout(title, instructions))
+
+
+def swap(document: Document, fresh: Document) -> Document:
+    """Other rows, under the selection that was carried over to them. The runs go."""
+    settings = document.settings.rescaled(document.settings.scaling)
+    return use(replace(fresh, handout=document.handout), fresh.selection, settings)
+
+
+def forget_earlier(document: Document) -> Document:
+    return replace(document, earlier=None)
+
+
+def reread(document: Document, fresh: Document) -> Document:
+    """The same file under other options. The choices stay where they still fit; the runs go."""
+    selection, settings = document.selection, document.settings
+    table = carried_over(document.table, fresh.table)
+    usual = renamed(fresh.selection, dict(zip(fresh.table.names, table.names, strict=True)))
+    fresh = replace(fresh, table=table, selection=usual, handout=document.handout)
+    try:
+        check(fresh.table, selection)
+        check_shaping(fresh.table, selection)
+        passing(fresh.table, selection.where)
+    except UserError:
+        return fresh
+    if not {*selection.columns} <= {*fresh.table.names}:
+        return fresh
+    return use(fresh, selection, settings.rescaled(settings.scaling))

@@ -1,0 +1,154 @@
+"""Bringing tables, studies and models in. A failure leaves what is open as it is."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from explorer.exports.files.model_file import read_model
+from explorer.exports.files.study_file import STUDY_SUFFIX, DataNotFound
+from explorer.messages import UserError, _, say
+from explorer.progress import Progress
+from explorer.session.core import edits
+from explorer.session.core.document import Document
+from explorer.session.core.host import Notice
+from explorer.session.core.view_state import DATA, FILE, Marks
+from explorer.session.files.autosave import kept_folder
+from explorer.session.files.storage import Opened, open_study, read_document
+from explorer.session.session import Session
+from explorer.session.study import OpenStudy
+from explorer.study.charts.axis import Axis
+from explorer.study.data.changes import without_rows
+from explorer.study.data.samples import Sample
+from explorer.study.data.selection import Selection
+from explorer.study.explain.verdict import Tone
+from explorer.tables.options import ReadOptions
+from explorer.tables.source import Source
+
+T = TypeVar("T")
+_USUAL = ReadOptions()
+
+
+def table_patterns() -> str:
+    from explorer.tables.io.formats import SUFFIXES
+
+    return " ".join(f"*{suffix}" for suffix in SUFFIXES)
+
+
+def ask_to_open(session: Session) -> None:
+    patterns = f"{table_patterns()} *{STUDY_SUFFIX} *.json"
+    if path := session.host.ask_open(_("Open"), _("Tables, studies and models"), patterns):
+        open_file(session, path)
+
+
+def open_file(session: Session, path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix == STUDY_SUFFIX:
+        _open_study(session, path)
+    elif suffix == ".json":
+        show = partial(session.host.show_model, path.name)
+        session.jobs.start(say("Reading"), lambda progress: read_model(path), show)
+    else:
+        load(session, lambda progress: Source.of_file(path), partial(open_source, session))
+
+
+def paste(session: Session) -> None:
+    text = session.host.pasted()
+    if text.strip():
+        open_source(session, Source.of_text(_("pasted cells"), text))
+    else:
+        session.fail(UserError(say("Copy some cells from a spreadsheet first.")))
+
+
+def open_sample(session: Session, sample: Sample, *, train: bool = False) -> None:
+    def done(document: Document) -> None:
+        study = session.open(replace(document, selection=sample.selection), session.next_view)
+        if train:
+            study.playback.toggle()
+
+    load(session, partial(read_document, sample.source(), _USUAL), done)
+
+
+def open_blank(session: Session) -> None:
+    """A sheet to draw points on: a table of its two corners, with both rows deleted."""
+
+    def done(document: Document) -> None:
+        blank = Document(without_rows(document.table, [0, 1]), Selection("y", ("x",)))
+        frame = Axis.around("x", [0, 10]), Axis.around("y", [0, 10])
+        session.open(blank, replace(session.next_view, editing_points=True, zooms={"fit": frame}))
+
+    corners = Source.of_text(_("blank sheet"), "x,y\n0,0\n10,10\n")
+    load(session, partial(read_document, corners, _USUAL), done)
+
+
+def open_source(session: Session, source: Source, options: ReadOptions = _USUAL) -> None:
+    """Reading the open table's source again is an edit, and can be undone."""
+
+    def done(document: Document) -> None:
+        study = session.study
+        if study and study.document.table.source is source:
+            had_runs = bool(study.document.runs)
+            study.edit(edits.reread, document)
+            marks = Marks(study.view.marks.line)
+            study.look(marked_row=None, selected_rows=frozenset(), marks=marks)
+            session.tell(_runs_cleared(session, study) if had_runs else None)
+        else:
+            session.open(document, session.next_view)
+        if source.path:
+            session.host.remember(source.path)
+
+    def failed(error: Exception) -> None:
+        again = partial(open_source, session, source)
+        ask = partial(session.host.ask_reading, source, options, None, again)
+        session.fail(error, say("Reading options…"), ask)
+
+    load(session, partial(read_document, source, options), done, failed)
+
+
+def _runs_cleared(session: Session, study: OpenStudy) -> Notice:
+    reread = study.document
+
+    def undo() -> None:
+        while study.undo_list.past and reread in (*study.undo_list.past, study.document):
+            study.undo()
+        session.tell(None)
+
+    return Notice(Tone.WARNING, say("Reading the file again cleared the runs."), say("Undo"), undo)
+
+
+def ask_reading_options(session: Session, document: Document) -> None:
+    if session.study:
+        session.study.look(workspace=DATA, data_page=FILE, enlarged=None)
+
+
+def _open_study(session: Session, path: Path, found: Path | None = None) -> None:
+    def done(opened: Opened) -> None:
+        session.open(opened.document, opened.view, path)
+        if opened.doubts:
+            session.tell(Notice(Tone.WARNING, opened.doubts[0]))
+        if path.parent != kept_folder():
+            session.host.remember(path)
+
+    def find() -> None:
+        if data := session.host.ask_open(_("Find the study's data"), _("Tables"), table_patterns()):
+            _open_study(session, path, data)
+
+    def failed(error: Exception) -> None:
+        findable = isinstance(error, DataNotFound)
+        session.fail(error, say("Find the data…") if findable else None, find)
+
+    if path.parent == kept_folder():
+        session.autosave.keep_now(session.study)  # it may be the open study's own file
+    load(session, partial(open_study, path, session.next_view, found=found), done, failed)
+
+
+def load(
+    session: Session,
+    work: Callable[[Progress], T],
+    done: Callable[[T], None],
+    failed: Callable[[Exception], None] | None = None,
+) -> None:
+    if session.loading:
+        session.loading.cancel()
+    session.loading = session.jobs.start(say("Reading"), work, done, failed)

@@ -1,0 +1,112 @@
+"""What λ does: to each θ, to the validated error, and to the fit."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.arrays import Floats, Ints
+from explorer.messages import _, at_most, distinct_names, format_number, say
+from explorer.model.scaling import RAW
+from explorer.study.charts.axis import Axis, Scale
+from explorer.study.charts.chart import Chart, Mark, Series
+from explorer.study.charts.errors import VALIDATED, error_axis, error_curves
+from explorer.study.charts.fit import fit_chart
+from explorer.study.charts.palette import Ink
+from explorer.study.selection.lambda_path import Strengths
+
+_NAMED_PATHS = 4
+_MOST_PATHS = 40
+
+
+def coefficient_paths(strengths: Strengths) -> Chart:
+    """All that does not move with λ."""
+    terms, lams, slopes = strengths.plain.dataset.terms, strengths.lams, strengths.slopes
+    named, rest = strengths.ranking[:_NAMED_PATHS], strengths.ranking[_NAMED_PATHS:_MOST_PATHS]
+
+    def tip(owners: Ints, places: Ints) -> Callable[[int], str]:
+        def worded(at: int) -> str:
+            term, place = owners[at], places[at]
+            value = format_number(slopes[place, term], 4)
+            return f"{terms[term].name}, λ {format_number(lams[place])}: {value}"
+
+        return worded
+
+    # The grey ones are one series, as each series has its cost in every frame.
+    every = np.arange(len(lams))
+    pairs = np.repeat(np.append(every[:-1:2], every[-1]), 2)[1:-1]
+    owners, places = np.repeat(np.array(rest, int), len(pairs)), np.tile(pairs, len(rest))
+    greys = lams[places], slopes[places, owners]
+    series = [Series(*greys, Mark.SEGMENTS, Ink.MUTED, opacity=0.35, tip=tip(owners, places))]
+    names = distinct_names([terms[term].name for term in named], at_most(14))
+    for ink, (term, name) in enumerate(zip(named, names, strict=True), start=1):
+        own = tip(np.full(len(lams), term), every)
+        series.append(Series(lams, slopes[:, term], Mark.LINE, ink, name, tip=own, badged=True))
+    caption = ""
+    if len(terms) > _MOST_PATHS:
+        caption = str(say("The largest {shown} of {total}.", shown=_MOST_PATHS, total=len(terms)))
+    label = "θ" if strengths.plain.settings.scaling == RAW else _("θ (scaled)")
+    # With next to no penalty, terms that repeat one another would dwarf the rest.
+    y = Axis.around(label, [0.0], slopes[:, named], slopes[: strengths.curve.best + 1])
+    return Chart(_("Coefficient paths"), _strength_axis(strengths), y, (*series,), caption)
+
+
+def paths_at(paths: Chart, strengths: Strengths, lam: float) -> Chart:
+    slopes, at = strengths.theta(lam)[1:], strengths.within(lam)
+    heads = (
+        Series([at], [slopes[term]], Mark.BADGE, ink)
+        for ink, term in enumerate(strengths.ranking[:_NAMED_PATHS], start=1)
+    )
+    return replace(paths, series=(*paths.series, _cursor(paths, at), *heads))
+
+
+def validation_curve(strengths: Strengths) -> Chart:
+    """All that does not move with λ."""
+    curve, lams, training = strengths.curve, strengths.lams, strengths.training_rmse
+    validated, mse = curve.rmse, curve.mse
+    with np.errstate(invalid="ignore"):
+        band = np.sqrt(np.fmax([mse - curve.standard_error, mse + curve.standard_error], 0))
+    best, simplest = [curve.best], [curve.simplest]
+    series = (
+        Series(*_outline(lams, band), Mark.AREA, VALIDATED, opacity=0.1),
+        *error_curves(lams, training, validated, lambda at: f"λ {format_number(lams[at])}"),
+        Series(lams[simplest], validated[simplest], Mark.RING, Ink.TEXT, _("within 1 s.e.")),
+        Series(lams[best], validated[best], Mark.CROSS, Ink.TEXT, _("least")),
+    )
+    y = error_axis(strengths.plain.dataset, training, validated)
+    return Chart(_("Validation curve"), _strength_axis(strengths), y, series)
+
+
+def curve_at(curve: Chart, strengths: Strengths, lam: float) -> Chart:
+    at = strengths.within(lam)
+    head = Series([at], [strengths.validated_rmse(lam)], Mark.DOT, VALIDATED)
+    *lines, simplest, least = curve.series
+    return replace(curve, series=(*lines, _cursor(curve, at), head, simplest, least))
+
+
+def exact_fit(strengths: Strengths, lam: float, feature: str | None) -> Chart:
+    """Without the held-out rows, which must not sway the choice of λ."""
+    chart = fit_chart(strengths.moment(lam), feature)
+    series = [each for each in chart.series if each.ink is not Ink.HOLDOUT]
+    for at, each in enumerate(series):
+        if each.mark is Mark.DOTTED and each.label:
+            series[at] = replace(each, label=_("no penalty"))
+    return replace(chart, series=(*series,))
+
+
+def fit_frame(strengths: Strengths, feature: str | None) -> tuple[Axis, Axis]:
+    """It holds still while λ moves, so that the fit is seen to flatten."""
+    chart = exact_fit(strengths, strengths.best, feature)
+    return chart.x, chart.y
+
+
+def _strength_axis(strengths: Strengths) -> Axis:
+    return Axis.around(_("λ (log scale)"), strengths.lams, scale=Scale.LOG)
+
+
+def _cursor(chart: Chart, lam: float) -> Series:
+    return Series([lam, lam], [*map(chart.y.true_value, (0, 1))], Mark.THIN, Ink.TEXT)
+
+
+def _outline(x: Floats, band: Floats) -> tuple[Floats, Floats]:
+    return np.append(x, x[::-1]), np.append(band[0], band[1, ::-1])

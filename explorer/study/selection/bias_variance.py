@@ -1,0 +1,150 @@
+"""Bias against variance: the errors as the degree grows, and as the training rows do."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.messages import Message, UserError, format_number, joined, say
+from explorer.model.settings import Settings
+from explorer.model.validation.learning_curve import Growth
+from explorer.progress import Progress, stage, unwatched
+from explorer.study.data.dataset import Dataset, prepare
+from explorer.study.data.selection import MAX_DEGREE
+
+MOST_TERMS = 400  # no degree above the one now chosen is tried with more
+_MET = 1.1  # a validated error within this many times the training error has met it
+_OVERFITTED, _MANY_TERMS = 1.3, 5
+_ROUNDING = 1e-9  # of the target's spread
+
+
+@dataclass(frozen=True, eq=False)
+class Degrees:
+    """A value for each degree from 1, on the fitted scale."""
+
+    dataset: Dataset
+    training: Floats
+    validated: Floats
+    good_enough: float  # the least validated RMSE, and one standard error
+
+    @property
+    def simplest(self) -> int:
+        return int((self.validated <= self.good_enough).argmax()) + 1
+
+    def sentence(self) -> Message:
+        now, simplest = self.dataset.selection.degree, self.simplest
+        if len(self.validated) == 1:
+            return say(
+                "No higher degree was tried: it would add no term, or make more than {limit}.",
+                limit=MOST_TERMS,
+            )
+        words = {
+            "now": now,
+            "other": simplest,
+            "before": format_number(self.validated[now - 1], 4),
+            "after": format_number(self.validated[simplest - 1], 4),
+        }
+        if now < simplest:
+            return say(
+                "Bias: degree {now} is too stiff for these rows. Degree {other} lowers the "
+                "validated RMSE from {before} to {after}.",
+                **words,
+            )
+        if self.validated[now - 1] > self.good_enough:
+            return say(
+                "Variance: degree {now} follows the noise. Degree {other} lowers the validated "
+                "RMSE from {before} to {after}.",
+                **words,
+            )
+        if now > simplest:
+            return say("Degree {other} does about as well as {now}, with less variance.", **words)
+        return say(
+            "No degree is clearly better than {now}: a higher one would add variance, and take "
+            "away little bias.",
+            **words,
+        )
+
+
+def by_degree(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Degrees:
+    """λ is held: choosing it anew for each degree would take many times as long."""
+    selection, draws = dataset.selection, [dataset.draw] if dataset.draw else []
+    errors: list[tuple[float, float, float]] = []
+    terms = 0
+    for degree in range(1, MAX_DEGREE + 1):
+        report = stage(progress, (degree - 1) / MAX_DEGREE, degree / MAX_DEGREE)
+        try:
+            other = dataset
+            if degree != selection.degree:
+                changed = replace(selection, degree=degree)
+                other = prepare(dataset.table, changed, stage(report, 0, 0.4), draws)
+            if degree > selection.degree and not terms < len(other.terms) <= MOST_TERMS:
+                break
+            errors.append(_errors(other, settings, stage(report, 0.4, 1)))
+        except UserError:
+            if degree <= selection.degree:
+                raise
+            break
+        terms = len(other.terms)
+    training, validated, upper = np.array(errors).T
+    return Degrees(dataset, training, validated, max(upper[validated.argmin()], _trace(dataset)))
+
+
+def _errors(dataset: Dataset, settings: Settings, progress: Progress) -> tuple[float, float, float]:
+    """The training RMSE, the validated one, and that with a standard error added."""
+    problem = dataset.problem
+    lam, validation = problem.lam(settings), problem.validation(settings, stage(progress, 0, 0.3))
+    curve = validation.curve(np.array([lam]), stage(progress, 0.3, 0.9))
+    bowl = problem.bowl(settings.scaling, settings.penalty, lam, stage(progress, 0.9, 1))
+    misfit = bowl.cost.misfit(bowl.optimum_near(np.zeros(len(dataset.terms) + 1)))
+    upper = np.fmax(curve.mse[0] + curve.standard_error[0], curve.mse[0])
+    return (2 * misfit) ** 0.5, float(curve.rmse[0]), float(upper) ** 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Learning:
+    dataset: Dataset
+    growth: Growth
+    forward: bool
+
+    @property
+    def training(self) -> Floats:
+        return np.sqrt(self.growth.training_mse)
+
+    @property
+    def validated(self) -> Floats:
+        return np.sqrt(self.growth.validated_mse)
+
+    def sentence(self) -> Message:
+        training, validated = self.training[-1], self.validated[-1]
+        words = {"training": format_number(training, 4), "validated": format_number(validated, 4)}
+        if validated <= _trace(self.dataset):
+            return say("The model fits unseen rows exactly, so it has neither bias nor variance.")
+        if validated <= _MET * training:
+            return say(
+                "The two errors have met, at {training} and {validated}. What is left is bias or "
+                "noise: more rows would hardly help, but better terms might.",
+                **words,
+            )
+        sentence = say(
+            "Variance: the RMSE is {validated} on unseen rows and {training} in training. More "
+            "rows, fewer terms or a stronger penalty would narrow the gap.",
+            **words,
+        )
+        drift = say("Or the series changes with time.")
+        return joined(sentence, drift) if self.forward else sentence
+
+
+def by_rows(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Learning:
+    return Learning(dataset, dataset.problem.growth(settings, progress), dataset.problem.forward)
+
+
+def overfits(dataset: Dataset, validated_rmse: float) -> bool:
+    """Whether least squares has enough terms, and a wide enough gap, for a penalty to pay."""
+    allowed = max(_OVERFITTED * dataset.exact.rmse, _trace(dataset))
+    return len(dataset.terms) >= _MANY_TERMS and validated_rmse > allowed
+
+
+def _trace(dataset: Dataset) -> float:
+    """An error that is only rounding."""
+    data = dataset.train.compressed
+    return _ROUNDING * float(data.deviation[-1] if data.varies[-1] else abs(data.mean[-1]))

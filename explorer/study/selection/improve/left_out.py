@@ -1,0 +1,97 @@
+"""A least-squares fit that tells what a change of columns would do to its leave-one-out error."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.model.linalg.leverage import left_out_errors, leverage, stands_alone
+
+_DEPENDENT = 1e-10  # of a squared length of 1: with less of its own, a column adds nothing
+_EXACT = 1e-20  # of the target's squared length: smaller errors are rounding
+_LEAST_FREEDOM = 4
+
+
+@dataclass(frozen=True)
+class Gain:
+    share: float = 0.0  # of the leave-one-out RMSE
+    terms: int = 0  # how many more the model has
+
+
+def basis(columns: Floats) -> Floats:
+    """Orthonormal, of the columns less their means."""
+    columns = columns[:, np.ptp(columns, axis=0) > 0]
+    columns = columns / np.abs(columns).max(axis=0)
+    columns -= columns.mean(axis=0)
+    return _orthonormal(columns / np.linalg.norm(columns, axis=0))
+
+
+def _orthonormal(columns: Floats) -> Floats:
+    squares, directions = np.linalg.eigh(columns.T @ columns)
+    kept = squares > _DEPENDENT
+    unit: Floats = np.dot(columns, directions[:, kept] / np.sqrt(squares[kept]))
+    return unit
+
+
+class LeftOut:
+    """`y` and each block are centred, and each block is orthonormal."""
+
+    def __init__(self, blocks: Mapping[Hashable, Floats], y: Floats) -> None:
+        X = np.column_stack([np.empty((len(y), 0)), *blocks.values()])
+        ends = accumulate(block.shape[1] for block in blocks.values())
+        self._places = {
+            key: range(end - block.shape[1], end)
+            for (key, block), end in zip(blocks.items(), ends, strict=True)
+        }
+        squares, directions = np.linalg.eigh(X.T @ X)
+        kept = squares > _DEPENDENT
+        self._V, self._s = directions[:, kept], np.sqrt(squares[kept])
+        self._Q = np.asfortranarray(X @ (self._V / self._s))
+        self._y, self._h = y, 1 / len(y) + leverage(self._Q)
+        self._errors = y - self._Q @ (y @ self._Q)
+
+    def strength(self, block: Hashable) -> float:
+        """How much the squared errors would grow without it."""
+        return float(np.square(self._y @ self._lost([block])).sum())
+
+    def gain(self, gone: Iterable[Hashable], new: Floats, most_chance: float) -> Gain:
+        """With `new` in place of the blocks that are `gone`. Nothing, if it could be chance."""
+        rest = new - np.dot(self._Q, self._Q.T @ new)
+        if not self._is_clear(_orthonormal(rest), most_chance):
+            return Gain()
+        lost = self._lost(gone)
+        added = _orthonormal(rest + lost @ (lost.T @ new))
+        errors = self._errors + lost @ (self._y @ lost) - added @ (self._y @ added)
+        h = self._h - leverage(lost) + leverage(added)
+        both = ~(stands_alone(h) | stands_alone(self._h))
+        before, after = left_out_errors(self._errors, self._h) ** 2, left_out_errors(errors, h) ** 2
+        both[np.where(both, before - after, 0.0).argmax()] = False  # one row alone proves nothing
+        ratio = after[both].sum() / before[both].sum()
+        return Gain(float(1 - np.sqrt(ratio)), added.shape[1] - lost.shape[1])
+
+    def _is_clear(self, Q: Floats, most_chance: float) -> bool:
+        """By two tests: unequal spread fools the F test, and rare categories fool HC3's."""
+        from scipy.special import fdtrc
+
+        added, freedom = Q.shape[1], len(Q) - 1 - self._Q.shape[1] - Q.shape[1]
+        floor = _EXACT * (self._y @ self._y)
+        if not added or freedom < _LEAST_FREEDOM or self._errors @ self._errors <= floor:
+            return False
+        slopes = self._errors @ Q
+        errors = self._errors - np.dot(Q, slopes)
+        ratio = slopes @ slopes / (errors @ errors + floor) * freedom
+        if fdtrc(added, freedom, ratio / added) > most_chance:
+            return False
+        weighted = Q * left_out_errors(errors, self._h + leverage(Q))[:, None]
+        wald = slopes @ np.linalg.solve(weighted.T @ weighted + floor * np.eye(added), slopes)
+        return bool(fdtrc(added, freedom, wald / added) <= most_chance)
+
+    def _lost(self, blocks: Iterable[Hashable]) -> Floats:
+        """An orthonormal basis of what these hold and no other block does."""
+        V = self._V[[place for key in blocks for place in self._places[key]]]
+        shares, mixes = np.linalg.eigh(V @ V.T)
+        own = mixes[:, shares > 1 - 1e-8].T @ V / self._s
+        lost: Floats = np.dot(self._Q, np.linalg.qr(own.T)[0])
+        return lost

@@ -70,7 +70,7 @@ class Reading(ABC):
             except OSError as error:
                 raise file_error(source.path or source.name, error) from error
 
-        key = options.encoding, options.sheet, options.edition, source.content is None and lines
+        key = options.encoding, options.sheet, source.content is None and lines
         return self._excerpt.want(key, work)
 
     def role(self, line: int | None) -> Role | None:

@@ -13,7 +13,7 @@ from explorer.gui.preferences import Preferences
 from explorer.model.settings import Settings
 from explorer.session.core import edits
 from explorer.session.files.opening import open_sample
-from explorer.session.learning import demonstrate, go_to_step, take_lesson
+from explorer.session.pages.lessons import demonstrate, go_to_step, take_lesson
 from explorer.study.data.samples import ENGEL, PENGUINS
 from explorer.study.lessons import LESSONS
 from explorer.study.lessons.attempt import Step

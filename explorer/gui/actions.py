@@ -9,8 +9,7 @@ from PySide6.QtGui import QAction
 from explorer.gui import theme
 from explorer.gui.controls.widgets import tooltip
 from explorer.gui.driver import Driver
-from explorer.session.command import Command
-from explorer.session.commands import COMMANDS, train_title
+from explorer.session.commands import COMMANDS, Command, train_title
 
 
 class Actions(QObject):

@@ -11,8 +11,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from explorer.gui import theme
-from explorer.gui.driver import Driver
-from explorer.gui.window import TITLE, MainWindow
+from explorer.gui.shell.host import WindowHost
+from explorer.gui.shell.window import TITLE, MainWindow
 from explorer.messages import _
 from explorer.session.files.opening import open_file
 
@@ -62,8 +62,8 @@ def _collect_garbage() -> None:
 
 
 def open_window() -> MainWindow:
-    driver = Driver()
-    sys.excepthook = lambda kind, error, trace: driver.session.fail(error)
-    window = MainWindow(driver)
+    host = WindowHost()
+    sys.excepthook = lambda kind, error, trace: host.session.fail(error)
+    window = MainWindow(host)
     window.show()
     return window

@@ -1,25 +1,18 @@
 """Every command that a menu, a button or a key offers, and when it can be used."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 from explorer.exports.documents import equations
 from explorer.messages import Message, say
 from explorer.model.settings import Settings
-from explorer.session.command import (
-    Command,
-    always,
-    can_train,
-    has_model,
-    has_run,
-    on_moment,
-    on_study,
-)
 from explorer.session.core import edits
-from explorer.session.core.view_state import DATA, DESCENT, MODEL
-from explorer.session.files import animating, opening, saving
-from explorer.session.phases import Naming, Paused
-from explorer.session.row_commands import EXCLUSIONS, SWAPS
+from explorer.session.core.view_state import DATA, DESCENT, FILE, MODEL
+from explorer.session.editing import rows
+from explorer.session.files import copying, exporting, opening, saving, swapping
+from explorer.session.playback.phases import Naming, Paused
+from explorer.session.plots import animated_charts
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 from explorer.study.data.dataset import Dataset
@@ -33,6 +26,56 @@ from explorer.study.experiments import (
 )
 from explorer.study.predict.trained import model_on_show
 from explorer.study.run import Moment
+
+Condition = Callable[[OpenStudy], object]
+
+
+@dataclass(frozen=True)
+class Command:
+    title: Message
+    act: Callable[[Session], object]
+    when: Condition | None = None  # None for one that needs no open study
+    keys: str = ""
+    icon: str = ""
+    tip: Message | None = None
+    ticked: Condition | None = None  # for one that is on or off
+
+    def enabled(self, session: Session) -> bool:
+        return self.when is None or bool(session.study and self.when(session.study))
+
+    def perform(self, session: Session) -> None:
+        if self.enabled(session):  # a button is enabled a frame behind
+            self.act(session)
+
+
+def on_study(act: Callable[[OpenStudy], object]) -> Callable[[Session], object]:
+    return lambda session: session.study and act(session.study)
+
+
+def on_moment(act: Callable[[Session, Moment], object]) -> Callable[[Session], object]:
+    """On the end of the epoch on show."""
+
+    def perform(session: Session) -> None:
+        if session.study and (shown := session.study.moment):
+            act(session, Moment(shown.run, shown.epoch))
+
+    return perform
+
+
+def always(study: OpenStudy) -> bool:
+    return True
+
+
+def has_run(study: OpenStudy) -> bool:
+    return study.moment is not None
+
+
+def has_model(study: OpenStudy) -> bool:
+    return study.usable is not None
+
+
+def can_train(study: OpenStudy) -> bool:
+    return study.preparation.preview is not None and not study.obstacle
 
 
 def train_title(study: OpenStudy | None) -> Message:
@@ -82,12 +125,6 @@ def _race(study: OpenStudy) -> None:
         study.playback.race(race(dataset, study.document.settings), by_rule)
 
 
-def _restore(study: OpenStudy) -> None:
-    if study.moment:
-        study.typos.clear()
-        study.edit(edits.restore_run, study.moment.run)
-
-
 def _workspace(title: Message, name: str, keys: str, question: Message) -> Command:
     go = on_study(partial(go_to, name))
     return Command(title, go, always, keys, tip=question, ticked=lambda s: s.view.workspace == name)
@@ -102,7 +139,7 @@ def _touch(title: Message, field: str) -> Command:
 
 
 def _export(title: Message, suffix: str) -> Command:
-    return Command(title, on_moment(partial(saving.export, suffix=suffix)), has_model)
+    return _of_model(title, partial(exporting.export, suffix=suffix))
 
 
 def _of_model(title: Message, act: Callable[[Session, Moment], object]) -> Command:
@@ -113,11 +150,40 @@ COMMANDS = {
     "open": Command(say("Open…"), opening.ask_to_open, None, "Ctrl+O", "folder-open-outline"),
     "blank": Command(say("New blank sheet"), opening.open_blank, None, "Ctrl+N"),
     "paste": Command(say("Paste cells"), opening.paste, None, "Ctrl+V", "content-paste"),
-    **SWAPS,
-    **EXCLUSIONS,
+    "reload": Command(
+        say("Reload the file"),
+        swapping.reload,
+        lambda s: s.document.table.source.path,
+        "Ctrl+Shift+R",
+        "reload",
+        say("Read the file as it is now, and keep the model's shape"),
+    ),
+    "swap": Command(
+        say("Swap in another file…"),
+        swapping.ask_to_swap,
+        always,
+        tip=say("Fit the same model to another table with the same columns"),
+    ),
+    "exclude_rows": Command(
+        say("Exclude the selected rows"),
+        on_study(partial(rows.set_excluded, excluded=True)),
+        lambda s: len(rows.chosen_lines(s, excluded=False)),
+        "Ctrl+D",
+    ),
+    "restore_rows": Command(
+        say("Restore the selected rows"),
+        on_study(partial(rows.set_excluded, excluded=False)),
+        lambda s: len(rows.chosen_lines(s, excluded=True)),
+        "Ctrl+Shift+D",
+    ),
+    "restore_all_rows": Command(
+        say("Restore all the excluded rows"),
+        on_study(rows.restore_all),
+        lambda s: s.document.selection.exclude_lines,
+    ),
     "reading": Command(
         say("Reading options…"),
-        lambda s: opening.ask_reading_options(s, s.study.document) if s.study else None,
+        on_study(lambda s: s.look(workspace=DATA, data_page=FILE, enlarged=None)),
         always,
     ),
     "save": Command(
@@ -207,7 +273,10 @@ COMMANDS = {
         has_run,
     ),
     "restore_run": Command(
-        say("Restore this run's settings"), on_study(_restore), has_run, icon="restore"
+        say("Restore this run's settings"),
+        on_study(lambda s: s.restore(s.moment.run) if s.moment else None),
+        has_run,
+        icon="restore",
     ),
     "delete_run": Command(
         say("Delete this run"),
@@ -217,7 +286,7 @@ COMMANDS = {
     ),
     "export": Command(
         say("Export θ…"),
-        on_moment(saving.export),
+        on_moment(exporting.export),
         has_model,
         "Ctrl+E",
         "tray-arrow-down",
@@ -227,19 +296,19 @@ COMMANDS = {
     "export_report": _export(say("Report…"), ".html"),
     "export_calculator": _export(say("Spreadsheet calculator…"), ".xlsx"),
     "export_script": _export(say("Python script…"), ".py"),
-    "export_costs": Command(say("Cost history…"), on_moment(saving.export_costs), has_run),
+    "export_costs": Command(say("Cost history…"), on_moment(exporting.export_costs), has_run),
     "export_table": Command(
         say("The table, as edited…"),
-        lambda s: saving.export_table(s, s.study.document.table) if s.study else None,
+        lambda s: exporting.export_table(s, s.study.document.table) if s.study else None,
         lambda s: s.document.table.row_count,
     ),
     "export_animation": Command(
         say("Animation…"),
-        animating.export_animation,
+        partial(exporting.export_animation, charts_of=animated_charts),
         lambda s: s.moment and s.moment.run.history.epoch,
         "Ctrl+G",
     ),
-    "export_picture": Command(say("Picture of the workspace…"), animating.export_picture, always),
+    "export_picture": Command(say("Picture of the workspace…"), exporting.export_picture, always),
     "present": Command(
         say("Presentation mode"),
         on_study(lambda s: s.look(presenting=not s.view.presenting)),
@@ -252,20 +321,22 @@ COMMANDS = {
         always,
     ),
     "predict": _of_model(
-        say("Predict a file…"), lambda s, moment: saving.predict_a_file(s, model_on_show(moment))
+        say("Predict a file…"), lambda s, moment: exporting.predict_a_file(s, model_on_show(moment))
     ),
     "copy_equation": _of_model(
-        say("Copy the equation"), partial(saving.copy_equation, words=equations.plain_equation)
+        say("Copy the equation"), partial(copying.copy_equation, words=equations.plain_equation)
     ),
     "copy_latex": _of_model(
-        say("Copy as LaTeX"), partial(saving.copy_equation, words=equations.latex_equation)
+        say("Copy as LaTeX"), partial(copying.copy_equation, words=equations.latex_equation)
     ),
-    "copy_formula": _of_model(say("Copy as a spreadsheet formula"), saving.copy_formula),
-    "copy_command": Command(say("Copy the command line"), on_moment(saving.copy_command), has_run),
-    "copy_python": Command(say("Copy the Python call"), on_moment(saving.copy_python), has_run),
+    "copy_formula": _of_model(say("Copy as a spreadsheet formula"), copying.copy_formula),
+    "copy_command": Command(say("Copy the command line"), on_moment(copying.copy_command), has_run),
+    "copy_python": Command(say("Copy the Python call"), on_moment(copying.copy_python), has_run),
 }
 
 # Groups of commands that stand together in menus.
+SWAPS = "reload", "swap"
+EXCLUSIONS = "exclude_rows", "restore_rows", "restore_all_rows"
 WORKSPACES = DATA, DESCENT, MODEL
 COMPARISONS = "sweep", "scalings", "methods", "race"
 RUN_EDITS = "restore_run", "delete_run"

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from explorer.faults import details, explain, is_expected
 from explorer.messages import Message, say
@@ -13,7 +13,6 @@ from explorer.session.core.document import Document
 from explorer.session.core.host import Host, Notice
 from explorer.session.core.jobs import Job, Jobs
 from explorer.session.core.view_state import ViewState
-from explorer.session.files.autosave import Autosave, Unkept
 from explorer.session.study import OpenStudy
 from explorer.study.explain.verdict import Tone
 
@@ -21,16 +20,35 @@ _RELEASE_SECONDS = 0.3  # by when the views have let go of a closed study
 _GRACE_SECONDS = 1.0
 
 
+class Keeper(Protocol):
+    """Keeps the user's work on disk. `files.autosave.Autosave` is one, and builds on a session."""
+
+    @property
+    def waiting(self) -> bool: ...
+
+    def adopt(self, study: OpenStudy, path: Path | None) -> None: ...
+
+    def leave(self, study: OpenStudy) -> None: ...
+
+    def tick(self) -> None: ...
+
+    def keep_now(self) -> Message | None: ...
+
+    def saved(self, document: Document) -> None: ...
+
+
 class Session:
     """Only one thread uses it. Workers get frozen input, and `tick` collects what they give."""
 
-    def __init__(self, host: Host, view: ViewState | None = None) -> None:
+    def __init__(
+        self, host: Host, keeper: Callable[["Session"], Keeper], view: ViewState | None = None
+    ) -> None:
         self.host = host
         self.study: OpenStudy | None = None
         self.notice: Notice | None = None
         self.jobs = Jobs(self.touch, self.fail)
         self.loading: Job[Any] | None = None  # a later file cancels it, and so always wins
-        self.autosave = Autosave(self.jobs, self._warn_unkept)
+        self.autosave = keeper(self)
         self._first_view = view or ViewState()
         self._touched = False
         self._release_at: float | None = None
@@ -55,7 +73,6 @@ class Session:
         self.jobs.collect()
         if self.study:
             self.study.tick()
-            self.autosave.note(self.study)
         self.autosave.tick()
         if self._release_at and time.monotonic() > self._release_at:
             self._release_at = None
@@ -110,26 +127,10 @@ class Session:
 
     def unkept_work(self) -> Message | None:
         """Keeps all that can be kept, and says what closing now would lose."""
-        cause = self.autosave.keep_now(self.study)
+        cause = self.autosave.keep_now()
         return say("{cause} Closing now discards the runs.", cause=cause) if cause else None
 
     def close(self) -> None:
         if self.study:
             self.study.close()
         self.jobs.cancel_all()
-
-    def _warn_unkept(self, cause: Message, unkept: Unkept) -> None:
-        from explorer.session.files.saving import save_as  # it builds on this module
-
-        warning = say(
-            "The study of {name} could not be kept for next time. {cause}",
-            name=unkept.document.table.source.name,
-            cause=cause,
-        )
-
-        def save() -> None:
-            study = self.study
-            still_open = study and study.document.table_as_read is unkept.document.table_as_read
-            save_as(self, study.document if study and still_open else unkept.document, unkept.view)
-
-        self.tell(Notice(Tone.WARNING, warning, say("Save the study…"), save))

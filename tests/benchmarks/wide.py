@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from explorer.gui.workspaces import data, model
+from explorer.gui.data.workspace import PAGES as DATA_PAGES
+from explorer.gui.model.workspace import PAGES as MODEL_PAGES
 from explorer.session.files.opening import open_file
 from explorer.session.plots import THIRD_PLOTS
 from tests.benchmarks.measure import Figure, linear_data
@@ -16,8 +17,8 @@ COLUMNS, ROWS = 2_000, 2_500
 THIRDS = [*(plot.key for plot in THIRD_PLOTS), "steps", "runs"]
 PLACES = [
     *({"workspace": "descent", "third": key} for key in THIRDS),
-    *({"workspace": "data", "data_page": key} for key in data.PAGES),
-    *({"workspace": "model", "page": key} for key in model.PAGES),
+    *({"workspace": "data", "data_page": key} for key in DATA_PAGES),
+    *({"workspace": "model", "page": key} for key in MODEL_PAGES),
 ]
 PATIENCE = 8  # seconds; a page's work that takes longer is cancelled
 

@@ -12,10 +12,10 @@ from threadpoolctl import threadpool_limits
 
 from explorer.child import ONE_BLAS_THREAD
 from explorer.gui.app import create_application, open_window
-from explorer.gui.dialogs import modal
-from explorer.gui.panels.timeline import Timeline
+from explorer.gui.controls import dialogs
+from explorer.gui.descent.timeline import Timeline
 from explorer.gui.plots.plot_card import PlotCard
-from explorer.gui.side.training import TrainingPanel
+from explorer.gui.shell.side_settings import TrainingPanel
 from explorer.session.files.opening import open_file
 from tests.benchmarks.measure import Figure, best, process, ratio, table_file
 
@@ -108,8 +108,8 @@ def stalls(window, path, folder, rows):
     session.study.look(speed="instant")
     window.commands["train"].trigger()
     watch(idle)
-    modal.ask_open = lambda *arguments: path
-    modal.ask_save = lambda *arguments: folder / "predictions.csv"
+    dialogs.ask_open = lambda *arguments: path
+    dialogs.ask_save = lambda *arguments: folder / "predictions.csv"
     window.commands["predict"].trigger()
     yield stall("predicting them")
     window.commands["predict"].trigger()

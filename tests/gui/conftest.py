@@ -2,15 +2,15 @@ import gc
 import threading
 
 import pytest
+from explorer.gui.dialogs import modal
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui.card import Card
-from explorer.gui.dialogs import modal
-from explorer.gui.driver import Driver
-from explorer.gui.panels.banners import VerdictBanner
-from explorer.gui.window import MainWindow
+from explorer.gui.shell.banners import VerdictBanner
+from explorer.gui.shell.host import WindowHost
+from explorer.gui.shell.window import MainWindow
+from explorer.gui.view import Card
 
 
 class User:
@@ -22,9 +22,8 @@ class User:
         self.start()
 
     def start(self):
-        self.driver = Driver()
-        self.session = self.driver.session
-        self.window = MainWindow(self.driver)
+        self.window = MainWindow(WindowHost())
+        self.driver, self.session = self.window.driver, self.window.session
         self.window.show()
         self.window.activateWindow()
 

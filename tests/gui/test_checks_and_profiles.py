@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QPointF, QSignalBlocker, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui.panels.checks import CheckCard, CheckList
-from explorer.gui.panels.model import CoefficientsPanel, StatisticsPanel
-from explorer.gui.panels.predict import PredictPanel
-from explorer.gui.panels.profiles import ProfilesCard
+from explorer.gui.model.checks import CheckCard, CheckList
+from explorer.gui.model.coefficients import CoefficientsPanel, StatisticsPanel
+from explorer.gui.model.predict import PredictPanel
+from explorer.gui.model.profiles import ProfilesCard
 from tests.helpers import csv_text, noisy_line
 
 

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QPoint, Qt
 
-from explorer.gui.panels.comparing import ComparisonPanel
-from explorer.gui.panels.penalty import PenaltyControls
+from explorer.gui.model.comparison import ComparisonPanel
+from explorer.gui.model.lambda_path import PenaltyControls
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -3,8 +3,10 @@ import threading
 import numpy as np
 import pytest
 
-from explorer.gui.panels.improve import ImprovePanel, ModelLine
-from explorer.gui.panels.progress import JobProgress
+from explorer.gui.model.improve import ImprovePanel, ModelLine
+from explorer.gui.shell.banners import JobProgress
+from explorer.session.pages.coefficients import validated_on_show
+from explorer.session.pages.improve import SEARCH
 from tests.helpers import csv_text
 
 
@@ -25,15 +27,15 @@ def buttons(user):
 def test_nothing_changes_until_a_pick_and_one_undo_takes_it_back(user):
     page = page_on(user)
     before = user.study.document
-    assert user.study.improving.search.key is None
+    assert user.study.derived(SEARCH).key is None
     user.click(page.status.button)
     assert (user.study.document, buttons(user)) == (before, ["In use", "Use this"])
     assert page.lines[1].changes.text() == "• Add x1 × x2"
     user.click(page.lines[1].button)
     assert user.run.dataset.selection.interact == (("x1", "x2"),)
     assert user.verdict.startswith("Converged") and buttons(user) == ["Go back", "In use"]
-    promised = user.study.improving.search.value.candidates[0].rmse
-    assert user.study.choosing.validated(user.run).own.rmse == pytest.approx(promised)
+    promised = user.study.derived(SEARCH).value.candidates[0].rmse
+    assert validated_on_show(user.study).own.rmse == pytest.approx(promised)
     user.command("undo")
     assert (user.study.document, buttons(user)) == (before, ["In use", "Use this"])
     user.study.set("degree", 2)
@@ -60,7 +62,7 @@ def test_cancel_ends_the_search(user, monkeypatch):
         while not threading.Event().wait(0.001):
             progress(0.5)
 
-    monkeypatch.setattr("explorer.session.improving.improve", endless)
+    monkeypatch.setattr("explorer.session.pages.improve.improve", endless)
     page = page_on(user)
     page.status.button.click()
     user.until(lambda: page.status.button.text() == "Cancel")

@@ -28,7 +28,7 @@ def test_the_window_waits_for_no_heavy_library_and_each_blas_has_one_thread():
     environment = os.environ | dict.fromkeys(ONE_BLAS_THREAD, "2")
     command = [sys.executable, "-c", IN_PLACE_OF_THE_EVENT_LOOP]
     loaded, threads = json.loads(subprocess.check_output(command, env=environment))
-    assert "explorer.gui.window" in loaded
+    assert "explorer.gui.shell.window" in loaded
     assert not SLOW_TO_LOAD & {*loaded}
     assert set(threads) <= {1}
     assert threads or sys.platform == "darwin"  # Apple's BLAS does not report its threads

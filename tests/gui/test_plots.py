@@ -5,12 +5,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui.panels.model import EquationLine
-from explorer.gui.panels.rows import RowsPanel
-from explorer.gui.panels.steps import StepsPanel
-from explorer.gui.panels.timeline import Timeline
+from explorer.gui.data.rows import RowsPanel
+from explorer.gui.descent.steps import StepsPanel
+from explorer.gui.descent.timeline import Timeline
+from explorer.gui.model.coefficients import EquationLine
 from explorer.gui.plots.marks import Line
-from explorer.gui.side.training import TrainingPanel
+from explorer.gui.shell.side_settings import TrainingPanel
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
 from tests.helpers import series_named

@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from explorer.gui.card import Card
-from explorer.gui.panels.run_list import RunsPanel
+from explorer.gui.descent.runs import RunsPanel
 from explorer.gui.plots.canvas import Canvas
+from explorer.gui.view import Card
 from explorer.messages import say
 
 Key, PLAIN, ALT = Qt.Key, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.AltModifier

@@ -4,10 +4,10 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QLineEdit, QTabBar
 
-from explorer.gui.panels.checks import CheckCard
-from explorer.gui.panels.chosen_rows import ChosenRowsBar
-from explorer.gui.panels.filters import FilterBar
-from explorer.gui.side.columns import ColumnsPanel
+from explorer.gui.data.rows import FilterBar
+from explorer.gui.model.checks import CheckCard
+from explorer.gui.shell.banners import ChosenRowsBar
+from explorer.gui.shell.side_columns import ColumnsPanel
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 

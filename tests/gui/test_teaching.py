@@ -3,12 +3,12 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QToolBar
 
 from explorer.gui import theme
-from explorer.gui.panels.handout import HandoutCard
-from explorer.gui.panels.lesson import LessonCard
-from explorer.gui.panels.timeline import Timeline
+from explorer.gui.descent.timeline import Timeline
 from explorer.gui.plots.canvas import Canvas
-from explorer.gui.side.training import TrainingPanel
-from explorer.gui.workspaces.workspace import Workspace
+from explorer.gui.shell.handout import HandoutCard
+from explorer.gui.shell.lessons import LessonCard
+from explorer.gui.shell.side_settings import TrainingPanel
+from explorer.gui.workspace import Workspace
 from explorer.study.handout import Handout
 from explorer.study.lessons import LESSONS
 

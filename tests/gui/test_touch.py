@@ -6,10 +6,10 @@ from numpy.testing import assert_allclose
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from explorer.gui.panels.banners import VerdictBanner
-from explorer.gui.panels.model import EquationLine
-from explorer.gui.panels.rows import RowsPanel
-from explorer.gui.panels.theta_sliders import ThetaSliders
+from explorer.gui.data.rows import RowsPanel
+from explorer.gui.descent.theta_sliders import ThetaSliders
+from explorer.gui.model.coefficients import EquationLine
+from explorer.gui.shell.banners import VerdictBanner
 
 AREA, PRICE = np.array([[2104, 1600, 2400, 1416, 3000], [400, 330, 369, 232, 540]], dtype=float)
 Key = Qt.Key

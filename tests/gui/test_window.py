@@ -9,25 +9,21 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QSplitter, QWidget
 
 from explorer.gui import theme
-from explorer.gui.card import Card
-from explorer.gui.dialogs.modal import Answer
-from explorer.gui.dialogs.saved_model import SavedModelDialog
-from explorer.gui.panels.banners import NoticeBanner, VerdictBanner
-from explorer.gui.panels.column_cards import ColumnCards
-from explorer.gui.panels.model import CoefficientsPanel, EquationLine
-from explorer.gui.panels.predict import PredictPanel
-from explorer.gui.panels.rows import RowsPanel
-from explorer.gui.panels.run_list import RunsPanel
-from explorer.gui.panels.timeline import Timeline
-from explorer.gui.panels.transport import RunChips
+from explorer.gui.controls.dialogs import Answer
+from explorer.gui.data.column_cards import ColumnCards
+from explorer.gui.data.reading.page import ReadingPage
+from explorer.gui.data.rows import RowsPanel
+from explorer.gui.descent.runs import RunChips, RunsPanel
+from explorer.gui.descent.timeline import Timeline
+from explorer.gui.model.coefficients import CoefficientsPanel, EquationLine
+from explorer.gui.model.predict import PredictPanel, SavedModelDialog
+from explorer.gui.model.workspace import PAGES
 from explorer.gui.preferences import Preferences
-from explorer.gui.reading.page import ReadingPage
-from explorer.gui.side.columns import ColumnsPanel
-from explorer.gui.side.more import MorePanel
-from explorer.gui.side.training import TrainingPanel
-from explorer.gui.view import View
-from explorer.gui.workspaces.model import PAGES
-from explorer.session.files import autosave, saving
+from explorer.gui.shell.banners import NoticeBanner, VerdictBanner
+from explorer.gui.shell.side_columns import ColumnsPanel
+from explorer.gui.shell.side_settings import MorePanel, TrainingPanel
+from explorer.gui.view import Card, View
+from explorer.session.files import autosave, exporting
 from tests.conftest import ROOT
 
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -223,10 +219,10 @@ def test_closing_asks_before_it_loses_runs(at_houses, monkeypatch, houses):
 
 
 def test_closing_can_wait_for_an_export(at_houses, monkeypatch):
-    user, release, export = at_houses, threading.Event(), saving.export_model
+    user, release, export = at_houses, threading.Event(), exporting.export_model
     monkeypatch.setattr("explorer.session.session._GRACE_SECONDS", 0.01)
     monkeypatch.setattr(
-        saving, "export_model", lambda *a, **k: release.wait(30) and export(*a, **k)
+        exporting, "export_model", lambda *a, **k: release.wait(30) and export(*a, **k)
     )
     user.press("R")
     user.answers += [user.folder / "model.json", Answer.WAIT]

@@ -4,8 +4,9 @@ import time
 
 from explorer.session.commands import COMMANDS
 from explorer.session.core.view_state import ViewState
+from explorer.session.files.autosave import Autosave
 from explorer.session.files.opening import open_file
-from explorer.session.headline import headline
+from explorer.session.pages.verdict import headline
 from explorer.session.session import Session
 from explorer.study.charts.palette import LIGHT
 
@@ -13,7 +14,7 @@ from explorer.study.charts.palette import LIGHT
 class Script:
     def __init__(self, folder):
         self.folder, self.answers, self.asked, self.recent, self.clipboard = folder, [], [], [], ""
-        self.session = Session(self, ViewState(speed="instant"))
+        self.session = Session(self, Autosave, ViewState(speed="instant"))
 
     def wake(self):
         pass

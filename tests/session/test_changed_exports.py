@@ -11,8 +11,8 @@ from numpy.testing import assert_allclose
 
 import explorer
 from explorer.progress import unwatched
-from explorer.session.files.saving import export_chart
-from explorer.session.renaming import rename_column
+from explorer.session.editing.renaming import rename_column
+from explorer.session.files.exporting import export_chart
 from explorer.study.charts.film import film, usual_charts
 from explorer.study.data.changes import with_cells, without_rows
 from explorer.study.run import Moment

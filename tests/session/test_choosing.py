@@ -6,10 +6,10 @@ import pytest
 from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.model_selection import LeaveOneOut, TimeSeriesSplit, cross_val_predict
 
-from explorer.session import penalty_page, validating
-from explorer.session.penalty_page import strengths_on_show
+from explorer.session.pages import coefficients, lambda_path
+from explorer.session.pages.coefficients import scores_on_show, validated_on_show, validation_offer
+from explorer.session.pages.lambda_path import strengths_on_show
 from explorer.session.plots import PLOTS
-from explorer.session.validating import scores_on_show, validated_on_show, validation_offer
 from explorer.study.charts.chart import Mark, Spot
 from explorer.study.explain.verdict import judge
 from tests.helpers import csv_text, dataset_of, finished, noisy_line, table_of
@@ -56,7 +56,7 @@ def test_a_setting_of_the_descent_alone_validates_nothing_anew(script):
 
 
 def test_a_huge_table_waits_to_be_asked(script, monkeypatch):
-    monkeypatch.setattr(validating, "MOST_ROWS_UNASKED", 79)
+    monkeypatch.setattr(coefficients, "MOST_ROWS_UNASKED", 79)
     study = opened(script, curved())
     assert awaited(script, validated_on_show) is None
     validation_offer(study).act()
@@ -105,7 +105,7 @@ def test_rows_that_are_not_in_order_of_time_get_no_such_offer(script, clock):
 def held_at(script, place, frame, penalty, **settings):
     study = opened(script, frame, penalty=penalty, scaling="zscore", **settings)
     awaited(script, strengths_on_show)
-    penalty_page.hold_lam(study, place)
+    lambda_path.hold_lam(study, place)
     return study.view.lam_in_hand
 
 
@@ -164,19 +164,19 @@ def test_a_drag_along_the_curve_is_one_step_of_undo(script):
         move(Spot(chart, across, 0.5))
     plot.let_go(study)
     assert script.document.settings.lam == lams[0] and study.view.lam_in_hand is None
-    assert "Terms kept: 0 of 3" in str(penalty_page.penalty_sentence(study))
+    assert "Terms kept: 0 of 3" in str(lambda_path.penalty_sentence(study))
     study.undo()
     assert script.document == before
 
 
 def test_lasso_is_offered_z_score_and_nesterov_even_out_of_a_conflict(script):
     study = opened(script, curved(), method="sgd")
-    penalty_page.choose_penalty(study, "lasso")
-    penalty_page.penalty_offer(study).act()
+    lambda_path.choose_penalty(study, "lasso")
+    lambda_path.penalty_offer(study).act()
     script.settle()
     settings = script.run.settings
     assert (settings.scaling, settings.optimizer) == ("zscore", "nesterov")
-    assert "Converged" in script.verdict and penalty_page.penalty_offer(study) is None
+    assert "Converged" in script.verdict and lambda_path.penalty_offer(study) is None
 
 
 @pytest.mark.parametrize("penalty", ["ridge", "lasso"])
@@ -194,7 +194,7 @@ def test_lasso_is_offered_z_score_and_nesterov_even_out_of_a_conflict(script):
 def test_awkward_tables_draw_at_both_ends_of_the_slider(script, frame, penalty):
     study = opened(script, frame, target="y", features=(*frame.columns[:-1],), penalty=penalty)
     for place in (0, len(awaited(script, strengths_on_show).lams) - 1):
-        penalty_page.hold_lam(study, place)
+        lambda_path.hold_lam(study, place)
         for key in ("coefficient paths", "validation curve", "exact fit", "constraint"):
             chart = PLOTS[key].draw(study, 0.8)
             assert chart.x.low < chart.x.high and chart.y.low < chart.y.high

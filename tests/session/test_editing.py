@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from explorer.session.commands import COMMANDS
 from explorer.session.core import edits, preparation
-from explorer.session.core.undo import MOST_STEPS
+from explorer.session.core.document import MOST_STEPS
+from explorer.session.editing.settings import setting_value
 from explorer.session.files import opening
-from explorer.session.setting_values import setting_value
 from explorer.tables.options import ReadOptions
 from tests.conftest import ROOT
 

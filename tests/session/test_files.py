@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from explorer.session.files import autosave, opening, saving, storage
+from explorer.session.files import autosave, exporting, opening, storage
 from explorer.session.files.autosave import kept_studies, kept_title
 from explorer.tables.source import Source
 from tests.conftest import ROOT
@@ -71,7 +71,7 @@ def test_an_unwritable_path_is_named(at_houses):
 def test_a_model_file_predicts_a_file_without_its_training_data(script):
     script.open(ROOT / "tests" / "fixtures" / "model-v1.json")
     script.answers += [ROOT / "data" / "penguins.csv", script.folder / "out.csv"]
-    saving.predict_a_file(script.session, script.asked.pop()[1])
+    exporting.predict_a_file(script.session, script.asked.pop()[1])
     script.settle()
     rows = [*csv.DictReader((script.folder / "out.csv").read_text("utf-8").splitlines())]
     assert (len(rows), script.study) == (344, None)
@@ -179,10 +179,10 @@ def test_a_failed_autosave_is_told_at_once_and_again_at_exit(at_houses, cases, b
 
 
 def test_closing_says_that_an_export_is_unfinished(at_houses, monkeypatch):
-    script, release, export = at_houses, threading.Event(), saving.export_model
+    script, release, export = at_houses, threading.Event(), exporting.export_model
     monkeypatch.setattr("explorer.session.session._GRACE_SECONDS", 0.01)
     monkeypatch.setattr(
-        saving, "export_model", lambda *a, **k: release.wait(30) and export(*a, **k)
+        exporting, "export_model", lambda *a, **k: release.wait(30) and export(*a, **k)
     )
     script.do("train")
     script.begin("export", script.folder / "model.json")

@@ -8,11 +8,12 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from explorer.session import learning, touch
 from explorer.session.core import edits
-from explorer.session.headline import headline
+from explorer.session.editing import by_hand
+from explorer.session.editing.renaming import rename_column
+from explorer.session.pages import lessons
+from explorer.session.pages.verdict import headline
 from explorer.session.plots import PLOTS
-from explorer.session.renaming import rename_column
 from explorer.study.data.changes import with_cells
 from explorer.study.lessons import LESSONS
 from explorer.study.lessons.attempt import Step
@@ -22,7 +23,7 @@ class Student:
     def __init__(self, script):
         self.script = script
 
-    def take(self, name, take=learning.take_lesson):
+    def take(self, name, take=lessons.take_lesson):
         take(self.script.session, next(each for each in LESSONS if type(each).__name__ == name))
         self.script.settle()
 
@@ -32,7 +33,7 @@ class Student:
 
     @property
     def work(self):
-        return learning.work_done(self.script.study, self.sitting)
+        return lessons.work_done(self.script.study, self.sitting)
 
     @property
     def met(self):
@@ -107,15 +108,15 @@ def test_theory_does_not_answer_for_the_student(student):
     assert foreseen() and student.sitting.hides_advice
     student.take("FirstFit")
     assert not foreseen()
-    learning.go_to_step(student.script.study, Step.TRY)
+    lessons.go_to_step(student.script.study, Step.TRY)
     assert foreseen() and not student.sitting.hides_advice
     student.take("LargestAlpha")
-    learning.go_to_step(student.script.study, Step.TRY)
+    lessons.go_to_step(student.script.study, Step.TRY)
     student.train(alpha=2.0)
     assert student.sitting.hides_advice and "1.65" not in str(
         headline(student.script.study).sentence
     )
-    learning.go_to_step(student.script.study, Step.SEE_WHY)
+    lessons.go_to_step(student.script.study, Step.SEE_WHY)
     assert "1.65" in str(headline(student.script.study).sentence)
 
 
@@ -182,7 +183,7 @@ def test_ridge_cures_the_curve_unless_it_is_too_weak_or_too_strong(student):
     student.take("CureByRidge")
     study = student.script.study
     assert study.view.enlarged  # the validation curve would give the answer away
-    learning.go_to_step(study, Step.TRY)
+    lessons.go_to_step(study, Step.TRY)
     assert not study.view.enlarged
     assert not student.train(lam=2e-5)
     assert not student.train(lam=1e4)
@@ -211,7 +212,7 @@ def test_lasso_makes_one_zero_and_ridge_none(student):
 def test_show_me_solves_a_penalty_lesson(student, name, own):
     take_on_either(student, name, own)
     assert not student.met
-    learning.demonstrate(student.script.study)
+    lessons.demonstrate(student.script.study)
     student.script.settle()
     assert student.met
 
@@ -220,7 +221,7 @@ def take_on_either(student, name, own):
     if own:
         own_table(student.script)
         student.script.do("train")
-    student.take(name, learning.take_on_open_table if own else learning.take_lesson)
+    student.take(name, lessons.take_on_open_table if own else lessons.take_lesson)
     table, selection = student.script.document.table, student.script.document.selection
     return (table.column(each).values for each in (*selection.features, selection.target))
 
@@ -230,14 +231,14 @@ def test_the_hand_must_come_near_the_best_line(student, own):
     x, y = take_on_either(student, "ByHand", own)
     study, best = student.script.study, np.polyfit((x - x.min()) / np.ptp(x), y, 1)[::-1]
     assert (student.met, student.feedback) == (False, "You have not moved the line yet.")
-    touch.place(study, study.drawn, best * [1, 0.7])
+    by_hand.place(study, study.drawn, best * [1, 0.7])
     assert not student.met
-    touch.place(study, study.drawn, best * [1, 0.98])
+    by_hand.place(study, study.drawn, best * [1, 0.98])
     assert student.met
-    touch.place(study, study.drawn, best * 0)
+    by_hand.place(study, study.drawn, best * 0)
     assert student.met  # the best so far stands
     for step in Step:
-        learning.go_to_step(study, step)
+        lessons.go_to_step(study, step)
         labels = [series.label for series in PLOTS["fit"].draw(study, 1.0).series]
         assert ("exact fit" in labels) == (step is Step.SEE_WHY)
 
@@ -280,7 +281,7 @@ def test_one_far_point_turns_the_line_and_a_central_one_does_not(student, own):
 )
 def test_show_me_plays_runs_that_end_as_the_lesson_says(student, name, outcomes):
     student.take(name)
-    learning.demonstrate(student.script.study)
+    lessons.demonstrate(student.script.study)
     student.script.settle()
     assert [run.outcome for run in student.script.document.runs] == outcomes
 
@@ -300,7 +301,7 @@ def test_a_lesson_runs_on_the_open_table(student, name, tries):
     own_table(student.script)
     student.script.do("train")
     before = student.script.document
-    student.take(name, learning.take_on_open_table)
+    student.take(name, lessons.take_on_open_table)
     assert student.script.document.table is before.table
     assert student.feedback == "No run yet. Press Train."  # the earlier run does not count
     student.script.do("undo")
@@ -312,7 +313,7 @@ def test_a_lesson_runs_on_the_open_table(student, name, tries):
 def test_a_lesson_taken_again_begins_at_its_start_and_not_at_the_last_run(student):
     student.take("ByHand")
     student.train()
-    student.take("ByHand", learning.take_on_open_table)
+    student.take("ByHand", lessons.take_on_open_table)
     assert not student.script.study.drawn.theta.any()
     student.train()
     assert student.script.study.drawn.theta.all()
@@ -320,9 +321,9 @@ def test_a_lesson_taken_again_begins_at_its_start_and_not_at_the_last_run(studen
 
 def test_a_lesson_does_not_inherit_the_plot_options_of_the_last(student):
     student.take("FlatCurve")
-    student.take("ByHand", learning.take_on_open_table)
+    student.take("ByHand", lessons.take_on_open_table)
     assert student.script.study.view.log_cost
-    student.take("FirstFit", learning.take_on_open_table)
+    student.take("FirstFit", lessons.take_on_open_table)
     assert not student.script.study.view.squares
 
 
@@ -330,7 +331,7 @@ def test_a_table_that_would_not_show_it_is_refused_with_a_way_on(student, houses
     script = student.script
     script.open(houses)
     before = script.document
-    student.take("Overfitting", learning.take_on_open_table)
+    student.take("Overfitting", lessons.take_on_open_table)
     assert (script.notice, script.document) == ("This lesson needs at least 18 rows.", before)
     script.session.notice.action()
     script.settle()
@@ -342,7 +343,7 @@ def test_a_lesson_on_a_table_with_no_feature_ticked_asks_for_one(student, houses
     script = student.script
     script.open(houses)
     script.study.edit(edits.select, replace(script.document.selection, features=()))
-    student.take(name, learning.take_on_open_table)
+    student.take(name, lessons.take_on_open_table)
     assert "feature" in script.notice
     assert student.sitting is None
 
@@ -350,21 +351,21 @@ def test_a_lesson_on_a_table_with_no_feature_ticked_asks_for_one(student, houses
 def test_a_prediction_stands_once_the_answer_is_seen(student):
     student.take("LargestAlpha")
     study = student.script.study
-    learning.predict(study, 1)
+    lessons.predict(study, 1)
     assert str(student.sitting.judgement).startswith("You predicted it")
-    learning.predict(study, 0)
-    learning.go_to_step(study, Step.SEE_WHY)
-    learning.go_to_step(study, Step.PREDICT)
-    learning.predict(study, 1)
+    lessons.predict(study, 0)
+    lessons.go_to_step(study, Step.SEE_WHY)
+    lessons.go_to_step(study, Step.PREDICT)
+    lessons.predict(study, 1)
     assert str(student.sitting.judgement).startswith("Not as you predicted")
 
 
 def test_a_lesson_ends_when_a_column_is_renamed(script):
-    learning.take_lesson(script.session, LESSONS[0])
+    lessons.take_lesson(script.session, LESSONS[0])
     script.settle()
     rename_column(script.session, script.document.selection.target, "other")
     script.settle()
-    learning.demonstrate(script.study)
+    lessons.demonstrate(script.study)
     script.settle()
     assert (script.study.view.lesson, script.document.selection.target) == (None, "other")
 

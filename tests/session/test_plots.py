@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from explorer.session.pages.predict import answer_on_show
 from explorer.session.plots import PLOTS
-from explorer.session.plots.plot import Pick
-from explorer.session.plots.strength import STRENGTH_PLOTS
-from explorer.session.predicting import answer_on_show
+from explorer.session.plots.base import Pick
+from explorer.session.plots.lambda_path import STRENGTH_PLOTS
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
 from tests.conftest import ROOT

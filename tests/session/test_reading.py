@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from explorer.session import rereads
-from explorer.session.reading import OpenReading, TrialReading
+from explorer.session.pages.reading import OpenReading, TrialReading, column_rereads, line_rereads
 from explorer.study.data.changes import Changes, changed
 from explorer.study.data.profile import every_note
 from explorer.study.data.selection import Selection
@@ -32,13 +31,13 @@ def opened(script, text):
 
 
 def press(script, reading, line, label):
-    offered = rereads.of_line(reading.table, reading.options, line)
+    offered = line_rereads(reading.table, reading.options, line)
     reading.change(next(each.options for each in offered if str(each.label) == label))
     script.settle()
 
 
 def choose(script, reading, column, label):
-    offered = [each for group in rereads.of_column(reading.table, column) for each in group]
+    offered = [each for group in column_rereads(reading.table, column) for each in group]
     reading.change(next(each.options for each in offered if str(each.label) == label))
     script.settle()
 

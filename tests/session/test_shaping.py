@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from explorer.exports.documents.command import command_words, python_call
-from explorer.session import reshaping
-from explorer.session.column_menu import column_menu
+from explorer.session.editing import rows
+from explorer.session.editing.column_menu import column_menu
 from explorer.session.files import swapping
-from explorer.session.headline import apply_fix, headline
+from explorer.session.pages.verdict import apply_fix, headline
 from explorer.session.plots import PLOTS
 from explorer.study.checks import run_checks
 from explorer.study.explain.coefficients import equation_at
@@ -115,7 +115,7 @@ def test_excluded_rows_leave_the_fit_and_stay_in_the_plots(sales):
     ],
 )
 def test_a_filter_that_is_likely_a_slip_is_refused(sales, test, refusal):
-    assert not reshaping.add_filter(sales.session, test)
+    assert not rows.add_filter(sales.session, test)
     assert refusal in sales.notice
     assert not sales.document.selection.where
 
@@ -210,7 +210,7 @@ def test_coefficients_from_different_baselines_are_not_compared(sales, tmp_path)
 
 
 def test_a_swap_keeps_the_filters_when_their_category_is_gone(sales, tmp_path):
-    assert reshaping.add_filter(sales.session, ("town", "!=", "b"))
+    assert rows.add_filter(sales.session, ("town", "!=", "b"))
     sales.settle()
     (tmp_path / "less.csv").write_text(HEADER + "".join(row for row in ROWS if ",b," not in row))
     sales.do("swap", tmp_path / "less.csv")

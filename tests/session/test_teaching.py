@@ -2,9 +2,9 @@ from PIL import Image
 
 from explorer.session.core import edits
 from explorer.session.core.view_state import ViewState
-from explorer.session.files import animating
 from explorer.session.files.autosave import kept_studies
 from explorer.session.files.opening import open_source
+from explorer.session.plots import animated_charts
 from explorer.study.handout import Handout
 from explorer.tables.options import ReadOptions
 
@@ -51,7 +51,7 @@ def test_an_animation_has_the_chosen_views_whatever_happens_next(at_houses):
     script = at_houses
     script.do("train")
     script.study.look(third="paths", log_cost=False)
-    charts, end = animating._on_show(script.study), script.run.end()
+    charts, end = animated_charts(script.study), script.run.end()
     script.study.look(third="surface", log_cost=True)
     script.do("delete_run")
     _fit, cost, third = charts(end)

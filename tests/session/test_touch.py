@@ -8,13 +8,13 @@ from numpy.testing import assert_allclose
 
 from explorer.messages import UserError
 from explorer.model.scaling import SCALINGS
-from explorer.session import touch
+from explorer.session.editing import by_hand
+from explorer.session.editing.renaming import rename_column
 from explorer.session.files.opening import open_source
-from explorer.session.headline import apply_fix
+from explorer.session.pages.verdict import apply_fix
 from explorer.session.plots import PLOTS
 from explorer.session.plots.fit import FitPlot
 from explorer.session.plots.surface import SurfacePlot
-from explorer.session.renaming import rename_column
 from explorer.study.charts.chart import Mark, Spot
 from explorer.study.data.profile import glance
 from explorer.study.run import Moment
@@ -172,7 +172,7 @@ def test_a_hand_that_took_hold_before_a_renaming_cannot_bring_the_old_name_back(
     rename_column(at_area.session, "price", "cost")
     at_area.settle()
     with pytest.raises(UserError, match="no column “price”"):
-        touch.place(at_area.study, held, held.theta)
+        by_hand.place(at_area.study, held, held.theta)
     assert at_area.document.selection.target == "cost"
 
 

@@ -13,8 +13,7 @@ from PySide6.QtGui import QColor, QPainter
 from explorer.arrays import Floats
 from explorer.gui import theme
 from explorer.gui.controls.widgets import fitting
-from explorer.gui.plots.marks import Boxes, Points, item_for
-from explorer.gui.plots.painted import Painted
+from explorer.gui.plots.marks import Boxes, Painted, Points, item_for
 from explorer.messages import shortened
 from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series, Spot, tag_places

@@ -8,24 +8,16 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from explorer.gui import theme
-from explorer.gui.card import Card
 from explorer.gui.controls.choices import Choice
 from explorer.gui.controls.containers import order_tabs
-from explorer.gui.controls.widgets import (
-    check_box,
-    icon_button,
-    label,
-    literal,
-    menu_button,
-    row,
-    tooltip,
-)
+from explorer.gui.controls.widgets import check_box, icon_button, label, menu_button, row, tooltip
 from explorer.gui.driver import Driver
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
+from explorer.gui.view import Card
 from explorer.messages import _, at_most, distinct_names
-from explorer.session.files import saving
-from explorer.session.plots.plot import Control, Pick, Plot, Toggle
+from explorer.session.files import exporting
+from explorer.session.plots.base import Control, Pick, Plot, Toggle
 from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import badge
 
@@ -187,8 +179,6 @@ class PlotCard(Card):
                 action.setChecked(getattr(self.study.view, control.field))
                 action.setToolTip(tooltip(control.tip))
                 action.toggled.connect(self._setter(control.field))
-        for entry in self.plot.actions(self.study):
-            menu.addAction(literal(entry.title), entry.act)
         menu.addSeparator()
         menu.addAction(_("Zoom in (+, or the wheel)"), partial(self.pointer.zoom_by, 1))
         menu.addAction(_("Zoom out (−)"), partial(self.pointer.zoom_by, -1))
@@ -204,4 +194,4 @@ class PlotCard(Card):
         if moment := study.moment:  # a file shows a whole epoch, and the next tick glides on
             study.pose(moment)
         if chart := self.plot.zoomed(study, self.canvas.aspect):
-            saving.export_chart(self.session, chart)
+            exporting.export_chart(self.session, chart)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from explorer.gui.plots.canvas import Canvas, inside
 from explorer.messages import _
-from explorer.session.plots.plot import Drag, Plot
+from explorer.session.plots.base import Drag, Plot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart, Spot
 from explorer.study.charts.picking import stops

@@ -23,11 +23,7 @@ class Host(Protocol):
         """`kinds` has a title for each suffix, the default first."""
 
     def ask_reading(
-        self,
-        source: Source,
-        options: ReadOptions,
-        warning: Message | None,
-        apply: Callable[[ReadOptions], None],
+        self, source: Source, options: ReadOptions, apply: Callable[[ReadOptions], None]
     ) -> None: ...
 
     def show_model(self, name: str, model: TrainedModel) -> None: ...

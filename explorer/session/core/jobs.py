@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from explorer.faults import explain
@@ -97,6 +98,13 @@ class Jobs:
             job.cancel()
         while self.running:
             self.running.pop().thread.join()
+
+
+@dataclass(frozen=True, eq=False)
+class Task(Generic[T]):
+    """A kind of background work that a page declares. Each study has one `Derived` for it."""
+
+    label: Message | None = None  # None for work that shows no progress bar
 
 
 class Derived(Generic[T]):

@@ -1,1 +1,1 @@
-"""Opening, saving, autosaving and swapping files."""
+"""Opening, saving, autosaving, swapping, exporting and copying."""

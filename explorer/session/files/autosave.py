@@ -2,7 +2,6 @@
 
 import contextlib
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -12,12 +11,16 @@ from platformdirs import user_data_path
 
 from explorer.exports.files.study_file import STUDY_SUFFIX
 from explorer.faults import explain
-from explorer.messages import Message, file_error
+from explorer.messages import Message, file_error, say
 from explorer.session.core.document import Document
-from explorer.session.core.jobs import Job, Jobs
+from explorer.session.core.host import Notice
+from explorer.session.core.jobs import Job
 from explorer.session.core.view_state import ViewState
+from explorer.session.files.saving import save_as
 from explorer.session.files.storage import save_study
+from explorer.session.session import Session
 from explorer.session.study import OpenStudy
+from explorer.study.explain.verdict import Tone
 from explorer.tables.table import Table
 
 MOST_KEPT = 10
@@ -53,8 +56,8 @@ class Unkept:
 class Autosave:
     """One file for each table opened. A study stays in `unkept` until its write has landed."""
 
-    def __init__(self, jobs: Jobs, failed: Callable[[Message, Unkept], None]) -> None:
-        self._jobs, self._failed = jobs, failed
+    def __init__(self, session: Session) -> None:
+        self._session, self._jobs = session, session.jobs
         self._paths: WeakKeyDictionary[Table, Path] = WeakKeyDictionary()
         self._seen: object = None
         self._due: float | None = None
@@ -91,18 +94,22 @@ class Autosave:
         self.note(study)
 
     def tick(self) -> None:
+        if self._session.study:
+            self.note(self._session.study)
         if self._due is None or time.monotonic() < self._due or self._job in self._jobs.running:
             return
         self._due, batch, causes = None, {**self.unkept}, dict[Path, Message]()
         self._job = self._jobs.start(
-            None, lambda progress: causes.update(_keep(batch)), lambda _: self._note(batch, causes)
+            None,
+            lambda progress: causes.update(_keep(batch)),
+            lambda _: self._landed(batch, causes),
         )
 
-    def keep_now(self, study: OpenStudy | None) -> Message | None:
+    def keep_now(self) -> Message | None:
         """Before closing. Gives the cause if any work could not be kept."""
         if self._job:
             self._job.thread.join()  # or an older state could land last
-        if study:
+        if study := self._session.study:
             self.note(study)
             if path := self._paths.get(study.document.table_as_read):
                 latest = study.document if study.document.holds_work else None
@@ -114,13 +121,10 @@ class Autosave:
     def saved(self, document: Document) -> None:
         """The user has a file of it, so failing to keep it loses nothing."""
         self.unkept = {p: each for p, each in self.unkept.items() if each.document != document}
-        if (
-            document.table_as_read in self._paths
-            and self._paths[document.table_as_read] in self._refused
-        ):
+        if self._paths.get(document.table_as_read) in self._refused:
             del self._paths[document.table_as_read]
 
-    def _note(self, batch: dict[Path, Unkept], causes: dict[Path, Message]) -> None:
+    def _landed(self, batch: dict[Path, Unkept], causes: dict[Path, Message]) -> None:
         self._job = None  # it holds its studies, which may have been closed since
         for path, written in batch.items():
             if path not in causes:
@@ -129,7 +133,25 @@ class Autosave:
                     del self.unkept[path]
             elif path not in self._refused:  # said once for each study
                 self._refused.add(path)
-                self._failed(causes[path], written)
+                self._warn(causes[path], written)
+
+    def _warn(self, cause: Message, unkept: Unkept) -> None:
+        warning = say(
+            "The study of {name} could not be kept for next time. {cause}",
+            name=unkept.document.table.source.name,
+            cause=cause,
+        )
+
+        def save() -> None:
+            study = self._session.study
+            still_open = study and study.document.table_as_read is unkept.document.table_as_read
+            save_as(
+                self._session,
+                study.document if study and still_open else unkept.document,
+                unkept.view,
+            )
+
+        self._session.tell(Notice(Tone.WARNING, warning, say("Save the study…"), save))
 
 
 def _fingerprint(study: OpenStudy) -> object:

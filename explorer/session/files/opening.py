@@ -13,7 +13,7 @@ from explorer.progress import Progress
 from explorer.session.core import edits
 from explorer.session.core.document import Document
 from explorer.session.core.host import Notice
-from explorer.session.core.view_state import DATA, FILE, Marks
+from explorer.session.core.view_state import Marks
 from explorer.session.files.autosave import kept_folder
 from explorer.session.files.storage import Opened, open_study, read_document
 from explorer.session.session import Session
@@ -100,7 +100,7 @@ def open_source(session: Session, source: Source, options: ReadOptions = _USUAL)
 
     def failed(error: Exception) -> None:
         again = partial(open_source, session, source)
-        ask = partial(session.host.ask_reading, source, options, None, again)
+        ask = partial(session.host.ask_reading, source, options, again)
         session.fail(error, say("Reading options…"), ask)
 
     load(session, partial(read_document, source, options), done, failed)
@@ -115,11 +115,6 @@ def _runs_cleared(session: Session, study: OpenStudy) -> Notice:
         session.tell(None)
 
     return Notice(Tone.WARNING, say("Reading the file again cleared the runs."), say("Undo"), undo)
-
-
-def ask_reading_options(session: Session, document: Document) -> None:
-    if session.study:
-        session.study.look(workspace=DATA, data_page=FILE, enlarged=None)
 
 
 def _open_study(session: Session, path: Path, found: Path | None = None) -> None:
@@ -139,7 +134,7 @@ def _open_study(session: Session, path: Path, found: Path | None = None) -> None
         session.fail(error, say("Find the data…") if findable else None, find)
 
     if path.parent == kept_folder():
-        session.autosave.keep_now(session.study)  # it may be the open study's own file
+        session.autosave.keep_now()  # it may be the open study's own file
     load(session, partial(open_study, path, session.next_view, found=found), done, failed)
 
 

@@ -2,18 +2,21 @@
 
 from explorer.model.scaling import SCALINGS
 from explorer.session.plots.against import AgainstPlot
-from explorer.session.plots.bowl import BowlPlot
-from explorer.session.plots.check import CheckPlot
-from explorer.session.plots.choosing import DegreePlot, DifferencePlot, LearningPlot
+from explorer.session.plots.base import Plot
+from explorer.session.plots.bias_variance import BIAS_VARIANCE_PLOTS
+from explorer.session.plots.checks import CheckPlot
 from explorer.session.plots.cost import CostPlot
 from explorer.session.plots.fit import FitPlot, PredictionPlot
+from explorer.session.plots.lambda_path import STRENGTH_PLOTS
 from explorer.session.plots.paths import PathsPlot
-from explorer.session.plots.plot import Plot
 from explorer.session.plots.residuals import ResidualsPlot
-from explorer.session.plots.strength import STRENGTH_PLOTS
-from explorer.session.plots.surface import ScalingPlot, SurfacePlot
+from explorer.session.plots.surface import BowlPlot, ScalingPlot, SurfacePlot
 from explorer.session.plots.tangent import TangentPlot
 from explorer.session.plots.tuning_map import TuningMapPlot
+from explorer.session.study import OpenStudy
+from explorer.study.charts.chart import Chart
+from explorer.study.charts.film import THIRD_ASPECT, Charts, usual_charts
+from explorer.study.run import Moment
 
 # Those on offer as the Descent workspace's third view.
 THIRD_PLOTS: tuple[Plot, ...] = (
@@ -33,10 +36,21 @@ PLOTS = {
         *map(ScalingPlot, SCALINGS),
         CheckPlot(),
         *STRENGTH_PLOTS,
-        DifferencePlot(),
-        DegreePlot(),
-        LearningPlot(),
+        *BIAS_VARIANCE_PLOTS,
         AgainstPlot(),
         PredictionPlot(),
     )
 }
+
+
+def animated_charts(study: OpenStudy) -> Charts:
+    """The three plots with their options and zooms as they are now, for a worker to draw."""
+    keys = "fit", "cost", study.view.third if study.view.third in PLOTS else "surface"
+    still = study.still()
+
+    def charts(moment: Moment) -> list[Chart]:
+        still.pose(moment)
+        drawn = [PLOTS[key].zoomed(still, THIRD_ASPECT) for key in keys]
+        return [chart or usual_charts(moment)[place] for place, chart in enumerate(drawn)]
+
+    return charts

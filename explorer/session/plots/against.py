@@ -1,7 +1,7 @@
 """The target against any column of the table."""
 
 from explorer.messages import say
-from explorer.session.plots.plot import Control, Pick, Plot
+from explorer.session.plots.base import Control, Pick, Plot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.against import against_chart
 from explorer.study.charts.chart import Chart

@@ -1,7 +1,7 @@
 """J per epoch."""
 
 from explorer.messages import say
-from explorer.session.plots.plot import Control, Plot, Toggle
+from explorer.session.plots.base import Control, Plot, Toggle
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.cost import cost_chart

@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.messages import Message, say
-from explorer.session import points, touch
-from explorer.session.plots.plot import Control, Drag, Pick, Plot, Toggle
-from explorer.session.predicting import answer_on_show
+from explorer.session.editing import by_hand, points
+from explorer.session.pages.predict import answer_on_show
+from explorer.session.plots.base import Control, Drag, Pick, Plot, Toggle
 from explorer.session.study import OpenStudy
 from explorer.study.charts import handles
 from explorer.study.charts.chart import Chart, Mark, Spot
@@ -94,7 +94,7 @@ class FitPlot(ModelAgainstData):
 
         def move(to: Spot) -> None:
             y[start.index] = to.y
-            touch.place(study, moment, handles.theta_through(effect, x, y))
+            by_hand.place(study, moment, handles.theta_through(effect, x, y))
 
         return move
 

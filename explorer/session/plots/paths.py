@@ -1,7 +1,7 @@
 """Each θ by epoch."""
 
 from explorer.messages import say
-from explorer.session.plots.plot import Control, Pick, Plot
+from explorer.session.plots.base import Control, Pick, Plot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.paths import paths_chart

@@ -3,8 +3,8 @@
 import numpy as np
 
 from explorer.messages import listed
-from explorer.session.plots.plot import Drag, Plot
-from explorer.session.predicting import answer_on_show, type_value
+from explorer.session.pages.predict import answer_on_show, type_value
+from explorer.session.plots.base import Drag, Plot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart, Spot
 from explorer.study.charts.profile import profile_chart

@@ -1,7 +1,7 @@
 """What the model leaves unexplained."""
 
 from explorer.messages import say
-from explorer.session.plots.plot import Control, Pick, Plot
+from explorer.session.plots.base import Control, Pick, Plot
 from explorer.session.study import OpenStudy
 from explorer.study.charts import residuals
 from explorer.study.charts.chart import Chart

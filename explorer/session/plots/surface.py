@@ -2,16 +2,75 @@
 
 from dataclasses import replace
 
-from explorer.messages import say
+from explorer.messages import Message, say
 from explorer.model.scaling import SCALINGS
-from explorer.session import touch
-from explorer.session.plots.plane_plot import PlanePlot
-from explorer.session.plots.plot import Control, Drag, Plot, Toggle
+from explorer.session.editing import by_hand
+from explorer.session.plots.base import Control, Drag, Frame, Pick, Plot, Toggle
 from explorer.session.study import OpenStudy
+from explorer.study.charts.bowl import bowl_chart
+from explorer.study.charts.camera import Camera
 from explorer.study.charts.chart import Chart, Spot
 from explorer.study.charts.handles import THETA, theta_handle
-from explorer.study.charts.surface import scaling_chart, surface_chart
-from explorer.study.run import Moment
+from explorer.study.charts.plane import Plane
+from explorer.study.charts.surface import (
+    CURVATURE,
+    FLOOR,
+    VALLEY,
+    View,
+    natural_pair,
+    plane_of,
+    scaling_chart,
+    surface_chart,
+)
+from explorer.study.explain.coefficients import parameter_names
+from explorer.study.run import Moment, Run
+
+_VIEWS = {
+    VALLEY: say("Start to optimum"),
+    FLOOR: say("Valley floor"),
+    CURVATURE: say("Flattest and steepest"),
+}
+
+
+class PlanePlot(Plot):
+    tip: Message
+
+    def controls(self, study: OpenStudy) -> list[Control]:
+        if study.drawn is None:
+            return []
+        names, view = (
+            dict(enumerate(parameter_names(study.drawn.run))),
+            _view(study, study.drawn.run),
+        )
+        across, up = view if isinstance(view, tuple) else (view, None)
+        controls: list[Control] = [
+            Pick("across", say("Horizontal axis"), self.tip, _VIEWS | names, across)
+        ]
+        if up is not None and len(names) > 2:
+            others = {index: name for index, name in names.items() if index != across}
+            controls.append(Pick("up", say("Vertical axis"), self.tip, others, up))
+        return controls
+
+    def watches(self, study: OpenStudy) -> tuple[object, ...]:
+        return (study.revision(),)
+
+    def accept_offer(self, study: OpenStudy) -> None:
+        study.look(across=FLOOR)
+
+    def plane(self, study: OpenStudy, run: Run) -> Plane:
+        return plane_of(run, _view(study, run))
+
+    def on_floor(self, study: OpenStudy) -> bool:
+        return study.view.across == FLOOR
+
+
+def _view(study: OpenStudy, run: Run) -> View:
+    across, up, parameters = study.view.across, study.view.up, range(len(run.optimum))
+    if across in _VIEWS:
+        return across
+    if across is None or across not in parameters:
+        return natural_pair(run)
+    return across, up if up is not None and up in parameters and up != across else int(across == 0)
 
 
 class SurfacePlot(PlanePlot):
@@ -50,7 +109,7 @@ class SurfacePlot(PlanePlot):
         if start.handle != THETA or (moment := study.drawn) is None:
             return None
         plane = self.plane(study, moment.run)
-        return lambda to: touch.place(study, moment, plane.theta_at(to.x, to.y))
+        return lambda to: by_hand.place(study, moment, plane.theta_at(to.x, to.y))
 
     def click(self, study: OpenStudy, x: float, y: float) -> None:
         if moment := study.drawn:
@@ -71,3 +130,36 @@ class ScalingPlot(Plot):
     def draw(self, study: OpenStudy, aspect: float) -> Chart | None:
         dataset = study.preparation.dataset
         return scaling_chart(dataset, self._scaling, aspect) if dataset else None
+
+
+_DEGREES_ACROSS, _DEGREES_UP = 200, 90  # for a drag from edge to edge
+
+
+class BowlPlot(PlanePlot):
+    key, title = "bowl", say("Bowl in 3-D")
+    tip = say("The height is J. Drag to turn the bowl, or press Shift and the arrow keys.")
+
+    def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
+        plane, runs = self.plane(study, moment.run), study.document.runs
+        return bowl_chart(moment, plane, runs, _camera(study), aspect, floor=self.on_floor(study))
+
+    def drag(self, study: OpenStudy, start: Spot) -> Drag:
+        camera = _camera(study)
+        return lambda to: _turn(study, camera, to.across - start.across, to.up - start.up)
+
+    def pan(self, study: OpenStudy, chart: Chart, x: float, y: float) -> None:
+        _turn(study, _camera(study), x, y)
+
+    def set_frame(self, study: OpenStudy, frame: Frame | None) -> None:
+        super().set_frame(study, frame)
+        if frame is None:
+            _turn(study, Camera(), 0, 0)
+
+
+def _camera(study: OpenStudy) -> Camera:
+    return Camera.at(study.view.turn, study.view.tilt)
+
+
+def _turn(study: OpenStudy, camera: Camera, across: float, up: float) -> None:
+    turned = Camera.at(camera.turn + across * _DEGREES_ACROSS, camera.tilt - up * _DEGREES_UP)
+    study.look(turn=turned.turn, tilt=turned.tilt)

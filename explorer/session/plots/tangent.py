@@ -1,7 +1,7 @@
 """J against one θ, with the step that its slope gives."""
 
 from explorer.messages import say
-from explorer.session.plots.plot import Control, Pick, Plot, Toggle
+from explorer.session.plots.base import Control, Pick, Plot, Toggle
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.tangent import tangent_chart

@@ -1,7 +1,7 @@
 """The map of α against momentum. A click runs that pair."""
 
 from explorer.messages import say
-from explorer.session.plots.plot import Plot
+from explorer.session.plots.base import Plot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.tuning_map import settings_at, tuning_chart

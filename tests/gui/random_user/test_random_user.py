@@ -14,10 +14,10 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication, QDialog, QWidgetItem
 from shiboken6 import getAllValidWrappers
 
-from explorer.gui.dialogs import modal
-from explorer.gui.panels.banners import VerdictBanner
+from explorer.gui.controls import dialogs
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
+from explorer.gui.shell.banners import VerdictBanner
 from explorer.session.commands import COMMANDS
 from explorer.session.core.view_state import ViewState
 from explorer.session.files.opening import open_file
@@ -105,12 +105,12 @@ def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
         files.append(houses if path.suffix in {".png", ".gif"} else path)
         return path
 
-    monkeypatch.setattr(modal, "ask_open", lambda *arguments: dice.choice(files))
-    monkeypatch.setattr(modal, "ask_save", ask_save)
+    monkeypatch.setattr(dialogs, "ask_open", lambda *arguments: dice.choice(files))
+    monkeypatch.setattr(dialogs, "ask_save", ask_save)
     # Long enough for a run in play to stop, and so be kept to its last epoch.
     monkeypatch.setattr("explorer.session.files.autosave.QUIET_SECONDS", 0.2)
     monkeypatch.setattr(Pointer, "_handle", reporting(Pointer._handle))
-    user.answers += [modal.Answer.DISCARD] * 2  # a walk that fails may leave a file half written
+    user.answers += [dialogs.Answer.DISCARD] * 2  # a walk that fails may leave a file half written
     user.command("train")  # so that the welcome page offers a kept study from the start
     widgets, held = at_rest(user, houses)
     hands, memory, faults = Hands(user, dice), Memory(user), set()

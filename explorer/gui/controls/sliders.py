@@ -1,0 +1,115 @@
+"""Sliders whose knob jumps to the pointer."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QAbstractSlider, QSlider, QStyle
+
+from explorer.gui import theme
+from explorer.study.explain.advice import AlphaScale
+
+INSET = 8
+TRACK_Y = 10
+
+
+class PlainSlider(QSlider):
+    """Qt's own would move by a page towards a click."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == (left := Qt.MouseButton.LeftButton):
+            jumping = self.style().styleHint(QStyle.StyleHint.SH_Slider_AbsoluteSetButtons)
+            button = Qt.MouseButton(jumping & -jumping) or left
+            places = event.position(), event.globalPosition()
+            event = QMouseEvent(event.type(), *places, button, button, event.modifiers())
+        super().mousePressEvent(event)
+
+
+class TrackSlider(QAbstractSlider):
+    """Its kind paints the track."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setOrientation(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    @property
+    def span(self) -> int:
+        return self.width() - 2 * INSET
+
+    def x_of(self, value: int) -> float:
+        return INSET + self.span * value / max(1, self.maximum())
+
+    def paint_knob(self, painter: QPainter) -> None:
+        colours = theme.current()
+        painter.setPen(QPen(QColor(colours["accent"]), 2))
+        painter.setBrush(QColor(colours["accent" if self.hasFocus() else "card"]))
+        painter.drawEllipse(QPointF(self.x_of(self.value()), TRACK_Y), 7, 7)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(True)
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.setSliderPosition(round((event.position().x() - INSET) / self.span * self.maximum()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+_STEPS = 400
+_ZONE_COLOURS = "neutral", "good", "warning", "bad"
+
+
+class AlphaSlider(TrackSlider):
+    def __init__(self) -> None:
+        super().__init__()
+        self.scale: AlphaScale | None = None
+        self._bare = False
+        self.setRange(0, _STEPS)
+        self.setSingleStep(4)
+        self.setPageStep(_STEPS // 8)
+        self.setFixedHeight(2 * TRACK_Y + self.fontMetrics().height())
+
+    @property
+    def alpha(self) -> float | None:
+        return self.scale.alpha_at(self.sliderPosition() / _STEPS) if self.scale else None
+
+    def show_alpha(self, scale: AlphaScale | None, alpha: float, bare: bool = False) -> None:
+        """`bare` leaves out the zones and the marks."""
+        self.scale, self._bare = scale, bare
+        if scale and not self.isSliderDown() and alpha != self.alpha:
+            self.setValue(round(scale.place(alpha) * _STEPS))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, span = theme.current(), self.span
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.scale is None or self._bare:
+                painter.fillRect(QRectF(INSET, TRACK_Y - 3, span, 6), QColor(colours["border"]))
+                if self.scale:
+                    self.paint_knob(painter)
+                return
+            font = painter.font()
+            font.setPixelSize(font.pixelSize() - 1)
+            painter.setFont(font)
+            width = span / len(self.scale.zones)
+            for index, zone in enumerate(self.scale.zones):
+                colour, left = QColor(colours[_ZONE_COLOURS[index]]), INSET + index * width
+                painter.setPen(colour)
+                below = QRectF(
+                    left - 8, 2 * TRACK_Y - 2, width + 16, self.height() - 2 * TRACK_Y + 2
+                )
+                painter.drawText(below, Qt.AlignmentFlag.AlignHCenter, str(zone))
+                colour.setAlphaF(0.6)
+                painter.fillRect(QRectF(left + 1, TRACK_Y - 3, width - 2, 6), colour)
+            painter.setPen(QPen(QColor(colours["text"]), 1.5))
+            for mark in filter(None, (self.scale.fastest, self.scale.limit)):
+                x = INSET + span * self.scale.place(mark)
+                painter.drawLine(QPointF(x, TRACK_Y - 7), QPointF(x, TRACK_Y + 7))
+            self.paint_knob(painter)

@@ -1,0 +1,1 @@
+"""The Data workspace: what is in my table?"""

@@ -1,0 +1,40 @@
+"""What is in my table? A card for each column, the rows, how they were read, and a plot."""
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.gui.actions import Actions
+from explorer.gui.controls.containers import ACROSS, DOWN, Splitter
+from explorer.gui.controls.widgets import STRETCH, column, row
+from explorer.gui.data.column_cards import ColumnCards
+from explorer.gui.data.reading.page import FilePanel, NotesPanel
+from explorer.gui.data.rows import RowsPanel
+from explorer.gui.driver import Driver
+from explorer.gui.view import PanelCard
+from explorer.gui.workspace import PagedWorkspace, Pages, Workspace
+from explorer.messages import _, say
+from explorer.session.core.view_state import FILE, OVERVIEW
+
+
+def _overview(workspace: Workspace) -> QWidget:
+    driver = workspace.driver
+    columns = PanelCard(driver, "columns", say("Columns"), ColumnCards(driver))
+    rows = PanelCard(driver, "rows", say("Rows"), RowsPanel(driver))
+    notes = PanelCard(driver, "notes", say("Notes"), NotesPanel(driver))
+    left = Splitter("data left", DOWN, {columns: 44, rows: 56})
+    right = Splitter("data right", DOWN, {workspace.plot("against"): 55, notes: 45})
+    return Splitter("data columns", ACROSS, {left: 60, right: 40})
+
+
+PAGES: Pages = {
+    OVERVIEW: (say("Overview"), _overview),
+    FILE: (say("How it was read"), lambda workspace: FilePanel(workspace.driver)),
+}
+
+
+class DataWorkspace(PagedWorkspace):
+    def __init__(self, driver: Driver, actions: Actions) -> None:
+        super().__init__(driver, actions, PAGES, "data_page")
+        self.tabs.setAccessibleName(_("Pages of the data"))
+        layout = column(row(self.tabs, STRETCH), self.pages, gap=3)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)

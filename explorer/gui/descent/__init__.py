@@ -1,0 +1,1 @@
+"""The Descent workspace: how is θ found?"""

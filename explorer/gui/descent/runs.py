@@ -1,0 +1,210 @@
+"""The runs so far, and the comparisons that make more."""
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QIcon, QShortcut
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QToolButton,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from explorer.gui import theme
+from explorer.gui.actions import Actions
+from explorer.gui.controls.grids import RIGHT
+from explorer.gui.controls.widgets import (
+    STRETCH,
+    column,
+    icon_button,
+    menu_button,
+    row,
+    tooltip,
+    with_role,
+)
+from explorer.gui.descent.timeline import Timeline
+from explorer.gui.driver import Driver
+from explorer.gui.plots.marks import badge_picture
+from explorer.gui.view import View
+from explorer.messages import _, format_count, format_number, say
+from explorer.session.commands import COMPARISONS, RUN_EDITS
+from explorer.session.core import edits
+from explorer.study.charts.palette import badge
+from explorer.study.run import OUTCOMES, Run
+
+_NAME, _OUTCOME, _EPOCHS, _COST, _HELD, _SETTINGS = range(6)
+_SWATCH_SHARPNESS = 2.0
+
+
+class RunsPanel(View):
+    def __init__(self, driver: Driver, actions: Actions) -> None:
+        super().__init__(driver)
+        self._numbers: list[int] = []
+        self.tree = QTreeWidget()
+        self.tree.setRootIsDecorated(False)
+        self.tree.setAccessibleName(_("Runs"))
+        self.tree.setHeaderLabels(
+            [_("run"), _("outcome"), _("epochs"), "J", _("hold-out J"), _("settings")]
+        )
+        for index in (_EPOCHS, _COST, _HELD):
+            self.tree.headerItem().setTextAlignment(index, RIGHT)
+        self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.tree.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
+        self.tree.currentItemChanged.connect(self._show)
+        self.tree.itemChanged.connect(self._relabel)
+        self.tree.itemDoubleClicked.connect(self.rename)
+        for key, act in (("F2", self.rename), ("Del", actions["delete_run"].trigger)):
+            QShortcut(key, self.tree, act, context=Qt.ShortcutContext.WidgetShortcut)
+        self._rename = icon_button("pencil-outline", _("Rename this run (F2)"), self.rename)
+        comparisons = (_button(action, "link") for action in actions.group(COMPARISONS))
+        changes = (_button(action, "icon") for action in actions.group(RUN_EDITS))
+        buttons = row(*comparisons, STRETCH, self._rename, *changes, margin=2, gap=4)
+        self.setLayout(column(self.tree, buttons, gap=0))
+
+    def inputs(self) -> tuple[object, ...]:
+        return self.study.view.shown, self.study.revision()
+
+    def refresh(self) -> None:
+        runs = self.study.document.runs
+        with QSignalBlocker(self.tree):
+            if (numbers := [run.number for run in runs]) != self._numbers:
+                self._numbers = numbers
+                self.tree.clear()
+                self.tree.addTopLevelItems([_item(run) for run in runs])
+            for index, run in enumerate(runs):
+                if item := self.tree.topLevelItem(index):
+                    _fill(item, run)
+                    if run.number == self.study.view.shown and item is not self.tree.currentItem():
+                        self.tree.setCurrentItem(item)
+        self.tree.setColumnHidden(_HELD, not any(run.holdout_cost for run in runs))
+        self._rename.setEnabled(bool(runs))
+
+    def rename(self) -> None:
+        if item := self.tree.currentItem():
+            self.tree.editItem(item, _NAME)
+
+    def _run_of(self, item: QTreeWidgetItem | None) -> Run | None:
+        number = self._numbers[self.tree.indexOfTopLevelItem(item)] if item else None
+        return self.study.document.run(number)  # the list is a frame behind
+
+    def _show(self, item: QTreeWidgetItem | None) -> None:
+        if run := self._run_of(item):
+            self.study.playback.show(run.number)
+
+    def _relabel(self, item: QTreeWidgetItem) -> None:
+        if run := self._run_of(item):
+            name = run.name if item.text(_NAME) == run.title else item.text(_NAME)
+            hidden = item.checkState(_NAME) != Qt.CheckState.Checked
+            self.study.edit(edits.relabel_run, run.number, name, hidden)
+
+
+def swatch(run: Run) -> QIcon:
+    colour = QColor(theme.current().plots.colour(run.number))
+    picture = badge_picture(badge(run.number), 11, colour, _SWATCH_SHARPNESS)
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)  # or Qt tints it
+    return icon
+
+
+def _button(action: QAction, role: str) -> QToolButton:
+    made = with_role(QToolButton(), role)
+    made.setDefaultAction(action)
+    made.setMinimumWidth(40 if role == "link" else 0)
+    return made
+
+
+def _item(run: Run) -> QTreeWidgetItem:
+    item = QTreeWidgetItem()
+    item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+    item.setIcon(_NAME, swatch(run))
+    item.setToolTip(_NAME, tooltip(_("Untick to hide this run from the other runs' plots.")))
+    for index in (_EPOCHS, _COST, _HELD):
+        item.setTextAlignment(index, RIGHT)
+    return item
+
+
+def _fill(item: QTreeWidgetItem, run: Run) -> None:
+    curve = run.history.curve()
+    item.setText(_NAME, run.title)
+    item.setCheckState(_NAME, Qt.CheckState.Unchecked if run.hidden else Qt.CheckState.Checked)
+    item.setText(_OUTCOME, str(OUTCOMES[run.outcome]))
+    item.setText(_EPOCHS, format_count(int(curve.epochs[-1])))
+    item.setText(_COST, format_number(float(curve.costs[-1]), 5))
+    held = curve.holdout_costs
+    item.setText(_HELD, "" if held is None else format_number(float(held[-1]), 5))
+    selection = run.dataset.selection
+    columns = say("{target} from {features}", target=selection.target, features=selection.features)
+    item.setText(_SETTINGS, str(run.describe()))
+    item.setToolTip(_SETTINGS, tooltip(f"{columns}; {run.describe()}"))
+
+
+_WIDEST_SHARE = 0.36  # of the strip
+
+
+class RunChips(View):
+    def __init__(self, driver: Driver, actions: Actions) -> None:
+        super().__init__(driver)
+        self.list = with_role(QListWidget(), "chips")
+        self.list.setFlow(QListWidget.Flow.LeftToRight)
+        self.list.setAccessibleName(_("Runs"))
+        self.list.setIconSize(QSize(10, 10))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setHorizontalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.list.setFixedHeight(self.fontMetrics().height() + 10)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.list.addActions(actions.group(RUN_EDITS))
+        self.list.currentRowChanged.connect(self._show)
+        self.setLayout(row(self.list))
+
+    def inputs(self) -> tuple[object, ...]:
+        runs = self.study.document.runs
+        return runs, [run.outcome for run in runs], self.study.view.shown, self._room()
+
+    def refresh(self) -> None:
+        study = self.study
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            for run in study.document.runs:
+                item = QListWidgetItem(swatch(run), run.brief, self.list)
+                item.setToolTip(tooltip(f"{run.title}: {run.describe()}; {OUTCOMES[run.outcome]}"))
+                if run.number == study.view.shown:
+                    self.list.setCurrentItem(item)
+        if self._width() > self._room():  # the others keep their shape and number
+            for index, run in enumerate(study.document.runs):
+                if run.number != study.view.shown:
+                    self.list.item(index).setText(str(run.number))
+        self.list.setFixedWidth(min(self._width(), self._room()))
+        self.list.setVisible(bool(self.list.count()))
+        self.list.scrollTo(self.list.currentIndex())
+
+    def _width(self) -> int:
+        chips = (self.list.model().index(place, 0) for place in range(self.list.count()))
+        return 4 + sum(self.list.sizeHintForIndex(chip).width() for chip in chips)
+
+    def _room(self) -> int:
+        strip = self.parentWidget()
+        return round(strip.width() * _WIDEST_SHARE) if strip else 0
+
+    def _show(self, index: int) -> None:
+        runs = self.study.document.runs
+        if 0 <= index < len(runs):  # the list is a frame behind
+            self.study.playback.show(runs[index].number)
+
+
+class Transport(QWidget):
+    def __init__(self, driver: Driver, actions: Actions) -> None:
+        super().__init__()
+
+        def fill(menu: QMenu) -> None:
+            menu.addActions(actions.group(COMPARISONS))
+            menu.addSeparator()
+            menu.addActions(actions.group(("runs", *RUN_EDITS)))
+
+        runs = menu_button("chevron-down", _("Runs"), fill, titled=True)
+        layout = row(runs, RunChips(driver, actions), Timeline(driver), gap=4)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)

@@ -1,0 +1,101 @@
+"""A slider for each θ. A few are made, and a scroll bar says which θ they stand for."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QScrollBar, QSlider
+
+from explorer.gui.controls.grids import RIGHT
+from explorer.gui.controls.sliders import PlainSlider
+from explorer.gui.controls.widgets import described, fitting, label, row
+from explorer.gui.driver import Driver
+from explorer.gui.view import View
+from explorer.messages import _, format_number
+from explorer.model.scaling import RAW
+from explorer.session.editing import by_hand
+from explorer.study.explain.coefficients import parameter_names
+
+_ROWS, _STEPS = 4, 1000
+_NAME_SHARE = 0.36
+
+
+class ThetaSliders(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        grid = QGridLayout()
+        grid.setVerticalSpacing(2)
+        self._heading = label(role="caption")
+        grid.addWidget(self._heading, 0, 0, 1, 3)
+        self._rows: list[tuple[QLabel, QSlider, QLabel]] = []
+        self._named: object = None
+        for place in range(_ROWS):
+            slider = PlainSlider()
+            slider.setRange(-_STEPS, _STEPS)
+            slider.setSingleStep(2)
+            slider.setPageStep(_STEPS // 10)
+            slider.valueChanged.connect(partial(self._move, place))
+            slider.sliderReleased.connect(lambda: self.study.end_gesture())
+            value = label()
+            value.setAlignment(RIGHT)
+            value.setFixedSize(self.fontMetrics().size(0, "0" * 10))
+            self._rows.append((label(), slider, value))
+            for column, widget in enumerate(self._rows[-1]):
+                grid.addWidget(widget, place + 1, column)
+        self.first = described(QScrollBar(), _("Which θ the sliders stand for"))
+        self.first.setPageStep(_ROWS)
+        self.first.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.first.valueChanged.connect(lambda first: self.study.look(first_slider=first))
+        self.setLayout(row(grid, self.first, gap=4))
+        self.setContentsMargins(6, 2, 4, 2)
+        self.hide()
+
+    @property
+    def sliders(self) -> list[QSlider]:
+        return [slider for _name, slider, _value in self._rows]
+
+    def sync(self) -> None:
+        study = self.session.study
+        self.setVisible(bool(study and study.view.sliders and study.drawn))
+        super().sync()
+
+    def inputs(self) -> tuple[object, ...]:
+        return self.study.figures, self.study.view.first_slider, self.width()
+
+    def release(self) -> None:
+        self._named = None
+
+    def refresh(self) -> None:
+        if (moment := self.study.drawn) is None:
+            return
+        count, run = len(moment.theta), moment.run
+        with QSignalBlocker(self.first):
+            self.first.setMaximum(max(0, count - _ROWS))
+            self.first.setValue(self.study.view.first_slider)
+        first = self.first.value()
+        if self._named != (named := (run.dataset.terms, run.settings.scaling, first, self.width())):
+            self._named = named
+            self._name(parameter_names(run)[first : first + _ROWS], run.settings.scaling != RAW)
+        for index, (_name, slider, value) in enumerate(self._rows[:count], first):
+            theta = float(moment.theta[index])
+            value.setText(format_number(theta, 4))
+            slider.setEnabled(bool(run.bowl.free[index]))
+            with QSignalBlocker(slider):
+                slider.setValue(
+                    round(_STEPS * max(-1, min(1, theta / by_hand.reach(moment, index))))
+                )
+
+    def _name(self, names: list[str], scaled: bool) -> None:
+        self._heading.setText(_("θ of the scaled features") if scaled else _("θ, in real units"))
+        self.first.setVisible(self.first.maximum() > 0)
+        short = fitting(names, self.fontMetrics(), round(self.width() * _NAME_SHARE))
+        for place, (title, slider, value) in enumerate(self._rows):
+            for widget in (title, slider, value):
+                widget.setVisible(place < len(names))
+            if place < len(names):
+                title.setText(short[place])
+                described(slider, names[place])
+
+    def _move(self, place: int, step: int) -> None:
+        moment, index = self.study.drawn, self.first.value() + place
+        if moment and index < len(moment.theta):  # the sliders are a frame behind
+            by_hand.place_one(self.study, index, step / _STEPS * by_hand.reach(moment, index))

@@ -1,0 +1,68 @@
+"""How is θ found? The fit, the cost, and a third view of the user's choice."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.gui.actions import Actions
+from explorer.gui.controls.containers import ACROSS, DOWN, LazyStack, Splitter
+from explorer.gui.controls.widgets import column, holding, label, row
+from explorer.gui.descent.runs import RunsPanel
+from explorer.gui.descent.steps import StepsPanel
+from explorer.gui.descent.theta_sliders import ThetaSliders
+from explorer.gui.driver import Driver
+from explorer.gui.model.coefficients import EquationLine
+from explorer.gui.view import Card, PanelCard
+from explorer.gui.workspace import Workspace
+from explorer.messages import _, say
+from explorer.model.scaling import RAW, SCALINGS
+from explorer.session.plots import THIRD_PLOTS
+
+_THIRD_PANELS = {"steps": (say("Steps"), StepsPanel), "runs": (say("Runs"), RunsPanel)}
+_THIRD_TITLES = {plot.key: plot.title for plot in THIRD_PLOTS} | {
+    key: title for key, (title, _panel) in _THIRD_PANELS.items()
+}
+
+
+class DescentWorkspace(Workspace):
+    def __init__(self, driver: Driver, actions: Actions) -> None:
+        super().__init__(driver, actions)
+        self._third = LazyStack({key: partial(self._third_card, key) for key in _THIRD_TITLES})
+        fit = self.plot("fit")
+        fit.add_footer(EquationLine(driver))
+        fit.add_footer(ThetaSliders(driver))
+        right = Splitter("descent rows", DOWN, {self.plot("cost"): 42, self._third: 58})
+        plots = Splitter("descent columns", ACROSS, {fit: 50, right: 50})
+        pages: dict[str, Callable[[], QWidget]] = {"": lambda: plots, "scalings": self._scalings}
+        self._pages = LazyStack(pages)
+        self.setLayout(row(self._pages))
+        self._pages.turn_to("")
+        self._third.turn_to("")
+
+    def refresh(self) -> None:
+        view = self.study.view
+        self._pages.turn_to("scalings" if (view.enlarged or "").startswith("scaling") else "")
+        self._third.turn_to(view.third)
+        super().refresh()
+
+    def _third_card(self, key: str) -> Card:
+        if key in _THIRD_PANELS:
+            title, panel = _THIRD_PANELS[key]
+            card: Card = PanelCard(self.driver, key, title, panel(self.driver, self.commands))
+        else:
+            card = self.plot(key)
+        card.offer_others(_THIRD_TITLES)
+        return card
+
+    def _scalings(self) -> Card:
+        explanation = _(
+            "Each surface is drawn true to shape, with the path forecast from zeros at the "
+            "automatic α. The condition number is the steepest curvature over the flattest: "
+            "1 is a round bowl, and a large one is a long trough that needs many epochs."
+        )
+        plots = (self.plot(f"scaling {name}") for name in sorted(SCALINGS, key=RAW.__ne__))
+        surfaces = Splitter("scalings", ACROSS, dict.fromkeys(plots, 1))
+        layout = column(label(explanation, "muted", wrap=True), surfaces, margin=6)
+        layout.setStretch(1, 1)
+        return PanelCard(self.driver, "scalings", say("Compare scalings"), holding(layout))

@@ -1,1 +1,0 @@
-"""Windows other than the main one."""

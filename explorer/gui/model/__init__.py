@@ -1,0 +1,1 @@
+"""The Model workspace: is it any good, and what does it say?"""

@@ -1,0 +1,111 @@
+"""The list of checks, and the card of the one on show."""
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem
+
+from explorer.gui import theme
+from explorer.gui.controls.containers import order_tabs
+from explorer.gui.controls.widgets import STRETCH, column, holding, label, row, tooltip, with_role
+from explorer.gui.driver import Driver
+from explorer.gui.model.advice import OfferRow
+from explorer.gui.plots.plot_card import PlotCard
+from explorer.gui.view import View
+from explorer.messages import _, shortened
+from explorer.session.pages.checks import check_on_show, findings_on_show, offers
+from explorer.session.plots import PLOTS
+from explorer.study.checks import TITLES
+from explorer.study.checks.finding import Standing
+
+_BRIEF_LETTERS = 28
+_ICONS = {
+    Standing.FINE: ("check-circle-outline", "good"),
+    Standing.WARNING: ("alert", "warning"),
+    Standing.UNKNOWN: ("help-circle-outline", "muted"),
+    None: ("circle-outline", "disabled"),
+}
+
+
+class _Checks(QListWidget):
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt picks the first row if none is current, which would pass for the user's choice."""
+        with QSignalBlocker(self):
+            super().focusInEvent(event)
+
+
+class CheckList(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.list = with_role(_Checks(), "checks")
+        self.list.setAccessibleName(_("Checks"))
+        self.list.setIconSize(QSize(20, 20))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._briefs = [self._add(str(title)) for title in TITLES.values()]
+        self.list.currentRowChanged.connect(self._choose)
+        self.setLayout(row(self.list))
+
+    def inputs(self) -> tuple[object, ...]:
+        return findings_on_show(self.study), check_on_show(self.study)
+
+    def refresh(self) -> None:
+        findings, shown = findings_on_show(self.study), check_on_show(self.study)
+        for place, (key, title) in enumerate(TITLES.items()):
+            item, finding = self.list.item(place), findings.get(key)
+            brief = str(finding.brief) if finding else "…"
+            self._briefs[place].setText(shortened(brief, _BRIEF_LETTERS))
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{title}: {brief}")
+            item.setIcon(theme.icon(*_ICONS[finding.standing if finding else None]))
+            item.setToolTip(tooltip(finding.sentence) if finding else "")
+        with QSignalBlocker(self.list):
+            self.list.setCurrentRow([*TITLES].index(shown) if shown else -1)
+
+    def _add(self, title: str) -> QLabel:
+        item, brief = QListWidgetItem(self.list), label(role="caption")
+        words = holding(column(STRETCH, label(title, "title"), brief, STRETCH, gap=0))
+        words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        item.setSizeHint(QSize(0, round(2.9 * self.fontMetrics().height())))
+        self.list.setItemWidget(item, words)
+        return brief
+
+    def _choose(self, place: int) -> None:
+        if place >= 0:
+            self.study.look(check=[*TITLES][place], check_view=None)
+
+
+class OffersPanel(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.rows: list[OfferRow] = []
+        self._column = column(margin=6, gap=5)
+        self.setLayout(self._column)
+
+    def inputs(self) -> tuple[object, ...]:
+        run = self.study.drawn and self.study.drawn.run
+        return run, [offer.sentence for offer in offers(self.study)]
+
+    def refresh(self) -> None:
+        found = offers(self.study)
+        while len(self.rows) < len(found):
+            self.rows.append(OfferRow())
+            self._column.addWidget(self.rows[-1])
+            order_tabs(self.window())
+        for place, each in enumerate(self.rows):
+            each.show_offer(found[place] if place < len(found) else None, remedy=place > 0)
+
+    def release(self) -> None:
+        for each in self.rows:
+            each.show_offer(None)
+
+
+class CheckCard(PlotCard):
+    """The plot of a check, under its sentence and its remedies."""
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver, PLOTS["check"])
+        self.offers = OffersPanel(driver)
+        self.body.insertWidget(1, self.offers)
+
+    def refresh(self) -> None:
+        super().refresh()
+        if isinstance(self.heading, QLabel):
+            self.heading.setText(str(TITLES.get(check_on_show(self.study) or "", self.plot.title)))

@@ -1,0 +1,162 @@
+"""The choice of a penalty, the λ slider, and the four plots that follow it."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+
+from explorer.gui import theme
+from explorer.gui.controls.containers import ACROSS, DOWN, Splitter
+from explorer.gui.controls.sliders import INSET, TRACK_Y, TrackSlider
+from explorer.gui.controls.widgets import (
+    card,
+    column,
+    described,
+    holding,
+    label,
+    link,
+    row,
+    with_role,
+)
+from explorer.gui.driver import Driver
+from explorer.gui.model.advice import OfferRow
+from explorer.gui.plots.plot_card import PlotCard
+from explorer.gui.view import View
+from explorer.messages import _, format_number, say
+from explorer.model.penalties import NO_PENALTY, PENALTIES
+from explorer.model.settings import AUTO
+from explorer.session.editing.settings import DECLARED
+from explorer.session.pages import lambda_path as page
+from explorer.session.plots.lambda_path import STRENGTH_PLOTS
+
+
+class StrengthSlider(TrackSlider):
+    """A step for each λ of the curve, weakest first."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.marks: tuple[int, ...] = ()
+        self.setFixedHeight(2 * TRACK_Y)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.current()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(QRectF(INSET, TRACK_Y - 3, self.span, 6), QColor(colours["border"]))
+            if self.isEnabled():
+                painter.setPen(QPen(QColor(colours["text"]), 1.5))
+                for x in map(self.x_of, self.marks):
+                    painter.drawLine(QPointF(x, TRACK_Y - 7), QPointF(x, TRACK_Y + 7))
+                self.paint_knob(painter)
+
+
+class PenaltyControls(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        titles = {NO_PENALTY: say("no penalty")} | {n: p.title for n, p in PENALTIES.items()}
+        self.kinds = {
+            name: link(str(title), partial(self._choose, name), str(DECLARED["penalty"].help))
+            for name, title in titles.items()
+        }
+        for kind in self.kinds.values():
+            with_role(kind, "segment").setCheckable(True)
+        self.slider = described(StrengthSlider(), _("Strength λ"), str(DECLARED["lam"].help))
+        self.slider.actionTriggered.connect(self._slide)
+        self.slider.sliderReleased.connect(lambda: page.drop_lam(self.study))
+        self.value = label(role="title")
+        self.value.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 19))
+        self.sentence = label(wrap=True)
+        self.best = link(
+            "", lambda: page.choose_lam(self.study, AUTO), _("Use the λ with the least error.")
+        )
+        tip = _("Use the largest λ whose error is within one standard error of the least.")
+        self.simplest = link("", self._simplify, tip)
+        self.offer = OfferRow()
+        kinds = holding(row(*self.kinds.values(), margin=2, gap=2), "tray")
+        figures = row(self.sentence, self.best, self.simplest)
+        figures.setStretch(0, 1)
+        self.setLayout(column(row(kinds, self.slider, self.value), figures, self.offer, gap=3))
+        self.setContentsMargins(6, 2, 6, 2)
+
+    def inputs(self) -> tuple[object, ...]:
+        study, offer = self.study, page.penalty_offer(self.study)
+        words = page.penalty_sentence(study), offer and offer.sentence
+        choices = study.document.selection, study.document.settings, study.view.lam_in_hand
+        return page.strengths_on_show(study), *choices, *words
+
+    def release(self) -> None:
+        self.offer.show_offer(None)
+
+    def refresh(self) -> None:
+        study, strengths = self.study, page.strengths_on_show(self.study)
+        for name, kind in self.kinds.items():
+            kind.setChecked(name == study.document.settings.penalty)
+        self.sentence.setText(str(page.penalty_sentence(study)))
+        self.offer.show_offer(page.penalty_offer(study))
+        self.slider.setEnabled(strengths is not None)
+        for mark in (self.best, self.simplest):
+            mark.setVisible(strengths is not None)
+        if strengths is None:
+            self.value.clear()
+            return
+        lam, curve = page.lam_on_show(study, strengths), strengths.curve
+        automatic = study.document.settings.lam == AUTO and not study.view.lam_in_hand
+        auto = _("auto")
+        self.value.setText(f"λ = {format_number(lam, 3)}" + f" ({auto})" * automatic)
+        self.best.setText(str(say("least error: λ {lam}", lam=strengths.best)))
+        self.simplest.setText(str(say("within 1 s.e.: λ {lam}", lam=strengths.simplest)))
+        last = len(strengths.lams) - 1
+        self.slider.setMaximum(last)
+        self.slider.marks = last - curve.best, last - curve.simplest
+        if not self.slider.isSliderDown():
+            self.slider.setValue(last - strengths.place_of(lam))
+        self.slider.update()
+
+    def _choose(self, name: str) -> None:
+        self.kinds[name].setChecked(True)  # a click on the chosen one would clear it
+        page.choose_penalty(self.study, name)
+
+    def _slide(self) -> None:
+        page.hold_lam(self.study, self.slider.maximum() - self.slider.sliderPosition())
+        if not self.slider.isSliderDown():
+            page.drop_lam(self.study, by_key=True)
+
+    def _simplify(self) -> None:
+        if strengths := page.strengths_on_show(self.study):
+            page.choose_lam(self.study, strengths.simplest)
+
+
+class PenaltyPage(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        paths, curve, fit, surface = (PlotCard(driver, plot) for plot in STRENGTH_PLOTS)
+        for narrow in (fit, surface):
+            narrow.put_controls_below_title()
+        along = Splitter("along λ", DOWN, {curve: 50, paths: 50})
+        self._plots = Splitter("penalty", ACROSS, {along: 42, fit: 29, surface: 29})
+        invitation = label(
+            _(
+                "A model with many terms can fit the noise in its training rows. A penalty makes "
+                "large θ costly: ridge shrinks them all, and lasso sets the weak ones to 0. Its "
+                "strength λ is chosen by the error on rows that the fit has not seen."
+            ),
+            "muted",
+            wrap=True,
+        )
+        invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        invitation.setContentsMargins(120, 0, 120, 0)
+        self._invitation, self._stack = card(invitation), QStackedWidget()
+        self._stack.addWidget(self._invitation)
+        self._stack.addWidget(self._plots)
+        layout = column(card(PenaltyControls(driver)), self._stack)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def inputs(self) -> tuple[object, ...]:
+        return (self.study.document.settings.penalty,)
+
+    def refresh(self) -> None:
+        penalized = self.study.document.settings.penalty != NO_PENALTY
+        self._stack.setCurrentWidget(self._plots if penalized else self._invitation)

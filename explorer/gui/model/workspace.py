@@ -1,0 +1,104 @@
+"""Is it any good, and what does it say? The equation, and a page for each question."""
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.gui.actions import Actions
+from explorer.gui.controls.containers import ACROSS, DOWN, Splitter
+from explorer.gui.controls.widgets import STRETCH, card, column, row
+from explorer.gui.driver import Driver
+from explorer.gui.model.checks import CheckCard, CheckList
+from explorer.gui.model.coefficients import (
+    CoefficientsPanel,
+    EarlierPanel,
+    StatisticsPanel,
+    SummaryPanel,
+)
+from explorer.gui.model.comparison import ComparisonPanel, explained_plot
+from explorer.gui.model.improve import ImprovePanel
+from explorer.gui.model.lambda_path import PenaltyPage
+from explorer.gui.model.predict import PredictPanel
+from explorer.gui.model.profiles import ProfilesCard
+from explorer.gui.view import Card, PanelCard
+from explorer.gui.workspace import PagedWorkspace, Pages, Workspace
+from explorer.messages import _, say
+from explorer.session.files.swapping import EARLIER
+from explorer.session.pages.bias_variance import degree_offer, learning_offer
+from explorer.session.pages.coefficients import penalized
+
+
+def _coefficients(workspace: Workspace) -> QWidget:
+    driver = workspace.driver
+    theta = PanelCard(driver, "theta", say("Table of θ"), CoefficientsPanel(driver))
+    title = say("Statistics of the exact answer")
+    statistics = PanelCard(driver, "statistics", title, StatisticsPanel(driver))
+    return Splitter("coefficients", DOWN, {theta: 46, statistics: 54})
+
+
+def _checks(workspace: Workspace) -> QWidget:
+    driver = workspace.driver
+    return Splitter("check list", ACROSS, {card(CheckList(driver)): 24, CheckCard(driver): 76})
+
+
+def _improve(workspace: Workspace) -> QWidget:
+    driver = workspace.driver
+    return PanelCard(driver, "improve", say("Improve this model"), ImprovePanel(driver))
+
+
+def _compare(workspace: Workspace) -> QWidget:
+    table = PanelCard(workspace.driver, "models", say("Models"), ComparisonPanel(workspace.driver))
+    return Splitter("compare", DOWN, {table: 55, workspace.plot("differences"): 45})
+
+
+def _bias_and_variance(workspace: Workspace) -> QWidget:
+    degrees = explained_plot(workspace.driver, "degrees", degree_offer)
+    learning = explained_plot(workspace.driver, "learning", learning_offer)
+    return Splitter("bias", ACROSS, {degrees: 50, learning: 50})
+
+
+def _predict(workspace: Workspace) -> QWidget:
+    form = PanelCard(workspace.driver, "case", say("Predict"), PredictPanel(workspace.driver))
+    top = Splitter("predict", ACROSS, {form: 52, workspace.plot("prediction"): 48})
+    return Splitter("profiles", DOWN, {top: 54, ProfilesCard(workspace.driver): 46})
+
+
+def _earlier(workspace: Workspace) -> QWidget:
+    driver = workspace.driver
+    return PanelCard(driver, EARLIER, say("Old and new coefficients"), EarlierPanel(driver))
+
+
+PAGES: Pages = {
+    "coefficients": (say("Coefficients"), _coefficients),
+    "checks": (say("Checks"), _checks),
+    "penalty": (say("Penalty"), lambda workspace: PenaltyPage(workspace.driver)),
+    "bias": (say("Bias and variance"), _bias_and_variance),
+    "compare": (say("Compare"), _compare),
+    "improve": (say("Improve"), _improve),
+    "predict": (say("Predict"), _predict),
+    EARLIER: (say("Old and new"), _earlier),
+}
+# These are not about the run on show, so its summary would mislead there.
+_OF_OTHER_MODELS = {"penalty", "bias", "compare"}
+
+
+class ModelWorkspace(PagedWorkspace):
+    def __init__(self, driver: Driver, actions: Actions) -> None:
+        super().__init__(driver, actions, PAGES, "page")
+        self._summary = card(SummaryPanel(driver, actions))
+        self.tabs.setAccessibleName(_("Pages of the model"))
+        layout = column(row(self.tabs, STRETCH), self._summary, self.pages, gap=3)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+
+    def offers(self, page: str) -> bool:
+        return page != EARLIER or self.study.document.earlier is not None
+
+    def applies(self, part: QWidget) -> bool:
+        return not (isinstance(part, Card) and part.key == "statistics" and penalized(self.study))
+
+    def inputs(self) -> tuple[object, ...]:
+        return *super().inputs(), penalized(self.study)
+
+    def refresh(self) -> None:
+        view = self.study.view
+        self._summary.setVisible(view.enlarged is None and view.page not in _OF_OTHER_MODELS)
+        super().refresh()

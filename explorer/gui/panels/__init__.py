@@ -1,1 +1,0 @@
-"""Views of words and figures. Each reads the session; none knows another."""

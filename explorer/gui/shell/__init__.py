@@ -1,0 +1,1 @@
+"""The frame around the workspaces: window, menus, toolbar, side panel and banners."""

@@ -1,0 +1,259 @@
+"""The progress of long work, with a way to cancel it."""
+
+import time
+from collections.abc import Callable
+from html import escape
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QPushButton, QWidget
+
+from explorer.gui import theme
+from explorer.gui.controls.text import FittedLabel
+from explorer.gui.controls.widgets import (
+    STRETCH,
+    button,
+    holding,
+    icon_button,
+    label,
+    link,
+    literal,
+    row,
+    with_role,
+)
+from explorer.gui.driver import Driver
+from explorer.gui.view import View
+from explorer.messages import Message, _, say_count
+from explorer.session.core.view_state import DATA, OVERVIEW
+from explorer.session.editing.rows import (
+    chosen_lines,
+    chosen_rows,
+    chosen_title,
+    deselect,
+    set_excluded,
+)
+from explorer.session.pages.verdict import apply_fix, headline, headline_figures
+from explorer.study.explain.gaps import other_fix
+from explorer.study.explain.verdict import Tone
+
+_ICONS = {
+    Tone.NEUTRAL: "information-outline",
+    Tone.GOOD: "check-circle-outline",
+    Tone.WARNING: "alert-outline",
+    Tone.BAD: "close-octagon-outline",
+}
+_GOOD_NEWS_MS = 8_000
+_VERDICT_LINES = 2.6  # room for three in smaller type
+_NOTICE_LETTERS = 90
+_NOTICE_RISE = 46  # pixels: clear of the timeline
+
+
+class Strip(QFrame):
+    """An icon, a sentence, and perhaps a button that acts on it."""
+
+    def __init__(self, text: QLabel | FittedLabel, *extras: QWidget) -> None:
+        super().__init__()
+        self._icon, self.text = label(), text
+        self._action: Callable[[], object] | None = None
+        self.button: QPushButton = button("", lambda: self._action and self._action())
+        self.button.hide()
+        layout = row(self._icon, text, self.button, *extras)
+        layout.setContentsMargins(10, 2, 8, 2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def tell(self, tone: Tone, headline: object, detail: object = "") -> None:
+        if self.property("role") != tone.value:
+            with_role(self, tone.value)
+            self._icon.setPixmap(theme.icon(_ICONS[tone], tone.value).pixmap(22))
+        html, plain = (
+            f"<b>{escape(str(headline))}</b> {escape(str(detail))}",
+            f"{headline} {detail}",
+        )
+        if isinstance(self.text, FittedLabel):
+            self.text.show_html(html, plain)
+        else:
+            self.text.setText(html)
+        self.setAccessibleName(plain)
+
+    def offer(self, text: Message | None, action: Callable[[], object] | None) -> None:
+        self._action = action
+        self.button.setText(literal(text or ""))
+        self.button.setVisible(text is not None)
+
+
+def _paragraph() -> QLabel:
+    made = label(wrap=True, rich=True)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    made.setContentsMargins(0, 4, 0, 4)
+    return made
+
+
+class VerdictBanner(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.figures = label(role="figures")
+        self.figures.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 17))
+        tip = _("What you should know about these rows and columns")
+        self._notes = link(
+            "", lambda: self.study.look(workspace=DATA, data_page=OVERVIEW, enlarged=None), tip
+        )
+        self.other = button("", lambda: apply_fix(self.study, other=True))
+        self.strip = Strip(FittedLabel(_VERDICT_LINES), self.other, self._notes, self.figures)
+        self.strip.setFixedHeight(self.strip.text.height() + 7)
+        self.figures.setFixedHeight(self.strip.text.height())  # so new ones ask for no layout
+        self.setLayout(row(self.strip))
+
+    def inputs(self) -> tuple[object, ...]:
+        study = self.study
+        run = study.moment and study.moment.run
+        # The verdict is of a run's end, wherever the timeline stands.
+        progress = run and (run.outcome or (study.figures, round(100 * run.descent.share_of_epoch)))
+        chosen = study.document, study.preparation.preview, study.obstacle
+        return *chosen, study.playback.playing, run, progress
+
+    def sync(self) -> None:
+        study = self.session.study
+        self.lags = bool(study and not study.hand)  # a hand's J follows at once; an outlook is slow
+        super().sync()
+
+    def refresh(self) -> None:
+        verdict, figures = headline(self.study), headline_figures(self.study)
+        self.figures.setText("\n".join(figures))
+        self.strip.offer(verdict.fix.label if verdict.fix else None, lambda: apply_fix(self.study))
+        other = other_fix(verdict)
+        self.other.setText(literal(other.label if other else ""))
+        self.other.setVisible(other is not None)
+        self.strip.tell(verdict.tone, verdict.headline, verdict.detail or "")
+        self.figures.setVisible(bool(figures))
+        count = len(self.study.notes)
+        self._notes.setText(str(say_count("{count} note", "{count} notes", count)))
+        self._notes.setVisible(count > 0)
+
+
+class NoticeBanner(View):
+    """It floats over the page, and so moves nothing."""
+
+    def __init__(self, driver: Driver, page: QWidget) -> None:
+        super().__init__(driver)
+        dismiss = icon_button("close", _("Dismiss"), lambda: self.session.tell(None))
+        self.strip = Strip(_paragraph(), dismiss)
+        self.setLayout(row(self.strip))
+        self._expiry = QTimer(self, singleShot=True, interval=_GOOD_NEWS_MS)
+        self._expiry.timeout.connect(self._expire)
+        self._page = page
+        self.setParent(page)
+        page.installEventFilter(self)
+        self.hide()
+        self.sync()
+
+    def sync(self) -> None:
+        self.setVisible(self.session.notice is not None)
+        super().sync()
+
+    def inputs(self) -> tuple[object, ...]:
+        return self.session.notice, self._page.size()
+
+    def refresh(self) -> None:
+        if notice := self.session.notice:
+            self.strip.tell(notice.tone, "", notice.message)
+            self.strip.offer(notice.button, notice.action)
+            self._expiry.start()
+            room = self._page.rect()
+            width = min(room.width() - 40, self.fontMetrics().averageCharWidth() * _NOTICE_LETTERS)
+            height = min(room.height() // 2, self.strip.heightForWidth(width))
+            self.setGeometry(
+                room.right() - width - 16, room.bottom() - height - _NOTICE_RISE, width, height
+            )
+            self.raise_()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.session.touch()
+        return False
+
+    def _expire(self) -> None:
+        if self.session.notice and self.session.notice.tone is Tone.GOOD:
+            self.session.tell(None)
+
+
+_RISE = 4  # pixels
+
+
+class ChosenRowsBar(View):
+    def __init__(self, driver: Driver, page: QWidget) -> None:
+        super().__init__(driver)
+        self.title = label()
+        tip = _("Leave these rows out of the fit (Ctrl+D)")
+        self.exclude = button(_("Exclude"), lambda: set_excluded(self.study, True), tip, "primary")
+        tip = _("Bring these rows back into the fit (Ctrl+Shift+D)")
+        self.restore = button(_("Restore"), lambda: set_excluded(self.study, False), tip)
+        close = icon_button("close", _("Select none"), lambda: deselect(self.study))
+        for each in (self.exclude, self.restore, close):  # they vanish when clicked
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        layout = row(self.title, self.exclude, self.restore, close)
+        layout.setContentsMargins(12, 5, 6, 5)
+        with_role(self, "neutral").setLayout(layout)
+        self._page = page
+        self.setParent(page)
+        page.installEventFilter(self)
+        self.hide()
+
+    def sync(self) -> None:
+        self.setVisible(bool(self.session.study and chosen_rows(self.study)))
+        super().sync()
+
+    def inputs(self) -> tuple[object, ...]:
+        return chosen_rows(self.study), self.study.document.selection, self._page.size()
+
+    def refresh(self) -> None:
+        self.title.setText(str(chosen_title(self.study)))
+        self.exclude.setVisible(len(chosen_lines(self.study, excluded=False)) > 0)
+        self.restore.setVisible(len(chosen_lines(self.study, excluded=True)) > 0)
+        self.adjustSize()
+        room = self._page.rect()
+        self.move(room.center().x() - self.width() // 2, room.bottom() - self.height() - _RISE)
+        self.raise_()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.session.touch()
+        return False
+
+
+_QUIET_SECONDS = 0.3  # quicker work would only flash the bar
+
+
+class JobProgress(View):
+    """It keeps its room while it is empty, so that nothing moves when work starts."""
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self._name, self._bar = label(role="muted"), QProgressBar(textVisible=False)
+        self._bar.setAccessibleName(_("Progress"))
+        self._bar.setFixedWidth(160)
+        cancel = icon_button("close-circle-outline", _("Cancel (Esc)"), self._cancel)
+        self._content = holding(row(self._name, self._bar, cancel))
+        self.setLayout(row(STRETCH, self._content))
+        cancel.setFixedHeight(height := self.fontMetrics().height() + 6)
+        self.setFixedSize(420, height)
+        self.setContentsMargins(0, 0, 10, 0)
+
+    def sizeHint(self) -> QSize:
+        """The menu bar places its corner by this, and would put an empty one off the screen."""
+        return self.size()
+
+    def inputs(self) -> tuple[object, ...]:
+        job = self.session.jobs.watched
+        late = job and time.monotonic() - job.started > _QUIET_SECONDS
+        return (job.label, round(100 * job.share)) if job and late else ()
+
+    def refresh(self) -> None:
+        job = self.session.jobs.watched
+        self._content.setVisible(bool(self.inputs()))
+        if job:
+            self._name.setText(f"{job.label}…")
+            self._bar.setValue(round(100 * job.share))
+
+    def _cancel(self) -> None:
+        if job := self.session.jobs.watched:
+            job.cancel()

@@ -1,0 +1,159 @@
+"""The lesson in hand: predict, try, see why. It has one size, so that its steps move nothing."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QButtonGroup, QRadioButton, QSizePolicy, QStackedWidget
+
+from explorer.gui.controls.widgets import (
+    STRETCH,
+    button,
+    column,
+    holding,
+    icon_button,
+    label,
+    link,
+    literal,
+    row,
+    scrolling,
+    tooltip,
+    with_role,
+)
+from explorer.gui.driver import Driver
+from explorer.gui.view import View
+from explorer.messages import _
+from explorer.session.pages import lessons
+from explorer.study.lessons import LESSONS
+from explorer.study.lessons.attempt import STEP_TITLES, Sitting, Step
+from explorer.study.lessons.base import Feedback
+
+_LINES = 17.5  # its height
+_MOST_SHARE = 0.45  # of the window's height
+_MOST_OPTIONS = max(len(lesson.options) for lesson in LESSONS)
+
+
+class LessonCard(View):
+    begun = Signal()  # once the side panel has made room for it
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        with_role(self, "card")
+        self._goal_shown: object = None
+        self.title = label(role="title")
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        close = icon_button("close", _("Close the lesson"), lambda: self.study.look(lesson=None))
+        self.steps = [
+            with_role(link(str(title), partial(self._go, step), str(title)), "step")
+            for step, title in STEP_TITLES.items()
+        ]
+        for tab in self.steps:
+            tab.setCheckable(True)
+            tab.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.question, self.goal = label(wrap=True), label(wrap=True)
+        self.feedback = label(role="unmet", wrap=True)
+        self.feedback.setMargin(4)
+        self.judgement, self.why = label(role="title", wrap=True), label(wrap=True)
+        self.options = [QRadioButton() for _each in range(_MOST_OPTIONS)]
+        self._group = QButtonGroup(self)
+        for index, option in enumerate(self.options):
+            option.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self._group.addButton(option, index)
+        self._group.idClicked.connect(lambda index: lessons.predict(self.study, index))
+        self._pages = QStackedWidget()
+        pages = (
+            [self.question, *self.options],
+            [self.goal, self.feedback],
+            [self.judgement, self.why],
+        )
+        for parts in pages:
+            self._pages.addWidget(page := scrolling(column(*parts, STRETCH, gap=5)))
+            page.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        tip = _("Play runs that show it")
+        self.show_me = button(_("Show me"), lambda: lessons.demonstrate(self.study), tip)
+        self.onward = button("", self._go_on)
+        for each in (self.show_me, self.onward):  # a ring left by a click would look like “ready”
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        layout = column(
+            row(self.title, close, gap=0),
+            holding(row(*self.steps, margin=2, gap=2), "tray"),
+            self._pages,
+            row(self.show_me, STRETCH, self.onward),
+            gap=5,
+        )
+        layout.setContentsMargins(8, 3, 6, 6)
+        self.setLayout(layout)
+        self.hide()
+
+    def sync(self) -> None:
+        self.setVisible(bool(self.session.study and self.study.view.lesson))
+        super().sync()
+
+    def inputs(self) -> tuple[object, ...]:
+        study, sitting = self.study, self.study.view.lesson
+        work = sitting and lessons.work_done(study, sitting)
+        return sitting, work, study.preparation.pending, self.window().height()
+
+    def refresh(self) -> None:
+        if (sitting := self.study.view.lesson) is None:
+            return
+        lesson, step = sitting.lesson, sitting.step
+        tall = min(_LINES * self.fontMetrics().height(), _MOST_SHARE * self.window().height())
+        self.setFixedHeight(round(tall))
+        if sitting.goal is not self._goal_shown:
+            self._goal_shown = sitting.goal
+            QTimer.singleShot(50, self, self.begun.emit)
+        self.title.setText(str(lesson.title))
+        self.title.setToolTip(tooltip(lesson.title))
+        self._pages.setCurrentIndex(step)
+        for index, tab in enumerate(self.steps):
+            tab.setChecked(index == step)
+        self.show_me.setVisible(step is Step.SEE_WHY)
+        after = _("Finish") if lesson is LESSONS[-1] else _("Next lesson")
+        self.onward.setText(after if step is Step.SEE_WHY else _("Next"))
+        self._show_question(sitting)
+        self.goal.setText(_glued(sitting.goal))
+        self.judgement.setText(str(sitting.judgement))
+        if not self.study.preparation.pending:  # or the words would flicker during a drag
+            work = lessons.work_done(self.study, sitting)
+            self._show_feedback(sitting, feedback := lesson.check(work))
+            result = f"{feedback.message} " if feedback.met else ""
+            self.why.setText(_glued(f"{result}{lesson.why(work)}"))
+
+    def _show_question(self, sitting: Sitting) -> None:
+        texts = sitting.lesson.options
+        self.question.setText(str(sitting.lesson.question))
+        self._group.setExclusive(False)  # or the last lesson's answer could not be cleared
+        for index, option in enumerate(self.options):
+            text = texts[index] if index < len(texts) else ""
+            option.setText(literal(text))
+            option.setToolTip(tooltip(text))
+            option.setVisible(bool(text))
+            option.setChecked(index == sitting.prediction)
+            option.setEnabled(not sitting.revealed)
+        self._group.setExclusive(True)
+
+    def _show_feedback(self, sitting: Sitting, feedback: Feedback) -> None:
+        done = _("✔ Done.") + " " if feedback.met else ""
+        with_role(self.feedback, "met" if feedback.met else "unmet")
+        self.feedback.setText(_glued(f"{done}{feedback.message}"))
+        self.steps[Step.TRY].setText("✔ " * feedback.met + str(STEP_TITLES[Step.TRY]))
+        ready = sitting.prediction is not None, feedback.met, False
+        with_role(self.onward, "ready" if ready[sitting.step] else "")
+
+    def _go(self, step: Step) -> None:
+        self.steps[step].setChecked(True)  # a second click must not untick it
+        lessons.go_to_step(self.study, step)
+
+    def _go_on(self) -> None:
+        sitting = self.study.view.lesson
+        if sitting and sitting.step is not Step.SEE_WHY:
+            self._go(Step(sitting.step + 1))
+        elif sitting and sitting.lesson is not LESSONS[-1]:
+            lessons.take_lesson(self.session, LESSONS[LESSONS.index(sitting.lesson) + 1])
+        else:
+            self.study.look(lesson=None)
+
+
+def _glued(text: object) -> str:
+    """So that no line ends within “J = 3”."""
+    return str(text).replace(" = ", "\xa0=\xa0")

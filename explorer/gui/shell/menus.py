@@ -1,0 +1,121 @@
+"""The menu bar."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from string import ascii_uppercase, digits
+
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
+
+from explorer.gui.actions import Actions
+from explorer.gui.controls.widgets import literal, tooltip
+from explorer.gui.preferences import Preferences
+from explorer.gui.shell.welcome import AboutDialog
+from explorer.messages import LANGUAGES, _
+from explorer.session.commands import (
+    COMPARISONS,
+    COPIES,
+    EXCLUSIONS,
+    EXPORTS,
+    RUN_EDITS,
+    SLIDES,
+    SWAPS,
+    TOUCHES,
+    WORKSPACES,
+)
+from explorer.session.files.autosave import kept_studies, kept_title
+from explorer.session.files.opening import open_file, open_sample
+from explorer.session.pages.lessons import take_lesson, take_on_open_table
+from explorer.session.session import Session
+from explorer.study.data.samples import SAMPLES
+from explorer.study.lessons import LESSONS
+from explorer.study.lessons.base import Lesson
+
+
+def samples_menu(parent: QWidget, session: Session) -> QMenu:
+    menu = QMenu(_("Samples"), parent)
+    menu.setToolTipsVisible(True)
+    for sample in SAMPLES:
+        action = _add(menu, str(sample.title), partial(open_sample, session, sample))
+        action.setToolTip(tooltip(sample.credit))
+    return menu
+
+
+def menu_bar(
+    window: QWidget, actions: Actions, session: Session, restyle: Callable[[], None]
+) -> QMenuBar:
+    def fill(menu: QMenu, first: Iterable[str], *groups: Iterable[str]) -> None:
+        menu.addActions(actions.group(first))
+        for group in groups:
+            menu.addSeparator()
+            menu.addActions(actions.group(group))
+
+    bar = QMenuBar()
+    file = bar.addMenu(_("&File"))
+    file.addAction(actions["open"])
+    recent = file.addMenu(_("Open recent"))
+    kept = file.addMenu(_("Continue a study"))
+    file.aboutToShow.connect(lambda: _list(recent, Preferences().recent, _with_folder, session))
+    file.aboutToShow.connect(lambda: _list(kept, kept_studies(), kept_title, session))
+    file.addMenu(samples_menu(file, session))
+    fill(file, ["paste", "blank"], SWAPS, ["reading", "save"], [])
+    _add(file, _("Quit"), window.close).setShortcut("Ctrl+Q")
+
+    fill(bar.addMenu(_("E&dit")), ["undo", "redo"], EXCLUSIONS, TOUCHES, RUN_EDITS)
+    transport = ["train", "step", "step_update", "stop"], ["back", "forward"]
+    fill(bar.addMenu(_("&Train")), *transport, COMPARISONS, ["runs"])
+    fill(bar.addMenu(_("&Export")), EXPORTS, ["export_table"], SLIDES, COPIES)
+
+    view = bar.addMenu(_("&View"))
+    fill(view, [*WORKSPACES, "table"], ["present"], [])
+    system = {"": _("As the system")}
+    themes = system | {"light": _("Light"), "dark": _("Dark")}
+    _choices(view.addMenu(_("Theme")), "theme", themes, restyle)
+    sizes = {"": _("Normal"), "large": _("Large, for a projector")}
+    _choices(view.addMenu(_("Text size")), "text", sizes, restyle)
+    _choices(view.addMenu(_("Language")), "language", system | LANGUAGES, restyle)
+
+    learn = bar.addMenu(_("&Learn"))
+    _lessons(learn, partial(take_lesson, session))
+    learn.addSeparator()
+    own = learn.addMenu(_("On the open &table"))
+    _lessons(own, partial(take_on_open_table, session))
+    learn.aboutToShow.connect(lambda: own.setEnabled(session.study is not None))
+    learn.addAction(actions["handout"])
+    _add(bar.addMenu(_("&Help")), _("About Descent Explorer"), lambda: AboutDialog().show())
+    return bar
+
+
+def _add(menu: QMenu, text: str, act: Callable[[], object]) -> QAction:
+    action = menu.addAction(text)
+    action.triggered.connect(lambda: act())
+    return action
+
+
+def _lessons(menu: QMenu, take: Callable[[Lesson], None]) -> None:
+    for key, lesson in zip(digits[1:] + ascii_uppercase, LESSONS, strict=False):
+        _add(menu, f"&{key}  {lesson.title}", partial(take, lesson))
+
+
+def _list(menu: QMenu, paths: list[Path], title: Callable[[Path], str], session: Session) -> None:
+    menu.clear()
+    for path in paths:
+        _add(menu, literal(title(path)), partial(open_file, session, path))
+    menu.setEnabled(bool(paths))
+
+
+def _with_folder(path: Path) -> str:
+    return f"{path.name}  ({path.parent})"
+
+
+def _choices(menu: QMenu, key: str, titles: Mapping[str, str], restyle: Callable[[], None]) -> None:
+    def choose(value: str) -> None:
+        Preferences().set(key, value)
+        restyle()
+
+    group, chosen = QActionGroup(menu), Preferences().text(key)
+    for value, title in titles.items():
+        action = group.addAction(_add(menu, title, partial(choose, value)))
+        action.setCheckable(True)
+        action.setChecked(value == chosen)

@@ -1,0 +1,202 @@
+"""The target and the features."""
+
+from heapq import nlargest
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QBrush, QColor, QResizeEvent
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QLineEdit,
+    QMenu,
+    QSizePolicy,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
+
+from explorer.gui import theme
+from explorer.gui.controls.choices import Choice
+from explorer.gui.controls.grids import RIGHT, Index
+from explorer.gui.controls.widgets import (
+    column,
+    described,
+    fitting,
+    form,
+    label,
+    link,
+    menu_button,
+    row,
+    tooltip,
+    with_role,
+)
+from explorer.gui.data.column_menu import ItemMenus, fill_column_menu, show_column_menu
+from explorer.gui.driver import Driver
+from explorer.gui.view import View
+from explorer.messages import _, say, say_count, shortened
+from explorer.session.core import edits
+from explorer.study.data.profile import KINDS, span
+from explorer.study.data.selection import Selection, objection, targets
+from explorer.study.explain.shape import badge, shaping_of
+from explorer.tables.table import Table, fold
+
+_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_RANGE_LETTERS = 17
+_BADGE_LETTERS = 12
+_MENU, _DOTS = 2, 24  # the list's column of ⋯, and its width
+_MARGINS = 46 + _DOTS  # pixels: with the tick box, the padding and the scroll bar
+
+
+class ColumnsPanel(View):
+    waits = True
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self._table: Table | None = None
+        self._fitted: object = None
+        self._spans: dict[str, str] = {}
+        self._ranges: dict[str, str] = {}
+        self._items: dict[str, QTreeWidgetItem] = {}
+        self._file = label(wrap=True)
+        self.target = Choice(
+            _("Target"),
+            _("The column to predict: y."),
+            lambda name: self.study.edit(edits.set_target, name),
+        )
+        self._count = label()
+        self.filter = described(QLineEdit(clearButtonEnabled=True), _("Filter the features"))
+        self.filter.setPlaceholderText(_("Filter"))
+        self.filter.textEdited.connect(lambda text: self.study.look(feature_filter=text))
+        every = link(_("all"), lambda: self._tick_shown(True), _("Tick every feature on show"))
+        none = link(_("none"), lambda: self._tick_shown(False), _("Untick every feature on show"))
+        self.features = with_role(QTreeWidget(columnCount=3), "boxed")
+        self.features.setRootIsDecorated(False)
+        self.features.setAccessibleName(_("Features"))
+        self.features.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.features.setHeaderHidden(True)
+        self.features.setUniformRowHeights(True)
+        self.features.setMinimumHeight(self.fontMetrics().height() * 6)
+        self.features.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.features.header().setStretchLastSection(False)
+        self.features.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.features.header().setMinimumSectionSize(1)
+        self.features.setColumnWidth(_MENU, _DOTS)
+        self.menus = ItemMenus(self.features, self._show_menu, lambda i, at: i.column() == _MENU)
+        self.target_menu = menu_button(
+            "dots-horizontal", _("Shape the target"), self._fill_target_menu
+        )
+        self._target_badge = label(role="badge")
+        self.features.itemChanged.connect(self._send)
+        layout = column(label(_("DATA"), "heading"), self._file, gap=6)
+        layout.addLayout(
+            form((_("Target"), row(self.target, self._target_badge, self.target_menu, gap=3)))
+        )
+        layout.addLayout(row(self._count, self.filter, every, none, gap=4))
+        layout.addWidget(self.features, 1)
+        self.setLayout(layout)
+
+    def inputs(self) -> tuple[object, ...]:
+        study, document = self.study, self.study.document
+        shown = study.view.feature_filter, self.width()
+        return document.table, document.selection, study.preparation.dataset, *shown
+
+    def release(self) -> None:
+        self._table = None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.session.touch()
+
+    def refresh(self) -> None:
+        table, selection = self.study.document.table, self.study.document.selection
+        dataset = self.study.preparation.dataset
+        self.features.blockSignals(True)
+        if fresh := table is not self._table:
+            self._list(table)
+        self._fit_names(table, selection)
+        chosen = {*selection.features}
+        for name, item in self._items.items():
+            item.setCheckState(0, _CHECKED if name in chosen else _UNCHECKED)
+        if fresh:  # last, as each change to an item that is listed costs the view a pass
+            self.features.addTopLevelItems([*self._items.values()])
+        self.features.blockSignals(False)
+        self.target.choose(selection.target)
+        self._target_badge.setText(badge(selection, selection.target))
+        self._target_badge.setVisible(bool(self._target_badge.text()))
+        self._apply_filter()
+        self._count.setText(str(say("Features ({chosen})", chosen=len(chosen))))
+        rows = say_count("{count} row", "{count} rows", table.data_count)
+        if dataset and dataset.rows_dropped:
+            rows = say("{rows}, {dropped} left out", rows=rows, dropped=dataset.rows_dropped)
+        self._file.setText(f"{shortened(table.source.name, 32)} · {rows}")
+
+    def _list(self, table: Table) -> None:
+        self._table, self._fitted = table, None
+        self._items, self._spans, self._ranges = {}, {}, {}
+        dots = theme.icon("dots-horizontal", "muted")
+        tip = tooltip(_("Shape this column: a log, powers, an interaction, a filter (Enter)"))
+        self.target.offer({column.name: column.name for column in targets(table)})
+        self.features.clear()
+        for each in table.columns:
+            # A range that is cut would read as other numbers, so a long one waits in the tooltip.
+            whole = self._spans[each.name] = span(each)
+            brief = whole if len(whole) <= _RANGE_LETTERS else str(KINDS[each.kind])
+            self._ranges[each.name] = brief
+            item = self._items[each.name] = QTreeWidgetItem()
+            item.setTextAlignment(1, RIGHT)
+            item.setIcon(_MENU, dots)
+            item.setToolTip(_MENU, tip)
+            item.setDisabled(objection(each) is not None)
+
+    def _fit_names(self, table: Table, selection: Selection) -> None:
+        """Names come first: the ranges give way where they would crowd them, but no badge does."""
+        shaped = selection.columns if selection.shaped else ()
+        shaping = {name: shaping_of(selection, name) for name in shaped}
+        shaping = {
+            name: words for name, words in shaping.items() if words and name != selection.target
+        }
+        if self._fitted == (self.width(), shaping):
+            return
+        self._fitted = self.width(), shaping
+        metrics, room = self.fontMetrics(), self.width() - _MARGINS
+        names = max(map(metrics.horizontalAdvance, nlargest(8, table.names, key=len)))
+        crowded = names > room - max(map(metrics.horizontalAdvance, self._ranges.values())) - 16
+        badges = {name: shortened(badge(selection, name), _BADGE_LETTERS) for name in shaping}
+        sides = ({} if crowded else self._ranges) | badges
+        width = max((metrics.horizontalAdvance(text) + 16 for text in sides.values()), default=0)
+        self.features.setColumnHidden(1, not sides)
+        self.features.setColumnWidth(1, width)
+        titles = fitting(table.names, metrics, room - width)
+        accent, muted = (QBrush(QColor(theme.current()[ink])) for ink in ("accent", "muted"))
+        for each, item, title in zip(table.columns, self._items.values(), titles, strict=True):
+            item.setText(0, title)
+            item.setText(1, sides.get(each.name, ""))
+            item.setForeground(1, accent if each.name in badges else muted)
+            facts = filter(None, (self._spans[each.name], shaping.get(each.name)))
+            tip = tooltip(objection(each) or each.name + ": " + "; ".join(map(str, facts)))
+            for side in (0, 1):
+                item.setToolTip(side, tip)
+
+    def _fill_target_menu(self, menu: QMenu) -> None:
+        fill_column_menu(menu, self.session, self.study.document.selection.target, self.target)
+
+    def _show_menu(self, index: Index, at: QPoint) -> None:
+        show_column_menu(self.session, [*self._items][index.row()], self, at)
+
+    def _apply_filter(self) -> None:
+        text, target = self.study.view.feature_filter, self.study.document.selection.target
+        if text != self.filter.text():
+            self.filter.setText(text)
+        wanted = fold(text)
+        for name, item in self._items.items():
+            if item.isHidden() != (hidden := name == target or wanted not in fold(name)):
+                item.setHidden(hidden)
+
+    def _tick_shown(self, ticked: bool) -> None:
+        self.features.blockSignals(True)
+        for item in self._items.values():
+            if not item.isHidden() and not item.isDisabled():
+                item.setCheckState(0, _CHECKED if ticked else _UNCHECKED)
+        self.features.blockSignals(False)
+        self._send()
+
+    def _send(self) -> None:
+        ticked = (name for name, item in self._items.items() if item.checkState(0) == _CHECKED)
+        self.study.set("features", tuple(ticked))

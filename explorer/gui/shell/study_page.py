@@ -1,0 +1,100 @@
+"""The window while a study is open: the side panel, the verdict, and one of the workspaces."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from explorer.gui import theme
+from explorer.gui.actions import Actions
+from explorer.gui.controls.containers import ACROSS, LazyStack, Splitter
+from explorer.gui.controls.widgets import column, holding, row, scrolling
+from explorer.gui.data.workspace import DataWorkspace
+from explorer.gui.descent.runs import Transport
+from explorer.gui.descent.workspace import DescentWorkspace
+from explorer.gui.model.workspace import ModelWorkspace
+from explorer.gui.plots.canvas import Canvas
+from explorer.gui.shell.banners import VerdictBanner
+from explorer.gui.shell.handout import HandoutCard
+from explorer.gui.shell.lessons import LessonCard
+from explorer.gui.shell.side_columns import ColumnsPanel
+from explorer.gui.shell.side_settings import MorePanel, TrainingPanel
+from explorer.gui.shell.toolbar import PresenterBar
+from explorer.gui.view import View
+from explorer.session.core.view_state import DATA, DESCENT, MODEL
+
+_WORKSPACES = {DESCENT: DescentWorkspace, DATA: DataWorkspace, MODEL: ModelWorkspace}
+_WIDEST_SIDE = 310
+
+
+class StudyPage(View):
+    def inputs(self) -> tuple[object, ...]:
+        return self.study.view.workspace, self.study.view.presenting
+
+    def refresh(self) -> None:
+        self._workspaces.turn_to(self.study.view.workspace)
+        self._transport.setVisible(self.study.view.workspace != DATA)
+        for part in (self._side, self._verdict):
+            part.setVisible(not self.study.view.presenting)
+
+    def picture(self) -> bytes:
+        return picture_of(self._workspaces)
+
+    def build(self, actions: Actions) -> Iterator[QWidget]:
+        """From the outside in, as Qt restyles all that it re-parents; and in the order of Tab."""
+        driver = self.driver
+        side, results = column(gap=6), column(gap=6)
+        side.setContentsMargins(2, 0, 2, 0)
+        sidebar = scrolling(side)
+        sidebar.setMinimumWidth(min(_WIDEST_SIDE, self.fontMetrics().horizontalAdvance("0") * 38))
+        self._side = holding(above := column(sidebar, gap=6))
+        above.setStretch(0, 1)
+        self.setLayout(row(Splitter("side", ACROSS, {self._side: 1, holding(results): 99})))
+        above.insertWidget(0, HandoutCard(driver))
+        above.insertWidget(0, lesson := LessonCard(driver))
+        yield lesson
+        for panel, stretch in (ColumnsPanel, 1), (TrainingPanel, 0):
+            side.addWidget(panel(driver), stretch)
+            yield sidebar
+        side.addWidget(more := MorePanel(driver))
+        more.opened.connect(lambda: sidebar.ensureWidgetVisible(more, 0, 0))
+        lesson.begun.connect(lambda: sidebar.ensureWidgetVisible(more, 0, 0))
+        yield more
+        results.addWidget(PresenterBar(driver, actions))
+        self._verdict = VerdictBanner(driver)
+        results.addWidget(self._verdict)
+        pages = {name: partial(make, driver, actions) for name, make in _WORKSPACES.items()}
+        self._workspaces = LazyStack(pages)
+        results.addWidget(self._workspaces, 1)
+        yield self._workspaces
+        yield self._workspaces.turn_to(DESCENT)
+        self._transport = Transport(driver, actions)
+        results.addWidget(self._transport)
+
+
+_RATIO = 2.0
+
+
+def picture_of(workspace: QWidget) -> bytes:
+    """Less the small buttons, which mean nothing on a slide."""
+    ratio = max(_RATIO, workspace.devicePixelRatio())
+    pixmap = QPixmap(workspace.size() * ratio)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(theme.current()["window"])
+    canvases = [each for each in workspace.findChildren(Canvas) if each.isVisible()]
+    buttons = [each for each in workspace.findChildren(QToolButton) if each.isVisible()]
+    icons = {each: each.icon() for each in buttons if each.property("role") == "icon"}
+    for button in icons:
+        button.setIcon(QPixmap())
+    for canvas in canvases:
+        canvas.sharpen(ratio)
+    workspace.render(pixmap)
+    for canvas in canvases:
+        canvas.sharpen(None)
+    for button, icon in icons.items():
+        button.setIcon(icon)
+    buffer = QBuffer()
+    pixmap.save(buffer, "PNG")
+    return bytes(buffer.data().data())

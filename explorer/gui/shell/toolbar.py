@@ -1,0 +1,114 @@
+"""The toolbar: open, undo, the workspaces, train and export."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
+
+from explorer.gui import theme
+from explorer.gui.actions import Actions
+from explorer.gui.controls.choices import Choice
+from explorer.gui.controls.widgets import drop_down, holding, label, link, row, with_role
+from explorer.gui.driver import Driver
+from explorer.gui.shell.menus import samples_menu
+from explorer.gui.view import View
+from explorer.messages import _
+from explorer.session.commands import WORKSPACES
+from explorer.study.pace import SPEEDS
+
+_Style = Qt.ToolButtonStyle
+
+
+class Toolbar(QToolBar):
+    def __init__(self, driver: Driver, actions: Actions) -> None:
+        super().__init__(_("Toolbar"))
+        self._session, self._actions = driver.session, actions
+        self.setMovable(False)
+        self.setIconSize(QSize(18, 18))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self._add(actions["open"])
+        samples = self._add(QAction(theme.icon("flask-outline"), _("Samples"), self))
+        drop_down(samples, samples_menu(self, driver.session))
+        self._add(actions["undo"], _Style.ToolButtonIconOnly)
+        self._add(actions["redo"], _Style.ToolButtonIconOnly)
+        self._add_space()
+        tabs = [_button(action, _Style.ToolButtonTextOnly) for action in actions.group(WORKSPACES)]
+        self.addWidget(
+            holding(row(*(with_role(t, "segment") for t in tabs), margin=2, gap=2), "tray")
+        )
+        self._add_space()
+        train = with_role(self._add(actions["train"]), "primary")
+        widest = max(map(self.fontMetrics().horizontalAdvance, (_("Pause"), _("Resume"))))
+        train.setMinimumWidth(widest + 58)
+        self._add(actions["step"])
+        self._add(actions["step_update"], _Style.ToolButtonIconOnly)
+        self._add(actions["stop"], _Style.ToolButtonIconOnly)
+        tip = _("How fast a run plays. The result is the same at any speed.")
+        titles = {name: title for name, (title, _seconds) in SPEEDS.items()}
+        self.speed = Choice(_("Speed"), tip, self._set_speed, titles).snug()
+        for index in range(self.speed.count()):
+            self.speed.setItemIcon(index, theme.icon("speedometer", "muted"))
+        self.speed.choose("normal")
+        self.addWidget(self.speed)
+        self.addSeparator()
+        self._add(actions["export"])
+        driver.changed.connect(self._sync)
+        self._sync()
+
+    def _add(self, action: QAction, style: _Style = _Style.ToolButtonTextBesideIcon) -> QToolButton:
+        self.addWidget(made := _button(action, style))
+        return made
+
+    def _add_space(self) -> None:
+        self.addWidget(space := QWidget())
+        space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+
+    def _sync(self) -> None:
+        study = self._session.study
+        self.speed.setEnabled(study is not None)
+        if study:
+            self.speed.choose(study.view.speed)
+
+    def _set_speed(self, speed: str) -> None:
+        if self._session.study:
+            self._session.study.look(speed=speed)
+
+
+def _button(action: QAction, style: _Style) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(action)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setToolButtonStyle(style)
+    return made
+
+
+class PresenterBar(View):
+    """The study's title, or why it cannot train; Train and Step; and the way out."""
+
+    def __init__(self, driver: Driver, actions: Actions) -> None:
+        super().__init__(driver)
+        self.title = label()
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        train, step = QToolButton(), QToolButton()
+        for button, name in (train, "train"), (step, "step"):
+            button.setDefaultAction(actions[name])
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        with_role(train, "primary")
+        train.setMinimumWidth(self.fontMetrics().horizontalAdvance(_("Resume")) + 70)
+        leave = link(_("Leave (Esc)"), actions["present"].trigger, actions["present"].text())
+        layout = row(self.title, train, step, leave)
+        layout.setContentsMargins(8, 0, 0, 0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def sync(self) -> None:
+        self.setVisible(bool(self.session.study and self.study.view.presenting))
+        super().sync()
+
+    def inputs(self) -> tuple[object, ...]:
+        return self.study.document.handout, self.study.obstacle
+
+    def refresh(self) -> None:
+        obstacle, title = self.study.obstacle, self.study.document.handout.title
+        with_role(self.title, "refused" if obstacle else "title").setText(str(obstacle or title))

@@ -1,0 +1,238 @@
+"""The main window. It lays out the parts, and builds them again when the look changes."""
+
+import importlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import (
+    QByteArray,
+    QEvent,
+    QLibraryInfo,
+    QLocale,
+    QObject,
+    QSize,
+    Qt,
+    QTimer,
+    QTranslator,
+)
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeyEvent,
+    QKeySequence,
+    QShortcut,
+)
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QLineEdit,
+    QMainWindow,
+    QPlainTextEdit,
+    QStackedWidget,
+    QWidget,
+)
+
+from explorer.gui import theme
+from explorer.gui.actions import Actions
+from explorer.gui.controls import dialogs
+from explorer.gui.controls.widgets import GAP, column, holding
+from explorer.gui.preferences import Preferences
+from explorer.gui.shell.banners import ChosenRowsBar, JobProgress, NoticeBanner
+from explorer.gui.shell.host import WindowHost
+from explorer.gui.shell.menus import menu_bar
+from explorer.gui.shell.toolbar import Toolbar
+from explorer.gui.shell.welcome import Welcome
+from explorer.messages.language import LANGUAGES, set_language, system_language
+from explorer.session.commands import COMMANDS, back_out
+from explorer.session.files.opening import open_file
+from explorer.session.files.swapping import offer_reload
+
+# On X11, Ctrl+E is also “end of line”. A field's own undo would fight the document's.
+_GUARDED = [COMMANDS[name].keys for name in ("export", "undo", "redo")]
+
+
+class KeyGuard(QObject):
+    """It watches only the field with the focus: a filter on the whole app would slow each frame."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        if isinstance(app := QApplication.instance(), QApplication):
+            app.focusChanged.connect(self._watch)
+
+    def _watch(self, old: QWidget | None, new: QWidget | None) -> None:
+        if (
+            isinstance(new, QLineEdit | QPlainTextEdit | QAbstractSpinBox)
+            and new.window() is self.parent()
+        ):
+            new.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and QKeySequence(event.keyCombination()) in map(QKeySequence, _GUARDED)
+        )
+
+
+_FIRST_PART_MS, _NEXT_PART_MS = 150, 5
+
+
+class Pages(QStackedWidget):
+    """The study's page comes a part at a time: all at once would freeze the window."""
+
+    def __init__(self, host: WindowHost, actions: Actions) -> None:
+        super().__init__()
+        self.welcome = Welcome(host.session)
+        self.addWidget(self.welcome)
+        self._parts = self._build(host, actions)
+        QTimer.singleShot(_FIRST_PART_MS, self, self._build_a_part)
+
+    def show_study(self) -> None:
+        if self.currentWidget() is self.welcome:
+            for _part in self._parts:
+                pass
+            self.setCurrentWidget(self._study)
+            self._study.setFocus()
+
+    def _build_a_part(self) -> None:
+        if next(self._parts, None):
+            QTimer.singleShot(_NEXT_PART_MS, self, self._build_a_part)
+
+    def _build(self, host: WindowHost, actions: Actions) -> Iterator[object]:
+        yield importlib.import_module("pyqtgraph")
+        from explorer.gui.shell.study_page import StudyPage
+
+        self._study = StudyPage(host.driver)
+        self.addWidget(self._study)
+        host.picture = self._study.picture
+        yield self._study
+        yield from self._study.build(actions)
+
+
+TITLE = "Descent Explorer"
+_USUAL_SIZE = QSize(1400, 860)
+_FRAME = QSize(8, 40)  # what a title bar and borders add
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, host: WindowHost) -> None:
+        super().__init__()
+        self.host, self.driver, self.session = host, host.driver, host.session
+        self._closing_when_written = False
+        self._windowed: QByteArray | None = None  # the geometry to remember, while presenting
+        KeyGuard(self)
+        self._escape = QShortcut("Esc", self, lambda: back_out(self.session))
+        self.setAcceptDrops(True)
+        self._build()
+        if not self.restoreGeometry(Preferences().layout("layout/window")):
+            room = self.screen().availableSize() - _FRAME
+            self.resize(room.boundedTo(_USUAL_SIZE))
+            if self.size() != _USUAL_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.driver.changed.connect(self._sync)
+        QApplication.styleHints().colorSchemeChanged.connect(self.restyle)
+
+    def restyle(self) -> None:
+        # Not at once: the menu that asked for it is among the things replaced.
+        QTimer.singleShot(0, self, self._rebuild)
+
+    def _rebuild(self) -> None:
+        self.removeToolBar(self._toolbar)
+        self._toolbar.deleteLater()
+        self.commands.deleteLater()
+        self._build()
+
+    def _build(self) -> None:
+        presenting = self._windowed is not None
+        apply_preferences(presenting)
+        self.setLocale(QLocale())  # its widgets inherit this, and not the new default
+        self.commands = Actions(self, self.driver)
+        self.addActions(self.commands.group(COMMANDS))  # their keys work with the menus hidden
+        bar = menu_bar(self, self.commands, self.session, self.restyle)
+        self._progress = JobProgress(self.driver)
+        bar.setCornerWidget(self._progress)
+        self.setMenuBar(bar)
+        self._toolbar = Toolbar(self.driver, self.commands)
+        self.addToolBar(self._toolbar)
+        if presenting:
+            bar.hide()
+            self._toolbar.hide()
+        self._pages = Pages(self.host, self.commands)
+        self.setCentralWidget(page := holding(column(self._pages, margin=GAP)))
+        ChosenRowsBar(self.driver, page)
+        NoticeBanner(self.driver, page)
+        page.show()  # Qt would leave the window blank for a frame
+        self._pages.welcome.setFocus()
+        self._sync()
+
+    def _sync(self) -> None:
+        study = self.session.study
+        self.setWindowTitle(f"{study.document.table.source.name} – {TITLE}" if study else TITLE)
+        if study:
+            self._pages.show_study()
+        if bool(study and study.view.presenting) != (self._windowed is not None):
+            self._toggle_full_screen()
+        if self._closing_when_written and not self.session.jobs.writing:
+            self._closing_when_written = False
+            if self.session.wrote_well:
+                self.close()
+
+    def _toggle_full_screen(self) -> None:
+        self._windowed = self.saveGeometry() if self._windowed is None else None
+        state, full = self.windowState(), Qt.WindowState.WindowFullScreen
+        self.setWindowState(state & ~full if self._windowed is None else state | full)
+        self.restyle()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Arrow keys that no control wanted move along the timeline."""
+        if event.key() == Qt.Key.Key_Left:
+            self.commands["back"].trigger()
+        elif event.key() == Qt.Key.Key_Right:
+            self.commands["forward"].trigger()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            offer_reload(self.session)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        open_file(self.session, Path(files[0]))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+        if unfinished := self.session.unfinished_writes():
+            answer = dialogs.confirm_loss(str(unfinished), can_wait=bool(self.session.jobs.writing))
+            self._closing_when_written = answer is dialogs.Answer.WAIT
+            self.session.touch()
+            if answer is not dialogs.Answer.DISCARD:
+                return
+        unkept = self.session.unkept_work()
+        if unkept and dialogs.confirm_loss(str(unkept)) is not dialogs.Answer.DISCARD:
+            return
+        Preferences().set("layout/window", self._windowed or self.saveGeometry())
+        Preferences().keep_view(self.session.next_view)
+        self.driver.shut_down()
+        event.accept()
+
+
+def apply_preferences(presenting: bool = False) -> None:
+    app, preferences = QApplication.instance(), Preferences()
+    if not isinstance(app, QApplication):
+        raise RuntimeError("There is no application yet")
+    code = preferences.text("language")
+    code = code if code in LANGUAGES else system_language()
+    set_language(code)
+    QLocale.setDefault(QLocale(code))
+    translator = app.findChild(QTranslator) or QTranslator(app)  # for Qt's own dialogs
+    app.removeTranslator(translator)
+    if translator.load(
+        f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    ):
+        app.installTranslator(translator)
+    theme.apply(app, preferences.text("theme"), preferences.text("text") == "large", presenting)

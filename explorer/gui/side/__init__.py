@@ -1,1 +1,0 @@
-"""The side panel, which stays in all three workspaces."""

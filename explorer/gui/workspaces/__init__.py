@@ -1,1 +1,0 @@
-"""Data, Descent and Model: how each lays out its plots and panels."""

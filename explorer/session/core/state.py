@@ -1,0 +1,148 @@
+"""An open study at rest: its document with undo, what follows from it, and the view state."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from explorer.messages import Message, UserError
+from explorer.model.record import Outcome
+from explorer.model.settings import Settings
+from explorer.session.core import edits
+from explorer.session.core.document import Document, UndoList
+from explorer.session.core.jobs import Derived, Jobs, Task
+from explorer.session.core.preparation import Preparation
+from explorer.session.core.view_state import ViewState
+from explorer.study.run import Moment, Run
+
+T = TypeVar("T")
+
+
+class StudyState:
+    """The part of an open study that playback reads and edits."""
+
+    def __init__(
+        self, document: Document, view: ViewState, jobs: Jobs, touch: Callable[[], None]
+    ) -> None:
+        self.undo_list = UndoList(document)
+        self.view = view
+        self.jobs, self.touch = jobs, touch
+        self.typos: dict[str, Message] = {}  # by setting, where the typed value was refused
+        self.preparation = Preparation(jobs)
+        self.moment: Moment | None = None  # of the run on show; it holds still within a tick
+        self._derived: dict[Task[Any], Derived[Any]] = {}
+
+    @property
+    def document(self) -> Document:
+        return self.undo_list.present
+
+    def edit(
+        self, change: Callable[..., Document], *arguments: Any, gesture: object = None
+    ) -> None:
+        """`change` is one of `edits`. Those in a row with one `gesture` are undone together."""
+        self.undo_list = self.undo_list.after(change(self.document, *arguments), gesture)
+        self._follow()
+
+    def end_gesture(self) -> None:
+        self.undo_list = self.undo_list.released()
+
+    def set(self, name: str, value: Any, *, typing: bool = False) -> None:
+        """A value that is refused leaves the last good one in force, and blocks training."""
+        self.typos.pop(name, None)
+        try:
+            self.edit(edits.set_value, name, value, gesture=name if typing else None)
+        except UserError as error:
+            self.typos[name] = error.message
+            self.touch()
+        for typo in self.typos.keys() & Settings.declarations().keys() - {name}:
+            if Settings.declarations()[typo].objection(self.document.settings):
+                del self.typos[typo]  # its field is disabled now
+
+    def look(self, **choices: Any) -> None:
+        """Change fields of the view state. That is no edit, and is not undone."""
+        if (view := replace(self.view, **choices)) != self.view:
+            self.view = view
+            self._find_moment()
+            self.touch()
+
+    @property
+    def obstacle(self) -> Message | None:
+        """Why the document's choices cannot be trained."""
+        return next(iter(self.typos.values()), self.preparation.obstacle)
+
+    def matches(self, run: Run) -> bool:
+        return not self.typos and self.document.matches(run)
+
+    @property
+    def drawn(self) -> Moment | None:
+        """The moment on show or, before the first run, the start of the one to come."""
+        preview = self.preparation.preview
+        return self.moment or (preview.end() if preview else None)
+
+    @property
+    def hand(self) -> Moment | None:
+        """`drawn`, where its θ was placed by hand."""
+        placed = self.moment is None and not isinstance(self.document.settings.start, str)
+        return self.drawn if placed else None
+
+    @property
+    def best_by_hand(self) -> float | None:
+        """The lowest J that the user has reached by hand on these rows."""
+        drawn = self.drawn
+        return self.view.bests_by_hand.get(drawn.run.bowl.lowest_cost) if drawn else None
+
+    @property
+    def usable(self) -> Moment | None:
+        """The moment on show, where its θ is fit to predict with or to export."""
+        return self.moment if self.moment and self.moment.outcome is not Outcome.DIVERGED else None
+
+    @property
+    def notes(self) -> tuple[Message, ...]:
+        """About the columns now chosen."""
+        dataset = self.preparation.dataset
+        return dataset.notes if dataset else self.document.table.notes
+
+    def revision(self) -> list[tuple[object, ...]]:
+        """Differs whenever a view of all the runs would."""
+        return [(run, run.outcome, run.history.epoch) for run in self.document.runs]
+
+    def derived(self, task: Task[T]) -> Derived[T]:
+        """This study's result of a page's background task. Nothing starts until it is wanted."""
+        if task not in self._derived:
+            self._derived[task] = Derived(self.jobs, task.label)
+        return self._derived[task]
+
+    def retry(self, task: Task[Any]) -> None:
+        """Let this task start again, and with it any other that was cancelled."""
+        for each, result in self._derived.items():
+            if each is task or result.cancelled:
+                result.forget()
+        self.touch()
+
+    def close(self) -> None:
+        self.preparation.close()
+        for result in self._derived.values():
+            result.forget()
+
+    def _follow(self) -> None:
+        lesson = self.view.lesson
+        if lesson and lesson.given.dataset.table.names != self.document.table.names:
+            self.view = replace(self.view, lesson=None)  # its goal and runs name the old columns
+        self.preparation.follow(self.document)
+        self._find_moment()
+        self.touch()
+
+    def _find_moment(self) -> None:
+        view, runs = self.view, self.document.runs
+        run = self.document.run(view.shown)
+        if run is None and runs:
+            run = runs[-1]
+            self.view = view = replace(view, shown=run.number, epoch=None, update=0)
+        current = run and self.document.matches(run)
+        before_lesson = view.lesson and run in view.lesson.earlier
+        if self.preparation.sketch or (view.by_hand and (before_lesson or not current)):
+            run = None
+        moment = run.end() if run else None
+        if run and view.epoch is not None and 0 <= view.epoch <= run.history.epoch:
+            moment = Moment(run, view.epoch, view.update)
+        if moment != self.moment:  # an equal one has its θ worked out already
+            self.moment = moment

@@ -1,0 +1,71 @@
+"""Changing the model's shape or its rows in the open study."""
+
+import numpy as np
+
+from explorer.arrays import Ints
+from explorer.messages import Message, UserError, say, say_count
+from explorer.session.session import Session
+from explorer.session.study import OpenStudy
+from explorer.study.data import shaping
+from explorer.study.data.filters import Test, check_typed, passing
+
+MOST_SELECTED = 20_000  # each is ringed on every frame, and listed in every study
+
+
+def add_filter(session: Session, test: Test) -> bool:
+    """Whether it was taken. One that is refused says why."""
+    if (study := session.study) is None:
+        return False
+    table = study.document.table
+    try:
+        check_typed(table, test)
+        if not passing(table, [*study.document.selection.where, test]).any():
+            raise UserError(say("No row would pass that filter."))
+    except UserError as error:
+        session.fail(error)
+        return False
+    session.tell(None)
+    study.reshape(shaping.filtered, test)
+    return True
+
+
+def select_rows(session: Session, spans: list[range]) -> None:
+    if (study := session.study) is None:
+        return
+    if sum(map(len, spans)) > MOST_SELECTED:
+        too_many = say("Select at most {limit} rows. For more, use a filter.", limit=MOST_SELECTED)
+        session.fail(UserError(too_many))
+        spans = []
+    study.look(selected_rows=frozenset(row for span in spans for row in span), marked_row=None)
+
+
+def chosen_rows(study: OpenStudy) -> frozenset[int]:
+    """Those selected, else the one whose point was clicked."""
+    view = study.view
+    rows = view.selected_rows or frozenset(() if view.marked_row is None else [view.marked_row])
+    return rows if max(rows, default=0) < study.document.table.row_count else frozenset()
+
+
+def chosen_lines(study: OpenStudy, excluded: bool) -> Ints:
+    """Of the chosen rows, those that are excluded now, or those that are not."""
+    lines: Ints = study.document.table.lines[[*chosen_rows(study)]]
+    if len(lines):
+        lines = lines[np.isin(lines, study.document.selection.exclude_lines) == excluded]
+    return lines
+
+
+def chosen_title(study: OpenStudy) -> Message:
+    return say_count("{count} row selected", "{count} rows selected", len(chosen_rows(study)))
+
+
+def set_excluded(study: OpenStudy, excluded: bool) -> None:
+    study.reshape(shaping.excluding, chosen_lines(study, not excluded), excluded)
+    deselect(study)
+
+
+def restore_all(study: OpenStudy) -> None:
+    study.reshape(shaping.excluding, study.document.selection.exclude_lines, False)
+
+
+def deselect(study: OpenStudy) -> None:
+    study.look(selected_rows=frozenset(), marked_row=None)

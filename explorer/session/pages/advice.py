@@ -1,0 +1,73 @@
+"""A sentence with the button that acts on it, and the advice that several pages give."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from explorer.messages import Message, say, say_count
+from explorer.session.core.jobs import Task
+from explorer.session.study import OpenStudy
+from explorer.study.explain.remedies import Fix
+from explorer.study.run import Run
+from explorer.study.selection.outliers import Strays, strays_of
+from explorer.study.selection.scores import as_validated
+
+APPLY_TIP = say("Change the model and train it again. Undo takes this back.")
+
+T = TypeVar("T")
+_STRAYS: Task[Strays | None] = Task()
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A sentence on a page, and perhaps a button that acts on it."""
+
+    sentence: Message
+    button: Message | None = None
+    tip: Message | None = None
+    act: Callable[[], object] | None = None
+
+
+def applying(study: OpenStudy, run: Run, sentence: Message, fix: Fix) -> Offer:
+    """Advice whose button applies `fix` to this run and trains again."""
+    return Offer(sentence, fix.label, APPLY_TIP, partial(study.playback.apply, run, fix))
+
+
+def setback(study: OpenStudy, task: Task[Any]) -> Offer | None:
+    """Why a validation that was asked for is not coming."""
+    result = study.derived(task)
+    if result.cancelled:
+        retry = partial(study.retry, task)
+        return Offer(say("Validation was cancelled."), say("Validate"), None, retry)
+    return Offer(result.refusal) if result.refusal else None
+
+
+def awaiting(study: OpenStudy, task: Task[Any]) -> Offer:
+    """What a page says while it has no result for the model now chosen."""
+    if obstacle := study.preparation.obstacle:
+        return Offer(obstacle)
+    return setback(study, task) or Offer(say("Validating…"))
+
+
+def validate(study: OpenStudy, task: Task[T], work: Callable[..., T], run: Run | None) -> T | None:
+    """`work(dataset, settings, progress)` on a worker, once for each model however it descends."""
+    if run is None:
+        return None
+    model = run.dataset, as_validated(run.settings, run.bowl.lam)
+    return study.derived(task).want(model, partial(work, *model))
+
+
+def strays_offer(study: OpenStudy, run: Run, lam: float) -> Offer | None:
+    """Advice to select the few rows that make most of the validated error."""
+    if run.dataset.table is not study.document.table:
+        return None  # a row's place means nothing in another table
+    model = run.dataset, as_validated(run.settings, lam)
+    if not (found := study.derived(_STRAYS).want(model, partial(strays_of, *model))):
+        return None
+    return Offer(
+        found.sentence,
+        say_count("Select it", "Select them", len(found.rows)),
+        say("Ring them in the plots and the table. You can then exclude them."),
+        partial(study.look, selected_rows=frozenset(found.rows)),
+    )

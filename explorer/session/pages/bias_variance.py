@@ -1,0 +1,44 @@
+"""The Bias and variance page: validated error against the degree, and against the rows."""
+
+from functools import partial
+
+from explorer.messages import say
+from explorer.session.core.jobs import Task
+from explorer.session.pages.advice import Offer, awaiting, validate
+from explorer.session.study import OpenStudy
+from explorer.study.selection.bias_variance import Degrees, Learning, by_degree, by_rows
+
+_DEGREES: Task[Degrees] = Task(say("Trying each degree"))
+_LEARNING_CURVE: Task[Learning] = Task(say("Validating"))
+
+
+def degrees_on_show(study: OpenStudy) -> Degrees | None:
+    return validate(study, _DEGREES, by_degree, study.preparation.preview)
+
+
+def learning_on_show(study: OpenStudy) -> Learning | None:
+    return validate(study, _LEARNING_CURVE, by_rows, study.preparation.preview)
+
+
+def degree_offer(study: OpenStudy) -> Offer:
+    if (found := degrees_on_show(study)) is None:
+        return awaiting(study, _DEGREES)
+    if found.simplest == found.dataset.selection.degree:
+        return Offer(found.sentence())
+    return Offer(
+        found.sentence(),
+        say("Use degree {degree}", degree=found.simplest),
+        say("The lowest degree whose error is within one standard error of the least."),
+        partial(use_degree, study, found.simplest),
+    )
+
+
+def learning_offer(study: OpenStudy) -> Offer:
+    if found := learning_on_show(study):
+        return Offer(found.sentence())
+    return awaiting(study, _LEARNING_CURVE)
+
+
+def use_degree(study: OpenStudy, degree: int) -> None:
+    study.typos.pop("degree", None)
+    study.reshape(lambda selection: selection.changed(degree=degree))

@@ -1,0 +1,88 @@
+"""The check on show, and what can be done about it."""
+
+from functools import partial
+from typing import Any
+
+from explorer.messages import joined, say
+from explorer.session.core.jobs import Task
+from explorer.session.core.view_state import DATA, OVERVIEW
+from explorer.session.pages.advice import APPLY_TIP, Offer
+from explorer.session.study import OpenStudy
+from explorer.study.checks import most_pressing, run_checks
+from explorer.study.checks.finding import Finding
+from explorer.study.checks.trials import Suggestion, suggest
+from explorer.study.explain.remedies import Fix
+
+_FINDINGS: Task[dict[str, Finding]] = Task(say("Checking"))
+_REMEDIES: Task[dict[str, list[Suggestion]]] = Task(say("Trying remedies"))
+
+
+def findings_on_show(study: OpenStudy) -> dict[str, Finding]:
+    if study.drawn is None:
+        return {}
+    dataset, findings = study.drawn.run.dataset, study.derived(_FINDINGS)
+    if dataset is not findings.key:
+        study.derived(_REMEDIES).forget()
+    return findings.want(dataset, partial(run_checks, dataset)) or {}
+
+
+def check_on_show(study: OpenStudy) -> str | None:
+    """The user's choice, or else the one that matters most."""
+    findings = findings_on_show(study)
+    if not findings:
+        return None
+    return study.view.check if study.view.check in findings else most_pressing(findings)
+
+
+def finding_on_show(study: OpenStudy) -> Finding | None:
+    return findings_on_show(study).get(check_on_show(study) or "")
+
+
+def offers(study: OpenStudy) -> list[Offer]:
+    """What the check found, then each remedy."""
+    if study.drawn is None:
+        return []
+    run, key = study.drawn.run, check_on_show(study)
+    if key is None:
+        return _retry(study, _FINDINGS) or [Offer(say("Checking…"))]
+    findings, model = findings_on_show(study), (run.dataset, run.settings)
+    suggestions = study.derived(_REMEDIES).want(model, partial(suggest, *model, findings))
+    finding = findings[key]
+    sentence = finding.sentence
+    if run.bowl.penalty:
+        sentence = joined(sentence, say("This is of the fit without the penalty."))
+    found = [Offer(sentence)]
+    if finding.rows:
+        found = [Offer(sentence, say("Show in the table"), None, partial(_show, study, finding))]
+    if suggestions is None:
+        waiting = _retry(study, _REMEDIES) or [Offer(say("Trying remedies…"))]
+        return found + waiting if finding.ideas else found
+    return found + [
+        Offer(each.sentence, each.fix.label, APPLY_TIP, partial(_apply, study, each.fix))
+        if each.fix
+        else Offer(each.sentence)
+        for each in suggestions[key]
+    ]
+
+
+def _retry(study: OpenStudy, task: Task[Any]) -> list[Offer]:
+    result = study.derived(task)
+    cause = say("Checking was cancelled.") if result.cancelled else result.refusal
+    return [Offer(cause, say("Check again"), None, partial(study.retry, task))] if cause else []
+
+
+def _show(study: OpenStudy, finding: Finding) -> None:
+    rows = finding.rows
+    study.look(
+        selected_rows=frozenset(rows),
+        marked_row=rows[0],
+        workspace=DATA,
+        data_page=OVERVIEW,
+        enlarged=None,
+    )
+
+
+def _apply(study: OpenStudy, fix: Fix) -> None:
+    if study.drawn:
+        study.playback.apply(study.drawn.run, fix)
+        study.look(check=None, check_view=None)

@@ -1,0 +1,157 @@
+"""What the Improve page says, and what its buttons do."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from explorer.messages import Message, format_number, joined, say, say_count
+from explorer.session.core.jobs import Task
+from explorer.session.pages.advice import Offer, applying
+from explorer.session.study import OpenStudy
+from explorer.study.explain.remedies import Fix
+from explorer.study.run import Run
+from explorer.study.selection.improve.candidate import Candidate
+from explorer.study.selection.improve.search import Findings, improve, objection
+
+SEARCH: Task[Findings] = Task(say("Searching"))  # its key is the run that it began at
+_DESCENT = "scaling", "optimizer"
+
+
+@dataclass(frozen=True)
+class Line:
+    """One model of those that were found."""
+
+    title: Message
+    changes: tuple[Message, ...]
+    error: Message
+    detail: Message
+    share: float  # of the first line's error
+    offer: Offer
+
+
+def findings_on_show(study: OpenStudy) -> Findings | None:
+    concerned = study.drawn and _concerns(study, study.drawn.run)
+    return study.derived(SEARCH).value if concerned else None
+
+
+def status(study: OpenStudy) -> Offer | None:
+    """Where the search stands, and the button that goes on from there."""
+    if study.drawn is None:
+        return None
+    run, search = study.drawn.run, study.derived(SEARCH)
+    if reason := objection(run.dataset):
+        return Offer(reason)
+    begin = partial(_begin, study, run)
+    if not _concerns(study, run):
+        invitation = say(
+            "Try other features, transforms, interactions and penalties, and see which predict "
+            "{target} better on rows that they were not fitted to. Nothing changes until you pick.",
+            target=run.dataset.selection.target,
+        )
+        return Offer(invitation, say("Search"), None, begin)
+    if search.pending:
+        return Offer(say("Searching…"), say("Cancel"), None, partial(_cancel, study))
+    if (found := search.value) is None:
+        return Offer(search.refusal or say("The search was cancelled."), say("Search"), None, begin)
+    tip = say("Search again, from the model in use")
+    return Offer(_outcome(found), say("Search again"), tip, begin)
+
+
+def lines(study: OpenStudy) -> list[Line]:
+    found = findings_on_show(study)
+    if not (found and found.candidates and study.drawn):
+        return []
+    run, now = study.drawn.run, found.now
+    return [_line(study, run, each, now) for each in (now, *found.candidates)]
+
+
+def gaps_offer(study: OpenStudy) -> Offer | None:
+    found = findings_on_show(study)
+    if not (found and found.rows_lost and study.drawn):
+        return None
+    run, label = study.drawn.run, say("Fill gaps")
+    sentence = say_count(
+        "{count} row is left out for its gaps. To keep to the same rows, no column with gaps was "
+        "added or dropped.",
+        "{count} rows are left out for their gaps. To keep to the same rows, no column with gaps "
+        "was added or dropped.",
+        found.rows_lost,
+    )
+    fix = Fix(label, run.settings, selection=replace(run.dataset.selection, fill=True))
+    return applying(study, run, sentence, fix)
+
+
+def caution(study: OpenStudy) -> Message | None:
+    found = findings_on_show(study)
+    if not (found and found.candidates):
+        return None
+    warning = say(
+        "The best of many validated errors is optimistic. A new column helps only if it is known "
+        "before the target is."
+    )
+    if found.now.selection.holdout:
+        return joined(warning, say("The hold-out took no part, so it is a fair test of your pick."))
+    return joined(warning, say("For a fair test, set a hold-out under More before you search."))
+
+
+def _outcome(found: Findings) -> Message:
+    target, error = found.now.selection.target, format_number(found.now.rmse, 3)
+    if found.candidates:
+        return say_count(
+            "{count} model predicts {target} better. Errors are validated RMSE, in its own units.",
+            "{count} models predict {target} better. Errors are validated RMSE, in its own units.",
+            len(found.candidates),
+            target=target,
+        )
+    if found.explains:
+        return say(
+            "Nothing that was tried is clearly better than this model, whose validated RMSE is "
+            "{error}.",
+            error=error,
+        )
+    return say(
+        "Nothing that was tried predicts {target} clearly better than its mean does. The mean has "
+        "an RMSE of {mean}, and this model a validated RMSE of {error}.",
+        target=target,
+        mean=format_number(found.mean_rmse, 3),
+        error=error,
+    )
+
+
+def _line(study: OpenStudy, run: Run, model: Candidate, now: Candidate) -> Line:
+    share = model.rmse / now.rmse if model is not now else 1.0
+    detail = say_count("{count} term", "{count} terms", model.terms)
+    if any(getattr(model.settings, key) != getattr(now.settings, key) for key in _DESCENT):
+        detail = say("{terms}, descended with z-score and Nesterov", terms=detail)
+    error = say("RMSE {error}", error=format_number(model.rmse, 3))
+    if model is not now:
+        error = say("{error}, {percent} % lower", error=error, percent=int(100 * (1 - share)))
+    title = model.title or say("As it was")
+    offer = Offer(title, say("In use"))
+    if not model.is_model_of(run):
+        label = say("Go back") if model is now else say("Use this")
+        fix = Fix(label, model.settings, selection=model.selection)
+        offer = applying(study, run, title, fix)
+    elif model is now:
+        title = say("This model")
+    return Line(title, model.changes, error, detail, share, offer)
+
+
+def _concerns(study: OpenStudy, run: Run) -> bool:
+    """Whether the search began at this model, or found it."""
+    search = study.derived(SEARCH)
+    start, found = search.key, search.value
+    if not isinstance(start, Run) or start.dataset.table is not run.dataset.table:
+        return False
+    if found:
+        return any(each.is_model_of(run) for each in (found.now, *found.candidates))
+    return (start.dataset.selection, start.settings) == (run.dataset.selection, run.settings)
+
+
+def _begin(study: OpenStudy, run: Run) -> None:
+    _cancel(study)
+    study.derived(SEARCH).want(run, partial(improve, run.dataset, run.settings))
+
+
+def _cancel(study: OpenStudy) -> None:
+    study.derived(SEARCH).forget()
+    study.touch()

@@ -1,0 +1,101 @@
+"""The one thing that most needs saying about a study as it stands."""
+
+import contextlib
+from dataclasses import replace
+
+from explorer.messages import UserError, format_number, say
+from explorer.model.history import STRAYED
+from explorer.model.record import Outcome
+from explorer.model.settings import AUTO
+from explorer.progress import unwatched
+from explorer.session.editing.by_hand import hand_verdict
+from explorer.session.study import OpenStudy
+from explorer.study.data.selection import Selection
+from explorer.study.data.usable import usable_rows
+from explorer.study.explain.gaps import about_gaps, other_fix
+from explorer.study.explain.metrics import training_r2
+from explorer.study.explain.race import standings
+from explorer.study.explain.verdict import Tone, Verdict, judge, outlook, progress
+from explorer.study.run import Run
+from explorer.tables.table import Table
+
+
+def headline(study: OpenStudy) -> Verdict:
+    moment, preview = study.moment, study.preparation.preview
+    if moment and moment.run.outcome is None:
+        return progress(moment.run, study.playback.playing)
+    if moment and moment.run.history.strayed:
+        return Verdict(Tone.WARNING, say("Only some epochs can be shown."), STRAYED)
+    if study.view.editing_points and study.document.table.row_count < 2:
+        return Verdict(
+            Tone.NEUTRAL, say("Click on the fit to add points."), say("A line needs two.")
+        )
+    table, selection = study.document.table, study.document.selection
+    if study.obstacle:
+        gaps = (
+            None if study.typos or study.preparation.dataset else _gaps_to_blame(table, selection)
+        )
+        if gaps:
+            return replace(gaps, tone=Tone.BAD)
+        return Verdict(Tone.BAD, say("Cannot train."), study.obstacle)
+    if by_hand := hand_verdict(study):
+        return by_hand
+    if moment is None and preview:
+        return about_gaps(table, selection) or outlook(preview)
+    if moment is None:
+        return Verdict(Tone.NEUTRAL, say("Preparing the rows…"))
+    verdict = _ending(study, moment.run)
+    if verdict.tone is Tone.GOOD and (order := standings(moment.run, study.document.runs)):
+        tone = Tone.GOOD if study.matches(moment.run) else Tone.NEUTRAL
+        return replace(verdict, tone=tone, detail=order)
+    if study.matches(moment.run):
+        if verdict.tone is Tone.GOOD and (
+            gaps := about_gaps(table, selection, moment.run.settings)
+        ):
+            return replace(gaps, tone=Tone.GOOD, headline=verdict.headline, detail=gaps.sentence)
+        return verdict
+    stale = say("{run} used other settings than those now chosen.", run=moment.run.title)
+    if moment.run.dataset.table is not study.document.table:
+        stale = say("{run} used other points than the table now has.", run=moment.run.title)
+    return Verdict(Tone.NEUTRAL, stale, verdict.sentence, verdict.fix)
+
+
+def _ending(study: OpenStudy, run: Run) -> Verdict:
+    verdict = judge(run.end())
+    if run.outcome is not Outcome.DIVERGED:
+        return verdict
+    planned = run.plan.epochs if run.settings.epochs == AUTO else run.settings.epochs
+    if (epoch := run.history.epoch) < planned:  # the Epochs field shows the other count
+        cut = say("Diverged, and cut short at epoch {epoch} of {last}.", epoch=epoch, last=planned)
+        verdict = replace(verdict, headline=cut)
+    if study.view.lesson and study.view.lesson.hides_limit:
+        why = say("Each step overshoots the minimum by more than the last.")
+        return replace(verdict, detail=why, fix=None)
+    return verdict
+
+
+def _gaps_to_blame(table: Table, selection: Selection) -> Verdict | None:
+    """Where they leave too few rows, rather than anything else being amiss."""
+    try:
+        usable_rows(table, selection, unwatched)
+    except UserError:
+        with contextlib.suppress(UserError):
+            return about_gaps(table, selection)
+    return None
+
+
+def headline_figures(study: OpenStudy) -> tuple[str, ...]:
+    """J and R² where the run on show has got to, which is what its verdict speaks of."""
+    end = study.moment.run.end() if study.moment else study.hand
+    if end is None:
+        return ()
+    return f"J = {format_number(end.cost)}", f"R² = {format_number(training_r2(end), 4)}"
+
+
+def apply_fix(study: OpenStudy, other: bool = False) -> None:
+    verdict, moment = headline(study), study.drawn
+    fix = other_fix(verdict) if other else verdict.fix
+    if fix and (selection := fix.selection) and not fix.settings:
+        study.reshape(lambda now: selection)
+    elif fix and moment:
+        study.playback.apply(moment.run, fix)

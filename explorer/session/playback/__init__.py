@@ -1,0 +1,1 @@
+"""Training, pausing, stepping and replaying runs."""

@@ -1,0 +1,242 @@
+"""Moves a study from one phase of a run to the next, and along the timeline."""
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from explorer.model.settings import Settings
+from explorer.session.core import edits
+from explorer.session.core.state import StudyState
+from explorer.session.playback.phases import (
+    Choices,
+    Idle,
+    Naming,
+    Paused,
+    Phase,
+    Playing,
+    Programme,
+    Replaying,
+    Underway,
+    Waiting,
+)
+from explorer.session.playback.player import Player
+from explorer.study.data.shaping import with_rows_since
+from explorer.study.explain.verdict import Fix
+from explorer.study.pace import INSTANT, Pace
+from explorer.study.run import Moment, Run
+
+
+class Playback:
+    def __init__(self, study: StudyState) -> None:
+        self._study = study
+        self.phase: Phase = Idle()
+
+    @property
+    def playing(self) -> bool:
+        return isinstance(self.phase, Waiting | Playing)
+
+    @property
+    def active(self) -> bool:
+        return not isinstance(self.phase, Idle)
+
+    def toggle(self) -> None:
+        """Train, pause or resume."""
+        match self.phase:
+            case Playing(player=player):
+                self._hold(player.epoch)
+            case Paused():
+                self._hold(None)
+            case Waiting():
+                self.stop()
+            case _:
+                self._wait(Programme())
+
+    def train(
+        self, choices: Iterable[Choices], naming: Naming | None = None, gesture: object = None
+    ) -> None:
+        """Play these in turn, in place of what is playing. `gesture` is of an edit just made."""
+        self.stop()
+        self._go_on(Programme(tuple(choices), naming, gesture=gesture or object()))
+
+    def race(self, field: Sequence[Settings], naming: Naming) -> None:
+        """Play these all at once. The first is put on show."""
+        self.stop()
+        first = self._study.document.selection, field[0]
+        self._go_on(Programme((first,), naming, tuple(field[1:])))
+
+    def train_from(self, run: Run, theta: Iterable[float]) -> None:
+        self.train([(run.dataset.selection, replace(run.settings, start=tuple(theta)))])
+
+    def apply(self, run: Run, fix: Fix) -> None:
+        if fix.settings:
+            then, settings = run.dataset.selection, fix.settings
+            proposed = fix.selection or then
+            selection = with_rows_since(proposed, then, self._study.document.selection)
+            if selection != proposed:  # other rows may have other categories, and so another θ
+                settings = settings.rescaled(settings.scaling)
+            self.train([(selection, settings)])
+        elif fix.last_epoch and run.outcome:
+            self.stop()
+            longer, programme = run.extended(fix.last_epoch), Programme()
+            self._study.typos.clear()
+            choices = longer.dataset.selection, longer.settings
+            self._study.edit(edits.use, *choices, gesture=programme.gesture)
+            self._play([longer], programme, None)
+
+    def step(self) -> None:
+        """One epoch on: along the timeline, else by the run in play, else in a new run."""
+        study, phase = self._study, self.phase
+        moment = study.moment
+        if moment and study.view.epoch is not None and moment.epoch < moment.run.history.epoch:
+            self.move(1)
+        elif isinstance(phase, Underway):
+            self._hold(max(phase.player.until or 0, phase.player.epoch) + 1)
+        elif not isinstance(phase, Waiting):
+            self._wait(Programme(), stepping=True)
+
+    def step_update(self) -> None:
+        """One update on, within the epoch."""
+        if isinstance(self.phase, Playing):
+            self.toggle()
+        moment = self._study.moment
+        if moment and (following := moment.next_update()):
+            self._end_replay()
+            self._study.look(epoch=following.epoch, update=following.update)
+        else:
+            self.step()
+
+    def stop(self) -> None:
+        if isinstance(self.phase, Underway):
+            self.phase.job.cancel()
+        self._enter(Idle())
+
+    def show(self, number: int) -> None:
+        self._end_replay()
+        self._study.look(shown=number, epoch=None, update=0, by_hand=False)
+
+    def seek(self, epoch: int) -> None:
+        """Or to the nearest stored epoch, where replaying this one would hold up the window."""
+        if moment := self._study.moment:
+            history = moment.run.history
+            self._show_epoch(history.nearest_quick(max(0, min(epoch, history.epoch))))
+
+    def move(self, way: int) -> None:
+        """To the next epoch that way which can be shown at once."""
+        if moment := self._study.moment:
+            history, epoch = moment.run.history, moment.epoch
+            near = (history.nearest_quick(epoch + way * 2**power) for power in range(25))
+            self._show_epoch(next((each for each in near if (each - epoch) * way > 0), epoch))
+
+    def toggle_replay(self) -> None:
+        if isinstance(self.phase, Replaying):
+            self._enter(Idle())
+        elif isinstance(self.phase, Idle) and (moment := self._study.moment):
+            start, run = self._study.view.epoch or 0, moment.run
+            rivals = (each for each in self._study.document.runs if each.races(run))
+            pace = Pace([each.descent for each in (run, *rivals)])
+            self.seek(start)
+            self._enter(Replaying(pace, start, time.monotonic()))
+
+    def gliding(self, moment: Moment) -> Moment:
+        """The moment on show as the plots have it, which may be between two epochs."""
+        phase, run = self.phase, moment.run
+        if isinstance(phase, Replaying):
+            near = run.near(phase.epoch)
+        elif isinstance(phase, Underway) and run.number in phase.player.descents:
+            reached = phase.player.reached
+            if self._study.view.epoch is not None or reached >= moment.epoch:
+                return moment
+            near = run.near(reached)
+        else:
+            return moment
+        return near if near.glide or not near.epoch else moment
+
+    def tick(self) -> None:
+        study, phase = self._study, self.phase
+        if isinstance(phase, Underway):
+            phase.player.speed = self._speed(phase.programme)
+            if phase.job not in study.jobs.running:
+                run = study.document.run(phase.player.number)
+                # The user may have changed a choice meanwhile, which the next run would undo.
+                self._go_on(phase.programme if run and study.matches(run) else Programme())
+        if isinstance(self.phase, Waiting):
+            self._start(self.phase)
+        elif isinstance(self.phase, Replaying):
+            self._replay(self.phase)
+
+    def follow_document(self) -> None:
+        """A run in play that has been deleted, or undone, is stopped."""
+        if isinstance(self.phase, Underway):
+            kept = {run.descent for run in self._study.document.runs}
+            if not kept.issuperset(self.phase.player.descents.values()):
+                self.stop()
+
+    def _enter(self, phase: Phase) -> None:
+        self.phase = phase
+        self._study.touch()
+
+    def _wait(self, programme: Programme, stepping: bool = False) -> None:
+        self._study.preparation.resume(self._study.document)
+        self._enter(Waiting(programme, stepping))
+
+    def _go_on(self, programme: Programme) -> None:
+        names = {*self._study.document.table.names}  # one may have been renamed meanwhile
+        if not programme.later or not names.issuperset(programme.later[0][0].columns):
+            self._enter(Idle())
+            return
+        first, *rest = programme.later
+        self._study.typos.clear()
+        self._study.edit(edits.use, *first, gesture=programme.gesture)
+        self._wait(replace(programme, later=tuple(rest)))
+
+    def _start(self, waiting: Waiting) -> None:
+        study, programme = self._study, waiting.programme
+        if study.obstacle:
+            self.stop()
+        elif preview := study.preparation.preview:
+            dataset = preview.dataset
+            field, naming = (study.document.settings, *programme.rivals), programme.naming
+            runs = [
+                Run(dataset, settings, number, f"{number}: {naming(settings)}" if naming else "")
+                for number, settings in enumerate(field, study.document.next_number)
+            ]
+            # Where an epoch has many updates, stepping starts before the first, to show each.
+            first = int(runs[0].plan.rule.updates_per_epoch == 1)
+            self._play(runs, programme, first if waiting.stepping else None)
+
+    def _play(self, runs: Sequence[Run], programme: Programme, until: int | None) -> None:
+        for run in runs:
+            self._study.edit(edits.put_run, run, gesture=programme.gesture)
+        player = Player(runs, self._speed(programme), until)
+        job = self._study.jobs.start(None, player.play)
+        self._enter((Playing if until is None else Paused)(programme, player, job))
+        self.show(player.number)
+
+    def _hold(self, until: int | None) -> None:
+        if isinstance(phase := self.phase, Underway):
+            phase.player.until = until
+            self._enter((Playing if until is None else Paused)(*vars(phase).values()))
+            shown = self._study.view.shown
+            self.show(shown if shown and shown in phase.player.descents else phase.player.number)
+
+    def _speed(self, programme: Programme) -> str:
+        speed = self._study.view.speed
+        return "fast" if programme.naming and not programme.rivals and speed != INSTANT else speed
+
+    def _show_epoch(self, epoch: int) -> None:
+        self._end_replay()
+        if moment := self._study.moment:
+            last = epoch == moment.run.history.epoch
+            self._study.look(epoch=None if last else epoch, update=0)
+
+    def _end_replay(self) -> None:
+        if isinstance(self.phase, Replaying):
+            self._enter(Idle())
+
+    def _replay(self, replaying: Replaying) -> None:
+        moment, speed, now = self._study.moment, self._study.view.speed, time.monotonic()
+        last = moment.run.history.epoch if moment else 0
+        speed = "fast" if speed == INSTANT else speed
+        epoch = replaying.pace.after(replaying.epoch, now - replaying.at, speed)
+        self.seek(int(epoch))
+        self._enter(Replaying(replaying.pace, epoch, now) if epoch < last else Idle())

@@ -1,0 +1,67 @@
+"""The life of a run, as named states.
+
+Idle ─Train→ Waiting ─rows ready→ Playing ⇄ Paused
+ ↑↓             ↑─── more to play ───┤        │
+Replaying      Idle ←── ended, or Stop ───────┘
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from explorer.messages import Message
+from explorer.model.settings import Settings
+from explorer.session.core.jobs import Job
+from explorer.session.playback.player import Player
+from explorer.study.data.selection import Selection
+from explorer.study.pace import Pace
+
+Choices = tuple[Selection, Settings]
+Naming = Callable[[Settings], Message]
+
+
+@dataclass(frozen=True)
+class Programme:
+    """What one command has still to play. All of it is one step of undo."""
+
+    later: tuple[Choices, ...] = ()
+    naming: Naming | None = None  # named runs that play in turn play fast
+    rivals: tuple[Settings, ...] = ()  # they play at the same time as the next run
+    gesture: object = field(default_factory=object)
+
+
+@dataclass(frozen=True)
+class Idle:
+    pass
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """For the rows of the document's choices to be prepared."""
+
+    programme: Programme
+    stepping: bool = False
+
+
+@dataclass(frozen=True)
+class Underway:
+    programme: Programme
+    player: Player
+    job: Job[None]
+
+
+class Playing(Underway):
+    pass
+
+
+class Paused(Underway):
+    pass
+
+
+@dataclass(frozen=True)
+class Replaying:
+    pace: Pace
+    epoch: float
+    at: float  # the time when it got there
+
+
+Phase = Idle | Waiting | Playing | Paused | Replaying

@@ -2,11 +2,11 @@ import gc
 import threading
 
 import pytest
-from explorer.gui.dialogs import modal
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from explorer.gui.controls import dialogs
 from explorer.gui.shell.banners import VerdictBanner
 from explorer.gui.shell.host import WindowHost
 from explorer.gui.shell.window import MainWindow
@@ -125,7 +125,7 @@ def user(qtbot, tmp_path, monkeypatch):
     QApplication.setStyle("Fusion")
     made = User(qtbot, tmp_path)
     for question in ("ask_open", "ask_save", "confirm_loss"):
-        monkeypatch.setattr(modal, question, lambda *arguments, **options: made.answers.pop(0))
+        monkeypatch.setattr(dialogs, question, lambda *arguments, **options: made.answers.pop(0))
     yield made
     made.quit()
     gc.collect()

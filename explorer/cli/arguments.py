@@ -14,7 +14,7 @@ from explorer.exports.documents.reading_flags import SEPARATOR_NAMES
 from explorer.messages import UserError, _, joined, say
 from explorer.model.settings import Settings
 from explorer.study.data.selection import Selection
-from explorer.tables.options import EDITION, FIRST_EDITION, Kind, ReadOptions, Way
+from explorer.tables.options import Kind, ReadOptions, Way
 
 _LOG_EVERY = 50
 # argparse words these itself, through gettext. They stand here to enter the catalogue.
@@ -112,8 +112,6 @@ def _reading_flags(add: Callable[..., object]) -> None:
     add("--keep-totals", action="store_true", help=_("keep rows that look like totals"))
     add("--keep-line", action="append", type=_positive, metavar="N", help=_("read it as data"))
     add("--last-row", type=_positive, metavar="N", help=_("the table's last line"))
-    editions = (FIRST_EDITION, EDITION)
-    add("--edition", type=_whole, choices=editions, help=_("1 guesses as the first release did"))
 
 
 def declared_in(flags: argparse.Namespace, shape: type[Declared]) -> dict[str, Any]:

@@ -12,8 +12,6 @@ Numbered = Literal["compact", "years", "serial"]  # dates as 20240131, 2024 or 4
 
 ALIGNED_SPACES = " "
 NO_HEADER = 0
-# The reader's guesses as each release made them. A version 1 study stores none, so it needs these.
-FIRST_EDITION, EDITION = 1, 2
 
 
 class Kind(StrEnum):
@@ -92,14 +90,9 @@ class ReadOptions:
     keep_totals: bool = False
     exact_text: bool = False
     zero: tuple[str, ...] = ()  # marks that stand for 0
-    edition: int = EDITION
     # What another file showed. These decide only what this file's own cells leave open.
     usual_decimal: DecimalMark | None = None
     usual_date_order: DateOrder | None = None
     usual_columns: dict[str, ColumnSpec] = field(default_factory=dict)
     # For rows to predict, which must keep their places: totals stay, and misfits stay as gaps.
     every_row: bool = False
-
-    @property
-    def first_edition(self) -> bool:
-        return self.edition == FIRST_EDITION

@@ -103,7 +103,7 @@ def _legend(scan: Scan, progress: Progress) -> dict[str, int]:
         seen.filled > seen.words and seen.signs.total() > seen.signs[Sign.BLANK]
         for seen in scan.evidence
     )
-    if options.first_edition or not (framed and marked):
+    if not (framed and marked):
         return {}
     found = zero_marks(scan.raw_table.text, header.first_line, int(scan.lines.values[-1]), progress)
     for mark, line in [*found.items()]:

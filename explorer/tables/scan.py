@@ -23,7 +23,6 @@ from explorer.tables.options import ColumnSpec, DecimalMark, Kind, ReadOptions
 from explorer.tables.values.cells import Cells, Vocabulary
 from explorer.tables.values.column_spec import Asked, Conventions, find_conventions, make_spec
 from explorer.tables.values.evidence import Evidence
-from explorer.tables.values.forms import Grammar
 from explorer.tables.values.gatherer import Gatherer, Growing
 
 PARSERS = min(os.cpu_count() or 1, 4)  # pandas parses without the GIL
@@ -49,9 +48,7 @@ class Scan:
         self.evidence = [Evidence(fractions=at in fractions) for at in range(raw_table.width)]
         self.gatherers: list[Gatherer] = []
         self.lines = Growing(np.int64)
-        self._vocabulary = Vocabulary(
-            Grammar.of(options), _folded(options.missing), _folded(zero), options.exact_text
-        )
+        self._vocabulary = Vocabulary(_folded(options.missing), _folded(zero), options.exact_text)
         self._done = 0.0
         self._habits: Conventions | None = None  # of the blocks so far
 
@@ -126,12 +123,7 @@ class Scan:
         """The first block is studied as text, unless it is wide and its commas settle the mark."""
         raw_table, options = self.raw_table, self.options
         usual = options.decimal is None and options.usual_decimal != "," and not self.specs
-        if (
-            raw_table.width < WIDE
-            or raw_table.separator != ","
-            or options.first_edition
-            or not usual
-        ):
+        if raw_table.width < WIDE or raw_table.separator != "," or not usual:
             return set()
         free = ((asked.kind in (None, Kind.NUMBER) and not asked.ways) for asked in self.asked)
         return {at for at, is_free in enumerate(free) if is_free}

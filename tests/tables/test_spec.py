@@ -6,7 +6,7 @@ import pytest
 
 from explorer.progress import unwatched
 from explorer.tables import overrides, reader
-from explorer.tables.options import FIRST_EDITION, ColumnSpec, Kind, ReadOptions, Way
+from explorer.tables.options import ColumnSpec, Kind, Way
 from explorer.tables.overrides import Role
 from explorer.tables.rereading import read_as_saved
 from tests.tables.reading import contents, notes, read, source_of, taking
@@ -38,7 +38,7 @@ def test_any_line_below_the_names_can_be_restored(line):
     assert overrides.can_restore(table, line)
     restored = again(table, overrides.restoring(table, line))
     assert overrides.role_of(restored, line) is Role.DATA
-    assert restored.data_count == 4 or line == 10
+    assert {*restored.lines} - {*restored.suspects} == {4, 6, 7, line}
     assert overrides.restoring(restored, line, on=False) == table.options
 
 
@@ -76,20 +76,3 @@ def test_a_spec_overrules_what_the_reader_would_guess():
     table = read_as_saved(source, saved, unwatched)
     assert contents(table) == expected
     assert contents(taking(table, table.notes[0])) == contents(read(REPORT))
-
-
-@pytest.mark.parametrize(
-    ("text", "released"),
-    [
-        ("x,y\n1:00:00,1\n2:00:00,2\n", {"x": ["1:00:00", "2:00:00"], "y": [1, 2]}),
-        ("x,y\n1*,1 K\n2,2 K\n3,3 M\n", {"x": [None, 2, 3], "y": [1, 2, None]}),
-        (
-            "x,y\nEU,1\nNA,-\nAS,3,late\nSA,4\n\n- = zero\n",
-            {"x": ["EU", None, "SA"], "y": [1, None, 4]},
-        ),
-    ],
-)
-def test_a_version_1_study_keeps_the_values_of_its_release(text, released):
-    table = read_as_saved(source_of(text), ReadOptions(edition=FIRST_EDITION), unwatched)
-    assert contents(table) == released
-    assert contents(reader.read(table.source, table.spec)) == contents(table)

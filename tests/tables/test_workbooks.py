@@ -90,13 +90,6 @@ def test_cells_keep_their_types(kind):
     assert ("4 formulas in “f” have no saved value" in notes(table)) == (kind == "xlsx")
 
 
-def test_a_version_1_study_reads_cells_as_its_runs_did():
-    found = contents(read(typed_cells(), edition=1))
-    assert found["g"] == ["a", None, "b", None]
-    assert found["p"] == [0.07, 0.14, 0.21, 0.28]
-    assert found["dur"][2] == "1 day, 16:00:30.500000"
-
-
 def percents(*cells):
     workbook = openpyxl.Workbook()
     for row in [["p", "y"], *([cell, 1] for cell in cells)]:

@@ -78,5 +78,5 @@ class SavedStudy:
 def from_version_1(study: Json) -> Json:
     """It kept no histories and no hold-outs, so they are made again. Nor did it keep a spec."""
     runs = [run | {"history": None} for run in study["runs"]]
-    reading, view = study["reading"] | {"edition": 1}, {"shown": study["shown"]}
-    return study | {"runs": runs, "draws": [], "view": view, "reading": reading}
+    view = {"shown": study["shown"]}
+    return study | {"runs": runs, "draws": [], "view": view}

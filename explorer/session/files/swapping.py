@@ -19,7 +19,7 @@ from explorer.study.data.dataset import prepare
 from explorer.study.explain.earlier import Earlier
 from explorer.study.explain.verdict import Tone
 from explorer.study.run import Run
-from explorer.tables.options import EDITION, ReadOptions
+from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.table import Table, find_name
 
@@ -95,7 +95,6 @@ def _options(table: Table) -> ReadOptions:
         table.options,
         last_row=None,
         keep_lines=(),
-        edition=EDITION,
         usual_decimal=table.layout.decimal,
         usual_date_order=table.layout.date_order,
         usual_columns=specs,

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from explorer.tables.io.records import Record
 from explorer.tables.values.dates import DateForm
-from explorer.tables.values.forms import Grammar
+from explorer.tables.values.forms import form_of, is_value, is_word
 from explorer.tables.values.numerals import Numeral
 from explorer.tables.values.sixties import Sixties
 
@@ -22,10 +22,10 @@ _YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
 class FirstRows:
     """The filled rows at the top of a file, and what most of them look like."""
 
-    def __init__(self, rows: list[Record], grammar: Grammar) -> None:
-        self.rows, self.grammar = rows, grammar
+    def __init__(self, rows: list[Record]) -> None:
+        self.rows = rows
         plain = [row for row in rows if not is_comment(row)] or rows
-        typical = [row for row in plain if any(map(grammar.is_value, row.cells))] or plain
+        typical = [row for row in plain if any(map(is_value, row.cells))] or plain
         typical = [row for row in typical if len(row.cells) > 1] or typical
         widths = Counter(len(row.cells) for row in typical)
         self.width = max(widths, key=lambda width: (widths[width], width))
@@ -40,10 +40,10 @@ class FirstRows:
         """The first may be the column's name."""
         values = 0
         for cell in cells:
-            values += self.grammar.is_value(cell)
+            values += is_value(cell)
             if values > len(cells) / 2:
                 return True
-        return values > sum(map(self.grammar.is_word, cells[1:]))
+        return values > sum(map(is_word, cells[1:]))
 
     @cached_property
     def full_columns(self) -> tuple[int, ...]:
@@ -52,14 +52,14 @@ class FirstRows:
         return tuple(at for at, cells in enumerate(columns) if cells.count("") < len(cells) / 2)
 
     def count_values(self, cells: list[str]) -> int:
-        return sum(map(self.grammar.is_value, cells))
+        return sum(map(is_value, cells))
 
     def count_words(self, cells: list[str]) -> int:
-        return sum(map(self.grammar.is_word, cells))
+        return sum(map(is_word, cells))
 
     def style(self, cell: str) -> str:
         """What sets a value apart from a bare number."""
-        form = self.grammar.form_of(cell)
+        form = form_of(cell)
         if isinstance(form, DateForm | Sixties):
             return type(form).__name__
         return form.unit + "<" * form.limit if isinstance(form, Numeral) else ""
@@ -79,7 +79,7 @@ class FirstRows:
         cells = self.over_values(row)
         if not self.is_wide(row) or is_comment(row) or filled_cells(row)[0].endswith(":"):
             return False
-        if self.grammar.notations and self._is_dated_detail(row):
+        if self._is_dated_detail(row):
             return False
         values = self.count_values(cells)
         return values > len(cells) / 2 or values > self.count_words(cells)
@@ -87,7 +87,7 @@ class FirstRows:
     def _is_dated_detail(self, row: Record) -> bool:
         """Such as each series' release date, under a label where the rows have their period."""
         label, *cells = self.over_values(row) or [""]
-        if not self.grammar.is_word(label) or {*map(self.style, cells)} != {"DateForm"}:
+        if not is_word(label) or {*map(self.style, cells)} != {"DateForm"}:
             return False
         last = self.over_values(self.typical[-1])[1:]
         return self.value_columns[0] == 0 and "DateForm" not in map(self.style, last)
@@ -109,7 +109,7 @@ class FirstRows:
             return False
         if cells == [str(number) for number in range(len(cells))] and len(cells) > 1:
             return sum(not cell.lstrip("-").isdigit() for cell in below) > 0.6 * len(below)
-        unmarked = [cell.rstrip("*†¹²³ ") for cell in cells] if self.grammar.notations else cells
+        unmarked = [cell.rstrip("*†¹²³ ") for cell in cells]
         years = [int(cell) for cell in unmarked if is_year(cell)]
         if len(years) == len(cells):
             steps = [later - earlier for earlier, later in pairwise(years)]
@@ -140,9 +140,9 @@ def is_rule(row: Record) -> bool:
     return all(_RULE.fullmatch(cell) for cell in filled_cells(row))
 
 
-def first_table(rows: list[Record], grammar: Grammar) -> list[Record]:
+def first_table(rows: list[Record]) -> list[Record]:
     """Without a second table, whose other width and types would mislead."""
-    run, is_value, is_word = 0, grammar.is_value, grammar.is_word
+    run = 0
     for at, (above, row) in enumerate(pairwise(rows), 1):
         cells = filled_cells(row)
         if cells[0].endswith(":") or is_comment(row):

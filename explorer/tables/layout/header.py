@@ -24,7 +24,7 @@ from explorer.tables.layout.names_row import commented_names, find_names, is_uni
 from explorer.tables.note import KEPT_LINES, Note, Offer, noted, offer
 from explorer.tables.options import NO_HEADER, ReadOptions
 from explorer.tables.table import fold
-from explorer.tables.values.forms import Grammar, Sign
+from explorer.tables.values.forms import Sign, form_of, is_value, is_word
 
 STUDIED_ROWS = 20
 
@@ -44,23 +44,23 @@ def find_header(
     records: list[Record], options: ReadOptions, known_names: Collection[str]
 ) -> Header:
     """`known_names` are folded names that the caller expects to find."""
-    chosen, grammar = options.header_row, Grammar.of(options)
+    chosen = options.header_row
     trimmed = [row._replace(cells=[cell.strip() for cell in row.cells]) for row in records]
-    rows = first_table([row for row in trimmed if any(row.cells)], grammar)
+    rows = first_table([row for row in trimmed if any(row.cells)])
     if not rows:
         raise UserError(say("The file is empty: it has no cells."))
-    first_rows = FirstRows(rows, grammar)
+    first_rows = FirstRows(rows)
     if chosen == NO_HEADER:
         return Header(NO_HEADER, ("",) * first_rows.width, rows[0].line, first_rows.value_columns)
     if chosen is None:
         names = find_names(first_rows)
-        if names is None and not options.first_edition:
+        if names is None:
             names = _numbered_names(first_rows)
         if names is None or not _has_any(names, known_names):
             named = (row for row in rows if first_rows.is_wide(row) and _has_any(row, known_names))
             other = next(named, names)
             # One row of a stacked header may hold a name or two, and is still only a part of it.
-            stacked = names and not options.first_edition and other in groups_above(names, rows)
+            stacked = names and other in groups_above(names, rows)
             names = names if stacked else other
     elif (names := next((row for row in rows if row.line == chosen), None)) is None:
         raise UserError(
@@ -111,26 +111,25 @@ def _numbered_names(first_rows: FirstRows) -> Record | None:
     if at is None:
         return None
     above = next(iter(groups_above(rows[at], rows)), None)
-    data = FirstRows(rows[at + 1 :], first_rows.grammar)
+    data = FirstRows(rows[at + 1 :])
     return rows[at] if is_heading(rows[at], above, data) else None
 
 
 def _header_at(names: Record, rows: list[Record], options: ReadOptions) -> Header:
-    found, grammar = options.header_row is None, Grammar.of(options)
+    found = options.header_row is None
     below = [row for row in rows if row.line > names.line]
     titles, used, first_line = names.cells, [names], names.line + names.span
     if not below:
         return Header(names.line, tuple(titles), first_line)
-    if not options.first_edition:
-        below = _without_remarks(below, len(titles), grammar)
-    first_rows = FirstRows(below, grammar)
+    below = _without_remarks(below, len(titles))
+    first_rows = FirstRows(below)
     lower, numbered = _rows_under(names, first_rows, options)
     if lower:
         first_line = lower[-1].line + lower[-1].span
     worded = [row for row in lower if not is_rule(row) and row not in numbered]
     extents = sorted(map(extent, first_rows.typical))
     short = extents[len(extents) // 2] > len(titles)
-    if not options.first_edition and not short:
+    if not short:
         groups = groups_above(names, rows) if found else []
         needed = [*numbered, *groups[: is_units(names)]]  # units alone name nothing
         others = [row for row in worded + groups if row not in needed]
@@ -161,22 +160,22 @@ def _header_at(names: Record, rows: list[Record], options: ReadOptions) -> Heade
     )
 
 
-def _without_remarks(rows: list[Record], width: int, grammar: Grammar) -> list[Record]:
+def _without_remarks(rows: list[Record], width: int) -> list[Record]:
     """Where the rows that fit end in a value, words past it are a remark."""
     ends = [row.cells[-1] for row in rows if len(row.cells) == width]
-    if sum(map(grammar.is_value, ends)) <= sum(map(grammar.is_word, ends)):
+    if sum(map(is_value, ends)) <= sum(map(is_word, ends)):
         return rows
     return [
-        row._replace(cells=row.cells[:width]) if ends_in_remark(row.cells, width, grammar) else row
+        row._replace(cells=row.cells[:width]) if ends_in_remark(row.cells, width) else row
         for row in rows
     ]
 
 
-def ends_in_remark(cells: list[str], width: int, grammar: Grammar) -> bool:
-    if len(cells) <= width or grammar.is_word(cells[width - 1]):
+def ends_in_remark(cells: list[str], width: int) -> bool:
+    if len(cells) <= width or is_word(cells[width - 1]):
         return False
     first = next(filter(str.strip, cells[width:]), "")
-    return grammar.is_word(first) or first.strip() == "*"
+    return is_word(first) or first.strip() == "*"
 
 
 def _rows_under(
@@ -189,8 +188,8 @@ def _rows_under(
             break
         if not (is_rule(row) or _is_subheading(first_rows, row)):
             above = next((each for each in lower[::-1] if not is_rule(each)), names)
-            data = FirstRows(rows[at + 1 : at + 1 + STUDIED_ROWS], first_rows.grammar)
-            if options.first_edition or not is_heading(row, above, data):
+            data = FirstRows(rows[at + 1 : at + 1 + STUDIED_ROWS])
+            if not is_heading(row, above, data):
                 break
             numbered += [row] if has_numbered_names(row, data) else []
         lower.append(row)
@@ -202,7 +201,7 @@ def _is_subheading(first_rows: FirstRows, row: Record) -> bool:
     cells = first_rows.over_values(row)
     if first_rows.count_values(row.cells) or is_comment(row) or not first_rows.count_words(cells):
         return False
-    no_gaps = all(first_rows.grammar.form_of(cell) is not Sign.MISSING for cell in cells)
+    no_gaps = all(form_of(cell) is not Sign.MISSING for cell in cells)
     no_labels = len(cells) == len(filled_cells(row)) and first_rows.width > 1
     return is_units(row) or (no_gaps and (len(cells) > 1 or no_labels))
 

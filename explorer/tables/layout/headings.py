@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from explorer.tables.io.records import Record
 from explorer.tables.layout.first_rows import FirstRows, filled_cells, is_comment, is_year
+from explorer.tables.values.forms import is_value, is_word
 
 MOST_ROWS = 3  # on either side of the names
 
@@ -21,7 +22,7 @@ def is_heading(row: Record, above: Record | None, data: FirstRows) -> bool:
     """Whether a row with numbers in it is part of the header, given the rows below it."""
     cells, over = _padded(row, data.width), _padded(above, data.width)
     own = [at for at in data.value_columns if cells[at] not in ("", over[at])]
-    values = [at for at in own if data.grammar.is_value(cells[at])]
+    values = [at for at in own if is_value(cells[at])]
     if not own:  # pandas puts the name of its index on a row of its own
         return _names_the_blanks(cells, over, data)
     if not values or is_comment(row):
@@ -34,7 +35,7 @@ def is_heading(row: Record, above: Record | None, data: FirstRows) -> bool:
     below = [each.cells[at] for each in data.typical for at in values if each.cells[at]]
     if all(_PERIOD.fullmatch(cells[at]) for at in values):
         # A title that is merged over the header's rows is saved in each of them.
-        if unlabelled and (spans or all(data.grammar.is_word(cells[at]) for at in stubs)):
+        if unlabelled and (spans or all(is_word(cells[at]) for at in stubs)):
             return True
         years = [int(cells[at][:4]) for at in values]
         if sum(map(is_year, below)) >= len(below) * (0.75 if unlabelled else 0.25):
@@ -66,7 +67,7 @@ def has_numbered_names(row: Record, data: FirstRows) -> bool:
 def _names_the_blanks(cells: list[str], over: list[str], data: FirstRows) -> bool:
     filled = [at for at, cell in enumerate(cells) if cell]
     first = next((at for at, title in enumerate(over) if title), 0)
-    return bool(filled) and all(at < first and data.grammar.is_word(cells[at]) for at in filled)
+    return bool(filled) and all(at < first and is_word(cells[at]) for at in filled)
 
 
 def _spans(titles: Sequence[str]) -> int:

@@ -13,6 +13,7 @@ from explorer.tables.layout.first_rows import (
     is_rule,
     is_year,
 )
+from explorer.tables.values.forms import is_value, is_word
 from explorer.tables.values.numerals import UNITS
 
 COMMENT_ROWS = 12
@@ -34,7 +35,7 @@ def find_names(first_rows: FirstRows) -> Record | None:
         first = rows[start]
         headed = bool(plain) and len(filled_cells(plain[-1])) >= len(filled_cells(first)) - 1
         headed = headed and len(set(filled_cells(plain[-1]))) == len(filled_cells(plain[-1]))
-        if start and not plain and first_rows.grammar.notations and is_comment(rows[start - 1]):
+        if start and not plain and is_comment(rows[start - 1]):
             headed = _names_in_comments(first_rows, rows[:start]) is not None
         if not headed and first_rows.is_numbered_names(first):
             return first
@@ -43,11 +44,7 @@ def find_names(first_rows: FirstRows) -> Record | None:
     if not plain:
         return _names_in_comments(first_rows, rows[:start]) if start else None
     # A first row of data with a stray word is wordy too, but it also has values.
-    pure = [
-        r
-        for r in plain
-        if all(map(is_year, filter(first_rows.grammar.is_value, first_rows.over_values(r))))
-    ]
+    pure = [r for r in plain if all(map(is_year, filter(is_value, first_rows.over_values(r))))]
     plain = pure or plain
     names = plain[-1]
     for upper in reversed(plain[:-1]):
@@ -68,7 +65,7 @@ def _first_data_row(first_rows: FirstRows) -> int:
         if at - 1 == before or not first_rows.is_names(names) or names.cells in earlier:
             continue
         set_apart = names.line > rows[at - 2].line + rows[at - 2].span
-        keyed = first_rows.grammar.is_word(rows[before].cells[0]) and first_rows.filled <= 3
+        keyed = is_word(rows[before].cells[0]) and first_rows.filled <= 3
         if not earlier or (set_apart and keyed and count < SHORTEST_TABLE):
             return at
     return data[0]
@@ -77,8 +74,6 @@ def _first_data_row(first_rows: FirstRows) -> int:
 def _names_in_comments(first_rows: FirstRows, above: list[Record]) -> Record | None:
     """The last comment, or one a little higher with only rules, units or prose below it."""
     names = commented_names(first_rows, above[-1])
-    if not first_rows.grammar.notations:
-        return names
     for row in takewhile(is_comment, above[::-1][:COMMENT_ROWS]):
         found = commented_names(first_rows, _unlabelled(row))
         prose = found and row is not above[-1] and any(c.count(" ") > 2 for c in found.cells)
@@ -106,10 +101,7 @@ def commented_names(first_rows: FirstRows, row: Record) -> Record | None:
     if not is_comment(row):
         # Too few names for the rows: refused later, with the likely cause.
         return (
-            row
-            if 1 < len(cells) == len(filled_cells(row))
-            and all(map(first_rows.grammar.is_word, cells))
-            else None
+            row if 1 < len(cells) == len(filled_cells(row)) and all(map(is_word, cells)) else None
         )
     if len(cells) == first_rows.width + 1 and COMMENT.fullmatch(cells[0]):
         cells = cells[1:]

@@ -18,7 +18,6 @@ from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.spec import ReadSpec
 from explorer.tables.table import fold
-from explorer.tables.values.forms import Grammar
 
 TOP_CHARS = 1 << 18
 TOP_LINES = 30  # at least, however wide they are
@@ -71,7 +70,7 @@ def open_raw_table(
             )
         )
     known = {fold(name) for name in options.kinds if not name.strip().isdecimal()}
-    separator = choose_separator(lines, separator, known, Grammar.of(options))
+    separator = choose_separator(lines, separator, known)
     if start == 1 and declared_separator(lines[0]):
         lines[0] = ""
     records = _top_records(lines, start, separator, progress)

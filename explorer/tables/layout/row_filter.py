@@ -15,7 +15,7 @@ from explorer.tables.layout.legend import zero_mark_in
 from explorer.tables.layout.row_log import RowLog
 from explorer.tables.options import NO_HEADER, ReadOptions
 from explorer.tables.table import fold
-from explorer.tables.values.forms import Grammar, shapes_of
+from explorer.tables.values.forms import is_value, is_word, shapes_of
 
 LABEL_COLUMNS = 4
 FOOTER_ROWS = 30
@@ -45,13 +45,12 @@ class RowFilter:
     ) -> None:
         self.header, self.options = header, options
         self.aligned, self.totals_line = aligned, totals_line
-        self.grammar = Grammar.of(options)
         self.width = len(header.titles)
         self.named = max((at + 1 for at, title in enumerate(header.titles) if title), default=0)
         self.titles = [fold(title) for title in header.written if title]
         self.log, self.ended = RowLog(self.width), False
         self._chosen = set(options.keep_lines)
-        if options.header_row == NO_HEADER and not options.first_edition:
+        if options.header_row == NO_HEADER:
             self._chosen.add(header.first_line)
         # The user has said that the table goes on at least this far.
         self._through = options.last_row or max(self._chosen, default=0)
@@ -118,17 +117,15 @@ class RowFilter:
 
     def _lacks_value(self, column: NDArray[Any]) -> Flags:
         if column.dtype == object:
-            return np.array([not self.grammar.is_value(cell) for cell in column], bool)
+            return np.array([not is_value(cell) for cell in column], bool)
         return _is_blank(column)
 
     def _is_annotated(self, cells: list[str]) -> bool:
         """Every value is in its place, and words follow the last."""
         values = self.header.value_columns
-        if self.options.first_edition or not ends_in_remark(cells, self.width, self.grammar):
+        if not ends_in_remark(cells, self.width):
             return False
-        return self.width - 1 in values and not any(
-            self.grammar.is_word(cells[at]) for at in values
-        )
+        return self.width - 1 in values and not any(is_word(cells[at]) for at in values)
 
     def _without_values(self, block: Block) -> set[int]:
         columns = [block.columns[at] for at in self.header.value_columns]
@@ -163,7 +160,7 @@ class RowFilter:
         kept = np.flatnonzero(keep)
         for at in np.flatnonzero(np.diff(kept) > 1).tolist():
             before, after = (block.cells(kept[at + step]) for step in (0, 1))
-            years = [cell for cell in after if self.grammar.is_value(cell)]
+            years = [cell for cell in after if is_value(cell)]
             if len(set(years)) > 1 and all(map(is_year, years)) and not any(map(is_year, before)):
                 return int(kept[at + 1])
         return None
@@ -173,11 +170,11 @@ class RowFilter:
         if len(filled) < 2:
             return False
         if filled == self.titles:
-            return any(map(self.grammar.is_word, filled)) or after_gap
+            return any(map(is_word, filled)) or after_gap
         value_columns = self.header.value_columns
         if not value_columns or len(set(filled)) < len(filled) or _REMARK.match(filled[0]):
             return False
-        if not all(map(self.grammar.is_word, filled)) or TOTAL.fullmatch(filled[0]):
+        if not all(map(is_word, filled)) or TOTAL.fullmatch(filled[0]):
             return False
         if after_gap:
             return any(cells[at] for at in value_columns if at < len(cells))
@@ -187,11 +184,11 @@ class RowFilter:
         first = next(cell for cell in cells if cell)
         if first.startswith(("# ", "```")) or _RULE_OR_COUNT.fullmatch(first):
             return True
-        if not self.options.first_edition and zero_mark_in(";".join(cells)):
+        if zero_mark_in(";".join(cells)):
             return True
-        if self.width == 1 or not self.grammar.is_word(first):
+        if self.width == 1 or not is_word(first):
             return False
-        if len(cells) == 1 or (self.aligned and not any(map(self.grammar.is_value, cells))):
+        if len(cells) == 1 or (self.aligned and not any(map(is_value, cells))):
             return bool(self.header.value_columns) or _REMARK.match(first) is not None
         alone = sum(map(bool, cells)) == 1
         among_values = cells.index(first) == 0 and 0 in self.header.value_columns
@@ -213,7 +210,7 @@ class RowFilter:
             remark = _REMARK.match(first) and (len(cells) < self.named or set_apart)
             labelled = (first.endswith(":") or remark) and not TOTAL.fullmatch(first)
             sparse = len(filled) <= self.named / 2 and (" " in first or len(filled) > 1)
-            if not self.grammar.is_word(first) or not (labelled or sparse):
+            if not is_word(first) or not (labelled or sparse):
                 return
             pending.append(row)
             if labelled or set_apart:
@@ -225,9 +222,10 @@ class RowFilter:
         labelled = {row: (at, label) for row, at, label in self._total_labels(block) if keep[row]}
         trailing = set()
         for row in np.flatnonzero(keep)[:0:-1].tolist() if at_end and labelled else ():
-            if row not in labelled:
+            if row in labelled:
+                trailing.add(row)
+            elif block.lines[row] not in self._chosen:  # a restored footer unmasks no total
                 break
-            trailing.add(row)
         # "Average" alone may be a grade, and a "Total" that recurs is a category like the others.
         if all(AVERAGE.fullmatch(labelled[row][1][0]) for row in trailing):
             trailing.clear()

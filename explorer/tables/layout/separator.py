@@ -10,7 +10,7 @@ from explorer.messages import UserError, say
 from explorer.tables.io.records import WIDE_SPACES, split_records
 from explorer.tables.options import ALIGNED_SPACES
 from explorer.tables.table import fold
-from explorer.tables.values.forms import Grammar
+from explorer.tables.values.forms import is_value, is_word
 
 SEPARATORS = (",", ";", "\t", "|")
 SAMPLE_LINES = 200
@@ -35,21 +35,19 @@ def declared_separator(first_line: str) -> str | None:
     return found[1] if found and found[1] != '"' else None
 
 
-def choose_separator(
-    lines: list[str], chosen: str | None, known_names: Collection[str], grammar: Grammar
-) -> str:
+def choose_separator(lines: list[str], chosen: str | None, known_names: Collection[str]) -> str:
     if chosen is not None and (len(chosen) != 1 or chosen in '"\r\n\0'):
         raise UserError(say("The separator must be one character, and not a quote or line end."))
-    sample = _sample(_without_preamble(lines) if grammar.notations else lines)
+    sample = _sample(_without_preamble(lines))
     if chosen == ALIGNED_SPACES:
-        aligned = _aligned(sample, grammar)
+        aligned = _aligned(sample)
         return aligned.separator if aligned else chosen
     if chosen := chosen or declared_separator(lines[0]):
         return chosen
     unused = next((mark for mark in ",\t;|" if not any(mark in line for line in sample)), ",")
-    if _is_one_column(sample, grammar, spaced=len(lines) > 2 and not lines[1].strip()):
+    if _is_one_column(sample, spaced=len(lines) > 2 and not lines[1].strip()):
         return unused
-    delimited, aligned = _delimited(sample, grammar), _aligned(sample, grammar)
+    delimited, aligned = _delimited(sample), _aligned(sample)
     if delimited is None:
         if sample and fold(sample[0]) in known_names:
             return unused
@@ -81,13 +79,13 @@ def _sample(lines: list[str]) -> list[str]:
     return sample
 
 
-def _is_one_column(sample: list[str], grammar: Grammar, *, spaced: bool) -> bool:
+def _is_one_column(sample: list[str], *, spaced: bool) -> bool:
     """A lone name over values such as 1,5 or 31 Jan 2024, which only seem to be several cells."""
     if not sample or any(mark in sample[0] for mark in SEPARATORS):
         return False
     if spaced or "  " in sample[0].strip():  # a title, or aligned names
         return False
-    return len(sample) > 1 and not any(map(grammar.is_word, sample[1:]))
+    return len(sample) > 1 and not any(map(is_word, sample[1:]))
 
 
 def _is_aligned_table(sample: list[str], aligned: Split) -> bool:
@@ -98,7 +96,7 @@ def _is_aligned_table(sample: list[str], aligned: Split) -> bool:
     return aligned.values > 0 and not labels
 
 
-def _split(sample: list[str], separator: str, grammar: Grammar) -> Split | None:
+def _split(sample: list[str], separator: str) -> Split | None:
     rows = [record.cells for record in split_records(sample, 1, separator)]
     # Titles and footers have one cell, and may outnumber the rows of a short table.
     widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -106,18 +104,18 @@ def _split(sample: list[str], separator: str, grammar: Grammar) -> Split | None:
         return None
     width = max(widths, key=lambda width: (widths[width], width))
     # The names must not count against the one separator that splits them.
-    below = rows[1:] if grammar.notations and len(rows) > 2 else rows
+    below = rows[1:] if len(rows) > 2 else rows
     cells = [cell for row in below if len(row) == width for cell in row[:50] if cell.strip()]
-    values = sum(map(grammar.is_value, cells)) / max(len(cells), 1)
+    values = sum(map(is_value, cells)) / max(len(cells), 1)
     if widths.total() <= len(rows) / 2 and (widths[width] < 2 or values == 0):
         return None
     return Split(separator, widths[width] / len(rows), values)
 
 
-def _delimited(sample: list[str], grammar: Grammar) -> Split | None:
+def _delimited(sample: list[str]) -> Split | None:
     present = [mark for mark in SEPARATORS if any(mark in line for line in sample)]
-    splits = [split for mark in present if (split := _split(sample, mark, grammar))]
-    if grammar.notations and splits and splits[0].separator == ",":
+    splits = [split for mark in present if (split := _split(sample, mark))]
+    if splits and splits[0].separator == ",":
         # Beside a mark that splits more of the rows into values, commas are within the numbers.
         commas, *others = splits
         if any(each.values > 0 and each.agreement > commas.agreement for each in others):
@@ -127,7 +125,7 @@ def _delimited(sample: list[str], grammar: Grammar) -> Split | None:
     # Cutting at decimal commas or inside names leaves scraps that are not values.
     most = max((split.values for split in rivals), default=0.0)
     rivals = [split for split in rivals if split.values >= most - 0.1]
-    if grammar.notations and rivals:  # one that splits more rows, and no worse, needs no judge
+    if rivals:  # one that splits more rows, and no worse, needs no judge
         top = max(rivals, key=lambda split: (split.agreement, split.values))
         rivals = [s for s in rivals if s.agreement == top.agreement or s.values > top.values]
     if len(rivals) <= 1:
@@ -140,8 +138,6 @@ def _delimited(sample: list[str], grammar: Grammar) -> Split | None:
     return max(rivals, key=lambda split: (split.separator == found, split.agreement))
 
 
-def _aligned(sample: list[str], grammar: Grammar) -> Split | None:
-    splits = [
-        split for gap in (ALIGNED_SPACES, WIDE_SPACES) if (split := _split(sample, gap, grammar))
-    ]
+def _aligned(sample: list[str]) -> Split | None:
+    splits = [split for gap in (ALIGNED_SPACES, WIDE_SPACES) if (split := _split(sample, gap))]
     return max(splits, key=lambda split: (split.agreement, split.values), default=None)

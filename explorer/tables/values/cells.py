@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from explorer.arrays import Flags, Ints
-from explorer.tables.values.forms import Form, Grammar, Sign, shapes_of
+from explorer.tables.values.forms import Form, Sign, form_of, shapes_of
 from explorer.tables.values.numerals import MARKS, Characters, Numeral, characters_of
 
 
@@ -18,7 +18,6 @@ from explorer.tables.values.numerals import MARKS, Characters, Numeral, characte
 class Vocabulary:
     """What holds for every cell of a file. The markers are in folded case."""
 
-    grammar: Grammar
     missing: Collection[str] = ()
     zero: Collection[str] = ()
     exact_text: bool = False
@@ -79,7 +78,7 @@ class Cells:
         ]
 
     def _form(self, shape: str, stored: bool) -> Form:
-        form = Sign.NIL if shape == "0" else self.vocabulary.grammar.form_of(shape)
+        form = Sign.NIL if shape == "0" else form_of(shape)
         if stored and isinstance(form, Numeral):
             return replace(form, marks=MARKS, ambiguous="", stored=True)
         return form

@@ -17,7 +17,7 @@ from explorer.tables.options import (
 )
 from explorer.tables.values.evidence import Evidence
 from explorer.tables.values.forms import Sign
-from explorer.tables.values.suffixes import SECONDS, Suffixes, find_suffixes, usual_unit
+from explorer.tables.values.suffixes import SECONDS, Suffixes, find_suffixes
 
 STRAY_SHARE = 0.2  # more words than this make a column text
 SHORT_HOURS = 4  # beside durations under this long, 52:11 is minutes
@@ -60,7 +60,7 @@ def find_conventions(
     columns: Sequence[Evidence], separator: str | None, options: ReadOptions
 ) -> Conventions:
     kinds = [
-        (e, Kind.NUMBER if e.is_plain else _natural_kind(e, _suffixes(e, Asked(), options)))
+        (e, Kind.NUMBER if e.is_plain else _natural_kind(e, find_suffixes(e, "", (), None)))
         for e in columns
     ]
     marks = Counter(e.mark for e, kind in kinds if kind is Kind.NUMBER)
@@ -81,7 +81,8 @@ def find_conventions(
 def make_spec(
     evidence: Evidence, asked: Asked, file: Conventions, options: ReadOptions
 ) -> ColumnSpec:
-    suffixes, ways = _suffixes(evidence, asked, options), asked.ways
+    ways = asked.ways
+    suffixes = find_suffixes(evidence, asked.name, ways, asked.usual)
     kind = asked.kind or _natural_kind(evidence, suffixes, Way.LIMITS in ways)
     if asked.kind is Kind.EMPTY or kind is Kind.TEXT:
         return ColumnSpec(kind)
@@ -103,12 +104,6 @@ def make_spec(
         clock=clock,
         limits=Way.LIMITS in ways or bool(asked.usual and asked.usual.limits),
     )
-
-
-def _suffixes(evidence: Evidence, asked: Asked, options: ReadOptions) -> Suffixes:
-    if options.first_edition:
-        return Suffixes(usual_unit(evidence))
-    return find_suffixes(evidence, asked.name, asked.ways, asked.usual)
 
 
 def _natural_kind(evidence: Evidence, suffixes: Suffixes, limits: bool = False) -> Kind:

@@ -23,28 +23,28 @@ _DAY_NAME = re.compile(r"day|dia|when|month|m[eê]s|week|datetime|timestamp", re
 _COMPACT_NAME = re.compile(r"yyyymmdd|aaaammdd|jjjjmmtt|ymd|day|dia|data\b|data_", re.IGNORECASE)
 
 
-def numbered_dates(column: Column, asked: Asked, options: ReadOptions) -> Numbered | None:
+def numbered_dates(column: Column, asked: Asked) -> Numbered | None:
     """How a column's numbers stand for dates, if they do."""
-    if column.kind is not Kind.DATE and (asked.kind or not _look_like_dates(column, options)):
+    if column.kind is not Kind.DATE and (asked.kind or not _look_like_dates(column)):
         return None
     if column.low >= 1e7 and column.high < 1e8:
         return "compact"
     return "years" if column.low >= 1000 and column.high <= 2500 else "serial"
 
 
-def _look_like_dates(column: Column, options: ReadOptions) -> bool:
+def _look_like_dates(column: Column) -> bool:
     named = bool(_DATE_NAME.fullmatch(column.name))
-    if column.low >= (19e6 if options.first_edition else 17e6) and column.high < 22e6:
+    if column.low >= 17e6 and column.high < 22e6:
         many = len(column.values) - column.missing >= FEWEST_UNNAMED_DATES
         months = column.high // 100 > column.low // 100
         likely = bool(_COMPACT_NAME.search(column.name)) or (many and months)
-        if not named and (options.first_edition or not likely):
+        if not named and not likely:
             return False
         return int(np.isnan(as_days(column.values, "compact")).sum()) == column.missing
     # "data" is Portuguese for date, but too common in English to go by.
     serials = LIKELY_SERIALS[0] <= column.low and column.high <= LIKELY_SERIALS[1]
     plain = not (column.spec.clock or column.spec.factors)
-    daily = not options.first_edition and _DAY_NAME.fullmatch(column.name)
+    daily = _DAY_NAME.fullmatch(column.name)
     return serials and plain and bool(daily or (named and column.name.lower() != "data"))
 
 

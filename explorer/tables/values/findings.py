@@ -13,7 +13,6 @@ from explorer.tables.table import Column
 from explorer.tables.values import date_notes, guard, number_notes, text_notes
 from explorer.tables.values.column_spec import Asked, Conventions
 from explorer.tables.values.evidence import Evidence
-from explorer.tables.values.forms import Grammar
 from explorer.tables.values.gatherer import Gatherer
 
 
@@ -45,7 +44,7 @@ class Finisher:
         levels = gatherer.levels.sort(values, na_is_code=spec.na_is_code) if is_text else ()
         column = Column(asked.name, spec.kind, values, *_measures(values), levels, spec=spec)
         if not (is_text or spec.spelled_dates or self.settled) and column.missing < len(values):
-            numbered = date_notes.numbered_dates(column, asked, self.options)
+            numbered = date_notes.numbered_dates(column, asked)
         if numbered is None:
             return column
         days, spec = date_notes.as_days(values, numbered), replace(spec, numbered=numbered)
@@ -56,7 +55,7 @@ class Finisher:
             return Way.NA_CODE in asked.ways
         if asked.usual:
             return asked.usual.na_is_code
-        return not self.options.first_edition and text_notes.na_is_a_code(gatherer.levels)
+        return text_notes.na_is_a_code(gatherer.levels)
 
     def _notes(
         self, column: Column, asked: Asked, gatherer: Gatherer, evidence: Evidence
@@ -64,7 +63,7 @@ class Finisher:
         spec = column.spec
         if column.kind is Kind.TEXT:
             if column.mixed:
-                yield text_notes.mixed_note(column, evidence, self.lines, Grammar.of(self.options))
+                yield text_notes.mixed_note(column, evidence, self.lines)
             yield from text_notes.level_notes(column, gatherer.levels)
             return
         if spec.spelled_dates:

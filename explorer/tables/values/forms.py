@@ -6,11 +6,9 @@ handful of shapes, so each is studied once and its cells are then read together.
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
-from explorer.tables.options import ReadOptions
 from explorer.tables.values.dates import DateForm, date_form_of
 from explorer.tables.values.notations import notated_numeral_of
 from explorer.tables.values.numerals import Numeral, is_accounting_zero, numeral_of
@@ -50,32 +48,22 @@ _NINES = bytes.maketrans(b"012345678", b"9" * 9)
 _INFINITE = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Grammar:
-    """The spellings that count as values."""
+def form_of(cell: str) -> Form:
+    cell = cell.strip()
+    return Sign.WORD if len(cell) > LONGEST_VALUE else _form_of_shape(cell.translate(_TO_SHAPE))
 
-    notations: bool = True  # such as 12.3*, 1.2K and 1:05:30, which were words in the first edition
 
-    @staticmethod
-    def of(options: ReadOptions) -> "Grammar":
-        return Grammar(not options.first_edition)
+def is_value(cell: str) -> bool:
+    form = form_of(cell)
+    return form is Sign.ZERO or not isinstance(form, Sign)
 
-    def form_of(self, cell: str) -> Form:
-        cell = cell.strip()
-        if len(cell) > LONGEST_VALUE:
-            return Sign.WORD
-        return _form_of_shape(cell.translate(_TO_SHAPE), self.notations)
 
-    def is_value(self, cell: str) -> bool:
-        form = self.form_of(cell)
-        return form is Sign.ZERO or not isinstance(form, Sign)
-
-    def is_word(self, cell: str) -> bool:
-        return self.form_of(cell) is Sign.WORD
+def is_word(cell: str) -> bool:
+    return form_of(cell) is Sign.WORD
 
 
 @lru_cache(maxsize=20_000)
-def _form_of_shape(shape: str, notations: bool) -> Form:
+def _form_of_shape(shape: str) -> Form:
     if not shape:
         return Sign.BLANK
     if MISSING.fullmatch(shape):
@@ -84,7 +72,7 @@ def _form_of_shape(shape: str, notations: bool) -> Form:
         # Long runs of blanks would make the patterns backtrack for seconds.
         padded = len(shape) - len("".join(shape.split())) > 12
         form = None if padded else date_form_of(shape) or numeral_of(shape)
-        if form is None and notations and not padded:
+        if form is None and not padded:
             return sixties_of(shape) or notated_numeral_of(shape) or Sign.WORD
         return form or Sign.WORD
     if shape == "-":

@@ -11,7 +11,7 @@ from explorer.tables.note import KEPT_LINES, Lines
 from explorer.tables.options import ColumnSpec, Kind
 from explorer.tables.values.cells import Cells, Vocabulary
 from explorer.tables.values.dates import DateForm
-from explorer.tables.values.forms import Form, Grammar, Sign
+from explorer.tables.values.forms import Form, Sign, form_of
 from explorer.tables.values.levels import Levels
 from explorer.tables.values.numerals import Characters, Numeral, characters_of
 from explorer.tables.values.sixties import Sixties
@@ -50,7 +50,7 @@ class Gatherer:
         self._codes = [
             float(form.values(characters_of([marker]), spec.mark)[0])
             for marker in vocabulary.missing
-            if isinstance(form := Grammar(notations=False).form_of(marker), Numeral)
+            if isinstance(form := form_of(marker), Numeral) and not form.notated
         ]
 
     def add_floats(self, values: Floats, expected: int) -> None:

@@ -22,7 +22,7 @@ from explorer.tables.options import Kind, Way
 from explorer.tables.table import Column, fold
 from explorer.tables.values.dates import DateForm
 from explorer.tables.values.evidence import Evidence
-from explorer.tables.values.forms import Form, Grammar, Sign
+from explorer.tables.values.forms import Form, Sign, form_of
 from explorer.tables.values.levels import NA, OTHER_LEVELS, Levels
 from explorer.tables.values.number_notes import about_limits, use_limits
 from explorer.tables.values.numerals import Numeral
@@ -51,10 +51,10 @@ def is_mixed(evidence: Evidence) -> bool:
     return evidence.filled - words >= max(words, 1)
 
 
-def mixed_note(column: Column, evidence: Evidence, lines: Ints, grammar: Grammar) -> Note:
+def mixed_note(column: Column, evidence: Evidence, lines: Ints) -> Note:
     name, unit = column.name, usual_unit(evidence)
     dates = evidence.dates > evidence.numbers
-    forms = [grammar.form_of(level) for level in column.levels]
+    forms = [form_of(level) for level in column.levels]
     bounds = _cells(column, [isinstance(form, Numeral) and form.limit for form in forms], lines)
     odd = _cells(column, [not _fits(form, dates, unit) for form in forms], lines)
     if bounds.count > odd.count / 2:

@@ -39,7 +39,7 @@ def open_contents(
     """Unless `whole`, only the start of the file has to be right."""
     if format_of(source) is None:
         return open_plain(source, options, progress, whole=whole)
-    asked = stamp_of(source), options.encoding, options.sheet, options.edition
+    asked = stamp_of(source), options.encoding, options.sheet
     known, contents = _latest.get(source, (None, None))
     if contents is None or known != asked:
         contents = _open(source, options, progress, _DEEPEST)

@@ -37,7 +37,7 @@ def _open(source: Source, options: ReadOptions, progress: Progress) -> Contents:
     path = os.fsencode(source.path) if source.content is None and source.path else None
     name, content = source.name.encode(errors="replace").decode(), source.content or b""
     memory = limits.MAX_WORKBOOK_MEMORY
-    request = serving.Request(name, path, content, options.sheet, options.edition, memory)
+    request = serving.Request(name, path, content, options.sheet, memory)
     try:
         with Child(serving.__name__) as child:
             child.send(request)

@@ -17,7 +17,6 @@ from explorer.tables.io.workbooks.sheet import (
     Workbook,
     check_cells,
     sheet_of,
-    time_or_length,
 )
 
 _OFFICE, _TABLE, _TEXT, _STYLE = (
@@ -100,7 +99,7 @@ def _value(cell: Element) -> object:
         case "time" if found := _DURATION.fullmatch(cell.attrib[f"{_OFFICE}time-value"]):
             days, hours, minutes, seconds = (float(part or 0) for part in found.groups()[1:])
             length = datetime.timedelta(days, seconds, minutes=minutes, hours=hours)
-            return -length if found[1] else time_or_length(length)
+            return -length if found[1] else length
     lines = cell.findall(f"{_TEXT}p")  # not those of a comment, which lie deeper
     if (
         not lines

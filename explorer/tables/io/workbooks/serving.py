@@ -19,8 +19,7 @@ from explorer.tables import limits
 from explorer.tables.io.contents import find_sheet
 from explorer.tables.io.transcript import Percent, check_unpacked
 from explorer.tables.io.workbooks.sheet import UNSAVED, Sheet, Workbook, too_large
-from explorer.tables.io.workbooks.transcribing import as_first_edition, transcribe
-from explorer.tables.options import FIRST_EDITION
+from explorer.tables.io.workbooks.transcribing import transcribe
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -35,7 +34,6 @@ class Request:
     path: bytes | None  # None where the content is sent
     content: bytes
     sheet: str | None
-    edition: int
     most_memory: int = limits.MAX_WORKBOOK_MEMORY
 
 
@@ -74,8 +72,6 @@ def _answer(request: Request, progress: Progress) -> dict[str, object]:
         progress(0.1)
         chosen = None if request.sheet is None else find_sheet(book.names, request.sheet)
         index, sheet = _first_table(book) if chosen is None else (chosen, book.load(chosen))
-    if request.edition == FIRST_EDITION:
-        sheet = as_first_edition(sheet)
     cells, notes = transcribe(
         sheet, request.name, stage(progress, 0.5, 1), from_1904=book.from_1904
     )

@@ -1,6 +1,5 @@
 """A sheet of any kind of workbook, without the stray cells that lie far from its table."""
 
-import datetime
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -112,12 +111,6 @@ def too_large(name: str) -> UserError:
 def shows_percent(number_format: str) -> bool:
     """A % in quotes is a mere suffix, and multiplies nothing."""
     return "%" in _LITERAL.sub("", number_format)
-
-
-def time_or_length(length: datetime.timedelta) -> datetime.time | datetime.timedelta:
-    """As calamine gives it, which is how the first edition spelled it."""
-    length = datetime.timedelta(seconds=round(length.total_seconds(), 3))
-    return length if length.days else (datetime.datetime.min + length).time()
 
 
 def column_letters(column: int) -> str:

@@ -2,13 +2,12 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 
 from explorer.messages import Message, joined, say, say_count
 from explorer.progress import Progress
-from explorer.tables.io.transcript import Percent, Transcribed, Transcript
-from explorer.tables.io.workbooks.sheet import UNSAVED, Merge, Place, Row, Sheet, column_letters
+from explorer.tables.io.transcript import Transcribed, Transcript
+from explorer.tables.io.workbooks.sheet import UNSAVED, Merge, Place, Sheet, column_letters
 from explorer.tables.note import KEPT_LINES, noted
 
 _STEP_CELLS = 20_000
@@ -29,20 +28,6 @@ def transcribe(
         transcript.add(cells, index + 1)
     whole = replace(transcript.finish(), merged=merged.columns)
     return whole, [*formulas.notes(), *merged.notes(), *_stray_notes(sheet.strays)]
-
-
-def as_first_edition(sheet: Sheet) -> Sheet:
-    """A version 1 study's runs knew no merges, percent cells or durations."""
-
-    def plain(cell: object) -> object:
-        if isinstance(cell, datetime.datetime | datetime.time | datetime.timedelta):
-            return str(cell).removesuffix(" 00:00:00")
-        return cell.fraction if isinstance(cell, Percent) else cell
-
-    def rows() -> Iterator[Row]:
-        return ((index, list(map(plain, cells))) for index, cells in sheet.rows())
-
-    return replace(sheet, rows=rows, merges=[])
 
 
 class _MergedLabels:

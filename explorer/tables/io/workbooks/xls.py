@@ -15,7 +15,6 @@ from explorer.tables.io.workbooks.sheet import (
     Workbook,
     sheet_of,
     shows_percent,
-    time_or_length,
 )
 
 _ELAPSED = re.compile(r"\[[hms]+\]", re.IGNORECASE)
@@ -57,7 +56,7 @@ def open_xls(file: BinaryIO, name: str) -> Workbook:
 
 def _date(serial: float, mode: int) -> object:
     if 0 <= serial < 1:
-        return time_or_length(datetime.timedelta(serial))
+        return datetime.timedelta(serial)
     try:
         return xlrd.xldate_as_datetime(serial, mode)
     except OverflowError:

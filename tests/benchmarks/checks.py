@@ -5,7 +5,7 @@ from explorer.model.settings import Settings
 from explorer.study.checks import run_checks
 from explorer.study.checks.trials import suggest
 from explorer.study.data.dataset import prepare
-from explorer.study.data.selection import choose
+from explorer.study.data.defaults import choose
 from explorer.study.data.shaping import transformed
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source

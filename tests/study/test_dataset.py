@@ -8,7 +8,7 @@ from explorer.model.settings import Settings
 from explorer.progress import Cancelled, unwatched
 from explorer.study.data import profile
 from explorer.study.data.dataset import prepare
-from explorer.study.data.selection import choose, retarget
+from explorer.study.data.defaults import choose, retarget
 from explorer.study.data.terms import TermRows
 from explorer.study.explain.metrics import exact_metrics
 from explorer.study.run import Run

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from explorer.study.data.dataset import prepare
-from explorer.study.data.selection import choose
+from explorer.study.data.defaults import choose
 from tests.tables.reading import read
 
 ROWS = 27

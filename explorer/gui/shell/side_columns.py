@@ -33,8 +33,9 @@ from explorer.gui.driver import Driver
 from explorer.gui.view import View
 from explorer.messages import _, say, say_count, shortened
 from explorer.session.core import edits
+from explorer.study.data.defaults import targets
 from explorer.study.data.profile import KINDS, span
-from explorer.study.data.selection import Selection, objection, targets
+from explorer.study.data.selection import Selection, objection
 from explorer.study.explain.shape import badge, shaping_of
 from explorer.tables.table import Table, fold
 

@@ -8,8 +8,9 @@ from explorer.messages import UserError
 from explorer.model.settings import Settings
 from explorer.session.core.document import Document
 from explorer.study.data.changes import carried_over
+from explorer.study.data.defaults import retarget
 from explorer.study.data.filters import passing
-from explorer.study.data.selection import Selection, check, retarget
+from explorer.study.data.selection import Selection, check
 from explorer.study.data.shaping import check_shaping, renamed
 from explorer.study.handout import Handout
 from explorer.study.run import Run

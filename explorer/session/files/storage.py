@@ -23,8 +23,9 @@ from explorer.session.core.document import Document
 from explorer.session.core.view_state import ViewState
 from explorer.study.data.changes import Changes, changed, changes_of
 from explorer.study.data.dataset import Dataset, prepare_fully
+from explorer.study.data.defaults import choose
 from explorer.study.data.holdout import Draw
-from explorer.study.data.selection import Selection, choose
+from explorer.study.data.selection import Selection
 from explorer.study.explain.earlier import Earlier
 from explorer.study.handout import Handout
 from explorer.study.run import Run

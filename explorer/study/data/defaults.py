@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
-from explorer.messages import Message, UserError, joined, say
-from explorer.tables.note import Note, Offer, noted, quoted
+from explorer.messages import Message, UserError, say
+from explorer.study.data.selection import Selection, with_reading
+from explorer.tables.note import Offer, noted, quoted
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
 
@@ -56,12 +58,26 @@ def default_features(table: Table, target: Column) -> tuple[str, ...]:
     return tuple(numbers or [column.name for column in others if column.kind is Kind.DATE])
 
 
-def with_reading(error: Message, column: Column) -> Message:
-    """An error about a column, with what the reader found in it and the remedy."""
-    if not (column.notes and (column.mixed or column.kind is Kind.EMPTY)):
-        return error
-    note = column.notes[0]
-    return noted(joined(error, note), note.offer if isinstance(note, Note) else None, column.name)
+def targets(table: Table) -> list[Column]:
+    return [column for column in table.columns if column.kind is Kind.NUMBER]
+
+
+def choose(
+    table: Table, target: str | None = None, features: Sequence[str] | None = None
+) -> Selection:
+    """Columns as a user names them, with the defaults for those left out."""
+    chosen = default_target(table) if target is None else table.column(target)
+    if features is not None:
+        return Selection(chosen.name, (*dict.fromkeys(table.column(f).name for f in features),))
+    return Selection(chosen.name, default_features(table, chosen))
+
+
+def retarget(table: Table, selection: Selection, target: str) -> Selection:
+    """Features that the user picked stay; default ones follow the target."""
+    features = tuple(name for name in selection.features if name != target)
+    if not features or selection.features == choose(table, selection.target).features:
+        features = choose(table, target).features
+    return replace(selection, target=target, features=features)
 
 
 def about_sums(table: Table, target: str, features: Sequence[str]) -> list[Message]:

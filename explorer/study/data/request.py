@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from explorer.messages import UserError, say
+from explorer.study.data.defaults import choose
 from explorer.study.data.filters import check_typed
-from explorer.study.data.selection import COLUMN_SHAPING, Selection, choose
+from explorer.study.data.selection import COLUMN_SHAPING, Selection
 from explorer.study.data.shaping import with_names
 from explorer.tables.table import Table, find_name
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from explorer.declared import (
@@ -16,10 +16,10 @@ from explorer.declared import (
     Text,
     setting,
 )
-from explorer.messages import Message, UserError, say
-from explorer.study.data.defaults import default_features, default_target, with_reading
+from explorer.messages import Message, UserError, joined, say
 from explorer.study.data.filters import COMPARISONS, Test
 from explorer.study.data.terms import DATE_PARTS, TRANSFORMS
+from explorer.tables.note import Note, noted
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
 
@@ -172,26 +172,12 @@ class Selection(Declared):
         return TRANSFORMS[transform].of(self.target) if transform else self.target
 
 
-def targets(table: Table) -> list[Column]:
-    return [column for column in table.columns if column.kind is Kind.NUMBER]
-
-
-def choose(
-    table: Table, target: str | None = None, features: Sequence[str] | None = None
-) -> Selection:
-    """Columns as a user names them, with the defaults for those left out."""
-    chosen = default_target(table) if target is None else table.column(target)
-    if features is not None:
-        return Selection(chosen.name, (*dict.fromkeys(table.column(f).name for f in features),))
-    return Selection(chosen.name, default_features(table, chosen))
-
-
-def retarget(table: Table, selection: Selection, target: str) -> Selection:
-    """Features that the user picked stay; default ones follow the target."""
-    features = tuple(name for name in selection.features if name != target)
-    if not features or selection.features == choose(table, selection.target).features:
-        features = choose(table, target).features
-    return replace(selection, target=target, features=features)
+def with_reading(error: Message, column: Column) -> Message:
+    """An error about a column, with what the reader found in it and the remedy."""
+    if not (column.notes and (column.mixed or column.kind is Kind.EMPTY)):
+        return error
+    note = column.notes[0]
+    return noted(joined(error, note), note.offer if isinstance(note, Note) else None, column.name)
 
 
 def objection(column: Column) -> Message | None:

@@ -1,11 +1,11 @@
 """How a run ended, in words, with the change that would mend it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
-from explorer.messages import Message, format_number, joined, say, say_count, shortened
+from explorer.messages import Message, format_number, joined, say, say_count
 from explorer.model.optimum import PenalizedBowl
 from explorer.model.plan import MAX_AUTO_EPOCHS
 from explorer.model.record import Outcome
@@ -25,7 +25,6 @@ __all__ = ["Fix", "Tone", "Verdict", "judge", "outlook", "progress", "slowness"]
 
 _LONG_EPOCH_ROWS = 200_000
 _MANY_EPOCHS = 100_000
-_MANY_GAPS = 0.1  # of the rows
 
 
 class Tone(StrEnum):
@@ -74,25 +73,6 @@ def judge(moment: Moment) -> Verdict:
 
 def outlook(upcoming: Run) -> Verdict:
     """What to say before the first run: mostly nothing, unless the defaults would disappoint."""
-    dataset = upcoming.dataset
-    table, selection = dataset.table, dataset.selection
-    gappiest = max(map(table.column, selection.features), key=lambda column: column.missing)
-    gappy = not selection.fill and gappiest.missing > _MANY_GAPS * table.data_count
-    if gappy and len(selection.features) > 1:
-        name = shortened(gappiest.name, 24)
-        rest = replace(
-            selection, features=tuple(f for f in selection.features if f != gappiest.name)
-        )
-        return Verdict(
-            Tone.WARNING,
-            say(
-                "{dropped} of {rows} rows are left out.",
-                dropped=dataset.rows_dropped,
-                rows=table.data_count,
-            ),
-            say("“{name}” alone is missing in {missing}.", name=name, missing=gappiest.missing),
-            Fix(say("Train without it"), upcoming.settings, selection=rest),
-        )
     ready = say("Press Train to watch θ descend from the start that the plots show.")
     return slowness(upcoming) or Verdict(Tone.NEUTRAL, say("Ready."), ready)
 

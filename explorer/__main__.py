@@ -34,9 +34,9 @@ def main() -> int:
 
 
 def _obstacle_to_a_window() -> Message | None:
-    from explorer.qt_libraries import keeping_the_window_shut
+    from explorer.qt_libraries import blocking_libraries
 
-    if missing := keeping_the_window_shut():
+    if missing := blocking_libraries():
         return say(
             "The window needs libraries that this system lacks: {libraries}. "
             "On Debian and Ubuntu, install them with: sudo apt install {packages}",

@@ -37,7 +37,7 @@ def missing(wanted: dict[str, str] = PACKAGES) -> dict[str, str]:
     return {library: package for library, package in wanted.items() if not _loads(library)}
 
 
-def keeping_the_window_shut() -> dict[str, str]:
+def blocking_libraries() -> dict[str, str]:
     """Qt aborts without them, and blames xcb-cursor whichever is missing."""
     usual = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     on_x11 = (os.environ.get("QT_QPA_PLATFORM") or usual) == "xcb"

@@ -13,10 +13,10 @@ from explorer.gui.preferences import Preferences
 from explorer.model.settings import Settings
 from explorer.session.core import edits
 from explorer.session.files.opening import open_sample
-from explorer.session.pages.lessons import demonstrate, go_to_step, take_lesson
+from explorer.session.pages.lessons import demonstrate, go_to_stage, take_lesson
 from explorer.study.data.samples import ENGEL, PENGUINS
 from explorer.study.lessons import LESSONS
-from explorer.study.lessons.attempt import Step
+from explorer.study.lessons.attempt import Stage
 
 FOLDER = Path(__file__).parents[1] / "assets" / "screenshots"
 FRAME_MS = 120
@@ -77,7 +77,7 @@ def main(window):
     shoot(window, "checks.png")
 
     take_lesson(window.session, LESSONS[5])
-    go_to_step(settle(window), Step.SEE_WHY)
+    go_to_stage(settle(window), Stage.SEE_WHY)
     demonstrate(window.session.study)
     shoot(window, "lesson.png")
 

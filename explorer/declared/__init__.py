@@ -1,8 +1,18 @@
 """A setting is declared once. Its check, flag, field in the window and key in files follow."""
 
 from explorer.declared.declaration import Declared, Setting, setting
-from explorer.declared.forms import AUTO, Auto, Form, Number, OneOf, Switch
-from explorer.declared.lists import ByColumn, Groups, Several, Text
+from explorer.declared.forms import (
+    AUTO,
+    Auto,
+    ByColumn,
+    Form,
+    Groups,
+    Number,
+    OneOf,
+    Several,
+    Switch,
+    Text,
+)
 
 __all__ = [
     "AUTO",

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 
 from explorer.gui import theme
 from explorer.gui.controls.widgets import tooltip
-from explorer.gui.driver import Driver
+from explorer.gui.view import Driver
 from explorer.session.commands import COMMANDS, Command, train_title
 
 
@@ -30,7 +30,7 @@ class Actions(QObject):
 
     def sync(self) -> None:
         study = self._session.study
-        if study and study.hurried:
+        if study and study.throttled:
             return
         for name, action in self._actions.items():
             action.setEnabled(COMMANDS[name].enabled(self._session))

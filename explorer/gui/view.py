@@ -1,25 +1,69 @@
-"""The one path from the session to the screen."""
+"""The one path from the session to the screen: the frame timer, and the views that it redraws."""
 
+import math
 import sys
+import time
 from collections.abc import Mapping
 
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from explorer.gui import theme
 from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.widgets import STRETCH, column, icon_button, label, row, with_role
-from explorer.gui.driver import Driver
+from explorer.gui.controls.layouts import STRETCH, column, row
+from explorer.gui.controls.widgets import icon_button, label, with_role
 from explorer.messages import Message, _
+from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 
+FRAME_MS = 16
+_LONG_FRAME_SECONDS = 0.04
 _MOST_FRAMES_WAITED = 4
+_NARROWEST = 200
+_BOLD = 1.2  # the most that bold type is wider
+
+
+class Driver(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._due = math.inf
+        self._frames = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._frames.timeout.connect(self.tick)
+
+    @property
+    def idle(self) -> bool:
+        return not self._frames.isActive()
+
+    @property
+    def overdue(self) -> bool:
+        """Whether the frame being drawn has already taken long."""
+        return time.monotonic() > self._due
+
+    def tick(self) -> None:
+        self._due = time.monotonic() + _LONG_FRAME_SECONDS
+        if self.session.tick():
+            self.changed.emit()
+        else:  # only after a quiet frame, so that a drag keeps its rhythm
+            self._frames.stop()
+        self._due = math.inf
+
+    def shut_down(self) -> None:
+        self.session.close()
+        self._frames.stop()
+
+    def wake(self) -> None:
+        if self.idle:
+            self._frames.start()
 
 
 class View(QFrame):
     """Redraws when it is visible and what it depends on has changed."""
 
-    lags = False  # whether it may skip frames while a hand drags
+    skips_frames = False  # whether it may skip frames while a hand drags
     waits = False  # whether it may be blank for a few frames, when its page is slow to open
 
     def __init__(self, driver: Driver) -> None:
@@ -52,7 +96,7 @@ class View(QFrame):
         if self._patience and self._drawn is None and self.driver.overdue and self.isVisible():
             self._patience -= 1
             self.session.touch()
-        elif self.isVisible() and not (self.lags and self.study.hurried):
+        elif self.isVisible() and not (self.skips_frames and self.study.throttled):
             inputs = (self.session.study, *self.inputs())
             if inputs != self._drawn:
                 self._drawn = inputs
@@ -63,10 +107,6 @@ class View(QFrame):
             self.sync()
         except Exception as error:  # PySide crashes where three views raise under one `show`
             sys.excepthook(type(error), error, error.__traceback__)
-
-
-_NARROWEST = 200
-_BOLD = 1.2  # the most that bold type is wider
 
 
 class Card(View):

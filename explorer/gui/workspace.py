@@ -7,12 +7,11 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
 
 from explorer.gui.actions import Actions
-from explorer.gui.controls.containers import LazyStack
-from explorer.gui.driver import Driver
+from explorer.gui.controls.layouts import LazyStack
 from explorer.gui.plots.plot_card import PlotCard
-from explorer.gui.view import Card, View
+from explorer.gui.view import Card, Driver, View
 from explorer.messages import Message
-from explorer.session.plots import PLOTS
+from explorer.session.pages import PLOTS
 
 
 class Workspace(View):
@@ -33,10 +32,10 @@ class Workspace(View):
         cards = [card for card in cards if self.applies(card)]
         enlarged = next((card for card in cards if self._is_on_page(card)), None)
         for splitter in self.findChildren(QSplitter):
-            rivals = enlarged and splitter.isAncestorOf(enlarged)
+            confined = enlarged and splitter.isAncestorOf(enlarged)
             for part in filter(None, map(splitter.widget, range(splitter.count()))):
                 holds_it = enlarged and (part is enlarged or part.isAncestorOf(enlarged))
-                part.setVisible(bool(not rivals or holds_it) and self.applies(part))
+                part.setVisible(bool(not confined or holds_it) and self.applies(part))
 
     def applies(self, part: QWidget) -> bool:
         """One that does not gives its room to its neighbours."""

@@ -20,7 +20,7 @@ _RELEASE_SECONDS = 0.3  # by when the views have let go of a closed study
 _GRACE_SECONDS = 1.0
 
 
-class Keeper(Protocol):
+class Autosaver(Protocol):
     """Keeps the user's work on disk. `files.autosave.Autosave` is one, and builds on a session."""
 
     @property
@@ -41,7 +41,7 @@ class Session:
     """Only one thread uses it. Workers get frozen input, and `tick` collects what they give."""
 
     def __init__(
-        self, host: Host, keeper: Callable[["Session"], Keeper], view: ViewState | None = None
+        self, host: Host, keeper: Callable[["Session"], Autosaver], view: ViewState | None = None
     ) -> None:
         self.host = host
         self.study: OpenStudy | None = None

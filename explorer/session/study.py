@@ -28,7 +28,7 @@ class OpenStudy(StudyState):
         self.playback = Playback(self)
         self._gliding: Moment | None = None
         self.frames: dict[str, tuple[Axis, Axis]] = {}  # as last drawn, to hold during a drag
-        self.hurried = False  # whether only the views that follow a drag redraw in this frame
+        self.throttled = False  # whether only the views that follow a drag redraw in this frame
         self._hand_moved, self._next_reading = False, 0.0
         self._follow()
 
@@ -86,8 +86,8 @@ class OpenStudy(StudyState):
         self.touch()
 
     def tick(self) -> None:
-        self.hurried = self._hand_moved and time.monotonic() < self._next_reading
-        if self.hurried:
+        self.throttled = self._hand_moved and time.monotonic() < self._next_reading
+        if self.throttled:
             self.touch()
         elif self._hand_moved:
             self._hand_moved, self._next_reading = False, time.monotonic() + 1 / _READINGS_A_SECOND

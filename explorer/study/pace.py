@@ -61,10 +61,10 @@ class Pace:
 
 
 def frames(
-    run: Run, count: int, until: int | None = None, rivals: Sequence[Run] = ()
+    run: Run, count: int, until: int | None = None, concurrent: Sequence[Run] = ()
 ) -> list[Moment]:
     """A finished run as it plays, in even steps of time from its start to `until` or its end."""
-    pace = Pace([each.descent for each in (run, *rivals)])
+    pace = Pace([each.descent for each in (run, *concurrent)])
     last = run.history.epoch if until is None else until
     shares = np.linspace(0, pace.share_at(last), count)[:-1]
     return [*(run.near(pace.epoch_at(share)) for share in shares), Moment(run, last)]

@@ -3,8 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from explorer.gui.model.predict import PredictPanel
-from explorer.gui.model.profiles import ProfilesCard
+from explorer.gui.model.predict import PredictPanel, ProfilesCard
 from explorer.session.files.opening import open_file
 from tests.benchmarks.measure import Figure, linear_data
 from tests.benchmarks.window import after, opened_window, watch

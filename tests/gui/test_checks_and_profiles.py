@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.gui.model.checks import CheckCard, CheckList
 from explorer.gui.model.coefficients import CoefficientsPanel, StatisticsPanel
-from explorer.gui.model.predict import PredictPanel
-from explorer.gui.model.profiles import ProfilesCard
+from explorer.gui.model.predict import PredictPanel, ProfilesCard
 from tests.helpers import csv_text, noisy_line
 
 
@@ -34,10 +33,10 @@ def test_the_check_that_matters_most_opens_and_one_click_mends_it(user, text):
     train_on(user, text, "checks")
     card = user.find(CheckCard)
     assert (card.heading.text(), card.canvas.chart.x.label) == ("Interactions", "a")
-    user.click(card.offers.rows[1].button)
+    user.click(card.advice.rows[1].button)
     assert user.run.dataset.selection.interact == (("a", "b"),)
     assert user.verdict.startswith("Converged")
-    assert not [row for row in card.offers.rows if row.button.isVisible()]
+    assert not [row for row in card.advice.rows if row.button.isVisible()]
     user.command("undo")
     assert (len(user.study.document.runs), user.study.document.selection.interact) == (1, ())
 
@@ -48,7 +47,7 @@ def test_the_most_influential_row_is_shown_in_the_table(user):
     train_on(user, csv_text(X, y), "checks")
     user.find(CheckList).list.setCurrentRow(4)
     user.settle()
-    user.click(user.find(CheckCard).offers.rows[0].button)
+    user.click(user.find(CheckCard).advice.rows[0].button)
     view = user.study.view
     assert (view.workspace, view.marked_row, view.selected_rows) == ("data", 12, {12})
 

@@ -3,7 +3,7 @@ import threading
 import numpy as np
 import pytest
 
-from explorer.gui.model.improve import ImprovePanel, ModelLine
+from explorer.gui.model.improve import CandidateCard, ImprovePanel
 from explorer.gui.shell.banners import JobProgress
 from explorer.session.pages.coefficients import validated_on_show
 from explorer.session.pages.improve import SEARCH
@@ -21,7 +21,7 @@ def page_on(user, signal=1, gaps=0):
 
 
 def buttons(user):
-    return [line.button.text() for line in user.shown(ModelLine)]
+    return [line.button.text() for line in user.shown(CandidateCard)]
 
 
 def test_nothing_changes_until_a_pick_and_one_undo_takes_it_back(user):

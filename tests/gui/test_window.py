@@ -9,12 +9,12 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QSplitter, QWidget
 
 from explorer.gui import theme
-from explorer.gui.controls.dialogs import Answer
+from explorer.gui.controls.dialogs import CloseChoice
 from explorer.gui.data.column_cards import ColumnCards
 from explorer.gui.data.reading.page import ReadingPage
 from explorer.gui.data.rows import RowsPanel
-from explorer.gui.descent.runs import RunChips, RunsPanel
-from explorer.gui.descent.timeline import Timeline
+from explorer.gui.descent.runs import RunsPanel
+from explorer.gui.descent.timeline import RunChips, Timeline
 from explorer.gui.model.coefficients import CoefficientsPanel, EquationLine
 from explorer.gui.model.predict import PredictPanel, SavedModelDialog
 from explorer.gui.model.workspace import PAGES
@@ -212,9 +212,9 @@ def test_long_names_stay_apart_and_markup_stays_text(user):
 def test_closing_asks_before_it_loses_runs(at_houses, monkeypatch, houses):
     monkeypatch.setattr(autosave, "kept_folder", lambda: houses / "studies")
     at_houses.press("R")
-    at_houses.answers += [Answer.CANCEL, Answer.DISCARD]
+    at_houses.answers += [CloseChoice.CANCEL, CloseChoice.DISCARD]
     assert not at_houses.window.close()
-    assert at_houses.answers == [Answer.DISCARD]
+    assert at_houses.answers == [CloseChoice.DISCARD]
     assert at_houses.window.close()
 
 
@@ -225,7 +225,7 @@ def test_closing_can_wait_for_an_export(at_houses, monkeypatch):
         exporting, "export_model", lambda *a, **k: release.wait(30) and export(*a, **k)
     )
     user.press("R")
-    user.answers += [user.folder / "model.json", Answer.WAIT]
+    user.answers += [user.folder / "model.json", CloseChoice.WAIT]
     user.window.commands["export"].trigger()
     assert not user.window.close()
     release.set()

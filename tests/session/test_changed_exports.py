@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 
 import explorer
 from explorer.progress import unwatched
-from explorer.session.editing.renaming import rename_column
+from explorer.session.editing.columns import rename_column
 from explorer.session.files.exporting import export_chart
 from explorer.study.charts.film import film, usual_charts
 from explorer.study.data.changes import with_cells, without_rows

@@ -6,10 +6,9 @@ import pytest
 from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.model_selection import LeaveOneOut, TimeSeriesSplit, cross_val_predict
 
-from explorer.session.pages import coefficients, lambda_path
-from explorer.session.pages.coefficients import scores_on_show, validated_on_show, validation_offer
-from explorer.session.pages.lambda_path import strengths_on_show
-from explorer.session.plots import PLOTS
+from explorer.session.pages import PLOTS, coefficients, lambda_path
+from explorer.session.pages.coefficients import scores_on_show, validated_on_show, validation_advice
+from explorer.session.pages.lambda_path import path_on_show
 from explorer.study.charts.chart import Mark, Spot
 from explorer.study.explain.verdict import judge
 from tests.helpers import csv_text, dataset_of, finished, noisy_line, table_of
@@ -59,16 +58,16 @@ def test_a_huge_table_waits_to_be_asked(script, monkeypatch):
     monkeypatch.setattr(coefficients, "MOST_ROWS_UNASKED", 79)
     study = opened(script, curved())
     assert awaited(script, validated_on_show) is None
-    validation_offer(study).act()
-    assert awaited(script, validated_on_show) and validation_offer(study) is None
+    validation_advice(study).act()
+    assert awaited(script, validated_on_show) and validation_advice(study) is None
 
 
 def test_a_cancelled_validation_can_be_asked_for_again(script):
     study = opened(script, curved())
     validated_on_show(study)
     study.jobs.watched.cancel()
-    assert "cancelled" in str(awaited(script, validation_offer).sentence)
-    validation_offer(study).act()
+    assert "cancelled" in str(awaited(script, validation_advice).sentence)
+    validation_advice(study).act()
     assert awaited(script, validated_on_show)
 
 
@@ -78,9 +77,9 @@ def test_a_cancelled_validation_can_be_asked_for_again(script):
 def test_a_time_series_is_offered_forward_validation(script, clock):
     frame = pd.DataFrame(clock).join(curved())
     study = opened(script, frame)
-    validation_offer(study).act()
+    validation_advice(study).act()
     script.settle()
-    assert validation_offer(study) is None
+    assert validation_advice(study) is None
     X = script.run.dataset.train.rows.take(slice(None))[0]
     errors = [
         frame.y[test] - LinearRegression().fit(X[train], frame.y[train]).predict(X[test])
@@ -99,12 +98,12 @@ def test_a_time_series_is_offered_forward_validation(script, clock):
     ],
 )
 def test_rows_that_are_not_in_order_of_time_get_no_such_offer(script, clock):
-    assert validation_offer(opened(script, pd.DataFrame(clock).join(curved()))) is None
+    assert validation_advice(opened(script, pd.DataFrame(clock).join(curved()))) is None
 
 
 def held_at(script, place, frame, penalty, **settings):
     study = opened(script, frame, penalty=penalty, scaling="zscore", **settings)
-    awaited(script, strengths_on_show)
+    awaited(script, path_on_show)
     lambda_path.hold_lam(study, place)
     return study.view.lam_in_hand
 
@@ -139,10 +138,10 @@ def test_the_budget_touches_the_ellipse_at_the_answer_and_nowhere_crosses_it(
 ):
     frame = curved().assign(b=lambda table: table.b + table.a / 2)
     lam = held_at(script, place, frame, penalty)
-    X, theta = standardized(frame), strengths_on_show(script.study).theta(lam)
+    X, theta = standardized(frame), path_on_show(script.study).theta(lam)
     (budget,), (ellipse,) = (drawn(script, "constraint", mark) for mark in (Mark.AREA, Mark.LINE))
     (dot,) = drawn(script, "constraint", Mark.DOT)
-    pair = [index + 1 for index in strengths_on_show(script.study).ranking[:2]]
+    pair = [index + 1 for index in path_on_show(script.study).ranking[:2]]
 
     def error(across, up):
         moved = theta.copy()
@@ -157,7 +156,7 @@ def test_the_budget_touches_the_ellipse_at_the_answer_and_nowhere_crosses_it(
 
 def test_a_drag_along_the_curve_is_one_step_of_undo(script):
     study, plot = opened(script, curved(), penalty="lasso"), PLOTS["validation curve"]
-    before, lams = script.document, awaited(script, strengths_on_show).lams
+    before, lams = script.document, awaited(script, path_on_show).lams
     chart = plot.draw(study, 1.0)
     move = plot.take_hold(study, Spot(chart, 0.2, 0.5))
     for across in (0.3, 0.6, 1.0):
@@ -172,11 +171,11 @@ def test_a_drag_along_the_curve_is_one_step_of_undo(script):
 def test_lasso_is_offered_z_score_and_nesterov_even_out_of_a_conflict(script):
     study = opened(script, curved(), method="sgd")
     lambda_path.choose_penalty(study, "lasso")
-    lambda_path.penalty_offer(study).act()
+    lambda_path.penalty_advice(study).act()
     script.settle()
     settings = script.run.settings
     assert (settings.scaling, settings.optimizer) == ("zscore", "nesterov")
-    assert "Converged" in script.verdict and lambda_path.penalty_offer(study) is None
+    assert "Converged" in script.verdict and lambda_path.penalty_advice(study) is None
 
 
 @pytest.mark.parametrize("penalty", ["ridge", "lasso"])
@@ -193,7 +192,7 @@ def test_lasso_is_offered_z_score_and_nesterov_even_out_of_a_conflict(script):
 )
 def test_awkward_tables_draw_at_both_ends_of_the_slider(script, frame, penalty):
     study = opened(script, frame, target="y", features=(*frame.columns[:-1],), penalty=penalty)
-    for place in (0, len(awaited(script, strengths_on_show).lams) - 1):
+    for place in (0, len(awaited(script, path_on_show).lams) - 1):
         lambda_path.hold_lam(study, place)
         for key in ("coefficient paths", "validation curve", "exact fit", "constraint"):
             chart = PLOTS[key].draw(study, 0.8)
@@ -205,7 +204,7 @@ def test_awkward_tables_draw_at_both_ends_of_the_slider(script, frame, penalty):
 def test_only_an_overfitted_model_is_offered_lasso_which_then_helps(script, rows):
     noise = pd.DataFrame(np.random.default_rng(1).normal(size=(rows, 15))).add_prefix("x")
     study = opened(script, noise.join(curved(rows)))
-    before, offer = awaited(script, validated_on_show).own.rmse, validation_offer(study)
+    before, offer = awaited(script, validated_on_show).own.rmse, validation_advice(study)
     assert (offer is not None) == (rows == 30)
     if offer:
         offer.act()
@@ -220,7 +219,7 @@ def test_a_row_that_makes_much_of_the_validated_error_is_named(script, typo):
     frame.loc[7, "y"] *= 10 if typo else 1
     study = opened(script, frame, folds="loo")
     awaited(script, validated_on_show)
-    offer = awaited(script, validation_offer)
+    offer = awaited(script, validation_advice)
     assert (offer is not None) == typo
     if offer:
         h = cross_val_predict(LinearRegression(), frame.iloc[:, :3], frame.y, cv=LeaveOneOut())
@@ -238,7 +237,7 @@ def test_a_remedy_keeps_the_rows_that_were_chosen_since_its_run(script, since):
     script.set(**since)
     chosen = study.document.selection
     awaited(script, validated_on_show)
-    validation_offer(study).act()
+    validation_advice(study).act()
     script.settle()
     assert "exact lasso answer" in script.verdict
     assert study.drawn.run.dataset.selection == chosen

@@ -8,9 +8,9 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.preprocessing import minmax_scale
 
 from explorer.session.core import edits
-from explorer.session.pages.bias_variance import degree_offer, degrees_on_show, learning_on_show
+from explorer.session.pages import PLOTS
+from explorer.session.pages.bias_variance import degree_advice, degrees_on_show, learning_on_show
 from explorer.session.pages.comparison import comparison_on_show, restore
-from explorer.session.plots import PLOTS
 from explorer.study.data.changes import with_cells, with_name
 from tests.session.test_choosing import awaited, curved, opened, rmse, standardized
 
@@ -152,12 +152,12 @@ def test_the_error_at_each_degree_is_scikit_learns(script, settings):
 @pytest.mark.parametrize(("degree", "start"), [(1, "Bias: "), (10, "Variance: ")])
 def test_the_sentence_names_bias_or_variance_and_its_button_mends_it(script, degree, start):
     opened(script, parabola(16), degree=degree)
-    offer = awaited(script, degree_offer)
+    offer = awaited(script, degree_advice)
     assert str(offer.sentence).startswith(start)
     offer.act()
     script.settle()
     assert script.document.selection.degree == 2
-    assert awaited(script, degree_offer).act is None
+    assert awaited(script, degree_advice).act is None
 
 
 def test_categories_have_no_higher_degree(script):

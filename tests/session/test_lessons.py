@@ -10,13 +10,12 @@ from sklearn.preprocessing import StandardScaler
 
 from explorer.session.core import edits
 from explorer.session.editing import by_hand
-from explorer.session.editing.renaming import rename_column
-from explorer.session.pages import lessons
+from explorer.session.editing.columns import rename_column
+from explorer.session.pages import PLOTS, lessons
 from explorer.session.pages.verdict import headline
-from explorer.session.plots import PLOTS
 from explorer.study.data.changes import with_cells
 from explorer.study.lessons import LESSONS
-from explorer.study.lessons.attempt import Step
+from explorer.study.lessons.attempt import Stage
 
 
 class Student:
@@ -28,24 +27,24 @@ class Student:
         self.script.settle()
 
     @property
-    def sitting(self):
+    def attempt(self):
         return self.script.study.view.lesson
 
     @property
     def work(self):
-        return lessons.work_done(self.script.study, self.sitting)
+        return lessons.work_done(self.script.study, self.attempt)
 
     @property
     def met(self):
-        return self.sitting.lesson.check(self.work).met
+        return self.attempt.lesson.check(self.work).met
 
     @property
     def feedback(self):
-        return str(self.sitting.lesson.check(self.work).message)
+        return str(self.attempt.lesson.check(self.work).message)
 
     @property
     def why(self):
-        return str(self.sitting.lesson.why(self.work))
+        return str(self.attempt.lesson.why(self.work))
 
     def train(self, **values):
         """Whether the goal is met after this run."""
@@ -81,7 +80,7 @@ def test_a_first_fit(student):
     assert not student.train(epochs="auto", penalty="ridge", lam=1.0)  # that is another J
     assert student.train(penalty="none")
     costs = student.script.run.history.costs
-    assert np.argmin(np.diff(costs)) == student.sitting.right == 0
+    assert np.argmin(np.diff(costs)) == student.attempt.right == 0
     assert f"from {np.mean(np.square([400, 330, 369, 232, 540])) / 2:,.1f} to" in student.feedback
 
 
@@ -105,18 +104,18 @@ def test_theory_does_not_answer_for_the_student(student):
         return "forecast" in [series.label for series in chart.series]
 
     student.take("FlatCurve")  # its question is about that curve
-    assert foreseen() and student.sitting.hides_advice
+    assert foreseen() and student.attempt.hides_advice
     student.take("FirstFit")
     assert not foreseen()
-    lessons.go_to_step(student.script.study, Step.TRY)
-    assert foreseen() and not student.sitting.hides_advice
+    lessons.go_to_stage(student.script.study, Stage.TRY)
+    assert foreseen() and not student.attempt.hides_advice
     student.take("LargestAlpha")
-    lessons.go_to_step(student.script.study, Step.TRY)
+    lessons.go_to_stage(student.script.study, Stage.TRY)
     student.train(alpha=2.0)
-    assert student.sitting.hides_advice and "1.65" not in str(
+    assert student.attempt.hides_advice and "1.65" not in str(
         headline(student.script.study).sentence
     )
-    lessons.go_to_step(student.script.study, Step.SEE_WHY)
+    lessons.go_to_stage(student.script.study, Stage.SEE_WHY)
     assert "1.65" in str(headline(student.script.study).sentence)
 
 
@@ -165,12 +164,12 @@ def test_batch_and_stochastic_must_share_an_alpha(student):
     assert not student.train(method="sgd", alpha=0.05)
     assert student.train(alpha=batch.settings.alpha)
     assert student.script.run.history.costs[1] < batch.history.costs[1]
-    assert str(student.sitting.lesson.options[student.sitting.right]) == "Stochastic descent"
+    assert str(student.attempt.lesson.options[student.attempt.right]) == "Stochastic descent"
 
 
 def test_no_alpha_meets_the_budget_but_momentum_does(student):
     student.take("Momentum")
-    given = student.sitting.given
+    given = student.attempt.given
     assert not student.train(alpha=2 / (given.bowl.steepest + given.bowl.flattest))
     assert not student.train(alpha="auto", epochs="auto")
     assert not student.train(epochs=given.plan.epochs, scaling="zscore")
@@ -183,7 +182,7 @@ def test_ridge_cures_the_curve_unless_it_is_too_weak_or_too_strong(student):
     student.take("CureByRidge")
     study = student.script.study
     assert study.view.enlarged  # the validation curve would give the answer away
-    lessons.go_to_step(study, Step.TRY)
+    lessons.go_to_stage(study, Stage.TRY)
     assert not study.view.enlarged
     assert not student.train(lam=2e-5)
     assert not student.train(lam=1e4)
@@ -237,10 +236,10 @@ def test_the_hand_must_come_near_the_best_line(student, own):
     assert student.met
     by_hand.place(study, study.drawn, best * 0)
     assert student.met  # the best so far stands
-    for step in Step:
-        lessons.go_to_step(study, step)
+    for step in Stage:
+        lessons.go_to_stage(study, step)
         labels = [series.label for series in PLOTS["fit"].draw(study, 1.0).series]
-        assert ("exact fit" in labels) == (step is Step.SEE_WHY)
+        assert ("exact fit" in labels) == (step is Stage.SEE_WHY)
 
 
 @pytest.mark.parametrize("own", [False, True])
@@ -335,7 +334,7 @@ def test_a_table_that_would_not_show_it_is_refused_with_a_way_on(student, houses
     assert (script.notice, script.document) == ("This lesson needs at least 18 rows.", before)
     script.session.notice.action()
     script.settle()
-    assert student.sitting.given.dataset.table.source.name == "engel.csv"
+    assert student.attempt.given.dataset.table.source.name == "engel.csv"
 
 
 @pytest.mark.parametrize("name", [type(lesson).__name__ for lesson in LESSONS])
@@ -345,19 +344,19 @@ def test_a_lesson_on_a_table_with_no_feature_ticked_asks_for_one(student, houses
     script.study.edit(edits.select, replace(script.document.selection, features=()))
     student.take(name, lessons.take_on_open_table)
     assert "feature" in script.notice
-    assert student.sitting is None
+    assert student.attempt is None
 
 
 def test_a_prediction_stands_once_the_answer_is_seen(student):
     student.take("LargestAlpha")
     study = student.script.study
     lessons.predict(study, 1)
-    assert str(student.sitting.judgement).startswith("You predicted it")
+    assert str(student.attempt.judgement).startswith("You predicted it")
     lessons.predict(study, 0)
-    lessons.go_to_step(study, Step.SEE_WHY)
-    lessons.go_to_step(study, Step.PREDICT)
+    lessons.go_to_stage(study, Stage.SEE_WHY)
+    lessons.go_to_stage(study, Stage.PREDICT)
     lessons.predict(study, 1)
-    assert str(student.sitting.judgement).startswith("Not as you predicted")
+    assert str(student.attempt.judgement).startswith("Not as you predicted")
 
 
 def test_a_lesson_ends_when_a_column_is_renamed(script):

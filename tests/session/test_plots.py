@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from explorer.session.pages import PLOTS
+from explorer.session.pages.lambda_path import LAMBDA_PLOTS
 from explorer.session.pages.predict import answer_on_show
-from explorer.session.plots import PLOTS
 from explorer.session.plots.base import Pick
-from explorer.session.plots.lambda_path import STRENGTH_PLOTS
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
 from tests.conftest import ROOT
@@ -21,7 +21,7 @@ def test_every_plot_draws_under_each_option_and_at_any_zoom(script, key):
     script.open(ROOT / "data" / "penguins.csv")
     script.set(features=("species", "bill_depth_mm"), epochs=30, holdout=0.2)
     study, plot = script.study, PLOTS[key]
-    if plot in STRENGTH_PLOTS:
+    if plot in LAMBDA_PLOTS:
         script.set(penalty="lasso")
     script.do("train")
     plot.watches(study)  # which starts any worker that it needs

@@ -3,7 +3,7 @@
 import pytest
 from numpy.testing import assert_array_equal
 
-from explorer.session.editing.renaming import rename_column
+from explorer.session.editing.columns import rename_column
 
 
 def repeated_theta(script):

@@ -7,10 +7,10 @@ import pytest
 
 from explorer.exports.documents.command import command_words, python_call
 from explorer.session.editing import rows
-from explorer.session.editing.column_menu import column_menu
+from explorer.session.editing.columns import column_menu
 from explorer.session.files import swapping
+from explorer.session.pages import PLOTS
 from explorer.session.pages.verdict import apply_fix, headline
-from explorer.session.plots import PLOTS
 from explorer.study.checks import run_checks
 from explorer.study.explain.coefficients import equation_at
 from explorer.study.explain.earlier import side_by_side

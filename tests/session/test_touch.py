@@ -9,10 +9,10 @@ from numpy.testing import assert_allclose
 from explorer.messages import UserError
 from explorer.model.scaling import SCALINGS
 from explorer.session.editing import by_hand
-from explorer.session.editing.renaming import rename_column
+from explorer.session.editing.columns import rename_column
 from explorer.session.files.opening import open_source
+from explorer.session.pages import PLOTS
 from explorer.session.pages.verdict import apply_fix
-from explorer.session.plots import PLOTS
 from explorer.session.plots.fit import FitPlot
 from explorer.session.plots.surface import SurfacePlot
 from explorer.study.charts.chart import Mark, Spot

@@ -75,6 +75,6 @@ def test_missing_x11_libraries_are_named_with_their_packages(tmp_path):
     assert result.returncode == 2
     assert result.stderr.endswith("sudo apt install libxcb-icccm4 libxcb-keysyms1\n")
 
-    check = "from explorer.qt_libraries import keeping_the_window_shut as shut; assert not shut()"
+    check = "from explorer.qt_libraries import blocking_libraries; assert not blocking_libraries()"
     elsewhere = lacking | {"QT_QPA_PLATFORM": "wayland"}
     subprocess.run([sys.executable, "-c", check], env=elsewhere, cwd=ROOT, check=True)

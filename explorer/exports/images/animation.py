@@ -8,8 +8,14 @@ from textwrap import fill
 from typing import Any
 
 from explorer.exports.files.atomic import check_suffix, replacing
-from explorer.exports.images.fonts import about_missing_letters
-from explorer.exports.images.picture import draw_axes, draw_legend, draw_series, styled, words_of
+from explorer.exports.images.picture import (
+    about_missing_letters,
+    draw_axes,
+    draw_legend,
+    draw_series,
+    styled,
+    words_of,
+)
 from explorer.messages import Message
 from explorer.progress import Progress, stage
 from explorer.study.charts.film import Charts, Scene, film, still_series, usual_charts
@@ -31,11 +37,11 @@ def save_animation(
     progress: Progress,
     charts: Charts = usual_charts,
     palette: Palette = LIGHT,
-    rivals: Sequence[Run] = (),
+    concurrent: Sequence[Run] = (),
 ) -> Message | None:
     """The run from its start to `end`. Gives a warning where letters are missing."""
     check_suffix(path, ".gif")
-    scenes = film(end, charts, stage(progress, 0, 0.2), rivals)
+    scenes = film(end, charts, stage(progress, 0, 0.2), concurrent)
     words = " ".join([scenes[-1].equation, scenes[-1].figures, *map(words_of, scenes[-1].charts)])
     _save(scenes, words, path, stage(progress, 0.2, 1), palette)
     return about_missing_letters(words)

@@ -1,10 +1,12 @@
-"""A chart as PNG or SVG, drawn without Qt."""
+"""A chart as PNG or SVG, drawn by matplotlib in fonts that have its letters."""
 
 import io
 import threading
+import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from textwrap import fill
 from typing import Any
@@ -13,8 +15,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.exports.files.atomic import check_suffix, replacing
-from explorer.exports.images.fonts import about_missing_letters, families_for
-from explorer.messages import Message, at_most, distinct_names, shortened
+from explorer.messages import Message, at_most, distinct_names, say, shortened
 from explorer.study.charts.axis import Scale
 from explorer.study.charts.chart import Chart, Mark, Series, tag_places
 from explorer.study.charts.palette import BADGES, HOLLOW_BADGES, LIGHT, Ink, Palette, badge
@@ -43,6 +44,8 @@ _STYLES: dict[Mark, dict[str, Any]] = {
     Mark.BADGE: {"linestyle": ""},
 }
 _MARKERS = dict(zip(BADGES, "os^dvPos^dv", strict=True))
+_OWN = "DejaVu Sans"
+_PLACEHOLDERS = "Last Resort"  # it has a box for every letter
 
 
 def save_chart(chart: Chart, path: Path) -> Message | None:
@@ -171,3 +174,43 @@ def _words(axes: Any, places: Floats, series: Series, palette: Palette) -> None:
     for text, (x, y) in zip(series.texts, places, strict=True):
         if 0 <= x <= 1 and 0 <= y <= 1:
             axes.text(x, y, text, color=palette.colour(series.ink), **style)
+
+
+def families_for(text: str) -> list[str]:
+    """Matplotlib's own font, then those of the system that have letters which it lacks."""
+    return _cover(text)[0]
+
+
+def about_missing_letters(text: str) -> Message | None:
+    missing = _cover(text)[1]
+    if not missing:
+        return None
+    return say(
+        "No font on this computer has the letters {letters}, so pictures show boxes for them.",
+        letters=tuple(sorted(missing)),
+    )
+
+
+def _cover(text: str) -> tuple[list[str], set[str]]:
+    from matplotlib.font_manager import fontManager
+
+    printed = {letter for letter in text if unicodedata.category(letter)[0] not in "CZ"}
+    families, missing = [_OWN], printed - _letters_of(_OWN)
+    installed = sorted({font.name for font in fontManager.ttflist}) if missing else []
+    # Sans first, to match the rest of the picture.
+    for family in sorted(installed, key=lambda name: "Sans" not in name):
+        if missing and not family.startswith(_PLACEHOLDERS) and missing & _letters_of(family):
+            families.append(family)
+            missing -= _letters_of(family)
+    return families, missing
+
+
+@cache
+def _letters_of(family: str) -> frozenset[str]:
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    try:
+        font = get_font(findfont(FontProperties(family=[family]), fallback_to_default=False))
+    except (OSError, RuntimeError, ValueError):  # removed since it was listed, or a bitmap font
+        return frozenset()
+    return frozenset(map(chr, font.get_charmap()))

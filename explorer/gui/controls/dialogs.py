@@ -18,7 +18,7 @@ from explorer.gui.preferences import Preferences
 from explorer.messages import _
 
 
-class Answer(Enum):
+class CloseChoice(Enum):
     CANCEL = auto()
     DISCARD = auto()
     WAIT = auto()
@@ -59,7 +59,7 @@ def _chosen(dialog: QFileDialog) -> Path | None:
     return path
 
 
-def confirm_loss(text: str, can_wait: bool = False) -> Answer:
+def confirm_loss(text: str, can_wait: bool = False) -> CloseChoice:
     buttons = QMessageBox.StandardButton
     box = QMessageBox(QMessageBox.Icon.Warning, "Descent Explorer", text)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -70,8 +70,8 @@ def confirm_loss(text: str, can_wait: bool = False) -> Answer:
         wait = box.addButton(_("Close when it is written"), QMessageBox.ButtonRole.AcceptRole)
         box.setDefaultButton(wait)
     if box.exec() == buttons.Discard:
-        return Answer.DISCARD
-    return Answer.WAIT if wait and box.clickedButton() is wait else Answer.CANCEL
+        return CloseChoice.DISCARD
+    return CloseChoice.WAIT if wait and box.clickedButton() is wait else CloseChoice.CANCEL
 
 
 Buttons = QDialogButtonBox.StandardButton

@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.declared import AUTO, Number, OneOf, Setting, Switch
 from explorer.gui.controls.choices import Choice, Stepper
-from explorer.gui.controls.widgets import check_box, described, row, with_role
+from explorer.gui.controls.layouts import row
+from explorer.gui.controls.widgets import check_box, described, with_role
 from explorer.messages import UserError, _, format_count, format_typed
 
 
-class Field(QWidget):
+class SettingField(QWidget):
     asked = Signal(object, bool)  # a value, and whether more typing may follow
     finished = Signal()
 
@@ -20,7 +21,7 @@ class Field(QWidget):
         raise NotImplementedError
 
 
-class NumberField(Field):
+class NumberField(SettingField):
     """Spin boxes misread 1e-9, and 0.01 under a decimal comma, so this is text."""
 
     def __init__(self, setting: Setting, form: Number) -> None:
@@ -64,7 +65,7 @@ class NumberField(Field):
         self.asked.emit(AUTO if on else self._parse(self.edit.text()), False)
 
 
-class StepField(Field):
+class StepField(SettingField):
     """For whole numbers, or for a share as a percentage."""
 
     def __init__(self, setting: Setting, form: Number) -> None:
@@ -84,7 +85,7 @@ class StepField(Field):
                 self.box.setValue(round(value * self._unit))
 
 
-class ChoiceField(Field):
+class ChoiceField(SettingField):
     def __init__(self, setting: Setting, form: OneOf) -> None:
         super().__init__()
         self._titles = form.titles
@@ -98,7 +99,7 @@ class ChoiceField(Field):
         self.choice.choose(value)
 
 
-class SwitchField(Field):
+class SwitchField(SettingField):
     def __init__(self, setting: Setting, form: Switch) -> None:
         super().__init__()
         self.box = check_box("", str(setting.help), lambda on: self.asked.emit(on, False))
@@ -109,7 +110,7 @@ class SwitchField(Field):
         self.box.setChecked(value)
 
 
-def field_for(setting: Setting) -> Field:
+def field_for(setting: Setting) -> SettingField:
     form = setting.form
     if isinstance(form, Number):
         return StepField(setting, form) if form.step else NumberField(setting, form)

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from heapq import nlargest
-from html import escape
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QTableView, QTextBrowser
+from PySide6.QtWidgets import QTableView
 
-from explorer.gui import theme
-from explorer.gui.controls.widgets import described, fitting, tooltip
+from explorer.gui.controls.widgets import fitting, tooltip
 from explorer.study.explain.coefficients import TextTable
 
 Index = QModelIndex | QPersistentModelIndex
@@ -122,38 +120,3 @@ class GridView(QTableView):
         super().resizeEvent(event)
         if self._widths:
             self._fit(self._model.grid)
-
-
-class Page(QTextBrowser):
-    """Rich text that keeps its place when it is rewritten."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        described(self, name).setToolTip("")
-        self.setOpenLinks(False)
-
-    def show_html(self, html: str) -> None:
-        place = self.verticalScrollBar().value()
-        self.setHtml(html)
-        self.verticalScrollBar().setValue(place)
-
-
-def coloured(text: object, colour: str) -> str:
-    return f'<span style="color: {theme.current()[colour]}">{escape(str(text))}</span>'
-
-
-def muted(text: object) -> str:
-    return coloured(text, "muted")
-
-
-def grid_html(grid: TextTable, width: str = "") -> str:
-    def line(cells: Sequence[str]) -> str:
-        sides = ["left", *["right"] * (len(cells) - 1)]
-        style = "padding: 1px 7px; white-space: nowrap"
-        tags = (
-            f'<td align="{s}" style="{style}">{c}</td>' for s, c in zip(sides, cells, strict=True)
-        )
-        return f"<tr>{''.join(tags)}</tr>"
-
-    lines = [line([*map(muted, grid.header)]), *(line([*map(escape, row)]) for row in grid.rows)]
-    return f'<table width="{width}" cellspacing="0">{"".join(lines)}</table>'

@@ -1,10 +1,15 @@
-"""Text in a box of fixed height, so that a longer message moves nothing."""
+"""Rich text: a label that shrinks to fit, a scrolling page, and the HTML that they show."""
+
+from collections.abc import Sequence
+from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QTextDocument
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QTextBrowser, QWidget
 
-from explorer.gui.controls.widgets import tooltip
+from explorer.gui import theme
+from explorer.gui.controls.widgets import described, tooltip
+from explorer.study.explain.coefficients import TextTable
 
 _SHRINKS = range(4)  # pixels
 
@@ -45,3 +50,38 @@ class FittedLabel(QWidget):
         self._label.setAlignment(place)
         self._label.setText(sized)
         self.setToolTip(tooltip(self.plain) if shrink else "")
+
+
+class RichText(QTextBrowser):
+    """Rich text that keeps its place when it is rewritten."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        described(self, name).setToolTip("")
+        self.setOpenLinks(False)
+
+    def show_html(self, html: str) -> None:
+        place = self.verticalScrollBar().value()
+        self.setHtml(html)
+        self.verticalScrollBar().setValue(place)
+
+
+def coloured(text: object, colour: str) -> str:
+    return f'<span style="color: {theme.current()[colour]}">{escape(str(text))}</span>'
+
+
+def muted(text: object) -> str:
+    return coloured(text, "muted")
+
+
+def grid_html(grid: TextTable, width: str = "") -> str:
+    def line(cells: Sequence[str]) -> str:
+        sides = ["left", *["right"] * (len(cells) - 1)]
+        style = "padding: 1px 7px; white-space: nowrap"
+        tags = (
+            f'<td align="{s}" style="{style}">{c}</td>' for s, c in zip(sides, cells, strict=True)
+        )
+        return f"<tr>{''.join(tags)}</tr>"
+
+    lines = [line([*map(muted, grid.header)]), *(line([*map(escape, row)]) for row in grid.rows)]
+    return f'<table width="{width}" cellspacing="0">{"".join(lines)}</table>'

@@ -1,38 +1,19 @@
 """Small builders, so that every panel looks and behaves alike. User text stays plain text."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QCheckBox,
-    QFormLayout,
-    QFrame,
-    QHBoxLayout,
-    QLabel,
-    QLayout,
-    QMenu,
-    QPushButton,
-    QScrollArea,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QLabel, QMenu, QPushButton, QToolButton, QWidget
 
 from explorer.gui import theme
 from explorer.messages import distinct_names
 
 W = TypeVar("W", bound=QWidget)
-B = TypeVar("B", bound=QBoxLayout)
-GAP = 8
-_NARROWEST_CARD = 240
 _AS_ZEROS = str.maketrans("123456789₁₂₃₄₅₆₇₈₉", "0" * 9 + "₀" * 9)  # no digit is much wider
-STRETCH = None  # in a row or a column: space that takes up the slack
-Item = QWidget | QLayout | None
 
 
 def tooltip(text: object) -> str:
@@ -135,56 +116,3 @@ def check_box(text: str, tip: str, toggled: Callable[[bool], object]) -> QCheckB
     made = described(QCheckBox(text), text, tip)
     made.clicked.connect(lambda: toggled(made.isChecked()))
     return made
-
-
-def row(*items: Item, margin: int = 0, gap: int = GAP) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), items, margin, gap)
-
-
-def column(*items: Item, margin: int = 0, gap: int = GAP) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), items, margin, gap)
-
-
-def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
-    layout = QFormLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setVerticalSpacing(6)
-    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for name, field in fields:
-        layout.addRow(label(name), field)
-    return layout
-
-
-def holding(layout: QLayout, role: str = "") -> QWidget:
-    widget = QWidget()
-    widget.setLayout(layout)
-    return with_role(widget, role)
-
-
-def card(content: QWidget) -> QFrame:
-    frame = with_role(QFrame(), "card")
-    frame.setLayout(row(content, margin=3))
-    frame.setMinimumWidth(_NARROWEST_CARD)  # or the window could outgrow a screen
-    return frame
-
-
-def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea()
-    area.setWidgetResizable(True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(holding(layout, "sheet"))
-    return area
-
-
-def _filled(layout: B, items: Iterable[Item], margin: int, gap: int) -> B:
-    layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(gap)
-    for item in items:
-        if item is STRETCH:
-            layout.addStretch()
-        elif isinstance(item, QLayout):
-            layout.addLayout(item)
-        else:
-            layout.addWidget(item)
-    return layout

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewIt
 
 from explorer.gui import theme
 from explorer.gui.controls.grids import LEFT, RIGHT, ROOT, Index, Role
-from explorer.gui.controls.widgets import column, fitting, label, tooltip
+from explorer.gui.controls.layouts import column
+from explorer.gui.controls.widgets import fitting, label, tooltip
 from explorer.gui.data.column_menu import ItemMenus, show_column_menu
-from explorer.gui.driver import Driver
-from explorer.gui.view import View
+from explorer.gui.view import Driver, View
 from explorer.messages import _
 from explorer.session.plots.against import against_column
 from explorer.study.data import profile

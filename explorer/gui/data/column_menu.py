@@ -8,10 +8,10 @@ from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QLineEdit, QMenu, QWidget
 
 from explorer.gui.controls.grids import Index
-from explorer.gui.controls.widgets import column, described, label, literal, tooltip, with_role
+from explorer.gui.controls.layouts import column
+from explorer.gui.controls.widgets import described, label, literal, tooltip, with_role
 from explorer.messages import _, say, shortened
-from explorer.session.editing.column_menu import Entry, column_menu
-from explorer.session.editing.renaming import rename_column
+from explorer.session.editing.columns import MenuEntry, column_menu, rename_column
 from explorer.session.session import Session
 from explorer.study.data.changes import MAX_NAME_LETTERS
 
@@ -25,7 +25,7 @@ def fill_column_menu(menu: QMenu, session: Session, name: str, near: QWidget) ->
         menu.addSeparator()
         *groups, last = column_menu(session.study, name)
         at = near.mapFromGlobal(QCursor.pos()) if near.underMouse() else None
-        rename = Entry(say("Rename…"), partial(ask_name, session, name, near, at))
+        rename = MenuEntry(say("Rename…"), partial(ask_name, session, name, near, at))
         _fill(menu, [*groups, [*last, rename]])
 
 
@@ -71,7 +71,7 @@ class ItemMenus(QObject):
             self._show(index, self._view.viewport().mapToGlobal(at))
 
 
-def _fill(menu: QMenu, groups: Sequence[Sequence[Entry]]) -> None:
+def _fill(menu: QMenu, groups: Sequence[Sequence[MenuEntry]]) -> None:
     for group in groups:
         menu.addSeparator()
         for entry in group:

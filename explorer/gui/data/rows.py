@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QComboBox
 
 from explorer.gui import theme
 from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.widgets import button, column, described, label, row
+from explorer.gui.controls.layouts import column, row
+from explorer.gui.controls.widgets import button, described, label
 from explorer.gui.data.column_menu import ask_name, show_column_menu
 from explorer.gui.data.table_view import RowsView
-from explorer.gui.driver import Driver
-from explorer.gui.view import View
+from explorer.gui.view import Driver, View
 from explorer.messages import _, say_count, shortened
 from explorer.session.editing.rows import add_filter, chosen_rows, restore_all, select_rows
 from explorer.study.data import shaping

@@ -3,13 +3,11 @@
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.actions import Actions
-from explorer.gui.controls.containers import ACROSS, DOWN, Splitter
-from explorer.gui.controls.widgets import STRETCH, column, row
+from explorer.gui.controls.layouts import ACROSS, DOWN, STRETCH, Splitter, column, row
 from explorer.gui.data.column_cards import ColumnCards
 from explorer.gui.data.reading.page import FilePanel, NotesPanel
 from explorer.gui.data.rows import RowsPanel
-from explorer.gui.driver import Driver
-from explorer.gui.view import PanelCard
+from explorer.gui.view import Driver, PanelCard
 from explorer.gui.workspace import PagedWorkspace, Pages, Workspace
 from explorer.messages import _, say
 from explorer.session.core.view_state import FILE, OVERVIEW

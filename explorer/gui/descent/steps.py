@@ -4,10 +4,9 @@ from html import escape
 
 from explorer.gui import theme
 from explorer.gui.actions import Actions
-from explorer.gui.controls.grids import Page, grid_html, muted
-from explorer.gui.controls.widgets import row
-from explorer.gui.driver import Driver
-from explorer.gui.view import View
+from explorer.gui.controls.layouts import row
+from explorer.gui.controls.text import RichText, grid_html, muted
+from explorer.gui.view import Driver, View
 from explorer.messages import _, say
 from explorer.study.explain.steps import Step, steps
 from explorer.study.run import Moment
@@ -16,7 +15,7 @@ from explorer.study.run import Moment
 class StepsPanel(View):
     def __init__(self, driver: Driver, actions: Actions) -> None:
         super().__init__(driver)
-        self.page = Page(_("Steps"))
+        self.page = RichText(_("Steps"))
         self.setLayout(row(self.page))
 
     def inputs(self) -> tuple[object, ...]:

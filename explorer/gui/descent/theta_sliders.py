@@ -6,10 +6,10 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QScrollBar, QSlider
 
 from explorer.gui.controls.grids import RIGHT
+from explorer.gui.controls.layouts import row
 from explorer.gui.controls.sliders import PlainSlider
-from explorer.gui.controls.widgets import described, fitting, label, row
-from explorer.gui.driver import Driver
-from explorer.gui.view import View
+from explorer.gui.controls.widgets import described, fitting, label
+from explorer.gui.view import Driver, View
 from explorer.messages import _, format_number
 from explorer.model.scaling import RAW
 from explorer.session.editing import by_hand

@@ -6,14 +6,13 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.actions import Actions
-from explorer.gui.controls.containers import ACROSS, DOWN, LazyStack, Splitter
-from explorer.gui.controls.widgets import column, holding, label, row
+from explorer.gui.controls.layouts import ACROSS, DOWN, LazyStack, Splitter, column, holding, row
+from explorer.gui.controls.widgets import label
 from explorer.gui.descent.runs import RunsPanel
 from explorer.gui.descent.steps import StepsPanel
 from explorer.gui.descent.theta_sliders import ThetaSliders
-from explorer.gui.driver import Driver
 from explorer.gui.model.coefficients import EquationLine
-from explorer.gui.view import Card, PanelCard
+from explorer.gui.view import Card, Driver, PanelCard
 from explorer.gui.workspace import Workspace
 from explorer.messages import _, say
 from explorer.model.scaling import RAW, SCALINGS

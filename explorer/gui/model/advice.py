@@ -6,20 +6,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui import theme
-from explorer.gui.controls.widgets import button, column, label, literal, row, tooltip, with_role
-from explorer.gui.driver import Driver
-from explorer.gui.view import View
-from explorer.session.pages.advice import Offer
+from explorer.gui.controls.layouts import column, row
+from explorer.gui.controls.widgets import button, label, literal, tooltip, with_role
+from explorer.gui.view import Driver, View
+from explorer.session.pages.advice import Advice
 from explorer.session.study import OpenStudy
 
 
-class OfferRow(QWidget):
+class AdviceRow(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._offer: Offer | None = None
+        self._advice: Advice | None = None
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.button = button("", lambda: self._offer and self._offer.act and self._offer.act())
+        self.button = button("", lambda: self._advice and self._advice.act and self._advice.act())
         # It vanishes when clicked, and a focus that passed on would put a cursor on the plot.
         self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._bulb = label()
@@ -28,32 +28,32 @@ class OfferRow(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
-    def show_offer(self, offer: Offer | None, remedy: bool = False) -> None:
-        self._offer = offer
-        self.setVisible(offer is not None)
-        if offer:
-            self.text.setText(str(offer.sentence))
-            with_role(self.text, "muted" if remedy and not offer.act else "")
-            self._bulb.setVisible(remedy and offer.act is not None)
-            self.button.setText(literal(offer.button or ""))
-            self.button.setToolTip(tooltip(offer.tip) if offer.tip else "")
-            self.button.setAccessibleDescription(str(offer.sentence))
-            self.button.setVisible(offer.act is not None)
+    def show_advice(self, advice: Advice | None, remedy: bool = False) -> None:
+        self._advice = advice
+        self.setVisible(advice is not None)
+        if advice:
+            self.text.setText(str(advice.sentence))
+            with_role(self.text, "muted" if remedy and not advice.act else "")
+            self._bulb.setVisible(remedy and advice.act is not None)
+            self.button.setText(literal(advice.button or ""))
+            self.button.setToolTip(tooltip(advice.tip) if advice.tip else "")
+            self.button.setAccessibleDescription(str(advice.sentence))
+            self.button.setVisible(advice.act is not None)
 
 
-class Sentence(View):
-    def __init__(self, driver: Driver, offer: Callable[[OpenStudy], Offer], lines: int) -> None:
+class AdviceView(View):
+    def __init__(self, driver: Driver, advice: Callable[[OpenStudy], Advice], lines: int) -> None:
         super().__init__(driver)
-        self._offer, self.row = offer, OfferRow()
+        self._advice, self.row = advice, AdviceRow()
         self.row.setMinimumHeight(lines * self.fontMetrics().height())  # so that nothing moves
         self.setLayout(column(self.row, margin=6))
 
     def inputs(self) -> tuple[object, ...]:
-        offer = self._offer(self.study)
-        return offer.sentence, offer.button
+        advice = self._advice(self.study)
+        return advice.sentence, advice.button
 
     def refresh(self) -> None:
-        self.row.show_offer(self._offer(self.study))
+        self.row.show_advice(self._advice(self.study))
 
     def release(self) -> None:
-        self.row.show_offer(None)
+        self.row.show_advice(None)

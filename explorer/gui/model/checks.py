@@ -5,15 +5,14 @@ from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem
 
 from explorer.gui import theme
-from explorer.gui.controls.containers import order_tabs
-from explorer.gui.controls.widgets import STRETCH, column, holding, label, row, tooltip, with_role
-from explorer.gui.driver import Driver
-from explorer.gui.model.advice import OfferRow
+from explorer.gui.controls.layouts import STRETCH, column, holding, order_tabs, row
+from explorer.gui.controls.widgets import label, tooltip, with_role
+from explorer.gui.model.advice import AdviceRow
 from explorer.gui.plots.plot_card import PlotCard
-from explorer.gui.view import View
+from explorer.gui.view import Driver, View
 from explorer.messages import _, shortened
-from explorer.session.pages.checks import check_on_show, findings_on_show, offers
-from explorer.session.plots import PLOTS
+from explorer.session.pages import PLOTS
+from explorer.session.pages.checks import check_advice, check_on_show, findings_on_show
 from explorer.study.checks import TITLES
 from explorer.study.checks.finding import Standing
 
@@ -72,29 +71,29 @@ class CheckList(View):
             self.study.look(check=[*TITLES][place], check_view=None)
 
 
-class OffersPanel(View):
+class CheckAdvice(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.rows: list[OfferRow] = []
+        self.rows: list[AdviceRow] = []
         self._column = column(margin=6, gap=5)
         self.setLayout(self._column)
 
     def inputs(self) -> tuple[object, ...]:
         run = self.study.drawn and self.study.drawn.run
-        return run, [offer.sentence for offer in offers(self.study)]
+        return run, [advice.sentence for advice in check_advice(self.study)]
 
     def refresh(self) -> None:
-        found = offers(self.study)
+        found = check_advice(self.study)
         while len(self.rows) < len(found):
-            self.rows.append(OfferRow())
+            self.rows.append(AdviceRow())
             self._column.addWidget(self.rows[-1])
             order_tabs(self.window())
         for place, each in enumerate(self.rows):
-            each.show_offer(found[place] if place < len(found) else None, remedy=place > 0)
+            each.show_advice(found[place] if place < len(found) else None, remedy=place > 0)
 
     def release(self) -> None:
         for each in self.rows:
-            each.show_offer(None)
+            each.show_advice(None)
 
 
 class CheckCard(PlotCard):
@@ -102,8 +101,8 @@ class CheckCard(PlotCard):
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver, PLOTS["check"])
-        self.offers = OffersPanel(driver)
-        self.body.insertWidget(1, self.offers)
+        self.advice = CheckAdvice(driver)
+        self.body.insertWidget(1, self.advice)
 
     def refresh(self) -> None:
         super().refresh()

@@ -5,12 +5,12 @@ from html import escape
 from PySide6.QtGui import QResizeEvent
 
 from explorer.gui.actions import Actions
-from explorer.gui.controls.grids import GridView, grid_html, muted
-from explorer.gui.controls.text import FittedLabel
-from explorer.gui.controls.widgets import column, label, link, menu_button, row, tooltip
-from explorer.gui.driver import Driver
-from explorer.gui.model.advice import OfferRow
-from explorer.gui.view import View
+from explorer.gui.controls.grids import GridView
+from explorer.gui.controls.layouts import column, row
+from explorer.gui.controls.text import FittedLabel, grid_html, muted
+from explorer.gui.controls.widgets import label, link, menu_button, tooltip
+from explorer.gui.model.advice import AdviceRow
+from explorer.gui.view import Driver, View
 from explorer.messages import _, say, shortened
 from explorer.session.commands import COPIES
 from explorer.session.core import edits
@@ -19,7 +19,7 @@ from explorer.session.pages.coefficients import (
     penalized,
     scores_on_show,
     validated_on_show,
-    validation_offer,
+    validation_advice,
 )
 from explorer.study.explain.coefficients import TextTable, equation_at, theta_grid
 from explorer.study.explain.earlier import side_by_side
@@ -72,22 +72,22 @@ class SummaryPanel(View):
             "(10, unless set under More) is predicted by a fit to the others."
         )
         self.metrics.setToolTip(tooltip(tip) + tooltip(validated))
-        self.offer = OfferRow()
-        self.offer.setContentsMargins(6, 0, 4, 2)
+        self.advice = AdviceRow()
+        self.advice.setContentsMargins(6, 0, 4, 2)
         layout = row(self.equation, copy, self.metrics)
         layout.setStretch(0, 1)
-        self.setLayout(column(layout, self.offer, gap=2))
+        self.setLayout(column(layout, self.advice, gap=2))
 
     def inputs(self) -> tuple[object, ...]:
-        offer = validation_offer(self.study)
-        return self.study.figures, validated_on_show(self.study), offer and offer.sentence
+        advice = validation_advice(self.study)
+        return self.study.figures, validated_on_show(self.study), advice and advice.sentence
 
     def release(self) -> None:
-        self.offer.show_offer(None)
+        self.advice.show_advice(None)
 
     def refresh(self) -> None:
         self.metrics.clear()
-        self.offer.show_offer(validation_offer(self.study))
+        self.advice.show_advice(validation_advice(self.study))
         if moment := self.study.drawn:
             dataset = moment.run.dataset
             html = grid_html(scores_on_show(self.study, moment))

@@ -1,33 +1,21 @@
 """The table of the study's models, and the plots that come with a sentence."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QModelIndex, Qt
 
 from explorer.gui.controls.grids import GridView
-from explorer.gui.controls.widgets import column, label
-from explorer.gui.driver import Driver
-from explorer.gui.model.advice import Sentence
-from explorer.gui.plots.plot_card import PlotCard
-from explorer.gui.view import View
+from explorer.gui.controls.layouts import column
+from explorer.gui.controls.widgets import label
+from explorer.gui.model.advice import AdviceView
+from explorer.gui.view import Driver, View
 from explorer.messages import _, say
-from explorer.session.pages.advice import Offer
 from explorer.session.pages.comparison import (
     COMPARISON,
-    comparison_offer,
+    comparison_advice,
     comparison_on_show,
     restore,
 )
-from explorer.session.plots import PLOTS
-from explorer.session.study import OpenStudy
 from explorer.study.explain.coefficients import TextTable
 from explorer.study.selection.comparison import Entry
-
-
-def explained_plot(driver: Driver, key: str, offer: Callable[[OpenStudy], Offer]) -> PlotCard:
-    card = PlotCard(driver, PLOTS[key])
-    card.body.insertWidget(1, Sentence(driver, offer, lines=3))
-    return card
 
 
 class ComparisonPanel(View):
@@ -50,7 +38,7 @@ class ComparisonPanel(View):
         self.caption = label(role="caption", wrap=True)
         self.caption.setContentsMargins(6, 0, 6, 2)
         self._entries: list[Entry] = []
-        sentence = Sentence(driver, comparison_offer, lines=2)
+        sentence = AdviceView(driver, comparison_advice, lines=2)
         layout = column(sentence, self.table, self.caption, gap=2)
         layout.setStretch(1, 1)
         self.setLayout(layout)

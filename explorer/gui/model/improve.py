@@ -3,30 +3,26 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from explorer.gui.controls.containers import order_tabs
-from explorer.gui.controls.widgets import (
-    STRETCH,
-    button,
-    column,
-    holding,
-    label,
-    row,
-    scrolling,
-    tooltip,
-    with_role,
+from explorer.gui.controls.layouts import STRETCH, column, holding, order_tabs, row, scrolling
+from explorer.gui.controls.widgets import button, label, tooltip, with_role
+from explorer.gui.model.advice import AdviceRow
+from explorer.gui.view import Driver, View
+from explorer.session.pages.improve import (
+    SEARCH,
+    CandidateLine,
+    caution,
+    gaps_advice,
+    lines,
+    status,
 )
-from explorer.gui.driver import Driver
-from explorer.gui.model.advice import OfferRow
-from explorer.gui.view import View
-from explorer.session.pages.improve import SEARCH, Line, caution, gaps_offer, lines, status
 
 _FIGURE_LETTERS, _BUTTON_LETTERS = 30, 14
 
 
-class ModelLine(QFrame):
+class CandidateCard(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self._line: Line | None = None
+        self._line: CandidateLine | None = None
         self.title, self.changes = label(role="title"), label(wrap=True)
         self.changes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.error, self.detail = label(role="title"), label(role="caption")
@@ -43,11 +39,11 @@ class ModelLine(QFrame):
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
-    def show_line(self, line: Line | None) -> None:
+    def show_line(self, line: CandidateLine | None) -> None:
         self._line = line
         self.setVisible(line is not None)
         if line:
-            with_role(self, "card" if line.offer.act else "chosen")
+            with_role(self, "card" if line.advice.act else "chosen")
             self.title.setText(str(line.title))
             self.detail.setText(str(line.detail))
             self.changes.setText("\n".join(f"• {change}" for change in line.changes))
@@ -55,22 +51,22 @@ class ModelLine(QFrame):
             self.error.setText(str(line.error))
             self.bar.setValue(round(100 * line.share))
             self.bar.setAccessibleName(str(line.error))
-            self.button.setText(str(line.offer.button))
-            self.button.setEnabled(line.offer.act is not None)
-            self.button.setToolTip(tooltip(line.offer.tip) if line.offer.tip else "")
+            self.button.setText(str(line.advice.button))
+            self.button.setEnabled(line.advice.act is not None)
+            self.button.setToolTip(tooltip(line.advice.tip) if line.advice.tip else "")
             self.button.setAccessibleDescription(f"{line.title}: {line.error}")
 
     def _act(self) -> None:
-        if self._line and self._line.offer.act:
-            self._line.offer.act()
+        if self._line and self._line.advice.act:
+            self._line.advice.act()
 
 
 class ImprovePanel(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.status, self.gaps = OfferRow(), OfferRow()
+        self.status, self.gaps = AdviceRow(), AdviceRow()
         self.caution = label(role="caption", wrap=True)
-        self.lines: list[ModelLine] = []
+        self.lines: list[CandidateCard] = []
         self._list = column(gap=4)
         found = column(self._list, self.gaps, self.caution, gap=6)
         found.addStretch(1)  # else the lines share the spare room
@@ -78,25 +74,25 @@ class ImprovePanel(View):
         self.setLayout(column(self.status, sheet, margin=6, gap=6))
 
     def inputs(self) -> tuple[object, ...]:
-        offer = status(self.study)
+        advice = status(self.study)
         run = self.study.drawn and self.study.drawn.run
-        return run, offer and offer.sentence, self.study.derived(SEARCH).value
+        return run, advice and advice.sentence, self.study.derived(SEARCH).value
 
     def refresh(self) -> None:
         found, words = lines(self.study), caution(self.study)
-        self.status.show_offer(status(self.study))
+        self.status.show_advice(status(self.study))
         with_role(self.status.button, "" if found else "ready")
-        self.gaps.show_offer(gaps_offer(self.study))
+        self.gaps.show_advice(gaps_advice(self.study))
         self.caution.setText(str(words or ""))
         while len(self.lines) < len(found):
-            self.lines.append(ModelLine())
+            self.lines.append(CandidateCard())
             self._list.addWidget(self.lines[-1])
             order_tabs(self.window())
         for place, each in enumerate(self.lines):
             each.show_line(found[place] if place < len(found) else None)
 
     def release(self) -> None:
-        for offer in (self.status, self.gaps):
-            offer.show_offer(None)
+        for advice in (self.status, self.gaps):
+            advice.show_advice(None)
         for each in self.lines:
             each.show_line(None)

@@ -7,31 +7,21 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from explorer.gui import theme
-from explorer.gui.controls.containers import ACROSS, DOWN, Splitter
+from explorer.gui.controls.layouts import ACROSS, DOWN, Splitter, card, column, holding, row
 from explorer.gui.controls.sliders import INSET, TRACK_Y, TrackSlider
-from explorer.gui.controls.widgets import (
-    card,
-    column,
-    described,
-    holding,
-    label,
-    link,
-    row,
-    with_role,
-)
-from explorer.gui.driver import Driver
-from explorer.gui.model.advice import OfferRow
+from explorer.gui.controls.widgets import described, label, link, with_role
+from explorer.gui.model.advice import AdviceRow
 from explorer.gui.plots.plot_card import PlotCard
-from explorer.gui.view import View
+from explorer.gui.view import Driver, View
 from explorer.messages import _, format_number, say
 from explorer.model.penalties import NO_PENALTY, PENALTIES
 from explorer.model.settings import AUTO
 from explorer.session.editing.settings import DECLARED
 from explorer.session.pages import lambda_path as page
-from explorer.session.plots.lambda_path import STRENGTH_PLOTS
+from explorer.session.pages.lambda_path import LAMBDA_PLOTS
 
 
-class StrengthSlider(TrackSlider):
+class LambdaSlider(TrackSlider):
     """A step for each λ of the curve, weakest first."""
 
     def __init__(self) -> None:
@@ -62,7 +52,7 @@ class PenaltyControls(View):
         }
         for kind in self.kinds.values():
             with_role(kind, "segment").setCheckable(True)
-        self.slider = described(StrengthSlider(), _("Strength λ"), str(DECLARED["lam"].help))
+        self.slider = described(LambdaSlider(), _("Strength λ"), str(DECLARED["lam"].help))
         self.slider.actionTriggered.connect(self._slide)
         self.slider.sliderReleased.connect(lambda: page.drop_lam(self.study))
         self.value = label(role="title")
@@ -73,45 +63,45 @@ class PenaltyControls(View):
         )
         tip = _("Use the largest λ whose error is within one standard error of the least.")
         self.simplest = link("", self._simplify, tip)
-        self.offer = OfferRow()
+        self.advice = AdviceRow()
         kinds = holding(row(*self.kinds.values(), margin=2, gap=2), "tray")
         figures = row(self.sentence, self.best, self.simplest)
         figures.setStretch(0, 1)
-        self.setLayout(column(row(kinds, self.slider, self.value), figures, self.offer, gap=3))
+        self.setLayout(column(row(kinds, self.slider, self.value), figures, self.advice, gap=3))
         self.setContentsMargins(6, 2, 6, 2)
 
     def inputs(self) -> tuple[object, ...]:
-        study, offer = self.study, page.penalty_offer(self.study)
-        words = page.penalty_sentence(study), offer and offer.sentence
+        study, advice = self.study, page.penalty_advice(self.study)
+        words = page.penalty_sentence(study), advice and advice.sentence
         choices = study.document.selection, study.document.settings, study.view.lam_in_hand
-        return page.strengths_on_show(study), *choices, *words
+        return page.path_on_show(study), *choices, *words
 
     def release(self) -> None:
-        self.offer.show_offer(None)
+        self.advice.show_advice(None)
 
     def refresh(self) -> None:
-        study, strengths = self.study, page.strengths_on_show(self.study)
+        study, path = self.study, page.path_on_show(self.study)
         for name, kind in self.kinds.items():
             kind.setChecked(name == study.document.settings.penalty)
         self.sentence.setText(str(page.penalty_sentence(study)))
-        self.offer.show_offer(page.penalty_offer(study))
-        self.slider.setEnabled(strengths is not None)
+        self.advice.show_advice(page.penalty_advice(study))
+        self.slider.setEnabled(path is not None)
         for mark in (self.best, self.simplest):
-            mark.setVisible(strengths is not None)
-        if strengths is None:
+            mark.setVisible(path is not None)
+        if path is None:
             self.value.clear()
             return
-        lam, curve = page.lam_on_show(study, strengths), strengths.curve
+        lam, curve = page.lam_on_show(study, path), path.curve
         automatic = study.document.settings.lam == AUTO and not study.view.lam_in_hand
         auto = _("auto")
         self.value.setText(f"λ = {format_number(lam, 3)}" + f" ({auto})" * automatic)
-        self.best.setText(str(say("least error: λ {lam}", lam=strengths.best)))
-        self.simplest.setText(str(say("within 1 s.e.: λ {lam}", lam=strengths.simplest)))
-        last = len(strengths.lams) - 1
+        self.best.setText(str(say("least error: λ {lam}", lam=path.best)))
+        self.simplest.setText(str(say("within 1 s.e.: λ {lam}", lam=path.simplest)))
+        last = len(path.lams) - 1
         self.slider.setMaximum(last)
         self.slider.marks = last - curve.best, last - curve.simplest
         if not self.slider.isSliderDown():
-            self.slider.setValue(last - strengths.place_of(lam))
+            self.slider.setValue(last - path.place_of(lam))
         self.slider.update()
 
     def _choose(self, name: str) -> None:
@@ -124,14 +114,14 @@ class PenaltyControls(View):
             page.drop_lam(self.study, by_key=True)
 
     def _simplify(self) -> None:
-        if strengths := page.strengths_on_show(self.study):
-            page.choose_lam(self.study, strengths.simplest)
+        if path := page.path_on_show(self.study):
+            page.choose_lam(self.study, path.simplest)
 
 
 class PenaltyPage(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        paths, curve, fit, surface = (PlotCard(driver, plot) for plot in STRENGTH_PLOTS)
+        paths, curve, fit, surface = (PlotCard(driver, plot) for plot in LAMBDA_PLOTS)
         for narrow in (fit, surface):
             narrow.put_controls_below_title()
         along = Splitter("along λ", DOWN, {curve: 50, paths: 50})

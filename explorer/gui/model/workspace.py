@@ -1,11 +1,12 @@
 """Is it any good, and what does it say? The equation, and a page for each question."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.actions import Actions
-from explorer.gui.controls.containers import ACROSS, DOWN, Splitter
-from explorer.gui.controls.widgets import STRETCH, card, column, row
-from explorer.gui.driver import Driver
+from explorer.gui.controls.layouts import ACROSS, DOWN, STRETCH, Splitter, card, column, row
+from explorer.gui.model.advice import AdviceView
 from explorer.gui.model.checks import CheckCard, CheckList
 from explorer.gui.model.coefficients import (
     CoefficientsPanel,
@@ -13,17 +14,23 @@ from explorer.gui.model.coefficients import (
     StatisticsPanel,
     SummaryPanel,
 )
-from explorer.gui.model.comparison import ComparisonPanel, explained_plot
+from explorer.gui.model.comparison import ComparisonPanel
 from explorer.gui.model.improve import ImprovePanel
 from explorer.gui.model.lambda_path import PenaltyPage
-from explorer.gui.model.predict import PredictPanel
-from explorer.gui.model.profiles import ProfilesCard
-from explorer.gui.view import Card, PanelCard
+from explorer.gui.model.predict import PredictPanel, ProfilesCard
+from explorer.gui.plots.plot_card import PlotCard
+from explorer.gui.view import Card, Driver, PanelCard
 from explorer.gui.workspace import PagedWorkspace, Pages, Workspace
 from explorer.messages import _, say
 from explorer.session.files.swapping import EARLIER
-from explorer.session.pages.bias_variance import degree_offer, learning_offer
+from explorer.session.pages import PLOTS
+from explorer.session.pages.advice import Advice
+from explorer.session.pages.bias_variance import degree_advice, learning_advice
 from explorer.session.pages.coefficients import penalized
+from explorer.session.study import OpenStudy
+
+# These are not about the run on show, so its summary would mislead there.
+_OF_OTHER_MODELS = {"penalty", "bias", "compare"}
 
 
 def _coefficients(workspace: Workspace) -> QWidget:
@@ -50,8 +57,8 @@ def _compare(workspace: Workspace) -> QWidget:
 
 
 def _bias_and_variance(workspace: Workspace) -> QWidget:
-    degrees = explained_plot(workspace.driver, "degrees", degree_offer)
-    learning = explained_plot(workspace.driver, "learning", learning_offer)
+    degrees = explained_plot(workspace.driver, "degrees", degree_advice)
+    learning = explained_plot(workspace.driver, "learning", learning_advice)
     return Splitter("bias", ACROSS, {degrees: 50, learning: 50})
 
 
@@ -76,8 +83,6 @@ PAGES: Pages = {
     "predict": (say("Predict"), _predict),
     EARLIER: (say("Old and new"), _earlier),
 }
-# These are not about the run on show, so its summary would mislead there.
-_OF_OTHER_MODELS = {"penalty", "bias", "compare"}
 
 
 class ModelWorkspace(PagedWorkspace):
@@ -102,3 +107,9 @@ class ModelWorkspace(PagedWorkspace):
         view = self.study.view
         self._summary.setVisible(view.enlarged is None and view.page not in _OF_OTHER_MODELS)
         super().refresh()
+
+
+def explained_plot(driver: Driver, key: str, advice: Callable[[OpenStudy], Advice]) -> PlotCard:
+    card = PlotCard(driver, PLOTS[key])
+    card.body.insertWidget(1, AdviceView(driver, advice, lines=3))
+    return card

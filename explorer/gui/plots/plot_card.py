@@ -9,12 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from explorer.gui import theme
 from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.containers import order_tabs
-from explorer.gui.controls.widgets import check_box, icon_button, label, menu_button, row, tooltip
-from explorer.gui.driver import Driver
+from explorer.gui.controls.layouts import order_tabs, row
+from explorer.gui.controls.widgets import check_box, icon_button, label, menu_button, tooltip
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
-from explorer.gui.view import Card
+from explorer.gui.view import Card, Driver
 from explorer.messages import _, at_most, distinct_names
 from explorer.session.files import exporting
 from explorer.session.plots.base import Control, Pick, Plot, Toggle
@@ -67,7 +66,7 @@ class PlotCard(Card):
 
     def __init__(self, driver: Driver, plot: Plot) -> None:
         super().__init__(driver, plot.key, plot.title)
-        self.plot, self.lags = plot, plot.lags
+        self.plot, self.skips_frames = plot, plot.skips_frames
         self.controls: dict[str, Choice | QCheckBox] = {}
         self._offered: list[Control] = []
         self._laid_out: object = None

@@ -8,20 +8,10 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QPushButton, QWidget
 
 from explorer.gui import theme
+from explorer.gui.controls.layouts import STRETCH, holding, row
 from explorer.gui.controls.text import FittedLabel
-from explorer.gui.controls.widgets import (
-    STRETCH,
-    button,
-    holding,
-    icon_button,
-    label,
-    link,
-    literal,
-    row,
-    with_role,
-)
-from explorer.gui.driver import Driver
-from explorer.gui.view import View
+from explorer.gui.controls.widgets import button, icon_button, label, link, literal, with_role
+from explorer.gui.view import Driver, View
 from explorer.messages import Message, _, say_count
 from explorer.session.core.view_state import DATA, OVERVIEW
 from explorer.session.editing.rows import (
@@ -113,7 +103,9 @@ class VerdictBanner(View):
 
     def sync(self) -> None:
         study = self.session.study
-        self.lags = bool(study and not study.hand)  # a hand's J follows at once; an outlook is slow
+        self.skips_frames = bool(
+            study and not study.hand
+        )  # a hand's J follows at once; an outlook is slow
         super().sync()
 
     def refresh(self) -> None:

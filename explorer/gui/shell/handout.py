@@ -3,17 +3,9 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSizePolicy
 
-from explorer.gui.controls.widgets import (
-    button,
-    column,
-    described,
-    icon_button,
-    label,
-    row,
-    with_role,
-)
-from explorer.gui.driver import Driver
-from explorer.gui.view import View
+from explorer.gui.controls.layouts import column, row
+from explorer.gui.controls.widgets import button, described, icon_button, label, with_role
+from explorer.gui.view import Driver, View
 from explorer.messages import UserError, _
 from explorer.session.core import edits
 from explorer.study.handout import TITLE_LETTERS

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.gui import theme
 from explorer.gui.controls import dialogs
-from explorer.gui.driver import Driver
 from explorer.gui.preferences import Preferences
+from explorer.gui.view import Driver
 from explorer.session.files.autosave import Autosave
 from explorer.session.session import Session
 from explorer.study.charts.palette import Palette

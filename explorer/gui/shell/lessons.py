@@ -5,26 +5,21 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QSizePolicy, QStackedWidget
 
+from explorer.gui.controls.layouts import STRETCH, column, holding, row, scrolling
 from explorer.gui.controls.widgets import (
-    STRETCH,
     button,
-    column,
-    holding,
     icon_button,
     label,
     link,
     literal,
-    row,
-    scrolling,
     tooltip,
     with_role,
 )
-from explorer.gui.driver import Driver
-from explorer.gui.view import View
+from explorer.gui.view import Driver, View
 from explorer.messages import _
 from explorer.session.pages import lessons
 from explorer.study.lessons import LESSONS
-from explorer.study.lessons.attempt import STEP_TITLES, Sitting, Step
+from explorer.study.lessons.attempt import STAGE_TITLES, Attempt, Stage
 from explorer.study.lessons.base import Feedback
 
 _LINES = 17.5  # its height
@@ -42,11 +37,11 @@ class LessonCard(View):
         self.title = label(role="title")
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         close = icon_button("close", _("Close the lesson"), lambda: self.study.look(lesson=None))
-        self.steps = [
-            with_role(link(str(title), partial(self._go, step), str(title)), "step")
-            for step, title in STEP_TITLES.items()
+        self.stages = [
+            with_role(link(str(title), partial(self._go, stage), str(title)), "step")
+            for stage, title in STAGE_TITLES.items()
         ]
-        for tab in self.steps:
+        for tab in self.stages:
             tab.setCheckable(True)
             tab.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.question, self.goal = label(wrap=True), label(wrap=True)
@@ -75,7 +70,7 @@ class LessonCard(View):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         layout = column(
             row(self.title, close, gap=0),
-            holding(row(*self.steps, margin=2, gap=2), "tray"),
+            holding(row(*self.stages, margin=2, gap=2), "tray"),
             self._pages,
             row(self.show_me, STRETCH, self.onward),
             gap=5,
@@ -89,67 +84,67 @@ class LessonCard(View):
         super().sync()
 
     def inputs(self) -> tuple[object, ...]:
-        study, sitting = self.study, self.study.view.lesson
-        work = sitting and lessons.work_done(study, sitting)
-        return sitting, work, study.preparation.pending, self.window().height()
+        study, attempt = self.study, self.study.view.lesson
+        work = attempt and lessons.work_done(study, attempt)
+        return attempt, work, study.preparation.pending, self.window().height()
 
     def refresh(self) -> None:
-        if (sitting := self.study.view.lesson) is None:
+        if (attempt := self.study.view.lesson) is None:
             return
-        lesson, step = sitting.lesson, sitting.step
+        lesson, stage = attempt.lesson, attempt.stage
         tall = min(_LINES * self.fontMetrics().height(), _MOST_SHARE * self.window().height())
         self.setFixedHeight(round(tall))
-        if sitting.goal is not self._goal_shown:
-            self._goal_shown = sitting.goal
+        if attempt.goal is not self._goal_shown:
+            self._goal_shown = attempt.goal
             QTimer.singleShot(50, self, self.begun.emit)
         self.title.setText(str(lesson.title))
         self.title.setToolTip(tooltip(lesson.title))
-        self._pages.setCurrentIndex(step)
-        for index, tab in enumerate(self.steps):
-            tab.setChecked(index == step)
-        self.show_me.setVisible(step is Step.SEE_WHY)
+        self._pages.setCurrentIndex(stage)
+        for index, tab in enumerate(self.stages):
+            tab.setChecked(index == stage)
+        self.show_me.setVisible(stage is Stage.SEE_WHY)
         after = _("Finish") if lesson is LESSONS[-1] else _("Next lesson")
-        self.onward.setText(after if step is Step.SEE_WHY else _("Next"))
-        self._show_question(sitting)
-        self.goal.setText(_glued(sitting.goal))
-        self.judgement.setText(str(sitting.judgement))
+        self.onward.setText(after if stage is Stage.SEE_WHY else _("Next"))
+        self._show_question(attempt)
+        self.goal.setText(_glued(attempt.goal))
+        self.judgement.setText(str(attempt.judgement))
         if not self.study.preparation.pending:  # or the words would flicker during a drag
-            work = lessons.work_done(self.study, sitting)
-            self._show_feedback(sitting, feedback := lesson.check(work))
+            work = lessons.work_done(self.study, attempt)
+            self._show_feedback(attempt, feedback := lesson.check(work))
             result = f"{feedback.message} " if feedback.met else ""
             self.why.setText(_glued(f"{result}{lesson.why(work)}"))
 
-    def _show_question(self, sitting: Sitting) -> None:
-        texts = sitting.lesson.options
-        self.question.setText(str(sitting.lesson.question))
+    def _show_question(self, attempt: Attempt) -> None:
+        texts = attempt.lesson.options
+        self.question.setText(str(attempt.lesson.question))
         self._group.setExclusive(False)  # or the last lesson's answer could not be cleared
         for index, option in enumerate(self.options):
             text = texts[index] if index < len(texts) else ""
             option.setText(literal(text))
             option.setToolTip(tooltip(text))
             option.setVisible(bool(text))
-            option.setChecked(index == sitting.prediction)
-            option.setEnabled(not sitting.revealed)
+            option.setChecked(index == attempt.prediction)
+            option.setEnabled(not attempt.revealed)
         self._group.setExclusive(True)
 
-    def _show_feedback(self, sitting: Sitting, feedback: Feedback) -> None:
+    def _show_feedback(self, attempt: Attempt, feedback: Feedback) -> None:
         done = _("✔ Done.") + " " if feedback.met else ""
         with_role(self.feedback, "met" if feedback.met else "unmet")
         self.feedback.setText(_glued(f"{done}{feedback.message}"))
-        self.steps[Step.TRY].setText("✔ " * feedback.met + str(STEP_TITLES[Step.TRY]))
-        ready = sitting.prediction is not None, feedback.met, False
-        with_role(self.onward, "ready" if ready[sitting.step] else "")
+        self.stages[Stage.TRY].setText("✔ " * feedback.met + str(STAGE_TITLES[Stage.TRY]))
+        ready = attempt.prediction is not None, feedback.met, False
+        with_role(self.onward, "ready" if ready[attempt.stage] else "")
 
-    def _go(self, step: Step) -> None:
-        self.steps[step].setChecked(True)  # a second click must not untick it
-        lessons.go_to_step(self.study, step)
+    def _go(self, stage: Stage) -> None:
+        self.stages[stage].setChecked(True)  # a second click must not untick it
+        lessons.go_to_stage(self.study, stage)
 
     def _go_on(self) -> None:
-        sitting = self.study.view.lesson
-        if sitting and sitting.step is not Step.SEE_WHY:
-            self._go(Step(sitting.step + 1))
-        elif sitting and sitting.lesson is not LESSONS[-1]:
-            lessons.take_lesson(self.session, LESSONS[LESSONS.index(sitting.lesson) + 1])
+        attempt = self.study.view.lesson
+        if attempt and attempt.stage is not Stage.SEE_WHY:
+            self._go(Stage(attempt.stage + 1))
+        elif attempt and attempt.lesson is not LESSONS[-1]:
+            lessons.take_lesson(self.session, LESSONS[LESSONS.index(attempt.lesson) + 1])
         else:
             self.study.look(lesson=None)
 

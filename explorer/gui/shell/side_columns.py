@@ -16,21 +16,18 @@ from PySide6.QtWidgets import (
 from explorer.gui import theme
 from explorer.gui.controls.choices import Choice
 from explorer.gui.controls.grids import RIGHT, Index
+from explorer.gui.controls.layouts import column, form, row
 from explorer.gui.controls.widgets import (
-    column,
     described,
     fitting,
-    form,
     label,
     link,
     menu_button,
-    row,
     tooltip,
     with_role,
 )
 from explorer.gui.data.column_menu import ItemMenus, fill_column_menu, show_column_menu
-from explorer.gui.driver import Driver
-from explorer.gui.view import View
+from explorer.gui.view import Driver, View
 from explorer.messages import _, say, say_count, shortened
 from explorer.session.core import edits
 from explorer.study.data.defaults import targets

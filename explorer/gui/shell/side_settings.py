@@ -6,24 +6,12 @@ from PySide6.QtCore import Qt, QTimer, Signal
 
 from explorer.gui import theme
 from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.fields import Field, field_for
-from explorer.gui.controls.grids import coloured, muted
+from explorer.gui.controls.fields import SettingField, field_for
+from explorer.gui.controls.layouts import STRETCH, column, form, holding, row
 from explorer.gui.controls.sliders import AlphaSlider
-from explorer.gui.controls.text import FittedLabel
-from explorer.gui.controls.widgets import (
-    STRETCH,
-    check_box,
-    column,
-    described,
-    form,
-    holding,
-    label,
-    link,
-    row,
-    with_role,
-)
-from explorer.gui.driver import Driver
-from explorer.gui.view import View
+from explorer.gui.controls.text import FittedLabel, coloured, muted
+from explorer.gui.controls.widgets import check_box, described, label, link, with_role
+from explorer.gui.view import Driver, View
 from explorer.messages import _, format_number, say
 from explorer.model.scaling import RAW, SCALINGS
 from explorer.session.editing.settings import DECLARED, setting_value
@@ -31,13 +19,13 @@ from explorer.study.explain.advice import alpha_scale, forecast_sentence
 
 
 class SettingsView(View):
-    lags = True
+    skips_frames = True
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.fields: dict[str, Field] = {}
+        self.fields: dict[str, SettingField] = {}
 
-    def field(self, name: str) -> Field:
+    def field(self, name: str) -> SettingField:
         def ask(value: Any, typing: bool) -> None:
             self.study.set(name, tuple(value) if isinstance(value, list) else value, typing=typing)
 

@@ -9,10 +9,17 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from explorer.gui import theme
 from explorer.gui.actions import Actions
-from explorer.gui.controls.containers import ACROSS, LazyStack, Splitter
-from explorer.gui.controls.widgets import column, holding, row, scrolling
+from explorer.gui.controls.layouts import (
+    ACROSS,
+    LazyStack,
+    Splitter,
+    column,
+    holding,
+    row,
+    scrolling,
+)
 from explorer.gui.data.workspace import DataWorkspace
-from explorer.gui.descent.runs import Transport
+from explorer.gui.descent.timeline import Transport
 from explorer.gui.descent.workspace import DescentWorkspace
 from explorer.gui.model.workspace import ModelWorkspace
 from explorer.gui.plots.canvas import Canvas

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 from explorer.gui import theme
 from explorer.gui.actions import Actions
 from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.widgets import drop_down, holding, label, link, row, with_role
-from explorer.gui.driver import Driver
+from explorer.gui.controls.layouts import holding, row
+from explorer.gui.controls.widgets import drop_down, label, link, with_role
 from explorer.gui.shell.menus import samples_menu
-from explorer.gui.view import View
+from explorer.gui.view import Driver, View
 from explorer.messages import _
 from explorer.session.commands import WORKSPACES
 from explorer.study.pace import SPEEDS

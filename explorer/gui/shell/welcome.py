@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QFrame
 
 from explorer.gui import theme
 from explorer.gui.controls.dialogs import SideDialog
-from explorer.gui.controls.grids import Page
-from explorer.gui.controls.widgets import STRETCH, button, column, label, row, with_role
+from explorer.gui.controls.layouts import STRETCH, column, row
+from explorer.gui.controls.text import RichText
+from explorer.gui.controls.widgets import button, label, with_role
 from explorer.messages import _, say
 from explorer.session.files.autosave import kept_studies, kept_title
 from explorer.session.files.opening import ask_to_open, open_blank, open_file, open_sample
@@ -85,7 +86,7 @@ class AboutDialog(SideDialog):
             *(f"{sample.title}: {sample.credit}" for sample in SAMPLES),
             str(say("Built with {libraries}.", libraries=_LIBRARIES)),
         ]
-        credits = Page(_("Credits"))
+        credits = RichText(_("Credits"))
         credits.show_html("".join(f"<p>{escape(text)}</p>" for text in paragraphs))
         layout = column(row(bird, title, STRETCH, gap=14), credits, self.buttons, margin=14)
         layout.setStretch(1, 1)

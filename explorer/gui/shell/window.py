@@ -36,7 +36,7 @@ from PySide6.QtWidgets import (
 from explorer.gui import theme
 from explorer.gui.actions import Actions
 from explorer.gui.controls import dialogs
-from explorer.gui.controls.widgets import GAP, column, holding
+from explorer.gui.controls.layouts import GAP, column, holding
 from explorer.gui.preferences import Preferences
 from explorer.gui.shell.banners import ChosenRowsBar, JobProgress, NoticeBanner
 from explorer.gui.shell.host import WindowHost
@@ -78,7 +78,7 @@ class KeyGuard(QObject):
 _FIRST_PART_MS, _NEXT_PART_MS = 150, 5
 
 
-class Pages(QStackedWidget):
+class CentralStack(QStackedWidget):
     """The study's page comes a part at a time: all at once would freeze the window."""
 
     def __init__(self, host: WindowHost, actions: Actions) -> None:
@@ -158,7 +158,7 @@ class MainWindow(QMainWindow):
         if presenting:
             bar.hide()
             self._toolbar.hide()
-        self._pages = Pages(self.host, self.commands)
+        self._pages = CentralStack(self.host, self.commands)
         self.setCentralWidget(page := holding(column(self._pages, margin=GAP)))
         ChosenRowsBar(self.driver, page)
         NoticeBanner(self.driver, page)
@@ -208,12 +208,12 @@ class MainWindow(QMainWindow):
         event.ignore()
         if unfinished := self.session.unfinished_writes():
             answer = dialogs.confirm_loss(str(unfinished), can_wait=bool(self.session.jobs.writing))
-            self._closing_when_written = answer is dialogs.Answer.WAIT
+            self._closing_when_written = answer is dialogs.CloseChoice.WAIT
             self.session.touch()
-            if answer is not dialogs.Answer.DISCARD:
+            if answer is not dialogs.CloseChoice.DISCARD:
                 return
         unkept = self.session.unkept_work()
-        if unkept and dialogs.confirm_loss(str(unkept)) is not dialogs.Answer.DISCARD:
+        if unkept and dialogs.confirm_loss(str(unkept)) is not dialogs.CloseChoice.DISCARD:
             return
         Preferences().set("layout/window", self._windowed or self.saveGeometry())
         Preferences().keep_view(self.session.next_view)

@@ -6,7 +6,7 @@ from typing import Any, get_type_hints
 
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.camera import TILT, TURN
-from explorer.study.lessons.attempt import Sitting
+from explorer.study.lessons.attempt import Attempt
 
 DATA, DESCENT, MODEL = "data", "descent", "model"
 OVERVIEW, FILE = "overview", "file"  # the pages of the Data workspace
@@ -42,7 +42,7 @@ class ViewState:
     filter_column: str | None = None  # of the row filter that is being written
     change_offered: int | None = None  # when the file changed, where a reload was offered for it
     marked_row: int | None = None
-    lesson: Sitting | None = None
+    lesson: Attempt | None = None
     writing: bool = False  # the title and instructions
     presenting: bool = False
 

@@ -1,1 +1,19 @@
-"""One file for each page of the window: what it says, and what its buttons do."""
+"""One file for each page of the window: what it says, its plots, and what its buttons do."""
+
+from explorer.session.pages.bias_variance import BIAS_VARIANCE_PLOTS
+from explorer.session.pages.checks import CheckPlot
+from explorer.session.pages.comparison import DIFFERENCE_PLOT
+from explorer.session.pages.lambda_path import LAMBDA_PLOTS
+from explorer.session.pages.predict import PredictionPlot
+from explorer.session.plots import DESCENT_PLOTS
+from explorer.session.plots.against import AgainstPlot
+
+_PAGE_PLOTS = (
+    AgainstPlot(),
+    CheckPlot(),
+    *LAMBDA_PLOTS,
+    *BIAS_VARIANCE_PLOTS,
+    DIFFERENCE_PLOT,
+    PredictionPlot(),
+)
+PLOTS = DESCENT_PLOTS | {plot.key: plot for plot in _PAGE_PLOTS}

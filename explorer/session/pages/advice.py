@@ -20,7 +20,7 @@ _STRAYS: Task[Strays | None] = Task()
 
 
 @dataclass(frozen=True)
-class Offer:
+class Advice:
     """A sentence on a page, and perhaps a button that acts on it."""
 
     sentence: Message
@@ -29,25 +29,25 @@ class Offer:
     act: Callable[[], object] | None = None
 
 
-def applying(study: OpenStudy, run: Run, sentence: Message, fix: Fix) -> Offer:
+def applying(study: OpenStudy, run: Run, sentence: Message, fix: Fix) -> Advice:
     """Advice whose button applies `fix` to this run and trains again."""
-    return Offer(sentence, fix.label, APPLY_TIP, partial(study.playback.apply, run, fix))
+    return Advice(sentence, fix.label, APPLY_TIP, partial(study.playback.apply, run, fix))
 
 
-def setback(study: OpenStudy, task: Task[Any]) -> Offer | None:
+def setback(study: OpenStudy, task: Task[Any]) -> Advice | None:
     """Why a validation that was asked for is not coming."""
     result = study.derived(task)
     if result.cancelled:
         retry = partial(study.retry, task)
-        return Offer(say("Validation was cancelled."), say("Validate"), None, retry)
-    return Offer(result.refusal) if result.refusal else None
+        return Advice(say("Validation was cancelled."), say("Validate"), None, retry)
+    return Advice(result.refusal) if result.refusal else None
 
 
-def awaiting(study: OpenStudy, task: Task[Any]) -> Offer:
+def awaiting(study: OpenStudy, task: Task[Any]) -> Advice:
     """What a page says while it has no result for the model now chosen."""
     if obstacle := study.preparation.obstacle:
-        return Offer(obstacle)
-    return setback(study, task) or Offer(say("Validating…"))
+        return Advice(obstacle)
+    return setback(study, task) or Advice(say("Validating…"))
 
 
 def validate(study: OpenStudy, task: Task[T], work: Callable[..., T], run: Run | None) -> T | None:
@@ -58,14 +58,14 @@ def validate(study: OpenStudy, task: Task[T], work: Callable[..., T], run: Run |
     return study.derived(task).want(model, partial(work, *model))
 
 
-def strays_offer(study: OpenStudy, run: Run, lam: float) -> Offer | None:
+def strays_advice(study: OpenStudy, run: Run, lam: float) -> Advice | None:
     """Advice to select the few rows that make most of the validated error."""
     if run.dataset.table is not study.document.table:
         return None  # a row's place means nothing in another table
     model = run.dataset, as_validated(run.settings, lam)
     if not (found := study.derived(_STRAYS).want(model, partial(strays_of, *model))):
         return None
-    return Offer(
+    return Advice(
         found.sentence,
         say_count("Select it", "Select them", len(found.rows)),
         say("Ring them in the plots and the table. You can then exclude them."),

@@ -4,8 +4,10 @@ from functools import partial
 
 from explorer.messages import say
 from explorer.session.core.jobs import Task
-from explorer.session.pages.advice import Offer, awaiting, validate
+from explorer.session.pages.advice import Advice, awaiting, validate
+from explorer.session.plots.base import ResultPlot
 from explorer.session.study import OpenStudy
+from explorer.study.charts.bias_variance import degree_chart, learning_chart
 from explorer.study.selection.bias_variance import Degrees, Learning, by_degree, by_rows
 
 _DEGREES: Task[Degrees] = Task(say("Trying each degree"))
@@ -20,12 +22,12 @@ def learning_on_show(study: OpenStudy) -> Learning | None:
     return validate(study, _LEARNING_CURVE, by_rows, study.preparation.preview)
 
 
-def degree_offer(study: OpenStudy) -> Offer:
+def degree_advice(study: OpenStudy) -> Advice:
     if (found := degrees_on_show(study)) is None:
         return awaiting(study, _DEGREES)
     if found.simplest == found.dataset.selection.degree:
-        return Offer(found.sentence())
-    return Offer(
+        return Advice(found.sentence())
+    return Advice(
         found.sentence(),
         say("Use degree {degree}", degree=found.simplest),
         say("The lowest degree whose error is within one standard error of the least."),
@@ -33,12 +35,27 @@ def degree_offer(study: OpenStudy) -> Offer:
     )
 
 
-def learning_offer(study: OpenStudy) -> Offer:
+def learning_advice(study: OpenStudy) -> Advice:
     if found := learning_on_show(study):
-        return Offer(found.sentence())
+        return Advice(found.sentence())
     return awaiting(study, _LEARNING_CURVE)
 
 
 def use_degree(study: OpenStudy, degree: int) -> None:
     study.typos.pop("degree", None)
     study.reshape(lambda selection: selection.changed(degree=degree))
+
+
+class DegreePlot(ResultPlot[Degrees]):
+    """Error against degree. A click chooses that degree."""
+
+    def click(self, study: OpenStudy, x: float, y: float) -> None:
+        found = degrees_on_show(study)
+        if found and 1 <= round(x) <= len(found.validated):
+            use_degree(study, round(x))
+
+
+BIAS_VARIANCE_PLOTS = (
+    DegreePlot("degrees", say("Error against degree"), degrees_on_show, degree_chart),
+    ResultPlot("learning", say("Error against rows"), learning_on_show, learning_chart),
+)

@@ -1,4 +1,4 @@
-"""The check on show, and what can be done about it."""
+"""The Checks page: the check on show, its plot, and its remedies."""
 
 from functools import partial
 from typing import Any
@@ -6,12 +6,15 @@ from typing import Any
 from explorer.messages import joined, say
 from explorer.session.core.jobs import Task
 from explorer.session.core.view_state import DATA, OVERVIEW
-from explorer.session.pages.advice import APPLY_TIP, Offer
+from explorer.session.pages.advice import APPLY_TIP, Advice
+from explorer.session.plots.base import Control, Pick, Plot
 from explorer.session.study import OpenStudy
+from explorer.study.charts.chart import Chart
 from explorer.study.checks import most_pressing, run_checks
 from explorer.study.checks.finding import Finding
 from explorer.study.checks.trials import Suggestion, suggest
 from explorer.study.explain.remedies import Fix
+from explorer.study.run import Moment
 
 _FINDINGS: Task[dict[str, Finding]] = Task(say("Checking"))
 _REMEDIES: Task[dict[str, list[Suggestion]]] = Task(say("Trying remedies"))
@@ -38,37 +41,37 @@ def finding_on_show(study: OpenStudy) -> Finding | None:
     return findings_on_show(study).get(check_on_show(study) or "")
 
 
-def offers(study: OpenStudy) -> list[Offer]:
+def check_advice(study: OpenStudy) -> list[Advice]:
     """What the check found, then each remedy."""
     if study.drawn is None:
         return []
     run, key = study.drawn.run, check_on_show(study)
     if key is None:
-        return _retry(study, _FINDINGS) or [Offer(say("Checking…"))]
+        return _retry(study, _FINDINGS) or [Advice(say("Checking…"))]
     findings, model = findings_on_show(study), (run.dataset, run.settings)
     suggestions = study.derived(_REMEDIES).want(model, partial(suggest, *model, findings))
     finding = findings[key]
     sentence = finding.sentence
     if run.bowl.penalty:
         sentence = joined(sentence, say("This is of the fit without the penalty."))
-    found = [Offer(sentence)]
+    found = [Advice(sentence)]
     if finding.rows:
-        found = [Offer(sentence, say("Show in the table"), None, partial(_show, study, finding))]
+        found = [Advice(sentence, say("Show in the table"), None, partial(_show, study, finding))]
     if suggestions is None:
-        waiting = _retry(study, _REMEDIES) or [Offer(say("Trying remedies…"))]
+        waiting = _retry(study, _REMEDIES) or [Advice(say("Trying remedies…"))]
         return found + waiting if finding.ideas else found
     return found + [
-        Offer(each.sentence, each.fix.label, APPLY_TIP, partial(_apply, study, each.fix))
+        Advice(each.sentence, each.fix.label, APPLY_TIP, partial(_apply, study, each.fix))
         if each.fix
-        else Offer(each.sentence)
+        else Advice(each.sentence)
         for each in suggestions[key]
     ]
 
 
-def _retry(study: OpenStudy, task: Task[Any]) -> list[Offer]:
+def _retry(study: OpenStudy, task: Task[Any]) -> list[Advice]:
     result = study.derived(task)
     cause = say("Checking was cancelled.") if result.cancelled else result.refusal
-    return [Offer(cause, say("Check again"), None, partial(study.retry, task))] if cause else []
+    return [Advice(cause, say("Check again"), None, partial(study.retry, task))] if cause else []
 
 
 def _show(study: OpenStudy, finding: Finding) -> None:
@@ -86,3 +89,24 @@ def _apply(study: OpenStudy, fix: Fix) -> None:
     if study.drawn:
         study.playback.apply(study.drawn.run, fix)
         study.look(check=None, check_view=None)
+
+
+class CheckPlot(Plot):
+    key, title = "check", say("Checks")
+
+    def controls(self, study: OpenStudy) -> list[Control]:
+        finding = finding_on_show(study)
+        return [_pick(study, finding)] if finding and len(finding.views) > 1 else []
+
+    def watches(self, study: OpenStudy) -> tuple[object, ...]:
+        return (finding_on_show(study),)
+
+    def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart | None:
+        finding = finding_on_show(study)
+        return finding.chart(moment.run, study.view.check_view) if finding else None
+
+
+def _pick(study: OpenStudy, finding: Finding) -> Pick:
+    titles = {key: finding.view_titles.get(key, key) for key in finding.views}
+    tip = say("Choose what the plot shows. The most telling comes first.")
+    return Pick.of(study, "check_view", say("View of this check"), tip, titles)

@@ -9,7 +9,7 @@ from explorer.model.inference.diagnosis import Diagnosis
 from explorer.model.settings import AUTO
 from explorer.model.validation.scheme import LEAVE_ONE_OUT
 from explorer.session.core.jobs import Task
-from explorer.session.pages.advice import Offer, setback, strays_offer, validate
+from explorer.session.pages.advice import Advice, setback, strays_advice, validate
 from explorer.session.study import OpenStudy
 from explorer.study.explain.coefficients import TextTable
 from explorer.study.explain.metrics import CrossValidation, cross_validate, quick_metrics
@@ -54,19 +54,19 @@ def scores_on_show(study: OpenStudy, moment: Moment) -> TextTable:
     return replace(grid, rows=((_("starting θ"), *untrained), *rest))
 
 
-def validation_offer(study: OpenStudy) -> Offer | None:
+def validation_advice(study: OpenStudy) -> Advice | None:
     """Why there is no validated error, why it would flatter the model, or what it warns of."""
     if study.drawn is None:
         return None
     run = study.drawn.run
     if _waits_to_be_asked(study, run):
         why = say("Above {rows} rows, validation waits to be asked.", rows=MOST_ROWS_UNASKED)
-        return Offer(why, say("Validate"), None, partial(study.look, validates_any_size=True))
+        return Advice(why, say("Validate"), None, partial(study.look, validates_any_size=True))
     found = validated_on_show(study)
-    offer = setback(study, _VALIDATION) or _forward_offer(study, run)
-    if offer or found is None:
-        return offer
-    return _penalty_offer(study, run, found) or strays_offer(study, run, run.bowl.lam)
+    advice = setback(study, _VALIDATION) or _forward_advice(study, run)
+    if advice or found is None:
+        return advice
+    return _penalty_advice(study, run, found) or strays_advice(study, run, run.bowl.lam)
 
 
 def _waits_to_be_asked(study: OpenStudy, run: Run) -> bool:
@@ -74,7 +74,7 @@ def _waits_to_be_asked(study: OpenStudy, run: Run) -> bool:
     return run.dataset.train.count > MOST_ROWS_UNASKED and not asked
 
 
-def _penalty_offer(study: OpenStudy, run: Run, found: CrossValidation) -> Offer | None:
+def _penalty_advice(study: OpenStudy, run: Run, found: CrossValidation) -> Advice | None:
     if run.bowl.penalty or not overfits(run.dataset, found.fitted.rmse):
         return None
     label = say("Try lasso")
@@ -90,17 +90,17 @@ def _penalty_offer(study: OpenStudy, run: Run, found: CrossValidation) -> Offer 
         validated=format_number(found.fitted.rmse, 3),
     )
     tip = say("Train it with lasso, z-score and Nesterov, and see what λ does.")
-    return Offer(why, label, tip, try_lasso)
+    return Advice(why, label, tip, try_lasso)
 
 
-def _forward_offer(study: OpenStudy, run: Run) -> Offer | None:
+def _forward_advice(study: OpenStudy, run: Run) -> Advice | None:
     clock, leaves_one_out = clock_of(run.dataset.table), run.settings.folds == LEAVE_ONE_OUT
     if clock is None or (run.dataset.problem.forward and not leaves_one_out):
         return None
     settings = replace(run.settings, folds=None) if leaves_one_out else run.settings
     label = say("Validate forward in time")
     fix = Fix(label, settings, selection=replace(run.dataset.selection, split="last"))
-    return Offer(
+    return Advice(
         say(
             "The rows are in order of “{name}”, and these folds predict the past from the future.",
             name=shortened(clock.name, 24),

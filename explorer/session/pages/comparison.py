@@ -5,8 +5,10 @@ from functools import partial
 
 from explorer.messages import say
 from explorer.session.core.jobs import Task
-from explorer.session.pages.advice import Offer, awaiting
+from explorer.session.pages.advice import Advice, awaiting
+from explorer.session.plots.base import ResultPlot
 from explorer.session.study import OpenStudy
+from explorer.study.charts.bias_variance import difference_chart
 from explorer.study.selection.comparison import Comparison, Entry, entries
 from explorer.study.selection.differences import Model, Record, Standing, standings
 
@@ -32,9 +34,9 @@ def comparison_on_show(study: OpenStudy) -> Comparison | None:
     return Comparison((*found,), ranked) if ranked else None
 
 
-def comparison_offer(study: OpenStudy) -> Offer:
+def comparison_advice(study: OpenStudy) -> Advice:
     if comparison := comparison_on_show(study):
-        return Offer(comparison.sentence())
+        return Advice(comparison.sentence())
     return awaiting(study, COMPARISON)
 
 
@@ -43,3 +45,8 @@ def restore(study: OpenStudy, entry: Entry) -> None:
     if entry.trained and (run := study.document.run(entry.run.number)):
         study.restore(run)
         study.playback.show(run.number)
+
+
+DIFFERENCE_PLOT = ResultPlot(
+    "differences", say("Difference from the model now chosen"), comparison_on_show, difference_chart
+)

@@ -5,7 +5,7 @@ from functools import partial
 
 from explorer.messages import Message, format_number, joined, say, say_count
 from explorer.session.core.jobs import Task
-from explorer.session.pages.advice import Offer, applying
+from explorer.session.pages.advice import Advice, applying
 from explorer.session.study import OpenStudy
 from explorer.study.explain.remedies import Fix
 from explorer.study.run import Run
@@ -17,7 +17,7 @@ _DESCENT = "scaling", "optimizer"
 
 
 @dataclass(frozen=True)
-class Line:
+class CandidateLine:
     """One model of those that were found."""
 
     title: Message
@@ -25,7 +25,7 @@ class Line:
     error: Message
     detail: Message
     share: float  # of the first line's error
-    offer: Offer
+    advice: Advice
 
 
 def findings_on_show(study: OpenStudy) -> Findings | None:
@@ -33,13 +33,13 @@ def findings_on_show(study: OpenStudy) -> Findings | None:
     return study.derived(SEARCH).value if concerned else None
 
 
-def status(study: OpenStudy) -> Offer | None:
+def status(study: OpenStudy) -> Advice | None:
     """Where the search stands, and the button that goes on from there."""
     if study.drawn is None:
         return None
     run, search = study.drawn.run, study.derived(SEARCH)
     if reason := objection(run.dataset):
-        return Offer(reason)
+        return Advice(reason)
     begin = partial(_begin, study, run)
     if not _concerns(study, run):
         invitation = say(
@@ -47,16 +47,18 @@ def status(study: OpenStudy) -> Offer | None:
             "{target} better on rows that they were not fitted to. Nothing changes until you pick.",
             target=run.dataset.selection.target,
         )
-        return Offer(invitation, say("Search"), None, begin)
+        return Advice(invitation, say("Search"), None, begin)
     if search.pending:
-        return Offer(say("Searching…"), say("Cancel"), None, partial(_cancel, study))
+        return Advice(say("Searching…"), say("Cancel"), None, partial(_cancel, study))
     if (found := search.value) is None:
-        return Offer(search.refusal or say("The search was cancelled."), say("Search"), None, begin)
+        return Advice(
+            search.refusal or say("The search was cancelled."), say("Search"), None, begin
+        )
     tip = say("Search again, from the model in use")
-    return Offer(_outcome(found), say("Search again"), tip, begin)
+    return Advice(_outcome(found), say("Search again"), tip, begin)
 
 
-def lines(study: OpenStudy) -> list[Line]:
+def lines(study: OpenStudy) -> list[CandidateLine]:
     found = findings_on_show(study)
     if not (found and found.candidates and study.drawn):
         return []
@@ -64,7 +66,7 @@ def lines(study: OpenStudy) -> list[Line]:
     return [_line(study, run, each, now) for each in (now, *found.candidates)]
 
 
-def gaps_offer(study: OpenStudy) -> Offer | None:
+def gaps_advice(study: OpenStudy) -> Advice | None:
     found = findings_on_show(study)
     if not (found and found.rows_lost and study.drawn):
         return None
@@ -117,7 +119,7 @@ def _outcome(found: Findings) -> Message:
     )
 
 
-def _line(study: OpenStudy, run: Run, model: Candidate, now: Candidate) -> Line:
+def _line(study: OpenStudy, run: Run, model: Candidate, now: Candidate) -> CandidateLine:
     share = model.rmse / now.rmse if model is not now else 1.0
     detail = say_count("{count} term", "{count} terms", model.terms)
     if any(getattr(model.settings, key) != getattr(now.settings, key) for key in _DESCENT):
@@ -126,14 +128,14 @@ def _line(study: OpenStudy, run: Run, model: Candidate, now: Candidate) -> Line:
     if model is not now:
         error = say("{error}, {percent} % lower", error=error, percent=int(100 * (1 - share)))
     title = model.title or say("As it was")
-    offer = Offer(title, say("In use"))
+    advice = Advice(title, say("In use"))
     if not model.is_model_of(run):
         label = say("Go back") if model is now else say("Use this")
         fix = Fix(label, model.settings, selection=model.selection)
-        offer = applying(study, run, title, fix)
+        advice = applying(study, run, title, fix)
     elif model is now:
         title = say("This model")
-    return Line(title, model.changes, error, detail, share, offer)
+    return CandidateLine(title, model.changes, error, detail, share, advice)
 
 
 def _concerns(study: OpenStudy, run: Run) -> bool:

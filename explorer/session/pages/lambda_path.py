@@ -1,21 +1,29 @@
-"""The λ in hand. It reaches the document when the hand lets go, so a drag is one step of undo."""
+"""The Penalty page: choosing λ, and the plots of the exact answers along its path."""
 
+from collections.abc import Callable, Hashable
 from functools import partial
+from typing import TypeVar
 
-from explorer.messages import Message, say
+from explorer.messages import Message, language, say
 from explorer.model.penalties import NO_PENALTY, PENALTIES
 from explorer.model.settings import AUTO, Auto
 from explorer.session.core import edits
 from explorer.session.core.jobs import Task
-from explorer.session.pages.advice import APPLY_TIP, Offer, setback, strays_offer
+from explorer.session.pages.advice import APPLY_TIP, Advice, setback, strays_advice
+from explorer.session.plots.base import Control, Drag, Pick, Plot
+from explorer.session.plots.fit import effect_pick
 from explorer.session.study import OpenStudy
+from explorer.study.charts import constraint, lambda_path
+from explorer.study.charts.chart import Chart, Spot
+from explorer.study.explain.coefficients import parameter_names
 from explorer.study.selection.lambda_path import Strengths, suited
 from explorer.study.selection.scores import as_validated
 
 _PATH: Task[Strengths] = Task(say("Working out the penalty"))
+T = TypeVar("T")
 
 
-def strengths_on_show(study: OpenStudy) -> Strengths | None:
+def path_on_show(study: OpenStudy) -> Strengths | None:
     """Of the choices as they stand, whichever run is on show."""
     dataset, settings = study.preparation.dataset, study.document.settings
     if dataset is None or settings.penalty == NO_PENALTY:
@@ -27,18 +35,18 @@ def strengths_on_show(study: OpenStudy) -> Strengths | None:
     return result.want(model, partial(Strengths.of, *model))
 
 
-def lam_on_show(study: OpenStudy, strengths: Strengths) -> float:
+def lam_on_show(study: OpenStudy, path: Strengths) -> float:
     lam = study.view.lam_in_hand or study.document.settings.lam
     if lam == AUTO:
-        return strengths.best
+        return path.best
     # Past the curve's end, the path is known only once a worker has walked it.
-    return float(lam) if study.preparation.preview else strengths.within(float(lam))
+    return float(lam) if study.preparation.preview else path.within(float(lam))
 
 
 def hold_lam(study: OpenStudy, place: int) -> None:
     """At this place of the curve."""
-    if strengths := strengths_on_show(study):
-        study.look(lam_in_hand=float(strengths.lams[place]))
+    if path := path_on_show(study):
+        study.look(lam_in_hand=float(path.lams[place]))
 
 
 def drop_lam(study: OpenStudy, by_key: bool = False) -> None:
@@ -63,26 +71,134 @@ def choose_penalty(study: OpenStudy, name: str) -> None:
 
 
 def penalty_sentence(study: OpenStudy) -> Message:
-    if strengths := strengths_on_show(study):
-        return strengths.describe(lam_on_show(study, strengths))
+    if path := path_on_show(study):
+        return path.describe(lam_on_show(study, path))
     if study.document.settings.penalty == NO_PENALTY:
         return say("Choose ridge or lasso to see what λ does.")
     coming = study.preparation.pending or study.derived(_PATH).pending
     return say("Validating every λ…") if coming else say("There is no curve to show.")
 
 
-def penalty_offer(study: OpenStudy) -> Offer | None:
+def penalty_advice(study: OpenStudy) -> Advice | None:
     document = study.document
     if document.settings.penalty == NO_PENALTY or study.preparation.dataset is None:
         return None
     if failed := setback(study, _PATH):
         return failed
     if (settings := suited(document.settings)) == document.settings:
-        strengths, upcoming = strengths_on_show(study), study.preparation.preview
-        return strays_offer(study, upcoming, strengths.best) if strengths and upcoming else None
+        path, upcoming = path_on_show(study), study.preparation.preview
+        return strays_advice(study, upcoming, path.best) if path and upcoming else None
     why, label = say("With z-score, the penalty weighs every term alike."), say("Use z-score")
     if PENALTIES[settings.penalty].kinked:
         why = say("With z-score, the penalty weighs every term alike. Nesterov gets there sooner.")
         label = say("Use z-score and Nesterov")
     train = partial(study.playback.train, [(document.selection, settings)])
-    return Offer(why, label, APPLY_TIP, train)
+    return Advice(why, label, APPLY_TIP, train)
+
+
+def _once(path: Strengths, make: Callable[..., T], *options: Hashable) -> T:
+    """What does not move with λ is not made again for each frame."""
+    known, key = path.drawn, (make, options, language())
+    if key not in known:
+        known[key] = make(path, *options)
+    made: T = known[key]
+    return made
+
+
+class LambdaPlot(Plot):
+    def watches(self, study: OpenStudy) -> tuple[object, ...]:
+        path = path_on_show(study)
+        return path, path and lam_on_show(study, path)
+
+    def draw(self, study: OpenStudy, aspect: float) -> Chart | None:
+        if (path := path_on_show(study)) is None:
+            return None
+        return self.at(study, path, lam_on_show(study, path), aspect)
+
+    def at(self, study: OpenStudy, path: Strengths, lam: float, aspect: float) -> Chart:
+        raise NotImplementedError
+
+
+class LambdaAxisPlot(LambdaPlot):
+    """λ runs across it, so a click or a drag sets λ."""
+
+    def drag(self, study: OpenStudy, start: Spot) -> Drag:
+        def move(to: Spot) -> None:
+            if path := path_on_show(study):
+                hold_lam(study, path.place_of(to.chart.x.true_value(to.across)))
+
+        return move
+
+    def let_go(self, study: OpenStudy) -> None:
+        drop_lam(study)
+        super().let_go(study)
+
+    def click_spot(self, study: OpenStudy, spot: Spot) -> None:
+        self.drag(study, spot)(spot)
+        self.let_go(study)
+
+
+class CoefficientPathsPlot(LambdaAxisPlot):
+    key, title = "coefficient paths", say("Coefficient paths")
+
+    def at(self, study: OpenStudy, path: Strengths, lam: float, aspect: float) -> Chart:
+        return lambda_path.paths_at(_once(path, lambda_path.coefficient_paths), path, lam)
+
+
+class ValidationCurvePlot(LambdaAxisPlot):
+    key, title = "validation curve", say("Validation curve")
+
+    def at(self, study: OpenStudy, path: Strengths, lam: float, aspect: float) -> Chart:
+        return lambda_path.curve_at(_once(path, lambda_path.validation_curve), path, lam)
+
+
+class ExactFitPlot(LambdaPlot):
+    key, title = "exact fit", say("Exact fit at this λ")
+
+    def controls(self, study: OpenStudy) -> list[Control]:
+        path = path_on_show(study)
+        return effect_pick(study, path.plain.dataset.features if path else ())
+
+    def at(self, study: OpenStudy, path: Strengths, lam: float, aspect: float) -> Chart:
+        feature = study.view.effect_of
+        feature = feature if feature in path.plain.dataset.features else None
+        frame = _once(path, lambda_path.fit_frame, feature)
+        return lambda_path.exact_fit(path, lam, feature).framed(*frame)
+
+
+class ConstraintPlot(LambdaPlot):
+    key, title = "constraint", say("Surface")
+
+    def controls(self, study: OpenStudy) -> list[Control]:
+        path = path_on_show(study)
+        if path is None or len(path.ranking) < 3:
+            return []
+        tip = say("Choose the two θ to draw. The weightiest come first.")
+        names, (across, up) = _once(path, _ranked_names), _pair(study, path)
+        others = {index: name for index, name in names.items() if index != across}
+        return [
+            Pick("budget_across", say("Horizontal axis"), tip, names, across),
+            Pick("budget_up", say("Vertical axis"), tip, others, up),
+        ]
+
+    def at(self, study: OpenStudy, path: Strengths, lam: float, aspect: float) -> Chart:
+        pair = _pair(study, path)
+        frame = _once(path, constraint.constraint_frame, pair, aspect)
+        return constraint.constraint_chart(path, lam, pair, frame)
+
+
+def _ranked_names(path: Strengths) -> dict[int, str]:
+    names = parameter_names(path.plain)
+    return {term + 1: names[term + 1] for term in path.ranking}
+
+
+def _pair(study: OpenStudy, path: Strengths) -> tuple[int, int]:
+    natural, slopes = constraint.natural_pair(path), range(1, len(path.ranking) + 1)
+    across, up = study.view.budget_across, study.view.budget_up
+    across = across if across and across in slopes else natural[0]
+    if up and up in slopes and up != across:
+        return across, up
+    return across, natural[across != natural[1]]
+
+
+LAMBDA_PLOTS = CoefficientPathsPlot(), ValidationCurvePlot(), ExactFitPlot(), ConstraintPlot()

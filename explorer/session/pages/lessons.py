@@ -13,20 +13,20 @@ from explorer.session.files.opening import load
 from explorer.session.files.storage import read_document
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
-from explorer.study.lessons.attempt import Sitting, Step, set_up
-from explorer.study.lessons.base import Lesson, Work
+from explorer.study.lessons.attempt import Attempt, Stage, set_up
+from explorer.study.lessons.base import Lesson, StudentWork
 from explorer.tables.options import ReadOptions
 
 
 def take_lesson(session: Session, lesson: Lesson) -> None:
-    def work(progress: Progress) -> tuple[Document, Sitting]:
+    def work(progress: Progress) -> tuple[Document, Attempt]:
         document = read_document(lesson.sample.source(), ReadOptions(), stage(progress, 0, 0.5))
         return document, set_up(lesson, document.table, lesson.on_sample(), stage(progress, 0.5, 1))
 
-    def done(made: tuple[Document, Sitting]) -> None:
-        document, sitting = made
-        chosen = edits.use(document, sitting.given.dataset.selection, sitting.given.settings)
-        _begin(session.open(chosen, session.next_view), sitting)
+    def done(made: tuple[Document, Attempt]) -> None:
+        document, attempt = made
+        chosen = edits.use(document, attempt.given.dataset.selection, attempt.given.settings)
+        _begin(session.open(chosen, session.next_view), attempt)
 
     load(session, work, done)
 
@@ -37,16 +37,16 @@ def take_on_open_table(session: Session, lesson: Lesson) -> None:
         return
     table, selection = study.document.table, study.document.selection
 
-    def work(progress: Progress) -> Sitting:
+    def work(progress: Progress) -> Attempt:
         return set_up(lesson, table, lesson.on_table(table, selection), progress)
 
-    def done(sitting: Sitting) -> None:
+    def done(attempt: Attempt) -> None:
         if session.study is study and study.document.table is table:
             session.tell(None)
             study.playback.stop()
             study.typos.clear()
-            study.edit(edits.use, sitting.given.dataset.selection, sitting.given.settings)
-            _begin(study, replace(sitting, earlier=study.document.runs))
+            study.edit(edits.use, attempt.given.dataset.selection, attempt.given.settings)
+            _begin(study, replace(attempt, earlier=study.document.runs))
 
     instead = partial(take_lesson, session, lesson)
     load(session, work, done, lambda error: session.fail(error, say("Use the sample"), instead))
@@ -57,35 +57,35 @@ def predict(study: OpenStudy, option: int) -> None:
         _change(study, prediction=option)
 
 
-def go_to_step(study: OpenStudy, step: Step) -> None:
-    if sitting := study.view.lesson:
-        if sitting.step is Step.PREDICT is not step:
-            study.look(**sitting.lesson.view_to_try)
-        _change(study, step=step, revealed=sitting.revealed or step is Step.SEE_WHY)
+def go_to_stage(study: OpenStudy, stage: Stage) -> None:
+    if attempt := study.view.lesson:
+        if attempt.stage is Stage.PREDICT is not stage:
+            study.look(**attempt.lesson.view_to_try)
+        _change(study, stage=stage, revealed=attempt.revealed or stage is Stage.SEE_WHY)
 
 
 def demonstrate(study: OpenStudy) -> None:
-    if sitting := study.view.lesson:
-        study.playback.train(sitting.demonstration)
+    if attempt := study.view.lesson:
+        study.playback.train(attempt.demonstration)
 
 
-def work_done(study: OpenStudy, sitting: Sitting) -> Work:
-    earlier = [run.descent for run in sitting.earlier]
+def work_done(study: OpenStudy, attempt: Attempt) -> StudentWork:
+    earlier = [run.descent for run in attempt.earlier]
     runs = [run for run in study.document.runs if run.outcome and run.descent not in earlier]
     preview = study.preparation.preview  # it follows a point that is being dragged
     dataset = preview.dataset if preview else None
     under_way = any(run.outcome is None for run in study.document.runs)
-    return Work(sitting.given, (*runs,), dataset, study.best_by_hand, under_way)
+    return StudentWork(attempt.given, (*runs,), dataset, study.best_by_hand, under_way)
 
 
-def _begin(study: OpenStudy, sitting: Sitting) -> None:
+def _begin(study: OpenStudy, attempt: Attempt) -> None:
     if last := study.view.lesson:
         study.look(**{name: getattr(ViewState(), name) for name in last.lesson.view})
-    study.look(lesson=sitting, workspace=DESCENT, enlarged=None, third="surface", zooms={})
-    study.look(by_hand=bool(sitting.earlier), bests_by_hand={}, editing_points=False)
-    study.look(**sitting.lesson.view)
+    study.look(lesson=attempt, workspace=DESCENT, enlarged=None, third="surface", zooms={})
+    study.look(by_hand=bool(attempt.earlier), bests_by_hand={}, editing_points=False)
+    study.look(**attempt.lesson.view)
 
 
 def _change(study: OpenStudy, **changes: Any) -> None:
-    if sitting := study.view.lesson:
-        study.look(lesson=replace(sitting, **changes))
+    if attempt := study.view.lesson:
+        study.look(lesson=replace(attempt, **changes))

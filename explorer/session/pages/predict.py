@@ -1,12 +1,19 @@
-"""A typed case → what the Predict form shows."""
+"""The Predict page: the answer for a typed case, its place on the fit, and its profiles."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-from explorer.messages import Message, UserError, say, shortened
+import numpy as np
+
+from explorer.messages import Message, UserError, listed, say, shortened
+from explorer.session.plots.base import Drag, Plot
+from explorer.session.plots.fit import ModelAgainstData, feature_on_axis
 from explorer.session.study import OpenStudy
+from explorer.study.charts.chart import Chart, Spot
+from explorer.study.charts.fit import fit_chart
+from explorer.study.charts.profile import profile_chart
 from explorer.study.predict.fields import Field, fields, strongest_first
 from explorer.study.predict.prediction import Case, interval_sentence, predict_case
 from explorer.study.predict.trained import TrainedModel, model_on_show
@@ -72,3 +79,30 @@ def _value(field: Field, typed: Mapping[str, str]) -> float:
         return field.start
     text = text_of(field, typed)
     return field.levels.index(text) if field.levels else field.parse(text)
+
+
+class ProfilePlot(Plot):
+    def __init__(self, field: Field) -> None:
+        self.field = field
+        self.key, self.title = f"profile {field.name}", listed(field.name)
+
+    def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart | None:
+        answer, dataset = answer_on_show(study), moment.run.dataset
+        if not (answer.model and answer.case):
+            return None
+        target = np.quantile(dataset.design.to_own_units(dataset.train.sample_y), [0.01, 0.99])
+        return profile_chart(answer.model, answer.case, self.field, target, moment.run.number)
+
+    def drag(self, study: OpenStudy, start: Spot) -> Drag:
+        return lambda spot: self.click(study, spot.x, spot.y)
+
+    def click(self, study: OpenStudy, x: float, y: float) -> None:
+        type_value(study, self.field.name, self.field.nearest(x))
+
+
+class PredictionPlot(ModelAgainstData):
+    key, title = "prediction", say("The new case")
+
+    def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
+        case = answer_on_show(study).case
+        return fit_chart(moment, feature_on_axis(study), errors=study.view.errors, case=case)

@@ -14,8 +14,8 @@ from explorer.session.playback.phases import (
     Paused,
     Phase,
     Playing,
-    Programme,
     Replaying,
+    RunQueue,
     Underway,
     Waiting,
 )
@@ -49,20 +49,20 @@ class Playback:
             case Waiting():
                 self.stop()
             case _:
-                self._wait(Programme())
+                self._wait(RunQueue())
 
     def train(
         self, choices: Iterable[Choices], naming: Naming | None = None, gesture: object = None
     ) -> None:
         """Play these in turn, in place of what is playing. `gesture` is of an edit just made."""
         self.stop()
-        self._go_on(Programme(tuple(choices), naming, gesture=gesture or object()))
+        self._go_on(RunQueue(tuple(choices), naming, gesture=gesture or object()))
 
     def race(self, field: Sequence[Settings], naming: Naming) -> None:
         """Play these all at once. The first is put on show."""
         self.stop()
         first = self._study.document.selection, field[0]
-        self._go_on(Programme((first,), naming, tuple(field[1:])))
+        self._go_on(RunQueue((first,), naming, tuple(field[1:])))
 
     def train_from(self, run: Run, theta: Iterable[float]) -> None:
         self.train([(run.dataset.selection, replace(run.settings, start=tuple(theta)))])
@@ -77,11 +77,11 @@ class Playback:
             self.train([(selection, settings)])
         elif fix.last_epoch and run.outcome:
             self.stop()
-            longer, programme = run.extended(fix.last_epoch), Programme()
+            longer, queue = run.extended(fix.last_epoch), RunQueue()
             self._study.typos.clear()
             choices = longer.dataset.selection, longer.settings
-            self._study.edit(edits.use, *choices, gesture=programme.gesture)
-            self._play([longer], programme, None)
+            self._study.edit(edits.use, *choices, gesture=queue.gesture)
+            self._play([longer], queue, None)
 
     def step(self) -> None:
         """One epoch on: along the timeline, else by the run in play, else in a new run."""
@@ -92,7 +92,7 @@ class Playback:
         elif isinstance(phase, Underway):
             self._hold(max(phase.player.until or 0, phase.player.epoch) + 1)
         elif not isinstance(phase, Waiting):
-            self._wait(Programme(), stepping=True)
+            self._wait(RunQueue(), stepping=True)
 
     def step_update(self) -> None:
         """One update on, within the epoch."""
@@ -132,8 +132,8 @@ class Playback:
             self._enter(Idle())
         elif isinstance(self.phase, Idle) and (moment := self._study.moment):
             start, run = self._study.view.epoch or 0, moment.run
-            rivals = (each for each in self._study.document.runs if each.races(run))
-            pace = Pace([each.descent for each in (run, *rivals)])
+            concurrent = (each for each in self._study.document.runs if each.races(run))
+            pace = Pace([each.descent for each in (run, *concurrent)])
             self.seek(start)
             self._enter(Replaying(pace, start, time.monotonic()))
 
@@ -154,11 +154,11 @@ class Playback:
     def tick(self) -> None:
         study, phase = self._study, self.phase
         if isinstance(phase, Underway):
-            phase.player.speed = self._speed(phase.programme)
+            phase.player.speed = self._speed(phase.queue)
             if phase.job not in study.jobs.running:
                 run = study.document.run(phase.player.number)
                 # The user may have changed a choice meanwhile, which the next run would undo.
-                self._go_on(phase.programme if run and study.matches(run) else Programme())
+                self._go_on(phase.queue if run and study.matches(run) else RunQueue())
         if isinstance(self.phase, Waiting):
             self._start(self.phase)
         elif isinstance(self.phase, Replaying):
@@ -175,41 +175,41 @@ class Playback:
         self.phase = phase
         self._study.touch()
 
-    def _wait(self, programme: Programme, stepping: bool = False) -> None:
+    def _wait(self, queue: RunQueue, stepping: bool = False) -> None:
         self._study.preparation.resume(self._study.document)
-        self._enter(Waiting(programme, stepping))
+        self._enter(Waiting(queue, stepping))
 
-    def _go_on(self, programme: Programme) -> None:
+    def _go_on(self, queue: RunQueue) -> None:
         names = {*self._study.document.table.names}  # one may have been renamed meanwhile
-        if not programme.later or not names.issuperset(programme.later[0][0].columns):
+        if not queue.later or not names.issuperset(queue.later[0][0].columns):
             self._enter(Idle())
             return
-        first, *rest = programme.later
+        first, *rest = queue.later
         self._study.typos.clear()
-        self._study.edit(edits.use, *first, gesture=programme.gesture)
-        self._wait(replace(programme, later=tuple(rest)))
+        self._study.edit(edits.use, *first, gesture=queue.gesture)
+        self._wait(replace(queue, later=tuple(rest)))
 
     def _start(self, waiting: Waiting) -> None:
-        study, programme = self._study, waiting.programme
+        study, queue = self._study, waiting.queue
         if study.obstacle:
             self.stop()
         elif preview := study.preparation.preview:
             dataset = preview.dataset
-            field, naming = (study.document.settings, *programme.rivals), programme.naming
+            field, naming = (study.document.settings, *queue.concurrent), queue.naming
             runs = [
                 Run(dataset, settings, number, f"{number}: {naming(settings)}" if naming else "")
                 for number, settings in enumerate(field, study.document.next_number)
             ]
             # Where an epoch has many updates, stepping starts before the first, to show each.
             first = int(runs[0].plan.rule.updates_per_epoch == 1)
-            self._play(runs, programme, first if waiting.stepping else None)
+            self._play(runs, queue, first if waiting.stepping else None)
 
-    def _play(self, runs: Sequence[Run], programme: Programme, until: int | None) -> None:
+    def _play(self, runs: Sequence[Run], queue: RunQueue, until: int | None) -> None:
         for run in runs:
-            self._study.edit(edits.put_run, run, gesture=programme.gesture)
-        player = Player(runs, self._speed(programme), until)
+            self._study.edit(edits.put_run, run, gesture=queue.gesture)
+        player = Player(runs, self._speed(queue), until)
         job = self._study.jobs.start(None, player.play)
-        self._enter((Playing if until is None else Paused)(programme, player, job))
+        self._enter((Playing if until is None else Paused)(queue, player, job))
         self.show(player.number)
 
     def _hold(self, until: int | None) -> None:
@@ -219,9 +219,9 @@ class Playback:
             shown = self._study.view.shown
             self.show(shown if shown and shown in phase.player.descents else phase.player.number)
 
-    def _speed(self, programme: Programme) -> str:
+    def _speed(self, queue: RunQueue) -> str:
         speed = self._study.view.speed
-        return "fast" if programme.naming and not programme.rivals and speed != INSTANT else speed
+        return "fast" if queue.naming and not queue.concurrent and speed != INSTANT else speed
 
     def _show_epoch(self, epoch: int) -> None:
         self._end_replay()

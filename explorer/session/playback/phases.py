@@ -20,12 +20,12 @@ Naming = Callable[[Settings], Message]
 
 
 @dataclass(frozen=True)
-class Programme:
+class RunQueue:
     """What one command has still to play. All of it is one step of undo."""
 
     later: tuple[Choices, ...] = ()
     naming: Naming | None = None  # named runs that play in turn play fast
-    rivals: tuple[Settings, ...] = ()  # they play at the same time as the next run
+    concurrent: tuple[Settings, ...] = ()  # they play at the same time as the next run
     gesture: object = field(default_factory=object)
 
 
@@ -38,13 +38,13 @@ class Idle:
 class Waiting:
     """For the rows of the document's choices to be prepared."""
 
-    programme: Programme
+    queue: RunQueue
     stepping: bool = False
 
 
 @dataclass(frozen=True)
 class Underway:
-    programme: Programme
+    queue: RunQueue
     player: Player
     job: Job[None]
 

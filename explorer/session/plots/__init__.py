@@ -1,13 +1,9 @@
-"""The plots of the window. To add one, write its class and list it here."""
+"""The plots of the Descent and Data workspaces. To add one, write its class and list it here."""
 
 from explorer.model.scaling import SCALINGS
-from explorer.session.plots.against import AgainstPlot
 from explorer.session.plots.base import Plot
-from explorer.session.plots.bias_variance import BIAS_VARIANCE_PLOTS
-from explorer.session.plots.checks import CheckPlot
 from explorer.session.plots.cost import CostPlot
-from explorer.session.plots.fit import FitPlot, PredictionPlot
-from explorer.session.plots.lambda_path import STRENGTH_PLOTS
+from explorer.session.plots.fit import FitPlot
 from explorer.session.plots.paths import PathsPlot
 from explorer.session.plots.residuals import ResidualsPlot
 from explorer.session.plots.surface import BowlPlot, ScalingPlot, SurfacePlot
@@ -27,30 +23,19 @@ THIRD_PLOTS: tuple[Plot, ...] = (
     PathsPlot(),
     ResidualsPlot(),
 )
-PLOTS = {
-    plot.key: plot
-    for plot in (
-        FitPlot(),
-        CostPlot(),
-        *THIRD_PLOTS,
-        *map(ScalingPlot, SCALINGS),
-        CheckPlot(),
-        *STRENGTH_PLOTS,
-        *BIAS_VARIANCE_PLOTS,
-        AgainstPlot(),
-        PredictionPlot(),
-    )
+DESCENT_PLOTS = {
+    plot.key: plot for plot in (FitPlot(), CostPlot(), *THIRD_PLOTS, *map(ScalingPlot, SCALINGS))
 }
 
 
 def animated_charts(study: OpenStudy) -> Charts:
     """The three plots with their options and zooms as they are now, for a worker to draw."""
-    keys = "fit", "cost", study.view.third if study.view.third in PLOTS else "surface"
+    keys = "fit", "cost", study.view.third if study.view.third in DESCENT_PLOTS else "surface"
     still = study.still()
 
     def charts(moment: Moment) -> list[Chart]:
         still.pose(moment)
-        drawn = [PLOTS[key].zoomed(still, THIRD_ASPECT) for key in keys]
+        drawn = [DESCENT_PLOTS[key].zoomed(still, THIRD_ASPECT) for key in keys]
         return [chart or usual_charts(moment)[place] for place, chart in enumerate(drawn)]
 
     return charts

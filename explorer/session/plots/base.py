@@ -50,7 +50,7 @@ class Plot:
 
     key: str
     title: Message
-    lags = False  # whether it may skip frames while a hand drags
+    skips_frames = False  # whether it may skip frames while a hand drags
 
     def controls(self, study: OpenStudy) -> list[Control]:
         return []

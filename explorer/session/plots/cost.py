@@ -10,7 +10,7 @@ from explorer.study.run import Moment, Run
 
 class CostPlot(Plot):
     key, title = "cost", say("Cost J per epoch")
-    lags = True
+    skips_frames = True
 
     def controls(self, study: OpenStudy) -> list[Control]:
         costs = say(

@@ -8,7 +8,6 @@ import numpy as np
 
 from explorer.messages import Message, say
 from explorer.session.editing import by_hand, points
-from explorer.session.pages.predict import answer_on_show
 from explorer.session.plots.base import Control, Drag, Pick, Plot, Toggle
 from explorer.session.study import OpenStudy
 from explorer.study.charts import handles
@@ -64,9 +63,11 @@ class FitPlot(ModelAgainstData):
         return super().draw(study, aspect) or points.bare_chart(study)
 
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
-        chart = fit_chart(moment, _feature(study), errors=study.view.errors or study.view.squares)
-        sitting = study.view.lesson
-        if sitting and sitting.lesson.hides_exact_fit and not sitting.revealed:
+        chart = fit_chart(
+            moment, feature_on_axis(study), errors=study.view.errors or study.view.squares
+        )
+        attempt = study.view.lesson
+        if attempt and attempt.lesson.hides_exact_fit and not attempt.revealed:
             return replace(chart, series=(*(s for s in chart.series if s.mark is not Mark.DOTTED),))
         return chart
 
@@ -76,7 +77,7 @@ class FitPlot(ModelAgainstData):
         return handles.with_squares(chart, aspect) if chart and squared else chart
 
     def touchable(self, study: OpenStudy, chart: Chart) -> Chart:
-        moment, feature = study.drawn, _feature(study)
+        moment, feature = study.drawn, feature_on_axis(study)
         if _edits_points(study):
             chart = handles.with_movable_points(chart)
         elif study.view.editing_points:
@@ -85,7 +86,7 @@ class FitPlot(ModelAgainstData):
         return replace(chart, series=(*chart.series, *ends))
 
     def drag(self, study: OpenStudy, start: Spot) -> Drag | None:
-        moment, feature = study.drawn, _feature(study)
+        moment, feature = study.drawn, feature_on_axis(study)
         if start.handle == handles.POINT:
             return points.drag_point(study, start, feature)
         if not (start.handle == handles.LINE and start.series and moment and feature):
@@ -110,22 +111,14 @@ class FitPlot(ModelAgainstData):
         elif spot.row is not None:
             self.select_too(study, spot.row)
         elif not spot.handle:
-            points.add_point(study, spot, _feature(study))
+            points.add_point(study, spot, feature_on_axis(study))
 
     def delete(self, study: OpenStudy, spot: Spot) -> None:
         if _edits_points(study):
             points.delete_points(study, spot)
 
 
-class PredictionPlot(ModelAgainstData):
-    key, title = "prediction", say("The new case")
-
-    def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
-        case = answer_on_show(study).case
-        return fit_chart(moment, _feature(study), errors=study.view.errors, case=case)
-
-
-def _feature(study: OpenStudy) -> str | None:
+def feature_on_axis(study: OpenStudy) -> str | None:
     """The one on the horizontal axis."""
     features = study.drawn.run.dataset.features if study.drawn else ()
     if len(features) == 1:

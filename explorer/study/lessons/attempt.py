@@ -12,24 +12,24 @@ from explorer.study.run import Run
 from explorer.tables.table import Table
 
 
-class Step(IntEnum):
+class Stage(IntEnum):
     PREDICT = 0
     TRY = 1
     SEE_WHY = 2
 
 
-STEP_TITLES = {Step.PREDICT: say("Predict"), Step.TRY: say("Try"), Step.SEE_WHY: say("See why")}
+STAGE_TITLES = {Stage.PREDICT: say("Predict"), Stage.TRY: say("Try"), Stage.SEE_WHY: say("See why")}
 
 
 @dataclass(frozen=True)
-class Sitting:
+class Attempt:
     lesson: Lesson
     given: Run
     right: int  # of the lesson's options
     goal: Message
     demonstration: tuple[Choices, ...]
     earlier: tuple[Run, ...] = ()  # made before it began, so they do not count
-    step: Step = Step.PREDICT
+    stage: Stage = Stage.PREDICT
     prediction: int | None = None
     revealed: bool = False  # the answer has been seen, so the prediction stands
 
@@ -40,7 +40,7 @@ class Sitting:
     @property
     def hides_advice(self) -> bool:
         """What theory says of α and the epochs would answer the question."""
-        return self.hides_limit or (self.step is Step.PREDICT and not self.revealed)
+        return self.hides_limit or (self.stage is Stage.PREDICT and not self.revealed)
 
     @property
     def hides_forecast(self) -> bool:
@@ -56,11 +56,11 @@ class Sitting:
         return say("Not as you predicted: it is “{answer}”.", answer=answer)
 
 
-def set_up(lesson: Lesson, table: Table, selection: Selection, progress: Progress) -> Sitting:
+def set_up(lesson: Lesson, table: Table, selection: Selection, progress: Progress) -> Attempt:
     """All that takes a pass over the rows. A table that does not suit the lesson is refused."""
     dataset = prepare_fully(table, selection, progress)
     given = Run(dataset, lesson.settings_for(dataset).changed(seed=selection.seed))
     if reason := lesson.objection(given):
         raise UserError(reason)
     demonstration = (*lesson.demonstration(given),)
-    return Sitting(lesson, given, lesson.answer(given), lesson.goal(given), demonstration)
+    return Attempt(lesson, given, lesson.answer(given), lesson.goal(given), demonstration)

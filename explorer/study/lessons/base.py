@@ -20,13 +20,12 @@ from explorer.tables.table import Table
 Choices = tuple[Selection, Settings]
 ZEROS = Settings(start="zeros")
 PENALTY_PAGE = {"workspace": "model", "page": "penalty"}
-TOO_ROUND = say("This bowl is nearly round, with no long valley. Choose more features.")
 _SAMPLE_ROWS = 2_000
 _MOST_EPOCHS = 200_000  # of a plain run; more would keep a student waiting
 
 
 @dataclass(frozen=True)
-class Work:
+class StudentWork:
     """What the student has done since the lesson began."""
 
     given: Run  # the lesson's starting choices, at epoch 0
@@ -103,11 +102,11 @@ class Lesson(ABC):
     def goal(self, given: Run) -> Message: ...
 
     @abstractmethod
-    def check(self, work: Work) -> Feedback:
+    def check(self, work: StudentWork) -> Feedback:
         """How near the goal is, in the student's own numbers."""
 
     @abstractmethod
-    def why(self, work: Work) -> Message: ...
+    def why(self, work: StudentWork) -> Message: ...
 
     def demonstration(self, given: Run) -> list[Choices]:
         """The runs that “Show me” plays."""

@@ -16,7 +16,7 @@ from explorer.study.lessons.base import (
     Choices,
     Feedback,
     Lesson,
-    Work,
+    StudentWork,
     by_strength,
     converged,
     rounded,
@@ -69,7 +69,7 @@ class LassoZeros(Lesson):
             "λ until Σ|θ| is as small, and train."
         )
 
-    def check(self, work: Work) -> Feedback:
+    def check(self, work: StudentWork) -> Feedback:
         scaling = work.given.settings.scaling
         runs = [r for r in work.on_given_terms if r.bowl.penalty and r.settings.scaling == scaling]
         if not runs:
@@ -86,7 +86,7 @@ class LassoZeros(Lesson):
         hint = say("Now get Σ|θ| under {size} with ridge.", size=rounded(room))
         return Feedback(joined(_result(last), hint if room else say("Lasso must make just one 0.")))
 
-    def why(self, work: Work) -> Message:
+    def why(self, work: StudentWork) -> Message:
         return say(
             "Ridge pulls on θ by λθ, which fades as θ nears 0. Lasso pulls by λ all the way, and "
             "holds θ at 0 once the errors pull by less. On the surface, an ellipse meets a diamond "

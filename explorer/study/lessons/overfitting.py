@@ -1,33 +1,45 @@
-"""A curve that fits the training rows better, and new rows worse."""
+"""Lessons on overfitting: catching it with a hold-out, and curing it with ridge."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import ClassVar
 
+from explorer.arrays import Floats
 from explorer.messages import Message, say
 from explorer.model.record import Outcome
-from explorer.model.settings import Settings
+from explorer.model.settings import AUTO, Settings
 from explorer.study.data.dataset import Dataset, prepare
-from explorer.study.data.samples import ENGEL
+from explorer.study.data.samples import ENGEL, PENGUINS
 from explorer.study.data.selection import Selection
 from explorer.study.lessons.base import (
+    PENALTY_PAGE,
     Choices,
     Feedback,
     Lesson,
-    Work,
+    StudentWork,
+    converged,
     epochs_needed,
     needs_a_line,
     one_feature,
     rounded,
+    still_off,
+    varied,
 )
-from explorer.study.lessons.few_rows import few_rows
 from explorer.study.run import Run
 from explorer.tables.table import Table
 
-_FEW = 9  # rows to train on
-_SEED = 23  # the sample's nine rows that a cubic bends to
+_OVERFIT_ROWS = 9  # rows to train on
+_OVERFIT_SEED = 23  # the sample's nine rows that a cubic bends to
 _WORSE = 2  # times the line's hold-out J
 _DEGREES = range(2, 5)
-_MOST_EPOCHS = 50_000
+_MOST_CURVE_EPOCHS = 50_000
+_RIDGE_ROWS, _RIDGE_DEGREE = 14, 6
+_RIDGE_SEED = 38  # the sample's rows that the curve bends to
+_FLAT = 1e9  # a λ that leaves only the mean
+_SLACK = 1.1  # over the held-out error at the automatic λ
+_CLEARLY = 1.05
+_DRAWS = 16
+_ROWS_DRAWN = 4_000_000  # in all, as each draw is a pass over the table
 
 
 class Overfitting(Lesson):
@@ -46,15 +58,15 @@ class Overfitting(Lesson):
     )
 
     def on_sample(self) -> Selection:
-        return replace(ENGEL.selection, holdout=0.96, seed=_SEED)
+        return replace(ENGEL.selection, holdout=0.96, seed=_OVERFIT_SEED)
 
     def on_table(self, table: Table, selection: Selection) -> Selection:
         line = one_feature(table, selection)
-        return few_rows(table, line, self.settings, _FEW, _overfitting_degree)
+        return _few_rows(table, line, self.settings, _OVERFIT_ROWS, _overfitting_degree)
 
     def objection(self, given: Run) -> Message | None:
         if given.holdout_cost is None:
-            return say("This lesson needs at least {rows} rows.", rows=2 * _FEW)
+            return say("This lesson needs at least {rows} rows.", rows=2 * _OVERFIT_ROWS)
         if reason := needs_a_line(given):
             return reason
         if _overfitting_degree(given) is None:
@@ -74,7 +86,7 @@ class Overfitting(Lesson):
             held=rounded(held, 4),
         )
 
-    def check(self, work: Work) -> Feedback:
+    def check(self, work: StudentWork) -> Feedback:
         line = work.given.dataset
         runs = [run for run in work.runs if _same_split(run.dataset, line)]
         runs = [run for run in runs if run.outcome is not Outcome.DIVERGED]
@@ -91,7 +103,7 @@ class Overfitting(Lesson):
         )
         return Feedback(text, met=bool(caught))
 
-    def why(self, work: Work) -> Message:
+    def why(self, work: StudentWork) -> Message:
         return say(
             "Each power adds a θ, so the lowest training J can only fall. With just {rows} rows "
             "the curve learns their noise, which the others do not share. Only held-out rows can "
@@ -126,8 +138,120 @@ def _overfits(costs: tuple[float, float], line: Run) -> bool:
 def _overfitting_degree(line: Run) -> int | None:
     for degree in _DEGREES:
         curve = prepare(line.dataset.table, replace(line.dataset.selection, degree=degree))
-        if epochs_needed(curve, line.settings) > _MOST_EPOCHS:
+        if epochs_needed(curve, line.settings) > _MOST_CURVE_EPOCHS:
             break
         if _overfits(_exact_costs(Run(curve, line.settings)), line):
             return degree
     return None
+
+
+class CureByRidge(Lesson):
+    title = say("Cure overfitting with ridge")
+    sample, sample_features = PENGUINS, ("flipper_length_mm",)
+    settings = Settings("zscore", penalty="ridge", lam=1e-5, momentum=AUTO)
+    view: ClassVar = PENALTY_PAGE | {"enlarged": "exact fit"}
+    view_to_try: ClassVar = {"enlarged": None}
+    question = say(
+        "This curve bends to the noise in its few training rows. Ridge makes large θ costly, by "
+        "a strength λ. As λ grows, what will the error on new rows do?"
+    )
+    options = say("Keep falling"), say("Fall, then rise"), say("Keep rising")
+
+    def on_sample(self) -> Selection:
+        return replace(super().on_sample(), degree=_RIDGE_DEGREE, holdout=0.96, seed=_RIDGE_SEED)
+
+    def on_table(self, table: Table, selection: Selection) -> Selection:
+        curve = replace(one_feature(table, selection), degree=_RIDGE_DEGREE)
+        return _few_rows(table, curve, self.settings, _RIDGE_ROWS, _is_curable)
+
+    def objection(self, given: Run) -> Message | None:
+        if given.holdout_cost is None:
+            return say("This lesson needs at least {rows} rows.", rows=2 * _RIDGE_ROWS)
+        if reason := needs_a_line(given):
+            return reason
+        if not _is_curable(given):
+            return say("Ridge would gain little on these rows. Try another feature.")
+        return None
+
+    def answer(self, given: Run) -> int:
+        return 1
+
+    def goal(self, given: Run) -> Message:
+        train, held = _errors(given, given.optimum)
+        return say(
+            "The RMSE is {train} on the {rows} training rows, but {held} on the rest. Slide λ to "
+            "where the validation curve is low, and train, to bring that under {bar}.",
+            train=train,
+            rows=given.dataset.train.count,
+            held=held,
+            bar=_bar(given),
+        )
+
+    def check(self, work: StudentWork) -> Feedback:
+        if not (runs := work.on_given_bowl):
+            return work.waiting()
+        bar = _bar(work.given)
+        cured = [run for run in converged(runs) if _errors(run, run.end().theta)[1] < bar]
+        if not converged([run := (cured or runs)[-1]]):
+            return still_off(run)
+        train, held = _errors(run, run.end().theta)
+        text = say(
+            "λ = {lam}: RMSE {train} in training, and {held} held out.",
+            lam=rounded(run.bowl.lam),
+            train=train,
+            held=held,
+        )
+        return Feedback(text, met=bool(cured))
+
+    def why(self, work: StudentWork) -> Message:
+        weak, best, flat = _held_out(work.given)
+        return say(
+            "Sharp bends need huge θ that cancel, so ridge removes them first. Held out, the RMSE "
+            "falls from {weak} to {best}. Too large a λ flattens the trend too, and it is back "
+            "at {flat}.",
+            weak=weak,
+            best=best,
+            flat=flat,
+        )
+
+    def demonstration(self, given: Run) -> list[Choices]:
+        return varied(given, {}, {"lam": AUTO})
+
+
+def _errors(run: Run, theta: Floats) -> tuple[float, float]:
+    """The RMSE on the training rows and on the others. The penalty is no part of either."""
+    assert run.holdout_cost
+    costs = run.dataset.bowl(run.settings.scaling).cost(theta), run.holdout_cost(theta)
+    train, held = (rounded((2 * cost) ** 0.5) for cost in costs)
+    return train, held
+
+
+def _held_out(given: Run) -> list[float]:
+    """At the given λ, at the automatic one, and at one that leaves a flat line."""
+    runs = given, *(Run(given.dataset, given.settings.changed(lam=lam)) for lam in (AUTO, _FLAT))
+    return [_errors(run, run.optimum)[1] for run in runs]
+
+
+def _bar(given: Run) -> float:
+    best = Run(given.dataset, given.settings.changed(lam=AUTO))
+    return rounded(_SLACK * _errors(best, best.optimum)[1])
+
+
+def _is_curable(given: Run) -> bool:
+    weak, best, flat = _held_out(given)
+    return 0 < _CLEARLY * _SLACK * best < min(weak, flat)
+
+
+def _few_rows(
+    table: Table, selection: Selection, settings: Settings, few: int, suits: Callable[[Run], object]
+) -> Selection:
+    """All but `few` rows are held out, by the first seed that suits. A short table keeps all."""
+    rows = prepare(table, selection).train.count
+    if rows < 2 * few:
+        return selection
+    for seed in range(min(_DRAWS, max(4, _ROWS_DRAWN // rows))):
+        selection = replace(selection, holdout=1 - few / rows, seed=seed)
+        given = Run(prepare(table, selection), replace(settings, seed=seed))
+        if needs_a_line(given) or suits(given):
+            break
+    return selection

@@ -44,7 +44,7 @@ def check_screen(user):
     if moment:
         assert moment.run in study.document.runs
         for banner in user.shown(VerdictBanner):
-            if banner.strip.property("role") == "good" and not study.hurried:
+            if banner.strip.property("role") == "good" and not study.throttled:
                 assert study.matches(moment.run), user.verdict
 
 
@@ -110,7 +110,9 @@ def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
     # Long enough for a run in play to stop, and so be kept to its last epoch.
     monkeypatch.setattr("explorer.session.files.autosave.QUIET_SECONDS", 0.2)
     monkeypatch.setattr(Pointer, "_handle", reporting(Pointer._handle))
-    user.answers += [dialogs.Answer.DISCARD] * 2  # a walk that fails may leave a file half written
+    user.answers += [
+        dialogs.CloseChoice.DISCARD
+    ] * 2  # a walk that fails may leave a file half written
     user.command("train")  # so that the welcome page offers a kept study from the start
     widgets, held = at_rest(user, houses)
     hands, memory, faults = Hands(user, dice), Memory(user), set()

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QTableView, QWidget
 
 from explorer.gui import theme
 from explorer.gui.controls.grids import ROOT, Index, Role, plain_table
-from explorer.gui.controls.widgets import STRETCH, button, column, label, literal, row, with_role
+from explorer.gui.controls.layouts import STRETCH, column, row
+from explorer.gui.controls.widgets import button, label, literal, with_role
 from explorer.messages import _, say
 from explorer.session.pages.reading import Reading, Reread, line_rereads
 from explorer.tables.io.excerpt import Excerpt

@@ -6,17 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.controls.containers import order_tabs
-from explorer.gui.controls.widgets import (
-    STRETCH,
-    column,
-    holding,
-    label,
-    link,
-    literal,
-    row,
-    scrolling,
-)
+from explorer.gui.controls.layouts import STRETCH, column, holding, order_tabs, row, scrolling
+from explorer.gui.controls.widgets import label, link, literal
 from explorer.messages import Message, _, say_count
 from explorer.session.pages.reading import Reading
 from explorer.study.data.profile import describe_layout

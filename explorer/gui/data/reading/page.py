@@ -5,15 +5,14 @@ from collections.abc import Callable
 from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.controls.containers import ACROSS, DOWN, Splitter
 from explorer.gui.controls.dialogs import Buttons, SideDialog
-from explorer.gui.controls.widgets import card, column, holding, label, row
+from explorer.gui.controls.layouts import ACROSS, DOWN, Splitter, card, column, holding, row
+from explorer.gui.controls.widgets import label
 from explorer.gui.data.reading.file_lines import FileLines
 from explorer.gui.data.reading.notes import NoteList
 from explorer.gui.data.reading.options import OptionsRow
 from explorer.gui.data.reading.result import ResultRows
-from explorer.gui.driver import Driver
-from explorer.gui.view import PanelCard, View
+from explorer.gui.view import Driver, PanelCard, View
 from explorer.messages import Message, say
 from explorer.session.pages.reading import OpenReading, Reading, TrialReading
 from explorer.study.data.profile import every_note

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.gui import theme
 from explorer.gui.controls.grids import Index, Role
-from explorer.gui.controls.widgets import column, label, literal
+from explorer.gui.controls.layouts import column
+from explorer.gui.controls.widgets import label, literal
 from explorer.gui.data.table_view import RowsModel, RowsView
 from explorer.messages import _
 from explorer.session.core.view_state import Marks

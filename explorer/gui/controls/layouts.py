@@ -1,17 +1,88 @@
-"""A splitter that is remembered, and a stack that makes each page when it is first wanted."""
+"""Rows, columns and the containers that arrange widgets, with the order of Tab among them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import pairwise
+from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QAbstractScrollArea, QLayout, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QBoxLayout,
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QSplitter,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
-from explorer.gui.controls.widgets import GAP, icon_button, label, row
+from explorer.gui.controls.widgets import icon_button, label, with_role
 from explorer.gui.preferences import Preferences
 from explorer.messages import _, say
 
+B = TypeVar("B", bound=QBoxLayout)
+GAP = 8
+_NARROWEST_CARD = 240
+STRETCH = None  # in a row or a column: space that takes up the slack
+Item = QWidget | QLayout | None
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _TAB_TIMER, _TAB_MS = "tab order", 40
+
+
+def row(*items: Item, margin: int = 0, gap: int = GAP) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, margin, gap)
+
+
+def column(*items: Item, margin: int = 0, gap: int = GAP) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, margin, gap)
+
+
+def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setVerticalSpacing(6)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in fields:
+        layout.addRow(label(name), field)
+    return layout
+
+
+def holding(layout: QLayout, role: str = "") -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return with_role(widget, role)
+
+
+def card(content: QWidget) -> QFrame:
+    frame = with_role(QFrame(), "card")
+    frame.setLayout(row(content, margin=3))
+    frame.setMinimumWidth(_NARROWEST_CARD)  # or the window could outgrow a screen
+    return frame
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(holding(layout, "sheet"))
+    return area
+
+
+def _filled(layout: B, items: Iterable[Item], margin: int, gap: int) -> B:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(gap)
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch()
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout
 
 
 class Splitter(QSplitter):

@@ -1,4 +1,4 @@
-"""What a column's menu offers."""
+"""A column's menu: transforms, powers, interactions, coding and renaming."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -7,16 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from explorer.messages import Message, at_most, distinct_names, say, say_count
+from explorer.messages import Message, UserError, at_most, distinct_names, say, say_count
+from explorer.progress import Progress
+from explorer.session.core.document import Document
 from explorer.session.core.view_state import DATA
+from explorer.session.session import Session
 from explorer.session.study import OpenStudy
-from explorer.study.data import shaping
+from explorer.study.data import changes, shaping
+from explorer.study.data.dataset import Dataset, prepare
 from explorer.study.data.filters import find_level
 from explorer.study.data.selection import MAX_DEGREE, Selection, objection
-from explorer.study.data.shaping import coding_objection
+from explorer.study.data.shaping import coding_objection, renamed
 from explorer.study.data.terms import DATE_PARTS, TRANSFORMS, Transform
 from explorer.study.data.terms.categories import as_text
 from explorer.study.explain.shape import raised
+from explorer.study.run import Run
 from explorer.tables.options import Kind
 from explorer.tables.table import fold
 
@@ -25,17 +30,17 @@ _SORTED_FROM = 15  # a longer list is searched by its letters
 
 
 @dataclass(frozen=True)
-class Entry:
+class MenuEntry:
     """One with neither an action nor entries of its own is disabled, and its tip says why."""
 
     title: Message | str
     act: Callable[[], object] | None = None
     ticked: bool | None = None
     tip: Message | None = None
-    entries: Sequence[Sequence["Entry"]] = ()  # in groups
+    entries: Sequence[Sequence["MenuEntry"]] = ()  # in groups
 
 
-def column_menu(study: OpenStudy, name: str) -> list[list[Entry]]:
+def column_menu(study: OpenStudy, name: str) -> list[list[MenuEntry]]:
     """In groups."""
     return [group for group in _Menu(study, name).groups() if group]
 
@@ -46,14 +51,14 @@ class _Menu:
         self._selection = study.document.selection
         self._column = study.document.table.column(name)
 
-    def groups(self) -> list[list[Entry]]:
+    def groups(self) -> list[list[MenuEntry]]:
         column, name = self._column, self._name
         show = partial(self._study.look, workspace=DATA, enlarged=None, filter_column=name)
-        rows = [Entry(say("Filter the rows by it…"), show)]
+        rows = [MenuEntry(say("Filter the rows by it…"), show)]
         if name == self._selection.target:
             return [self._transforms(), rows]
         if reason := objection(column):
-            return [[Entry(reason)], rows if column.kind is Kind.TEXT else []]
+            return [[MenuEntry(reason)], rows if column.kind is Kind.TEXT else []]
         if column.kind is Kind.TEXT:
             return [[self._baseline(), self._interactions()], rows]
         if column.kind is Kind.DATE:
@@ -76,17 +81,17 @@ class _Menu:
 
         return partial(self._study.reshape, changed)
 
-    def _transforms(self) -> list[Entry]:
+    def _transforms(self) -> list[MenuEntry]:
         now = dict(self._selection.transform).get(self._name)
-        plain = Entry(say("As it is"), self._does(shaping.transformed, None), now is None)
+        plain = MenuEntry(say("As it is"), self._does(shaping.transformed, None), now is None)
         return [plain, *(self._transform(each, each.name == now) for each in TRANSFORMS.values())]
 
-    def _transform(self, transform: Transform, ticked: bool) -> Entry:
+    def _transform(self, transform: Transform, ticked: bool) -> MenuEntry:
         values, title = self._column.values, transform.title
         act = self._does(shaping.transformed, None if ticked else transform.name)
         lost = int(np.count_nonzero(transform.refuses(values)))
         if not lost:
-            return Entry(title, act, ticked)
+            return MenuEntry(title, act, ticked)
         title = say_count(
             "{title} (leaves out {count} row)",
             "{title} (leaves out {count} rows)",
@@ -95,42 +100,42 @@ class _Menu:
         )
         possible = ticked or np.count_nonzero(transform.allows(values)) >= 2
         why = say("Those rows cannot be used, as {need}.", need=transform.need)
-        return Entry(title, act if possible else None, ticked, why)
+        return MenuEntry(title, act if possible else None, ticked, why)
 
-    def _powers(self) -> Entry:
+    def _powers(self) -> MenuEntry:
         degree = self._selection.degree
         now = dict(self._selection.power).get(self._name, degree)
         entries = [
-            Entry(
+            MenuEntry(
                 say("Up to {power}", power=raised(highest)) if highest > 1 else say("None"),
                 self._does(shaping.powered, None if highest == degree else highest),
                 highest == now,
             )
             for highest in range(1, MAX_DEGREE + 1)
         ]
-        return Entry(say("Powers"), entries=[entries])
+        return MenuEntry(say("Powers"), entries=[entries])
 
-    def _interactions(self) -> Entry:
+    def _interactions(self) -> MenuEntry:
         title, now = say("Interaction with"), shaping.partners(self._selection, self._name)
         others = [name for name in self._selection.inputs if name != self._name]
         if not others:
-            return Entry(title, tip=say("Tick another feature first."))
+            return MenuEntry(title, tip=say("Tick another feature first."))
         if len(others) >= _SORTED_FROM:
             others.sort(key=fold)
         entries = [
-            Entry(short, self._does(shaping.interacting, other, other not in now), other in now)
+            MenuEntry(short, self._does(shaping.interacting, other, other not in now), other in now)
             for other, short in zip(others, _short(others), strict=True)
         ]
-        return Entry(title, entries=[entries])
+        return MenuEntry(title, entries=[entries])
 
-    def _coding(self) -> Entry:
+    def _coding(self) -> MenuEntry:
         declared = Selection.declarations()["categories"]
         ticked = self._name in self._selection.categories
         reason = None if ticked else coding_objection(self._column)
         act = None if reason else self._does(shaping.as_categories, not ticked)
-        return Entry(declared.title, act, ticked, reason or declared.help)
+        return MenuEntry(declared.title, act, ticked, reason or declared.help)
 
-    def _baseline(self) -> Entry:
+    def _baseline(self) -> MenuEntry:
         """Only a category that the training rows have can be the baseline."""
         dataset, levels = self._study.preparation.dataset, as_text(self._column).levels
         now = find_level(levels, dict(self._selection.baseline).get(self._name, ""))
@@ -138,12 +143,12 @@ class _Menu:
             order = {level: place for place, level in enumerate(levels)}
             now, levels = known[0], tuple(sorted(known, key=lambda v: order.get(v, len(order))))
         entries = [
-            Entry(short, self._does(shaping.with_baseline, level), level == now)
+            MenuEntry(short, self._does(shaping.with_baseline, level), level == now)
             for level, short in zip(levels, _short(levels), strict=True)
         ]
-        return Entry(say("Baseline"), entries=[entries])
+        return MenuEntry(say("Baseline"), entries=[entries])
 
-    def _calendar(self) -> list[Entry]:
+    def _calendar(self) -> list[MenuEntry]:
         entries = []
         for key, part in DATE_PARTS.items():
             ticked = (self._name, key) in self._selection.calendar
@@ -151,17 +156,19 @@ class _Menu:
             if ticked or np.fmin.reduce(values) < np.fmax.reduce(values):
                 act = self._does(shaping.with_calendar, key, not ticked)
                 entries.append(
-                    Entry(part.title, act, ticked, Selection.declarations()["calendar"].help)
+                    MenuEntry(part.title, act, ticked, Selection.declarations()["calendar"].help)
                 )
             else:
-                entries.append(Entry(part.title, None, False, say("It is the same in every row.")))
+                entries.append(
+                    MenuEntry(part.title, None, False, say("It is the same in every row."))
+                )
         return entries
 
-    def _season_baseline(self) -> list[Entry]:
+    def _season_baseline(self) -> list[MenuEntry]:
         dataset = self._study.preparation.dataset
         groups = [
             [
-                Entry(
+                MenuEntry(
                     label := DATE_PARTS[part].labels[value],
                     self._does(shaping.with_baseline, label.english),
                     value == known[0],
@@ -171,8 +178,48 @@ class _Menu:
             for (name, part), known in (dataset.design.seasons.items() if dataset else ())
             if name == self._name
         ]
-        return [Entry(say("Baseline"), entries=groups)] if groups else []
+        return [MenuEntry(say("Baseline"), entries=groups)] if groups else []
 
 
 def _short(names: Sequence[str]) -> list[str]:
     return distinct_names(names, at_most(_NAME_LETTERS))
+
+
+def rename_column(session: Session, column: str, name: str) -> None:
+    """On a worker, since each run's rows are prepared again under the new name."""
+    if (study := session.study) is None or column not in study.document.table.names:
+        return
+    document = study.document
+    try:
+        table = changes.with_name(document.table, column, name)
+    except UserError as error:
+        session.fail(error)
+        return
+    if table.names == document.table.names:
+        return
+
+    def done(result: Document) -> None:
+        if study.document is document:
+            study.edit(lambda document: result)
+        elif study is session.study:  # it was edited meanwhile
+            rename_column(session, column, name)
+
+    session.jobs.start(say("Renaming"), lambda p: _renamed(document, column, name, p), done)
+
+
+def _renamed(document: Document, column: str, name: str, progress: Progress) -> Document:
+    every = {document.table, *(run.dataset.table for run in document.runs)}
+    tables = {table: changes.with_name(table, column, name) for table in every}
+    names = {column: tables[document.table].names[document.table.names.index(column)]}
+    datasets: dict[Dataset, Dataset] = {}
+    for old in {run.dataset for run in document.runs}:
+        draws = [old.draw] if old.draw else []
+        new = prepare(tables[old.table], renamed(old.selection, names), progress, draws)
+        vars(new)["problem"] = old.problem  # the same numbers; runs on one bowl are drawn together
+        datasets[old] = new
+    runs = tuple(
+        Run(datasets[run.dataset], run.settings, run.number, run.name, run.hidden, run.descent)
+        for run in document.runs
+    )
+    selection = renamed(document.selection, names)
+    return replace(document, table=tables[document.table], selection=selection, runs=runs)

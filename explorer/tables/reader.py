@@ -17,7 +17,7 @@ from explorer.tables.io.text import stamp_of
 from explorer.tables.layout.raw_table import open_raw_table, reopen_raw_table
 from explorer.tables.options import ReadOptions
 from explorer.tables.passes import guessing_scan, settled_scan
-from explorer.tables.source import Source
+from explorer.tables.source import Source, changed_on_disk
 from explorer.tables.spec import ReadSpec
 from explorer.tables.table import Table
 
@@ -126,7 +126,7 @@ def _refusing(source: Source) -> Iterator[None]:
 
 def _check_unchanged(source: Source, stamp: tuple[int, int] | None) -> None:
     if stamp is not None and stamp_of(source) != stamp:
-        raise UserError(say("{name} has changed on disk. Open it again.", name=source.name))
+        raise changed_on_disk(source.name)
 
 
 def _read(source: Source, options: ReadOptions, progress: Progress, rows: int | None) -> Table:

@@ -1,22 +1,47 @@
 """Where a table's bytes come from."""
 
 import os
+import zipfile
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
-from explorer.messages import file_error
+from explorer.messages import UserError, file_error, say
 
 HELD_BYTES = 20_000_000
 
 
+def changed_on_disk(name: str) -> UserError:
+    return UserError(say("{name} has changed on disk. Open it again.", name=name))
+
+
+@dataclass(frozen=True)
+class Member:
+    """A large file inside a study's zip, which is unpacked only as it is read."""
+
+    archive: Path
+    name: str
+    size: int
+    crc: int
+
+    def open(self) -> IO[bytes]:
+        with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(self.archive) as archive:
+            held = archive.getinfo(self.name)
+            if (held.file_size, held.CRC) == (self.size, self.crc):
+                return archive.open(held)  # it keeps the zip open until it is closed itself
+        raise changed_on_disk(self.archive.name)
+
+
 @dataclass(frozen=True)
 class Source:
-    """A small file is held whole, so it outlives its path and fits in a study file."""
+    """A small file is held whole, so it outlives its path."""
 
     name: str
     path: Path | None = None  # None for pasted cells
     content: bytes | None = field(default=None, repr=False)  # None past HELD_BYTES
     modified: int | None = field(default=None, compare=False, repr=False)  # when it was opened
+    member: Member | None = None  # in place of `path` and `content`
 
     @staticmethod
     def of_file(path: Path) -> "Source":

@@ -84,9 +84,10 @@ def test_moved_data_can_be_found(script, houses, monkeypatch):
     data = script.folder / "big.csv"
     data.write_bytes(houses.read_bytes())
     script.open(data)
-    script.do("save", script.folder / "s.descent")
+    script.do("train")
     data.unlink()
-    script.open(script.folder / "s.descent")
+    script.session.autosave.keep_now = lambda: None  # as after a crash
+    script.open(kept_studies()[0])
     assert "no longer at" in script.notice
     script.answers.append(houses)
     script.session.notice.action()

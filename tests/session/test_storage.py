@@ -1,26 +1,31 @@
+import json
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal, assert_equal
 
 from explorer.exports.files import study_file
-from explorer.exports.files.study_file import DataNotFound
 from explorer.messages import UserError
 from explorer.model.descent import Descent
 from explorer.model.settings import Settings
-from explorer.progress import unwatched
+from explorer.progress import Cancelled, unwatched
+from explorer.session.core.document import Document
 from explorer.session.core.view_state import ViewState
-from explorer.session.files.storage import open_study, read_document, save_study
+from explorer.session.files.storage import DataNotFound, open_study, read_document, save_study
+from explorer.study.data.changes import with_name, without_rows
 from explorer.study.data.selection import Selection
 from explorer.study.run import Run
+from explorer.tables import reader
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 from tests.conftest import ROOT
 from tests.helpers import csv_text, dataset_of, finished, noisy_line
+from tests.released.rewriting import rewritten
 
-STUDY_V1, STUDY_V2 = (ROOT / "tests" / "fixtures" / f"study-v{n}.descent" for n in (1, 2))
+STUDY_V1, STUDY_V2, STUDY_V3 = (ROOT / f"tests/fixtures/study-v{n}.descent" for n in (1, 2, 3))
 VIEW = ViewState(workspace="model", shown=4, errors=True)
 
 
@@ -111,38 +116,129 @@ def test_a_version_2_study_still_opens():
     )
 
 
-def test_a_table_that_no_longer_gives_the_saved_cost_is_reported(tmp_path):
-    changed = rewritten(STUDY_V2, tmp_path, "data", "2104,3,400", "2104,3,900")
-    (doubt, *_rest) = open_study(changed, ViewState(), unwatched).doubts
-    assert "Run 1 no longer ends at its saved J" in str(doubt)
+def test_a_saved_table_is_beyond_the_reach_of_any_later_reader(document, tmp_path, monkeypatch):
+    path = saved(document, tmp_path / "class.descent")
+    for name in ("read", "read_table"):
+        monkeypatch.delattr(reader, name)
+    assert_same_table(read_study(path).table, document.table)
 
 
-def rewritten(study, folder, member, old, new):
-    with zipfile.ZipFile(study) as good, zipfile.ZipFile(folder / "bad.descent", "w") as bad:
-        assert old.encode() in good.read(member)
-        for name in good.namelist():
-            content = good.read(name)
-            bad.writestr(
-                name, content.replace(old.encode(), new.encode()) if name == member else content
-            )
-    return folder / "bad.descent"
+def assert_same_table(found, table):
+    assert (found.spec, found.notes, found.suspects) == (table.spec, table.notes, table.suspects)
+    assert_array_equal(found.lines, table.lines)
+    for one, other in zip(found.columns, table.columns, strict=True):
+        assert_equal(vars(one), vars(other))
 
 
-def test_referenced_data_is_checked_and_can_be_found_again(data, tmp_path, monkeypatch):
+def assert_comes_back(file, tmp_path):
+    table = reader.read_table(Source.of_file(file))
+    path = saved(Document(table, Selection(table.names[-1], ())), tmp_path / "s.descent")
+    assert_same_table(read_study(path).table, table)
+
+
+def test_notes_totals_and_levels_come_back_with_the_table(tmp_path):
+    rows = "".join(f"0{n}/03/2024;{'ab'[n % 2]};{n},5 kg;{n * n}\n" for n in range(1, 9))
+    text = f"Relatório\ndia;loja;peso;y\n{rows}09/03/2024;;x{{0}};3\nTotal;;;207\n"
+    (tmp_path / "report.csv").write_text(text, "cp1252")
+    assert_comes_back(tmp_path / "report.csv", tmp_path)
+
+
+@pytest.mark.parametrize("folder", ["awkward", "misread"])
+def test_every_reference_table_comes_back_from_a_study(reference, folder, tmp_path):
+    compared = 0
+    for file in sorted((reference / folder).iterdir()):
+        try:
+            reader.read_table(Source.of_file(file))
+        except UserError:
+            continue
+        assert_comes_back(file, tmp_path)
+        compared += 1
+    assert compared > 8
+
+
+def test_every_setting_and_choice_is_written_out(document, tmp_path):
+    with zipfile.ZipFile(saved(document, tmp_path / "s.descent")) as archive:
+        study = json.loads(archive.read("study.json"))
+    for part in (study, *study["runs"]):
+        assert part["settings"].keys() == vars(Settings()).keys()
+        assert part["selection"].keys() == vars(document.selection).keys()
+
+
+@pytest.fixture
+def large(data, monkeypatch):
     monkeypatch.setattr("explorer.tables.source.HELD_BYTES", 10)
-    path = saved(
-        read_document(Source.of_file(data), ReadOptions(), unwatched), tmp_path / "a" / "s.descent"
-    )
-    assert read_study(path).table.row_count == 40
+    monkeypatch.setattr(study_file, "_BLOCK_BYTES", 64)
+    read = read_document(Source.of_file(data), ReadOptions(), unwatched)
+    return replace(read, runs=(finished(dataset_of(read.table), epochs=5),))
+
+
+def test_a_large_table_outlives_its_file_and_can_be_read_another_way(large, data, tmp_path):
+    path = saved(large, tmp_path / "s.descent")
+    data.unlink()
+    again = read_study(saved(read_study(path), path))
+    assert_same_table(again.table, large.table)
+    assert again.table.source.content is None
+    assert reader.read_table(again.table.source, ReadOptions(last_row=11)).row_count == 10
+
+
+@pytest.mark.parametrize("refer", [False, True])
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_text("a,b\n1,2\n3,5\n")])
+def test_a_large_table_is_saved_though_its_file_is_lost(large, data, tmp_path, lose, refer):
+    lose(data)
+    assert not save_study(tmp_path / "s.descent", large, VIEW, refer=refer)
+    again = read_study(tmp_path / "s.descent")
+    assert_same_table(again.table, large.table)
+    assert_array_equal(again.runs[0].end().theta, large.runs[0].end().theta)
+    with pytest.raises(UserError, match=r"has changed on disk|no such file"):
+        reader.read_table(again.table.source)
+
+
+def test_a_large_save_reports_progress_and_can_be_cancelled_at_any_point(large, tmp_path):
+    path, shares = tmp_path / "a" / "s.descent", []
+    save_study(saved(large, path), large, VIEW, shares.append)
+    assert len(shares) > 20 and shares == sorted(shares) and shares[-1] == 1
+    path.write_text("old")
+    for last in shares[::10]:
+
+        def cancel(share, last=last):
+            if share >= last:
+                raise Cancelled
+
+        with pytest.raises(Cancelled):
+            save_study(path, large, VIEW, cancel)
+        assert ([*path.parent.iterdir()], path.read_text()) == ([path], "old")
+
+
+def test_referenced_data_is_checked_and_can_be_found_again(large, data, tmp_path):
+    (path := tmp_path / "a" / "s.descent").parent.mkdir()
+    save_study(path, large, VIEW, refer=True)
+    assert len(read_study(path).runs) == 1
     moved = data.rename(tmp_path / "moved.csv")
     with pytest.raises(DataNotFound, match="no longer at"):
         read_study(path)
-    assert read_study(path, found=moved).table.row_count == 40
-    data.write_text(moved.read_text().replace("1", "2"))
-    with pytest.raises(DataNotFound, match="has changed"):
-        read_study(path)
+    assert len(read_study(path, found=moved).runs) == 1
     moved.rename(path.with_name("data.csv"))
     assert read_study(path).table.source.path == path.with_name("data.csv")
+
+
+def test_a_study_can_refer_to_the_table_in_another(large, data, tmp_path):
+    first = read_study(saved(large, tmp_path / "first.descent"))
+    data.unlink()
+    save_study(tmp_path / "kept.descent", first, VIEW, refer=True)
+    assert_same_table(read_study(tmp_path / "kept.descent").table, large.table)
+
+
+def test_a_study_whose_file_has_changed_opens_with_its_choices_on_the_new_rows(large, data):
+    table = without_rows(with_name(large.table, "x2", "age"), [0])
+    chosen = Selection("x1", ("age",), degree=2, exclude_lines=(3,))
+    old = replace(large, table=table, selection=chosen, settings=Settings(alpha=0.25))
+    save_study(path := data.with_name("s.descent"), old, VIEW, refer=True)
+    data.write_text(csv_text(*noisy_line(55, seed=1)))
+    opened = open_study(path, ViewState(), unwatched)
+    new = opened.document
+    assert (new.table.row_count, new.runs, new.settings) == (55, (), old.settings)
+    assert new.selection == replace(chosen, exclude_lines=())
+    assert "on the new rows" in str(opened.doubts[0])
 
 
 @pytest.mark.parametrize(
@@ -153,10 +249,9 @@ def test_referenced_data_is_checked_and_can_be_found_again(data, tmp_path, monke
         ('"runs": [', '"runs": [5,', "damaged"),
         ('"epochs": 25', '"epochs": 99999999999', "damaged"),
         ('"method": "batch"', '"method": "magic"', "damaged"),
-        ('"target": "price"', '"target": "cost"', "columns that its data lacks"),
     ],
 )
-@pytest.mark.parametrize("study", [STUDY_V1, STUDY_V2], ids=["v1", "v2"])
+@pytest.mark.parametrize("study", [STUDY_V1, STUDY_V2, STUDY_V3], ids=["v1", "v2", "v3"])
 def test_a_bad_study_names_its_cause(tmp_path, study, old, new, cause):
     with pytest.raises(UserError, match=cause):
         read_study(rewritten(study, tmp_path, "study.json", old, new))
@@ -176,7 +271,9 @@ def test_arrays_that_do_not_fit_are_damage(tmp_path, old, new):
         read_study(rewritten(STUDY_V2, tmp_path, "study.json", old, new))
 
 
-@pytest.mark.parametrize(("study", "runs"), [(STUDY_V1, 3), (STUDY_V2, 2)], ids=["v1", "v2"])
+@pytest.mark.parametrize(
+    ("study", "runs"), [(STUDY_V1, 3), (STUDY_V2, 2), (STUDY_V3, 2)], ids=["v1", "v2", "v3"]
+)
 def test_any_damaged_byte_gives_the_study_or_a_message(tmp_path, study, runs):
     content, refused = study.read_bytes(), 0
     for at in range(0, len(content), len(content) // 120):
@@ -188,7 +285,40 @@ def test_any_damaged_byte_gives_the_study_or_a_message(tmp_path, study, runs):
     assert refused > 50
 
 
-def test_a_study_that_unpacks_too_large_is_refused(monkeypatch):
-    monkeypatch.setattr(study_file, "MAX_MEMBER_BYTES", 100)
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"target": "price"', '"target": "cost"'),
+        ('"table/0"', '"table/2"'),
+        ('"kind": "text"', '"kind": "number"'),
+        ('"kind": "number"', '"kind": "text"'),
+        ('"position": 1', '"position": 9'),
+        ('"suspects": [', '"suspects": [[99, ["", "", "", ""]], '),
+        ('"template": "', '"template": "{count:>999999999999}'),
+        ('"template": "', '"template": "{absent}'),
+        ('"reading": {\n              ', '"reading": {"magic": 1,'),
+    ],
+)
+def test_a_table_that_no_reading_could_give_is_damage(tmp_path, old, new):
+    with pytest.raises(UserError, match="damaged"):
+        read_study(rewritten(STUDY_V3, tmp_path, "study.json", old, new))
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [
+        "exports.files.study_file.MAX_INDEX_BYTES",
+        "exports.files.study_file.MAX_ARRAY_BYTES",
+        "tables.limits.MAX_FILE_BYTES",
+    ],
+)
+def test_a_study_that_unpacks_too_large_is_refused(monkeypatch, limit):
+    monkeypatch.setattr(f"explorer.{limit}", 100)
     with pytest.raises(UserError, match="unpacks to more"):
-        read_study(STUDY_V1)
+        read_study(STUDY_V3)
+
+
+def test_a_study_that_could_not_be_opened_is_not_written(document, tmp_path, monkeypatch):
+    monkeypatch.setattr(study_file, "MAX_INDEX_BYTES", 100)
+    with pytest.raises(UserError, match="unpacks to more"):
+        saved(document, tmp_path / "s.descent")

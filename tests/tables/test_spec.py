@@ -4,11 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from explorer.progress import unwatched
 from explorer.tables import overrides, reader
 from explorer.tables.options import ColumnSpec, Kind, Way
 from explorer.tables.overrides import Role
-from explorer.tables.rereading import read_as_saved
 from tests.tables.reading import contents, notes, read, source_of, taking
 
 REPORT = "Report\nshop,x,y\n,m,kg\na,1,2\n# seen\nb,3,4\nc,5,9\nTotal,9,15\n\nSource: me\n"
@@ -73,6 +71,3 @@ def test_a_spec_overrules_what_the_reader_would_guess():
     saved = replace(spec, rows=rows, columns=columns)
     expected = {"shop": ["c", "Total"], "x": [5, 9], "y": ["9", "15"]}
     assert contents(reader.read(source, saved)) == expected
-    table = read_as_saved(source, saved, unwatched)
-    assert contents(table) == expected
-    assert contents(taking(table, table.notes[0])) == contents(read(REPORT))

@@ -28,7 +28,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def _beside(path: Path) -> Iterator[BinaryIO]:
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        with draft.open("xb") as file:
+        with draft.open("x+b") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -1,85 +1,116 @@
-"""The .descent file: a zip of study.json, its arrays and, where it is small enough, the data."""
+"""The .descent file: a zip of study.json, its arrays, and the bytes of the table's own file."""
 
 import hashlib
 import zipfile
 import zlib
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO
 
 import numpy as np
-from numpy.typing import NDArray
 
-from explorer.exports.files.atomic import keep_input, replacing
-from explorer.exports.files.study_versions import SavedArray, SavedData, SavedStudy, from_version_1
+from explorer.exports.files.atomic import replacing
+from explorer.exports.files.study_migrations import from_version_1, from_version_2
+from explorer.exports.files.study_versions import Arrays, SavedData, SavedStudy
 from explorer.exports.files.versioned import DocumentFormat
 from explorer.messages import UserError, file_error, say
 from explorer.progress import Progress
+from explorer.tables import limits
+from explorer.tables import source as sources
+from explorer.tables.source import Member, Source
 
 STUDY_SUFFIX = ".descent"
 STUDY_FORMAT = DocumentFormat(
-    "descent-explorer-study", 2, say("a Descent Explorer study"), [from_version_1]
+    "descent-explorer-study", 3, say("a Descent Explorer study"), [from_version_1, from_version_2]
 )
-MAX_MEMBER_BYTES = 200_000_000
-MAX_UNPACKED_BYTES = 2_000_000_000
+MAX_INDEX_BYTES = 200_000_000
+MAX_ARRAY_BYTES = 8_000_000_000  # in all: twice the largest table that the reader takes
 _INDEX, _DATA = "study.json", "data"
-_HASH_BYTES = 1 << 22
+_BLOCK_BYTES = 1 << 20
 _DAMAGE = zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, UnicodeError
 
 
-class DataNotFound(UserError):
-    """The file that a study refers to has moved or changed. The user may know where it is."""
+def write_study(
+    path: Path, study: SavedStudy, histories: Arrays, write_table: Callable[[IO[bytes]], object]
+) -> None:
+    """Write the zip that `write_table` gives, and add the study and its runs' arrays to it."""
+    index = STUDY_FORMAT.encode(study)
+    _check_size(path, len(index), MAX_INDEX_BYTES)
+    with replacing(path) as file:
+        write_table(file)
+        with zipfile.ZipFile(file, "a") as archive:
+            archive.writestr(_INDEX, index, zipfile.ZIP_DEFLATED, 1)
+            for name, content in histories.members.items():
+                archive.writestr(name, content.data)  # floats shrink too little for the time
 
 
-@dataclass(frozen=True)
-class Arrays:
-    members: dict[str, bytes] = field(default_factory=dict)
-
-    def add(self, array: NDArray[Any]) -> SavedArray:
-        member, kind = f"arrays/{len(self.members)}", array.dtype.name
-        self.members[member] = array.astype(array.dtype.newbyteorder("<")).tobytes()
-        return SavedArray(member, kind, array.shape)  # type: ignore[arg-type]
-
-    def get(self, saved: SavedArray) -> NDArray[Any]:
-        values = np.frombuffer(self.members[saved.member], np.dtype(saved.type).newbyteorder("<"))
-        return values.reshape(saved.shape).astype(saved.type)
-
-
-@dataclass(frozen=True)
-class Contents:
-    study: SavedStudy
-    data: bytes | None
-    arrays: Arrays
+def pack_table(arrays: Arrays, source: Source | None, progress: Progress, file: IO[bytes]) -> None:
+    """Write a zip of a table's arrays and its source's bytes, a block at a time."""
+    advance = _meter(progress, sum(map(len, arrays.members.values())), source)
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in arrays.members.items():
+            with archive.open(name, "w", force_zip64=True) as member:
+                for at in range(0, len(content), _BLOCK_BYTES):
+                    advance(member.write(content[at : at + _BLOCK_BYTES].data))
+        if source:
+            with archive.open(_DATA, "w", force_zip64=True) as member:
+                for block in _source_blocks(source):
+                    advance(member.write(block))
 
 
-def write_study(path: Path, contents: Contents, source: Path | None) -> None:
-    keep_input(path, source)
-    with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, True, 1) as zip_:
-        zip_.writestr(_INDEX, STUDY_FORMAT.encode(contents.study))
-        if contents.data is not None:
-            zip_.writestr(_DATA, contents.data)
-        for member, content in contents.arrays.members.items():
-            zip_.writestr(member, content)
+def read_study(path: Path, progress: Progress) -> tuple[SavedStudy, Arrays, Source | None]:
+    """Read a study, its arrays and the source that it holds. A large source stays in the zip."""
+    with _opened(path) as (archive, saved):
+        parts = [each for each in archive.infolist() if each.filename not in (_INDEX, _DATA)]
+        size = sum(each.file_size for each in parts)
+        _check_size(path, size, MAX_ARRAY_BYTES)
+        source = _held_source(path, archive, saved.data)
+        advance, arrays = _meter(progress, size, source), Arrays()
+        for each in parts:
+            content = arrays.members[each.filename] = np.zeros(each.file_size, np.uint8)
+            with archive.open(each) as member:
+                for at in range(0, len(content), _BLOCK_BYTES):
+                    advance(member.readinto(content[at : at + _BLOCK_BYTES]))  # type: ignore[attr-defined]
+        if source and source.member:  # so that any damage shows now, and not within the reader
+            for block in _source_blocks(source):
+                advance(len(block))
+        return saved, arrays, source
 
 
-def read_study(path: Path) -> Contents:
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, SavedStudy]]:
     try:
-        with zipfile.ZipFile(path) as zip_:
-            if _INDEX not in zip_.namelist():
+        with zipfile.ZipFile(path) as archive:
+            # zipfile unpacks the other methods whole, whatever size a member declares.
+            methods = {each.compress_type for each in archive.infolist()}
+            usual = methods <= {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
+            if not usual or _INDEX not in archive.namelist():
                 raise STUDY_FORMAT.foreign(path.name)
-            sizes = [member.file_size for member in zip_.infolist()]
-            _check_size(path, max(sizes), MAX_MEMBER_BYTES)
-            _check_size(path, sum(sizes), MAX_UNPACKED_BYTES)
-            members = {name: _member(zip_, name) for name in zip_.namelist()}
-            saved = STUDY_FORMAT.decode(members[_INDEX], SavedStudy, path.name)
-            data = members[_DATA] if saved.data.path is None else None
-            return Contents(saved, data, Arrays(members))
+            _check_size(path, archive.getinfo(_INDEX).file_size, MAX_INDEX_BYTES)
+            yield archive, STUDY_FORMAT.decode(_whole(archive, _INDEX), SavedStudy, path.name)
     except OSError as error:
         raise file_error(path, error) from error
     except _DAMAGE as error:
         raise UserError(
             say("{file} is damaged, or is not a Descent Explorer study.", file=path.name)
         ) from error
+
+
+def _held_source(path: Path, archive: zipfile.ZipFile, data: SavedData) -> Source | None:
+    if data.path is not None:
+        return None
+    held = archive.getinfo(_DATA)
+    _check_size(path, held.file_size, limits.MAX_FILE_BYTES)
+    if held.file_size <= sources.HELD_BYTES:
+        return Source(data.name, None, _whole(archive, _DATA))
+    return Source(data.name, member=Member(path.absolute(), _DATA, held.file_size, held.CRC))
+
+
+def _whole(archive: zipfile.ZipFile, name: str) -> bytes:
+    with archive.open(name) as member:
+        return member.read(archive.getinfo(name).file_size + 1)  # with no size, it has no bound
 
 
 def _check_size(path: Path, size: int, limit: int) -> None:
@@ -93,31 +124,49 @@ def _check_size(path: Path, size: int, limit: int) -> None:
         )
 
 
-def _member(zip_: zipfile.ZipFile, name: str) -> bytes:
-    with zip_.open(name) as member:
-        return member.read(zip_.getinfo(name).file_size + 1)
+def _meter(progress: Progress, size: int, source: Source | None) -> Callable[[int], None]:
+    """Return a function that reports so many more bytes as done, of `size` and the source's."""
+    from explorer.tables.io.text import size_of
+
+    done, total = 0, size + (size_of(source) if source else 0)
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        progress(done / max(total, done, 1))
+
+    return advance
 
 
-def checksum(path: Path, progress: Progress) -> str:
-    digest = hashlib.sha256()
+def _source_blocks(source: Source) -> Iterator[bytes]:
+    from explorer.tables.io.text import open_bytes
+
     try:
-        with path.open("rb") as file:
-            size = path.stat().st_size
-            while block := file.read(_HASH_BYTES):
-                digest.update(block)
-                progress(file.tell() / max(size, file.tell()))
+        with open_bytes(source) as file:
+            yield from iter(partial(file.read, _BLOCK_BYTES), b"")
+        open_bytes(source).close()  # it refuses a file that has changed meanwhile
     except OSError as error:
-        raise file_error(path, error) from error
+        raise file_error(source.path or source.name, error) from error
+
+
+def checksum(source: Source, progress: Progress) -> str:
+    digest, advance = hashlib.sha256(), _meter(progress, 0, source)
+    for block in _source_blocks(source):
+        digest.update(block)
+        advance(len(block))
     return digest.hexdigest()
 
 
-def locate(data: SavedData, study: Path, found: Path | None, progress: Progress) -> Path:
-    """The data that a study refers to: where it was, or beside the study."""
-    places = [found] if found else [Path(str(data.path)), study.parent / Path(data.name).name]
-    present = [place for place in dict.fromkeys(places) if place.is_file()]
-    for place in present:
-        if checksum(place, progress) == data.sha256:
-            return place
-    if present:
-        raise DataNotFound(say("{path} has changed since this study was saved.", path=present[0]))
-    raise DataNotFound(say("This study's data is no longer at {path}.", path=places[0]))
+def find_source(data: SavedData, places: list[Path], progress: Progress) -> Source | None:
+    """Find the very file that a study refers to. A place may be another study that holds it."""
+    for place in dict.fromkeys(places):
+        with suppress(OSError, UserError):
+            if not place.is_file():
+                continue
+            if place.suffix.lower() == STUDY_SUFFIX:
+                with _opened(place) as (archive, other):
+                    if other.data.sha256 == data.sha256 and other.data.path is None:
+                        return _held_source(place, archive, other.data)
+            elif checksum(source := Source.of_file(place), progress) == data.sha256:
+                return source
+    return None

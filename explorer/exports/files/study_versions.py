@@ -1,12 +1,14 @@
-"""What study.json holds, and how each earlier version becomes the next.
+"""What study.json holds in the newest version, and the arrays that it points to.
 
 These types are the format. Settings are kept under their declared names, which are public.
 """
 
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
 
+import numpy as np
 from msgspec import Meta
+from numpy.typing import NDArray
 
 from explorer.exports.files.versioned import Json
 
@@ -21,15 +23,54 @@ class SavedArray:
 
 
 @dataclass(frozen=True)
+class Arrays:
+    """The members of the zip that hold arrays, as bytes that share the arrays' memory."""
+
+    folder: str = "arrays"
+    members: dict[str, NDArray[np.uint8]] = field(default_factory=dict)
+
+    def add(self, array: NDArray[Any]) -> SavedArray:
+        member = f"{self.folder}/{len(self.members)}"
+        little = np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
+        self.members[member] = little.reshape(-1).view(np.uint8)
+        return SavedArray(member, array.dtype.name, array.shape)  # type: ignore[arg-type]
+
+    def take(self, saved: SavedArray) -> NDArray[Any]:
+        """Return the array. Each is given once, so a small file cannot repeat one without end."""
+        values = self.members.pop(saved.member).view(np.dtype(saved.type).newbyteorder("<"))
+        return values.reshape(saved.shape).astype(saved.type, copy=False)
+
+
+@dataclass(frozen=True)
 class SavedData:
+    """The file that the table was read from."""
+
     name: str
-    path: str | None  # None where the study holds the data
-    sha256: str
+    path: str | None  # None where the study holds its bytes
+    sha256: str  # of a large file only
+
+
+@dataclass(frozen=True)
+class SavedColumn:
+    values: SavedArray
+    levels: SavedArray  # a JSON list in UTF-8: long texts would swell study.json past its limit
+    notes: tuple[Json, ...]
+    facts: Json  # the other fields of a `Column`, by name
+
+
+@dataclass(frozen=True)
+class SavedTable:
+    """The typed table as it was read, before any change by hand."""
+
+    lines: SavedArray
+    columns: Annotated[tuple[SavedColumn, ...], Meta(min_length=1)]
+    notes: tuple[Json, ...]
+    suspects: tuple[tuple[Count, tuple[str, ...]], ...]  # the line and cells of each row of totals
 
 
 @dataclass(frozen=True)
 class SavedChanges:
-    """Made to the table by hand. A row goes by its line, and a column by its place from 0."""
+    """Changes made by hand. A row goes by its line, and a column by its place from 0."""
 
     names: tuple[tuple[Count, str], ...] = ()
     cells: tuple[tuple[Count, Count, float], ...] = ()  # line, column, value
@@ -47,7 +88,7 @@ class SavedRun:
     number: Annotated[int, Meta(ge=1, le=10**9)]
     name: str
     hidden: bool
-    history: dict[str, SavedArray] | None
+    history: dict[str, SavedArray] | None  # None in version 1
     changes: SavedChanges = SavedChanges()
 
 
@@ -68,15 +109,9 @@ class SavedStudy:
     runs: tuple[SavedRun, ...]
     draws: tuple[SavedDraw, ...]
     view: Json
+    table: SavedTable | None  # None where `data` must be read again
     spec: Json | None = None  # what the reader made of `reading`
     title: str = ""
     instructions: str = ""
     earlier: Json | None = None
     changes: SavedChanges = SavedChanges()
-
-
-def from_version_1(study: Json) -> Json:
-    """It kept no histories and no hold-outs, so they are made again. Nor did it keep a spec."""
-    runs = [run | {"history": None} for run in study["runs"]]
-    view = {"shown": study["shown"]}
-    return study | {"runs": runs, "draws": [], "view": view}

@@ -164,7 +164,7 @@ def _keep(batch: dict[Path, Unkept]) -> dict[Path, Message]:
     for path, each in batch.items():
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            save_study(path, each.document, each.view)
+            save_study(path, each.document, each.view, refer=True)
             for old in kept_studies()[MOST_KEPT:]:
                 old.unlink(missing_ok=True)
         except OSError as error:

@@ -2,20 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 from typing import TypeVar
 
 from explorer.exports.files.model_file import read_model
-from explorer.exports.files.study_file import STUDY_SUFFIX, DataNotFound
-from explorer.messages import UserError, _, say
+from explorer.exports.files.study_file import STUDY_SUFFIX
+from explorer.messages import UserError, _, joined, say
 from explorer.progress import Progress
 from explorer.session.core import edits
 from explorer.session.core.document import Document
 from explorer.session.core.host import Notice
 from explorer.session.core.view_state import Marks
 from explorer.session.files.autosave import kept_folder
-from explorer.session.files.storage import Opened, open_study, read_document
+from explorer.session.files.storage import DataNotFound, Opened, open_study, read_document
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 from explorer.study.charts.axis import Axis
@@ -119,9 +119,12 @@ def _runs_cleared(session: Session, study: OpenStudy) -> Notice:
 
 def _open_study(session: Session, path: Path, found: Path | None = None) -> None:
     def done(opened: Opened) -> None:
-        session.open(opened.document, opened.view, path)
+        # A kept study that did not open whole must not be replaced by what did.
+        partly = opened.doubts and path.parent == kept_folder()
+        session.open(opened.document, opened.view, None if partly else path)
         if opened.doubts:
-            session.tell(Notice(Tone.WARNING, opened.doubts[0]))
+            button = say("Find the data…") if opened.on_new_rows else None
+            session.tell(Notice(Tone.WARNING, reduce(joined, opened.doubts[:2]), button, find))
         if path.parent != kept_folder():
             session.host.remember(path)
 

@@ -1,6 +1,7 @@
 """Saving the study when asked, and the background write that exports share."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from explorer.exports.files.study_file import STUDY_SUFFIX
@@ -19,22 +20,21 @@ def save_as(session: Session, document: Document, view: ViewState) -> None:
     kinds = {STUDY_SUFFIX: _("Study")}
     if not (path := session.host.ask_save(_("Save the study"), Path(source.name).stem, kinds)):
         return
-    news = say("Saved the study, with its data, to {path}.", path=path)
-    if source.content is None:
-        news = say(
-            "Saved the study to {path}. Its data is too large to hold, so keep {name} too.",
-            path=path,
-            name=source.name,
-        )
+    whole = say("Saved the study, with its data, to {path}.", path=path)
+    doubt = say(
+        "{name} has changed or gone since it was read, so the study holds the table as you see it, "
+        "and cannot read it under other options.",
+        name=source.name,
+    )
 
-    def done(result: None) -> None:
+    def done(intact: bool) -> None:
         session.autosave.saved(document)
         session.host.remember(path)
-        session.tell(Notice(Tone.GOOD, news))
+        session.tell(
+            Notice(Tone.GOOD, whole) if intact else Notice(Tone.WARNING, joined(whole, doubt))
+        )
 
-    session.jobs.start(
-        say("Writing"), lambda progress: save_study(path, document, view), done, writes=True
-    )
+    session.jobs.start(say("Writing"), partial(save_study, path, document, view), done, writes=True)
 
 
 def write(

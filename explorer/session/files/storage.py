@@ -1,183 +1,202 @@
 """A document ⇄ its table's file, or a study file."""
 
-import math
-from dataclasses import dataclass
+import io
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-
-import numpy as np
+from typing import IO
+from weakref import WeakKeyDictionary
 
 from explorer.exports.files import study_file
-from explorer.exports.files.study_file import STUDY_FORMAT, Contents
-from explorer.exports.files.study_versions import (
-    SavedChanges,
-    SavedData,
-    SavedDraw,
-    SavedRun,
-    SavedStudy,
+from explorer.exports.files.atomic import keep_input
+from explorer.exports.files.study_file import STUDY_FORMAT, STUDY_SUFFIX
+from explorer.exports.files.study_migrations import readings, recover
+from explorer.exports.files.study_runs import (
+    StoredRun,
+    draw_of,
+    saved_changes,
+    saved_draws,
+    saved_run,
 )
-from explorer.messages import Message, say
-from explorer.model.record import Outcome, Record
+from explorer.exports.files.study_table import saved_table, table_of
+from explorer.exports.files.study_versions import Arrays, SavedData, SavedStudy, SavedTable
+from explorer.messages import Message, UserError, say
 from explorer.model.settings import Settings
-from explorer.progress import Progress, stage
+from explorer.progress import Progress, stage, unwatched
 from explorer.session.core.document import Document
 from explorer.session.core.view_state import ViewState
-from explorer.study.data.changes import Changes, changed, changes_of
-from explorer.study.data.dataset import Dataset, prepare_fully
+from explorer.study.data.changes import with_name
 from explorer.study.data.defaults import choose
-from explorer.study.data.holdout import Draw
 from explorer.study.data.selection import Selection
 from explorer.study.explain.earlier import Earlier
 from explorer.study.handout import Handout
-from explorer.study.run import Run
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.spec import ReadSpec
 from explorer.tables.table import Table
+
+_LOST = -1  # as a source's time of change: whatever is at its path now is another file
+# Each autosave of a small file writes its table, so that is packed once.
+_packed: WeakKeyDictionary[Table, tuple[SavedTable, bytes]] = WeakKeyDictionary()
+
+
+class DataNotFound(UserError):
+    """The file that a study refers to is gone. The user may know where it is."""
 
 
 @dataclass(frozen=True)
 class Opened:
     document: Document
     view: ViewState
-    doubts: tuple[Message, ...] = ()
+    doubts: tuple[Message, ...] = ()  # how it differs from what was saved
+    on_new_rows: bool = False
 
 
 def read_document(source: Source, options: ReadOptions, progress: Progress) -> Document:
     from explorer.tables.reader import read_table
 
-    large = source.path if source.content is None else None
+    large = source.content is None
     table = read_table(source, options, stage(progress, 0, 0.9 if large else 1))
-    digest = study_file.checksum(large, stage(progress, 0.9, 1)) if large else ""
+    digest = study_file.checksum(source, stage(progress, 0.9, 1)) if large else ""
     return Document(table, choose(table), checksum=digest)
 
 
-def save_study(path: Path, document: Document, view: ViewState) -> None:
-    """Safe on any thread while runs go on."""
-    source, arrays = document.table.source, study_file.Arrays()
-    draws = {draw.key: draw for run in document.runs if (draw := run.dataset.draw)}
+def save_study(
+    path: Path,
+    document: Document,
+    view: ViewState,
+    progress: Progress = unwatched,
+    *,
+    refer: bool = False,
+) -> bool:
+    """Write a study, and tell whether its file's bytes could still be had. Runs may go on.
+
+    With `refer`, a large file that is still as it was read is named in place of being held.
+    """
+    table, histories = document.table_as_read, Arrays()
+    source, intact = table.source, is_intact(table)
+    keep_input(path, source.path)
+    home = source.member.archive if source.member else source.path
+    refer = refer and intact and source.content is None
+    typed, write_table = (None, lambda file: None) if refer else _pack(table, intact, progress)
     saved = SavedStudy(
-        SavedData(source.name, None if source.content else str(source.path), document.checksum),
-        vars(document.table.options),
+        SavedData(source.name, None if intact and not refer else str(home), document.checksum),
+        vars(table.options),
         document.selection.stored(),
         document.settings.stored(),
-        tuple(_saved_run(run, arrays) for run in document.runs),
-        tuple(SavedDraw(*key, arrays.add(np.packbits(d.held))) for key, d in draws.items()),
+        tuple(saved_run(run, histories) for run in document.runs),
+        saved_draws(document.runs, histories),
         view.stored(),
-        spec={key: part for key, part in vars(document.table.spec).items() if key != "options"},
+        typed,
+        spec={key: part for key, part in vars(table.spec).items() if key != "options"},
         title=document.handout.title,
         instructions=document.handout.instructions,
         earlier=vars(document.earlier) if document.earlier else None,
-        changes=_saved_changes(document.table),
+        changes=saved_changes(document.table),
     )
-    study_file.write_study(path, Contents(saved, source.content, arrays), source.path)
+    study_file.write_study(path, saved, histories, write_table)
+    return intact
 
 
-def _saved_run(run: Run, arrays: study_file.Arrays) -> SavedRun:
-    record = run.descent.record()
-    return SavedRun(
-        run.dataset.selection.stored(),
-        run.settings.stored(),
-        run.plan.resolved().stored(),
-        record.epoch,
-        (record.outcome or Outcome.STOPPED).value,
-        float(run.history.curve(record.epoch).costs[-1]),
-        run.number,
-        run.name,
-        run.hidden,
-        {name: arrays.add(array) for name, array in record.arrays().items()},
-        _saved_changes(run.dataset.table),
-    )
+def is_intact(table: Table) -> bool:
+    """Tell whether the bytes that a table was read from can still be had."""
+    from explorer.tables.io.text import open_bytes, stamp_of
+
+    with suppress(OSError, UserError), open_bytes(table.source):
+        return table.stamp in (None, stamp_of(table.source))
+    return False
 
 
-def _saved_changes(table: Table) -> SavedChanges:
-    changes = changes_of(table)
-    cells = ((line, *cell) for line, row in changes.cells.items() for cell in row.items())
-    return SavedChanges((*changes.names.items(),), (*sorted(cells),), (*sorted(changes.deleted),))
-
-
-def _changed(table: Table, saved: SavedChanges) -> Table:
-    cells: dict[int, dict[int, float]] = {}
-    for line, column, value in saved.cells:
-        cells.setdefault(line, {})[column] = value
-    return changed(table, Changes(dict(saved.names), cells, frozenset(saved.deleted)))
+def _pack(
+    table: Table, intact: bool, progress: Progress
+) -> tuple[SavedTable, Callable[[IO[bytes]], object]]:
+    if table not in _packed:
+        typed = saved_table(table, arrays := Arrays("table"))
+        pack = partial(study_file.pack_table, arrays, table.source if intact else None, progress)
+        if table.source.content is None:
+            return typed, pack
+        pack(buffer := io.BytesIO())
+        _packed[table] = typed, buffer.getvalue()
+    typed, content = _packed[table]
+    return typed, lambda file: file.write(content)
 
 
 def open_study(
     path: Path, view: ViewState, progress: Progress, found: Path | None = None
 ) -> Opened:
-    """`found` is where data that has moved now lies."""
+    """Open a study of any version. `found` is where data that has moved now lies."""
     import msgspec
 
-    from explorer.tables.rereading import read_as_saved
-
-    contents = study_file.read_study(path)
-    saved = contents.study
-    source = Source(saved.data.name, None, contents.data)
-    if saved.data.path is not None:
-        source = Source.of_file(study_file.locate(saved.data, path, found, stage(progress, 0, 0.1)))
+    saved, arrays, source = study_file.read_study(path, stage(progress, 0, 0.4))
+    data, view, typed = saved.data, view.restored(saved.view), None
+    places = [found] if found else [Path(str(data.path)), path.parent / Path(data.name).name]
+    source = source or study_file.find_source(data, places, stage(progress, 0.4, 0.5))
     with STUDY_FORMAT.checking(path.name):
-        reading: ReadSpec | ReadOptions = msgspec.convert(saved.reading, ReadOptions)
-        if saved.spec is not None:
-            reading = msgspec.convert(saved.spec | {"options": saved.reading}, ReadSpec)
+        options, spec = msgspec.convert(saved.reading, ReadOptions), None
+        if saved.spec or saved.table:
+            spec = msgspec.convert((saved.spec or {}) | {"options": saved.reading}, ReadSpec)
+        if saved.table and spec:
+            lost = Source(data.name, places[0], None, _LOST)
+            typed = table_of(saved.table, arrays, source or lost, spec)
         selection = Selection.from_stored(saved.selection)
-        settings = Settings.from_stored(saved.settings)
-        handout = Handout(saved.title, saved.instructions)
-        earlier = msgspec.convert(saved.earlier, Earlier) if saved.earlier else None
-        selections = [Selection.from_stored(kept.selection) for kept in saved.runs]
-        draws = [_draw(kept, contents.arrays) for kept in saved.draws]
-    read = read_as_saved(source, reading, stage(progress, 0.1, 0.5))
-    with STUDY_FORMAT.checking(path.name):
-        every = {saved.changes, *(kept.changes for kept in saved.runs)}
-        tables = {changes: _changed(read, changes) for changes in every}
-    table = tables[saved.changes]
-    if not {*selection.columns} <= {*table.names}:
-        raise STUDY_FORMAT.damaged(path.name, say("it names columns that its data lacks"))
-
-    datasets: dict[object, Dataset] = {}
-    runs = []
-    for index, (kept, chosen) in enumerate(zip(saved.runs, selections, strict=True)):
-        report = stage(progress, *(0.5 + 0.5 * n / len(selections) for n in (index, index + 1)))
-        if (key := (kept.changes, chosen)) not in datasets:
-            datasets[key] = prepare_fully(
-                tables[kept.changes], chosen, stage(report, 0, 0.5), draws
-            )
-        with STUDY_FORMAT.checking(path.name):
-            runs.append(_run(datasets[key], kept, contents.arrays, stage(report, 0.5, 1)))
-    doubts = tuple(
-        say("{run} no longer ends at its saved J of {cost}.", run=run.title, cost=kept.cost)
-        for run, kept in zip(runs, saved.runs, strict=True)
-        if not _ends_at(run, kept.cost)
-    )
-    document = Document(
-        table, selection, settings, tuple(runs), saved.data.sha256, handout, earlier
-    )
-    return Opened(document, view.restored(saved.view), doubts)
-
-
-def _draw(saved: SavedDraw, arrays: study_file.Arrays) -> Draw:
-    bits = arrays.get(saved.bits).astype(np.uint8)
-    held = np.unpackbits(bits)[: saved.rows].astype(bool)
-    if (len(held), int(held.sum())) != (saved.rows, saved.held):
-        raise ValueError("draws")
-    return Draw(held, saved.seed)
-
-
-def _run(dataset: Dataset, saved: SavedRun, arrays: study_file.Arrays, progress: Progress) -> Run:
-    replay = Run(dataset, Settings.from_stored(saved.resolved))
-    descent = replay.descent
-    if saved.history is None:  # version 1 kept none, so the run is played again
-        descent.extend(saved.epochs)
-        descent.finish(progress)
+        stored = [StoredRun.of(each, arrays) for each in saved.runs]
+        draws = [draw_of(each, arrays) for each in saved.draws]
+        document = partial(
+            Document,
+            settings=Settings.from_stored(saved.settings),
+            checksum=data.sha256,
+            handout=Handout(saved.title, saved.instructions),
+            earlier=msgspec.convert(saved.earlier, Earlier) if saved.earlier else None,
+        )
+    if typed:
+        tables = iter([typed])
+    elif source:
+        used = {
+            name for each in (selection, *(r.selection for r in stored)) for name in each.columns
+        }
+        tables = readings(source, spec or options, used, stage(progress, 0.5, 0.8))
     else:
-        kept = {name: arrays.get(array) for name, array in saved.history.items()}
-        descent = descent.restored(replay.plan, replay.holdout_cost, Record.from_arrays(kept))
-    descent.stop()
-    descent.outcome = Outcome(saved.outcome)
-    settings = Settings.from_stored(saved.settings)
-    return Run(dataset, settings, saved.number, saved.name, saved.hidden, descent)
+        fresh = _new_rows(saved, options, places, stage(progress, 0.5, 1))
+        chosen, unfit = _fitting(fresh.table, replace(selection, exclude_lines=()))
+        told = say(
+            "{path} has changed since this study was saved, so it opens with its choices on the "
+            "new rows. Its runs, excluded rows and edited cells belong to the old rows, and stay "
+            "in the study's file.",
+            path=fresh.table.source.path,
+        )
+        made = document(fresh.table, chosen, checksum=fresh.checksum)
+        made = replace(made, settings=made.settings.rescaled(made.settings.scaling))
+        return Opened(made, view, (told, *unfit), on_new_rows=True)
+    restoration, runs, doubts = recover(tables, stored, draws, stage(progress, 0.8, 1))
+    with STUDY_FORMAT.checking(path.name):
+        table = restoration.table(saved.changes)
+    selection, unfit = _fitting(table, selection)
+    if unfit and spec:  # it fixes the names, so no later reader is the cause
+        raise STUDY_FORMAT.damaged(path.name, say("it names columns that its data lacks"))
+    return Opened(document(table, selection, runs=(*runs,)), view, (*doubts, *unfit))
 
 
-def _ends_at(run: Run, cost: float) -> bool:
-    """Whether the run's last θ, on the rows as they are read now, has the J that was saved."""
-    now = run.bowl.cost(run.end().theta)
-    return math.isclose(now, cost, rel_tol=1e-6, abs_tol=1e-12 * run.plan.start.cost)
+def _new_rows(
+    saved: SavedStudy, options: ReadOptions, places: list[Path], progress: Progress
+) -> Document:
+    """Read the file that now stands in place of a study's own, under the names that it gave."""
+    present = [each for each in places if each.is_file() and each.suffix.lower() != STUDY_SUFFIX]
+    if not present:
+        raise DataNotFound(say("This study's data is no longer at {path}.", path=places[0]))
+    options = replace(options, last_row=None, keep_lines=())
+    fresh = read_document(Source.of_file(present[0]), options, progress)
+    table, names = fresh.table, [name for name in (saved.spec or {}).get("names", ()) if name]
+    for place, name in saved.changes.names:
+        with suppress(ValueError, IndexError):  # the column is gone, or its new name is taken
+            table = with_name(table, names[place], name)
+    return replace(fresh, table=table)
+
+
+def _fitting(table: Table, selection: Selection) -> tuple[Selection, tuple[Message, ...]]:
+    """Return the selection or, where the table lacks its columns, the default one and why."""
+    if not (lacking := tuple(name for name in selection.columns if name not in table.names)):
+        return selection, ()
+    told = say("The table no longer has {names}, so the columns were chosen afresh.", names=lacking)
+    return choose(table), (told,)

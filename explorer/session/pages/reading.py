@@ -172,6 +172,8 @@ class OpenReading(Reading):
                 self._study.edit(edits.select, note.offer.applied(self._study.document.selection))
             except UserError as error:
                 self.session.fail(error)
+        elif note.offer and note.offer.applied(self.options) == self.options:  # “Read it afresh”
+            open_source(self.session, self.source, self.options)
         else:
             super().take(note)
 

@@ -4,14 +4,14 @@ import codecs
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import chardet
 
 from explorer.messages import UserError, say
 from explorer.progress import Progress
 from explorer.tables import limits
-from explorer.tables.source import Source
+from explorer.tables.source import Source, changed_on_disk
 
 # A longer list makes chardet misread Western files. Users of other code pages choose theirs.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -56,13 +56,19 @@ class Text:
 
 
 def open_bytes(source: Source) -> BinaryIO:
+    if source.member:
+        return cast(BinaryIO, source.member.open())
     if source.content is not None or source.path is None:
         return io.BytesIO(source.content or b"")
+    if source.modified is not None and source.changed_at():  # its lines are other rows now
+        raise changed_on_disk(source.name)
     return source.path.open("rb")
 
 
 def stamp_of(source: Source) -> tuple[int, int]:
     """The size and time of change, which tell whether a file is still the one that was read."""
+    if source.member:
+        return source.member.size, 0
     if source.content is not None or source.path is None:
         return len(source.content or b""), 0
     status = source.path.stat()

@@ -35,7 +35,8 @@ def _matches(source: Source, start: bytes) -> bool:
 
 def _open(source: Source, options: ReadOptions, progress: Progress) -> Contents:
     path = os.fsencode(source.path) if source.content is None and source.path else None
-    name, content = source.name.encode(errors="replace").decode(), source.content or b""
+    with open_bytes(source) as file:
+        name, content = source.name.encode(errors="replace").decode(), b"" if path else file.read()
     memory = limits.MAX_WORKBOOK_MEMORY
     request = serving.Request(name, path, content, options.sheet, memory)
     try:

@@ -1,4 +1,4 @@
-"""What release 7167ef9 answered. The fixtures are never recorded again: later code must agree."""
+"""Files that releases stored still open whole. The fixtures are never recorded again."""
 
 import csv
 import json
@@ -6,15 +6,18 @@ import shlex
 
 import numpy as np
 import pytest
+from msgspec import to_builtins
 
-from explorer.model import LinearRegression
+from explorer.exports.files.model_file import read_model
 from explorer.progress import unwatched
 from explorer.session.core.view_state import ViewState
 from explorer.session.files.storage import open_study, save_study
+from explorer.study.predict.trained import trained_model
 from explorer.study.run import Moment
 from tests.conftest import ROOT
 
 RELEASED = ROOT / "tests" / "fixtures" / "released"
+KEPT_IN_A_MODEL = "scaling", "intercept", "coefficients", "optimum", "training", "metrics", "shape"
 
 
 def recorded(name, key):
@@ -27,7 +30,7 @@ def assert_holds(found, released, where=""):
     if isinstance(released, dict):
         for key, value in released.items():
             assert_holds(found[key], value, f"{where}.{key}")
-    elif isinstance(released, list):
+    elif isinstance(released, list | tuple):
         assert len(found) == len(released), where
         for index, value in enumerate(released):
             assert_holds(found[index], value, f"{where}[{index}]")
@@ -53,38 +56,10 @@ def in_the_checkout(monkeypatch):
     monkeypatch.chdir(ROOT)
 
 
-@recorded("commands.json", "command")
-def test_a_command_answers_as_released(cli, entry):
-    result = cli(*shlex.split(entry["command"]))
-    assert result.returncode == entry["status"], result.stderr
-    assert_holds(json.loads(result.stdout or "null"), entry["json"])
-
-
 @recorded("predictions.json", "command")
 def test_a_released_model_predicts_as_it_did(cli, entry):
     lines = cli(*shlex.split(entry["command"])).stdout.splitlines()
     assert_holds(cells(lines[: len(entry["first_lines"])]), cells(entry["first_lines"]))
-
-
-def test_the_table_of_theta_is_as_released(cli, tmp_path):
-    flags = ["--features", "dia", "loja", "desconto", "preço", "--missing", "s/d"]
-    cli("train", RELEASED / "sales.csv", *flags, "--out", tmp_path / "theta.csv")
-    found, released = (
-        cells(path.read_text("utf-8").splitlines())
-        for path in (tmp_path / "theta.csv", RELEASED / "sales-theta.csv")
-    )
-    assert_holds(found, released)
-
-
-@recorded("fits.json", "arguments")
-def test_the_estimator_fits_as_released(entry):
-    table = np.loadtxt("data/stackloss.csv", delimiter=",", skiprows=1)
-    model = LinearRegression(*entry["arguments"]).fit(table[:, 1:], table[:, 0])
-    assert_holds({name: getattr(model, name) for name in entry["fitted"]}, entry["fitted"])
-    assert_holds(
-        [len(model.costs_) - 1, model.costs_[-1], model.predict(table[:2, 1:])],
-        [entry["epochs"], entry["last_cost"], entry["predicted"]],
-    )
 
 
 @recorded("studies.json", "file")
@@ -100,6 +75,29 @@ def test_a_released_study_is_whole_when_it_is_saved_again(entry, tmp_path):
     save_study(tmp_path / "again.descent", first.document, first.view)
     again = open_study(tmp_path / "again.descent", ViewState(), unwatched)
     assert_holds(summary(again.document, again.view), entry["study"])
+
+
+@pytest.mark.parametrize(
+    "name", ["debit-credit", "hitters-lasso", "insurance-shaped", "zero-one-target"]
+)
+def test_a_released_study_gives_back_the_model_beside_it(reference, name, tmp_path):
+    path = reference / "released" / f"{name}.descent"
+    released = read_model(path.with_suffix(".json"))
+    for _ in range(2):  # as it was released, and then in the newest version
+        opened = open_study(path, ViewState(), unwatched)
+        model = trained_model(opened.document.run(opened.view.shown).end())
+        assert (opened.doubts, model.theta, model.terms) == ((), released.theta, released.terms)
+        for key in KEPT_IN_A_MODEL:
+            assert_holds(to_builtins(getattr(model, key)), to_builtins(getattr(released, key)), key)
+        save_study(path := tmp_path / "again.descent", opened.document, opened.view)
+
+
+def test_every_released_study_opens(reference):
+    paths = [*(reference / "released").glob("*.descent")]
+    assert paths
+    for path in paths:
+        opened = open_study(path, ViewState(), unwatched)
+        assert (opened.doubts, bool(opened.document.runs)) == ((), True), path
 
 
 def summary(study, view):

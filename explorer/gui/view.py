@@ -3,10 +3,10 @@
 import math
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from explorer.gui import theme
@@ -66,9 +66,13 @@ class View(QFrame):
     skips_frames = False  # whether it may skip frames while a hand drags
     waits = False  # whether it may be blank for a few frames, when its page is slow to open
 
-    def __init__(self, driver: Driver) -> None:
+    def __init__(
+        self, driver: Driver, shown_when: Callable[[OpenStudy], object] | None = None
+    ) -> None:
         super().__init__()
-        self.driver, self.session = driver, driver.session
+        self.driver, self.session, self.shown_when = driver, driver.session, shown_when
+        if shown_when:
+            self.hide()
         self._drawn: tuple[object, ...] | None = None
         self._patience = _MOST_FRAMES_WAITED * self.waits
         driver.changed.connect(self.sync)
@@ -90,6 +94,8 @@ class View(QFrame):
         """Drop what is held of a study that was closed: its table may take gigabytes."""
 
     def sync(self) -> None:
+        if self.shown_when:
+            self.setVisible(bool(self.session.study and self.shown_when(self.study)))
         if self._drawn and self._drawn[0] is not self.session.study:
             self._drawn, self._patience = None, _MOST_FRAMES_WAITED * self.waits
             self.release()
@@ -101,6 +107,9 @@ class View(QFrame):
             if inputs != self._drawn:
                 self._drawn = inputs
                 self.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.session.touch()  # its size may be one of its inputs
 
     def showEvent(self, event: QShowEvent) -> None:
         try:

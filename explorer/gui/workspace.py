@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
 from explorer.gui.actions import Actions
 from explorer.gui.controls.layouts import LazyStack
 from explorer.gui.plots.plot_card import PlotCard
-from explorer.gui.view import Card, Driver, View
+from explorer.gui.view import Card, Driver, PanelCard, View
 from explorer.messages import Message
 from explorer.session.pages import PLOTS
 
@@ -21,6 +21,9 @@ class Workspace(View):
 
     def plot(self, key: str) -> PlotCard:
         return PlotCard(self.driver, PLOTS[key])
+
+    def panel(self, key: str, title: Message, make: Callable[[Driver], QWidget]) -> Card:
+        return PanelCard(self.driver, key, title, make(self.driver))
 
     def inputs(self) -> tuple[object, ...]:
         view = self.study.view

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.gui.controls.widgets import icon_button, label, with_role
+from explorer.gui.controls.widgets import W, icon_button, label, with_role
 from explorer.gui.preferences import Preferences
 from explorer.messages import _, say
 
@@ -28,16 +28,23 @@ GAP = 8
 _NARROWEST_CARD = 240
 STRETCH = None  # in a row or a column: space that takes up the slack
 Item = QWidget | QLayout | None
+Margin = int | tuple[int, int, int, int]  # all round; or left, top, right and bottom
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _TAB_TIMER, _TAB_MS = "tab order", 40
 
 
-def row(*items: Item, margin: int = 0, gap: int = GAP) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), items, margin, gap)
+def row(*items: Item, margin: Margin = 0, gap: int = GAP, grow: Item = None) -> QHBoxLayout:
+    """Lay items side by side. `grow` is the one that takes the spare room."""
+    return _filled(QHBoxLayout(), items, margin, gap, grow)
 
 
-def column(*items: Item, margin: int = 0, gap: int = GAP) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), items, margin, gap)
+def column(*items: Item, margin: Margin = 0, gap: int = GAP, grow: Item = None) -> QVBoxLayout:
+    """Lay items one above another. `grow` is the one that takes the spare room."""
+    return _filled(QVBoxLayout(), items, margin, gap, grow)
+
+
+def tray(*buttons: QWidget) -> QWidget:
+    return holding(row(*buttons, margin=2, gap=2), "tray")
 
 
 def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
@@ -64,39 +71,35 @@ def card(content: QWidget) -> QFrame:
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea()
-    area.setWidgetResizable(True)
+    area = QScrollArea(widgetResizable=True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(holding(layout, "sheet"))
     return area
 
 
-def _filled(layout: B, items: Iterable[Item], margin: int, gap: int) -> B:
-    layout.setContentsMargins(margin, margin, margin, margin)
+def _filled(layout: B, items: Iterable[Item], margin: Margin, gap: int, grow: Item) -> B:
+    layout.setContentsMargins(*(margin if isinstance(margin, tuple) else [margin] * 4))
     layout.setSpacing(gap)
     for item in items:
         if item is STRETCH:
             layout.addStretch()
         elif isinstance(item, QLayout):
-            layout.addLayout(item)
+            layout.addLayout(item, int(item is grow))
         else:
-            layout.addWidget(item)
+            layout.addWidget(item, int(item is grow))
     return layout
 
 
 class Splitter(QSplitter):
     def __init__(self, name: str, way: Qt.Orientation, shares: Mapping[QWidget, int]) -> None:
         super().__init__(way, handleWidth=GAP, childrenCollapsible=False)
-        self._key = f"layout/{name}"
+        key = f"layout/{name}"
         for part in shares:
             self.addWidget(part)
         self.setSizes([share * 100 for share in shares.values()])
-        self.restoreState(Preferences().layout(self._key))
-        self.splitterMoved.connect(self._remember)
-
-    def _remember(self) -> None:
-        Preferences().set(self._key, self.saveState())
+        self.restoreState(Preferences().layout(key))
+        self.splitterMoved.connect(lambda: Preferences().set(key, self.saveState()))
 
 
 class LazyStack(QStackedWidget):
@@ -114,6 +117,14 @@ class LazyStack(QStackedWidget):
             order_tabs(self.window())
         self.setCurrentWidget(self._pages[key])
         return self._pages[key]
+
+
+def grow_to(count: int, widgets: list[W], make: Callable[[], W], layout: QBoxLayout) -> None:
+    """Add new widgets to a list and to its layout, until there are `count` of them."""
+    while len(widgets) < count:
+        widgets.append(make())
+        layout.addWidget(widgets[-1])
+        order_tabs(widgets[-1].window())
 
 
 def order_tabs(window: QWidget) -> None:

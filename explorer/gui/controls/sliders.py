@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
-from PySide6.QtWidgets import QAbstractSlider, QSlider, QStyle
+from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QSlider, QStyle
 
 from explorer.gui import theme
 from explorer.study.explain.advice import AlphaScale
@@ -27,22 +27,39 @@ class PlainSlider(QSlider):
 
 
 class TrackSlider(QAbstractSlider):
-    """Its kind paints the track."""
+    """A painted slider with marks on its track."""
 
     def __init__(self) -> None:
         super().__init__()
+        self.marks: list[float] | None = None  # as values; None hides the knob too
         self.setOrientation(Qt.Orientation.Horizontal)
+        self.setFixedHeight(2 * TRACK_Y)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     @property
     def span(self) -> int:
         return self.width() - 2 * INSET
 
-    def x_of(self, value: int) -> float:
+    def x_of(self, value: float) -> float:
         return INSET + self.span * value / max(1, self.maximum())
 
-    def paint_knob(self, painter: QPainter) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint_track(painter)
+            if self.marks is not None:
+                self._paint_knob(painter, self.marks)
+
+    def paint_track(self, painter: QPainter) -> None:
+        track = QRectF(INSET, TRACK_Y - 3, self.span, 6)
+        painter.fillRect(track, QColor(theme.current()["border"]))
+
+    def _paint_knob(self, painter: QPainter, marks: list[float]) -> None:
         colours = theme.current()
+        painter.setPen(QPen(QColor(colours["text"]), 1.5))
+        for x in map(self.x_of, marks):
+            painter.drawLine(QPointF(x, TRACK_Y - 7), QPointF(x, TRACK_Y + 7))
         painter.setPen(QPen(QColor(colours["accent"]), 2))
         painter.setBrush(QColor(colours["accent" if self.hasFocus() else "card"]))
         painter.drawEllipse(QPointF(self.x_of(self.value()), TRACK_Y), 7, 7)
@@ -82,34 +99,24 @@ class AlphaSlider(TrackSlider):
     def show_alpha(self, scale: AlphaScale | None, alpha: float, bare: bool = False) -> None:
         """`bare` leaves out the zones and the marks."""
         self.scale, self._bare = scale, bare
+        marked = filter(None, (scale.fastest, scale.limit) if scale and not bare else ())
+        self.marks = [_STEPS * scale.place(mark) for mark in marked] if scale else None
         if scale and not self.isSliderDown() and alpha != self.alpha:
             self.setValue(round(scale.place(alpha) * _STEPS))
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours, span = theme.current(), self.span
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self.scale is None or self._bare:
-                painter.fillRect(QRectF(INSET, TRACK_Y - 3, span, 6), QColor(colours["border"]))
-                if self.scale:
-                    self.paint_knob(painter)
-                return
-            font = painter.font()
-            font.setPixelSize(font.pixelSize() - 1)
-            painter.setFont(font)
-            width = span / len(self.scale.zones)
-            for index, zone in enumerate(self.scale.zones):
-                colour, left = QColor(colours[_ZONE_COLOURS[index]]), INSET + index * width
-                painter.setPen(colour)
-                below = QRectF(
-                    left - 8, 2 * TRACK_Y - 2, width + 16, self.height() - 2 * TRACK_Y + 2
-                )
-                painter.drawText(below, Qt.AlignmentFlag.AlignHCenter, str(zone))
-                colour.setAlphaF(0.6)
-                painter.fillRect(QRectF(left + 1, TRACK_Y - 3, width - 2, 6), colour)
-            painter.setPen(QPen(QColor(colours["text"]), 1.5))
-            for mark in filter(None, (self.scale.fastest, self.scale.limit)):
-                x = INSET + span * self.scale.place(mark)
-                painter.drawLine(QPointF(x, TRACK_Y - 7), QPointF(x, TRACK_Y + 7))
-            self.paint_knob(painter)
+    def paint_track(self, painter: QPainter) -> None:
+        if self.scale is None or self._bare:
+            super().paint_track(painter)
+            return
+        font = painter.font()
+        font.setPixelSize(font.pixelSize() - 1)
+        painter.setFont(font)
+        width = self.span / len(self.scale.zones)
+        for index, zone in enumerate(self.scale.zones):
+            colour, left = QColor(theme.current()[_ZONE_COLOURS[index]]), INSET + index * width
+            painter.setPen(colour)
+            below = QRectF(left - 8, 2 * TRACK_Y - 2, width + 16, self.height() - 2 * TRACK_Y + 2)
+            painter.drawText(below, Qt.AlignmentFlag.AlignHCenter, str(zone))
+            colour.setAlphaF(0.6)
+            painter.fillRect(QRectF(left + 1, TRACK_Y - 3, width - 2, 6), colour)

@@ -5,10 +5,10 @@ from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QTextDocument
-from PySide6.QtWidgets import QLabel, QSizePolicy, QTextBrowser, QWidget
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from explorer.gui import theme
-from explorer.gui.controls.widgets import described, tooltip
+from explorer.gui.controls.widgets import described, narrowable, paragraph, tooltip
 from explorer.study.explain.coefficients import TextTable
 
 _SHRINKS = range(4)  # pixels
@@ -20,10 +20,9 @@ class FittedLabel(QWidget):
     def __init__(self, lines: float) -> None:
         super().__init__()
         # In no layout, or each new text would have the whole window laid out again.
-        self._label = QLabel(self, wordWrap=True)
-        self._label.setTextFormat(Qt.TextFormat.RichText)
-        self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._label = paragraph(rich=True)
+        self._label.setParent(self)
+        narrowable(self)
         self.setFixedHeight(round(lines * self.fontMetrics().height()))
         self._html = self.plain = ""
 
@@ -40,9 +39,8 @@ class FittedLabel(QWidget):
         probe = QTextDocument(documentMargin=0, defaultFont=self.font())
         probe.setTextWidth(self.width() - 2)
         for shrink in _SHRINKS:
-            sized = (
-                f'<div style="font-size: {self.font().pixelSize() - shrink}px">{self._html}</div>'
-            )
+            size = self.font().pixelSize() - shrink
+            sized = f'<div style="font-size: {size}px">{self._html}</div>'
             probe.setHtml(sized)
             if fits := probe.size().height() <= self.height():
                 break

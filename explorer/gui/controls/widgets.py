@@ -6,8 +6,16 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QCheckBox, QLabel, QMenu, QPushButton, QToolButton, QWidget
+from PySide6.QtGui import QAction, QFontMetrics
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QLabel,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from explorer.gui import theme
 from explorer.messages import distinct_names
@@ -42,18 +50,41 @@ def with_role(widget: W, role: str) -> W:
 
 
 def label(text: object = "", role: str = "", *, wrap: bool = False, rich: bool = False) -> QLabel:
-    made = QLabel()
-    made.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
+    markup = Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText
+    made = QLabel(textFormat=markup, wordWrap=wrap)
     made.setText(str(text))
-    made.setWordWrap(wrap)
     if wrap:  # a long word must not widen the window
         made.setMinimumWidth(1)
     return with_role(made, role)
 
 
+def paragraph(*, rich: bool = False) -> QLabel:
+    """Make a wrapping label whose text can be selected and copied."""
+    made = label(wrap=True, rich=rich)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
+
+
+def narrowable(widget: W) -> W:
+    """Let a widget be cut short, so that a long text does not widen the window."""
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    return widget
+
+
+def keyboard_focus_only(widget: W) -> W:
+    """Keep a click from focusing a widget. If it vanished, the focus would pass on unasked."""
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
+def action_button(action: QAction, style: Qt.ToolButtonStyle) -> QToolButton:
+    made = QToolButton(toolButtonStyle=style)
+    made.setDefaultAction(action)
+    return keyboard_focus_only(made)
+
+
 def button(text: str, action: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
-    made = QPushButton(literal(text))
-    made.setAutoDefault(False)
+    made = QPushButton(literal(text), autoDefault=False)
     made.clicked.connect(lambda: action())
     if tip:
         made.setToolTip(tooltip(tip))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from PySide6.QtCore import QAbstractListModel, QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from explorer.gui import theme
@@ -73,9 +73,8 @@ class CardPainter(QStyledItemDelegate):
         step, tall = line.width() / len(glance.histogram), line.height() * 1.4
         for at, share in enumerate(glance.histogram):
             height = max(1.0, tall * share) if share else 0
-            bar = QRectF(
-                line.left() + at * step, line.bottom() + 3 + tall - height, step - 1, height
-            )
+            top = line.bottom() + 3 + tall - height
+            bar = QRectF(line.left() + at * step, top, step - 1, height)
             painter.fillRect(bar, QColor(colours["accent" if glance.is_target else "neutral"]))
         small = QFont(self._view.font())
         small.setPixelSize(small.pixelSize() - 1)
@@ -109,12 +108,9 @@ class ColumnCards(View):
         self._painter = CardPainter(self.list)
         self.list.setItemDelegate(self._painter)
         self._model: CardsModel | None = None
-        self.menus = ItemMenus(self.list, self._show_menu, self._on_dots)
-        self._caption = label(
-            _("Histograms and correlations are from an even sample of the rows."),
-            "caption",
-            wrap=True,
-        )
+        ItemMenus(self.list, self._show_menu, self._on_dots)
+        sampled = _("Histograms and correlations are from an even sample of the rows.")
+        self._caption = label(sampled, "caption", wrap=True)
         self.setLayout(column(self.list, self._caption, margin=2, gap=2))
 
     def inputs(self) -> tuple[object, ...]:
@@ -146,9 +142,6 @@ class ColumnCards(View):
         self._painter.picked = against_column(self.study)
         self.list.viewport().update()
         self._caption.setVisible(table.row_count > profile.PROFILED_ROWS)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.session.touch()
 
     def _on_dots(self, index: Index, at: QPoint) -> bool:
         corner = self.list.visualRect(index).topRight() - at

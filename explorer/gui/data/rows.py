@@ -133,9 +133,8 @@ class FilterBar(View):
         selection = self.study.document.selection
         titles = {str(at): shortened(worded(test), 50) for at, test in enumerate(selection.where)}
         if count := len(selection.exclude_lines):
-            titles[_EXCLUDED] = str(
-                say_count("{count} row excluded", "{count} rows excluded", count)
-            )
+            excluded = say_count("{count} row excluded", "{count} rows excluded", count)
+            titles[_EXCLUDED] = str(excluded)
         style = f"color: {theme.current()['accent']}; text-decoration: none"
         links = [
             f'<a href="{key}" style="{style}">{escape(title).replace(" ", "&nbsp;")}&nbsp;✕</a>'

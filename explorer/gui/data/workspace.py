@@ -7,17 +7,16 @@ from explorer.gui.controls.layouts import ACROSS, DOWN, STRETCH, Splitter, colum
 from explorer.gui.data.column_cards import ColumnCards
 from explorer.gui.data.reading.page import FilePanel, NotesPanel
 from explorer.gui.data.rows import RowsPanel
-from explorer.gui.view import Driver, PanelCard
+from explorer.gui.view import Driver
 from explorer.gui.workspace import PagedWorkspace, Pages, Workspace
 from explorer.messages import _, say
 from explorer.session.core.view_state import FILE, OVERVIEW
 
 
 def _overview(workspace: Workspace) -> QWidget:
-    driver = workspace.driver
-    columns = PanelCard(driver, "columns", say("Columns"), ColumnCards(driver))
-    rows = PanelCard(driver, "rows", say("Rows"), RowsPanel(driver))
-    notes = PanelCard(driver, "notes", say("Notes"), NotesPanel(driver))
+    columns = workspace.panel("columns", say("Columns"), ColumnCards)
+    rows = workspace.panel("rows", say("Rows"), RowsPanel)
+    notes = workspace.panel("notes", say("Notes"), NotesPanel)
     left = Splitter("data left", DOWN, {columns: 44, rows: 56})
     right = Splitter("data right", DOWN, {workspace.plot("against"): 55, notes: 45})
     return Splitter("data columns", ACROSS, {left: 60, right: 40})
@@ -33,6 +32,4 @@ class DataWorkspace(PagedWorkspace):
     def __init__(self, driver: Driver, actions: Actions) -> None:
         super().__init__(driver, actions, PAGES, "data_page")
         self.tabs.setAccessibleName(_("Pages of the data"))
-        layout = column(row(self.tabs, STRETCH), self.pages, gap=3)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(row(self.tabs, STRETCH), self.pages, gap=3, grow=self.pages))

@@ -25,8 +25,7 @@ class RunsPanel(View):
     def __init__(self, driver: Driver, actions: Actions) -> None:
         super().__init__(driver)
         self._numbers: list[int] = []
-        self.tree = QTreeWidget()
-        self.tree.setRootIsDecorated(False)
+        self.tree = QTreeWidget(rootIsDecorated=False)
         self.tree.setAccessibleName(_("Runs"))
         self.tree.setHeaderLabels(
             [_("run"), _("outcome"), _("epochs"), "J", _("hold-out J"), _("settings")]

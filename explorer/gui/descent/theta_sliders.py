@@ -21,7 +21,7 @@ _NAME_SHARE = 0.36
 
 class ThetaSliders(View):
     def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
+        super().__init__(driver, lambda study: study.view.sliders and study.drawn)
         grid = QGridLayout()
         grid.setVerticalSpacing(2)
         self._heading = label(role="caption")
@@ -47,16 +47,10 @@ class ThetaSliders(View):
         self.first.valueChanged.connect(lambda first: self.study.look(first_slider=first))
         self.setLayout(row(grid, self.first, gap=4))
         self.setContentsMargins(6, 2, 4, 2)
-        self.hide()
 
     @property
     def sliders(self) -> list[QSlider]:
         return [slider for _name, slider, _value in self._rows]
-
-    def sync(self) -> None:
-        study = self.session.study
-        self.setVisible(bool(study and study.view.sliders and study.drawn))
-        super().sync()
 
     def inputs(self) -> tuple[object, ...]:
         return self.study.figures, self.study.view.first_slider, self.width()
@@ -79,10 +73,9 @@ class ThetaSliders(View):
             theta = float(moment.theta[index])
             value.setText(format_number(theta, 4))
             slider.setEnabled(bool(run.bowl.free[index]))
+            share = max(-1, min(1, theta / by_hand.reach(moment, index)))
             with QSignalBlocker(slider):
-                slider.setValue(
-                    round(_STEPS * max(-1, min(1, theta / by_hand.reach(moment, index))))
-                )
+                slider.setValue(round(_STEPS * share))
 
     def _name(self, names: list[str], scaled: bool) -> None:
         self._heading.setText(_("θ of the scaled features") if scaled else _("θ, in real units"))

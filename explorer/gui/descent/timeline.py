@@ -35,8 +35,7 @@ class Timeline(View):
         self._icons = theme.icon("replay", "muted"), theme.icon("pause", "muted")
         tip = _("Drag, or use the arrow keys, to see any epoch. Every view follows.")
         self.slider = described(PlainSlider(), _("Timeline"), tip)
-        self.epoch = described(QSpinBox(), _("Epoch"), tip)
-        self.epoch.setKeyboardTracking(False)
+        self.epoch = described(QSpinBox(keyboardTracking=False), _("Epoch"), tip)
         self.epoch.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.epoch.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 12))
         self.epoch.setGroupSeparatorShown(True)
@@ -45,17 +44,8 @@ class Timeline(View):
         self.cost.setAlignment(RIGHT)
         for control in (self.slider, self.epoch):
             control.valueChanged.connect(lambda epoch: self.study.playback.seek(epoch))
-        self.setLayout(
-            row(
-                self.replay,
-                label(_("Epoch")),
-                self.slider,
-                self.epoch,
-                self._total,
-                self.cost,
-                gap=6,
-            )
-        )
+        readings = self.epoch, self._total, self.cost
+        self.setLayout(row(self.replay, label(_("Epoch")), self.slider, *readings, gap=6))
 
     def inputs(self) -> tuple[object, ...]:
         return self.study.moment, self._replaying, self.study.revision()
@@ -154,6 +144,5 @@ class Transport(QWidget):
             menu.addActions(actions.group(("runs", *RUN_EDITS)))
 
         runs = menu_button("chevron-down", _("Runs"), fill, titled=True)
-        layout = row(runs, RunChips(driver, actions), Timeline(driver), gap=4)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        timeline = Timeline(driver)
+        self.setLayout(row(runs, RunChips(driver, actions), timeline, gap=4, grow=timeline))

@@ -1,9 +1,6 @@
 """How is θ found? The fit, the cost, and a third view of the user's choice."""
 
-from collections.abc import Callable
 from functools import partial
-
-from PySide6.QtWidgets import QWidget
 
 from explorer.gui.actions import Actions
 from explorer.gui.controls.layouts import ACROSS, DOWN, LazyStack, Splitter, column, holding, row
@@ -18,10 +15,8 @@ from explorer.messages import _, say
 from explorer.model.scaling import RAW, SCALINGS
 from explorer.session.plots import THIRD_PLOTS
 
-_THIRD_PANELS = {"steps": (say("Steps"), StepsPanel), "runs": (say("Runs"), RunsPanel)}
-_THIRD_TITLES = {plot.key: plot.title for plot in THIRD_PLOTS} | {
-    key: title for key, (title, _panel) in _THIRD_PANELS.items()
-}
+_THIRD_PANELS = {"steps": say("Steps"), "runs": say("Runs")}
+_THIRD_TITLES = {plot.key: plot.title for plot in THIRD_PLOTS} | _THIRD_PANELS
 
 
 class DescentWorkspace(Workspace):
@@ -29,12 +24,11 @@ class DescentWorkspace(Workspace):
         super().__init__(driver, actions)
         self._third = LazyStack({key: partial(self._third_card, key) for key in _THIRD_TITLES})
         fit = self.plot("fit")
-        fit.add_footer(EquationLine(driver))
-        fit.add_footer(ThetaSliders(driver))
+        fit.body.addWidget(EquationLine(driver))
+        fit.body.addWidget(ThetaSliders(driver))
         right = Splitter("descent rows", DOWN, {self.plot("cost"): 42, self._third: 58})
         plots = Splitter("descent columns", ACROSS, {fit: 50, right: 50})
-        pages: dict[str, Callable[[], QWidget]] = {"": lambda: plots, "scalings": self._scalings}
-        self._pages = LazyStack(pages)
+        self._pages = LazyStack({"": lambda: plots, "scalings": self._scalings})
         self.setLayout(row(self._pages))
         self._pages.turn_to("")
         self._third.turn_to("")
@@ -46,11 +40,8 @@ class DescentWorkspace(Workspace):
         super().refresh()
 
     def _third_card(self, key: str) -> Card:
-        if key in _THIRD_PANELS:
-            title, panel = _THIRD_PANELS[key]
-            card: Card = PanelCard(self.driver, key, title, panel(self.driver, self.commands))
-        else:
-            card = self.plot(key)
+        make = StepsPanel if key == "steps" else partial(RunsPanel, actions=self.commands)
+        card = self.panel(key, _THIRD_PANELS[key], make) if key in _THIRD_PANELS else self.plot(key)
         card.offer_others(_THIRD_TITLES)
         return card
 
@@ -62,6 +53,5 @@ class DescentWorkspace(Workspace):
         )
         plots = (self.plot(f"scaling {name}") for name in sorted(SCALINGS, key=RAW.__ne__))
         surfaces = Splitter("scalings", ACROSS, dict.fromkeys(plots, 1))
-        layout = column(label(explanation, "muted", wrap=True), surfaces, margin=6)
-        layout.setStretch(1, 1)
+        layout = column(label(explanation, "muted", wrap=True), surfaces, margin=6, grow=surfaces)
         return PanelCard(self.driver, "scalings", say("Compare scalings"), holding(layout))

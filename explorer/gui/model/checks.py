@@ -1,13 +1,15 @@
 """The list of checks, and the card of the one on show."""
 
+from itertools import zip_longest
+
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem
 
 from explorer.gui import theme
-from explorer.gui.controls.layouts import STRETCH, column, holding, order_tabs, row
+from explorer.gui.controls.layouts import STRETCH, column, grow_to, holding, row
 from explorer.gui.controls.widgets import label, tooltip, with_role
-from explorer.gui.model.advice import AdviceRow
+from explorer.gui.model.parts import AdviceRow
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.gui.view import Driver, View
 from explorer.messages import _, shortened
@@ -84,12 +86,9 @@ class CheckAdvice(View):
 
     def refresh(self) -> None:
         found = check_advice(self.study)
-        while len(self.rows) < len(found):
-            self.rows.append(AdviceRow())
-            self._column.addWidget(self.rows[-1])
-            order_tabs(self.window())
-        for place, each in enumerate(self.rows):
-            each.show_advice(found[place] if place < len(found) else None, remedy=place > 0)
+        grow_to(len(found), self.rows, AdviceRow, self._column)
+        for place, (each, advice) in enumerate(zip_longest(self.rows, found)):
+            each.show_advice(advice, remedy=place > 0)
 
     def release(self) -> None:
         for each in self.rows:

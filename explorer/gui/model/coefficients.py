@@ -2,14 +2,11 @@
 
 from html import escape
 
-from PySide6.QtGui import QResizeEvent
-
 from explorer.gui.actions import Actions
-from explorer.gui.controls.grids import GridView
 from explorer.gui.controls.layouts import column, row
 from explorer.gui.controls.text import FittedLabel, grid_html, muted
 from explorer.gui.controls.widgets import label, link, menu_button, tooltip
-from explorer.gui.model.advice import AdviceRow
+from explorer.gui.model.parts import AdviceRow, TablePanel
 from explorer.gui.view import Driver, View
 from explorer.messages import _, say, shortened
 from explorer.session.commands import COPIES
@@ -21,25 +18,19 @@ from explorer.session.pages.coefficients import (
     validated_on_show,
     validation_advice,
 )
-from explorer.study.explain.coefficients import TextTable, equation_at, theta_grid
+from explorer.study.explain.coefficients import equation_at, theta_grid
 from explorer.study.explain.earlier import side_by_side
 from explorer.study.explain.statistics import PENALIZED, statistics
-
-_NOTHING = TextTable(("",), ())
 
 
 class EquationLine(View):
     def __init__(self, driver: Driver, lines: int = 2) -> None:
         super().__init__(driver)
         self.text, self._lines = FittedLabel(lines + 0.2), lines
-        self.setLayout(row(self.text))
-        self.setContentsMargins(6, 0, 6, 0)
+        self.setLayout(row(self.text, margin=(6, 0, 6, 0)))
 
     def inputs(self) -> tuple[object, ...]:
         return self.study.figures, self.width()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.session.touch()
 
     def refresh(self) -> None:
         moment, trained = self.study.drawn, self.study.moment is not None
@@ -57,11 +48,8 @@ class SummaryPanel(View):
     def __init__(self, driver: Driver, actions: Actions) -> None:
         super().__init__(driver)
         self.equation = EquationLine(driver, lines=3)
-        copy = menu_button(
-            "content-copy",
-            _("Copy the equation"),
-            lambda menu: menu.addActions(actions.group(COPIES)),
-        )
+        copies, name = actions.group(COPIES), _("Copy the equation")
+        copy = menu_button("content-copy", name, lambda menu: menu.addActions(copies))
         self.metrics = label(rich=True)
         tip = _(
             "R² is the share of the target's variance that the model explains. RMSE and "
@@ -74,8 +62,7 @@ class SummaryPanel(View):
         self.metrics.setToolTip(tooltip(tip) + tooltip(validated))
         self.advice = AdviceRow()
         self.advice.setContentsMargins(6, 0, 4, 2)
-        layout = row(self.equation, copy, self.metrics)
-        layout.setStretch(0, 1)
+        layout = row(self.equation, copy, self.metrics, grow=self.equation)
         self.setLayout(column(layout, self.advice, gap=2))
 
     def inputs(self) -> tuple[object, ...]:
@@ -97,35 +84,30 @@ class SummaryPanel(View):
             self.metrics.setText(html)
 
 
-class CoefficientsPanel(View):
+class CoefficientsPanel(TablePanel):
     waits = True
 
     def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
         tips = (
             _("θ₀ is the bias: the prediction where every feature is 0."),
             _("What the descent moves. With normalized features it is no real-world slope."),
             _("The same model in the data's own units: the change in the target per unit."),
             _("The least-squares answer in real units, which the descent should reach."),
         )
-        self.table = GridView(_("Table of θ"), tips)
-        self.remark = label(PENALIZED, "caption", wrap=True)
-        self.remark.setContentsMargins(6, 0, 6, 2)
-        self.setLayout(column(self.table, self.remark, gap=2))
+        super().__init__(driver, _("Table of θ"), tips)
 
     def inputs(self) -> tuple[object, ...]:
         return (self.study.figures,)
 
     def refresh(self) -> None:
-        self.remark.setVisible(penalized(self.study))
-        self.table.show_grid(theta_grid(self.study.drawn) if self.study.drawn else _NOTHING)
+        grid = theta_grid(self.study.drawn) if self.study.drawn else None
+        self.show_table(grid, PENALIZED if penalized(self.study) else "")
 
 
-class StatisticsPanel(View):
+class StatisticsPanel(TablePanel):
     waits = True
 
     def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
         interval = _("The true coefficient lies between these two, with 95% confidence.")
         tips = (
             _("θ₀ is the bias: the prediction where every feature is 0."),
@@ -137,10 +119,7 @@ class StatisticsPanel(View):
             interval,
             interval,
         )
-        self.table = GridView(_("Statistics of the exact answer"), tips)
-        self.remarks = label(role="caption", wrap=True)
-        self.remarks.setContentsMargins(6, 0, 6, 2)
-        self.setLayout(column(self.table, self.remarks, gap=2))
+        super().__init__(driver, _("Statistics of the exact answer"), tips)
 
     def inputs(self) -> tuple[object, ...]:
         moment = self.study.drawn
@@ -149,21 +128,16 @@ class StatisticsPanel(View):
     def refresh(self) -> None:
         moment = self.study.drawn
         found = statistics(moment.run, diagnosis_on_show(self.study)) if moment else None
-        self.table.show_grid(found.grid if found else _NOTHING)
-        self.remarks.setText(" ".join(map(str, found.remarks)) if found else "")
+        remarks = " ".join(map(str, found.remarks)) if found else ""
+        self.show_table(found.grid if found else None, remarks)
 
 
-class EarlierPanel(View):
+class EarlierPanel(TablePanel):
     def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
-        self.table = GridView(_("Old and new coefficients"))
-        self.caption = label(role="caption", wrap=True)
+        super().__init__(driver, _("Old and new coefficients"))
         tip = _("Stop comparing with the old file")
         self.close_link = link(_("close"), lambda: self.study.edit(edits.forget_earlier), tip)
-        footer = row(self.caption, self.close_link)
-        footer.setContentsMargins(6, 0, 6, 2)
-        footer.setStretch(0, 1)
-        self.setLayout(column(self.table, footer, gap=2))
+        self.footer.addWidget(self.close_link)
 
     def inputs(self) -> tuple[object, ...]:
         return self.study.document.earlier, self.study.preparation.preview
@@ -171,10 +145,8 @@ class EarlierPanel(View):
     def refresh(self) -> None:
         earlier, run = self.study.document.earlier, self.study.preparation.preview
         if not (earlier and run):
-            self.table.show_grid(TextTable(("",), ()))
-            self.caption.clear()
+            self.release()
             return
-        self.table.show_grid(side_by_side(earlier, run))
         caption = say(
             "Exact answers in real units. Old: {old}, {old_rows} rows. "
             "New: {new}, {new_rows} rows.",
@@ -183,4 +155,4 @@ class EarlierPanel(View):
             new=shortened(run.dataset.table.source.name, 32),
             new_rows=run.dataset.train.count,
         )
-        self.caption.setText(str(caption))
+        self.show_table(side_by_side(earlier, run), caption)

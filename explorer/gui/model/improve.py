@@ -1,11 +1,20 @@
 """“Improve this model”: a button to search, then a line for each model that was found."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Callable
+from itertools import zip_longest
+
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from explorer.gui.controls.layouts import STRETCH, column, holding, order_tabs, row, scrolling
-from explorer.gui.controls.widgets import button, label, tooltip, with_role
-from explorer.gui.model.advice import AdviceRow
+from explorer.gui.controls.layouts import STRETCH, column, grow_to, holding, row, scrolling
+from explorer.gui.controls.widgets import (
+    button,
+    keyboard_focus_only,
+    label,
+    paragraph,
+    tooltip,
+    with_role,
+)
+from explorer.gui.model.parts import AdviceRow
 from explorer.gui.view import Driver, View
 from explorer.session.pages.improve import (
     SEARCH,
@@ -22,25 +31,21 @@ _FIGURE_LETTERS, _BUTTON_LETTERS = 30, 14
 class CandidateCard(QFrame):
     def __init__(self) -> None:
         super().__init__()
-        self._line: CandidateLine | None = None
-        self.title, self.changes = label(role="title"), label(wrap=True)
-        self.changes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._act: Callable[[], object] | None = None
+        self.title, self.changes = label(role="title"), paragraph()
         self.error, self.detail = label(role="title"), label(role="caption")
         self.bar = QProgressBar(textVisible=False)
-        self.button = button("", self._act)
-        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click turns it grey
+        self.button = keyboard_focus_only(button("", lambda: self._act and self._act()))
         figures = holding(column(self.error, self.bar, STRETCH, gap=4))
         letter = self.fontMetrics().averageCharWidth()
         figures.setFixedWidth(_FIGURE_LETTERS * letter)
         self.button.setMinimumWidth(_BUTTON_LETTERS * letter)
         words = column(row(self.title, self.detail, STRETCH), self.changes, STRETCH, gap=1)
-        layout = row(words, figures, column(self.button, STRETCH), gap=16)
-        layout.setContentsMargins(8, 5, 8, 5)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        end = column(self.button, STRETCH)
+        self.setLayout(row(words, figures, end, margin=(8, 5, 8, 5), gap=16, grow=words))
 
     def show_line(self, line: CandidateLine | None) -> None:
-        self._line = line
+        self._act = line.advice.act if line else None
         self.setVisible(line is not None)
         if line:
             with_role(self, "card" if line.advice.act else "chosen")
@@ -56,10 +61,6 @@ class CandidateCard(QFrame):
             self.button.setToolTip(tooltip(line.advice.tip) if line.advice.tip else "")
             self.button.setAccessibleDescription(f"{line.title}: {line.error}")
 
-    def _act(self) -> None:
-        if self._line and self._line.advice.act:
-            self._line.advice.act()
-
 
 class ImprovePanel(View):
     def __init__(self, driver: Driver) -> None:
@@ -70,8 +71,7 @@ class ImprovePanel(View):
         self._list = column(gap=4)
         found = column(self._list, self.gaps, self.caution, gap=6)
         found.addStretch(1)  # else the lines share the spare room
-        sheet = scrolling(found)
-        self.setLayout(column(self.status, sheet, margin=6, gap=6))
+        self.setLayout(column(self.status, scrolling(found), margin=6, gap=6))
 
     def inputs(self) -> tuple[object, ...]:
         advice = status(self.study)
@@ -84,12 +84,9 @@ class ImprovePanel(View):
         with_role(self.status.button, "" if found else "ready")
         self.gaps.show_advice(gaps_advice(self.study))
         self.caution.setText(str(words or ""))
-        while len(self.lines) < len(found):
-            self.lines.append(CandidateCard())
-            self._list.addWidget(self.lines[-1])
-            order_tabs(self.window())
-        for place, each in enumerate(self.lines):
-            each.show_line(found[place] if place < len(found) else None)
+        grow_to(len(found), self.lines, CandidateCard, self._list)
+        for each, line in zip_longest(self.lines, found):
+            each.show_line(line)
 
     def release(self) -> None:
         for advice in (self.status, self.gaps):

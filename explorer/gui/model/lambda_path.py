@@ -2,15 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget
 
-from explorer.gui import theme
-from explorer.gui.controls.layouts import ACROSS, DOWN, Splitter, card, column, holding, row
-from explorer.gui.controls.sliders import INSET, TRACK_Y, TrackSlider
+from explorer.gui.controls.layouts import ACROSS, DOWN, Splitter, card, column, row, tray
+from explorer.gui.controls.sliders import TrackSlider
 from explorer.gui.controls.widgets import described, label, link, with_role
-from explorer.gui.model.advice import AdviceRow
+from explorer.gui.model.parts import AdviceRow
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.gui.view import Driver, View
 from explorer.messages import _, format_number, say
@@ -19,27 +17,6 @@ from explorer.model.settings import AUTO
 from explorer.session.editing.settings import DECLARED
 from explorer.session.pages import lambda_path as page
 from explorer.session.pages.lambda_path import LAMBDA_PLOTS
-
-
-class LambdaSlider(TrackSlider):
-    """A step for each λ of the curve, weakest first."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.marks: tuple[int, ...] = ()
-        self.setFixedHeight(2 * TRACK_Y)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colours = theme.current()
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(QRectF(INSET, TRACK_Y - 3, self.span, 6), QColor(colours["border"]))
-            if self.isEnabled():
-                painter.setPen(QPen(QColor(colours["text"]), 1.5))
-                for x in map(self.x_of, self.marks):
-                    painter.drawLine(QPointF(x, TRACK_Y - 7), QPointF(x, TRACK_Y + 7))
-                self.paint_knob(painter)
 
 
 class PenaltyControls(View):
@@ -52,7 +29,8 @@ class PenaltyControls(View):
         }
         for kind in self.kinds.values():
             with_role(kind, "segment").setCheckable(True)
-        self.slider = described(LambdaSlider(), _("Strength λ"), str(DECLARED["lam"].help))
+        self.slider = described(TrackSlider(), _("Strength λ"), str(DECLARED["lam"].help))
+        # It has a step for each λ of the path, weakest first.
         self.slider.actionTriggered.connect(self._slide)
         self.slider.sliderReleased.connect(lambda: page.drop_lam(self.study))
         self.value = label(role="title")
@@ -64,11 +42,9 @@ class PenaltyControls(View):
         tip = _("Use the largest λ whose error is within one standard error of the least.")
         self.simplest = link("", self._simplify, tip)
         self.advice = AdviceRow()
-        kinds = holding(row(*self.kinds.values(), margin=2, gap=2), "tray")
-        figures = row(self.sentence, self.best, self.simplest)
-        figures.setStretch(0, 1)
-        self.setLayout(column(row(kinds, self.slider, self.value), figures, self.advice, gap=3))
-        self.setContentsMargins(6, 2, 6, 2)
+        choice = row(tray(*self.kinds.values()), self.slider, self.value)
+        figures = row(self.sentence, self.best, self.simplest, grow=self.sentence)
+        self.setLayout(column(choice, figures, self.advice, margin=(6, 2, 6, 2), gap=3))
 
     def inputs(self) -> tuple[object, ...]:
         study, advice = self.study, page.penalty_advice(self.study)
@@ -90,6 +66,7 @@ class PenaltyControls(View):
             mark.setVisible(path is not None)
         if path is None:
             self.value.clear()
+            self.slider.marks = None
             return
         lam, curve = page.lam_on_show(study, path), path.curve
         automatic = study.document.settings.lam == AUTO and not study.view.lam_in_hand
@@ -99,7 +76,7 @@ class PenaltyControls(View):
         self.simplest.setText(str(say("within 1 s.e.: λ {lam}", lam=path.simplest)))
         last = len(path.lams) - 1
         self.slider.setMaximum(last)
-        self.slider.marks = last - curve.best, last - curve.simplest
+        self.slider.marks = [last - curve.best, last - curve.simplest]
         if not self.slider.isSliderDown():
             self.slider.setValue(last - path.place_of(lam))
         self.slider.update()
@@ -140,9 +117,7 @@ class PenaltyPage(View):
         self._invitation, self._stack = card(invitation), QStackedWidget()
         self._stack.addWidget(self._invitation)
         self._stack.addWidget(self._plots)
-        layout = column(card(PenaltyControls(driver)), self._stack)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(card(PenaltyControls(driver)), self._stack, grow=self._stack))
 
     def inputs(self) -> tuple[object, ...]:
         return (self.study.document.settings.penalty,)

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
 
 from explorer.gui.controls.choices import Choice
@@ -18,7 +17,15 @@ from explorer.gui.controls.layouts import (
     row,
     scrolling,
 )
-from explorer.gui.controls.widgets import button, described, fitting, label, tooltip, with_role
+from explorer.gui.controls.widgets import (
+    button,
+    described,
+    fitting,
+    label,
+    narrowable,
+    tooltip,
+    with_role,
+)
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
 from explorer.gui.view import Card, Driver, View
@@ -141,10 +148,8 @@ class PredictPanel(View):
 class SavedModelDialog(SideDialog):
     def __init__(self, session: Session, name: str, model: TrainedModel) -> None:
         super().__init__(name)
-        names, values = (
-            [term.factor for term in model.terms],
-            [model.intercept, *model.coefficients],
-        )
+        names = [term.factor for term in model.terms]
+        values = [model.intercept, *model.coefficients]
         training = model.training
         summary = say(
             "Epoch {epoch} of a run on {rows} rows: {outcome}.",
@@ -160,17 +165,9 @@ class SavedModelDialog(SideDialog):
 
         self.form: CaseForm = CaseForm(session, predict)
         self.form.show_answer(answer(model, typed), typed)
-        layout = column(
-            label(
-                equation(model.fitted_name, names, values, _EQUATION_LETTERS), "title", wrap=True
-            ),
-            label(summary, "muted", wrap=True),
-            self.form,
-            self.buttons,
-            margin=14,
-        )
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        formula = equation(model.fitted_name, names, values, _EQUATION_LETTERS)
+        words = label(formula, "title", wrap=True), label(summary, "muted", wrap=True)
+        self.setLayout(column(*words, self.form, self.buttons, margin=14, grow=self.form))
         self.size_in_lines(36, 21)
 
 
@@ -193,9 +190,8 @@ class Tile(QWidget):
         self.drawn: object = None  # what it shows was worked out from this
         self.cell: tuple[int, int] | None = None  # in the grid
         self._pointer: Pointer | None = None
-        self.title = label()
+        self.title = narrowable(label())
         self.title.setContentsMargins(8, 0, 0, 0)
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.canvas = Canvas("")
         self.canvas.resized.connect(card.session.touch)
         self.setLayout(column(self.title, self.canvas, gap=0))
@@ -223,9 +219,8 @@ class ProfilesCard(Card):
         self._typed: Mapping[str, str] = {}
         self._postponed = self._next = 0
         self.pager = Pager(self.refresh)
-        self._hint = hint = label(role="caption")
-        hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.header.insertWidget(1, hint, 1)
+        self._hint = narrowable(label(role="caption"))
+        self.header.insertWidget(1, self._hint, 1)
         self.header.insertWidget(3, self.pager)
         self._grid = QGridLayout()
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -292,6 +287,3 @@ class ProfilesCard(Card):
         for tile in self.tiles:
             tile.drawn = None
             tile.canvas.blank()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.session.touch()

@@ -1,12 +1,9 @@
 """Is it any good, and what does it say? The equation, and a page for each question."""
 
-from collections.abc import Callable
-
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.actions import Actions
 from explorer.gui.controls.layouts import ACROSS, DOWN, STRETCH, Splitter, card, column, row
-from explorer.gui.model.advice import AdviceView
 from explorer.gui.model.checks import CheckCard, CheckList
 from explorer.gui.model.coefficients import (
     CoefficientsPanel,
@@ -17,27 +14,24 @@ from explorer.gui.model.coefficients import (
 from explorer.gui.model.comparison import ComparisonPanel
 from explorer.gui.model.improve import ImprovePanel
 from explorer.gui.model.lambda_path import PenaltyPage
+from explorer.gui.model.parts import AdviceView
 from explorer.gui.model.predict import PredictPanel, ProfilesCard
-from explorer.gui.plots.plot_card import PlotCard
-from explorer.gui.view import Card, Driver, PanelCard
+from explorer.gui.view import Card, Driver
 from explorer.gui.workspace import PagedWorkspace, Pages, Workspace
 from explorer.messages import _, say
 from explorer.session.files.swapping import EARLIER
-from explorer.session.pages import PLOTS
-from explorer.session.pages.advice import Advice
 from explorer.session.pages.bias_variance import degree_advice, learning_advice
 from explorer.session.pages.coefficients import penalized
-from explorer.session.study import OpenStudy
 
 # These are not about the run on show, so its summary would mislead there.
 _OF_OTHER_MODELS = {"penalty", "bias", "compare"}
 
 
 def _coefficients(workspace: Workspace) -> QWidget:
-    driver = workspace.driver
-    theta = PanelCard(driver, "theta", say("Table of θ"), CoefficientsPanel(driver))
-    title = say("Statistics of the exact answer")
-    statistics = PanelCard(driver, "statistics", title, StatisticsPanel(driver))
+    theta = workspace.panel("theta", say("Table of θ"), CoefficientsPanel)
+    statistics = workspace.panel(
+        "statistics", say("Statistics of the exact answer"), StatisticsPanel
+    )
     return Splitter("coefficients", DOWN, {theta: 46, statistics: 54})
 
 
@@ -47,30 +41,29 @@ def _checks(workspace: Workspace) -> QWidget:
 
 
 def _improve(workspace: Workspace) -> QWidget:
-    driver = workspace.driver
-    return PanelCard(driver, "improve", say("Improve this model"), ImprovePanel(driver))
+    return workspace.panel("improve", say("Improve this model"), ImprovePanel)
 
 
 def _compare(workspace: Workspace) -> QWidget:
-    table = PanelCard(workspace.driver, "models", say("Models"), ComparisonPanel(workspace.driver))
+    table = workspace.panel("models", say("Models"), ComparisonPanel)
     return Splitter("compare", DOWN, {table: 55, workspace.plot("differences"): 45})
 
 
 def _bias_and_variance(workspace: Workspace) -> QWidget:
-    degrees = explained_plot(workspace.driver, "degrees", degree_advice)
-    learning = explained_plot(workspace.driver, "learning", learning_advice)
+    degrees, learning = workspace.plot("degrees"), workspace.plot("learning")
+    for plot, advice in (degrees, degree_advice), (learning, learning_advice):
+        plot.body.insertWidget(1, AdviceView(workspace.driver, advice, lines=3))
     return Splitter("bias", ACROSS, {degrees: 50, learning: 50})
 
 
 def _predict(workspace: Workspace) -> QWidget:
-    form = PanelCard(workspace.driver, "case", say("Predict"), PredictPanel(workspace.driver))
+    form = workspace.panel("case", say("Predict"), PredictPanel)
     top = Splitter("predict", ACROSS, {form: 52, workspace.plot("prediction"): 48})
     return Splitter("profiles", DOWN, {top: 54, ProfilesCard(workspace.driver): 46})
 
 
 def _earlier(workspace: Workspace) -> QWidget:
-    driver = workspace.driver
-    return PanelCard(driver, EARLIER, say("Old and new coefficients"), EarlierPanel(driver))
+    return workspace.panel(EARLIER, say("Old and new coefficients"), EarlierPanel)
 
 
 PAGES: Pages = {
@@ -90,9 +83,8 @@ class ModelWorkspace(PagedWorkspace):
         super().__init__(driver, actions, PAGES, "page")
         self._summary = card(SummaryPanel(driver, actions))
         self.tabs.setAccessibleName(_("Pages of the model"))
-        layout = column(row(self.tabs, STRETCH), self._summary, self.pages, gap=3)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        tabs = row(self.tabs, STRETCH)
+        self.setLayout(column(tabs, self._summary, self.pages, gap=3, grow=self.pages))
 
     def offers(self, page: str) -> bool:
         return page != EARLIER or self.study.document.earlier is not None
@@ -107,9 +99,3 @@ class ModelWorkspace(PagedWorkspace):
         view = self.study.view
         self._summary.setVisible(view.enlarged is None and view.page not in _OF_OTHER_MODELS)
         super().refresh()
-
-
-def explained_plot(driver: Driver, key: str, advice: Callable[[OpenStudy], Advice]) -> PlotCard:
-    card = PlotCard(driver, PLOTS[key])
-    card.body.insertWidget(1, AdviceView(driver, advice, lines=3))
-    return card

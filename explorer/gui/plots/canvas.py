@@ -121,7 +121,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
             self._drawn[item] = look, places
             colour = QColor(self._palette.colour(series.ink))
             colour.setAlphaF(series.opacity)
-            if isinstance(item, Points | Painted):
+            if isinstance(item, Painted):
                 item.dress(series, self._palette)
             item.draw(series.mark, *places, colour, self._ratio)
 

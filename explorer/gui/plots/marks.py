@@ -31,16 +31,19 @@ _TEXT_SIZE = 0.85  # of the axes' type
 
 
 class Painted(pg.GraphicsObject):  # type: ignore[misc]
+    """An item that keeps its places and colour, and paints them itself."""
+
+    _mark, _ratio = Mark.POINTS, 1.0
+
     def __init__(self) -> None:
         super().__init__()
-        self._places, self._colour, self._ratio = np.empty((2, 0)), QColor(), 1.0
+        self._places, self._colour = np.empty((2, 0)), QColor()
 
     def dress(self, series: Series, palette: Palette) -> None:
-        """Before each `draw`."""
-        raise NotImplementedError
+        """Take what else it needs from the series, before each `draw`."""
 
     def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor, ratio: float) -> None:
-        self._places, self._colour, self._ratio = np.array([x, y]), colour, ratio
+        self._mark, self._places, self._colour, self._ratio = mark, np.array([x, y]), colour, ratio
         self.update()
 
     def boundingRect(self) -> QRectF:
@@ -58,9 +61,8 @@ class Tiles(Painted):
     def dress(self, series: Series, palette: Palette) -> None:
         assert series.shades is not None
         channels = (palette.shaded(series.shades) * 255).round().astype(int)
-        self._fills = (
-            channels @ [1 << 16, 1 << 8, 1] + (round(series.opacity * 255) << 24)
-        ).tolist()
+        alpha = round(series.opacity * 255) << 24
+        self._fills = (channels @ [1 << 16, 1 << 8, 1] + alpha).tolist()
 
     def paint(self, painter: QPainter, *_options: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # or seams would show
@@ -143,34 +145,22 @@ _FEW_POINTS = 30
 _FINEST = 400  # steps across a plot; a line needs no more detail than this
 
 
-class Points(pg.GraphicsObject):  # type: ignore[misc]
+class Points(Painted):
     """One symbol, stamped many times. ScatterPlotItem styles each point, at five times the cost."""
 
     def __init__(self) -> None:
         super().__init__()
         self._stamps = PrimitiveArray(QPainter.PixmapFragment, 10)
-        self._places = np.empty((2, 0))
-        self._look = "o", 1, 0, 1.0
         self._badge = ""
 
     def dress(self, series: Series, palette: Palette) -> None:
         self._badge = badge(series.ink) if isinstance(series.ink, int) else ""
 
-    def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor, ratio: float) -> None:
-        symbol, size = _SYMBOLS[mark]
-        size += 2 if mark is Mark.POINTS and len(x) < _FEW_POINTS else 0
-        size = round(size * theme.current().weight ** 0.6)
-        self._places, self._look = (
-            np.array([x, y]),
-            (symbol or self._badge, size, colour.rgba(), ratio),
-        )
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, 1, 1)
-
     def paint(self, painter: QPainter, *_options: Any) -> None:
-        picture, ratio = _picture(*self._look), self._look[-1]
+        (symbol, size), ratio = _SYMBOLS[self._mark], self._ratio
+        size += 2 if self._mark is Mark.POINTS and self._places.shape[1] < _FEW_POINTS else 0
+        size = round(size * theme.current().weight ** 0.6)
+        picture = _picture(symbol or self._badge, size, self._colour.rgba(), ratio)
         self._stamps.resize(self._places.shape[1])
         stamps = self._stamps.ndarray()
         stamps[:, :2] = pg.transformCoordinates(painter.transform(), self._places).T
@@ -203,21 +193,16 @@ def _ring(hole: float, dotted: bool) -> QPainterPath:
     return path
 
 
-class Boxes(pg.GraphicsObject):  # type: ignore[misc]
+class Boxes(Painted):
     def __init__(self) -> None:
         super().__init__()
         self._boxes = PrimitiveArray(QRectF, 4)
-        self._colour = QColor()
 
     def draw(self, mark: Mark, x: Floats, y: Floats, colour: QColor, ratio: float) -> None:
         self._boxes.resize(len(x) // 2)
         sizes = x[1::2] - x[::2], y[1::2] - y[::2]
         self._boxes.ndarray()[:] = np.column_stack([x[::2], y[::2], *sizes])
-        self._colour = colour
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, 1, 1)
+        super().draw(mark, x, y, colour, ratio)
 
     def paint(self, painter: QPainter, *_options: Any) -> None:
         edge = QColor(self._colour)

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from html import escape
 
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu
 
 from explorer.gui import theme
 from explorer.gui.controls.choices import Choice
@@ -94,19 +93,10 @@ class PlotCard(Card):
         self._controls.setContentsMargins(4, 0, 4, 0)
         self.body.insertLayout(1, self._controls)
 
-    def add_footer(self, footer: QWidget) -> None:
-        self.body.addWidget(footer)
-
     def inputs(self) -> tuple[object, ...]:
         study, canvas = self.study, self.canvas
-        return (
-            study.pictured,
-            type(study.playback.phase),
-            study.view,
-            canvas.size(),
-            canvas.aspect,
-            *self.plot.watches(study),
-        )
+        shown = study.pictured, type(study.playback.phase), study.view
+        return *shown, canvas.size(), canvas.aspect, *self.plot.watches(study)
 
     def refresh(self) -> None:
         super().refresh()
@@ -124,9 +114,6 @@ class PlotCard(Card):
         self.canvas.blank()
         self.pointer.forget()
         self._legend.clear()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.session.touch()
 
     def _show_controls(self, offered: list[Control]) -> None:
         for place, control in enumerate(offered):

@@ -4,13 +4,22 @@ import time
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSize, QTimer
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QPushButton, QWidget
 
 from explorer.gui import theme
 from explorer.gui.controls.layouts import STRETCH, holding, row
 from explorer.gui.controls.text import FittedLabel
-from explorer.gui.controls.widgets import button, icon_button, label, link, literal, with_role
+from explorer.gui.controls.widgets import (
+    button,
+    icon_button,
+    keyboard_focus_only,
+    label,
+    link,
+    literal,
+    paragraph,
+    with_role,
+)
 from explorer.gui.view import Driver, View
 from explorer.messages import Message, _, say_count
 from explorer.session.core.view_state import DATA, OVERVIEW
@@ -46,19 +55,15 @@ class Strip(QFrame):
         self._action: Callable[[], object] | None = None
         self.button: QPushButton = button("", lambda: self._action and self._action())
         self.button.hide()
-        layout = row(self._icon, text, self.button, *extras)
-        layout.setContentsMargins(10, 2, 8, 2)
-        layout.setStretch(1, 1)
+        layout = row(self._icon, text, self.button, *extras, margin=(10, 2, 8, 2), grow=text)
         self.setLayout(layout)
 
     def tell(self, tone: Tone, headline: object, detail: object = "") -> None:
         if self.property("role") != tone.value:
             with_role(self, tone.value)
             self._icon.setPixmap(theme.icon(_ICONS[tone], tone.value).pixmap(22))
-        html, plain = (
-            f"<b>{escape(str(headline))}</b> {escape(str(detail))}",
-            f"{headline} {detail}",
-        )
+        html = f"<b>{escape(str(headline))}</b> {escape(str(detail))}"
+        plain = f"{headline} {detail}"
         if isinstance(self.text, FittedLabel):
             self.text.show_html(html, plain)
         else:
@@ -69,13 +74,6 @@ class Strip(QFrame):
         self._action = action
         self.button.setText(literal(text or ""))
         self.button.setVisible(text is not None)
-
-
-def _paragraph() -> QLabel:
-    made = label(wrap=True, rich=True)
-    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    made.setContentsMargins(0, 4, 0, 4)
-    return made
 
 
 class VerdictBanner(View):
@@ -122,20 +120,31 @@ class VerdictBanner(View):
         self._notes.setVisible(count > 0)
 
 
-class NoticeBanner(View):
-    """It floats over the page, and so moves nothing."""
+class Floating(View):
+    """A view that floats over the page, and so moves nothing when it comes or goes."""
 
-    def __init__(self, driver: Driver, page: QWidget) -> None:
-        super().__init__(driver)
-        dismiss = icon_button("close", _("Dismiss"), lambda: self.session.tell(None))
-        self.strip = Strip(_paragraph(), dismiss)
-        self.setLayout(row(self.strip))
-        self._expiry = QTimer(self, singleShot=True, interval=_GOOD_NEWS_MS)
-        self._expiry.timeout.connect(self._expire)
+    def float_over(self, page: QWidget) -> None:
         self._page = page
         self.setParent(page)
         page.installEventFilter(self)
         self.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.session.touch()
+        return False
+
+
+class NoticeBanner(Floating):
+    def __init__(self, driver: Driver, page: QWidget) -> None:
+        super().__init__(driver)
+        dismiss = icon_button("close", _("Dismiss"), lambda: self.session.tell(None))
+        self.strip = Strip(paragraph(rich=True), dismiss)
+        self.strip.text.setContentsMargins(0, 4, 0, 4)
+        self.setLayout(row(self.strip))
+        self._expiry = QTimer(self, singleShot=True, interval=_GOOD_NEWS_MS)
+        self._expiry.timeout.connect(self._expire)
+        self.float_over(page)
         self.sync()
 
     def sync(self) -> None:
@@ -158,11 +167,6 @@ class NoticeBanner(View):
             )
             self.raise_()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self.session.touch()
-        return False
-
     def _expire(self) -> None:
         if self.session.notice and self.session.notice.tone is Tone.GOOD:
             self.session.tell(None)
@@ -171,28 +175,18 @@ class NoticeBanner(View):
 _RISE = 4  # pixels
 
 
-class ChosenRowsBar(View):
+class ChosenRowsBar(Floating):
     def __init__(self, driver: Driver, page: QWidget) -> None:
-        super().__init__(driver)
+        super().__init__(driver, chosen_rows)
         self.title = label()
         tip = _("Leave these rows out of the fit (Ctrl+D)")
         self.exclude = button(_("Exclude"), lambda: set_excluded(self.study, True), tip, "primary")
         tip = _("Bring these rows back into the fit (Ctrl+Shift+D)")
         self.restore = button(_("Restore"), lambda: set_excluded(self.study, False), tip)
         close = icon_button("close", _("Select none"), lambda: deselect(self.study))
-        for each in (self.exclude, self.restore, close):  # they vanish when clicked
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        layout = row(self.title, self.exclude, self.restore, close)
-        layout.setContentsMargins(12, 5, 6, 5)
-        with_role(self, "neutral").setLayout(layout)
-        self._page = page
-        self.setParent(page)
-        page.installEventFilter(self)
-        self.hide()
-
-    def sync(self) -> None:
-        self.setVisible(bool(self.session.study and chosen_rows(self.study)))
-        super().sync()
+        buttons = map(keyboard_focus_only, (self.exclude, self.restore, close))
+        with_role(self, "neutral").setLayout(row(self.title, *buttons, margin=(12, 5, 6, 5)))
+        self.float_over(page)
 
     def inputs(self) -> tuple[object, ...]:
         return chosen_rows(self.study), self.study.document.selection, self._page.size()
@@ -205,11 +199,6 @@ class ChosenRowsBar(View):
         room = self._page.rect()
         self.move(room.center().x() - self.width() // 2, room.bottom() - self.height() - _RISE)
         self.raise_()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self.session.touch()
-        return False
 
 
 _QUIET_SECONDS = 0.3  # quicker work would only flash the bar

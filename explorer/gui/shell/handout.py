@@ -8,16 +8,21 @@ from explorer.gui.controls.widgets import button, described, icon_button, label,
 from explorer.gui.view import Driver, View
 from explorer.messages import UserError, _
 from explorer.session.core import edits
+from explorer.session.study import OpenStudy
 from explorer.study.handout import TITLE_LETTERS
 
 _LINES = 10  # of instructions; more of them scroll
+
+
+def _is_wanted(study: OpenStudy) -> object:
+    return (study.view.writing or study.document.handout) and not study.view.lesson
 
 
 class HandoutCard(View):
     """A lesson takes its place while one is open."""
 
     def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
+        super().__init__(driver, _is_wanted)
         with_role(self, "card")
         self.heading = label(role="title", wrap=True)
         self.title = described(QLineEdit(maxLength=TITLE_LETTERS), _("Title"))
@@ -30,17 +35,10 @@ class HandoutCard(View):
         self.title.hide()
         self.edit = icon_button("pencil-outline", _("Edit the title and instructions"), self._flip)
         self.done = button(_("Done"), self._flip)
-        top = row(self.heading, self.title, self.edit, gap=2)
-        top.setStretch(0, 1)
-        top.setContentsMargins(4, 0, 0, 0)
+        top = row(
+            self.heading, self.title, self.edit, margin=(4, 0, 0, 0), gap=2, grow=self.heading
+        )
         self.setLayout(column(top, self.instructions, self.done, margin=4, gap=3))
-        self.hide()
-
-    def sync(self) -> None:
-        study = self.session.study
-        wanted = study and (study.view.writing or study.document.handout) and not study.view.lesson
-        self.setVisible(bool(wanted))
-        super().sync()
 
     def inputs(self) -> tuple[object, ...]:
         return self.study.document.handout, self.study.view.writing

@@ -2,16 +2,18 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QButtonGroup, QRadioButton, QSizePolicy, QStackedWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QButtonGroup, QRadioButton, QStackedWidget
 
-from explorer.gui.controls.layouts import STRETCH, column, holding, row, scrolling
+from explorer.gui.controls.layouts import STRETCH, column, row, scrolling, tray
 from explorer.gui.controls.widgets import (
     button,
     icon_button,
+    keyboard_focus_only,
     label,
     link,
     literal,
+    narrowable,
     tooltip,
     with_role,
 )
@@ -31,57 +33,37 @@ class LessonCard(View):
     begun = Signal()  # once the side panel has made room for it
 
     def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
+        super().__init__(driver, lambda study: study.view.lesson)
         with_role(self, "card")
         self._goal_shown: object = None
-        self.title = label(role="title")
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.title = narrowable(label(role="title"))
         close = icon_button("close", _("Close the lesson"), lambda: self.study.look(lesson=None))
         self.stages = [
             with_role(link(str(title), partial(self._go, stage), str(title)), "step")
             for stage, title in STAGE_TITLES.items()
         ]
         for tab in self.stages:
-            tab.setCheckable(True)
-            tab.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            narrowable(tab).setCheckable(True)
         self.question, self.goal = label(wrap=True), label(wrap=True)
         self.feedback = label(role="unmet", wrap=True)
         self.feedback.setMargin(4)
         self.judgement, self.why = label(role="title", wrap=True), label(wrap=True)
-        self.options = [QRadioButton() for _each in range(_MOST_OPTIONS)]
+        self.options = [narrowable(QRadioButton()) for _each in range(_MOST_OPTIONS)]
         self._group = QButtonGroup(self)
         for index, option in enumerate(self.options):
-            option.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             self._group.addButton(option, index)
         self._group.idClicked.connect(lambda index: lessons.predict(self.study, index))
         self._pages = QStackedWidget()
-        pages = (
-            [self.question, *self.options],
-            [self.goal, self.feedback],
-            [self.judgement, self.why],
-        )
-        for parts in pages:
-            self._pages.addWidget(page := scrolling(column(*parts, STRETCH, gap=5)))
-            page.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        asked = self.question, *self.options
+        for parts in asked, (self.goal, self.feedback), (self.judgement, self.why):
+            self._pages.addWidget(keyboard_focus_only(scrolling(column(*parts, STRETCH, gap=5))))
         tip = _("Play runs that show it")
         self.show_me = button(_("Show me"), lambda: lessons.demonstrate(self.study), tip)
         self.onward = button("", self._go_on)
-        for each in (self.show_me, self.onward):  # a ring left by a click would look like “ready”
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        layout = column(
-            row(self.title, close, gap=0),
-            holding(row(*self.stages, margin=2, gap=2), "tray"),
-            self._pages,
-            row(self.show_me, STRETCH, self.onward),
-            gap=5,
-        )
-        layout.setContentsMargins(8, 3, 6, 6)
+        top = row(self.title, close, gap=0)
+        bottom = row(keyboard_focus_only(self.show_me), STRETCH, keyboard_focus_only(self.onward))
+        layout = column(top, tray(*self.stages), self._pages, bottom, margin=(8, 3, 6, 6), gap=5)
         self.setLayout(layout)
-        self.hide()
-
-    def sync(self) -> None:
-        self.setVisible(bool(self.session.study and self.study.view.lesson))
-        super().sync()
 
     def inputs(self) -> tuple[object, ...]:
         study, attempt = self.study, self.study.view.lesson

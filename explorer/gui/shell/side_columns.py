@@ -3,7 +3,7 @@
 from heapq import nlargest
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QBrush, QColor, QResizeEvent
+from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
@@ -54,42 +54,35 @@ class ColumnsPanel(View):
         self._ranges: dict[str, str] = {}
         self._items: dict[str, QTreeWidgetItem] = {}
         self._file = label(wrap=True)
-        self.target = Choice(
-            _("Target"),
-            _("The column to predict: y."),
-            lambda name: self.study.edit(edits.set_target, name),
-        )
+        tip = _("The column to predict: y.")
+        self.target = Choice(_("Target"), tip, lambda name: self.study.edit(edits.set_target, name))
         self._count = label()
         self.filter = described(QLineEdit(clearButtonEnabled=True), _("Filter the features"))
         self.filter.setPlaceholderText(_("Filter"))
         self.filter.textEdited.connect(lambda text: self.study.look(feature_filter=text))
         every = link(_("all"), lambda: self._tick_shown(True), _("Tick every feature on show"))
         none = link(_("none"), lambda: self._tick_shown(False), _("Untick every feature on show"))
-        self.features = with_role(QTreeWidget(columnCount=3), "boxed")
-        self.features.setRootIsDecorated(False)
+        tree = QTreeWidget(columnCount=3, rootIsDecorated=False, uniformRowHeights=True)
+        self.features = with_role(tree, "boxed")
         self.features.setAccessibleName(_("Features"))
         self.features.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.features.setHeaderHidden(True)
-        self.features.setUniformRowHeights(True)
         self.features.setMinimumHeight(self.fontMetrics().height() * 6)
         self.features.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.features.header().setStretchLastSection(False)
         self.features.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.features.header().setMinimumSectionSize(1)
         self.features.setColumnWidth(_MENU, _DOTS)
-        self.menus = ItemMenus(self.features, self._show_menu, lambda i, at: i.column() == _MENU)
+        ItemMenus(self.features, self._show_menu, lambda i, at: i.column() == _MENU)
         self.target_menu = menu_button(
             "dots-horizontal", _("Shape the target"), self._fill_target_menu
         )
         self._target_badge = label(role="badge")
         self.features.itemChanged.connect(self._send)
-        layout = column(label(_("DATA"), "heading"), self._file, gap=6)
-        layout.addLayout(
-            form((_("Target"), row(self.target, self._target_badge, self.target_menu, gap=3)))
-        )
-        layout.addLayout(row(self._count, self.filter, every, none, gap=4))
-        layout.addWidget(self.features, 1)
-        self.setLayout(layout)
+        target = form((_("Target"), row(self.target, self._target_badge, self.target_menu, gap=3)))
+        tools = row(self._count, self.filter, every, none, gap=4)
+        heading = label(_("DATA"), "heading")
+        self.setLayout(column(heading, self._file, target, tools, tree, gap=6, grow=tree))
 
     def inputs(self) -> tuple[object, ...]:
         study, document = self.study, self.study.document
@@ -98,9 +91,6 @@ class ColumnsPanel(View):
 
     def release(self) -> None:
         self._table = None
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.session.touch()
 
     def refresh(self) -> None:
         table, selection = self.study.document.table, self.study.document.selection
@@ -146,10 +136,8 @@ class ColumnsPanel(View):
     def _fit_names(self, table: Table, selection: Selection) -> None:
         """Names come first: the ranges give way where they would crowd them, but no badge does."""
         shaped = selection.columns if selection.shaped else ()
-        shaping = {name: shaping_of(selection, name) for name in shaped}
-        shaping = {
-            name: words for name, words in shaping.items() if words and name != selection.target
-        }
+        worded = {name: shaping_of(selection, name) for name in shaped if name != selection.target}
+        shaping = {name: words for name, words in worded.items() if words}
         if self._fitted == (self.width(), shaping):
             return
         self._fitted = self.width(), shaping

@@ -64,16 +64,12 @@ class TrainingPanel(SettingsView):
         self.slider = described(AlphaSlider(), _("Learning rate α"), str(DECLARED["alpha"].help))
         self.slider.actionTriggered.connect(lambda: self._set_alpha(self.slider.alpha, typing=True))
         self.slider.sliderReleased.connect(lambda: self.study.end_gesture())
-        self.fastest = link(
-            "",
-            lambda: self._set_alpha(self.slider.scale.fastest if self.slider.scale else None),
-            _("Use the α that converges in the fewest epochs."),
-        )
-        self.limit = link(
-            "",
-            lambda: self._set_alpha(self.slider.scale.limit if self.slider.scale else None),
-            _("Use the α past which the descent can diverge."),
-        )
+        tip = _("Use the α that converges in the fewest epochs.")
+        self.fastest = link("", lambda: self._set_alpha(self._fastest), tip)
+        tip = _("Use the α past which the descent can diverge.")
+        self.limit = link("", lambda: self._set_alpha(self._limit), tip)
+        self._fastest: float | None = None
+        self._limit: float | None = None
         for mark in (self.fastest, self.limit):
             mark.setMinimumWidth(40)
         self.forecast = FittedLabel(2.4)
@@ -102,10 +98,11 @@ class TrainingPanel(SettingsView):
         self.scaling.choose(scaling)
         scale = alpha_scale(plan) if plan else None
         self.slider.show_alpha(scale, plan.rule.alpha if plan else 0.0, self._hides_advice)
-        fastest, limit, digits = (
-            (scale.fastest, scale.limit, scale.digits) if scale else (None, None, 1)
+        fastest = self._fastest = scale.fastest if scale else None
+        limit = self._limit = scale.limit if scale else None
+        quickest, largest = (
+            format_number(a, scale.digits) if scale else "…" for a in (fastest, limit)
         )
-        quickest, largest = (format_number(a, digits) if scale else "…" for a in (fastest, limit))
         self.fastest.setText(str(say("fastest {alpha}", alpha=quickest)))
         limited = say("limit {alpha}", alpha=largest)
         self.limit.setText(str(say("no limit") if scale and limit is None else limited))

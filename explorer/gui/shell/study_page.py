@@ -52,12 +52,10 @@ class StudyPage(View):
     def build(self, actions: Actions) -> Iterator[QWidget]:
         """From the outside in, as Qt restyles all that it re-parents; and in the order of Tab."""
         driver = self.driver
-        side, results = column(gap=6), column(gap=6)
-        side.setContentsMargins(2, 0, 2, 0)
+        side, results = column(margin=(2, 0, 2, 0), gap=6), column(gap=6)
         sidebar = scrolling(side)
         sidebar.setMinimumWidth(min(_WIDEST_SIDE, self.fontMetrics().horizontalAdvance("0") * 38))
-        self._side = holding(above := column(sidebar, gap=6))
-        above.setStretch(0, 1)
+        self._side = holding(above := column(sidebar, gap=6, grow=sidebar))
         self.setLayout(row(Splitter("side", ACROSS, {self._side: 1, holding(results): 99})))
         above.insertWidget(0, HandoutCard(driver))
         above.insertWidget(0, lesson := LessonCard(driver))

@@ -7,8 +7,15 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 from explorer.gui import theme
 from explorer.gui.actions import Actions
 from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.layouts import holding, row
-from explorer.gui.controls.widgets import drop_down, label, link, with_role
+from explorer.gui.controls.layouts import row, tray
+from explorer.gui.controls.widgets import (
+    action_button,
+    drop_down,
+    label,
+    link,
+    narrowable,
+    with_role,
+)
 from explorer.gui.shell.menus import samples_menu
 from explorer.gui.view import Driver, View
 from explorer.messages import _
@@ -21,7 +28,7 @@ _Style = Qt.ToolButtonStyle
 class Toolbar(QToolBar):
     def __init__(self, driver: Driver, actions: Actions) -> None:
         super().__init__(_("Toolbar"))
-        self._session, self._actions = driver.session, actions
+        self._session = driver.session
         self.setMovable(False)
         self.setIconSize(QSize(18, 18))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -31,10 +38,8 @@ class Toolbar(QToolBar):
         self._add(actions["undo"], _Style.ToolButtonIconOnly)
         self._add(actions["redo"], _Style.ToolButtonIconOnly)
         self._add_space()
-        tabs = [_button(action, _Style.ToolButtonTextOnly) for action in actions.group(WORKSPACES)]
-        self.addWidget(
-            holding(row(*(with_role(t, "segment") for t in tabs), margin=2, gap=2), "tray")
-        )
+        tabs = [action_button(tab, _Style.ToolButtonTextOnly) for tab in actions.group(WORKSPACES)]
+        self.addWidget(tray(*(with_role(tab, "segment") for tab in tabs)))
         self._add_space()
         train = with_role(self._add(actions["train"]), "primary")
         widest = max(map(self.fontMetrics().horizontalAdvance, (_("Pause"), _("Resume"))))
@@ -55,7 +60,7 @@ class Toolbar(QToolBar):
         self._sync()
 
     def _add(self, action: QAction, style: _Style = _Style.ToolButtonTextBesideIcon) -> QToolButton:
-        self.addWidget(made := _button(action, style))
+        self.addWidget(made := action_button(action, style))
         return made
 
     def _add_space(self) -> None:
@@ -73,38 +78,18 @@ class Toolbar(QToolBar):
             self._session.study.look(speed=speed)
 
 
-def _button(action: QAction, style: _Style) -> QToolButton:
-    made = QToolButton()
-    made.setDefaultAction(action)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.setToolButtonStyle(style)
-    return made
-
-
 class PresenterBar(View):
     """The study's title, or why it cannot train; Train and Step; and the way out."""
 
     def __init__(self, driver: Driver, actions: Actions) -> None:
-        super().__init__(driver)
-        self.title = label()
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        train, step = QToolButton(), QToolButton()
-        for button, name in (train, "train"), (step, "step"):
-            button.setDefaultAction(actions[name])
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        super().__init__(driver, lambda study: study.view.presenting)
+        self.title = narrowable(label())
+        beside = _Style.ToolButtonTextBesideIcon
+        train, step = (action_button(actions[name], beside) for name in ("train", "step"))
         with_role(train, "primary")
         train.setMinimumWidth(self.fontMetrics().horizontalAdvance(_("Resume")) + 70)
         leave = link(_("Leave (Esc)"), actions["present"].trigger, actions["present"].text())
-        layout = row(self.title, train, step, leave)
-        layout.setContentsMargins(8, 0, 0, 0)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
-        self.hide()
-
-    def sync(self) -> None:
-        self.setVisible(bool(self.session.study and self.study.view.presenting))
-        super().sync()
+        self.setLayout(row(self.title, train, step, leave, margin=(8, 0, 0, 0), grow=self.title))
 
     def inputs(self) -> tuple[object, ...]:
         return self.study.document.handout, self.study.obstacle

@@ -47,17 +47,12 @@ class Welcome(QFrame):
         ]
         for line in (*lines, invitation):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setLayout(
-            column(
-                STRETCH,
-                *lines,
-                row(STRETCH, *starts, STRETCH, margin=8),
-                invitation,
-                row(STRETCH, *samples, STRETCH),
-                STRETCH,
-                gap=10,
-            )
+        choices = (
+            row(STRETCH, *starts, STRETCH, margin=8),
+            invitation,
+            row(STRETCH, *samples, STRETCH),
         )
+        self.setLayout(column(STRETCH, *lines, *choices, STRETCH, gap=10))
         self.setFocusProxy(starts[0])
 
 
@@ -88,7 +83,6 @@ class AboutDialog(SideDialog):
         ]
         credits = RichText(_("Credits"))
         credits.show_html("".join(f"<p>{escape(text)}</p>" for text in paragraphs))
-        layout = column(row(bird, title, STRETCH, gap=14), credits, self.buttons, margin=14)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        top = row(bird, title, STRETCH, gap=14)
+        self.setLayout(column(top, credits, self.buttons, margin=14, grow=credits))
         self.size_in_lines(34, 29)

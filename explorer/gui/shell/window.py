@@ -61,10 +61,8 @@ class KeyGuard(QObject):
             app.focusChanged.connect(self._watch)
 
     def _watch(self, old: QWidget | None, new: QWidget | None) -> None:
-        if (
-            isinstance(new, QLineEdit | QPlainTextEdit | QAbstractSpinBox)
-            and new.window() is self.parent()
-        ):
+        is_field = isinstance(new, QLineEdit | QPlainTextEdit | QAbstractSpinBox)
+        if new and is_field and new.window() is self.parent():
             new.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -122,7 +120,7 @@ class MainWindow(QMainWindow):
         self._closing_when_written = False
         self._windowed: QByteArray | None = None  # the geometry to remember, while presenting
         KeyGuard(self)
-        self._escape = QShortcut("Esc", self, lambda: back_out(self.session))
+        QShortcut("Esc", self, lambda: back_out(self.session))
         self.setAcceptDrops(True)
         self._build()
         if not self.restoreGeometry(Preferences().layout("layout/window")):
@@ -231,8 +229,7 @@ def apply_preferences(presenting: bool = False) -> None:
     QLocale.setDefault(QLocale(code))
     translator = app.findChild(QTranslator) or QTranslator(app)  # for Qt's own dialogs
     app.removeTranslator(translator)
-    if translator.load(
-        f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    ):
+    folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    if translator.load(f"qtbase_{code}", folder):
         app.installTranslator(translator)
     theme.apply(app, preferences.text("theme"), preferences.text("text") == "large", presenting)

@@ -1,6 +1,5 @@
 """Each edit is a function from a document to a document. One that is refused raises UserError."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -15,8 +14,6 @@ from explorer.study.data.shaping import check_shaping, renamed
 from explorer.study.handout import Handout
 from explorer.study.run import Run
 from explorer.tables.table import Table
-
-Edit = Callable[[Document], Document]
 
 
 def use(document: Document, selection: Selection, settings: Settings) -> Document:

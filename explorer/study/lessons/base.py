@@ -74,6 +74,8 @@ class Lesson(ABC):
     settings: Settings = ZEROS
     question: Message
     options: tuple[Message, ...]  # the answers on offer
+    right: int  # the index of the right one
+    variations: ClassVar[list[dict[str, object]]] = [{}]  # of the settings, for “Show me”
     view: ClassVar[Mapping[str, object]] = {}  # fields of the view state that it begins with
     view_to_try: ClassVar[Mapping[str, object]] = {}  # what would have given the answer away
     hides_exact_fit = False  # until “See why”, where that line would give the task away
@@ -94,9 +96,9 @@ class Lesson(ABC):
         """Why this table would not show what the lesson teaches."""
         return too_slow(given.dataset)
 
-    @abstractmethod
     def answer(self, given: Run) -> int:
-        """The right one of `options`."""
+        """Give the index of the right option on this table."""
+        return self.right
 
     @abstractmethod
     def goal(self, given: Run) -> Message: ...
@@ -110,7 +112,7 @@ class Lesson(ABC):
 
     def demonstration(self, given: Run) -> list[Choices]:
         """The runs that “Show me” plays."""
-        return varied(given, {})
+        return varied(given, *self.variations)
 
 
 def _terms(run: Run) -> tuple[object, ...]:

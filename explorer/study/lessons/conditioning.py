@@ -11,7 +11,6 @@ from explorer.study.data.dataset import Dataset
 from explorer.study.data.samples import HOUSES
 from explorer.study.lessons.base import (
     ZEROS,
-    Choices,
     Feedback,
     Lesson,
     StudentWork,
@@ -20,7 +19,6 @@ from explorer.study.lessons.base import (
     rounded,
     still_off,
     too_slow,
-    varied,
 )
 from explorer.study.run import Run
 
@@ -45,19 +43,18 @@ class Normalize(Lesson):
         say("The same fit, in fewer epochs"),
         say("Nothing but the numbers on the axes"),
     )
+    right = 1
+    variations: ClassVar = [{}, {"scaling": ZEROS.scaling}]
 
     def settings_for(self, dataset: Dataset) -> Settings:
         """Epochs enough for a normalized run, so that only the scaling has to change."""
-        epochs = max(_FEWEST_EPOCHS, int(float(f"{2 * epochs_needed(dataset, ZEROS):.0e}")))
+        epochs = max(_FEWEST_EPOCHS, int(rounded(2 * epochs_needed(dataset, ZEROS), 1)))
         return replace(ZEROS, scaling=RAW, epochs=min(epochs, 1_000_000))
 
     def objection(self, given: Run) -> Message | None:
         if given.plan.has_time_to_converge:
             return say("These features have like scales already, so normalizing gains little.")
         return too_slow(given.dataset)
-
-    def answer(self, given: Run) -> int:
-        return 1
 
     def goal(self, given: Run) -> Message:
         return say(
@@ -98,9 +95,6 @@ class Normalize(Lesson):
             centred=centred,
         )
 
-    def demonstration(self, given: Run) -> list[Choices]:
-        return varied(given, {}, {"scaling": ZEROS.scaling})
-
 
 class FlatCurve(Lesson):
     title = say("A flat curve is not convergence")
@@ -109,6 +103,7 @@ class FlatCurve(Lesson):
     asks_about_forecast = True
     question = say("The forecast of J soon looks flat. What is θ doing by then?")
     options = say("It has arrived"), say("It is still on its way"), say("It is stuck for good")
+    right = 1
 
     def settings_for(self, dataset: Dataset) -> Settings:
         slow = replace(ZEROS, alpha=rounded(0.2 / dataset.bowl(ZEROS.scaling).steepest, 1))
@@ -119,9 +114,6 @@ class FlatCurve(Lesson):
         if given.bowl.condition < _NARROW:
             return TOO_ROUND
         return too_slow(given.dataset)
-
-    def answer(self, given: Run) -> int:
-        return 1
 
     def goal(self, given: Run) -> Message:
         return say(
@@ -134,9 +126,8 @@ class FlatCurve(Lesson):
         if not (runs := work.on_given_rows):
             return work.waiting()
         if arrived := converged(runs):
-            return Feedback(
-                say("θ arrived by epoch {epoch}.", epoch=arrived[-1].history.epoch), True
-            )
+            text = say("θ arrived by epoch {epoch}.", epoch=arrived[-1].history.epoch)
+            return Feedback(text, met=True)
         return still_off(runs[-1])
 
     def why(self, work: StudentWork) -> Message:
@@ -154,6 +145,8 @@ class Momentum(Lesson):
     view: ClassVar = {"more": True}
     question = say("Plain descent crawls along the floor of this valley. What saves most epochs?")
     options = say("The best α there is"), say("A smaller α"), say("Momentum")
+    right = 2
+    variations: ClassVar = [{}, {"momentum": AUTO}]
 
     def settings_for(self, dataset: Dataset) -> Settings:
         budget = rounded(_SLACK * epochs_needed(dataset, _QUICK), 2)
@@ -163,9 +156,6 @@ class Momentum(Lesson):
         if _BEST_ALPHA_GAIN * given.plan.epochs > epochs_needed(given.dataset, ZEROS):
             return TOO_ROUND
         return too_slow(given.dataset)
-
-    def answer(self, given: Run) -> int:
-        return 2
 
     def goal(self, given: Run) -> Message:
         return say(
@@ -197,6 +187,3 @@ class Momentum(Lesson):
             plain=epochs_needed(work.given.dataset, ZEROS),
             quick=epochs_needed(work.given.dataset, _QUICK),
         )
-
-    def demonstration(self, given: Run) -> list[Choices]:
-        return varied(given, {}, {"momentum": AUTO})

@@ -41,6 +41,7 @@ class LassoZeros(Lesson):
         "Ridge's is ½ Σθ². When will it do the same?"
     )
     options = say("Sooner"), say("Later"), say("Never")
+    right = 2
 
     def on_table(self, table: Table, selection: Selection) -> Selection:
         """The strongest feature and the weakest: the surface then shows every penalized θ."""
@@ -59,9 +60,6 @@ class LassoZeros(Lesson):
         if not given.bowl.penalty or len(_lams_with_zeros(dataset, 1)) < _FEWEST_STEPS:
             return say("This lesson needs one weaker feature and one stronger. Choose another two.")
         return too_slow(dataset)
-
-    def answer(self, given: Run) -> int:
-        return 2
 
     def goal(self, given: Run) -> Message:
         return say(

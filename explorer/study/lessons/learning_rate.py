@@ -36,9 +36,7 @@ class FirstFit(Lesson):
         "When will J fall the most?"
     )
     options = say("In the first epoch"), say("Evenly, all the way"), say("In the last epoch")
-
-    def answer(self, given: Run) -> int:
-        return 0
+    right = 0
 
     def goal(self, given: Run) -> Message:
         return say(
@@ -51,15 +49,13 @@ class FirstFit(Lesson):
         if not (runs := work.on_given_rows):
             return work.waiting()
         if arrived := converged(runs):
-            return Feedback(
-                say(
-                    "J fell from {first} to {last}, and was {second} after one epoch.",
-                    first=arrived[-1].plan.start.cost,
-                    second=Moment(arrived[-1], 1).cost,
-                    last=arrived[-1].end().cost,
-                ),
-                met=True,
+            text = say(
+                "J fell from {first} to {last}, and was {second} after one epoch.",
+                first=arrived[-1].plan.start.cost,
+                second=Moment(arrived[-1], 1).cost,
+                last=arrived[-1].end().cost,
             )
+            return Feedback(text, met=True)
         return still_off(runs[-1])
 
     def why(self, work: StudentWork) -> Message:
@@ -80,9 +76,7 @@ class LargestAlpha(Lesson):
         say("Sooner at first, then it diverges"),
         say("It converges to a higher J"),
     )
-
-    def answer(self, given: Run) -> int:
-        return 1
+    right = 1
 
     def goal(self, given: Run) -> Message:
         return say(
@@ -136,6 +130,7 @@ class Stochastic(Lesson):
         "same α, which has the lower J after one epoch?"
     )
     options = say("Batch descent"), say("Stochastic descent"), say("They tie")
+    variations: ClassVar = [{}, {"method": _STOCHASTIC}]
 
     def settings_for(self, dataset: Dataset) -> Settings:
         """An α at which no single row can throw θ."""
@@ -185,6 +180,3 @@ class Stochastic(Lesson):
             "then let α decay.",
             rows=work.given.dataset.train.count,
         )
-
-    def demonstration(self, given: Run) -> list[Choices]:
-        return varied(given, {}, {"method": _STOCHASTIC})

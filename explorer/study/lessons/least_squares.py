@@ -25,7 +25,17 @@ _MOST_ROWS = 2_000  # past this, a plot shows only some of the points
 _REACH = 0.5  # of what the best drag within the plot can do
 
 
-class ByHand(Lesson):
+class LineLesson(Lesson):
+    """A lesson on a straight line, through the points of one numeric feature."""
+
+    def on_table(self, table: Table, selection: Selection) -> Selection:
+        return one_feature(table, selection)
+
+    def objection(self, given: Run) -> Message | None:
+        return needs_a_line(given)
+
+
+class ByHand(LineLesson):
     title = say("Fit the line by hand")
     sample, sample_features = HOUSES, ("area",)
     view: ClassVar = {"squares": True}
@@ -39,15 +49,7 @@ class ByHand(Lesson):
         say("The one through the two end points"),
         say("The one with the least squared errors"),
     )
-
-    def on_table(self, table: Table, selection: Selection) -> Selection:
-        return one_feature(table, selection)
-
-    def objection(self, given: Run) -> Message | None:
-        return needs_a_line(given)
-
-    def answer(self, given: Run) -> int:
-        return 2
+    right = 2
 
     def goal(self, given: Run) -> Message:
         return say(
@@ -83,23 +85,18 @@ def _goal(given: Run) -> float:
     return rounded(_NEAR * given.bowl.lowest_cost + _STEADIEST_HAND * flat)
 
 
-class Outlier(Lesson):
+class Outlier(LineLesson):
     title = say("Let one outlier pull the line")
     sample, sample_features = STACKLOSS, ("AIRFLOW",)
     view: ClassVar = {"editing_points": True}
     question = say("One point is moved far up or down. Where does it turn the best line most?")
     options = say("Near the mean of x"), say("Far from the mean of x"), say("The same anywhere")
-
-    def on_table(self, table: Table, selection: Selection) -> Selection:
-        return one_feature(table, selection)
+    right = 1
 
     def objection(self, given: Run) -> Message | None:
         if given.dataset.train.count > _MOST_ROWS:
             return say("This lesson needs {few} to {many} rows.", few=2, many=_MOST_ROWS)
         return needs_a_line(given)
-
-    def answer(self, given: Run) -> int:
-        return 1
 
     def goal(self, given: Run) -> Message:
         return say(

@@ -23,7 +23,6 @@ from explorer.study.lessons.base import (
     one_feature,
     rounded,
     still_off,
-    varied,
 )
 from explorer.study.run import Run
 from explorer.tables.table import Table
@@ -56,6 +55,7 @@ class Overfitting(Lesson):
         say("Fit only the training rows better"),
         say("Fit both sets of rows worse"),
     )
+    right = 1
 
     def on_sample(self) -> Selection:
         return replace(ENGEL.selection, holdout=0.96, seed=_OVERFIT_SEED)
@@ -65,16 +65,11 @@ class Overfitting(Lesson):
         return _few_rows(table, line, self.settings, _OVERFIT_ROWS, _overfitting_degree)
 
     def objection(self, given: Run) -> Message | None:
-        if given.holdout_cost is None:
-            return say("This lesson needs at least {rows} rows.", rows=2 * _OVERFIT_ROWS)
-        if reason := needs_a_line(given):
+        if reason := _needs_a_holdout(given, _OVERFIT_ROWS):
             return reason
         if _overfitting_degree(given) is None:
             return say("No low degree overfits these rows. Try another feature.")
         return None
-
-    def answer(self, given: Run) -> int:
-        return 1
 
     def goal(self, given: Run) -> Message:
         train, held = _exact_costs(given)
@@ -114,6 +109,12 @@ class Overfitting(Lesson):
     def demonstration(self, given: Run) -> list[Choices]:
         degrees = 1, _overfitting_degree(given) or _DEGREES[-1]
         return [(replace(given.dataset.selection, degree=d), given.settings) for d in degrees]
+
+
+def _needs_a_holdout(given: Run, few: int) -> Message | None:
+    if given.holdout_cost is None:
+        return say("This lesson needs at least {rows} rows.", rows=2 * few)
+    return needs_a_line(given)
 
 
 def _same_split(dataset: Dataset, line: Dataset) -> bool:
@@ -156,6 +157,8 @@ class CureByRidge(Lesson):
         "a strength λ. As λ grows, what will the error on new rows do?"
     )
     options = say("Keep falling"), say("Fall, then rise"), say("Keep rising")
+    right = 1
+    variations: ClassVar = [{}, {"lam": AUTO}]
 
     def on_sample(self) -> Selection:
         return replace(super().on_sample(), degree=_RIDGE_DEGREE, holdout=0.96, seed=_RIDGE_SEED)
@@ -165,16 +168,11 @@ class CureByRidge(Lesson):
         return _few_rows(table, curve, self.settings, _RIDGE_ROWS, _is_curable)
 
     def objection(self, given: Run) -> Message | None:
-        if given.holdout_cost is None:
-            return say("This lesson needs at least {rows} rows.", rows=2 * _RIDGE_ROWS)
-        if reason := needs_a_line(given):
+        if reason := _needs_a_holdout(given, _RIDGE_ROWS):
             return reason
         if not _is_curable(given):
             return say("Ridge would gain little on these rows. Try another feature.")
         return None
-
-    def answer(self, given: Run) -> int:
-        return 1
 
     def goal(self, given: Run) -> Message:
         train, held = _errors(given, given.optimum)
@@ -213,9 +211,6 @@ class CureByRidge(Lesson):
             best=best,
             flat=flat,
         )
-
-    def demonstration(self, given: Run) -> list[Choices]:
-        return varied(given, {}, {"lam": AUTO})
 
 
 def _errors(run: Run, theta: Floats) -> tuple[float, float]:

@@ -1,35 +1,39 @@
-"""A page's advice on screen: a sentence and its button."""
+"""What the Model pages share: advice with its button, and a table with its caption."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui import theme
+from explorer.gui.controls.grids import GridView
 from explorer.gui.controls.layouts import column, row
-from explorer.gui.controls.widgets import button, label, literal, tooltip, with_role
+from explorer.gui.controls.widgets import (
+    button,
+    keyboard_focus_only,
+    label,
+    literal,
+    paragraph,
+    tooltip,
+    with_role,
+)
 from explorer.gui.view import Driver, View
 from explorer.session.pages.advice import Advice
 from explorer.session.study import OpenStudy
+from explorer.study.explain.coefficients import TextTable
 
 
 class AdviceRow(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._advice: Advice | None = None
-        self.text = label(wrap=True)
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.button = button("", lambda: self._advice and self._advice.act and self._advice.act())
-        # It vanishes when clicked, and a focus that passed on would put a cursor on the plot.
-        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._act: Callable[[], object] | None = None
+        self.text = paragraph()
+        self.button = keyboard_focus_only(button("", lambda: self._act and self._act()))
         self._bulb = label()
         self._bulb.setPixmap(theme.icon("lightbulb-on-outline", "accent").pixmap(20))
-        layout = row(self._bulb, self.text, self.button)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(row(self._bulb, self.text, self.button, grow=self.text))
 
     def show_advice(self, advice: Advice | None, remedy: bool = False) -> None:
-        self._advice = advice
+        self._act = advice.act if advice else None
         self.setVisible(advice is not None)
         if advice:
             self.text.setText(str(advice.sentence))
@@ -57,3 +61,22 @@ class AdviceView(View):
 
     def release(self) -> None:
         self.row.show_advice(None)
+
+
+class TablePanel(View):
+    """A table of words, with a caption under it."""
+
+    def __init__(self, driver: Driver, name: str, tips: Sequence[str] = ()) -> None:
+        super().__init__(driver)
+        self.table, self.caption = GridView(name, tips), label(role="caption", wrap=True)
+        self.footer = row(self.caption, margin=(6, 0, 6, 2), grow=self.caption)
+        self.body = column(self.table, self.footer, gap=2, grow=self.table)
+        self.setLayout(self.body)
+
+    def show_table(self, grid: TextTable | None, caption: object = "") -> None:
+        self.table.show_grid(grid or TextTable(("",), ()))
+        self.caption.setText(str(caption))
+        self.caption.setVisible(bool(caption))
+
+    def release(self) -> None:
+        self.show_table(None)

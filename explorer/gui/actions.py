@@ -1,25 +1,25 @@
 """The session's commands, as Qt actions."""
 
 from collections.abc import Iterable
-from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, SignalInstance
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
 
 from explorer.gui import theme
 from explorer.gui.controls.widgets import tooltip
-from explorer.gui.view import Driver
 from explorer.session.commands import COMMANDS, Command, train_title
+from explorer.session.session import Session
 
 
 class Actions(QObject):
-    def __init__(self, parent: QObject, driver: Driver) -> None:
+    def __init__(self, parent: QObject, session: Session, changed: SignalInstance) -> None:
         super().__init__(parent)
-        self._session = driver.session
+        self._session = session
         self._actions = {name: self._action(command) for name, command in COMMANDS.items()}
         self["train"].setText("")
         self["train"].setIconVisibleInMenu(False)
-        driver.changed.connect(self.sync)
+        changed.connect(self.sync)
         self.sync()
 
     def __getitem__(self, name: str) -> QAction:
@@ -27,6 +27,13 @@ class Actions(QObject):
 
     def group(self, names: Iterable[str]) -> list[QAction]:
         return [self[name] for name in names]
+
+    def fill(self, menu: QMenu, *groups: Iterable[str]) -> None:
+        """Add groups of commands to a menu, with a line between them."""
+        for place, names in enumerate(groups):
+            if place:
+                menu.addSeparator()
+            menu.addActions(self.group(names))
 
     def sync(self) -> None:
         study = self._session.study
@@ -49,9 +56,9 @@ class Actions(QObject):
             action.setIcon(theme.icon(command.icon))
         tip = str(command.tip or command.title).removesuffix("…")
         action.setToolTip(tooltip(f"{tip} ({command.keys})" if command.keys else tip))
-        action.triggered.connect(partial(self._perform, command))
+        action.triggered.connect(lambda: self._perform(command))
         return action
 
-    def _perform(self, command: Command, checked: bool = False) -> None:
+    def _perform(self, command: Command) -> None:
         command.perform(self._session)
         self._session.touch()  # Qt has flipped the tick of a checkable action by itself

@@ -11,8 +11,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from explorer.gui import theme
-from explorer.gui.shell.host import WindowHost
-from explorer.gui.shell.window import TITLE, MainWindow
+from explorer.gui.shell.window import TITLE, MainWindow, WindowHost
 from explorer.messages import _
 from explorer.session.files.opening import open_file
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from explorer.gui import theme
+from explorer.gui.actions import Actions
 from explorer.gui.controls.choices import Choice
 from explorer.gui.controls.layouts import STRETCH, column, row
 from explorer.gui.controls.widgets import icon_button, label, with_role
@@ -26,6 +27,7 @@ _BOLD = 1.2  # the most that bold type is wider
 
 class Driver(QObject):
     changed = Signal()
+    commands: Actions  # the window makes them anew for each language and theme
 
     def __init__(self, session: Session) -> None:
         super().__init__()

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
 
-from explorer.gui.actions import Actions
 from explorer.gui.controls.layouts import LazyStack
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.gui.view import Card, Driver, PanelCard, View
@@ -15,10 +14,6 @@ from explorer.session.pages import PLOTS
 
 
 class Workspace(View):
-    def __init__(self, driver: Driver, actions: Actions) -> None:
-        super().__init__(driver)
-        self.commands = actions
-
     def plot(self, key: str) -> PlotCard:
         return PlotCard(self.driver, PLOTS[key])
 
@@ -59,8 +54,8 @@ Pages = Mapping[str, tuple[Message, Callable[[Workspace], QWidget]]]  # a title 
 class PagedWorkspace(Workspace):
     """`choice` is the field of the view state that names the page on show."""
 
-    def __init__(self, driver: Driver, actions: Actions, pages: Pages, choice: str) -> None:
-        super().__init__(driver, actions)
+    def __init__(self, driver: Driver, pages: Pages, choice: str) -> None:
+        super().__init__(driver)
         self._keys, self._choice = [*pages], choice
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         for key, (title, _make) in pages.items():  # hidden at once, or it would widen the window

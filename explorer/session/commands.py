@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from explorer.exports.documents import equations
 from explorer.messages import Message, say
@@ -46,10 +47,6 @@ class Command:
     def perform(self, session: Session) -> None:
         if self.enabled(session):  # a button is enabled a frame behind
             self.act(session)
-
-
-def on_study(act: Callable[[OpenStudy], object]) -> Callable[[Session], object]:
-    return lambda session: session.study and act(session.study)
 
 
 def on_moment(act: Callable[[Session, Moment], object]) -> Callable[[Session], object]:
@@ -125,17 +122,30 @@ def _race(study: OpenStudy) -> None:
         study.playback.race(race(dataset, study.document.settings), by_rule)
 
 
+def _on_study(
+    title: Message,
+    act: Callable[[OpenStudy], object],
+    when: Condition = always,
+    *rest: Any,
+    **named: Any,
+) -> Command:
+    """Make a command that acts on the open study, and not on the whole session."""
+    return Command(
+        title, lambda session: session.study and act(session.study), when, *rest, **named
+    )
+
+
 def _workspace(title: Message, name: str, keys: str, question: Message) -> Command:
-    go = on_study(partial(go_to, name))
-    return Command(title, go, always, keys, tip=question, ticked=lambda s: s.view.workspace == name)
+    go = partial(go_to, name)
+    return _on_study(title, go, keys=keys, tip=question, ticked=lambda s: s.view.workspace == name)
 
 
-def _touch(title: Message, field: str) -> Command:
+def _toggle(title: Message, field: str) -> Command:
     def switch(study: OpenStudy) -> None:
         go_to(DESCENT, study)
         study.look(**{field: not getattr(study.view, field)})
 
-    return Command(title, on_study(switch), always, ticked=lambda s: getattr(s.view, field))
+    return _on_study(title, switch, ticked=lambda s: getattr(s.view, field))
 
 
 def _export(title: Message, suffix: str) -> Command:
@@ -146,7 +156,102 @@ def _of_model(title: Message, act: Callable[[Session, Moment], object]) -> Comma
     return Command(title, on_moment(act), has_model)
 
 
-COMMANDS = {
+# A command added to one of these groups joins it in the menus.
+EXCLUSIONS = {
+    "exclude_rows": _on_study(
+        say("Exclude the selected rows"),
+        partial(rows.set_excluded, excluded=True),
+        lambda s: len(rows.chosen_lines(s, excluded=False)),
+        "Ctrl+D",
+    ),
+    "restore_rows": _on_study(
+        say("Restore the selected rows"),
+        partial(rows.set_excluded, excluded=False),
+        lambda s: len(rows.chosen_lines(s, excluded=True)),
+        "Ctrl+Shift+D",
+    ),
+    "restore_all_rows": _on_study(
+        say("Restore all the excluded rows"),
+        rows.restore_all,
+        lambda s: s.document.selection.exclude_lines,
+    ),
+}
+WORKSPACES = {
+    DATA: _workspace(say("Data"), DATA, "Ctrl+1", say("What is in my table?")),
+    DESCENT: _workspace(say("Descent"), DESCENT, "Ctrl+2", say("How is θ found?")),
+    MODEL: _workspace(say("Model"), MODEL, "Ctrl+3", say("Is it any good, and what does it say?")),
+}
+COMPARISONS = {
+    "sweep": _on_study(
+        say("Sweep α"),
+        partial(_experiment, alpha_sweep, by_alpha),
+        can_train,
+        tip=say("Five runs, from an α too small to one too large"),
+    ),
+    "scalings": _on_study(
+        say("Compare scalings"),
+        lambda s: s.look(workspace=DESCENT, enlarged="scalings"),
+        can_train,
+        tip=say("The raw and normalized cost surfaces, side by side"),
+    ),
+    "methods": _on_study(
+        say("Compare methods"),
+        partial(_experiment, method_comparison, by_method),
+        can_train,
+        tip=say("Batch, momentum, mini-batch and stochastic, in turn"),
+    ),
+    "race": _on_study(
+        say("Race the optimizers"),
+        _race,
+        can_train,
+        tip=say("Batch, momentum, Nesterov, AdaGrad, RMSProp and Adam, together from one start"),
+    ),
+}
+RUN_EDITS = {
+    "restore_run": _on_study(
+        say("Restore this run's settings"),
+        lambda s: s.restore(s.moment.run) if s.moment else None,
+        has_run,
+        icon="restore",
+    ),
+    "delete_run": _on_study(
+        say("Delete this run"),
+        lambda s: s.edit(edits.delete_run, s.view.shown),
+        has_run,
+        icon="trash-can-outline",
+    ),
+}
+EXPORTS = {
+    "export": Command(
+        say("Export θ…"),
+        on_moment(exporting.export),
+        has_model,
+        "Ctrl+E",
+        "tray-arrow-down",
+        say("Save the model of the epoch on show"),
+    ),
+    "export_theta": _export(say("Table of θ…"), ".csv"),
+    "export_report": _export(say("Report…"), ".html"),
+    "export_calculator": _export(say("Spreadsheet calculator…"), ".xlsx"),
+    "export_script": _export(say("Python script…"), ".py"),
+    "export_costs": Command(say("Cost history…"), on_moment(exporting.export_costs), has_run),
+    "predict": _of_model(
+        say("Predict a file…"), lambda s, moment: exporting.predict_a_file(s, model_on_show(moment))
+    ),
+}
+COPIES = {
+    "copy_equation": _of_model(
+        say("Copy the equation"), partial(copying.copy_equation, words=equations.plain_equation)
+    ),
+    "copy_latex": _of_model(
+        say("Copy as LaTeX"), partial(copying.copy_equation, words=equations.latex_equation)
+    ),
+    "copy_formula": _of_model(say("Copy as a spreadsheet formula"), copying.copy_formula),
+    "copy_command": Command(say("Copy the command line"), on_moment(copying.copy_command), has_run),
+    "copy_python": Command(say("Copy the Python call"), on_moment(copying.copy_python), has_run),
+}
+# The menus and the toolbar place each of these by its name.
+_OTHERS = {
     "open": Command(say("Open…"), opening.ask_to_open, None, "Ctrl+O", "folder-open-outline"),
     "blank": Command(say("New blank sheet"), opening.open_blank, None, "Ctrl+N"),
     "paste": Command(say("Paste cells"), opening.paste, None, "Ctrl+V", "content-paste"),
@@ -164,27 +269,8 @@ COMMANDS = {
         always,
         tip=say("Fit the same model to another table with the same columns"),
     ),
-    "exclude_rows": Command(
-        say("Exclude the selected rows"),
-        on_study(partial(rows.set_excluded, excluded=True)),
-        lambda s: len(rows.chosen_lines(s, excluded=False)),
-        "Ctrl+D",
-    ),
-    "restore_rows": Command(
-        say("Restore the selected rows"),
-        on_study(partial(rows.set_excluded, excluded=False)),
-        lambda s: len(rows.chosen_lines(s, excluded=True)),
-        "Ctrl+Shift+D",
-    ),
-    "restore_all_rows": Command(
-        say("Restore all the excluded rows"),
-        on_study(rows.restore_all),
-        lambda s: s.document.selection.exclude_lines,
-    ),
-    "reading": Command(
-        say("Reading options…"),
-        on_study(lambda s: s.look(workspace=DATA, data_page=FILE, enlarged=None)),
-        always,
+    "reading": _on_study(
+        say("Reading options…"), lambda s: s.look(workspace=DATA, data_page=FILE, enlarged=None)
     ),
     "save": Command(
         say("Save the study…"),
@@ -192,111 +278,45 @@ COMMANDS = {
         always,
         "Ctrl+S",
     ),
-    "undo": Command(
-        say("Undo"),
-        on_study(OpenStudy.undo),
-        lambda s: s.undo_list.past or s.typos,
-        "Ctrl+Z",
-        "undo",
+    "undo": _on_study(
+        say("Undo"), OpenStudy.undo, lambda s: s.undo_list.past or s.typos, "Ctrl+Z", "undo"
     ),
-    "redo": Command(
-        say("Redo"), on_study(OpenStudy.redo), lambda s: s.undo_list.future, "Ctrl+Shift+Z", "redo"
+    "redo": _on_study(
+        say("Redo"), OpenStudy.redo, lambda s: s.undo_list.future, "Ctrl+Shift+Z", "redo"
     ),
-    "sliders": _touch(say("Set θ by sliders"), "sliders"),
-    "points": _touch(say("Edit points"), "editing_points"),
-    DATA: _workspace(say("Data"), DATA, "Ctrl+1", say("What is in my table?")),
-    DESCENT: _workspace(say("Descent"), DESCENT, "Ctrl+2", say("How is θ found?")),
-    MODEL: _workspace(say("Model"), MODEL, "Ctrl+3", say("Is it any good, and what does it say?")),
-    "table": Command(
+    "sliders": _toggle(say("Set θ by sliders"), "sliders"),
+    "points": _toggle(say("Edit points"), "editing_points"),
+    "table": _on_study(
         say("Table or plots"),
-        on_study(lambda s: go_to(DESCENT if s.view.workspace == DATA else DATA, s)),
-        always,
-        "Ctrl+T",
+        lambda s: go_to(DESCENT if s.view.workspace == DATA else DATA, s),
+        keys="Ctrl+T",
     ),
     "train": Command(say("Train"), _train, always, "Ctrl+R", tip=say("Train, pause or resume")),
-    "step": Command(
+    "step": _on_study(
         say("Step"),
-        on_study(lambda s: s.playback.step()),
-        always,
-        "F10",
-        "step-forward",
-        say("Go on by one epoch"),
+        lambda s: s.playback.step(),
+        keys="F10",
+        icon="step-forward",
+        tip=say("Go on by one epoch"),
     ),
-    "step_update": Command(
+    "step_update": _on_study(
         say("One update"),
-        on_study(lambda s: s.playback.step_update()),
+        lambda s: s.playback.step_update(),
         lambda s: s.drawn and s.drawn.run.plan.rule.updates_per_epoch > 1,
         "F11",
         "debug-step-into",
         say("Go on by one row or one batch"),
     ),
-    "stop": Command(
-        say("Stop"),
-        on_study(lambda s: s.playback.stop()),
-        lambda s: s.playback.active,
-        "Ctrl+.",
-        "stop",
+    "stop": _on_study(
+        say("Stop"), lambda s: s.playback.stop(), lambda s: s.playback.active, "Ctrl+.", "stop"
     ),
-    "back": Command(
-        say("Previous epoch"), on_study(lambda s: s.playback.move(-1)), has_run, "Alt+Left"
-    ),
-    "forward": Command(
-        say("Next epoch"), on_study(lambda s: s.playback.move(1)), has_run, "Alt+Right"
-    ),
-    "sweep": Command(
-        say("Sweep α"),
-        on_study(partial(_experiment, alpha_sweep, by_alpha)),
-        can_train,
-        tip=say("Five runs, from an α too small to one too large"),
-    ),
-    "methods": Command(
-        say("Compare methods"),
-        on_study(partial(_experiment, method_comparison, by_method)),
-        can_train,
-        tip=say("Batch, momentum, mini-batch and stochastic, in turn"),
-    ),
-    "race": Command(
-        say("Race the optimizers"),
-        on_study(_race),
-        can_train,
-        tip=say("Batch, momentum, Nesterov, AdaGrad, RMSProp and Adam, together from one start"),
-    ),
-    "scalings": Command(
-        say("Compare scalings"),
-        on_study(lambda s: s.look(workspace=DESCENT, enlarged="scalings")),
-        can_train,
-        tip=say("The raw and normalized cost surfaces, side by side"),
-    ),
-    "runs": Command(
+    "back": _on_study(say("Previous epoch"), lambda s: s.playback.move(-1), has_run, "Alt+Left"),
+    "forward": _on_study(say("Next epoch"), lambda s: s.playback.move(1), has_run, "Alt+Right"),
+    "runs": _on_study(
         say("List all the runs"),
-        on_study(lambda s: s.look(workspace=DESCENT, third="runs", enlarged="runs")),
+        lambda s: s.look(workspace=DESCENT, third="runs", enlarged="runs"),
         has_run,
     ),
-    "restore_run": Command(
-        say("Restore this run's settings"),
-        on_study(lambda s: s.restore(s.moment.run) if s.moment else None),
-        has_run,
-        icon="restore",
-    ),
-    "delete_run": Command(
-        say("Delete this run"),
-        on_study(lambda s: s.edit(edits.delete_run, s.view.shown)),
-        has_run,
-        icon="trash-can-outline",
-    ),
-    "export": Command(
-        say("Export θ…"),
-        on_moment(exporting.export),
-        has_model,
-        "Ctrl+E",
-        "tray-arrow-down",
-        say("Save the model of the epoch on show"),
-    ),
-    "export_theta": _export(say("Table of θ…"), ".csv"),
-    "export_report": _export(say("Report…"), ".html"),
-    "export_calculator": _export(say("Spreadsheet calculator…"), ".xlsx"),
-    "export_script": _export(say("Python script…"), ".py"),
-    "export_costs": Command(say("Cost history…"), on_moment(exporting.export_costs), has_run),
     "export_table": Command(
         say("The table, as edited…"),
         lambda s: exporting.export_table(s, s.study.document.table) if s.study else None,
@@ -309,46 +329,12 @@ COMMANDS = {
         "Ctrl+G",
     ),
     "export_picture": Command(say("Picture of the workspace…"), exporting.export_picture, always),
-    "present": Command(
-        say("Presentation mode"),
-        on_study(lambda s: s.look(presenting=not s.view.presenting)),
-        always,
-        "F5",
+    "present": _on_study(
+        say("Presentation mode"), lambda s: s.look(presenting=not s.view.presenting), keys="F5"
     ),
-    "handout": Command(
+    "handout": _on_study(
         say("Write a title and instructions"),
-        on_study(lambda s: s.look(writing=True, lesson=None, presenting=False)),
-        always,
+        lambda s: s.look(writing=True, lesson=None, presenting=False),
     ),
-    "predict": _of_model(
-        say("Predict a file…"), lambda s, moment: exporting.predict_a_file(s, model_on_show(moment))
-    ),
-    "copy_equation": _of_model(
-        say("Copy the equation"), partial(copying.copy_equation, words=equations.plain_equation)
-    ),
-    "copy_latex": _of_model(
-        say("Copy as LaTeX"), partial(copying.copy_equation, words=equations.latex_equation)
-    ),
-    "copy_formula": _of_model(say("Copy as a spreadsheet formula"), copying.copy_formula),
-    "copy_command": Command(say("Copy the command line"), on_moment(copying.copy_command), has_run),
-    "copy_python": Command(say("Copy the Python call"), on_moment(copying.copy_python), has_run),
 }
-
-# Groups of commands that stand together in menus.
-SWAPS = "reload", "swap"
-EXCLUSIONS = "exclude_rows", "restore_rows", "restore_all_rows"
-WORKSPACES = DATA, DESCENT, MODEL
-COMPARISONS = "sweep", "scalings", "methods", "race"
-RUN_EDITS = "restore_run", "delete_run"
-EXPORTS = (
-    "export",
-    "export_theta",
-    "export_report",
-    "export_calculator",
-    "export_script",
-    "export_costs",
-    "predict",
-)
-SLIDES = "export_animation", "export_picture"
-TOUCHES = "sliders", "points"
-COPIES = "copy_equation", "copy_latex", "copy_formula", "copy_command", "copy_python"
+COMMANDS = _OTHERS | EXCLUSIONS | WORKSPACES | COMPARISONS | RUN_EDITS | EXPORTS | COPIES

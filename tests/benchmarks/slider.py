@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui.model.lambda_path import LambdaSlider
+from explorer.gui.model.lambda_path import PenaltyControls
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.session.files.opening import open_file
 from tests.benchmarks.measure import Figure
@@ -43,7 +43,7 @@ def figures(rows, folder):
 
 def _drag(window):
     """The frames that showed something new in the plot that had fewest, and the CPU's seconds."""
-    slider, turn = window.findChild(LambdaSlider), count()
+    slider, turn = window.findChild(PenaltyControls).slider, count()
     painted = {card.canvas: [] for card in window.findChildren(PlotCard) if card.isVisible()}
     assert len(painted) == 4
     for canvas, charts in painted.items():

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.gui.controls import dialogs
 from explorer.gui.shell.banners import VerdictBanner
-from explorer.gui.shell.host import WindowHost
-from explorer.gui.shell.window import MainWindow
+from explorer.gui.shell.window import MainWindow, WindowHost
 from explorer.gui.view import Card
 
 

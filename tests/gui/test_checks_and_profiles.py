@@ -105,12 +105,12 @@ def test_a_penalty_is_given_as_the_reason_for_no_statistics_and_no_interval(user
     statistics, theta = user.find(StatisticsPanel), user.find(CoefficientsPanel)
     user.study.set("penalty", "ridge")
     user.command("train")
-    assert not statistics.isVisible() and "do not apply" in theta.remark.text()
+    assert not statistics.isVisible() and "do not apply" in theta.caption.text()
     user.look(page="predict")
     assert "penalty" in user.find(PredictPanel).form.interval.text()
     user.look(page="coefficients")
     user.command("undo")
-    assert statistics.isVisible() and not theta.remark.isVisible()
+    assert statistics.isVisible() and not theta.caption.isVisible()
 
 
 def test_the_names_of_categories_under_a_small_profile_do_not_touch(user, text):

@@ -38,6 +38,7 @@ def test_the_slider_moves_every_plot_and_each_drag_is_one_undo(at_houses):
 
 def test_a_click_on_a_model_restores_it(at_houses):
     user = at_houses
+    user.study.set("epochs", 50)  # the table is of exact answers
     user.command("train")
     user.study.set("degree", 3)
     user.command("train")

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.actions import Actions
 from explorer.gui.controls.layouts import ACROSS, DOWN, STRETCH, Splitter, column, row
 from explorer.gui.data.column_cards import ColumnCards
 from explorer.gui.data.reading.page import FilePanel, NotesPanel
@@ -29,7 +28,7 @@ PAGES: Pages = {
 
 
 class DataWorkspace(PagedWorkspace):
-    def __init__(self, driver: Driver, actions: Actions) -> None:
-        super().__init__(driver, actions, PAGES, "data_page")
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver, PAGES, "data_page")
         self.tabs.setAccessibleName(_("Pages of the data"))
         self.setLayout(column(row(self.tabs, STRETCH), self.pages, gap=3, grow=self.pages))

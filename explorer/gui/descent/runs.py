@@ -5,7 +5,6 @@ from PySide6.QtGui import QAction, QColor, QIcon, QShortcut
 from PySide6.QtWidgets import QHeaderView, QToolButton, QTreeWidget, QTreeWidgetItem
 
 from explorer.gui import theme
-from explorer.gui.actions import Actions
 from explorer.gui.controls.grids import RIGHT
 from explorer.gui.controls.layouts import STRETCH, column, row
 from explorer.gui.controls.widgets import icon_button, tooltip, with_role
@@ -22,10 +21,12 @@ _SWATCH_SHARPNESS = 2.0
 
 
 class RunsPanel(View):
-    def __init__(self, driver: Driver, actions: Actions) -> None:
+    def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self._numbers: list[int] = []
-        self.tree = QTreeWidget(rootIsDecorated=False)
+        actions = driver.commands
+        self.tree = QTreeWidget()
+        self.tree.setRootIsDecorated(False)
         self.tree.setAccessibleName(_("Runs"))
         self.tree.setHeaderLabels(
             [_("run"), _("outcome"), _("epochs"), "J", _("hold-out J"), _("settings")]

@@ -4,7 +4,6 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QSpinBox, QWidget
 
 from explorer.gui import theme
-from explorer.gui.actions import Actions
 from explorer.gui.controls.grids import RIGHT
 from explorer.gui.controls.layouts import row
 from explorer.gui.controls.sliders import PlainSlider
@@ -35,7 +34,8 @@ class Timeline(View):
         self._icons = theme.icon("replay", "muted"), theme.icon("pause", "muted")
         tip = _("Drag, or use the arrow keys, to see any epoch. Every view follows.")
         self.slider = described(PlainSlider(), _("Timeline"), tip)
-        self.epoch = described(QSpinBox(keyboardTracking=False), _("Epoch"), tip)
+        self.epoch = described(QSpinBox(), _("Epoch"), tip)
+        self.epoch.setKeyboardTracking(False)
         self.epoch.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.epoch.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 12))
         self.epoch.setGroupSeparatorShown(True)
@@ -84,7 +84,7 @@ class Timeline(View):
 
 
 class RunChips(View):
-    def __init__(self, driver: Driver, actions: Actions) -> None:
+    def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.list = with_role(QListWidget(), "chips")
         self.list.setFlow(QListWidget.Flow.LeftToRight)
@@ -95,7 +95,7 @@ class RunChips(View):
         self.list.setHorizontalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setFixedHeight(self.fontMetrics().height() + 10)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.list.addActions(actions.group(RUN_EDITS))
+        self.list.addActions(driver.commands.group(RUN_EDITS))
         self.list.currentRowChanged.connect(self._show)
         self.setLayout(row(self.list))
 
@@ -135,14 +135,12 @@ class RunChips(View):
 
 
 class Transport(QWidget):
-    def __init__(self, driver: Driver, actions: Actions) -> None:
+    def __init__(self, driver: Driver) -> None:
         super().__init__()
 
         def fill(menu: QMenu) -> None:
-            menu.addActions(actions.group(COMPARISONS))
-            menu.addSeparator()
-            menu.addActions(actions.group(("runs", *RUN_EDITS)))
+            driver.commands.fill(menu, COMPARISONS, ["runs", *RUN_EDITS])
 
         runs = menu_button("chevron-down", _("Runs"), fill, titled=True)
         timeline = Timeline(driver)
-        self.setLayout(row(runs, RunChips(driver, actions), timeline, gap=4, grow=timeline))
+        self.setLayout(row(runs, RunChips(driver), timeline, gap=4, grow=timeline))

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from explorer.gui.actions import Actions
 from explorer.gui.controls.layouts import ACROSS, DOWN, LazyStack, Splitter, column, holding, row
 from explorer.gui.controls.widgets import label
 from explorer.gui.descent.runs import RunsPanel
@@ -15,13 +14,14 @@ from explorer.messages import _, say
 from explorer.model.scaling import RAW, SCALINGS
 from explorer.session.plots import THIRD_PLOTS
 
-_THIRD_PANELS = {"steps": say("Steps"), "runs": say("Runs")}
-_THIRD_TITLES = {plot.key: plot.title for plot in THIRD_PLOTS} | _THIRD_PANELS
+_THIRD_PANELS = {"steps": (say("Steps"), StepsPanel), "runs": (say("Runs"), RunsPanel)}
+_THIRD_TITLES = {plot.key: plot.title for plot in THIRD_PLOTS}
+_THIRD_TITLES |= {key: title for key, (title, _make) in _THIRD_PANELS.items()}
 
 
 class DescentWorkspace(Workspace):
-    def __init__(self, driver: Driver, actions: Actions) -> None:
-        super().__init__(driver, actions)
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
         self._third = LazyStack({key: partial(self._third_card, key) for key in _THIRD_TITLES})
         fit = self.plot("fit")
         fit.body.addWidget(EquationLine(driver))
@@ -40,8 +40,7 @@ class DescentWorkspace(Workspace):
         super().refresh()
 
     def _third_card(self, key: str) -> Card:
-        make = StepsPanel if key == "steps" else partial(RunsPanel, actions=self.commands)
-        card = self.panel(key, _THIRD_PANELS[key], make) if key in _THIRD_PANELS else self.plot(key)
+        card = self.panel(key, *_THIRD_PANELS[key]) if key in _THIRD_PANELS else self.plot(key)
         card.offer_others(_THIRD_TITLES)
         return card
 

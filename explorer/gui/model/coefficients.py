@@ -2,7 +2,6 @@
 
 from html import escape
 
-from explorer.gui.actions import Actions
 from explorer.gui.controls.layouts import column, row
 from explorer.gui.controls.text import FittedLabel, grid_html, muted
 from explorer.gui.controls.widgets import label, link, menu_button, tooltip
@@ -45,10 +44,10 @@ class EquationLine(View):
 class SummaryPanel(View):
     """The equation beside the metrics."""
 
-    def __init__(self, driver: Driver, actions: Actions) -> None:
+    def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.equation = EquationLine(driver, lines=3)
-        copies, name = actions.group(COPIES), _("Copy the equation")
+        copies, name = driver.commands.group(COPIES), _("Copy the equation")
         copy = menu_button("content-copy", name, lambda menu: menu.addActions(copies))
         self.metrics = label(rich=True)
         tip = _(
@@ -100,8 +99,8 @@ class CoefficientsPanel(TablePanel):
         return (self.study.figures,)
 
     def refresh(self) -> None:
-        grid = theta_grid(self.study.drawn) if self.study.drawn else None
-        self.show_table(grid, PENALIZED if penalized(self.study) else "")
+        self.show_table(theta_grid(self.study.drawn) if self.study.drawn else None, PENALIZED)
+        self.caption.setVisible(penalized(self.study))
 
 
 class StatisticsPanel(TablePanel):

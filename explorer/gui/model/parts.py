@@ -76,7 +76,6 @@ class TablePanel(View):
     def show_table(self, grid: TextTable | None, caption: object = "") -> None:
         self.table.show_grid(grid or TextTable(("",), ()))
         self.caption.setText(str(caption))
-        self.caption.setVisible(bool(caption))
 
     def release(self) -> None:
         self.show_table(None)

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.actions import Actions
 from explorer.gui.controls.layouts import ACROSS, DOWN, STRETCH, Splitter, card, column, row
 from explorer.gui.model.checks import CheckCard, CheckList
 from explorer.gui.model.coefficients import (
@@ -40,10 +39,6 @@ def _checks(workspace: Workspace) -> QWidget:
     return Splitter("check list", ACROSS, {card(CheckList(driver)): 24, CheckCard(driver): 76})
 
 
-def _improve(workspace: Workspace) -> QWidget:
-    return workspace.panel("improve", say("Improve this model"), ImprovePanel)
-
-
 def _compare(workspace: Workspace) -> QWidget:
     table = workspace.panel("models", say("Models"), ComparisonPanel)
     return Splitter("compare", DOWN, {table: 55, workspace.plot("differences"): 45})
@@ -62,26 +57,26 @@ def _predict(workspace: Workspace) -> QWidget:
     return Splitter("profiles", DOWN, {top: 54, ProfilesCard(workspace.driver): 46})
 
 
-def _earlier(workspace: Workspace) -> QWidget:
-    return workspace.panel(EARLIER, say("Old and new coefficients"), EarlierPanel)
-
-
+_OLD_AND_NEW = say("Old and new coefficients")
 PAGES: Pages = {
     "coefficients": (say("Coefficients"), _coefficients),
     "checks": (say("Checks"), _checks),
     "penalty": (say("Penalty"), lambda workspace: PenaltyPage(workspace.driver)),
     "bias": (say("Bias and variance"), _bias_and_variance),
     "compare": (say("Compare"), _compare),
-    "improve": (say("Improve"), _improve),
+    "improve": (
+        say("Improve"),
+        lambda w: w.panel("improve", say("Improve this model"), ImprovePanel),
+    ),
     "predict": (say("Predict"), _predict),
-    EARLIER: (say("Old and new"), _earlier),
+    EARLIER: (say("Old and new"), lambda w: w.panel(EARLIER, _OLD_AND_NEW, EarlierPanel)),
 }
 
 
 class ModelWorkspace(PagedWorkspace):
-    def __init__(self, driver: Driver, actions: Actions) -> None:
-        super().__init__(driver, actions, PAGES, "page")
-        self._summary = card(SummaryPanel(driver, actions))
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver, PAGES, "page")
+        self._summary = card(SummaryPanel(driver))
         self.tabs.setAccessibleName(_("Pages of the model"))
         tabs = row(self.tabs, STRETCH)
         self.setLayout(column(tabs, self._summary, self.pages, gap=3, grow=self.pages))

@@ -1,6 +1,6 @@
 """The menu bar."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from string import ascii_uppercase, digits
@@ -8,10 +8,10 @@ from string import ascii_uppercase, digits
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
-from explorer.gui.actions import Actions
 from explorer.gui.controls.widgets import literal, tooltip
 from explorer.gui.preferences import Preferences
 from explorer.gui.shell.welcome import AboutDialog
+from explorer.gui.view import Driver
 from explorer.messages import LANGUAGES, _
 from explorer.session.commands import (
     COMPARISONS,
@@ -19,9 +19,6 @@ from explorer.session.commands import (
     EXCLUSIONS,
     EXPORTS,
     RUN_EDITS,
-    SLIDES,
-    SWAPS,
-    TOUCHES,
     WORKSPACES,
 )
 from explorer.session.files.autosave import kept_studies, kept_title
@@ -42,16 +39,8 @@ def samples_menu(parent: QWidget, session: Session) -> QMenu:
     return menu
 
 
-def menu_bar(
-    window: QWidget, actions: Actions, session: Session, restyle: Callable[[], None]
-) -> QMenuBar:
-    def fill(menu: QMenu, first: Iterable[str], *groups: Iterable[str]) -> None:
-        menu.addActions(actions.group(first))
-        for group in groups:
-            menu.addSeparator()
-            menu.addActions(actions.group(group))
-
-    bar = QMenuBar()
+def menu_bar(window: QWidget, driver: Driver, restyle: Callable[[], None]) -> QMenuBar:
+    bar, session, actions, fill = QMenuBar(), driver.session, driver.commands, driver.commands.fill
     file = bar.addMenu(_("&File"))
     file.addAction(actions["open"])
     recent = file.addMenu(_("Open recent"))
@@ -59,13 +48,19 @@ def menu_bar(
     file.aboutToShow.connect(lambda: _list(recent, Preferences().recent, _with_folder, session))
     file.aboutToShow.connect(lambda: _list(kept, kept_studies(), kept_title, session))
     file.addMenu(samples_menu(file, session))
-    fill(file, ["paste", "blank"], SWAPS, ["reading", "save"], [])
+    fill(file, ["paste", "blank"], ["reload", "swap"], ["reading", "save"], [])
     _add(file, _("Quit"), window.close).setShortcut("Ctrl+Q")
 
-    fill(bar.addMenu(_("E&dit")), ["undo", "redo"], EXCLUSIONS, TOUCHES, RUN_EDITS)
+    fill(bar.addMenu(_("E&dit")), ["undo", "redo"], EXCLUSIONS, ["sliders", "points"], RUN_EDITS)
     transport = ["train", "step", "step_update", "stop"], ["back", "forward"]
     fill(bar.addMenu(_("&Train")), *transport, COMPARISONS, ["runs"])
-    fill(bar.addMenu(_("&Export")), EXPORTS, ["export_table"], SLIDES, COPIES)
+    fill(
+        bar.addMenu(_("&Export")),
+        EXPORTS,
+        ["export_table"],
+        ["export_animation", "export_picture"],
+        COPIES,
+    )
 
     view = bar.addMenu(_("&View"))
     fill(view, [*WORKSPACES, "table"], ["present"], [])

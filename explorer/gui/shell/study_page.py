@@ -8,7 +8,6 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from explorer.gui import theme
-from explorer.gui.actions import Actions
 from explorer.gui.controls.layouts import (
     ACROSS,
     LazyStack,
@@ -49,7 +48,7 @@ class StudyPage(View):
     def picture(self) -> bytes:
         return picture_of(self._workspaces)
 
-    def build(self, actions: Actions) -> Iterator[QWidget]:
+    def build(self) -> Iterator[QWidget]:
         """From the outside in, as Qt restyles all that it re-parents; and in the order of Tab."""
         driver = self.driver
         side, results = column(margin=(2, 0, 2, 0), gap=6), column(gap=6)
@@ -67,15 +66,15 @@ class StudyPage(View):
         more.opened.connect(lambda: sidebar.ensureWidgetVisible(more, 0, 0))
         lesson.begun.connect(lambda: sidebar.ensureWidgetVisible(more, 0, 0))
         yield more
-        results.addWidget(PresenterBar(driver, actions))
+        results.addWidget(PresenterBar(driver))
         self._verdict = VerdictBanner(driver)
         results.addWidget(self._verdict)
-        pages = {name: partial(make, driver, actions) for name, make in _WORKSPACES.items()}
+        pages = {name: partial(make, driver) for name, make in _WORKSPACES.items()}
         self._workspaces = LazyStack(pages)
         results.addWidget(self._workspaces, 1)
         yield self._workspaces
         yield self._workspaces.turn_to(DESCENT)
-        self._transport = Transport(driver, actions)
+        self._transport = Transport(driver)
         results.addWidget(self._transport)
 
 

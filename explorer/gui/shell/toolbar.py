@@ -5,7 +5,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
 from explorer.gui import theme
-from explorer.gui.actions import Actions
 from explorer.gui.controls.choices import Choice
 from explorer.gui.controls.layouts import row, tray
 from explorer.gui.controls.widgets import (
@@ -26,9 +25,9 @@ _Style = Qt.ToolButtonStyle
 
 
 class Toolbar(QToolBar):
-    def __init__(self, driver: Driver, actions: Actions) -> None:
+    def __init__(self, driver: Driver) -> None:
         super().__init__(_("Toolbar"))
-        self._session = driver.session
+        self._session, actions = driver.session, driver.commands
         self.setMovable(False)
         self.setIconSize(QSize(18, 18))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -81,10 +80,10 @@ class Toolbar(QToolBar):
 class PresenterBar(View):
     """The study's title, or why it cannot train; Train and Step; and the way out."""
 
-    def __init__(self, driver: Driver, actions: Actions) -> None:
+    def __init__(self, driver: Driver) -> None:
         super().__init__(driver, lambda study: study.view.presenting)
         self.title = narrowable(label())
-        beside = _Style.ToolButtonTextBesideIcon
+        actions, beside = driver.commands, _Style.ToolButtonTextBesideIcon
         train, step = (action_button(actions[name], beside) for name in ("train", "step"))
         with_role(train, "primary")
         train.setMinimumWidth(self.fontMetrics().horizontalAdvance(_("Resume")) + 70)

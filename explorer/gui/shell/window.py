@@ -1,7 +1,7 @@
-"""The main window. It lays out the parts, and builds them again when the look changes."""
+"""The main window, and the host through which the session reaches dialogs and the clipboard."""
 
 import importlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import (
@@ -39,17 +39,69 @@ from explorer.gui.controls import dialogs
 from explorer.gui.controls.layouts import GAP, column, holding
 from explorer.gui.preferences import Preferences
 from explorer.gui.shell.banners import ChosenRowsBar, JobProgress, NoticeBanner
-from explorer.gui.shell.host import WindowHost
 from explorer.gui.shell.menus import menu_bar
 from explorer.gui.shell.toolbar import Toolbar
 from explorer.gui.shell.welcome import Welcome
+from explorer.gui.view import Driver
 from explorer.messages.language import LANGUAGES, set_language, system_language
 from explorer.session.commands import COMMANDS, back_out
+from explorer.session.files.autosave import Autosave
 from explorer.session.files.opening import open_file
 from explorer.session.files.swapping import offer_reload
+from explorer.session.session import Session
+from explorer.study.charts.palette import Palette
+from explorer.study.predict.trained import TrainedModel
+from explorer.tables.options import ReadOptions
+from explorer.tables.source import Source
 
 # On X11, Ctrl+E is also “end of line”. A field's own undo would fight the document's.
 _GUARDED = [COMMANDS[name].keys for name in ("export", "undo", "redo")]
+_FIRST_PART_MS, _NEXT_PART_MS = 150, 5
+TITLE = "Descent Explorer"
+_USUAL_SIZE = QSize(1400, 860)
+_FRAME = QSize(8, 40)  # what a title bar and borders add
+
+
+class WindowHost:
+    def __init__(self) -> None:
+        self.session = Session(self, Autosave, Preferences().view)
+        self.driver = Driver(self.session)
+        self.picture: Callable[[], bytes] = bytes  # the study's page puts its own here
+
+    def wake(self) -> None:
+        self.driver.wake()
+
+    def ask_open(self, title: str, kind: str, patterns: str) -> Path | None:
+        return dialogs.ask_open(title, kind, patterns)
+
+    def ask_save(self, title: str, stem: str, kinds: Mapping[str, object]) -> Path | None:
+        return dialogs.ask_save(title, stem, kinds)
+
+    def ask_reading(
+        self, source: Source, options: ReadOptions, apply: Callable[[ReadOptions], None]
+    ) -> None:
+        from explorer.gui.data.reading.page import ReadingDialog  # the launch need not wait for it
+        from explorer.session.pages.reading import TrialReading
+
+        trial = TrialReading(self.session, source, options)
+        ReadingDialog(trial, self.driver.changed, apply).show()
+
+    def show_model(self, name: str, model: TrainedModel) -> None:
+        from explorer.gui.model.predict import SavedModelDialog
+
+        SavedModelDialog(self.session, name, model).show()
+
+    def palette(self) -> Palette:
+        return theme.current().plots
+
+    def copy(self, text: str) -> None:
+        QApplication.clipboard().setText(text)
+
+    def pasted(self) -> str:
+        return QApplication.clipboard().text()
+
+    def remember(self, path: Path) -> None:
+        Preferences().remember(path)
 
 
 class KeyGuard(QObject):
@@ -73,17 +125,14 @@ class KeyGuard(QObject):
         )
 
 
-_FIRST_PART_MS, _NEXT_PART_MS = 150, 5
-
-
 class CentralStack(QStackedWidget):
     """The study's page comes a part at a time: all at once would freeze the window."""
 
-    def __init__(self, host: WindowHost, actions: Actions) -> None:
+    def __init__(self, host: WindowHost) -> None:
         super().__init__()
         self.welcome = Welcome(host.session)
         self.addWidget(self.welcome)
-        self._parts = self._build(host, actions)
+        self._parts = self._build(host)
         QTimer.singleShot(_FIRST_PART_MS, self, self._build_a_part)
 
     def show_study(self) -> None:
@@ -97,7 +146,7 @@ class CentralStack(QStackedWidget):
         if next(self._parts, None):
             QTimer.singleShot(_NEXT_PART_MS, self, self._build_a_part)
 
-    def _build(self, host: WindowHost, actions: Actions) -> Iterator[object]:
+    def _build(self, host: WindowHost) -> Iterator[object]:
         yield importlib.import_module("pyqtgraph")
         from explorer.gui.shell.study_page import StudyPage
 
@@ -105,12 +154,7 @@ class CentralStack(QStackedWidget):
         self.addWidget(self._study)
         host.picture = self._study.picture
         yield self._study
-        yield from self._study.build(actions)
-
-
-TITLE = "Descent Explorer"
-_USUAL_SIZE = QSize(1400, 860)
-_FRAME = QSize(8, 40)  # what a title bar and borders add
+        yield from self._study.build()
 
 
 class MainWindow(QMainWindow):
@@ -145,18 +189,18 @@ class MainWindow(QMainWindow):
         presenting = self._windowed is not None
         apply_preferences(presenting)
         self.setLocale(QLocale())  # its widgets inherit this, and not the new default
-        self.commands = Actions(self, self.driver)
+        self.commands = self.driver.commands = Actions(self, self.session, self.driver.changed)
         self.addActions(self.commands.group(COMMANDS))  # their keys work with the menus hidden
-        bar = menu_bar(self, self.commands, self.session, self.restyle)
+        bar = menu_bar(self, self.driver, self.restyle)
         self._progress = JobProgress(self.driver)
         bar.setCornerWidget(self._progress)
         self.setMenuBar(bar)
-        self._toolbar = Toolbar(self.driver, self.commands)
+        self._toolbar = Toolbar(self.driver)
         self.addToolBar(self._toolbar)
         if presenting:
             bar.hide()
             self._toolbar.hide()
-        self._pages = CentralStack(self.host, self.commands)
+        self._pages = CentralStack(self.host)
         self.setCentralWidget(page := holding(column(self._pages, margin=GAP)))
         ChosenRowsBar(self.driver, page)
         NoticeBanner(self.driver, page)

@@ -4,11 +4,8 @@ from explorer.model.scaling import SCALINGS
 from explorer.session.plots.base import Plot
 from explorer.session.plots.cost import CostPlot
 from explorer.session.plots.fit import FitPlot
-from explorer.session.plots.paths import PathsPlot
-from explorer.session.plots.residuals import ResidualsPlot
 from explorer.session.plots.surface import BowlPlot, ScalingPlot, SurfacePlot
-from explorer.session.plots.tangent import TangentPlot
-from explorer.session.plots.tuning_map import TuningMapPlot
+from explorer.session.plots.third_views import PathsPlot, ResidualsPlot, TangentPlot, TuningMapPlot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.film import THIRD_ASPECT, Charts, usual_charts

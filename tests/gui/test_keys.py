@@ -1,14 +1,12 @@
-"""Each key and view that the tour of release 7167ef9 lists."""
+"""The keys that docs/tour.md promises."""
 
 import threading
 
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from explorer.gui.descent.runs import RunsPanel
 from explorer.gui.plots.canvas import Canvas
-from explorer.gui.view import Card
 from explorer.messages import say
 
 Key, PLAIN, ALT = Qt.Key, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.AltModifier
@@ -78,26 +76,3 @@ def test_arrows_and_enter_click_on_the_surface_and_del_deletes_that_run(at_house
     tree.setFocus()
     user.qtbot.keyClick(tree, Key.Key_Delete)
     assert user.study.document.runs == ()
-
-
-@pytest.mark.parametrize(
-    ("places", "cards"),
-    [
-        (
-            [{"third": third} for third in ("surface", "paths", "residuals", "steps", "runs")],
-            {"cost", "fit", "surface", "paths", "residuals", "steps", "runs"},
-        ),
-        (
-            [{"workspace": "model", "page": page} for page in ("coefficients", "predict")],
-            {"theta", "statistics", "case"},
-        ),
-        ([{"workspace": "data"}], {"columns", "rows", "notes"}),
-    ],
-)
-def test_each_view_has_a_place(at_houses, places, cards):
-    at_houses.command("train")
-    seen = set()
-    for place in places:
-        at_houses.look(**place)
-        seen |= {card.key for card in at_houses.shown(Card)}
-    assert cards <= seen

@@ -1,0 +1,83 @@
+"""The smaller third views of Descent: the slope of J, the α–β map, θ paths and residuals."""
+
+from explorer.messages import say
+from explorer.session.plots.base import Control, Pick, Plot, Toggle
+from explorer.session.study import OpenStudy
+from explorer.study.charts import residuals
+from explorer.study.charts.chart import Chart
+from explorer.study.charts.paths import paths_chart
+from explorer.study.charts.tangent import tangent_chart
+from explorer.study.charts.tuning_map import settings_at, tuning_chart
+from explorer.study.explain.coefficients import parameter_names
+from explorer.study.run import Moment
+
+_KINDS = {
+    "fitted": (say("Against predicted"), residuals.against_fitted),
+    "histogram": (say("Histogram"), residuals.histogram),
+    "quantiles": (say("Q-Q plot"), residuals.quantiles),
+}
+
+
+class TangentPlot(Plot):
+    key, title = "tangent", say("Slope of J")
+
+    def controls(self, study: OpenStudy) -> list[Control]:
+        if study.drawn is None:
+            return []
+        names = dict(enumerate(parameter_names(study.drawn.run)))
+        tip = say("Each θ moves against its own slope, by α times that slope.")
+        closer = say("Zoom in as the steps shrink.")
+        return [
+            Pick("sliced", say("Parameter"), tip, names, _index(study, study.drawn)),
+            Toggle("step_close_up", say("Close-up"), closer),
+        ]
+
+    def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
+        close_up = study.view.step_close_up
+        return tangent_chart(moment, _index(study, moment), aspect, close_up=close_up)
+
+
+def _index(study: OpenStudy, moment: Moment) -> int:
+    return study.view.sliced if study.view.sliced in range(len(moment.theta)) else 1
+
+
+class TuningMapPlot(Plot):
+    key, title = "map", say("α and momentum")
+
+    def watches(self, study: OpenStudy) -> tuple[object, ...]:
+        return study.preparation.preview, study.document.runs
+
+    def draw(self, study: OpenStudy, aspect: float) -> Chart | None:
+        upcoming = study.preparation.preview
+        return tuning_chart(upcoming, study.document.runs) if upcoming else None
+
+    def click(self, study: OpenStudy, x: float, y: float) -> None:
+        chart, document = self.zoomed(study, 1.0), study.document
+        if chart and chart.readout and (settings := settings_at(document.settings, chart.x, x, y)):
+            study.playback.train([(document.selection, settings)])
+
+
+class PathsPlot(Plot):
+    key, title = "paths", say("θ paths")
+
+    def controls(self, study: OpenStudy) -> list[Control]:
+        names = parameter_names(study.drawn.run) if study.drawn else []
+        tip = say("A run has converged when every θ lies on its dotted line.")
+        options = {None: say("All parameters")} | dict(enumerate(names))
+        return [Pick.of(study, "parameter", say("Parameter"), tip, options)]
+
+    def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
+        chosen = study.view.parameter
+        return paths_chart(moment, chosen if chosen in range(len(moment.theta)) else None)
+
+
+class ResidualsPlot(Plot):
+    key, title = "residuals", say("Residuals")
+
+    def controls(self, study: OpenStudy) -> list[Control]:
+        tip = say("Good residuals show no pattern, look like a bell, and lie along the Q-Q line.")
+        titles = {kind: title for kind, (title, _chart) in _KINDS.items()}
+        return [Pick.of(study, "residuals", say("Residual view"), tip, titles)]
+
+    def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
+        return _KINDS.get(study.view.residuals, _KINDS["fitted"])[1](moment)

@@ -41,7 +41,7 @@ class Link:
         threading.Thread(target=self._read, args=(source, on_end), daemon=True).start()
 
     def send(self, message: object) -> None:
-        """Dataclasses arrive as dicts, and tuples as lists. None is no message."""
+        """Send any value but None. Dataclasses arrive as dicts, and tuples as lists."""
         from msgspec import msgpack
 
         self._unsent.put(msgpack.encode(message, enc_hook=_packed))
@@ -60,7 +60,7 @@ class Link:
         return msgpack.decode(data, ext_hook=_unpacked)
 
     def hang_up(self) -> None:
-        """Returns once all is sent, or the other end has gone."""
+        """Close this end, once all is sent or the other end has gone."""
         self._unsent.put(None)
         self._writer.join()
 
@@ -116,7 +116,7 @@ class Child(Link):
 
 
 def work(module: str) -> int:
-    """The child's whole life. It ends when its parent does, which closes the pipe."""
+    """Serve the parent from `module`, until that is done or the parent closes the pipe."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a stray print must not enter the pipe
@@ -128,7 +128,7 @@ def work(module: str) -> int:
 
 
 def _packed(value: Any) -> Any:
-    """A numpy array or number."""
+    """Encode a numpy array or number for msgpack."""
     from msgspec import msgpack
 
     if not value.ndim:

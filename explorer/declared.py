@@ -20,11 +20,11 @@ class Form:
         raise NotImplementedError
 
     def parse(self, text: str) -> Any:
-        """One typed word. Its range is checked later, by `accepts`."""
+        """Read one typed word. Its range is checked later, by `accepts`."""
         return text
 
     def flag_options(self) -> dict[str, Any]:
-        """For argparse, which calls `parse` on each word."""
+        """The keywords for argparse, which calls `parse` on each word."""
         return {"metavar": self.metavar, "type": self.parse}
 
     def from_flag(self, parsed: Any) -> Any:
@@ -76,7 +76,7 @@ class OneOf(Form):
 
 
 class Switch(Form):
-    """Its flag takes no value, and asks for the opposite of the default."""
+    """An on-or-off value. Its flag takes no word, and asks for the opposite of the default."""
 
     def accepts(self, value: Any) -> bool:
         return value in (True, False)
@@ -100,7 +100,7 @@ class Text(Form):
 
 @dataclass(frozen=True)
 class Several(Form):
-    """`--flag A B C`."""
+    """A tuple of values, typed as `--flag A B C`."""
 
     item: Form
 
@@ -119,7 +119,7 @@ class Several(Form):
 
 @dataclass(frozen=True)
 class Groups(Form):
-    """`--flag A B`, with one word for each part."""
+    """A tuple of groups, each typed as `--flag A B`, with one word for each part."""
 
     parts: tuple[Form, ...]
     metavars: tuple[str, ...]
@@ -147,7 +147,7 @@ class Groups(Form):
 
 @dataclass(frozen=True)
 class ByColumn(Form):
-    """`--flag COL=VALUE`, or a dict in Python. It is kept as pairs."""
+    """Pairs of a column and a value, typed as `--flag COL=VALUE` or as a dict in Python."""
 
     metavar: str
     item: Form
@@ -209,7 +209,7 @@ def setting(default: Any, form: Form, title: Message, help: Message, **rest: Any
 
 
 class Declared:
-    """Valid once made. A setting that does not apply must stand at its default."""
+    """Frozen settings, checked when made. One that does not apply must be at its default."""
 
     __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
 
@@ -227,7 +227,7 @@ class Declared:
         return {f.name: f.metadata[Setting].named(f.name) for f in fields(cls) if f.metadata}
 
     def changed(self, **changes: Any) -> Self:
-        """With these values, and with the others reset where they no longer apply."""
+        """A copy with these values, and with any setting that no longer applies reset."""
         declared = self.declarations()
         for name in changes.keys() & declared.keys():
             declared[name].check(changes[name])
@@ -252,7 +252,7 @@ class Declared:
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> Self:
-        """A setting that is absent takes its default. Anything else amiss raises ValueError."""
+        """Read stored values. An absent one takes its default; a bad one raises ValueError."""
         import msgspec
 
         hints = get_type_hints(cls)

@@ -10,7 +10,7 @@ from explorer.messages import Message, UserError, say
 
 
 def explain(error: BaseException) -> Message:
-    """An unexpected error is written to the log, and the message says where."""
+    """Word an error for the user. An unexpected one is logged, and the message says where."""
     if isinstance(error, UserError):
         return error.message
     if isinstance(error, MemoryError):

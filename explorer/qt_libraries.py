@@ -38,7 +38,7 @@ def missing(wanted: dict[str, str] = PACKAGES) -> dict[str, str]:
 
 
 def blocking_libraries() -> dict[str, str]:
-    """Qt aborts without them, and blames xcb-cursor whichever is missing."""
+    """The missing libraries that would abort Qt, which blames xcb-cursor whichever it is."""
     usual = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     on_x11 = (os.environ.get("QT_QPA_PLATFORM") or usual) == "xcb"
     pyside = find_spec("PySide6")

@@ -53,7 +53,7 @@ def create_application() -> QApplication:
 
 
 def _collect_garbage() -> None:
-    """As Python would: each generation that is due, from the youngest on."""
+    """Collect each generation that is due, from the youngest on, as Python would."""
     for generation, due in enumerate(map(operator.gt, gc.get_count(), gc.get_threshold())):
         if not due:
             break

@@ -93,7 +93,7 @@ def icon(name: str, colour: str = "text") -> QIcon:
 
 @cache
 def _icon_font() -> qtawesome.IconicFont:
-    """`qtawesome.icon` would load all twelve of its fonts."""
+    """Load one icon font. `qtawesome.icon` would load all twelve."""
     fonts = Path(qtawesome.__file__).with_name("fonts")
     files = (next(fonts.glob(f"materialdesignicons6*.{kind}")).name for kind in ("ttf", "json"))
     return qtawesome.IconicFont(("mdi6", *files))
@@ -104,7 +104,7 @@ def app_icon() -> QIcon:
 
 
 def apply(app: QApplication, scheme: str, large_text: bool, presenting: bool = False) -> None:
-    """`scheme` is "light", "dark", or anything else to follow the system."""
+    """Style the app. `scheme` is "light", "dark", or anything else to follow the system."""
     global _current
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
     _current = {"light": _LIGHT, "dark": _DARK}.get(scheme, _DARK if system_is_dark else _LIGHT)

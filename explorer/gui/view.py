@@ -63,7 +63,7 @@ class Driver(QObject):
 
 
 class View(QFrame):
-    """Redraws when it is visible and what it depends on has changed."""
+    """A part of the window that redraws when it is visible and its `inputs` have changed."""
 
     skips_frames = False  # whether it may skip frames while a hand drags
     waits = False  # whether it may be blank for a few frames, when its page is slow to open
@@ -135,7 +135,7 @@ class Card(View):
         self.setLayout(self.body)
 
     def offer_others(self, titles: Mapping[str, Message]) -> None:
-        """In place of its title: the choice of the third view."""
+        """Replace the card's title with the choice of the third view."""
 
         def pick(key: str) -> None:
             chooser.choose(self.key)  # the other view has a chooser of its own

@@ -25,7 +25,7 @@ class Workspace(View):
         return view.enlarged, view.third, view.page, view.data_page
 
     def refresh(self) -> None:
-        """A card is enlarged by hiding the rest, as moving a plot to a new parent is slow."""
+        """Enlarge a card by hiding the rest, as moving a plot to a new parent is slow."""
         cards = [card for card in self.findChildren(Card) if card.key == self.study.view.enlarged]
         cards = [card for card in cards if self.applies(card)]
         enlarged = next((card for card in cards if self._is_on_page(card)), None)
@@ -36,7 +36,7 @@ class Workspace(View):
                 part.setVisible(bool(not confined or holds_it) and self.applies(part))
 
     def applies(self, part: QWidget) -> bool:
-        """One that does not gives its room to its neighbours."""
+        """Whether to show this part. One that is hidden gives its room to its neighbours."""
         return True
 
     def _is_on_page(self, widget: QWidget) -> bool:
@@ -52,7 +52,7 @@ Pages = Mapping[str, tuple[Message, Callable[[Workspace], QWidget]]]  # a title 
 
 
 class PagedWorkspace(Workspace):
-    """`choice` is the field of the view state that names the page on show."""
+    """A workspace with tabs. `choice` is the field of the view state that names the page."""
 
     def __init__(self, driver: Driver, pages: Pages, choice: str) -> None:
         super().__init__(driver)
@@ -65,7 +65,7 @@ class PagedWorkspace(Workspace):
         self.pages = LazyStack({key: partial(make, self) for key, (_title, make) in pages.items()})
 
     def _drop_focus(self) -> None:
-        """From a page that is hidden it would pass to the next, and ring a control unasked."""
+        """Clear the page's focus, or it would pass to a control of the next page unasked."""
         if focused := self.pages.focusWidget():
             focused.clearFocus()
 

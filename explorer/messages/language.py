@@ -39,7 +39,7 @@ def system_language() -> str:
 
 @cache
 def catalogue(code: str) -> gettext.NullTranslations:
-    """Compiled from the .po file on first use, so no binary can fall behind its source."""
+    """A language's catalogue, compiled from its .po file on first use so that it is current."""
     if code == ENGLISH:
         return gettext.NullTranslations()
     from babel.messages import mofile, pofile

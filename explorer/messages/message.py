@@ -20,7 +20,7 @@ _ENDS_WITH_COMMA_NUMBER = re.compile(r"\d,\d[\d.e−]*$")
 
 @dataclass(frozen=True)
 class Message:
-    """The English template names the cause. `str()` words it in the current language.
+    """An English template and its values. `str()` words it in the current language.
 
     Integers are worded as counts, floats to six figures, and tuples as a short list.
     """
@@ -77,7 +77,7 @@ def _word(value: object, code: str) -> str:
 
 
 def _list(items: tuple[object, ...], code: str) -> str:
-    """A number's own comma must not read as the list's: lines go ungrouped, others get a “;”."""
+    """Word a list so that no number's comma reads as the list's: by “;” if need be."""
     words = [str(v) if isinstance(v, Integral) else _word(v, code) for v in items[:LISTED_ITEMS]]
     between = "; " if any(map(_ENDS_WITH_COMMA_NUMBER.search, words)) else ", "
     return between.join([*words, "…"] if len(items) > LISTED_ITEMS else words)
@@ -113,7 +113,7 @@ def file_error(path: os.PathLike[str] | str, error: OSError, *, writing: bool = 
 
 
 def _denial_on_windows(path: Path, code: int | None, writing: bool) -> Message | None:
-    """Windows says “permission denied” of a folder too, and of a file that a program holds."""
+    """The real cause of Windows' “permission denied”: a folder, or a file that is held open."""
     if not os.access(path, os.F_OK):
         return None
     if path.is_dir():

@@ -13,7 +13,7 @@ _MOST_LETTERS = 400  # no label has room for more
 
 
 def shortened(name: str, most: int = 44) -> str:
-    """On one line, and cut in the middle: long names tend to differ at their ends."""
+    """A name on one line, cut in the middle, since long names tend to differ at their ends."""
     name = _one_line(name)
     tail = most // 3
     return name if len(name) <= most else f"{name[: most - tail - 1]}{_GAP}{name[-tail:]}"
@@ -50,7 +50,7 @@ def _one_line(name: str) -> str:
 
 
 def _forks(names: Iterable[str]) -> dict[str, list[int]]:
-    """For each name, the places where it parts from others that began alike, in order."""
+    """The places, in order, where each name parts from the others that began alike."""
     forks: dict[str, list[int]] = {name: [] for name in names}
     groups = [[*forks]]
     while groups:
@@ -66,7 +66,7 @@ def _forks(names: Iterable[str]) -> dict[str, list[int]]:
 
 
 def _cut(name: str, forks: list[int], fits: Fits, ending: str = "") -> str:
-    """As many of its most telling letters as fit."""
+    """A name cut to as many of its most telling letters as fit."""
     if not name or fits(name + ending):
         return name + ending
     order = _most_telling_first(name, forks)
@@ -81,14 +81,14 @@ def _cut(name: str, forks: list[int], fits: Fits, ending: str = "") -> str:
 
 
 def _most_telling_first(name: str, forks: list[int]) -> list[int]:
-    """Its forks, the word at the last of them, the words at the others, and then from its start."""
+    """The places of a name's letters, by worth: forks, the words at them, then the rest."""
     last_first = forks[::-1][:_MOST_LETTERS]
     words = (_word_at(name, at) for at in last_first)
     return [*dict.fromkeys(chain(last_first, *words, range(min(len(name), _MOST_LETTERS))))]
 
 
 def _word_at(name: str, at: int) -> Iterable[int]:
-    """Back to the start of the word, if that is near, and then on towards its end."""
+    """The places of the word at `at`: back to its start, if near, then on to its end."""
     start, end = at, at + 1
     while start > 0 and at - start < _WORD_LETTERS // 2 and name[start - 1].isalnum():
         start -= 1

@@ -14,7 +14,7 @@ GROUPED_FROM = 10_000  # so that a year stays a year
 
 @cache
 def _marks(code: str) -> dict[int, str]:
-    """From Python's marks to the language's. Babel's own formatting is too slow for each frame."""
+    """A table from Python's marks to the language's. Babel is too slow for each frame."""
     from babel.numbers import get_decimal_symbol, get_group_symbol
 
     return str.maketrans({".": get_decimal_symbol(code), ",": get_group_symbol(code)})
@@ -37,7 +37,7 @@ def format_number(
     *,
     grouped_from: float = GROUPED_FROM,
 ) -> str:
-    """For reading: `digits` significant figures, or a dash where there is no number."""
+    """A number to read, with `digits` significant figures, or a dash where there is none."""
     if value is None or not math.isfinite(value):
         return UNDEFINED
     mantissa, _e, exponent = f"{value + 0.0:,.{digits}g}".partition("e")
@@ -49,7 +49,7 @@ def format_number(
 
 
 def format_typed(value: float | None, digits: int = 6) -> str:
-    """For a field that is typed into: no thousands marks, so `parse_number` reads it back."""
+    """A number for a text field, with no thousands marks, so `parse_number` reads it back."""
     return format_number(value, digits, grouped_from=math.inf)
 
 

@@ -50,7 +50,7 @@ class Command:
 
 
 def on_moment(act: Callable[[Session, Moment], object]) -> Callable[[Session], object]:
-    """On the end of the epoch on show."""
+    """Make an action on the end of the epoch on show."""
 
     def perform(session: Session) -> None:
         if session.study and (shown := session.study.moment):
@@ -86,7 +86,7 @@ def go_to(workspace: str, study: OpenStudy) -> None:
 
 
 def back_out(session: Session) -> None:
-    """What Esc does: cancel long work, else leave the presentation, else shrink an enlarged
+    """Handle Esc: cancel long work, else leave the presentation, else shrink an enlarged
     view, else dismiss the notice."""
     if job := session.jobs.watched:
         job.cancel()

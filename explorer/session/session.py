@@ -38,7 +38,7 @@ class Autosaver(Protocol):
 
 
 class Session:
-    """Only one thread uses it. Workers get frozen input, and `tick` collects what they give."""
+    """One window's state, used by one thread. Workers get frozen input; `tick` collects."""
 
     def __init__(
         self, host: Host, keeper: Callable[["Session"], Autosaver], view: ViewState | None = None
@@ -64,7 +64,7 @@ class Session:
         self.host.wake()
 
     def tick(self) -> bool:
-        """Whether there may be something new to draw. While not, there is no need to tick."""
+        """Collect results and advance playback. Return whether there may be more to draw."""
         study = self.study
         waiting = self.jobs.running or self.autosave.waiting or self._release_at
         if not (self._touched or waiting or (study and study.playback.active)):
@@ -80,7 +80,7 @@ class Session:
         return True
 
     def open(self, document: Document, view: ViewState, file: Path | None = None) -> OpenStudy:
-        """`file` is the study file that it came from."""
+        """Open a document in place of the last. `file` is the study file that it came from."""
         if self.study:
             self.study.close()
             self.autosave.leave(self.study)
@@ -100,7 +100,7 @@ class Session:
         button: Message | None = None,
         action: Callable[[], object] | None = None,
     ) -> None:
-        """The button is offered for bad input. A fault offers its details instead."""
+        """Show an error. Bad input gets the button; a fault offers its details instead."""
         if is_expected(error):
             self.tell(Notice(Tone.BAD, explain(error), button, action))
         elif (trace := details(error)) != (self.notice and self.notice.details):  # once only
@@ -126,7 +126,7 @@ class Session:
         return None
 
     def unkept_work(self) -> Message | None:
-        """Keeps all that can be kept, and says what closing now would lose."""
+        """Save all that can be saved, and say what closing now would lose."""
         cause = self.autosave.keep_now()
         return say("{cause} Closing now discards the runs.", cause=cause) if cause else None
 

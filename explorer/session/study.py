@@ -46,7 +46,7 @@ class OpenStudy(StudyState):
         self.edit(edits.restore_run, run)
 
     def undo(self) -> None:
-        """A refused value never reached the document, so it is the first thing taken back."""
+        """Undo a step. A refused value never reached the document, so it is taken back first."""
         self._travel(self.undo_list if self.typos else self.undo_list.undone())
 
     def redo(self) -> None:
@@ -54,13 +54,13 @@ class OpenStudy(StudyState):
 
     @property
     def pictured(self) -> Moment | None:
-        """`drawn` as the plots have it: while it plays, on its way from one epoch to the next."""
+        """The moment as the plots have it: in play, on its way from one epoch to the next."""
         drawn = self.drawn
         return self._gliding if self.moment and drawn is self.moment else drawn
 
     @property
     def figures(self) -> object:
-        """Stands for `drawn` in views of figures, and changes less often while a run plays.
+        """A key for views of figures, which changes only a few times a second during play.
 
         Nobody reads digits at the plots' frame rate, and drawing them takes a third of a frame.
         """
@@ -77,11 +77,11 @@ class OpenStudy(StudyState):
         return made
 
     def pose(self, moment: Moment) -> None:
-        """For a still copy: put it at this moment."""
+        """Put the plots at this moment, until the next tick."""
         self.moment, self._gliding = moment.whole, moment
 
     def hand_moved(self) -> None:
-        """Forecasts, which are read and not watched, then keep up only a few times a second."""
+        """Note a drag, during which the forecasts keep up only a few times a second."""
         self._hand_moved = True
         self.touch()
 
@@ -100,7 +100,7 @@ class OpenStudy(StudyState):
         super().close()
 
     def _travel(self, undo_list: UndoList) -> None:
-        """A run that comes back, or changes, is put on show."""
+        """Go to another place in the undo list, and show a run that comes back or changes."""
         self.playback.stop()
         self.typos.clear()
         self.preparation.sketch = None

@@ -20,7 +20,7 @@ _ROW_BUDGET = 2_000_000  # for runs that visit every row in every epoch
 
 
 def alpha_sweep(dataset: Dataset, settings: Settings) -> list[Settings]:
-    """From too slow to too large, for the same number of epochs."""
+    """Runs from an α too small to one too large, for the same number of epochs."""
     plan = make_plan(dataset, replace(settings, alpha=AUTO))
     epochs = settings.epochs
     if epochs == AUTO:

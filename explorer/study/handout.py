@@ -9,7 +9,7 @@ TITLE_LETTERS, INSTRUCTION_LETTERS = 120, 10_000
 
 @dataclass(frozen=True)
 class Handout:
-    """Plain text, which is never taken for markup."""
+    """A title and instructions, as plain text that is never taken for markup."""
 
     title: str = ""
     instructions: str = ""

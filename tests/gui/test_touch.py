@@ -1,5 +1,7 @@
 """Real pointer and key events, and the numbers that they lead to."""
 
+from itertools import groupby
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -28,8 +30,10 @@ def places(canvas, handle):
 
 
 def keys(user, widget, *presses):
-    for key in presses:
-        user.qtbot.keyClick(widget, key)
+    for key, repeats in groupby(presses):
+        for _repeat in repeats:  # a key that is held down waits for no more than a frame
+            user.qtbot.keyClick(widget, key)
+            user.frame()
         user.settle()
 
 

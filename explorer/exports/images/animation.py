@@ -39,7 +39,7 @@ def save_animation(
     palette: Palette = LIGHT,
     concurrent: Sequence[Run] = (),
 ) -> Message | None:
-    """The run from its start to `end`. Gives a warning where letters are missing."""
+    """Save the run up to `end` as a GIF. Return a warning if no font has some letters."""
     check_suffix(path, ".gif")
     scenes = film(end, charts, stage(progress, 0, 0.2), concurrent)
     words = " ".join([scenes[-1].equation, scenes[-1].figures, *map(words_of, scenes[-1].charts)])
@@ -74,7 +74,7 @@ def _save(
 
 
 class _Colours:
-    """One table for every frame, or the still parts would shimmer: the commonest colours.
+    """One colour table for every frame, so that the still parts do not shimmer.
 
     Pillow matches by a channel's top six bits, so that is how they are looked up. Flat areas then
     get their exact colour back, and white paper stays white on a slide.
@@ -152,7 +152,7 @@ class _Backdrop:
 
 
 def _draw_key(axes: Any, named: dict[str, Any], caption: str, palette: Palette) -> None:
-    """The legend and the caption, under the plot, where they hide no data."""
+    """Draw the legend and the caption under the plot, where they hide no data."""
     from matplotlib.transforms import offset_copy
 
     widths = sorted((len(name) + _SWATCH_LETTERS for name in named), reverse=True)

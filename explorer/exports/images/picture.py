@@ -49,7 +49,7 @@ _PLACEHOLDERS = "Last Resort"  # it has a box for every letter
 
 
 def save_chart(chart: Chart, path: Path) -> Message | None:
-    """Gives a warning where letters are missing. An SVG's viewer finds its own fonts."""
+    """Save a chart as PNG or SVG. Return a warning if a PNG has letters that no font has."""
     check_suffix(path, *IMAGE_SUFFIXES)
     kind = path.suffix.lower()[1:]
     image = chart_image(chart, kind)
@@ -66,7 +66,7 @@ def words_of(chart: Chart) -> str:
 
 @contextmanager
 def styled(words: str, palette: Palette = LIGHT, text_size: float = 10) -> Iterator[None]:
-    """In force both while a figure is built and while it is drawn. `words` choose the fonts."""
+    """Style matplotlib while a figure is built and drawn, in fonts that cover `words`."""
     from matplotlib.style import context
 
     muted = "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"
@@ -122,7 +122,7 @@ def draw_axes(axes: Any, chart: Chart, palette: Palette) -> None:
 
 
 def draw_series(axes: Any, chart: Chart, palette: Palette) -> dict[str, Any]:
-    """All that may differ between an animation's frames. Gives the legend's artists, by label."""
+    """Draw what may differ between frames, and return the legend's artists by label."""
     drawn = {series.label: _plot(axes, chart, series, palette) for series in chart.series}
     for series, x, y in tag_places(chart, 0.05):
         axes.text(x + 0.005, y, series.tag, color=palette.colour(series.ink), va="center")

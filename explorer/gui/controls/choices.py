@@ -20,7 +20,7 @@ _WIDEST_LIST = 600
 
 
 class Choice(QComboBox):
-    """Reports what the user picks, and never what the program sets."""
+    """A drop-down list that reports what the user picks, and never what the program sets."""
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class Choice(QComboBox):
         return [*self._options][self.currentIndex()] if self._options else None
 
     def offer(self, options: Mapping[Any, object]) -> None:
-        """The current value stays, if it is still on offer."""
+        """Replace the options. The current value stays, if it is among them."""
         worded = {value: str(title) for value, title in options.items()}
         if [*worded.items()] != [*self._options.items()]:
             value, self._options = self.value, worded
@@ -66,7 +66,7 @@ class Choice(QComboBox):
         super().showPopup()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """As Qt paints it, but shortened where it does not fit, and unlike the other options."""
+        """Paint the current option shortened to fit, and still distinct from the others."""
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         option.currentText = self._short_text()
@@ -92,7 +92,7 @@ class Choice(QComboBox):
         return hint
 
     def up_to(self, letters: int) -> "Choice":
-        """As wide as its options need, within this many letters and the room that there is."""
+        """Make it as wide as its options need, up to this many letters."""
         self._most_letters = letters
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         return self
@@ -101,7 +101,7 @@ class Choice(QComboBox):
         event.ignore()  # the wheel scrolls the panel, and never changes a choice in passing
 
     def snug(self) -> "Choice":
-        """As wide as its longest option, for short and fixed ones."""
+        """Make it exactly as wide as its longest option."""
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToContents)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         return self

@@ -32,7 +32,7 @@ def ask_open(title: str, kind: str, patterns: str) -> Path | None:
 
 
 def ask_save(title: str, stem: str, kinds: Mapping[str, object]) -> Path | None:
-    """`kinds` has a title for each suffix, the default first."""
+    """Ask where to save a file. `kinds` has a title for each suffix, the default first."""
     suffixes = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
     dialog = _file_dialog(title, [*suffixes])
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -17,12 +17,12 @@ class SettingField(QWidget):
     finished = Signal()
 
     def show_value(self, value: Any, resolved: Any, refused: bool) -> None:
-        """`resolved` is what a run would use, where that is known."""
+        """Show a setting's value. `resolved` is what a run would use, if that is known."""
         raise NotImplementedError
 
 
 class NumberField(SettingField):
-    """Spin boxes misread 1e-9, and 0.01 under a decimal comma, so this is text."""
+    """A text field for a number. Spin boxes misread 1e-9, and 0.01 under a decimal comma."""
 
     def __init__(self, setting: Setting, form: Number) -> None:
         super().__init__()
@@ -53,7 +53,7 @@ class NumberField(SettingField):
             self.edit.setText(text)
 
     def _parse(self, text: str) -> object:
-        """Text that is no number goes on as it is, to be refused in the setting's own words."""
+        """Read a number. Other text is passed on, for the setting to refuse in its own words."""
         if self._form.optional and not text.strip():
             return None
         try:
@@ -66,7 +66,7 @@ class NumberField(SettingField):
 
 
 class StepField(SettingField):
-    """For whole numbers, or for a share as a percentage."""
+    """A spin box for a whole number, or for a share as a percentage."""
 
     def __init__(self, setting: Setting, form: Number) -> None:
         super().__init__()

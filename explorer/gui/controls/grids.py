@@ -1,4 +1,4 @@
-"""Tables of words: a scrolling one for any length, and a few lines of rich text."""
+"""Scrolling tables of words, of any length."""
 
 from collections.abc import Sequence
 from heapq import nlargest
@@ -72,7 +72,7 @@ def plain_table(view: QTableView, name: str) -> None:
 
 
 class GridView(QTableView):
-    """The first column names the rows, and takes the width that it needs or the others leave."""
+    """A table whose first column names the rows, and takes the width that the others leave."""
 
     def __init__(self, name: str, tips: Sequence[str] = ()) -> None:
         super().__init__()
@@ -109,7 +109,7 @@ class GridView(QTableView):
             self.setColumnWidth(index, size)
 
     def _sizes(self) -> list[int]:
-        """Past the least that a name may have, the table scrolls sideways."""
+        """The columns' widths. If the names would get too little, the table scrolls sideways."""
         (wanted, *figures), room = self._widths, self.viewport().width()
         least = self.fontMetrics().horizontalAdvance("0") * _LEAST_NAME_LETTERS
         name = min(wanted, max(least, room - sum(figures)))

@@ -109,7 +109,7 @@ class LazyStack(QStackedWidget):
         self._pages: dict[str, QWidget] = {}
 
     def turn_to(self, key: str) -> QWidget:
-        """To the first page, where there is no such one."""
+        """Show the page of this key, or the first page if there is no such key."""
         key = key if key in self._makers else next(iter(self._makers))
         if key not in self._pages:
             self._pages[key] = self._makers[key]()
@@ -128,7 +128,7 @@ def grow_to(count: int, widgets: list[W], make: Callable[[], W], layout: QBoxLay
 
 
 def order_tabs(window: QWidget) -> None:
-    """As the layouts read. Qt's own order is that of making, which puts a late part last.
+    """Make Tab follow the layouts. Qt's own order is that of making, so a late part is last.
 
     It waits for the frame to be drawn, as a new page asks many times.
     """
@@ -166,7 +166,7 @@ def _laid_out(item: QWidget | QLayout | None) -> Iterator[QWidget]:
 
 
 class Pager(QWidget):
-    """It hides while all fits on one page. Like a scroll bar, it holds its own place."""
+    """Buttons that turn the pages of a list. They hide while all fits on one page."""
 
     def __init__(self, turned: Callable[[], object]) -> None:
         super().__init__()
@@ -178,7 +178,7 @@ class Pager(QWidget):
         self.setLayout(row(self.back, self._place, self.onward, gap=2))
 
     def page(self, count: int, size: int, holding: int | None = None) -> slice:
-        """The items to show. `holding` turns to the page of that one."""
+        """The slice of items to show. `holding` turns to the page of that item."""
         wanted = self._first if holding is None else holding
         self._first = max(0, min(wanted, count - 1)) // size * size
         self._size, self._count = size, count
@@ -189,7 +189,6 @@ class Pager(QWidget):
         return slice(self._first, last)
 
     def _turn(self, way: int) -> None:
-        """Past either end, it comes round."""
         pages = max(1, -(-self._count // self._size))
         self._first = (self._first // self._size + way) % pages * self._size
         self._turned()

@@ -12,7 +12,7 @@ TRACK_Y = 10
 
 
 class PlainSlider(QSlider):
-    """Qt's own would move by a page towards a click."""
+    """Qt's slider, but a click moves the knob to the pointer and not by a page."""
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -97,7 +97,7 @@ class AlphaSlider(TrackSlider):
         return self.scale.alpha_at(self.sliderPosition() / _STEPS) if self.scale else None
 
     def show_alpha(self, scale: AlphaScale | None, alpha: float, bare: bool = False) -> None:
-        """`bare` leaves out the zones and the marks."""
+        """Put the knob at this α. `bare` leaves out the zones and the marks."""
         self.scale, self._bare = scale, bare
         marked = filter(None, (scale.fastest, scale.limit) if scale and not bare else ())
         self.marks = [_STEPS * scale.place(mark) for mark in marked] if scale else None

@@ -15,7 +15,7 @@ _SHRINKS = range(4)  # pixels
 
 
 class FittedLabel(QWidget):
-    """It sets its type smaller where that makes the text fit. The tooltip always has it all."""
+    """A label of fixed height, whose type shrinks to fit. Its tooltip has the whole text."""
 
     def __init__(self, lines: float) -> None:
         super().__init__()

@@ -25,12 +25,12 @@ _AS_ZEROS = str.maketrans("123456789₁₂₃₄₅₆₇₈₉", "0" * 9 + "₀
 
 
 def tooltip(text: object) -> str:
-    """As a paragraph, so that it wraps and no name in it is taken for markup."""
+    """Escape text for a tooltip, as a paragraph so that it wraps."""
     return f"<p>{escape(str(text))}</p>"
 
 
 def literal(text: object) -> str:
-    """For buttons and menus, where a single & would mark a shortcut."""
+    """Escape text for a button or a menu, where a single & would mark a shortcut."""
     return str(text).replace("&", "&&")
 
 
@@ -41,7 +41,7 @@ def described(widget: W, name: str, tip: str = "") -> W:
 
 
 def with_role(widget: W, role: str) -> W:
-    """Roles are what the style sheet selects on."""
+    """Give a widget the role that the style sheet selects on."""
     if widget.property("role") != role:
         widget.setProperty("role", role)
         widget.style().polish(widget)
@@ -108,7 +108,7 @@ def icon_button(icon: str, name: str, action: Callable[[], object]) -> QToolButt
 def menu_button(
     icon: str, name: str, fill: Callable[[QMenu], None], *, titled: bool = False
 ) -> QToolButton:
-    """Its menu is filled each time that it opens."""
+    """Make a button whose menu is filled each time that it opens."""
     made = icon_button(icon, name, lambda: None)
     menu = QMenu(made, toolTipsVisible=True)
     menu.aboutToShow.connect(lambda: _empty(menu))
@@ -138,7 +138,7 @@ def _empty(menu: QMenu) -> None:
 
 
 def fitting(names: Sequence[str], metrics: QFontMetrics, width: int) -> list[str]:
-    """Shortened to this many pixels, with no two alike."""
+    """Shorten names to this many pixels, with no two alike."""
     pixels = cache(metrics.horizontalAdvance)  # thousands of names tend to differ in digits alone
     return distinct_names(names, lambda text: pixels(text.translate(_AS_ZEROS)) <= width)
 

@@ -30,7 +30,7 @@ def fill_column_menu(menu: QMenu, session: Session, name: str, near: QWidget) ->
 
 
 def show_column_menu(session: Session, name: str, parent: QWidget, at: QPoint) -> None:
-    """`at` is on the screen."""
+    """Pop up a column's menu, at a place on the screen."""
     menu = QMenu(parent, toolTipsVisible=True)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     fill_column_menu(menu, session, name, parent)

@@ -109,7 +109,7 @@ class RowsView(QTableView):
         return [range(part.top(), part.bottom() + 1) for part in parts]
 
     def select_rows(self, rows: frozenset[int]) -> None:
-        """And scroll to the first, unless those are the rows selected already."""
+        """Select these rows and scroll to the first, unless they are selected already."""
         spans = self.selected_spans
         if not self._model or (sum(map(len, spans)) <= 2 * len(rows) and rows == {*chain(*spans)}):
             return
@@ -142,7 +142,7 @@ class RowsView(QTableView):
             self.viewport().update()
 
     def _fit_columns(self, model: RowsModel) -> None:
-        """To the name and a sample of the cells, the extremes among them."""
+        """Size each column to its name, its extremes and a sample of its cells."""
         metrics, table = self.fontMetrics(), model.table
         rows = range(0, table.row_count, table.row_count // _MEASURED_ROWS + 1)
         usual = metrics.horizontalAdvance("0" * _WIDEST_CELL) + 18

@@ -1,4 +1,4 @@
-"""What is in my table? A card for each column, the rows, how they were read, and a plot."""
+"""The layout of the Data workspace: the columns, the rows, a plot, and how they were read."""
 
 from PySide6.QtWidgets import QWidget
 

@@ -1,4 +1,4 @@
-"""The runs so far, and the comparisons that make more."""
+"""The list of a study's runs, with the commands that compare and edit them."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QShortcut

@@ -1,4 +1,4 @@
-"""How is θ found? The fit, the cost, and a third view of the user's choice."""
+"""The layout of the Descent workspace: the fit, the cost, and a third view."""
 
 from functools import partial
 

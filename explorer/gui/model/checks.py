@@ -1,4 +1,4 @@
-"""The list of checks, and the card of the one on show."""
+"""The Checks page: the list of checks, and the card of the one on show."""
 
 from itertools import zip_longest
 
@@ -29,7 +29,7 @@ _ICONS = {
 
 class _Checks(QListWidget):
     def focusInEvent(self, event: QFocusEvent) -> None:
-        """Qt picks the first row if none is current, which would pass for the user's choice."""
+        """Take the focus silently. Qt picks the first row, as if the user had chosen it."""
         with QSignalBlocker(self):
             super().focusInEvent(event)
 

@@ -1,4 +1,4 @@
-"""The equation, θ and the metrics; and the statistics of the exact answer."""
+"""The Coefficients and Old and new pages, and the equation and scores above the pages."""
 
 from html import escape
 
@@ -42,8 +42,6 @@ class EquationLine(View):
 
 
 class SummaryPanel(View):
-    """The equation beside the metrics."""
-
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.equation = EquationLine(driver, lines=3)

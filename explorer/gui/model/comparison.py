@@ -1,4 +1,4 @@
-"""The table of the study's models, and the plots that come with a sentence."""
+"""The Compare page: the table of the study's models."""
 
 from PySide6.QtCore import QModelIndex, Qt
 

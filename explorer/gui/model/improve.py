@@ -1,4 +1,4 @@
-"""“Improve this model”: a button to search, then a line for each model that was found."""
+"""The Improve page: a button to search, then a card for each model that was found."""
 
 from collections.abc import Callable
 from itertools import zip_longest

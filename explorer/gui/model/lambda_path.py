@@ -1,4 +1,4 @@
-"""The choice of a penalty, the λ slider, and the four plots that follow it."""
+"""The Penalty page: the choice of a penalty, the λ slider, and four plots that follow it."""
 
 from functools import partial
 

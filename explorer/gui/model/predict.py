@@ -172,7 +172,7 @@ class SavedModelDialog(SideDialog):
 
 
 def _hint(answer: Answer, enlarged: bool) -> str:
-    """Enlarged, the card hides the form, so it gives the answer itself."""
+    """The words above the profiles. An enlarged card hides the form, so they give the answer."""
     if answer.case is None:
         return str(answer.refusal or answer.caption)
     if enlarged:
@@ -252,7 +252,7 @@ class ProfilesCard(Card):
         self._draw(shown, names, across)
 
     def _draw(self, shown: Sequence[Field], names: list[str], across: int) -> None:
-        """Each frame goes on from where the last one ran out of time."""
+        """Draw the tiles that there is time for, from where the last frame stopped."""
         study, due = self.study, time.monotonic() + _FRAME_SECONDS
         first = min(self._next, len(shown), len(self.tiles))
         for place in (*range(first, len(shown)), *range(first)):
@@ -277,7 +277,7 @@ class ProfilesCard(Card):
             self._grid.addWidget(tile, *cell)
 
     def _last_typed(self, fields: Sequence[Field]) -> int | None:
-        """The profile of a feature that has just been changed comes into view."""
+        """The index of the feature that has just been changed, if any."""
         typed, before = self.study.view.typed_case, self._typed
         self._typed = typed
         changed = (at for at, f in enumerate(fields) if typed.get(f.name) != before.get(f.name))

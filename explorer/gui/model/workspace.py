@@ -1,4 +1,4 @@
-"""Is it any good, and what does it say? The equation, and a page for each question."""
+"""The layout of the Model workspace: the equation, and a page for each question."""
 
 from PySide6.QtWidgets import QWidget
 

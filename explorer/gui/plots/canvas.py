@@ -25,7 +25,7 @@ _UNSEEN = 1e-4  # of the plot's size: a fraction of a pixel
 
 
 class Canvas(pg.PlotWidget):  # type: ignore[misc]
-    """Items are made once and reused: discarding them beside a busy worker can crash Qt."""
+    """A chart on screen. It reuses its items: freeing them beside a busy worker can crash Qt."""
 
     resized = Signal()
 
@@ -112,7 +112,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self.getPlotItem().hide()
 
     def _move(self, item: Any, series: Series, places: Floats) -> None:
-        """A change too small to see is left for later, since any change repaints the whole plot."""
+        """Redraw an item, unless the change is too small to see: any repaints the whole plot."""
         shades = None if series.shades is None else series.shades.tobytes()
         style = series.mark, series.ink, series.opacity, series.texts, shades
         look = style, self._ratio, places.shape
@@ -167,7 +167,7 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         )
 
     def spot(self, at: QPointF) -> Spot | None:
-        """With the nearest point in reach. One that can be dragged comes first."""
+        """The spot at this place, with the nearest point in reach. Handles come first."""
         if (chart := self.chart) is None:
             return None
         found, (width, height) = [], self.frame_size

@@ -51,7 +51,7 @@ class Painted(pg.GraphicsObject):  # type: ignore[misc]
 
 
 class Tiles(Painted):
-    """Kept as a picture until they change, since paths move over them in every frame."""
+    """Shaded quadrilaterals, cached as a picture since paths move over them in every frame."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -76,7 +76,7 @@ class Tiles(Painted):
 
 
 class Words(Painted):
-    """Each centred on its place, on a patch of the page, and kept inside the plot."""
+    """Labels, each centred on its place on a patch of paper, and kept inside the plot."""
 
     def dress(self, series: Series, palette: Palette) -> None:
         self._texts, self._paper = series.texts, palette.colour(Ink.PAPER)

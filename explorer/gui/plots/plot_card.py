@@ -38,7 +38,7 @@ _PICK_LETTERS = 26
 
 
 def legend(chart: Chart) -> str:
-    """As rich text under the plot, where it hides no data."""
+    """A chart's legend, as rich text for under the plot, where it hides no data."""
     colour = theme.current().plots.colour
     named = chart.named
     names = distinct_names([series.label for series in named], at_most(32))
@@ -87,7 +87,6 @@ class PlotCard(Card):
         self.body.addWidget(self._legend)
 
     def put_controls_below_title(self) -> None:
-        """For a card that is too narrow to have them beside it."""
         self.header.removeItem(self._controls)
         self._controls.setParent(None)
         self._controls.setContentsMargins(4, 0, 4, 0)
@@ -138,7 +137,7 @@ class PlotCard(Card):
         return tucked and not getattr(self.study.view, control.field)
 
     def _fit_controls(self, wanted: list[Control]) -> None:
-        """A tick box for which there is no room waits in the menu."""
+        """Show the controls that fit. A tick box that does not is still in the menu."""
         room = self.width() - self.heading.sizeHint().width() - 4 * self.enlarge.sizeHint().width()
         shown = set()
         for control in wanted:

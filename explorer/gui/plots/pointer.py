@@ -30,7 +30,7 @@ _JUMPS = {_Key.Key_PageDown: 1, _Key.Key_PageUp: -1}
 
 
 class Pointer(QObject):
-    """The keys move a probe: Enter clicks with it, and Space picks up and puts down."""
+    """A canvas's mouse and keys. Arrows move a probe, Enter clicks, and Space picks up."""
 
     def __init__(self, canvas: Canvas, plot: Plot, study: Callable[[], OpenStudy]) -> None:
         super().__init__(canvas)
@@ -43,7 +43,7 @@ class Pointer(QObject):
         canvas.handle = self._handle
 
     def follow(self, chart: Chart) -> None:
-        """The axes refit once a thing is put down, and the probe must stay on it."""
+        """Keep the probe on what it put down, while the axes refit."""
         if spot := self._put_down:
             at = QPointF(float(chart.x.place(spot.x)), float(chart.y.place(spot.y)))
             if inside(at):
@@ -56,7 +56,7 @@ class Pointer(QObject):
             self._plot.zoom(self._study(), chart, _ZOOM_STEP**steps, at.x(), at.y())
 
     def forget(self) -> None:
-        """What it holds was of a study that has closed."""
+        """Drop any drag in progress, as its study has closed."""
         self._start = self._drag = None
         self._canvas.show_box()
 

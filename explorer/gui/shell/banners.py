@@ -1,4 +1,4 @@
-"""The progress of long work, with a way to cancel it."""
+"""Banners: the verdict, notices, the bar of selected rows, and the progress of long work."""
 
 import time
 from collections.abc import Callable
@@ -205,7 +205,7 @@ _QUIET_SECONDS = 0.3  # quicker work would only flash the bar
 
 
 class JobProgress(View):
-    """It keeps its room while it is empty, so that nothing moves when work starts."""
+    """The progress bar of long work. It keeps its room while empty, so that nothing moves."""
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
@@ -220,7 +220,7 @@ class JobProgress(View):
         self.setContentsMargins(0, 0, 10, 0)
 
     def sizeHint(self) -> QSize:
-        """The menu bar places its corner by this, and would put an empty one off the screen."""
+        """The fixed size. The menu bar would place an empty corner widget off the screen."""
         return self.size()
 
     def inputs(self) -> tuple[object, ...]:

@@ -19,7 +19,7 @@ def _is_wanted(study: OpenStudy) -> object:
 
 
 class HandoutCard(View):
-    """A lesson takes its place while one is open."""
+    """A card with the study's title and instructions. An open lesson takes its place."""
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver, _is_wanted)
@@ -64,7 +64,7 @@ class HandoutCard(View):
             self.title.setFocus(Qt.FocusReason.OtherFocusReason)
 
     def _fit(self) -> None:
-        """To read, it takes no more of the side panel than its words need."""
+        """Size the box to its text, or to its full height while it is being written."""
         box = self.instructions
         lines = box.document().size().height() if box.isReadOnly() else _LINES  # Qt counts lines
         box.setFixedHeight(round((min(lines, _LINES) + 1) * self.fontMetrics().lineSpacing()))

@@ -1,4 +1,4 @@
-"""The lesson in hand: predict, try, see why. It has one size, so that its steps move nothing."""
+"""The card of an open lesson. It has one size, so that its three stages move nothing."""
 
 from functools import partial
 
@@ -132,5 +132,5 @@ class LessonCard(View):
 
 
 def _glued(text: object) -> str:
-    """So that no line ends within “J = 3”."""
+    """Join each “=” to its neighbours, so that no line ends within “J = 3”."""
     return str(text).replace(" = ", "\xa0=\xa0")

@@ -1,4 +1,4 @@
-"""The target and the features."""
+"""The part of the side panel that chooses the target and the features."""
 
 from heapq import nlargest
 
@@ -135,7 +135,7 @@ class ColumnsPanel(View):
             item.setDisabled(objection(each) is not None)
 
     def _fit_names(self, table: Table, selection: Selection) -> None:
-        """Names come first: the ranges give way where they would crowd them, but no badge does."""
+        """Fit names, ranges and badges to the width. Ranges give way to names; badges do not."""
         shaped = selection.columns if selection.shaped else ()
         worded = {name: shaping_of(selection, name) for name in shaped if name != selection.target}
         shaping = {name: words for name, words in worded.items() if words}

@@ -1,4 +1,4 @@
-"""A part of the side panel that is made of declared settings."""
+"""The Training and More parts of the side panel, made from the declared settings."""
 
 from typing import Any
 

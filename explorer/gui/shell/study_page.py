@@ -49,7 +49,7 @@ class StudyPage(View):
         return picture_of(self._workspaces)
 
     def build(self) -> Iterator[QWidget]:
-        """From the outside in, as Qt restyles all that it re-parents; and in the order of Tab."""
+        """Build the page a part at a time, outside in, as Qt restyles all that it re-parents."""
         driver = self.driver
         side, results = column(margin=(2, 0, 2, 0), gap=6), column(gap=6)
         sidebar = scrolling(side)
@@ -82,7 +82,7 @@ _RATIO = 2.0
 
 
 def picture_of(workspace: QWidget) -> bytes:
-    """Less the small buttons, which mean nothing on a slide."""
+    """A PNG of the workspace, without the small buttons, which mean nothing on a slide."""
     ratio = max(_RATIO, workspace.devicePixelRatio())
     pixmap = QPixmap(workspace.size() * ratio)
     pixmap.setDevicePixelRatio(ratio)

@@ -1,4 +1,4 @@
-"""The toolbar: open, undo, the workspaces, train and export."""
+"""The toolbar, and the bar that takes its place in presentation mode."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
@@ -78,7 +78,7 @@ class Toolbar(QToolBar):
 
 
 class PresenterBar(View):
-    """The study's title, or why it cannot train; Train and Step; and the way out."""
+    """A bar with the study's title or its obstacle, Train, Step, and the way out."""
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver, lambda study: study.view.presenting)

@@ -1,4 +1,4 @@
-"""What the window shows before a table is open."""
+"""The welcome page, shown before a table is open, and the About dialog."""
 
 from functools import partial
 from html import escape

@@ -105,7 +105,7 @@ class WindowHost:
 
 
 class KeyGuard(QObject):
-    """It watches only the field with the focus: a filter on the whole app would slow each frame."""
+    """Keeps text fields from taking the app's keys. A filter on the whole app would be slow."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -126,7 +126,7 @@ class KeyGuard(QObject):
 
 
 class CentralStack(QStackedWidget):
-    """The study's page comes a part at a time: all at once would freeze the window."""
+    """The welcome page and the study's page, which is built in parts so as not to freeze."""
 
     def __init__(self, host: WindowHost) -> None:
         super().__init__()

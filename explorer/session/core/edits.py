@@ -1,4 +1,4 @@
-"""Each edit is a function from a document to a document. One that is refused raises UserError."""
+"""Edits: functions from a document to a document. One that is refused raises UserError."""
 
 from dataclasses import replace
 from typing import Any
@@ -34,7 +34,7 @@ def set_target(document: Document, name: str) -> Document:
 
 
 def set_value(document: Document, name: str, value: Any) -> Document:
-    """Of any field of the selection or the settings."""
+    """Set any field of the selection or the settings."""
     settings = document.settings
     if name not in Settings.declarations():
         return select(document, document.selection.changed(**{name: value}))
@@ -44,7 +44,7 @@ def set_value(document: Document, name: str, value: Any) -> Document:
 
 
 def use_table(document: Document, table: Table) -> Document:
-    """The same table with other points. A category may come or go with them, and its θ too."""
+    """Use the table with edited points. A category may come or go with them, and its θ too."""
     selection, settings = document.selection, document.settings
     by_level = selection.calendar or selection.categories
     if by_level or any(table.column(name).levels for name in selection.features):
@@ -53,7 +53,7 @@ def use_table(document: Document, table: Table) -> Document:
 
 
 def put_run(document: Document, run: Run) -> Document:
-    """In place of the one with its number, or else at the end."""
+    """Put a run in place of the one with its number, or else at the end."""
     runs = {each.number: each for each in (*document.runs, run)}
     return replace(document, runs=(*runs.values(),))
 
@@ -76,7 +76,7 @@ def write_handout(document: Document, title: str, instructions: str) -> Document
 
 
 def swap(document: Document, fresh: Document) -> Document:
-    """Other rows, under the selection that was carried over to them. The runs go."""
+    """Use another file's rows, with the selection carried over to them. The runs go."""
     settings = document.settings.rescaled(document.settings.scaling)
     return use(replace(fresh, handout=document.handout), fresh.selection, settings)
 
@@ -86,7 +86,7 @@ def forget_earlier(document: Document) -> Document:
 
 
 def reread(document: Document, fresh: Document) -> Document:
-    """The same file under other options. The choices stay where they still fit; the runs go."""
+    """Use the same file, read under other options. Choices that still fit stay; the runs go."""
     selection, settings = document.selection, document.settings
     table = carried_over(document.table, fresh.table)
     usual = renamed(fresh.selection, dict(zip(fresh.table.names, table.names, strict=True)))

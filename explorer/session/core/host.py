@@ -15,12 +15,12 @@ from explorer.tables.source import Source
 
 class Host(Protocol):
     def wake(self) -> None:
-        """Something has changed: call `tick` soon, and go on while it returns true."""
+        """Ask for `tick` to be called soon, and again for as long as it returns true."""
 
     def ask_open(self, title: str, kind: str, patterns: str) -> Path | None: ...
 
     def ask_save(self, title: str, stem: str, kinds: Mapping[str, object]) -> Path | None:
-        """`kinds` has a title for each suffix, the default first."""
+        """Ask where to save a file. `kinds` has a title for each suffix, the default first."""
 
     def ask_reading(
         self, source: Source, options: ReadOptions, apply: Callable[[ReadOptions], None]
@@ -32,14 +32,14 @@ class Host(Protocol):
         """The workspace on show, as a PNG."""
 
     def palette(self) -> Palette:
-        """Of its plots."""
+        """The colours of the plots on show."""
 
     def copy(self, text: str) -> None: ...
 
     def pasted(self) -> str: ...
 
     def remember(self, path: Path) -> None:
-        """As a recent file."""
+        """Add a path to the recent files."""
 
 
 @dataclass(frozen=True, eq=False)

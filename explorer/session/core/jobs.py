@@ -38,7 +38,7 @@ class Job(Generic[T]):
         self.cancelled = True
 
     def deliver(self) -> None:
-        """A cancelled job delivers nothing, unless it is a write that had already landed."""
+        """Hand over the result or the error. Once cancelled, only a finished write is told."""
         if self._results and (self.writes or not self.cancelled):
             self._done(self._results.pop())
         elif self.error is not None and not self.cancelled:
@@ -80,7 +80,7 @@ class Jobs:
 
     @property
     def watched(self) -> Job[Any] | None:
-        """The one whose progress the user sees."""
+        """The job whose progress the user sees."""
         return next((job for job in self.running[::-1] if job.label and not job.cancelled), None)
 
     def collect(self) -> None:
@@ -90,7 +90,7 @@ class Jobs:
 
     @property
     def writing(self) -> list[Job[Any]]:
-        """Files that the user asked for, and that have yet to land."""
+        """The jobs still writing files that the user asked for."""
         return [job for job in self.running if job.writes and not job.cancelled]
 
     def cancel_all(self) -> None:
@@ -108,7 +108,7 @@ class Task(Generic[T]):
 
 
 class Derived(Generic[T]):
-    """It answers only for the latest key: the result of a worker that is late is dropped."""
+    """The result of background work for the latest key. A late worker's result is dropped."""
 
     def __init__(self, jobs: Jobs, label: Message | None) -> None:
         self._jobs, self._label = jobs, label

@@ -39,7 +39,7 @@ class Preparation:
         return self._rows.refusal or self._run.refusal or self._refusal
 
     def follow(self, document: Document) -> None:
-        """Quick where nothing has changed, so it is called after every edit and on every tick."""
+        """Prepare for the document's choices. It is quick if unchanged, so every tick calls it."""
         key = document.table, document.selection
         if key != self._rows.key:
             known = [run.dataset for run in document.runs]
@@ -56,11 +56,11 @@ class Preparation:
         self.preview = self._run.value
 
     def show_sketch(self, sketch: Sketch, moved: Dataset) -> None:
-        """The next tick plans on it, so that many moves within a frame cost one plan."""
+        """Stand in a dragged point's dataset. Many moves within a frame cost one plan."""
         self.sketch, self._sketched = sketch, moved
 
     def wait(self, document: Document) -> None:
-        """For as long as a small table takes."""
+        """Wait for the dataset, but only as long as a small table takes."""
         self._rows.wait(_BRIEF_SECONDS)
         self.follow(document)
 
@@ -76,7 +76,7 @@ class Preparation:
         self._run.forget()
 
     def _plan(self, dataset: Dataset | None, settings: Settings) -> None:
-        """At once where it can be, so that a slider's every move has its forecast."""
+        """Plan the next run, at once if that is quick, so that a slider has its forecast."""
         self._refusal = None
         self._run.forget()
         if dataset is None:

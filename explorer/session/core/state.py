@@ -38,7 +38,7 @@ class StudyState:
     def edit(
         self, change: Callable[..., Document], *arguments: Any, gesture: object = None
     ) -> None:
-        """`change` is one of `edits`. Those in a row with one `gesture` are undone together."""
+        """Apply one of `edits`. Those in a row with one `gesture` are undone together."""
         self.undo_list = self.undo_list.after(change(self.document, *arguments), gesture)
         self._follow()
 
@@ -46,7 +46,7 @@ class StudyState:
         self.undo_list = self.undo_list.released()
 
     def set(self, name: str, value: Any, *, typing: bool = False) -> None:
-        """A value that is refused leaves the last good one in force, and blocks training."""
+        """Set a setting. A refused value leaves the last good one, and blocks training."""
         self.typos.pop(name, None)
         try:
             self.edit(edits.set_value, name, value, gesture=name if typing else None)
@@ -80,7 +80,7 @@ class StudyState:
 
     @property
     def hand(self) -> Moment | None:
-        """`drawn`, where its θ was placed by hand."""
+        """The moment that is drawn, if its θ was placed by hand."""
         placed = self.moment is None and not isinstance(self.document.settings.start, str)
         return self.drawn if placed else None
 
@@ -97,12 +97,12 @@ class StudyState:
 
     @property
     def notes(self) -> tuple[Message, ...]:
-        """About the columns now chosen."""
+        """The notes on the columns now chosen."""
         dataset = self.preparation.dataset
         return dataset.notes if dataset else self.document.table.notes
 
     def revision(self) -> list[tuple[object, ...]]:
-        """Differs whenever a view of all the runs would."""
+        """A value that differs whenever a view of all the runs would."""
         return [(run, run.outcome, run.history.epoch) for run in self.document.runs]
 
     def derived(self, task: Task[T]) -> Derived[T]:

@@ -19,7 +19,7 @@ def _saved(default: Any) -> Any:
 
 @dataclass(frozen=True)
 class Marks:
-    """In the file beside its table: the line that is picked, and the cells that a note showed."""
+    """What is marked in the file's text: the picked line, and the cells that a note showed."""
 
     line: int | None = None
     column: str | None = None
@@ -86,7 +86,7 @@ class ViewState:
         return {each.name: getattr(self, each.name) for each in fields(self) if each.metadata}
 
     def restored(self, stored: Mapping[str, Any]) -> "ViewState":
-        """A view is never worth refusing a study for, so what does not fit is passed over."""
+        """A copy with a study file's values. Any that does not fit is skipped, not refused."""
         hints = get_type_hints(ViewState)
         known = stored.keys() & self.stored().keys()
         return replace(self, **{k: stored[k] for k in known if isinstance(stored[k], hints[k])})

@@ -18,7 +18,7 @@ _REACH = 1.6  # of a slider, as a multiple of what its θ may need
 
 
 def place(study: OpenStudy, moment: Moment, theta: Floats) -> None:
-    """`moment` is what was on show when the hand took hold, and gives θ its meaning."""
+    """Start the next run at `theta`, a θ of the `moment` that was on show at the drag's start."""
     run, start = moment.run, np.where(moment.run.bowl.free, theta, 0.0)
     if not (np.abs(start) < _FARTHEST).all():
         return

@@ -31,7 +31,7 @@ _SORTED_FROM = 15  # a longer list is searched by its letters
 
 @dataclass(frozen=True)
 class MenuEntry:
-    """One with neither an action nor entries of its own is disabled, and its tip says why."""
+    """An entry of a menu. With no action and no entries it is disabled, and its tip says why."""
 
     title: Message | str
     act: Callable[[], object] | None = None
@@ -41,7 +41,7 @@ class MenuEntry:
 
 
 def column_menu(study: OpenStudy, name: str) -> list[list[MenuEntry]]:
-    """In groups."""
+    """The entries of a column's menu, in groups."""
     return [group for group in _Menu(study, name).groups() if group]
 
 
@@ -69,7 +69,7 @@ class _Menu:
         return [self._transforms(), [self._powers(), self._interactions(), self._coding()], rows]
 
     def _does(self, change: Callable[..., Selection], *arguments: Any) -> Callable[[], None]:
-        """Shaping a column that is not in the model brings it in."""
+        """An action that shapes the column, and brings it into the model if it is not there."""
 
         def changed(selection: Selection) -> Selection:
             used = selection.features if change is shaping.powered else selection.inputs
@@ -136,7 +136,7 @@ class _Menu:
         return MenuEntry(declared.title, act, ticked, reason or declared.help)
 
     def _baseline(self) -> MenuEntry:
-        """Only a category that the training rows have can be the baseline."""
+        """The Baseline submenu, which lists only the categories that the training rows have."""
         dataset, levels = self._study.preparation.dataset, as_text(self._column).levels
         now = find_level(levels, dict(self._selection.baseline).get(self._name, ""))
         if known := dataset and dataset.design.levels.get(self._name):
@@ -186,7 +186,7 @@ def _short(names: Sequence[str]) -> list[str]:
 
 
 def rename_column(session: Session, column: str, name: str) -> None:
-    """On a worker, since each run's rows are prepared again under the new name."""
+    """Rename a column on a worker, since each run's rows are prepared again."""
     if (study := session.study) is None or column not in study.document.table.names:
         return
     document = study.document

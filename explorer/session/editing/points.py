@@ -35,7 +35,7 @@ def bare_chart(study: OpenStudy) -> Chart | None:
 
 
 def drag_point(study: OpenStudy, start: Spot, feature: str | None) -> Callable[[Spot], None] | None:
-    """`feature` is on the horizontal axis; with none, the target is."""
+    """Begin to drag a row's point. `feature` is on the horizontal axis, or else the target."""
     row, dataset = start.row, study.preparation.dataset
     if row is None or dataset is None or dataset.left_out[row]:
         return None
@@ -58,7 +58,7 @@ def drop_point(study: OpenStudy) -> None:
 
 
 def add_point(study: OpenStudy, spot: Spot, feature: str | None) -> None:
-    """Its other columns are those of the nearest point."""
+    """Add a row at this spot. Its other columns are those of the nearest point."""
     table, dataset, chart = study.document.table, study.preparation.dataset, spot.chart
     if dataset is None:
         if study.preparation.pending or not bare_chart(study):
@@ -77,7 +77,7 @@ def add_point(study: OpenStudy, spot: Spot, feature: str | None) -> None:
 
 
 def delete_points(study: OpenStudy, spot: Spot) -> None:
-    """The one at this spot, else those that are selected."""
+    """Delete the row at this spot, or else the selected rows."""
     if rows := study.view.selected_rows if spot.row is None else {spot.row}:
         study.look(selected_rows=frozenset(), marked_row=None)
         _change(study, changes.without_rows(study.document.table, rows))

@@ -1,4 +1,4 @@
-"""Changing the model's shape or its rows in the open study."""
+"""Filtering, selecting, excluding and restoring the rows of the open study."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ MOST_SELECTED = 20_000  # each is ringed on every frame, and listed in every stu
 
 
 def add_filter(session: Session, test: Test) -> bool:
-    """Whether it was taken. One that is refused says why."""
+    """Add a row filter, or tell the user why not. Return whether it was added."""
     if (study := session.study) is None:
         return False
     table = study.document.table
@@ -40,14 +40,14 @@ def select_rows(session: Session, spans: list[range]) -> None:
 
 
 def chosen_rows(study: OpenStudy) -> frozenset[int]:
-    """Those selected, else the one whose point was clicked."""
+    """The selected rows, or else the one whose point was clicked."""
     view = study.view
     rows = view.selected_rows or frozenset(() if view.marked_row is None else [view.marked_row])
     return rows if max(rows, default=0) < study.document.table.row_count else frozenset()
 
 
 def chosen_lines(study: OpenStudy, excluded: bool) -> Ints:
-    """Of the chosen rows, those that are excluded now, or those that are not."""
+    """The lines of the chosen rows that are now excluded, or of those that are not."""
     lines: Ints = study.document.table.lines[[*chosen_rows(study)]]
     if len(lines):
         lines = lines[np.isin(lines, study.document.selection.exclude_lines) == excluded]

@@ -51,7 +51,7 @@ def awaiting(study: OpenStudy, task: Task[Any]) -> Advice:
 
 
 def validate(study: OpenStudy, task: Task[T], work: Callable[..., T], run: Run | None) -> T | None:
-    """`work(dataset, settings, progress)` on a worker, once for each model however it descends."""
+    """Run `work(dataset, settings, progress)` on a worker, once for each model."""
     if run is None:
         return None
     model = run.dataset, as_validated(run.settings, run.bowl.lam)

@@ -30,7 +30,7 @@ def findings_on_show(study: OpenStudy) -> dict[str, Finding]:
 
 
 def check_on_show(study: OpenStudy) -> str | None:
-    """The user's choice, or else the one that matters most."""
+    """The key of the check that the user chose, or else of the one that matters most."""
     findings = findings_on_show(study)
     if not findings:
         return None

@@ -1,4 +1,4 @@
-"""The validated error of the model on show, and the better ways to validate it."""
+"""The Coefficients page: the model's scores, and advice on how it is validated."""
 
 from dataclasses import replace
 from functools import partial

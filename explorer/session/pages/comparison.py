@@ -1,4 +1,4 @@
-"""The study's models side by side, and the bias and variance of the one now chosen."""
+"""The Compare page: the study's models side by side, and their differences."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -41,7 +41,7 @@ def comparison_advice(study: OpenStudy) -> Advice:
 
 
 def restore(study: OpenStudy, entry: Entry) -> None:
-    """Its columns and settings come back, and its run is put on show."""
+    """Bring back a model's columns and settings, and put its run on show."""
     if entry.trained and (run := study.document.run(entry.run.number)):
         study.restore(run)
         study.playback.show(run.number)

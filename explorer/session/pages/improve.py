@@ -1,4 +1,4 @@
-"""What the Improve page says, and what its buttons do."""
+"""The Improve page: the search for better models, and a line for each that it found."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,7 +18,7 @@ _DESCENT = "scaling", "optimizer"
 
 @dataclass(frozen=True)
 class CandidateLine:
-    """One model of those that were found."""
+    """What the page says of one model that was found."""
 
     title: Message
     changes: tuple[Message, ...]

@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 def path_on_show(study: OpenStudy) -> Strengths | None:
-    """Of the choices as they stand, whichever run is on show."""
+    """The λ path of the choices as they stand, whichever run is on show."""
     dataset, settings = study.preparation.dataset, study.document.settings
     if dataset is None or settings.penalty == NO_PENALTY:
         return None
@@ -44,13 +44,13 @@ def lam_on_show(study: OpenStudy, path: Strengths) -> float:
 
 
 def hold_lam(study: OpenStudy, place: int) -> None:
-    """At this place of the curve."""
+    """Preview the λ at index `place` during a drag."""
     if path := path_on_show(study):
         study.look(lam_in_hand=float(path.lams[place]))
 
 
 def drop_lam(study: OpenStudy, by_key: bool = False) -> None:
-    """Presses of a key in a row are undone together too."""
+    """Commit the previewed λ, as one step of undo. So are presses of a key in a row."""
     if lam := study.view.lam_in_hand:
         study.look(lam_in_hand=None)
         choose_lam(study, lam, by_key)
@@ -62,7 +62,7 @@ def choose_lam(study: OpenStudy, lam: float | Auto, by_key: bool = False) -> Non
 
 
 def choose_penalty(study: OpenStudy, name: str) -> None:
-    """The λ of one penalty means nothing under another."""
+    """Choose a penalty, with an automatic λ: that of one means nothing under another."""
     document = study.document
     if name != document.settings.penalty:
         study.typos.pop("lam", None)
@@ -97,7 +97,7 @@ def penalty_advice(study: OpenStudy) -> Advice | None:
 
 
 def _once(path: Strengths, make: Callable[..., T], *options: Hashable) -> T:
-    """What does not move with λ is not made again for each frame."""
+    """Cache on the path what does not move with λ, so that no frame makes it again."""
     known, key = path.drawn, (make, options, language())
     if key not in known:
         known[key] = make(path, *options)
@@ -120,7 +120,7 @@ class LambdaPlot(Plot):
 
 
 class LambdaAxisPlot(LambdaPlot):
-    """λ runs across it, so a click or a drag sets λ."""
+    """A plot with λ on its horizontal axis, so that a click or a drag sets λ."""
 
     def drag(self, study: OpenStudy, start: Spot) -> Drag:
         def move(to: Spot) -> None:

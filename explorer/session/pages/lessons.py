@@ -32,7 +32,7 @@ def take_lesson(session: Session, lesson: Lesson) -> None:
 
 
 def take_on_open_table(session: Session, lesson: Lesson) -> None:
-    """Its runs stay, and Undo brings back the choices that the lesson replaces."""
+    """Begin a lesson on the user's table. Its runs stay, and Undo brings back its choices."""
     if (study := session.study) is None:
         return
     table, selection = study.document.table, study.document.selection

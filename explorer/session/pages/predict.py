@@ -39,7 +39,7 @@ _LATEST: WeakKeyDictionary[Moment, tuple[Mapping[str, str], Answer]] = WeakKeyDi
 
 
 def answer(model: TrainedModel, typed: Mapping[str, str], earlier: Answer | None = None) -> Answer:
-    """A feature that is not typed takes its usual value. `earlier` spares some of the work."""
+    """Predict a typed case; an untyped feature takes its usual value. `earlier` spares work."""
     caption = say("predicted {target}", target=shortened(model.target))
     needed = earlier.fields if earlier and earlier.model is model else fields(model)
     try:

@@ -75,7 +75,7 @@ def _ending(study: OpenStudy, run: Run) -> Verdict:
 
 
 def _gaps_to_blame(table: Table, selection: Selection) -> Verdict | None:
-    """Where they leave too few rows, rather than anything else being amiss."""
+    """A verdict on the gaps, if it is they that leave too few rows."""
     try:
         usable_rows(table, selection, unwatched)
     except UserError:

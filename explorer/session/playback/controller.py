@@ -84,7 +84,7 @@ class Playback:
             self._play([longer], queue, None)
 
     def step(self) -> None:
-        """One epoch on: along the timeline, else by the run in play, else in a new run."""
+        """Go one epoch on: along the timeline, else by the run in play, else in a new run."""
         study, phase = self._study, self.phase
         moment = study.moment
         if moment and study.view.epoch is not None and moment.epoch < moment.run.history.epoch:
@@ -95,7 +95,7 @@ class Playback:
             self._wait(RunQueue(), stepping=True)
 
     def step_update(self) -> None:
-        """One update on, within the epoch."""
+        """Go one update on, within the epoch."""
         if isinstance(self.phase, Playing):
             self.toggle()
         moment = self._study.moment
@@ -115,13 +115,13 @@ class Playback:
         self._study.look(shown=number, epoch=None, update=0, by_hand=False)
 
     def seek(self, epoch: int) -> None:
-        """Or to the nearest stored epoch, where replaying this one would hold up the window."""
+        """Show this epoch, or the nearest stored one if replaying it would hold up the window."""
         if moment := self._study.moment:
             history = moment.run.history
             self._show_epoch(history.nearest_quick(max(0, min(epoch, history.epoch))))
 
     def move(self, way: int) -> None:
-        """To the next epoch that way which can be shown at once."""
+        """Show the next epoch, forward or back, that can be shown at once."""
         if moment := self._study.moment:
             history, epoch = moment.run.history, moment.epoch
             near = (history.nearest_quick(epoch + way * 2**power) for power in range(25))
@@ -165,7 +165,7 @@ class Playback:
             self._replay(self.phase)
 
     def follow_document(self) -> None:
-        """A run in play that has been deleted, or undone, is stopped."""
+        """Stop a run in play that has been deleted or undone."""
         if isinstance(self.phase, Underway):
             kept = {run.descent for run in self._study.document.runs}
             if not kept.issuperset(self.phase.player.descents.values()):

@@ -36,7 +36,7 @@ class Idle:
 
 @dataclass(frozen=True)
 class Waiting:
-    """For the rows of the document's choices to be prepared."""
+    """The phase in which the rows of the document's choices are being prepared."""
 
     queue: RunQueue
     stepping: bool = False

@@ -17,7 +17,7 @@ _STEP_SECONDS = 0.25  # that a single step takes to glide
 
 
 class Player:
-    """The session sets `speed` and `until`; the worker only reads them."""
+    """The worker's side of playback. The session sets `speed` and `until`; it only reads them."""
 
     def __init__(self, runs: Sequence[Run], speed: str, until: int | None) -> None:
         self.number = runs[0].number  # of the one to show

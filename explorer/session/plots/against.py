@@ -28,7 +28,7 @@ class AgainstPlot(Plot):
 
 
 def against_column(study: OpenStudy) -> str | None:
-    """The one that the user picked, else the first feature."""
+    """The column that the user picked, or else the first feature."""
     names = _columns(study)
     wanted = study.view.against, *study.document.selection.features[:1], *names[:1]
     return next((name for name in wanted if name in names), None)

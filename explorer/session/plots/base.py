@@ -46,7 +46,7 @@ Control = Toggle | Pick
 
 
 class Plot:
-    """It holds nothing, so one serves every window."""
+    """A plot's controls, chart and gestures. It holds no state, so one serves every window."""
 
     key: str
     title: Message
@@ -66,7 +66,7 @@ class Plot:
         return self.chart(study, study.pictured, aspect) if study.pictured else None
 
     def zoomed(self, study: OpenStudy, aspect: float) -> Chart | None:
-        """A zoom holds for as long as the axes mean the same."""
+        """The chart under its zoom, which holds for as long as the axes mean the same."""
         chart, view = self.draw(study, aspect), study.view
         frame = view.held.get(self.key) or view.zooms.get(self.key)
         if (
@@ -79,7 +79,7 @@ class Plot:
         return ringed(chart, view.selected_rows) if chart and view.selected_rows else chart
 
     def shown(self, study: OpenStudy, aspect: float) -> Chart | None:
-        """As the window has it, with the handles that a file has no use for."""
+        """The chart as the window has it, with the handles that a file has no use for."""
         chart, playback = self.zoomed(study, aspect), study.playback
         moving = playback.playing or isinstance(playback.phase, Replaying)
         return self.touchable(study, chart) if chart and not moving else chart
@@ -92,11 +92,11 @@ class Plot:
         study.look(zooms=others | ({self.key: frame} if frame else {}))
 
     def zoom(self, study: OpenStudy, chart: Chart, factor: float, x: float, y: float) -> None:
-        """Closer by this factor, around a place that stays where it is."""
+        """Zoom in by this factor, around a place that stays where it is."""
         self.set_frame(study, (chart.x.zoomed(factor, x), chart.y.zoomed(factor, y)))
 
     def pan(self, study: OpenStudy, chart: Chart, x: float, y: float) -> None:
-        """By these shares of the frame."""
+        """Move the frame by these shares of its size."""
         self.set_frame(study, (chart.x.shifted(x), chart.y.shifted(y)))
 
     def drag(self, study: OpenStudy, start: Spot) -> Drag | None:
@@ -104,7 +104,7 @@ class Plot:
         return None
 
     def take_hold(self, study: OpenStudy, start: Spot) -> Drag | None:
-        """The frame holds still until `let_go`, or a point would slip from under the pointer."""
+        """Begin a drag. The frame holds still until `let_go`, or the point would slip away."""
         if (drag := self.drag(study, start)) and start.handle:
             study.look(held={self.key: (start.chart.x, start.chart.y)})
         return drag
@@ -117,7 +117,7 @@ class Plot:
         study.look(selected_rows=rows_within(corner, opposite))
 
     def select_too(self, study: OpenStudy, row: int | None) -> None:
-        """Or take that row out of the selection. With no row, select none."""
+        """Add a row to the selection, or take it out. With no row, select none."""
         study.look(selected_rows=frozenset() if row is None else study.view.selected_rows ^ {row})
 
     def accept_offer(self, study: OpenStudy) -> None:
@@ -133,7 +133,7 @@ class Plot:
             self.click(study, spot.x, spot.y)
 
     def click(self, study: OpenStudy, x: float, y: float) -> None:
-        """On these values, where there is no row's point."""
+        """Act on a click at these values, where there is no row's point."""
 
     def click_row(self, study: OpenStudy, row: int) -> None:
         study.look(marked_row=row, workspace=DATA, data_page=OVERVIEW, enlarged=None)

@@ -1,4 +1,4 @@
-"""J per epoch."""
+"""The plot of J against the epoch."""
 
 from explorer.messages import say
 from explorer.session.plots.base import Control, Plot, Toggle

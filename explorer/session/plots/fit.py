@@ -1,4 +1,4 @@
-"""The model against the data."""
+"""The plot of the model against the data."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -49,7 +49,7 @@ class ModelAgainstData(Plot):
 
 
 class FitPlot(ModelAgainstData):
-    """Its line can be dragged, and so can its points."""
+    """The fit, whose line and points can be dragged."""
 
     key, title = "fit", say("Fit")
 
@@ -119,7 +119,7 @@ class FitPlot(ModelAgainstData):
 
 
 def feature_on_axis(study: OpenStudy) -> str | None:
-    """The one on the horizontal axis."""
+    """The feature on the fit's horizontal axis, if there is one."""
     features = study.drawn.run.dataset.features if study.drawn else ()
     if len(features) == 1:
         return features[0]
@@ -127,7 +127,7 @@ def feature_on_axis(study: OpenStudy) -> str | None:
 
 
 def _edits_points(study: OpenStudy) -> bool:
-    """Not those of a run that was trained on other points or columns."""
+    """Whether points can be edited. Those of a run on other points or columns cannot."""
     run, document = study.moment and study.moment.run, study.document
     same = not run or (run.dataset.table, run.dataset.selection) == (
         document.table,

@@ -1,4 +1,4 @@
-"""The cost surface. A click starts a run from that spot."""
+"""The plots of the cost surface: as contours, as a 3-D bowl, and under each scaling."""
 
 from dataclasses import replace
 

@@ -39,7 +39,7 @@ class Attempt:
 
     @property
     def hides_advice(self) -> bool:
-        """What theory says of α and the epochs would answer the question."""
+        """Whether to hide what theory says of α and the epochs, which would give the answer."""
         return self.hides_limit or (self.stage is Stage.PREDICT and not self.revealed)
 
     @property
@@ -57,7 +57,7 @@ class Attempt:
 
 
 def set_up(lesson: Lesson, table: Table, selection: Selection, progress: Progress) -> Attempt:
-    """All that takes a pass over the rows. A table that does not suit the lesson is refused."""
+    """Begin an attempt, with all the work that passes over the rows. Refuse an unfit table."""
     dataset = prepare_fully(table, selection, progress)
     given = Run(dataset, lesson.settings_for(dataset).changed(seed=selection.seed))
     if reason := lesson.objection(given):

@@ -36,12 +36,12 @@ class StudentWork:
 
     @property
     def on_given_terms(self) -> list[Run]:
-        """Those with the lesson's rows and columns."""
+        """The runs with the lesson's rows and columns."""
         return [run for run in self.runs if _terms(run) == _terms(self.given)]
 
     @property
     def on_given_rows(self) -> list[Run]:
-        """And with its kind of penalty."""
+        """The runs with the lesson's rows, columns and kind of penalty."""
         penalty = self.given.settings.penalty
         return [run for run in self.on_given_terms if run.settings.penalty == penalty]
 
@@ -51,7 +51,7 @@ class StudentWork:
         return [run for run in self.on_given_rows if run.settings.scaling == scaling]
 
     def waiting(self) -> "Feedback":
-        """For when no run counts yet."""
+        """Feedback for when no run counts yet."""
         if self.under_way:
             return Feedback(say("This run counts once it has ended."))
         if self.runs:
@@ -66,7 +66,7 @@ class Feedback:
 
 
 class Lesson(ABC):
-    """It holds nothing. Its goal and its numbers come from `given`, so it suits any table."""
+    """A lesson. It holds no state: its numbers come from `given`, so it suits any table."""
 
     title: Message
     sample: Sample
@@ -124,7 +124,7 @@ def varied(given: Run, *changes: Mapping[str, object]) -> list[Choices]:
 
 
 def epochs_needed(dataset: Dataset, settings: Settings) -> int:
-    """By the forecast, or a very large number for never."""
+    """The epochs to converge by the forecast, or a very large number for never."""
     return make_plan(dataset, settings).epochs_to_converge or 10**18
 
 
@@ -139,7 +139,7 @@ def converged(runs: list[Run]) -> list[Run]:
 
 
 def still_off(run: Run) -> Feedback:
-    """Of a run that has not converged."""
+    """Feedback on a run that has not converged."""
     if run.outcome is Outcome.DIVERGED:
         return Feedback(say("α = {alpha} diverges. Try a smaller one.", alpha=run.plan.rule.alpha))
     end = run.end()

@@ -1,4 +1,4 @@
-"""Why lasso makes zeros, where ridge only makes θ small."""
+"""The lesson on why lasso makes zeros, where ridge only makes θ small."""
 
 from dataclasses import replace
 from typing import ClassVar

@@ -116,7 +116,7 @@ class LargestAlpha(Lesson):
 
 
 def _is_plain(run: Run) -> bool:
-    """Any other rule has another limit."""
+    """Whether a run is of plain descent. Any other rule has another limit."""
     rule = run.plan.rule
     return run.settings.optimizer == PLAIN and rule.predictable and not rule.momentum
 

@@ -222,7 +222,7 @@ def _errors(run: Run, theta: Floats) -> tuple[float, float]:
 
 
 def _held_out(given: Run) -> list[float]:
-    """At the given λ, at the automatic one, and at one that leaves a flat line."""
+    """The held-out RMSE at the given λ, the automatic one, and one that leaves a flat line."""
     runs = given, *(Run(given.dataset, given.settings.changed(lam=lam)) for lam in (AUTO, _FLAT))
     return [_errors(run, run.optimum)[1] for run in runs]
 
@@ -240,7 +240,7 @@ def _is_curable(given: Run) -> bool:
 def _few_rows(
     table: Table, selection: Selection, settings: Settings, few: int, suits: Callable[[Run], object]
 ) -> Selection:
-    """All but `few` rows are held out, by the first seed that suits. A short table keeps all."""
+    """Hold out all but `few` rows, by the first seed that suits. A short table keeps all."""
     rows = prepare(table, selection).train.count
     if rows < 2 * few:
         return selection

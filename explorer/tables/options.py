@@ -74,7 +74,7 @@ class ColumnSpec:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None leaves a choice to the reader. Study files store these fields by name."""
+    """The user's choices; None leaves one to the reader. Study files store the fields by name."""
 
     encoding: str | None = None
     separator: str | None = None  # one character; ALIGNED_SPACES for runs of blanks

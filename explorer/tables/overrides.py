@@ -17,7 +17,7 @@ class Role(StrEnum):
 
 
 def role_of(table: Table, line: int) -> Role:
-    """Of the line on which a row starts."""
+    """What the row that starts on a line was taken for."""
     if line in table.spec.rows.header:
         return Role.HEADER
     if line in table.suspects:
@@ -26,13 +26,8 @@ def role_of(table: Table, line: int) -> Role:
     return Role.DATA if row < table.row_count and table.lines[row] == line else Role.SKIPPED
 
 
-def with_header(table: Table, line: int | None) -> ReadOptions:
-    """`line` may be NO_HEADER, or None for the reader's guess."""
-    return moved_header(table.options, line)
-
-
 def moved_header(options: ReadOptions, line: int | None) -> ReadOptions:
-    """Other names come with another header, so what was chosen by name is dropped."""
+    """The options with another header, less what was chosen by the old one's names."""
     below = line or 0
     return replace(
         options,
@@ -44,12 +39,8 @@ def moved_header(options: ReadOptions, line: int | None) -> ReadOptions:
     )
 
 
-def with_last_row(table: Table, line: int | None) -> ReadOptions:
-    return replace(table.options, last_row=line)
-
-
 def can_restore(table: Table, line: int) -> bool:
-    """A line above the names cannot be data, short of choosing another header."""
+    """Whether a line can be made data. One above the names cannot."""
     return role_of(table, line) is not Role.DATA and line > table.layout.header_row
 
 
@@ -57,9 +48,9 @@ def restoring(table: Table, line: int, on: bool = True) -> ReadOptions:
     options = table.options
     others = {*options.keep_lines} - {line}
     if on and line == table.layout.header_row:
-        return with_header(table, NO_HEADER)
+        return moved_header(options, NO_HEADER)
     if on and options.last_row is not None and line > options.last_row:
-        options = with_last_row(table, line)
+        options = replace(options, last_row=line)
     return replace(options, keep_lines=tuple(sorted(others | {line} if on else others)))
 
 
@@ -70,7 +61,7 @@ def with_kind(table: Table, name: str, kind: Kind | None) -> ReadOptions:
 
 
 def with_way(table: Table, name: str, way: Way, on: bool = True) -> ReadOptions:
-    """With `on` false, neither it nor its rival: the reader guesses again."""
+    """The options with a column's way set or, with `on` false, left to the reader again."""
     name = _name_in_file(table, name)
     rivals = next((rivals for rivals in RIVAL_WAYS if way in rivals), {way})
     ways = tuple(
@@ -82,7 +73,7 @@ def with_way(table: Table, name: str, way: Way, on: bool = True) -> ReadOptions:
 
 
 def _name_in_file(table: Table, name: str) -> str:
-    """A column may have been renamed since."""
+    """A column's name before any renaming."""
     return table.spec.names[table.column(name).position]
 
 

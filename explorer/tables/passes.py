@@ -1,29 +1,34 @@
-"""The passes over a file: one, and more only where its later lines overturn a guess."""
+"""The passes over a file, and the table that the last one gives. Most files need one."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from explorer.messages import Message, UserError, say
 from explorer.progress import Progress, stage
 from explorer.tables.io.records import is_aligned
 from explorer.tables.layout.legend import DASHES, zero_marks
-from explorer.tables.layout.listed_rows import ListedRows
 from explorer.tables.layout.raw_table import RawTable, unique_names
-from explorer.tables.layout.row_filter import RowFilter
+from explorer.tables.layout.row_filter import ListedRows, RowFilter
 from explorer.tables.note import noted, offer
-from explorer.tables.options import RIVAL_WAYS, ColumnSpec, Kind, ReadOptions, Way
+from explorer.tables.options import ALIGNED_SPACES, RIVAL_WAYS, ColumnSpec, Kind, ReadOptions, Way
 from explorer.tables.scan import Scan
-from explorer.tables.spec import ReadSpec
-from explorer.tables.table import find_column, find_name, fold
-from explorer.tables.totals import summing_line
-from explorer.tables.values.column_spec import Asked
+from explorer.tables.source import Source
+from explorer.tables.spec import Layout, ReadSpec, RowSpec
+from explorer.tables.table import Column, Table, find_column, find_name, fold
+from explorer.tables.totals import kept_totals_notes, summing_line
+from explorer.tables.values.column_spec import ColumnChoices
+from explorer.tables.values.finishing import ColumnFinisher, is_id
 from explorer.tables.values.forms import Sign
+from explorer.tables.values.outliers import row_notes
 
 
 def guessing_scan(
     raw_table: RawTable, options: ReadOptions, progress: Progress, rows: int | None
 ) -> tuple[Scan, list[Message]]:
-    """With `rows`, only that many are read."""
+    """Scan a file, or only its first `rows`, again wherever later lines overturn a guess."""
     aligned = is_aligned(raw_table.separator)
     asked, zero = _asked_by_title(raw_table, options), options.zero
 
@@ -65,24 +70,24 @@ def _completed(scan: Scan, progress: Progress, rows: int | None) -> Scan:
 
 
 def _names(scan: Scan) -> list[str]:
-    """A column with neither a title nor a value is left by a trailing separator or a margin."""
+    """The columns' names; "" for a margin, which has neither a title nor a value."""
     titles = scan.raw_table.header.titles
-    used = [at for at, seen in enumerate(scan.evidence) if titles[at] or seen.has_content] or [0]
+    used = [at for at, seen in enumerate(scan.census) if titles[at] or seen.has_content] or [0]
     names = dict(zip(used, unique_names([titles[at] for at in used]), strict=True))
     return [names.get(at, "") for at in range(len(titles))]
 
 
-def _asked_by_title(raw_table: RawTable, options: ReadOptions) -> list[Asked]:
-    """A head start: what a position means is known only once the empty columns are."""
+def _asked_by_title(raw_table: RawTable, options: ReadOptions) -> list[ColumnChoices]:
+    """The choices made by name. What a position means is known only once the margins are."""
     kinds = {fold(name): Kind(kind) for name, kind in options.kinds.items()}
     usual = {fold(name): spec for name, spec in options.usual_columns.items()}
     return [
-        Asked(title, kinds.get(fold(title)), usual=usual.get(fold(title)))
+        ColumnChoices(title, kinds.get(fold(title)), usual=usual.get(fold(title)))
         for title in raw_table.header.titles
     ]
 
 
-def _asked_by_name(names: Sequence[str], options: ReadOptions) -> list[Asked]:
+def _asked_by_name(names: Sequence[str], options: ReadOptions) -> list[ColumnChoices]:
     shown = [name for name in names if name]
     kinds = {shown[find_column(shown, key)]: Kind(kind) for key, kind in options.kinds.items()}
     places = ((find_name(shown, key), spec) for key, spec in options.usual_columns.items())
@@ -92,16 +97,16 @@ def _asked_by_name(names: Sequence[str], options: ReadOptions) -> list[Asked]:
         name = shown[find_column(shown, key)]
         rivals = next((rivals for rivals in RIVAL_WAYS if way in rivals), set())
         ways[name] = ways[name] - rivals | {Way(way)}
-    return [Asked(name, kinds.get(name), ways[name], usual.get(name)) for name in names]
+    return [ColumnChoices(name, kinds.get(name), ways[name], usual.get(name)) for name in names]
 
 
 def _legend(scan: Scan, progress: Progress) -> dict[str, int]:
-    """The marks that it defines as zero, by line. A file that is all table has no legend."""
+    """The marks that the file's legend defines as zero, each with its line."""
     options, log, header = scan.options, scan.rows.log, scan.raw_table.header
     framed = header.first_line > 2 or log.remarks or log.next_table or options.last_row
     marked = any(
         seen.filled > seen.words and seen.signs.total() > seen.signs[Sign.BLANK]
-        for seen in scan.evidence
+        for seen in scan.census
     )
     if not (framed and marked):
         return {}
@@ -116,7 +121,7 @@ def _legend(scan: Scan, progress: Progress) -> dict[str, int]:
 
 
 def _legend_notes(scan: Scan, legend: dict[str, int]) -> list[Message]:
-    columns = zip(scan.specs, scan.evidence, strict=True)
+    columns = zip(scan.specs, scan.census, strict=True)
     if not legend or not any(s.kind is Kind.NUMBER and seen.signs[Sign.NIL] for s, seen in columns):
         return []
     marks = {line: mark for mark, line in reversed(legend.items())}
@@ -133,3 +138,74 @@ def _legend_notes(scan: Scan, legend: dict[str, int]) -> list[Message]:
         )
         for line, mark in marks.items()
     ]
+
+
+def assemble(
+    source: Source,
+    stamp: tuple[int, int],
+    scan: Scan,
+    notes: Sequence[Message],
+    progress: Progress,
+    spec: ReadSpec | None = None,
+) -> Table:
+    """The table of a finished scan. `spec` is the one that the scan followed, if any."""
+    lines, log, options = scan.lines.values, scan.rows.log, scan.options
+    columns = list(_columns(scan, progress, settled=spec is not None))
+    notes = [*scan.raw_table.notes, *log.notes(), *notes]
+    if not (options.every_row or options.keep_totals):
+        doubts = [*kept_totals_notes(columns, lines)] or [*row_notes(columns, lines)]
+        notes += [note for note in doubts if not {*note.lines} <= {*options.keep_lines}]
+    suspects = {
+        line: tuple("".join(cells[c.position : c.position + 1]).strip() for c in columns)
+        for line, cells in sorted(log.totals.items())
+    }
+    if suspects:
+        places = np.searchsorted(lines, [*suspects])
+        lines = np.insert(lines, places, [*suspects])
+        scan.gatherers.clear()  # so that each column is freed as soon as it is copied
+        for at, column in enumerate(columns):
+            columns[at] = replace(column, values=np.insert(column.values, places, np.nan))
+    spec = spec or _spec(scan, columns, int(lines[-1]))
+    progress(1.0)
+    return Table(source, spec, tuple(columns), lines, tuple(notes), stamp, suspects)
+
+
+def _columns(scan: Scan, progress: Progress, *, settled: bool) -> Iterator[Column]:
+    header = scan.raw_table.header
+    finisher = ColumnFinisher(scan.conventions(), scan.options, scan.lines.values, settled)
+    used = [at for at, asked in enumerate(scan.asked) if asked.name]
+    numbers = sum(scan.specs[at].kind is Kind.NUMBER for at in used)
+    for place, at in enumerate(used, 1):
+        progress(at / len(scan.asked))
+        column = finisher.column(scan.asked[at], scan.gatherers[at], scan.census[at])
+        # Without a header every title is blank, and says nothing about ids.
+        untitled = header.line and column.name == f"column {place}"
+        title, leads = "" if untitled else column.name, at == used[0] and numbers > 2
+        named = column.kind is Kind.NUMBER and is_id(column, title, leads=leads)
+        yield replace(column, position=at, is_id=named)
+
+
+def _spec(scan: Scan, columns: Sequence[Column], last_line: int) -> ReadSpec:
+    raw_table, log = scan.raw_table, scan.rows.log
+    contents, header = raw_table.contents, raw_table.header
+    separator = ALIGNED_SPACES if is_aligned(raw_table.separator) else raw_table.separator
+    specs = {column.position: column.spec for column in columns}
+    layout = Layout(
+        encoding=contents.encoding,
+        separator=None if raw_table.sheet else separator,
+        header_row=header.line,
+        decimal=scan.conventions().mark,
+        date_order=next((spec.order for spec in specs.values() if spec.order), None),
+        sheet=contents.sheet,
+        sheets=contents.sheets,
+    )
+    skipped, suspect = log.skipped(last_line), tuple(sorted(log.totals))
+    return ReadSpec(
+        options=scan.options,
+        layout=layout,
+        separator=raw_table.separator,
+        rows=RowSpec(header.lines, header.first_line, last_line, skipped, suspect),
+        zero=scan.zero,
+        names=tuple(asked.name for asked in scan.asked),
+        columns=tuple(specs.get(at) or ColumnSpec(Kind.EMPTY) for at in range(raw_table.width)),
+    )

@@ -9,14 +9,13 @@ import numpy as np
 from explorer.arrays import Ints
 from explorer.messages import UserError, file_error, say
 from explorer.progress import Progress, stage, unwatched
-from explorer.tables.assembly import assemble
 from explorer.tables.io.blocks import Block, read_blocks
-from explorer.tables.io.contents import Contents
+from explorer.tables.io.contents import FileContents
 from explorer.tables.io.formats import format_of
 from explorer.tables.io.text import stamp_of
 from explorer.tables.layout.raw_table import open_raw_table, reopen_raw_table
 from explorer.tables.options import ReadOptions
-from explorer.tables.passes import guessing_scan, settled_scan
+from explorer.tables.passes import assemble, guessing_scan, settled_scan
 from explorer.tables.source import Source, changed_on_disk
 from explorer.tables.spec import ReadSpec
 from explorer.tables.table import Table
@@ -29,13 +28,6 @@ def read_table(
 ) -> Table:
     with _refusing(source):
         return _read(source, options or ReadOptions(), progress, None)
-
-
-def sniff(
-    source: Source, options: ReadOptions | None = None, progress: Progress = unwatched
-) -> ReadSpec:
-    """Any row can overturn a guess, so this costs a whole reading. `read_table` keeps that too."""
-    return read_table(source, options, progress).spec
 
 
 def read(source: Source, spec: ReadSpec, progress: Progress = unwatched) -> Table:
@@ -99,7 +91,9 @@ def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[Writ
 
 
 @contextmanager
-def original_lines(table: Table, progress: Progress) -> Iterator[tuple[Contents, Iterator[str]]]:
+def original_lines(
+    table: Table, progress: Progress
+) -> Iterator[tuple[FileContents, Iterator[str]]]:
     """The whole of the table's file, from its first line, whatever its format."""
     with _refusing(table.source):
         _check_unchanged(table.source, table.stamp)

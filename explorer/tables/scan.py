@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from functools import partial
 
@@ -14,30 +14,33 @@ from explorer.messages import UserError, say
 from explorer.progress import Progress
 from explorer.tables import limits
 from explorer.tables.io import blocks
-from explorer.tables.io.background import result_of, start
 from explorer.tables.io.blocks import WIDE, Block, read_blocks
-from explorer.tables.layout.listed_rows import ListedRows
 from explorer.tables.layout.raw_table import RawTable
-from explorer.tables.layout.row_filter import RowFilter
+from explorer.tables.layout.row_filter import ListedRows, RowFilter
 from explorer.tables.options import ColumnSpec, DecimalMark, Kind, ReadOptions
-from explorer.tables.values.cells import Cells, Vocabulary
-from explorer.tables.values.column_spec import Asked, Conventions, find_conventions, make_spec
-from explorer.tables.values.evidence import Evidence
-from explorer.tables.values.gatherer import Gatherer, Growing
+from explorer.tables.values.census import Cells, Census, Vocabulary
+from explorer.tables.values.column_spec import (
+    ColumnChoices,
+    Conventions,
+    find_conventions,
+    make_spec,
+)
+from explorer.tables.values.gatherer import Gatherer, GrowingArray
 
 PARSERS = min(os.cpu_count() or 1, 4)  # pandas parses without the GIL
+WAIT_SECONDS = 0.05
 PLAINLY_TEXT = 10_000  # distinct words after which a column's further cells are not studied
 
 
 class Scan:
-    """Unless specs are given, the first block sets them, and `decide` may later disagree."""
+    """One pass over the rows. Unless specs are given, the first block sets them."""
 
     def __init__(
         self,
         raw_table: RawTable,
         options: ReadOptions,
         rows: RowFilter | ListedRows,
-        asked: Sequence[Asked],
+        asked: Sequence[ColumnChoices],
         zero: Sequence[str],
         specs: Sequence[ColumnSpec] = (),
     ) -> None:
@@ -45,16 +48,16 @@ class Scan:
         self.asked, self.zero, self.specs = list(asked), tuple(zero), list(specs)
         self._stored = stored = raw_table.contents.stored
         fractions = stored.fractions if stored else ()
-        self.evidence = [Evidence(fractions=at in fractions) for at in range(raw_table.width)]
+        self.census = [Census(fractions=at in fractions) for at in range(raw_table.width)]
         self.gatherers: list[Gatherer] = []
-        self.lines = Growing(np.int64)
+        self.lines = GrowingArray(np.int64)
         self._vocabulary = Vocabulary(_folded(options.missing), _folded(zero), options.exact_text)
         self._done = 0.0
         self._habits: Conventions | None = None  # of the blocks so far
 
     def conventions(self) -> Conventions:
         separator = None if self.raw_table.sheet else self.raw_table.separator
-        return find_conventions(self.evidence, separator, self.options)
+        return find_conventions(self.census, separator, self.options)
 
     def decide(self) -> list[ColumnSpec]:
         labels = self._stored.labels if self._stored else ()
@@ -62,8 +65,8 @@ class Scan:
             replace(each, kind=each.kind or Kind.TEXT) if at in labels else each
             for at, each in enumerate(self.asked)
         )
-        file, columns = self.conventions(), zip(self.evidence, asked, strict=True)
-        return [make_spec(evidence, asked, file, self.options) for evidence, asked in columns]
+        file, columns = self.conventions(), zip(self.census, asked, strict=True)
+        return [make_spec(census, asked, file, self.options) for census, asked in columns]
 
     def run(self, progress: Progress, rows: int | None = None) -> None:
         def tick() -> None:
@@ -89,11 +92,14 @@ class Scan:
         size = blocks.BLOCK_CHARS * (3 if width > 5 * WIDE else 1)
         for block in read_blocks(text, raw_table.separator, width, first_line, size):
             tick()
-            waiting.append(start(pool, self._parser(block)))
+            try:
+                waiting.append(pool.submit(self._parser(block)))
+            except RuntimeError as error:  # no room for a thread's stack
+                raise MemoryError from error
             while len(waiting) > (ahead if self.gatherers else 0):
-                yield result_of(waiting.popleft(), tick)
+                yield _result_of(waiting.popleft(), tick)
         while waiting:
-            yield result_of(waiting.popleft(), tick)
+            yield _result_of(waiting.popleft(), tick)
 
     def _parser(self, block: Block) -> Callable[[], Block]:
         """Lets pandas read a column as numbers only where that loses no evidence."""
@@ -111,16 +117,16 @@ class Scan:
             return partial(block.parse, (), ".")
         plain = {
             at
-            for at, (spec, evidence) in enumerate(zip(self.specs, self.evidence, strict=True))
+            for at, (spec, census) in enumerate(zip(self.specs, self.census, strict=True))
             if spec.kind is Kind.NUMBER
             and (not stored.typed_among(at, block.lines).any() if stored else spec.mark == mark)
             and spec.clock is None
-            and (not evidence.decorated or evidence.decorated <= evidence.numbers / 1000)
+            and (not census.decorated or census.decorated <= census.numbers / 1000)
         }
         return partial(block.parse, plain, mark)
 
     def _likely_numbers(self) -> set[int]:
-        """The first block is studied as text, unless it is wide and its commas settle the mark."""
+        """The columns of the first block to parse as numbers: none, unless it is wide."""
         raw_table, options = self.raw_table, self.options
         usual = options.decimal is None and options.usual_decimal != "," and not self.specs
         if raw_table.width < WIDE or raw_table.separator != "," or not usual:
@@ -137,17 +143,17 @@ class Scan:
         expected = self._expected_rows(block, len(lines)) if rows is None else 0
         self.lines.extend(lines, expected)
         columns: list[Cells | Floats] = []
-        for at, evidence in enumerate(self.evidence):
+        for at, census in enumerate(self.census):
             raw = block.columns[at][keep]
             if raw.dtype == object:
                 tick()
                 typed = self._stored.typed_among(at, lines) if self._stored else None
                 columns.append(cells := Cells(raw, self._vocabulary, typed))
                 if not (self.gatherers and len(self.gatherers[at].levels.spellings) > PLAINLY_TEXT):
-                    evidence.add_cells(cells)
+                    census.add_cells(cells)
             else:
                 columns.append(values := raw.astype(np.float64, copy=False))
-                evidence.add_floats(values, None if self._stored else block.mark)
+                census.add_floats(values, None if self._stored else block.mark)
         if not self.gatherers:
             self.specs = self.specs or self.decide()
             self.gatherers = [Gatherer(spec, self._vocabulary) for spec in self.specs]
@@ -167,6 +173,12 @@ class Scan:
                 say("The table is over the limit of {limit} cells.", limit=limits.MAX_CELLS)
             )
         return int(1.1 * likely)
+
+
+def _result_of(work: Future[Block], tick: Callable[[], None]) -> Block:
+    while not wait([work], WAIT_SECONDS).done:
+        tick()
+    return work.result()
 
 
 def _folded(markers: Sequence[str]) -> set[str]:

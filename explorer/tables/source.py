@@ -35,7 +35,7 @@ class Member:
 
 @dataclass(frozen=True)
 class Source:
-    """A small file is held whole, so it outlives its path."""
+    """A file or pasted text. A small file is held whole, so it outlives its path."""
 
     name: str
     path: Path | None = None  # None for pasted cells

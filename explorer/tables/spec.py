@@ -31,7 +31,7 @@ class RowSpec:
 
 @dataclass(frozen=True)
 class ReadSpec:
-    """Study files store these fields by name."""
+    """Every decision about one file. Study files store these fields by name."""
 
     options: ReadOptions  # what was asked for
     layout: Layout

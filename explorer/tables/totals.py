@@ -12,7 +12,7 @@ from explorer.tables.note import KEPT_LINES, Note, leave_out, noted
 from explorer.tables.options import Kind
 from explorer.tables.scan import Scan
 from explorer.tables.table import Column
-from explorer.tables.values.levels import NA
+from explorer.tables.values.gatherer import NA
 
 FEWEST_ADDED_ROWS = 3
 
@@ -70,7 +70,7 @@ def _ends_with_averages(scan: Scan, positions: Sequence[int]) -> bool:
 
 
 def kept_totals_notes(columns: Sequence[Column], lines: Ints) -> Iterator[Note]:
-    """These rows count whether or not their column is used, so the note is the table's."""
+    """A note on rows that have a total's label, which count whether or not its column is used."""
     for column in columns:
         if level := next(filter(_TOTAL_LEVEL.fullmatch, column.levels), None):
             message = say(

@@ -50,7 +50,7 @@ def test_a_last_row_that_happens_to_add_up_can_be_kept():
 @pytest.mark.parametrize(("line", "rows"), [(3, 2), (70, 69), (104, 102)])
 def test_the_last_row_ends_the_table_or_extends_it(line, rows):
     table = read("x,y\n" + "1,2\n" * 99 + "x,y\n" + "3,4\n" * 9)
-    assert again(table, overrides.with_last_row(table, line)).row_count == rows
+    assert again(table, replace(table.options, last_row=line)).row_count == rows
 
 
 def test_choices_by_column():
@@ -60,12 +60,12 @@ def test_choices_by_column():
     assert contents(table) == {"a": [1234], "b": [1.234], "c": [31], "d": [1]}
     table = again(table, overrides.with_kind(table, "b", Kind.TEXT))
     assert contents(table)["b"] == ["1.234"]
-    assert contents(again(table, overrides.with_header(table, 0)))["column 1"][0] == "a"
+    assert contents(again(table, overrides.moved_header(table.options, 0)))["column 1"][0] == "a"
 
 
 def test_a_spec_overrules_what_the_reader_would_guess():
     source = source_of(REPORT)
-    spec = reader.sniff(source)
+    spec = reader.read_table(source).spec
     rows = replace(spec.rows, suspect=(6,), skipped=((4, 5),))
     columns = (*spec.columns[:2], ColumnSpec(Kind.TEXT))
     saved = replace(spec, rows=rows, columns=columns)

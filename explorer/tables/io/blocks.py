@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from explorer.arrays import Flags, Ints
 from explorer.tables import limits
-from explorer.tables.io.records import Record, is_aligned, split_records
-from explorer.tables.io.text import Text
+from explorer.tables.io.records import SplitRow, is_aligned, split_records
+from explorer.tables.io.text import DecodedText
 from explorer.tables.options import ALIGNED_SPACES, DecimalMark
 
 FIRST_CHARS = 1 << 16  # the first block is read as text, to learn each column's form
@@ -38,7 +38,7 @@ class Block:
     separator: str
     width: int
     lines: Ints
-    records: list[Record] | None = None  # as they were, where they had to be squared up
+    records: list[SplitRow] | None = None  # as they were, where they had to be squared up
     share: float = 0.0  # of the file, up to its end
     last: bool = False
     undecodable_line: int | None = None
@@ -100,7 +100,7 @@ def _is_clean(column: NDArray[Any]) -> bool:
 
 
 def read_blocks(
-    text: Text, separator: str, width: int, first_line: int, most_chars: int = BLOCK_CHARS
+    text: DecodedText, separator: str, width: int, first_line: int, most_chars: int = BLOCK_CHARS
 ) -> Iterator[Block]:
     line, unfinished = first_line, ""
     for piece, share, last in _pieces(text, width, first_line, most_chars):
@@ -126,7 +126,7 @@ def read_blocks(
 
 
 def _pieces(
-    text: Text, width: int, first_line: int, most_chars: int
+    text: DecodedText, width: int, first_line: int, most_chars: int
 ) -> Iterator[tuple[str, float, bool]]:
     """The text from `first_line` on, with the share read and whether the piece is the last."""
     skip, held, held_share = first_line - 1, "", 0.0
@@ -180,7 +180,7 @@ def _wrap_cells(quotes: Ints, characters: NDArray[np.uint8], separator: str) -> 
     return bool(padded.all() and edge[characters[quotes[1::2] + 1]].all())
 
 
-def _squared(records: Sequence[Record], width: int) -> Block:
+def _squared(records: Sequence[SplitRow], width: int) -> Block:
     padding = [""] * width
     rows = io.StringIO()
     csv.writer(rows, delimiter="\t", lineterminator="\n").writerows(

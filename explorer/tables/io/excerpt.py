@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from explorer.progress import Progress, stage
-from explorer.tables.io.contents import Contents
+from explorer.tables.io.contents import FileContents
 from explorer.tables.io.formats import open_contents
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
@@ -26,9 +26,9 @@ class _Piece:
 
 
 class Excerpt:
-    """Rows count from 0, and lines from 1."""
+    """The lines on show, as rows of a grid. Rows count from 0, and lines from 1."""
 
-    def __init__(self, contents: Contents, pieces: list[_Piece]) -> None:
+    def __init__(self, contents: FileContents, pieces: list[_Piece]) -> None:
         self.contents, self._pieces = contents, pieces
         self._starts = [0, *accumulate(1 if p.text is None else p.count for p in pieces)]
         self._lines = lru_cache(4)(lambda piece: piece.text.split("\n"))
@@ -38,7 +38,7 @@ class Excerpt:
         self.width = len(self.cells(0)) if self.has_cells and pieces else 1
 
     def line(self, row: int) -> int | None:
-        """None for a row that stands for many lines."""
+        """A row's line in the file, or None for a row that stands for many lines."""
         at = bisect_right(self._starts, row) - 1
         piece = self._pieces[at]
         return None if piece.text is None else piece.first_line + row - self._starts[at]
@@ -50,7 +50,7 @@ class Excerpt:
         return self._starts[at] + (0 if piece.text is None else line - piece.first_line)
 
     def _cells(self, row: int) -> list[str]:
-        """A line of a text file is one cell."""
+        """A row's cells. A line of a text file is one cell."""
         at = bisect_right(self._starts, row) - 1
         if self._pieces[at].text is None:
             return ["…"]

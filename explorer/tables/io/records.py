@@ -18,7 +18,7 @@ _ALIGNED_CELL = {
 }
 
 
-class Record(NamedTuple):
+class SplitRow(NamedTuple):
     line: int
     cells: list[str]
     span: int = 1  # the lines that it covers
@@ -31,19 +31,19 @@ def is_aligned(separator: str) -> bool:
 
 def split_records(
     lines: list[str], first_line: int, separator: str, *, more_follows: bool = False
-) -> Iterator[Record]:
-    """With `more_follows`, stops before a quoted cell that is still open at the last line."""
+) -> Iterator[SplitRow]:
+    """The rows of these lines. With `more_follows`, it stops before a quote that is still open."""
     index = 0
     while index < len(lines):
         line, number = lines[index], first_line + index
-        record: Record | None
+        record: SplitRow | None
         if is_aligned(separator):
             cells = [quoted or bare for quoted, bare in _ALIGNED_CELL[separator].findall(line)]
-            record = Record(number, cells)
+            record = SplitRow(number, cells)
         elif '"' in line:
             record = _quoted_record(lines, index, number, separator, more_follows)
         else:
-            record = Record(number, line.split(separator))
+            record = SplitRow(number, line.split(separator))
         if record is None:
             return
         if record.span > 1 or len(line) > limits.MAX_CELL_CHARS:
@@ -54,7 +54,7 @@ def split_records(
 
 def _quoted_record(
     lines: list[str], index: int, number: int, separator: str, more_follows: bool
-) -> Record | None:
+) -> SplitRow | None:
     following = (lines[at] + "\n" for at in range(index, len(lines)))
     reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
     line = lines[index]
@@ -70,14 +70,16 @@ def _quoted_record(
             part.count(separator) == len(cells) - 1 for part in covered
         )
         if len(covered) == 1 or not whole_rows:
-            return Record(number, cells, len(covered))
+            return SplitRow(number, cells, len(covered))
     if line.count('"') % 2 == 0 and len(line) <= limits.MAX_CELL_CHARS:
         # Text after the closing quote, as padding leaves.
-        return Record(number, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
-    return Record(number, [cell.strip(' "') for cell in line.split(separator)], broken=True)
+        return SplitRow(
+            number, next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        )
+    return SplitRow(number, [cell.strip(' "') for cell in line.split(separator)], broken=True)
 
 
-def _check_length(record: Record) -> None:
+def _check_length(record: SplitRow) -> None:
     if max(map(len, record.cells), default=0) > limits.MAX_CELL_CHARS:
         raise UserError(
             say(

@@ -19,7 +19,7 @@ SAMPLE_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
-class Text:
+class DecodedText:
     source: Source
     encoding: str
 
@@ -79,7 +79,9 @@ def size_of(source: Source) -> int:
     return stamp_of(source)[0]
 
 
-def open_text(source: Source, encoding: str | None, progress: Progress, *, whole: bool) -> Text:
+def open_text(
+    source: Source, encoding: str | None, progress: Progress, *, whole: bool
+) -> DecodedText:
     if encoding is None:
         sample = source.content or _sample(source, progress, whole)
         found = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=len(sample) + 1)
@@ -94,7 +96,7 @@ def open_text(source: Source, encoding: str | None, progress: Progress, *, whole
         )
     try:
         "".encode(encoding)  # unlike `lookup`, this refuses codecs that are not for text
-        return Text(source, codecs.lookup(encoding).name)
+        return DecodedText(source, codecs.lookup(encoding).name)
     except (LookupError, ValueError) as error:
         raise UserError(say("There is no encoding “{name}”.", name=encoding)) from error
 

@@ -38,7 +38,7 @@ class Transcribed:
 
 
 class Transcript:
-    """Takes rows in order. A row's line is its number, so no cell may break a line."""
+    """A writer of typed rows as text. A row's line is its number, so no cell may break a line."""
 
     def __init__(self, name: str, width: int, day_zero: datetime.datetime | None = None) -> None:
         """`day_zero` is where a workbook's dates start."""

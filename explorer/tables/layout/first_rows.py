@@ -1,15 +1,15 @@
-"""What the rows at the top of a file look like: titles, names or data."""
+"""What the rows at the top of a file look like, and which of them holds the names."""
 
 import re
 from collections import Counter
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from explorer.tables.io.records import Record
+from explorer.tables.io.records import SplitRow
 from explorer.tables.values.dates import DateForm
 from explorer.tables.values.forms import form_of, is_value, is_word
-from explorer.tables.values.numerals import Numeral
-from explorer.tables.values.sixties import Sixties
+from explorer.tables.values.numerals import UNITS, Numeral
+from explorer.tables.values.sexagesimals import Sexagesimal
 
 STUDIED_COLUMNS = 200
 SHORTEST_TABLE = 3  # fewer rows of values above a header are details of the export
@@ -17,12 +17,17 @@ SHORTEST_TABLE = 3  # fewer rows of values above a header are details of the exp
 COMMENT = re.compile(r"(?:#+|//|[%;!])(?:\s+|$)|#(?=[a-z_]+\b(?![/!?]))|```")
 _RULE = re.compile(r":?[-=_]{3,}:?")
 _YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
+COMMENT_ROWS = 12
+
+_COLUMNS = re.compile(r"(?:columns?|fields?|colunas|campos): *", re.IGNORECASE)
+_UNITS_LABEL = re.compile(r"(?:units?|unidades?):", re.IGNORECASE)
+_UNIT = re.compile(rf"[(\[].*[)\]]|{UNITS}|.*[%$€£°/²³].{{0,3}}|-|(?i:usd|eur|units?|years?|days?)")
 
 
 class FirstRows:
     """The filled rows at the top of a file, and what most of them look like."""
 
-    def __init__(self, rows: list[Record]) -> None:
+    def __init__(self, rows: list[SplitRow]) -> None:
         self.rows = rows
         plain = [row for row in rows if not is_comment(row)] or rows
         typical = [row for row in plain if any(map(is_value, row.cells))] or plain
@@ -37,7 +42,7 @@ class FirstRows:
         )
 
     def _are_mostly_values(self, cells: tuple[str, ...]) -> bool:
-        """The first may be the column's name."""
+        """Whether most of a column's cells are values. The first may be its name."""
         values = 0
         for cell in cells:
             values += is_value(cell)
@@ -47,7 +52,7 @@ class FirstRows:
 
     @cached_property
     def full_columns(self) -> tuple[int, ...]:
-        """Those that most rows fill."""
+        """The columns that most rows fill."""
         columns = zip(*(row.cells[:STUDIED_COLUMNS] for row in self.typical), strict=True)
         return tuple(at for at, cells in enumerate(columns) if cells.count("") < len(cells) / 2)
 
@@ -60,22 +65,22 @@ class FirstRows:
     def style(self, cell: str) -> str:
         """What sets a value apart from a bare number."""
         form = form_of(cell)
-        if isinstance(form, DateForm | Sixties):
+        if isinstance(form, DateForm | Sexagesimal):
             return type(form).__name__
         return form.unit + "<" * form.limit if isinstance(form, Numeral) else ""
 
-    def over_values(self, row: Record) -> list[str]:
+    def over_values(self, row: SplitRow) -> list[str]:
         cells = row.cells
         return [cells[at] for at in self.value_columns if at < len(cells) and cells[at]]
 
-    def is_wide(self, row: Record) -> bool:
-        """Unlike a title, it has cells over most of the table."""
+    def is_wide(self, row: SplitRow) -> bool:
+        """Whether a row has cells over most of the table, unlike a title."""
         filled = filled_cells(row)
         corner = len(row.cells) > 1 and not row.cells[0] and len(filled) == self.filled - 1
         row_names = len(row.cells) == self.width - 1 == len(filled) > 1
         return len(filled) > self.filled / 2 or corner or row_names
 
-    def is_data(self, row: Record) -> bool:
+    def is_data(self, row: SplitRow) -> bool:
         cells = self.over_values(row)
         if not self.is_wide(row) or is_comment(row) or filled_cells(row)[0].endswith(":"):
             return False
@@ -84,15 +89,15 @@ class FirstRows:
         values = self.count_values(cells)
         return values > len(cells) / 2 or values > self.count_words(cells)
 
-    def _is_dated_detail(self, row: Record) -> bool:
-        """Such as each series' release date, under a label where the rows have their period."""
+    def _is_dated_detail(self, row: SplitRow) -> bool:
+        """Whether a row holds dates about each series, under a label where periods should be."""
         label, *cells = self.over_values(row) or [""]
         if not is_word(label) or {*map(self.style, cells)} != {"DateForm"}:
             return False
         last = self.over_values(self.typical[-1])[1:]
         return self.value_columns[0] == 0 and "DateForm" not in map(self.style, last)
 
-    def is_names(self, row: Record) -> bool:
+    def is_names(self, row: SplitRow) -> bool:
         cells = self.over_values(row)
         if not self.is_wide(row) or (
             len(filled_cells(row)) == 2 and filled_cells(row)[0].endswith(":")
@@ -101,8 +106,8 @@ class FirstRows:
         words = self.count_words(cells or row.cells)
         return words > 0 and words >= self.count_values(cells)
 
-    def is_numbered_names(self, row: Record) -> bool:
-        """Years, dates, doses or 0, 1, 2… that head columns of other values."""
+    def is_numbered_names(self, row: SplitRow) -> bool:
+        """Whether a row holds years, dates, doses or 0, 1, 2… that head other values."""
         cells = self.over_values(row)
         below = [c for r in self.typical if r.line > row.line for c in self.over_values(r)]
         if not below or not cells:
@@ -120,15 +125,15 @@ class FirstRows:
         return styles.isdisjoint({"", *map(self.style, below)})
 
 
-def filled_cells(row: Record) -> list[str]:
+def filled_cells(row: SplitRow) -> list[str]:
     return [*filter(None, row.cells)]
 
 
-def extent(row: Record) -> int:
+def extent(row: SplitRow) -> int:
     return next((at for at in range(len(row.cells), 0, -1) if row.cells[at - 1]), 0)
 
 
-def is_comment(row: Record) -> bool:
+def is_comment(row: SplitRow) -> bool:
     return COMMENT.match(row.cells[0]) is not None
 
 
@@ -136,12 +141,12 @@ def is_year(cell: str) -> bool:
     return _YEAR.fullmatch(cell.strip()) is not None
 
 
-def is_rule(row: Record) -> bool:
+def is_rule(row: SplitRow) -> bool:
     return all(_RULE.fullmatch(cell) for cell in filled_cells(row))
 
 
-def first_table(rows: list[Record]) -> list[Record]:
-    """Without a second table, whose other width and types would mislead."""
+def first_table(rows: list[SplitRow]) -> list[SplitRow]:
+    """The rows before any second table, whose other width and types would mislead."""
     run = 0
     for at, (above, row) in enumerate(pairwise(rows), 1):
         cells = filled_cells(row)
@@ -154,3 +159,107 @@ def first_table(rows: list[Record]) -> list[Record]:
         if run >= SHORTEST_TABLE and set_apart and len(cells) > 1 and all(map(is_word, cells)):
             return rows[:at]
     return rows
+
+
+def find_names(first_rows: FirstRows) -> SplitRow | None:
+    rows = first_rows.rows
+    if not first_rows.value_columns:
+        wide = [row for row in rows if first_rows.is_wide(row)]
+        return next((row for row in wide if not is_comment(row)), rows[0])
+    start = _first_data_row(first_rows)
+    above = [row for row in rows[:start] if first_rows.is_names(row)]
+    plain = [row for row in above if not is_comment(row)]
+    if start < len(rows):
+        first = rows[start]
+        headed = bool(plain) and len(filled_cells(plain[-1])) >= len(filled_cells(first)) - 1
+        headed = headed and len(set(filled_cells(plain[-1]))) == len(filled_cells(plain[-1]))
+        if start and not plain and is_comment(rows[start - 1]):
+            headed = _names_in_comments(first_rows, rows[:start]) is not None
+        if not headed and first_rows.is_numbered_names(first):
+            return first
+        if not plain and not above and first_rows.count_words(first_rows.over_values(first)):
+            return first
+    if not plain:
+        return _names_in_comments(first_rows, rows[:start]) if start else None
+    # A first row of data with a stray word is wordy too, but it also has values.
+    pure = [r for r in plain if all(map(is_year, filter(is_value, first_rows.over_values(r))))]
+    plain = pure or plain
+    names = plain[-1]
+    for upper in reversed(plain[:-1]):
+        if upper.line + upper.span == names.line and _describes(first_rows, names, upper):
+            names = upper
+    return names
+
+
+def _first_data_row(first_rows: FirstRows) -> int:
+    """The first row of values that is not just a detail above a later header."""
+    rows = first_rows.rows
+    data = [at for at, row in enumerate(rows) if first_rows.is_data(row)]
+    if not data:
+        return len(rows)
+    earlier = [row.cells for row in rows[: data[0]] if first_rows.is_names(row)]
+    for count, (before, at) in enumerate(pairwise(data[: SHORTEST_TABLE + 1]), 1):
+        names = rows[at - 1]
+        if at - 1 == before or not first_rows.is_names(names) or names.cells in earlier:
+            continue
+        set_apart = names.line > rows[at - 2].line + rows[at - 2].span
+        keyed = is_word(rows[before].cells[0]) and first_rows.filled <= 3
+        if not earlier or (set_apart and keyed and count < SHORTEST_TABLE):
+            return at
+    return data[0]
+
+
+def _names_in_comments(first_rows: FirstRows, above: list[SplitRow]) -> SplitRow | None:
+    """The last comment, or one a little higher with only rules, units or prose below it."""
+    names = commented_names(first_rows, above[-1])
+    for row in takewhile(is_comment, above[::-1][:COMMENT_ROWS]):
+        found = commented_names(first_rows, _unlabelled(row))
+        prose = found and row is not above[-1] and any(c.count(" ") > 2 for c in found.cells)
+        if found and not (
+            prose or is_units(found) or is_rule(found) or _UNITS_LABEL.match(found.cells[0])
+        ):
+            return found._replace(cells=[cell.rstrip(",") for cell in found.cells])
+        # Between spaces any sentence splits into cells, so one of the right length proves nothing.
+        if not found and COMMENT.fullmatch(row.cells[0]) and any(map(str.isalpha, row.cells[1:])):
+            break
+    return names
+
+
+def _unlabelled(row: SplitRow) -> SplitRow:
+    """A comment such as “# Columns: x y” without its first word."""
+    first, *others = row.cells
+    if others and COMMENT.fullmatch(first) and _COLUMNS.fullmatch(others[0]):
+        return row._replace(cells=[first, *others[1:]])
+    return row._replace(cells=[_COLUMNS.sub("", first), *others])
+
+
+def commented_names(first_rows: FirstRows, row: SplitRow) -> SplitRow | None:
+    """The header as numpy writes it, after a #."""
+    cells = row.cells
+    if not is_comment(row):
+        # Too few names for the rows: refused later, with the likely cause.
+        return (
+            row if 1 < len(cells) == len(filled_cells(row)) and all(map(is_word, cells)) else None
+        )
+    if len(cells) == first_rows.width + 1 and COMMENT.fullmatch(cells[0]):
+        cells = cells[1:]
+    elif cells[0] not in ("#", "%") and not cells[0].startswith(("# of ", "% ")):
+        cells = [COMMENT.sub("", cells[0], count=1), *cells[1:]]
+    names = row._replace(cells=cells)
+    return names if len(cells) == first_rows.width and first_rows.is_names(names) else None
+
+
+def _describes(first_rows: FirstRows, lower: SplitRow, upper: SplitRow) -> bool:
+    """Whether the upper of two rows of words holds the names, and the lower one units or notes."""
+    names = filled_cells(upper)
+    if len(set(names)) < len(names) or len(names) < len(filled_cells(lower)):
+        return False
+    cells = filled_cells(lower)
+    some_units = any(map(_UNIT.fullmatch, cells)) or len(set(cells)) < len(names)
+    has_labels = len(first_rows.value_columns) < first_rows.filled
+    return is_units(lower) or (some_units and first_rows.filled > 2) or has_labels
+
+
+def is_units(row: SplitRow) -> bool:
+    cells = filled_cells(row)
+    return sum(map(bool, map(_UNIT.fullmatch, cells))) > len(cells) / 2

@@ -1,32 +1,38 @@
-"""Where the table starts, below any titles, and what its columns are called."""
+"""Where the table starts, below any titles, and what its header of one or more rows calls it."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from explorer.messages import Message, UserError, say, say_count
-from explorer.tables.io.records import Record
+from explorer.tables.io.records import SplitRow
 from explorer.tables.layout.first_rows import (
     FirstRows,
+    commented_names,
     extent,
     filled_cells,
+    find_names,
     first_table,
     is_comment,
     is_rule,
+    is_units,
+    is_year,
 )
-from explorer.tables.layout.headings import (
-    MOST_ROWS,
-    groups_above,
-    has_numbered_names,
-    is_heading,
-    join_titles,
-)
-from explorer.tables.layout.names_row import commented_names, find_names, is_units
 from explorer.tables.note import KEPT_LINES, Note, Offer, noted, offer
 from explorer.tables.options import NO_HEADER, ReadOptions
 from explorer.tables.table import fold
 from explorer.tables.values.forms import Sign, form_of, is_value, is_word
 
 STUDIED_ROWS = 20
+MOST_ROWS = 3  # on either side of the names
+
+CLOSE_YEARS = 10  # three or more numbers this near one another are no chance
+
+_PERIOD = re.compile(r"(?:1[89]|2[01])\d\d(?:[-/–]\d\d(?:\d\d)?)?(?: ?[^\d.,]{1,4})?")
+_LIKE_A_YEAR = re.compile(r"[12]\d{3}")
+_WHOLE = re.compile(r"\d{3,}")
+_SCALE = re.compile(r"\(?(?:\D{1,4} ?1(?:[ .,']?000)+|1(?:[ .,']?000)+ ?[^\d.,]+|\D{0,3}000s?)\)?")
+_ROW_LABEL = re.compile(r"(?:year|ano|año|jahr|année|period|período|unit|unidade)s?:?", re.I)
 
 
 @dataclass(frozen=True)
@@ -41,9 +47,9 @@ class Header:
 
 
 def find_header(
-    records: list[Record], options: ReadOptions, known_names: Collection[str]
+    records: list[SplitRow], options: ReadOptions, known_names: Collection[str]
 ) -> Header:
-    """`known_names` are folded names that the caller expects to find."""
+    """The header among a file's top rows. The caller expects `known_names`, in folded case."""
     chosen = options.header_row
     trimmed = [row._replace(cells=[cell.strip() for cell in row.cells]) for row in records]
     rows = first_table([row for row in trimmed if any(row.cells)])
@@ -96,15 +102,15 @@ def as_data(lines: Collection[int]) -> Offer:
     return offer(label, keep_lines=tuple(lines))
 
 
-def _starts_data(first_rows: FirstRows, row: Record) -> bool:
+def _starts_data(first_rows: FirstRows, row: SplitRow) -> bool:
     return first_rows.is_data(row) or not first_rows.count_words(row.cells)
 
 
-def _has_any(row: Record, known_names: Collection[str]) -> bool:
+def _has_any(row: SplitRow, known_names: Collection[str]) -> bool:
     return bool(known_names) and any(fold(cell) in known_names for cell in row.cells)
 
 
-def _numbered_names(first_rows: FirstRows) -> Record | None:
+def _numbered_names(first_rows: FirstRows) -> SplitRow | None:
     """Years that repeat under groups, where the groups are too sparse to pass for names."""
     rows = first_rows.rows
     at = next((at for at, row in enumerate(rows[:-1]) if first_rows.is_data(row)), None)
@@ -115,7 +121,7 @@ def _numbered_names(first_rows: FirstRows) -> Record | None:
     return rows[at] if is_heading(rows[at], above, data) else None
 
 
-def _header_at(names: Record, rows: list[Record], options: ReadOptions) -> Header:
+def _header_at(names: SplitRow, rows: list[SplitRow], options: ReadOptions) -> Header:
     found = options.header_row is None
     below = [row for row in rows if row.line > names.line]
     titles, used, first_line = names.cells, [names], names.line + names.span
@@ -160,8 +166,8 @@ def _header_at(names: Record, rows: list[Record], options: ReadOptions) -> Heade
     )
 
 
-def _without_remarks(rows: list[Record], width: int) -> list[Record]:
-    """Where the rows that fit end in a value, words past it are a remark."""
+def _without_remarks(rows: list[SplitRow], width: int) -> list[SplitRow]:
+    """The rows less any words past their last column, where that column holds values."""
     ends = [row.cells[-1] for row in rows if len(row.cells) == width]
     if sum(map(is_value, ends)) <= sum(map(is_word, ends)):
         return rows
@@ -179,10 +185,10 @@ def ends_in_remark(cells: list[str], width: int) -> bool:
 
 
 def _rows_under(
-    names: Record, first_rows: FirstRows, options: ReadOptions
-) -> tuple[list[Record], list[Record]]:
-    """Those between the names and the data, and the ones among them that hold years or the like."""
-    rows, lower, numbered = first_rows.rows, list[Record](), list[Record]()
+    names: SplitRow, first_rows: FirstRows, options: ReadOptions
+) -> tuple[list[SplitRow], list[SplitRow]]:
+    """The rows between the names and the data, and those of them that hold years or the like."""
+    rows, lower, numbered = first_rows.rows, list[SplitRow](), list[SplitRow]()
     for at, row in enumerate(rows[: min(MOST_ROWS, len(rows) - 1)]):
         if row.line in options.keep_lines:
             break
@@ -196,7 +202,7 @@ def _rows_under(
     return lower, numbered
 
 
-def _is_subheading(first_rows: FirstRows, row: Record) -> bool:
+def _is_subheading(first_rows: FirstRows, row: SplitRow) -> bool:
     """Words over the columns of values, and no gap marked as data would mark it."""
     cells = first_rows.over_values(row)
     if first_rows.count_values(row.cells) or is_comment(row) or not first_rows.count_words(cells):
@@ -206,14 +212,14 @@ def _is_subheading(first_rows: FirstRows, row: Record) -> bool:
     return is_units(row) or (no_gaps and (len(cells) > 1 or no_labels))
 
 
-def _units_note(row: Record) -> Note:
+def _units_note(row: SplitRow) -> Note:
     message = say(
         "Line {line} has units or labels, not values, and was skipped.", line=str(row.line)
     )
     return noted(message, as_data([row.line]), None, [row.line])
 
 
-def _joined_note(names: Record, used: list[Record]) -> Note:
+def _joined_note(names: SplitRow, used: list[SplitRow]) -> Note:
     lines = tuple(row.line for row in used)
     message = say(
         "The header has several rows, so the names were joined from lines {lines}.", lines=lines
@@ -222,8 +228,8 @@ def _joined_note(names: Record, used: list[Record]) -> Note:
     return noted(message, other, None, lines)
 
 
-def _row_names_note(names: Record, first_rows: FirstRows) -> Message:
-    """R writes no title over its row names. Any other surplus of cells would shift the columns."""
+def _row_names_note(names: SplitRow, first_rows: FirstRows) -> Message:
+    """A note that the header lacks a title over row names, as R writes it. Or else a refusal."""
     labels = [row.cells[0] for row in first_rows.typical]
     counted = labels[0] in ("0", "1") and all(label.isdecimal() for label in labels)
     distinct = len(set(labels)) == len(labels) and (counted or not first_rows.count_values(labels))
@@ -243,8 +249,8 @@ def _row_names_note(names: Record, first_rows: FirstRows) -> Message:
     return say("The header is one name short, so the first column was read as row names.")
 
 
-def _skipped_above(rows: list[Record], start: Record) -> list[Message]:
-    """Only a line with a cell for each column could be the header instead."""
+def _skipped_above(rows: list[SplitRow], start: SplitRow) -> list[Message]:
+    """A note on the lines above the table. It offers the last that could be a header."""
     above = [row for row in rows if row.line < start.line]
     note = say_count(
         "Skipped {count} line above the table, which starts on line {line}.",
@@ -255,3 +261,132 @@ def _skipped_above(rows: list[Record], start: Record) -> list[Message]:
     wide = [row.line for row in above if 0 <= extent(row) - extent(start) <= 1]
     other = header_on(wide[-1]) if wide else None
     return [noted(note, other, None, [row.line for row in above[:KEPT_LINES]])] if above else []
+
+
+def is_heading(row: SplitRow, above: SplitRow | None, data: FirstRows) -> bool:
+    """Whether a row with numbers in it is part of the header, given the rows below it."""
+    cells, over = _padded(row, data.width), _padded(above, data.width)
+    own = [at for at in data.value_columns if cells[at] not in ("", over[at])]
+    values = [at for at in own if is_value(cells[at])]
+    if not own:  # pandas puts the name of its index on a row of its own
+        return _names_the_blanks(cells, over, data)
+    if not values or is_comment(row):
+        return False
+    words = data.count_words([cells[at] for at in own])
+    stubs = [at for at in data.full_columns if at not in own and at < own[0]]
+    free = all(cells[at] in ("", over[at]) or _ROW_LABEL.fullmatch(cells[at]) for at in stubs)
+    unlabelled = bool(stubs) and free
+    spans = _spans([over[at] for at in own])
+    below = [each.cells[at] for each in data.typical for at in values if each.cells[at]]
+    if all(_PERIOD.fullmatch(cells[at]) for at in values):
+        # A title that is merged over the header's rows is saved in each of them.
+        if unlabelled and (spans or all(is_word(cells[at]) for at in stubs)):
+            return True
+        years = [int(cells[at][:4]) for at in values]
+        if sum(map(is_year, below)) >= len(below) * (0.75 if unlabelled else 0.25):
+            return False
+        if len(years) == 1:
+            return unlabelled or (free and words > 0)
+        far = not any(map((_LIKE_A_YEAR if len(years) > 2 else _WHOLE).fullmatch, below))
+        close = len(years) > 2 and max(years) - min(years) <= CLOSE_YEARS
+        return bool(far or spans or (free and (stubs or words or close)))
+    if unlabelled and words > len(values):
+        return True
+    if all(_SCALE.fullmatch(cells[at]) for at in values):
+        return free and not any(map(_SCALE.fullmatch, below)) and len(values) <= len(own) / 2 + 1
+    # Months, doses or the like, under groups that span them.
+    unlike = {data.style(cells[at]) for at in values}.isdisjoint({"", *map(data.style, below)})
+    names = _joined(_spread([over, cells], data.value_columns))
+    grouped = spans > 1 and (unlabelled or unlike) and len({names[at] for at in own}) == len(own)
+    return grouped or (unlike and words > 0)
+
+
+def has_numbered_names(row: SplitRow, data: FirstRows) -> bool:
+    """Whether a heading's numbers tell what the columns hold, as years do and 1000 t does not."""
+    cells = data.over_values(row)
+    if any(map(_SCALE.fullmatch, row.cells)) or not data.count_values(cells):
+        return False
+    return any(map(_PERIOD.fullmatch, cells)) or not data.count_words(cells)
+
+
+def _names_the_blanks(cells: list[str], over: list[str], data: FirstRows) -> bool:
+    filled = [at for at, cell in enumerate(cells) if cell]
+    first = next((at for at, title in enumerate(over) if title), 0)
+    return bool(filled) and all(at < first and is_word(cells[at]) for at in filled)
+
+
+def _spans(titles: Sequence[str]) -> int:
+    """How many titles repeat, or are blank after another, as those of merged cells are."""
+    first = next((at for at, title in enumerate(titles) if title), len(titles))
+    return len(titles[first:]) - len({*titles[first:]} - {""})
+
+
+def groups_above(names: SplitRow, rows: list[SplitRow]) -> list[SplitRow]:
+    """The rows just above the names that could be over groups of them, nearest first."""
+    groups: list[SplitRow] = []
+    for row in [row for row in rows if row.line < names.line][::-1][:MOST_ROWS]:
+        cells, lower = row.cells, groups[-1] if groups else names
+        placed = len(cells) == len(names.cells) or "" in cells
+        grouped = _spans(_padded(row, len(names.cells))) or any(map(is_year, cells)) or not cells[0]
+        if row.line + row.span != lower.line or not (placed and grouped and any(cells[1:])):
+            break
+        if is_comment(row) or filled_cells(row)[0].endswith(":"):
+            break
+        groups.append(row)
+    return groups
+
+
+def join_titles(
+    names: SplitRow, others: list[SplitRow], needed: list[SplitRow], data: FirstRows
+) -> tuple[list[str], list[SplitRow]]:
+    """The titles, and the rows that they come from.
+
+    Names that tell the columns apart stand alone. Of `others`, a row joins them only if it tells
+    more columns apart; otherwise it just names those that have no name.
+    """
+    width = len(names.cells)
+    rows = sorted([names, *others, *needed], key=lambda row: row.line)
+    cells = _spread([_padded(row, width) for row in rows], data.value_columns)
+    spread = {row.line: each for row, each in zip(rows, cells, strict=True)}
+
+    def titles_of(chosen: list[SplitRow]) -> list[str]:
+        return _joined([spread[line] for line in sorted(row.line for row in chosen)])
+
+    def repeats(chosen: list[SplitRow]) -> int:
+        titles = [title for title in titles_of(chosen) if title]
+        return len(titles) - len(set(titles))
+
+    used = [names, *needed]
+    for row in others:
+        if repeats([*used, row]) < repeats(used):
+            used.append(row)
+    titles = titles_of(used) if len(used) > 1 else list(names.cells)
+    for row in others:
+        written = _padded(row, width)
+        blanks = [at for at in data.full_columns if at < width and written[at] and not titles[at]]
+        for at in blanks:
+            titles[at] = written[at]
+        if blanks and row not in used:
+            used.append(row)
+    return titles, sorted(used, key=lambda row: row.line)
+
+
+def _padded(row: SplitRow | None, width: int) -> list[str]:
+    return [*(row.cells if row else ()), *[""] * width][:width]
+
+
+def _spread(rows: list[list[str]], value_columns: Sequence[int]) -> list[list[str]]:
+    """The rows with each merged cell repeated to its right, as far as the group above it goes."""
+    spread, starts = [], set[int]()
+    for number, written in enumerate(rows):
+        cells = list(written)
+        for at in range(min(value_columns, default=0) + 1, len(cells)):
+            if not cells[at] and at not in starts and any(row[at] for row in rows[number + 1 :]):
+                cells[at] = cells[at - 1]
+        starts |= {at for at in range(1, len(cells)) if cells[at] != cells[at - 1]}
+        spread.append(cells)
+    return spread
+
+
+def _joined(rows: list[list[str]]) -> list[str]:
+    return [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*rows, strict=True)]

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from explorer.progress import Progress
-from explorer.tables.io.text import Text
+from explorer.tables.io.text import DecodedText
 
 NEAR_LINES = 200  # after the table, and at the end of the file
 PIECE_CHARS = 1 << 20
@@ -34,8 +34,10 @@ def zero_mark_in(line: str) -> str | None:
     return found and (found["first"] or found["quoted"] or found["bare"])
 
 
-def zero_marks(text: Text, first_line: int, last_line: int, progress: Progress) -> dict[str, int]:
-    """Each with the line that defines it. The table's own rows are not searched."""
+def zero_marks(
+    text: DecodedText, first_line: int, last_line: int, progress: Progress
+) -> dict[str, int]:
+    """The marks that lines outside the table define as zero, each with its line."""
     marks: dict[str, int] = {}
     for number, line in _around(text, first_line, last_line, progress):
         if mark := zero_mark_in(line):
@@ -44,7 +46,7 @@ def zero_marks(text: Text, first_line: int, last_line: int, progress: Progress) 
 
 
 def _around(
-    text: Text, first_line: int, last_line: int, progress: Progress
+    text: DecodedText, first_line: int, last_line: int, progress: Progress
 ) -> Iterator[tuple[int, str]]:
     start, last = 1, deque[tuple[int, str]](maxlen=NEAR_LINES)
     for piece, share in text.pieces(PIECE_CHARS, PIECE_CHARS):

@@ -8,10 +8,10 @@ from itertools import count
 from explorer.messages import Message, UserError, say
 from explorer.progress import Progress
 from explorer.tables import limits
-from explorer.tables.io.contents import Contents
+from explorer.tables.io.contents import FileContents
 from explorer.tables.io.formats import open_contents
-from explorer.tables.io.records import Record, split_records
-from explorer.tables.io.text import Text, size_of
+from explorer.tables.io.records import SplitRow, split_records
+from explorer.tables.io.text import DecodedText, size_of
 from explorer.tables.layout.header import Header, find_header
 from explorer.tables.layout.separator import SEPARATORS, choose_separator, declared_separator
 from explorer.tables.options import ReadOptions
@@ -32,10 +32,10 @@ _NOT_A_TABLE = re.compile(
 
 @dataclass(frozen=True)
 class RawTable:
-    text: Text
+    text: DecodedText
     separator: str
     header: Header
-    contents: Contents
+    contents: FileContents
     doubts: tuple[Message, ...]
 
     @property
@@ -55,7 +55,7 @@ class RawTable:
 def open_raw_table(
     source: Source, options: ReadOptions, progress: Progress, *, rows: int | None = None
 ) -> RawTable:
-    """With `rows`, only the start of the file has to be right."""
+    """Find a file's separator and header. With `rows`, only its start has to be right."""
     _check_size(source)
     contents = open_contents(source, options, progress, whole=rows is None)
     text, separator = contents.text, contents.separator or options.separator
@@ -80,7 +80,7 @@ def open_raw_table(
 
 
 def reopen_raw_table(source: Source, spec: ReadSpec, progress: Progress) -> RawTable:
-    """As the spec says, with no look at the rows."""
+    """Open a file as its spec says, with no look at the rows."""
     _check_size(source)
     layout, options = spec.layout, spec.options
     contents = open_contents(
@@ -101,8 +101,8 @@ def _check_size(source: Source) -> None:
         )
 
 
-def _unsplit_notes(records: list[Record]) -> tuple[Message, ...]:
-    """A single column of 1,5 may be two, and a wrong separator leaves each line whole."""
+def _unsplit_notes(records: list[SplitRow]) -> tuple[Message, ...]:
+    """A note where every line is one cell that holds a separator, as 1,5 does."""
     cells = [record.cells[0] for record in records[1:]]
     for mark in SEPARATORS:
         if sum(mark in cell for cell in cells) > 0.9 * len(cells):
@@ -115,7 +115,7 @@ def _unsplit_notes(records: list[Record]) -> tuple[Message, ...]:
     return ()
 
 
-def _top_lines(text: Text, start: int, progress: Progress) -> list[str]:
+def _top_lines(text: DecodedText, start: int, progress: Progress) -> list[str]:
     lines: list[str] = []
     skip, size = start - 1, 0
     for piece, _ in text.pieces(TOP_CHARS, TOP_CHARS):
@@ -132,8 +132,10 @@ def _top_lines(text: Text, start: int, progress: Progress) -> list[str]:
     return lines or [""]
 
 
-def _top_records(lines: list[str], start: int, separator: str, progress: Progress) -> list[Record]:
-    records: list[Record] = []
+def _top_records(
+    lines: list[str], start: int, separator: str, progress: Progress
+) -> list[SplitRow]:
+    records: list[SplitRow] = []
     rows = cells = 0
     for record in split_records(lines, start, separator):
         if len(record.cells) > limits.MAX_COLUMNS:

@@ -14,6 +14,7 @@ from explorer.tables.layout.header import Header, ends_in_remark
 from explorer.tables.layout.legend import zero_mark_in
 from explorer.tables.layout.row_log import RowLog
 from explorer.tables.options import NO_HEADER, ReadOptions
+from explorer.tables.spec import RowSpec
 from explorer.tables.table import fold
 from explorer.tables.values.forms import is_value, is_word, shapes_of
 
@@ -29,6 +30,7 @@ TOTAL = re.compile(
     rf"(?: (?:geral|general|général|all\b.*|of .*|for .*|\(.*|\d+))?\W*|{AVERAGE.pattern}",
     re.IGNORECASE,
 )
+_TRIM = np.frompyfunc(str.strip, 1, 1)
 _REMARK = re.compile(r"#|//|\*|```|©|.*:(?:\s|$)")
 _RULE_OR_COUNT = re.compile(r"[-=_]{3,}|\(?\d+ rows?\b.*")
 
@@ -256,3 +258,30 @@ class RowFilter:
                 self.log.broken.add(record.line)
             if kept and len(record.cells) < (self.named or self.width) and self.width > 1:
                 self.log.short.add(record.line)
+
+
+class ListedRows:
+    """The rows that a spec lists as data, taken with no look at what they hold."""
+
+    def __init__(self, rows: RowSpec, width: int) -> None:
+        self.rows, self.log, self.ended = rows, RowLog(width), False
+        # Each stretch and the line after it: a skipped line falls after an odd number of these.
+        self._edges = np.array([(first, last + 1) for first, last in rows.skipped], int).ravel()
+
+    def keep(self, block: Block) -> Flags:
+        lines, last_line = block.lines, self.rows.last_line
+        self.ended = bool(lines[-1] >= last_line)
+        skipped = np.searchsorted(self._edges, lines, side="right") % 2 == 1
+        self.log.remarks += lines[skipped].tolist()
+        keep: Flags = (lines <= last_line) & ~skipped
+        for row in np.flatnonzero(np.isin(lines, self.rows.suspect)).tolist():
+            self.log.totals[int(lines[row])] = block.cells(row)
+            keep[row] = False
+        blank = np.flatnonzero(keep) if block.width > 1 else np.empty(0, np.int64)
+        for column in block.columns.values():
+            cells = column[blank]
+            blank = blank[_is_blank(_TRIM(cells) if cells.dtype == object else cells)]
+            if not len(blank):
+                break
+        keep[[row for row in blank.tolist() if not "".join(block.cells(row)).strip()]] = False
+        return keep

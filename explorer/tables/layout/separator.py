@@ -61,7 +61,7 @@ def choose_separator(lines: list[str], chosen: str | None, known_names: Collecti
 
 
 def _without_preamble(lines: list[str]) -> list[str]:
-    """A semicolon that starts the first lines, and is in none of the rest, marks comments."""
+    """The lines less leading comments, which start with a semicolon that no other line has."""
     rest = list(dropwhile(lambda line: line.startswith(";"), lines))
     commented = any(rest) and not any(";" in line for line in rest)
     return [line for line in (rest if commented else lines) if line != "#"]

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 
 from explorer.tables.options import (
     Clock,
@@ -15,9 +15,9 @@ from explorer.tables.options import (
     ReadOptions,
     Way,
 )
-from explorer.tables.values.evidence import Evidence
+from explorer.tables.values.census import Census
 from explorer.tables.values.forms import Sign
-from explorer.tables.values.suffixes import SECONDS, Suffixes, find_suffixes
+from explorer.tables.values.numerals import FLAG, MAGNITUDES
 
 STRAY_SHARE = 0.2  # more words than this make a column text
 SHORT_HOURS = 4  # beside durations under this long, 52:11 is minutes
@@ -26,10 +26,26 @@ _MARKS: dict[Way, DecimalMark] = {Way.POINT: ".", Way.COMMA: ","}
 _ORDERS: dict[Way, DateOrder] = {Way.DMY: "dmy", Way.MDY: "mdy"}
 _HOURS_NAME = re.compile(r"hours?\b|horas?\b|horário|clock|\bhh", re.IGNORECASE)
 _MINUTES_NAME = re.compile(r"pace|ritmo|\blap|split|\bmin|mm:ss", re.IGNORECASE)
+SECONDS = (
+    dict.fromkeys(("s", "sec", "second", "segundo"), 1.0)
+    | dict.fromkeys(("m", "min", "minute", "minuto"), 60.0)
+    | dict.fromkeys(("h", "hr", "hrs", "hour", "hora"), 3600.0)
+)
+
+_AXES = ({"N": 1.0, "S": -1.0}, {"E": 1.0, "W": -1.0}, {"O": 1.0, "W": -1.0})
+_LATIN_AXIS = {"E": 1.0, "L": 1.0, "O": -1.0}  # leste and oeste
+_COMPASS = {
+    word: word[0].upper()
+    for word in ("north", "south", "east", "west", "norte", "Sul", "sul", "leste", "oeste")
+}
+_ALSO_UNITS = {"m", "MM", "mi", "b", "B", "G", "t", "T"}  # metres, miles, tonnes or a label
+_COORDINATE = re.compile(
+    r"(?:.*[\W_])?(?:(?:lat|lon|long|lng)(?![a-z])|latit|longit|coord|breite|länge)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
-class Asked:
+class ColumnChoices:
     """What is known of a column apart from its cells."""
 
     name: str = ""
@@ -56,8 +72,18 @@ class Conventions:
     semicolons: bool
 
 
+@dataclass(frozen=True)
+class Suffixes:
+    unit: str = ""
+    factors: dict[str, float] = field(default_factory=dict)
+    flags: tuple[str, ...] = ()  # dropped, as footnotes are
+
+    def explain(self, suffix: str) -> bool:
+        return suffix in ("", self.unit) or suffix in self.factors or suffix in self.flags
+
+
 def find_conventions(
-    columns: Sequence[Evidence], separator: str | None, options: ReadOptions
+    columns: Sequence[Census], separator: str | None, options: ReadOptions
 ) -> Conventions:
     kinds = [
         (e, Kind.NUMBER if e.is_plain else _natural_kind(e, find_suffixes(e, "", (), None)))
@@ -79,65 +105,65 @@ def find_conventions(
 
 
 def make_spec(
-    evidence: Evidence, asked: Asked, file: Conventions, options: ReadOptions
+    census: Census, asked: ColumnChoices, file: Conventions, options: ReadOptions
 ) -> ColumnSpec:
     ways = asked.ways
-    suffixes = find_suffixes(evidence, asked.name, ways, asked.usual)
-    kind = asked.kind or _natural_kind(evidence, suffixes, Way.LIMITS in ways)
+    suffixes = find_suffixes(census, asked.name, ways, asked.usual)
+    kind = asked.kind or _natural_kind(census, suffixes, Way.LIMITS in ways)
     if asked.kind is Kind.EMPTY or kind is Kind.TEXT:
         return ColumnSpec(kind)
-    if kind is Kind.DATE and evidence.dates >= evidence.numbers:
-        order = asked.order or options.date_order or evidence.order
-        order = order or _own_order(asked, options) or _likely_order(evidence, file)
-        return ColumnSpec(kind, order=order if evidence.date_parts else None, spelled_dates=True)
-    mark = asked.mark or options.decimal or evidence.mark or _own_mark(asked, options)
-    footnotes = (*sorted(evidence.footnotes), *suffixes.flags)
-    clock = _clock(evidence, asked)
+    if kind is Kind.DATE and census.dates >= census.numbers:
+        order = asked.order or options.date_order or census.order
+        order = order or _own_order(asked, options) or _likely_order(census, file)
+        return ColumnSpec(kind, order=order if census.date_parts else None, spelled_dates=True)
+    mark = asked.mark or options.decimal or census.mark or _own_mark(asked, options)
+    footnotes = (*sorted(census.footnotes), *suffixes.flags)
+    clock = _clock(census, asked)
     return ColumnSpec(
         kind=Kind.DATE if kind is Kind.DATE else Kind.NUMBER,
-        mark=mark or _likely_mark(evidence, file),
+        mark=mark or _likely_mark(census, file),
         unit="" if clock else suffixes.unit,
-        percent=_percent(evidence, asked),
-        dash_is_zero=_dash_is_zero(evidence, asked),
+        percent=_percent(census, asked),
+        dash_is_zero=_dash_is_zero(census, asked),
         footnotes=() if Way.MARKED_MISSING in ways else footnotes,
-        factors=_in_seconds(evidence) if clock else suffixes.factors,
+        factors=_in_seconds(census) if clock else suffixes.factors,
         clock=clock,
         limits=Way.LIMITS in ways or bool(asked.usual and asked.usual.limits),
     )
 
 
-def _natural_kind(evidence: Evidence, suffixes: Suffixes, limits: bool = False) -> Kind:
-    if evidence.is_plain:
+def _natural_kind(census: Census, suffixes: Suffixes, limits: bool = False) -> Kind:
+    if census.is_plain:
         return Kind.NUMBER
-    if not (filled := evidence.filled):
-        if evidence.signs[Sign.NIL]:
+    if not (filled := census.filled):
+        if census.signs[Sign.NIL]:
             return Kind.NUMBER
-        return Kind.TEXT if evidence.signs[Sign.NO_NUMBER] else Kind.EMPTY
+        return Kind.TEXT if census.signs[Sign.NO_NUMBER] else Kind.EMPTY
     # Numbers in another unit than the column's cannot be compared with the rest.
-    others = sum(count for suffix, count in evidence.units.items() if not suffixes.explain(suffix))
-    numbers = evidence.numbers - others + (evidence.limits if limits else 0)
-    if _holds_durations(evidence):
-        numbers = evidence.durations + sum(evidence.units[unit] for unit in ("", *SECONDS))
-    values = max(numbers, evidence.dates)
+    others = sum(count for suffix, count in census.units.items() if not suffixes.explain(suffix))
+    numbers = census.numbers - others + (census.limits if limits else 0)
+    if _holds_durations(census):
+        numbers = census.durations + sum(census.units[unit] for unit in ("", *SECONDS))
+    values = max(numbers, census.dates)
     strays = filled - values
     if strays <= STRAY_SHARE * filled or (strays <= 2 and values > strays):
-        return Kind.NUMBER if numbers >= evidence.dates else Kind.DATE
+        return Kind.NUMBER if numbers >= census.dates else Kind.DATE
     return Kind.TEXT
 
 
-def _holds_durations(evidence: Evidence) -> bool:
-    """Bare numbers beside a few 1:02.4 are the times of under a minute."""
-    return evidence.durations > (0 if "minute" in evidence.longest else evidence.units[""])
+def _holds_durations(census: Census) -> bool:
+    """Whether a column holds durations. Bare numbers beside 1:02.4 are under a minute."""
+    return census.durations > (0 if "minute" in census.longest else census.units[""])
 
 
-def _clock(evidence: Evidence, asked: Asked) -> Clock | None:
+def _clock(census: Census, asked: ColumnChoices) -> Clock | None:
     if Way.HOURS in asked.ways or Way.MINUTES in asked.ways:
         return "h:mm" if Way.HOURS in asked.ways else "m:ss"
     if asked.usual:
         return asked.usual.clock
-    if not _holds_durations(evidence):
+    if not _holds_durations(census):
         return None
-    longest = evidence.longest
+    longest = census.longest
     if _HOURS_NAME.search(asked.name):
         return "h:mm"
     minutes = longest.get("first", 0) > 24 or "minute" in longest
@@ -145,54 +171,124 @@ def _clock(evidence: Evidence, asked: Asked) -> Clock | None:
     return "m:ss" if minutes or short or _MINUTES_NAME.search(asked.name) else "h:mm"
 
 
-def _in_seconds(evidence: Evidence) -> dict[str, float]:
-    """A bare 45 among durations could be anything, unless they are timed to under a second."""
-    bare = {"": 1.0} if "minute" in evidence.longest or not evidence.durations else {}
-    return bare | {unit: size for unit, size in SECONDS.items() if evidence.units[unit]}
+def _in_seconds(census: Census) -> dict[str, float]:
+    """The seconds in each unit. A bare 45 counts only beside times such as 1:02.4."""
+    bare = {"": 1.0} if "minute" in census.longest or not census.durations else {}
+    return bare | {unit: size for unit, size in SECONDS.items() if census.units[unit]}
 
 
-def _percent(evidence: Evidence, asked: Asked) -> Percent | None:
-    if not evidence.symbols["%"]:
+def _percent(census: Census, asked: ColumnChoices) -> Percent | None:
+    if not census.symbols["%"]:
         return None
     if Way.POINTS in asked.ways or Way.FRACTION in asked.ways:
         return "points" if Way.POINTS in asked.ways else "fraction"
     if asked.usual and asked.usual.percent:
         return asked.usual.percent
-    return "fraction" if evidence.fractions else "points"
+    return "fraction" if census.fractions else "points"
 
 
-def _dash_is_zero(evidence: Evidence, asked: Asked) -> bool:
-    if not evidence.signs[Sign.DASH] or Way.DASH_MISSING in asked.ways:
+def _dash_is_zero(census: Census, asked: ColumnChoices) -> bool:
+    if not census.signs[Sign.DASH] or Way.DASH_MISSING in asked.ways:
         return False
-    accounting = evidence.bracketed or any(symbol not in "%" for symbol in evidence.symbols)
+    accounting = census.bracketed or any(symbol not in "%" for symbol in census.symbols)
     return bool(
         accounting or Way.DASH_ZERO in asked.ways or (asked.usual and asked.usual.dash_is_zero)
     )
 
 
-def _own_mark(asked: Asked, options: ReadOptions) -> DecimalMark | None:
-    """Where the training file's columns differed, one of them says nothing of another."""
+def _own_mark(asked: ColumnChoices, options: ReadOptions) -> DecimalMark | None:
+    """The column's mark in the training file, where that file's columns differed."""
     usual = options.usual_columns.values()
     differed = len({spec.mark for spec in usual if spec.kind is Kind.NUMBER}) > 1
     return asked.usual.mark if asked.usual and differed else None
 
 
-def _own_order(asked: Asked, options: ReadOptions) -> DateOrder | None:
+def _own_order(asked: ColumnChoices, options: ReadOptions) -> DateOrder | None:
     differed = len({spec.order for spec in options.usual_columns.values()} - {None}) > 1
     return asked.usual.order if asked.usual and differed else None
 
 
-def _likely_mark(evidence: Evidence, file: Conventions) -> DecimalMark:
+def _likely_mark(census: Census, file: Conventions) -> DecimalMark:
     # With semicolons, 950 beside 1.200 is a thousands point; 0.950 would have a mark too.
-    grouped = file.semicolons and "." in evidence.ambiguous and evidence.whole
+    grouped = file.semicolons and "." in census.ambiguous and census.whole
     return "," if grouped and not file.mark_is_sure else file.mark
 
 
-def _likely_order(evidence: Evidence, file: Conventions) -> DateOrder:
+def _likely_order(census: Census, file: Conventions) -> DateOrder:
     if file.order:
         return file.order
-    parts = evidence.date_parts
+    parts = census.date_parts
     # Monthly data fall on the same day of each month; few series cover January alone for years.
     if parts and len(parts["year"]) > 1 and (len(parts["first"]) == 1) != (len(parts["next"]) == 1):
         return "dmy" if len(parts["first"]) == 1 else "mdy"
-    return "dmy" if evidence.dotted_dates or file.semicolons or file.mark == "," else "mdy"
+    return "dmy" if census.dotted_dates or file.semicolons or file.mark == "," else "mdy"
+
+
+def find_suffixes(
+    census: Census, name: str, ways: Collection[Way], usual: ColumnSpec | None
+) -> Suffixes:
+    seen = [suffix for suffix, count in census.units.items() if suffix and count]
+    if not seen:
+        return Suffixes(usual.unit if usual else "")
+    if usual and usual.unit:  # new rows, of a model that counts in that unit
+        base = MAGNITUDES.get(usual.unit) if usual.unit not in _ALSO_UNITS else None
+        others = [suffix for suffix in seen if suffix in MAGNITUDES and suffix != usual.unit]
+        return Suffixes(usual.unit, {s: MAGNITUDES[s] / base for s in others} if base else {})
+    if Way.SUFFIX_IGNORED in ways:
+        return Suffixes(max(seen, key=census.units.__getitem__))
+    bare = census.units[""]
+    sure = Way.SUFFIX_APPLIED in ways or bool(usual and usual.factors)
+    # One suffix all down the column is a unit, unless it touches the digits.
+    uniform = len(seen) == 1 and not bare and not census.notated[seen[0]]
+    factors = _hemispheres(seen, census, sure or bool(_COORDINATE.match(name)))
+    if not factors and (sure or usual or not uniform):
+        factors = _magnitudes(seen, census, sure)
+    if factors:
+        return Suffixes("", factors)
+    flags = [suffix for suffix in seen if FLAG.fullmatch(suffix)]
+    # 12b among house numbers is no flag, nor is 12p in a column of pence.
+    spaced = all(not census.notated[flag] for flag in flags)
+    if flags and (spaced or census.mark) and bare >= sum(census.units[flag] for flag in flags):
+        return Suffixes(flags=tuple(sorted(flags)))
+    return Suffixes(usual_unit(census))
+
+
+def usual_unit(census: Census) -> str:
+    """The column's commonest unit. Letters such as the B of 2B are none; a degree sign is."""
+    units = census.units
+    written = (unit for unit in units if unit in ("", "°") or units[unit] > census.notated[unit])
+    return max(written, key=lambda unit: (units[unit], not unit), default="")
+
+
+def could_scale(unit: str) -> bool:
+    """Whether a unit that was dropped might have been a magnitude or a hemisphere."""
+    return unit in ("S", "W") or (unit in MAGNITUDES and unit not in _ALSO_UNITS)
+
+
+def _hemispheres(seen: list[str], census: Census, sure: bool) -> dict[str, float]:
+    letters = {suffix: _COMPASS.get(suffix, suffix.lstrip("°º")) for suffix in seen}
+    if {*seen} in ({"n", "s"}, {"e", "w"}):
+        letters = {suffix: suffix.upper() for suffix in seen}
+    found = {*letters.values()} - {""}
+    # A lone N or W is newtons or watts, unless a degree sign or the name says otherwise.
+    plain = any(suffix[0] in "°º" or suffix in _COMPASS for suffix in seen)
+    touching = census.mark and not census.units[""] and census.notated["S"]
+    if not found or not (sure or plain or touching or len(found) > 1):
+        return {}
+    signs = next((axis for axis in (_LATIN_AXIS, *_AXES) if found <= axis.keys()), None)
+    return {suffix: signs.get(letters[suffix], 1.0) for suffix in sorted(seen)} if signs else {}
+
+
+def _magnitudes(seen: list[str], census: Census, sure: bool) -> dict[str, float]:
+    known = {suffix: MAGNITUDES[suffix] for suffix in sorted(seen) if suffix in MAGNITUDES}
+    money = any(symbol not in "%" for symbol in census.symbols)
+    billions = "B" in known and bool(census.mark)  # 1.5B is no label
+    plain = bool(known.keys() - _ALSO_UNITS)
+    count = sum(census.units[suffix] for suffix in known)
+    # 1M, 3M and 6M beside 1Y are terms, and M beside F is a sex.
+    rivals = census.words + sum(census.units[s] for s in seen if s not in known)
+    return (
+        known
+        if sure or ((money or billions or plain) and rivals <= max(count, census.units[""]) / 4)
+        else {}
+    )

@@ -97,7 +97,7 @@ class DateForm:
 
 @cache
 def month_numbers() -> dict[str, int]:
-    """By name, whole or cut to three or four letters."""
+    """The number of each month by its name, whole or cut to three or four letters."""
     from babel.dates import get_month_names
 
     return (
@@ -129,7 +129,7 @@ def date_form_of(shape: str) -> DateForm | None:
 
 
 def days_of(year: Floats, month: Floats, day: Floats) -> Floats:
-    """NaN where the calendar has no such day."""
+    """Days since 1970, or NaN where the calendar has no such day."""
     months = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
     start = months.astype("datetime64[D]").astype(np.float64)
     end = (months + np.timedelta64(1, "M")).astype("datetime64[D]").astype(np.float64)

@@ -10,9 +10,13 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from explorer.tables.values.dates import DateForm, date_form_of
-from explorer.tables.values.notations import notated_numeral_of
-from explorer.tables.values.numerals import Numeral, is_accounting_zero, numeral_of
-from explorer.tables.values.sixties import Sixties, sixties_of
+from explorer.tables.values.numerals import (
+    Numeral,
+    is_accounting_zero,
+    notated_numeral_of,
+    numeral_of,
+)
+from explorer.tables.values.sexagesimals import Sexagesimal, sexagesimal_of
 
 LONGEST_VALUE = 400  # 1e308 written out in full still fits
 
@@ -30,7 +34,7 @@ class Sign(Enum):
     WORD = auto()
 
 
-Form = Numeral | DateForm | Sixties | Sign
+Form = Numeral | DateForm | Sexagesimal | Sign
 
 # One character for one, so that a position in the shape is a position in the cell.
 _TO_SHAPE = str.maketrans(
@@ -73,7 +77,7 @@ def _form_of_shape(shape: str) -> Form:
         padded = len(shape) - len("".join(shape.split())) > 12
         form = None if padded else date_form_of(shape) or numeral_of(shape)
         if form is None and not padded:
-            return sixties_of(shape) or notated_numeral_of(shape) or Sign.WORD
+            return sexagesimal_of(shape) or notated_numeral_of(shape) or Sign.WORD
         return form or Sign.WORD
     if shape == "-":
         return Sign.DASH
@@ -85,7 +89,7 @@ def _form_of_shape(shape: str) -> Form:
 
 
 def shapes_of(texts: Iterable[str]) -> list[str]:
-    """All at once, and for ASCII digits only. No cell holds a NUL."""
+    """The shapes of many cells at once, for ASCII digits only. No cell holds a NUL."""
     return "\0".join(texts).encode(errors="replace").translate(_NINES).decode().split("\0")
 
 

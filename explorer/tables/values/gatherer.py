@@ -1,25 +1,35 @@
-"""A column's values, gathered block by block under its spec."""
+"""A column's values and categories, gathered block by block under its spec."""
 
 import math
+import re
+import unicodedata
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from explorer.arrays import Flags, Floats, Ints
+from explorer.tables import limits
 from explorer.tables.note import KEPT_LINES, Lines
 from explorer.tables.options import ColumnSpec, Kind
-from explorer.tables.values.cells import Cells, Vocabulary
+from explorer.tables.table import fold
+from explorer.tables.values.census import Cells, Vocabulary
 from explorer.tables.values.dates import DateForm
-from explorer.tables.values.forms import Form, Sign, form_of
-from explorer.tables.values.levels import Levels
+from explorer.tables.values.forms import Form, Sign, form_of, is_missing, shapes_of
 from explorer.tables.values.numerals import Characters, Numeral, characters_of
-from explorer.tables.values.sixties import Sixties
+from explorer.tables.values.sexagesimals import Sexagesimal
 
 _GAPS = (Sign.BLANK, Sign.MISSING, Sign.NO_NUMBER, Sign.DASH)
+OTHER_LEVELS = "…"
+STEP_ROWS = 1 << 20
+NA = "NA"
+
+_NA_KEY = "\0"  # a level of its own, until the others show whether it is a code
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\u200b\u2060]")
 
 
-class Growing:
+class GrowingArray:
     """An array filled from the front. Room that is never written to costs no memory."""
 
     def __init__(self, dtype: type) -> None:
@@ -43,7 +53,7 @@ class Growing:
 class Gatherer:
     def __init__(self, spec: ColumnSpec, vocabulary: Vocabulary) -> None:
         self.spec = spec
-        self.gathered = Growing(np.float64)
+        self.gathered = GrowingArray(np.float64)
         self.levels = Levels(vocabulary.exact_text)
         self.strays, self.limits, self.marked = Lines(), Lines(), Lines()
         # -999 as a marker also stands for -999.0.
@@ -70,17 +80,17 @@ class Gatherer:
     def _read(self, cells: Cells, lines: Ints) -> Floats:
         values = np.full(len(cells.texts), np.nan)
         gaps, limits, marked = np.zeros((3, len(values)), bool)
-        for form, alike in cells.by_form:
+        for form, group in cells.by_form:
             if not isinstance(form, Sign):
-                values[alike.places] = self._values(form, alike.characters)
+                values[group.places] = self._values(form, group.characters)
             elif self._is_zero(form):
-                values[alike.places] = 0.0
+                values[group.places] = 0.0
             else:
-                gaps[alike.places] = form in _GAPS
+                gaps[group.places] = form in _GAPS
             if isinstance(form, Numeral) and form.limit and not self.spec.spelled_dates:
-                limits[alike.places] = True
+                limits[group.places] = True
             elif isinstance(form, Numeral) and (form.footnote or form.unit in self.spec.footnotes):
-                marked[alike.places] = True
+                marked[group.places] = True
         unread = ~np.isfinite(values)
         values[unread] = np.nan
         _count(self.strays, unread & ~gaps & ~limits, cells, lines)
@@ -93,17 +103,17 @@ class Gatherer:
         return self.spec.kind is Kind.NUMBER and (dash or sign in (Sign.ZERO, Sign.NIL))
 
     def _values(self, form: Form, characters: Characters) -> Floats | float:
-        """NaN for a form that the spec does not allow."""
+        """The values of cells of one form, or NaN if the spec does not allow it."""
         spec = self.spec
         if isinstance(form, DateForm) and spec.spelled_dates:
             return form.values(form.parts(characters), spec.order or "dmy")
-        if isinstance(form, Sixties) and not form.angle:
+        if isinstance(form, Sexagesimal) and not form.angle:
             return form.values(characters, spec.clock) if spec.clock else np.nan
-        if spec.spelled_dates or not isinstance(form, Numeral | Sixties):
+        if spec.spelled_dates or not isinstance(form, Numeral | Sexagesimal):
             return np.nan
         if (factor := self._factor(form.unit)) is None:
             return np.nan
-        if isinstance(form, Sixties):
+        if isinstance(form, Sexagesimal):
             values = form.values(characters, "h:mm")
         elif (form.limit and not spec.limits) or form.footnote not in ("", *spec.footnotes):
             return np.nan
@@ -124,9 +134,89 @@ class Gatherer:
 
 
 def _count(found: Lines, chosen: Flags, cells: Cells, lines: Ints) -> None:
-    """`chosen` is by distinct text."""
+    """Add the rows whose distinct text is `chosen` to `found`."""
     if chosen.any():
         rows = np.flatnonzero(chosen[cells.codes])
         for row in rows[:KEPT_LINES]:
             found.add(lines[row], cells.texts[cells.codes[row]])
         found.count += len(rows[KEPT_LINES:])
+
+
+class Levels:
+    def __init__(self, exact: bool) -> None:
+        self.exact = exact
+        self.spellings: list[str] = []  # of each level, in order of appearance
+        self.overflowed = False
+        self.merged: tuple[str, str] | None = None  # two spellings that became one level
+        self._level_of: dict[str, int] = {}
+
+    @property
+    def has_na(self) -> bool:
+        return _NA_KEY in self._level_of
+
+    @property
+    def others(self) -> list[str]:
+        """The spellings of all but NA."""
+        return [self.spellings[level] for key, level in self._level_of.items() if key != _NA_KEY]
+
+    @property
+    def na(self) -> str:
+        return self.spellings[self._level_of[_NA_KEY]]
+
+    def of(self, texts: list[str]) -> Floats:
+        values = np.empty(len(texts))
+        for at, text in enumerate(texts):
+            if self.overflowed:
+                values[at:] = self._known(texts[at:])
+                break
+            values[at] = self._level(text)
+        return values
+
+    def _level(self, text: str) -> float:
+        if text in (NA, "na"):
+            return self._add(_NA_KEY, text)
+        if is_missing(text):
+            return np.nan
+        if not text.isprintable():
+            text = _INVISIBLE.sub("", text)
+        written = unicodedata.normalize("NFC", text)
+        key = written if self.exact else fold(text)
+        if key not in self._level_of and len(self.spellings) - self.has_na >= limits.MAX_LEVELS:
+            self.overflowed = True
+            return self._add(OTHER_LEVELS, OTHER_LEVELS)
+        spelling = written if self.exact else " ".join(written.split())
+        level = self._add(key, spelling)
+        if self.spellings[level] != spelling:
+            self.merged = self.merged or (self.spellings[level], spelling)
+        return level
+
+    def _add(self, key: str, spelling: str) -> int:
+        level = self._level_of.setdefault(key, len(self.spellings))
+        if level == len(self.spellings):
+            self.spellings.append(spelling)
+        return level
+
+    def _known(self, texts: list[str]) -> Floats:
+        """The levels of texts past the limit, where speed comes first."""
+        other, level_of = self._level_of[OTHER_LEVELS], self._level_of.get
+        keys = texts if self.exact else "\0".join(texts).casefold().split("\0")
+        values = np.fromiter(map(level_of, keys, repeat(other)), np.float64, len(texts))
+        shapes = shapes_of(texts)
+        if gaps := set(filter(is_missing, set(shapes))):
+            values[[shape in gaps for shape in shapes]] = np.nan
+        return values
+
+    def sort(self, values: Floats, *, na_is_code: bool) -> tuple[str, ...]:
+        """Renumber the values to follow the sorted levels."""
+        keyed = (
+            (fold(self.spellings[level]) if self.exact or key == _NA_KEY else key, key, level)
+            for key, level in self._level_of.items()
+            if na_is_code or key != _NA_KEY
+        )
+        order = [level for _, _, level in sorted(keyed)]
+        rank = np.full(len(self.spellings) + 1, np.nan)
+        rank[order] = np.arange(len(order))
+        for start in range(0, len(values) if self.spellings else 0, STEP_ROWS):
+            part = values[start : start + STEP_ROWS]
+            part[:] = rank[np.nan_to_num(part, nan=-1).astype(np.intp)]
+        return tuple(self.spellings[level] for level in order)

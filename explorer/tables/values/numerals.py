@@ -1,8 +1,8 @@
-"""The ways in which people write a number."""
+"""The ways in which people write a number, with any currency, unit, footnote or limit."""
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,33 @@ _NUMERAL = re.compile(
 )
 _ACCOUNTING_ZERO = re.compile(rf"(?:{CURRENCY})\s*-|-\s*(?:{CURRENCY})")
 _AMBIGUOUS = re.compile(r"9{1,3}[.,]999")
+# As `Numeral.unit` spells them: a long word is in lower case, less its final s.
+MAGNITUDES = (
+    dict.fromkeys(("k", "K", "mil", "thousand", "tsd.", "Tsd"), 1e3)
+    | dict.fromkeys(("M", "m", "MM", "mn", "Mn", "mln", "mi", "Mio", "mio.", "million"), 1e6)
+    | dict.fromkeys(("milhão", "milhõe", "millón", "millone"), 1e6)
+    | dict.fromkeys(("B", "b", "G", "bn", "Bn", "bln", "bi", "Mrd", "mrd.", "billion"), 1e9)
+    | dict.fromkeys(("bilhão", "bilhõe"), 1e9)
+    | dict.fromkeys(("T", "t", "tn", "tri", "trillion", "trilhão", "trilhõe"), 1e12)
+    | {"lakh": 1e5, "Lac": 1e5, "crore": 1e7, "Cr": 1e7}
+)
+# The flags of statistical offices: provisional, estimated, revised, a break in the series…
+FLAG = re.compile(
+    r"[a-fpru]{1,3}|[EPR]|est\.?|rev\.?|(?:prov|prel|estim|revis|approx|aprox)[^\W\d]*\.?"
+)
+
+_FOOTNOTE = re.compile(
+    r"(?P<number>.+?) *(?P<mark>[*#†‡§^⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]{1,4}|(?:\[[^\[\]]{1,12}\])+|\(9\)|\(\*+\)"
+    r"|\^[a-z]|(?:±|\+/-) ?[9.,]+|(?<= )\([9.,]+ ?%?\)"
+    r"|\((?P<remark>[^\W\d][^()]{0,60})\)|(?<= )(?:#|//|<-).*)"
+)
+_KINDS_OF_MARK = {"(": "(…)", "[": "[…]", "#": "#", "/": "//", "<": "<-", "±": "±", "+": "±"}
+_LEADING = re.compile(r"(?:(?P<mark>[*†‡~≈])|(?P<limit>[<>]=?|[≤≥])) *")
+_SUFFIX = re.compile(
+    r"(?P<number>.*9) ?(?P<suffix>[kKMBGTa-fpr]|MM|[mb]l?n|[MB]n|tn|bi|mil|[°º]? ?[NSEWOL])"
+    r"(?P<close>\)?)"
+)
+_HEMISPHERE_FIRST = re.compile(r"(?P<suffix>[NSEW]) ?(?P<number>9{1,3}[.,]9+)[°º]?")
 
 
 def _digits_pattern(mark: str, other: str) -> re.Pattern[str]:
@@ -49,7 +76,7 @@ _DIGITS = {".": _digits_pattern(".", ","), ",": _digits_pattern(",", ".")}
 
 
 def characters_of(cells: list[str]) -> Characters:
-    """Cells of one shape are equally long, so their characters form a matrix."""
+    """Cells of one shape, which are equally long, as a matrix of characters."""
     text = "".join(cells)
     if text.isascii():
         return np.frombuffer(text.encode(), np.uint8).reshape(len(cells), -1)
@@ -57,7 +84,7 @@ def characters_of(cells: list[str]) -> Characters:
 
 
 def whole_numbers(digits: Characters) -> Floats:
-    """The low four bits are a digit's value, in ASCII and in full width alike."""
+    """The number in each row. A digit's low four bits are its value, in full width too."""
     return np.asarray((digits & 0xF) @ _POWERS[digits.shape[1] - 1 :: -1])
 
 
@@ -80,7 +107,7 @@ class Numeral:
     stored: bool = False  # a true number, whose point is none of the writer's choosing
 
     def values(self, characters: Characters, mark: DecimalMark, power: int = 0) -> Floats:
-        """Times ten to that power. NaN for cells that are no number under that decimal mark."""
+        """The numbers times ten to that power; NaN for cells that are none under that mark."""
         mark = "." if self.stored else mark
         if mark not in self.marks:
             return np.full(len(characters), np.nan)
@@ -105,7 +132,7 @@ class Numeral:
         return np.fromiter(map(float, digits.split("|")), np.float64, len(characters))
 
     def are_fractions(self, characters: Characters) -> Flags:
-        """Of ambiguous cells: no one writes 0,512 for five hundred and twelve."""
+        """Which ambiguous cells start with 0: no one writes 0,512 for five hundred and twelve."""
         return np.asarray(characters[:, self.start] == ord("0"))
 
 
@@ -138,3 +165,45 @@ def numeral_of(shape: str) -> Numeral | None:
         unit=unit.lower().removesuffix("s") if len(unit) > 3 else unit,
         plain=re.fullmatch(r"[-+]?9*[.,]?9*(?:[eE][-+]?9+)?", shape) is not None,
     )
+
+
+def notated_numeral_of(shape: str) -> Numeral | None:
+    """The numeral in a shape that is none as it stands. Its column decides if it counts."""
+    if found := _LEADING.match(shape):
+        numeral = _moved(_unmarked(shape[found.end() :]), found.end())
+        return numeral and replace(
+            numeral, footnote=found["mark"] or "", limit=bool(found["limit"])
+        )
+    if shape.endswith("+"):  # 10+ is ten or more
+        numeral = _moved(_unmarked(shape[:-1]), 0)
+        return numeral and replace(numeral, limit=True)
+    found = _FOOTNOTE.fullmatch(shape)
+    if found is None:
+        return _suffixed(shape)
+    remark, mark = found["remark"] or "", found["mark"]
+    # 300 (g) is in another unit, and 10³ is a power.
+    scaled = re.fullmatch(UNITS, remark) or remark.lower().removesuffix("s") in MAGNITUDES
+    if (scaled and not FLAG.fullmatch(remark)) or re.fullmatch(r"99[⁰¹²³⁴-⁹]+", shape):
+        return None
+    numeral = _moved(_unmarked(found["number"]), 0)
+    return numeral and replace(numeral, footnote=_KINDS_OF_MARK.get(mark[0], mark))
+
+
+def _unmarked(shape: str) -> Numeral | None:
+    return numeral_of(shape) or _suffixed(shape)
+
+
+def _suffixed(shape: str) -> Numeral | None:
+    found = _SUFFIX.fullmatch(shape) or _HEMISPHERE_FIRST.fullmatch(shape)
+    if found is None:
+        return None
+    number = found["number"] + found.groupdict().get("close", "")
+    numeral = _moved(numeral_of(number), found.start("number"))
+    if not numeral or numeral.unit:
+        return None
+    return replace(numeral, unit=found["suffix"].replace(" ", ""))
+
+
+def _moved(numeral: Numeral | None, by: int) -> Numeral | None:
+    """A numeral as part of a longer shape, `by` characters in."""
+    return numeral and replace(numeral, start=numeral.start + by, plain=False, notated=True)

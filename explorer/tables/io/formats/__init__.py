@@ -5,9 +5,15 @@ from weakref import WeakKeyDictionary
 
 from explorer.messages import UserError, say
 from explorer.progress import Progress, stage
-from explorer.tables.io.contents import Contents, Format, Packed, offer_next_sheet
+from explorer.tables.io.contents import (
+    TEXT_SUFFIXES,
+    FileContents,
+    Packed,
+    TableFormat,
+    offer_next_sheet,
+    open_plain,
+)
 from explorer.tables.io.formats.archives import GZIP, ZIP
-from explorer.tables.io.formats.plain import TEXT_SUFFIXES, open_plain
 from explorer.tables.io.formats.stata import STATA
 from explorer.tables.io.formats.weka import ARFF
 from explorer.tables.io.formats.workbook import WORKBOOK
@@ -23,11 +29,11 @@ _START_BYTES = 1 << 16
 _DEEPEST = 2  # archives within one another
 
 # Each change to how a file is read opens it again, and converting it is the slow part.
-_latest: WeakKeyDictionary[Source, tuple[object, Contents]] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Source, tuple[object, FileContents]] = WeakKeyDictionary()
 
 
-def format_of(source: Source) -> Format | None:
-    """None for plain text."""
+def format_of(source: Source) -> TableFormat | None:
+    """The format that a file's first bytes show, or None for plain text."""
     with open_bytes(source) as file:
         start = file.read(_START_BYTES)
     return next((each for each in FORMATS if each.matches(source, start)), None)
@@ -35,8 +41,8 @@ def format_of(source: Source) -> Format | None:
 
 def open_contents(
     source: Source, options: ReadOptions, progress: Progress, *, whole: bool = True
-) -> Contents:
-    """Unless `whole`, only the start of the file has to be right."""
+) -> FileContents:
+    """A file's text and stored types. Unless `whole`, only its start has to be right."""
     if format_of(source) is None:
         return open_plain(source, options, progress, whole=whole)
     asked = stamp_of(source), options.encoding, options.sheet
@@ -47,7 +53,7 @@ def open_contents(
     return contents
 
 
-def _open(source: Source, options: ReadOptions, progress: Progress, depth: int) -> Contents:
+def _open(source: Source, options: ReadOptions, progress: Progress, depth: int) -> FileContents:
     if (found := format_of(source)) is None:
         return open_plain(source, options, progress)
     opened = found.open(source, options, stage(progress, 0, 0.8))

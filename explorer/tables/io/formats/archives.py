@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from explorer.messages import UserError, say
 from explorer.progress import Progress
-from explorer.tables.io.contents import Format, Packed, find_sheet
+from explorer.tables.io.contents import Packed, TableFormat, find_sheet
 from explorer.tables.io.text import open_bytes, size_of
 from explorer.tables.io.transcript import check_unpacked
 from explorer.tables.options import ReadOptions
@@ -25,7 +25,7 @@ _DAMAGE = zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, Value
 
 
 def _unzip(source: Source, options: ReadOptions, progress: Progress) -> Packed:
-    """Of several tables the largest, since the rest tend to be notes about it."""
+    """The table in a zip. Of several it takes the largest, as the rest tend to describe it."""
     with open_bytes(source) as file, _refusing_damage(source), zipfile.ZipFile(file) as archive:
         members = _tables(archive)
         if not members:
@@ -80,5 +80,7 @@ def _refusing_damage(source: Source) -> Iterator[None]:
         ) from error
 
 
-ZIP = Format((".zip",), lambda source, start: start[:4] in (b"PK\x03\x04", b"PK\x05\x06"), _unzip)
-GZIP = Format((".gz",), lambda source, start: start.startswith(b"\x1f\x8b"), _gunzip)
+ZIP = TableFormat(
+    (".zip",), lambda source, start: start[:4] in (b"PK\x03\x04", b"PK\x05\x06"), _unzip
+)
+GZIP = TableFormat((".gz",), lambda source, start: start.startswith(b"\x1f\x8b"), _gunzip)

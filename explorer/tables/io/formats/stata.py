@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from explorer.messages import UserError, say
 from explorer.progress import Progress
-from explorer.tables.io.contents import Contents, Format, contents_of
+from explorer.tables.io.contents import FileContents, TableFormat, contents_of
 from explorer.tables.io.text import open_bytes, size_of
 from explorer.tables.io.transcript import Transcript, check_unpacked
 from explorer.tables.options import ReadOptions
@@ -21,7 +21,7 @@ _STEP_CELLS = 50_000
 _DAMAGE = ValueError, struct.error, LookupError, OverflowError, TypeError, OSError, StopIteration
 
 
-def _open(source: Source, options: ReadOptions, progress: Progress) -> Contents:
+def _open(source: Source, options: ReadOptions, progress: Progress) -> FileContents:
     check_unpacked(size_of(source), source.name)
     try:
         frame, labelled = _read(source)
@@ -70,4 +70,4 @@ def _cells(column: "pd.Series[Any]") -> Iterator[object]:
     return (None if gap else value for gap, value in zip(gaps, values, strict=True))
 
 
-STATA = Format((".dta",), lambda source, start: _START.match(start) is not None, _open)
+STATA = TableFormat((".dta",), lambda source, start: _START.match(start) is not None, _open)

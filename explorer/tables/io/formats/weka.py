@@ -8,9 +8,8 @@ import arff
 
 from explorer.messages import UserError, say
 from explorer.progress import Progress, stage
-from explorer.tables.io.contents import Contents, Format, contents_of
-from explorer.tables.io.formats.plain import open_plain
-from explorer.tables.io.text import Text
+from explorer.tables.io.contents import FileContents, TableFormat, contents_of, open_plain
+from explorer.tables.io.text import DecodedText
 from explorer.tables.io.transcript import Transcript
 from explorer.tables.note import noted
 from explorer.tables.options import ReadOptions
@@ -23,7 +22,7 @@ _UNLISTED = re.compile(r"""('[^']*'|"[^"]*"|\S+)\s+(numeric|real|integer|date)\b
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 
 
-def _open(source: Source, options: ReadOptions, progress: Progress) -> Contents:
+def _open(source: Source, options: ReadOptions, progress: Progress) -> FileContents:
     plain = open_plain(source, options, stage(progress, 0, 0.1))
     lines = _Lines(plain.text, stage(progress, 0.1, 1))
     try:
@@ -58,7 +57,7 @@ def _cell(text: str | None, numeric: bool) -> object:
 class _Lines:
     """Declares numbers and dates as strings: liac-arff refuses dates and truncates integers."""
 
-    def __init__(self, text: Text, progress: Progress) -> None:
+    def __init__(self, text: DecodedText, progress: Progress) -> None:
         self._text, self._progress = text, progress
         self.number = 0
         self.numeric: set[int] = set()
@@ -87,4 +86,4 @@ def _matches(source: Source, start: bytes) -> bool:
     return _RELATION.match(start) is not None
 
 
-ARFF = Format((".arff",), _matches, _open)
+ARFF = TableFormat((".arff",), _matches, _open)

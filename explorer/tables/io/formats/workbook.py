@@ -9,7 +9,7 @@ from explorer.child import Child, Gone
 from explorer.messages import Message, UserError, say
 from explorer.progress import Progress
 from explorer.tables import limits
-from explorer.tables.io.contents import Contents, Format, contents_of, offer_next_sheet
+from explorer.tables.io.contents import FileContents, TableFormat, contents_of, offer_next_sheet
 from explorer.tables.io.text import open_bytes
 from explorer.tables.io.transcript import Transcribed
 from explorer.tables.io.workbooks import serving
@@ -33,7 +33,7 @@ def _matches(source: Source, start: bytes) -> bool:
         return not source.name.lower().endswith(".zip")  # to be refused in the right words
 
 
-def _open(source: Source, options: ReadOptions, progress: Progress) -> Contents:
+def _open(source: Source, options: ReadOptions, progress: Progress) -> FileContents:
     path = os.fsencode(source.path) if source.content is None and source.path else None
     with open_bytes(source) as file:
         name, content = source.name.encode(errors="replace").decode(), b"" if path else file.read()
@@ -80,4 +80,4 @@ def _value(sent: object) -> object:
     return _message(sent) if isinstance(sent, dict) else sent
 
 
-WORKBOOK = Format(_SUFFIXES, _matches, _open)
+WORKBOOK = TableFormat(_SUFFIXES, _matches, _open)

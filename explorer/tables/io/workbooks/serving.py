@@ -18,8 +18,7 @@ from explorer.progress import Progress, stage
 from explorer.tables import limits
 from explorer.tables.io.contents import find_sheet
 from explorer.tables.io.transcript import Percent, check_unpacked
-from explorer.tables.io.workbooks.sheet import UNSAVED, Sheet, Workbook, too_large
-from explorer.tables.io.workbooks.transcribing import transcribe
+from explorer.tables.io.workbooks.sheet import UNSAVED, Sheet, Workbook, too_large, transcribe
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -124,7 +123,7 @@ def _first_table(book: Workbook) -> tuple[int, Sheet]:
 
 
 def _has_a_table(sheet: Sheet) -> bool:
-    """Unlike a cover or a page of notes, it has rows of several cells with numbers among them."""
+    """Whether a sheet has rows of several cells with numbers among them, unlike a cover."""
     rows = ([cell for cell in cells if cell != ""] for _, cells in sheet.rows())
     filled = islice(filter(None, rows), _STUDIED_ROWS)
     return sum(len(row) > 1 and any(map(_is_number, row)) for row in filled) > 1

@@ -33,7 +33,7 @@ _ANGLE = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Sixties:
+class Sexagesimal:
     """How to read every cell of one shape."""
 
     spans: dict[str, tuple[int, int]]  # where each part's digits are, largest part first
@@ -50,7 +50,7 @@ class Sixties:
         return whole_numbers(characters[:, slice(*self.spans[name])])
 
     def values(self, characters: Characters, clock: Clock) -> Floats:
-        """NaN where a part is 60 or more."""
+        """Seconds or degrees; NaN where a part is 60 or more."""
         small = 60 if clock == "h:mm" else 1
         weights = _SECONDS | {"first": 60 * small, "next": small}
         total, weight = np.zeros(len(characters)), 0
@@ -68,7 +68,7 @@ class Sixties:
         return total / (3600 if self.angle else 1) * (-1 if self.negative else 1)
 
 
-def sixties_of(shape: str) -> Sixties | None:
+def sexagesimal_of(shape: str) -> Sexagesimal | None:
     angle = _ANGLE.fullmatch(shape)
     found = angle or next(filter(None, (each.fullmatch(shape) for each in _DURATIONS)), None)
     if found is None:
@@ -77,7 +77,7 @@ def sixties_of(shape: str) -> Sixties | None:
     spans = {part: found.span(part) for part, text in parts.items() if text[0] == "9"}
     if len(spans.keys() - {"part"}) < 2 and not shape.startswith("PT"):  # 3M, 2D and 23.5S are none
         return None
-    return Sixties(
+    return Sexagesimal(
         spans=spans,
         negative=parts.get("sign") == "-",
         half=parts.get("half", "").lower(),

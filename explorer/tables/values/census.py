@@ -1,24 +1,106 @@
-"""What the cells of one column say about how to read it."""
+"""A column's cells sorted by form, and the counts that tell how to read it."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
-from explorer.arrays import Floats, Ints
+from explorer.arrays import Flags, Floats, Ints
 from explorer.tables.options import DateOrder, DecimalMark
-from explorer.tables.values.cells import Alike, Cells
 from explorer.tables.values.dates import DateForm
-from explorer.tables.values.forms import Sign
-from explorer.tables.values.numerals import Numeral
-from explorer.tables.values.sixties import Sixties
+from explorer.tables.values.forms import Form, Sign, form_of, shapes_of
+from explorer.tables.values.numerals import MARKS, Characters, Numeral, characters_of
+from explorer.tables.values.sexagesimals import Sexagesimal
 
 GLANCE = 16  # a fraction among these first values speaks for the whole block
 
 
+@dataclass(frozen=True)
+class Vocabulary:
+    """What holds for every cell of a file. The markers are in folded case."""
+
+    missing: Collection[str] = ()
+    zero: Collection[str] = ()
+    exact_text: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class CellGroup:
+    """Distinct texts of one form."""
+
+    texts: list[str]  # of the whole stretch
+    places: Ints  # among them
+
+    def text(self, at: int) -> str:
+        return self.texts[int(self.places[at])]
+
+    @cached_property
+    def characters(self) -> Characters:
+        texts = self.texts
+        whole = len(self.places) == len(texts)
+        return characters_of(texts if whole else [texts[at] for at in self.places.tolist()])
+
+
+class Cells:
+    """A stretch of one column, as its distinct texts and each row's place among them."""
+
+    def __init__(
+        self, raw: NDArray[Any], vocabulary: Vocabulary, typed: Flags | None = None
+    ) -> None:
+        """`typed` is for a format with true numbers: it marks those typed as text instead."""
+        self.vocabulary = vocabulary
+        self.codes, distinct = pd.factorize(raw)
+        self._stored: Flags | None = None
+        if typed is not None:
+            self.codes, pairs = pd.factorize(2 * self.codes + typed)
+            distinct, self._stored = distinct[pairs // 2], pairs % 2 == 0
+        self.texts: list[str] = list(map(str.strip, distinct.tolist()))
+        if missing := vocabulary.missing:
+            self.texts = ["" if text.casefold() in missing else text for text in self.texts]
+        self.counts: Ints = np.bincount(self.codes, minlength=len(self.texts))
+
+    @cached_property
+    def by_form(self) -> list[tuple[Form, CellGroup]]:
+        shape_of, shapes = pd.factorize(np.array(self._shapes(), object))
+        stored = np.zeros(len(shapes), bool)
+        if self._stored is not None:
+            shape_of, pairs = pd.factorize(2 * shape_of + self._stored)
+            shapes, stored = shapes[pairs // 2], pairs % 2 == 1
+        forms = list(map(self._form, shapes, stored.tolist()))
+        # Every word has a shape of its own, and all of them make one group.
+        keys = [form if isinstance(form, Sign) else at for at, form in enumerate(forms)]
+        firsts: dict[object, int] = {}
+        group_of = np.array([firsts.setdefault(key, at) for at, key in enumerate(keys)])[shape_of]
+        order = np.argsort(group_of, kind="stable")
+        ends = np.cumsum(np.bincount(group_of)).tolist()
+        return [
+            (forms[at], CellGroup(self.texts, order[ends[at - 1] if at else 0 : ends[at]]))
+            for at in firsts.values()
+        ]
+
+    def _form(self, shape: str, stored: bool) -> Form:
+        form = Sign.NIL if shape == "0" else form_of(shape)
+        if stored and isinstance(form, Numeral):
+            return replace(form, marks=MARKS, ambiguous="", stored=True)
+        return form
+
+    def _shapes(self) -> list[str]:
+        """Each text's shape, or "0", which no shape has, for a mark that stands for zero."""
+        shapes = shapes_of(self.texts)
+        if zero := self.vocabulary.zero:
+            pairs = zip(self.texts, shapes, strict=True)
+            return ["0" if text.casefold() in zero else shape for text, shape in pairs]
+        return shapes
+
+
 @dataclass
-class Evidence:
-    """Counts of cells. They do not depend on how the column is being read."""
+class Census:
+    """Counts of a column's cells by form. They do not depend on how it is being read."""
 
     signs: Counter[Sign] = field(default_factory=Counter)
     units: Counter[str] = field(default_factory=Counter)  # numbers by suffix; most have ""
@@ -76,7 +158,7 @@ class Evidence:
         return max(self.orders, key=self.orders.__getitem__) if self.orders.total() else None
 
     def add_floats(self, values: Floats, mark: DecimalMark | None) -> None:
-        """True numbers have no mark."""
+        """Count numbers that pandas parsed under that mark. A workbook's have none."""
         gaps = int(np.count_nonzero(np.isnan(values)))
         self.units[""] += len(values) - gaps
         if mark is None:
@@ -87,18 +169,18 @@ class Evidence:
             self.marks[mark] += int(np.count_nonzero(values != np.rint(values))) - gaps
 
     def add_cells(self, cells: Cells) -> None:
-        for form, alike in cells.by_form:
-            counts = cells.counts[alike.places]
+        for form, group in cells.by_form:
+            counts = cells.counts[group.places]
             if isinstance(form, Numeral):
-                self._add_numerals(form, alike, counts)
+                self._add_numerals(form, group, counts)
             elif isinstance(form, DateForm):
-                self._add_dates(form, alike, counts)
-            elif isinstance(form, Sixties):
-                self._add_sixties(form, alike, counts)
+                self._add_dates(form, group, counts)
+            elif isinstance(form, Sexagesimal):
+                self._add_sexagesimals(form, group, counts)
             else:
                 self.signs[form] += int(counts.sum())
 
-    def _add_numerals(self, form: Numeral, alike: Alike, counts: Ints) -> None:
+    def _add_numerals(self, form: Numeral, group: CellGroup, counts: Ints) -> None:
         count = int(counts.sum())
         if form.limit:
             self.limits += count
@@ -106,7 +188,7 @@ class Evidence:
             self.units[form.unit] += count
             self.symbols[form.symbol] += count
         if form.unit:
-            self.examples.setdefault(form.unit, alike.text(0))
+            self.examples.setdefault(form.unit, group.text(0))
             self.notated[form.unit] += count if form.notated and not form.footnote else 0
         if form.footnote:
             self.footnotes[form.footnote] += count
@@ -117,14 +199,14 @@ class Evidence:
         elif not form.ambiguous:
             self.whole += count
         else:
-            fractions = form.are_fractions(alike.characters)
+            fractions = form.are_fractions(group.characters)
             self.marks["." if form.ambiguous == "." else ","] += int(counts[fractions].sum())
             if not fractions.all():
-                self.ambiguous.setdefault(form.ambiguous, alike.text(int(fractions.argmin())))
+                self.ambiguous.setdefault(form.ambiguous, group.text(int(fractions.argmin())))
 
-    def _add_sixties(self, form: Sixties, alike: Alike, counts: Ints) -> None:
-        real = ~np.isnan(form.values(alike.characters, "m:ss"))
-        count, example = int(counts[real].sum()), alike.text(int(real.argmax()))
+    def _add_sexagesimals(self, form: Sexagesimal, group: CellGroup, counts: Ints) -> None:
+        real = ~np.isnan(form.values(group.characters, "m:ss"))
+        count, example = int(counts[real].sum()), group.text(int(real.argmax()))
         self.signs[Sign.WORD] += int(counts.sum()) - count
         self.decorated += count
         if count and form.angle:
@@ -135,11 +217,11 @@ class Evidence:
             self.duration = self.duration or example
             self.open_clock = self.open_clock or (example if form.needs_clock else "")
             first = next(iter(form.spans))
-            longest = float(form.part(alike.characters, first)[real].max())
+            longest = float(form.part(group.characters, first)[real].max())
             self.longest[first] = max(longest, self.longest.get(first, 0.0))
 
-    def _add_dates(self, form: DateForm, alike: Alike, counts: Ints) -> None:
-        parts = form.parts(alike.characters)
+    def _add_dates(self, form: DateForm, group: CellGroup, counts: Ints) -> None:
+        parts = form.parts(group.characters)
         real = ~np.isnan(form.values(parts, "dmy"))
         if form.needs_order:
             day_first, month_first = real, ~np.isnan(form.values(parts, "mdy"))
@@ -148,11 +230,11 @@ class Evidence:
             self.orders["mdy"] += int(counts[month_first & ~day_first].sum())
             differs = day_first & month_first & (parts["first"] != parts["next"])
             if differs.any():
-                self.open_date = self.open_date or alike.text(int(differs.argmax()))
+                self.open_date = self.open_date or group.text(int(differs.argmax()))
             for part in ("first", "next", "year"):
                 self.date_parts.setdefault(part, set()).update(np.unique(parts[part]).tolist())
             self.dotted_dates |= form.dotted
         if form.short_year:
-            self.short_year = self.short_year or alike.text(0)
+            self.short_year = self.short_year or group.text(0)
         self.dates += int(counts[real].sum())
         self.signs[Sign.WORD] += int(counts[~real].sum())

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from pathlib import Path
@@ -16,6 +17,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each collection of garbage would search every library that was imported
 
 
 @pytest.fixture(autouse=True)

@@ -16,7 +16,7 @@ from explorer.session.files.opening import open_sample
 from explorer.session.pages.lessons import demonstrate, go_to_stage, take_lesson
 from explorer.study.data.samples import ENGEL, PENGUINS
 from explorer.study.lessons import LESSONS
-from explorer.study.lessons.attempt import Stage
+from explorer.study.lessons.base import Stage
 
 FOLDER = Path(__file__).parents[1] / "assets" / "screenshots"
 FRAME_MS = 120

@@ -66,7 +66,7 @@ class View(QFrame):
     """A part of the window that redraws when it is visible and its `inputs` have changed."""
 
     skips_frames = False  # whether it may skip frames while a hand drags
-    waits = False  # whether it may be blank for a few frames, when its page is slow to open
+    may_defer = False  # whether it may be blank for a few frames, when its page is slow to open
 
     def __init__(
         self, driver: Driver, shown_when: Callable[[OpenStudy], object] | None = None
@@ -76,7 +76,7 @@ class View(QFrame):
         if shown_when:
             self.hide()
         self._drawn: tuple[object, ...] | None = None
-        self._patience = _MOST_FRAMES_WAITED * self.waits
+        self._patience = _MOST_FRAMES_WAITED * self.may_defer
         driver.changed.connect(self.sync)
 
     def inputs(self) -> tuple[object, ...]:
@@ -99,7 +99,7 @@ class View(QFrame):
         if self.shown_when:
             self.setVisible(bool(self.session.study and self.shown_when(self.study)))
         if self._drawn and self._drawn[0] is not self.session.study:
-            self._drawn, self._patience = None, _MOST_FRAMES_WAITED * self.waits
+            self._drawn, self._patience = None, _MOST_FRAMES_WAITED * self.may_defer
             self.release()
         if self._patience and self._drawn is None and self.driver.overdue and self.isVisible():
             self._patience -= 1

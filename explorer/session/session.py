@@ -1,8 +1,9 @@
-"""What one window holds: the open study, the jobs, and the latest notice."""
+"""One window's open study, jobs and latest notice, and what it needs of the host that shows it."""
 
 import gc
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
@@ -10,14 +11,55 @@ from typing import Any, Protocol
 from explorer.faults import details, explain, is_expected
 from explorer.messages import Message, say
 from explorer.session.core.document import Document
-from explorer.session.core.host import Host, Notice
 from explorer.session.core.jobs import Job, Jobs
 from explorer.session.core.view_state import ViewState
 from explorer.session.study import OpenStudy
+from explorer.study.charts.palette import Palette
 from explorer.study.explain.verdict import Tone
+from explorer.study.predict.trained import TrainedModel
+from explorer.tables.options import ReadOptions
+from explorer.tables.source import Source
 
 _RELEASE_SECONDS = 0.3  # by when the views have let go of a closed study
 _GRACE_SECONDS = 1.0
+
+
+class Host(Protocol):
+    def wake(self) -> None:
+        """Ask for `tick` to be called soon, and again for as long as it returns true."""
+
+    def ask_open(self, title: str, kind: str, patterns: str) -> Path | None: ...
+
+    def ask_save(self, title: str, stem: str, kinds: Mapping[str, object]) -> Path | None:
+        """Ask where to save a file. `kinds` has a title for each suffix, the default first."""
+
+    def ask_reading(
+        self, source: Source, options: ReadOptions, apply: Callable[[ReadOptions], None]
+    ) -> None: ...
+
+    def show_model(self, name: str, model: TrainedModel) -> None: ...
+
+    def picture(self) -> bytes:
+        """The workspace on show, as a PNG."""
+
+    def palette(self) -> Palette:
+        """The colours of the plots on show."""
+
+    def copy(self, text: str) -> None: ...
+
+    def pasted(self) -> str: ...
+
+    def remember(self, path: Path) -> None:
+        """Add a path to the recent files."""
+
+
+@dataclass(frozen=True, eq=False)
+class Notice:
+    tone: Tone
+    message: Message
+    button: Message | None = None
+    action: Callable[[], object] | None = None
+    details: str = ""  # of a fault, to copy
 
 
 class Autosaver(Protocol):

@@ -10,7 +10,7 @@ from explorer.session.core import edits
 from explorer.session.core.document import Document, UndoList
 from explorer.session.core.jobs import Jobs
 from explorer.session.core.state import StudyState
-from explorer.session.core.view_state import ViewState
+from explorer.session.core.view_state import DATA, OVERVIEW, ViewState
 from explorer.session.playback.controller import Playback
 from explorer.session.playback.phases import Playing
 from explorer.study.charts.axis import Axis
@@ -39,6 +39,10 @@ class OpenStudy(StudyState):
             self.playback.stop()
             self.edit(edits.select, selection)
             self.look(by_hand=True)
+
+    def show_table(self, **choices: Any) -> None:
+        """Turn to the rows in the Data workspace, with these other view choices."""
+        self.look(workspace=DATA, data_page=OVERVIEW, enlarged=None, **choices)
 
     def restore(self, run: Run) -> None:
         """Bring back this run's table, columns and settings."""

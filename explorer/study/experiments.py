@@ -61,9 +61,9 @@ def race(dataset: Dataset, settings: Settings) -> list[Settings]:
 
 
 def by_rule(settings: Settings) -> Message:
-    return (
-        by_method(settings) if settings.optimizer == PLAIN else OPTIMIZERS[settings.optimizer].title
-    )
+    if settings.optimizer == PLAIN:
+        return by_method(settings)
+    return OPTIMIZERS[settings.optimizer].title
 
 
 def by_alpha(settings: Settings) -> Message:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QSplitter, 
 
 from explorer.gui import theme
 from explorer.gui.controls.dialogs import CloseChoice
-from explorer.gui.data.column_cards import ColumnCards
+from explorer.gui.data.columns import ColumnCards
 from explorer.gui.data.reading.page import ReadingPage
 from explorer.gui.data.rows import RowsPanel
 from explorer.gui.descent.runs import RunsPanel

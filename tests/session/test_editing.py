@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from explorer.session.commands import COMMANDS
-from explorer.session.core import edits, preparation
+from explorer.session.core import edits, state
 from explorer.session.core.document import MOST_STEPS
 from explorer.session.editing.settings import setting_value
 from explorer.session.files import opening
@@ -157,7 +157,7 @@ def test_results_of_other_settings_say_so(at_houses):
 
 
 def test_rows_prepared_for_an_earlier_document_are_dropped(at_houses, monkeypatch):
-    prepare, release = preparation.prepare_fully, threading.Event()
+    prepare, release = state.prepare_fully, threading.Event()
 
     def slow_for_area(table, selection, progress, draws):
         dataset = prepare(table, selection, lambda share: None, draws)
@@ -165,7 +165,7 @@ def test_rows_prepared_for_an_earlier_document_are_dropped(at_houses, monkeypatc
             release.wait(30)
         return dataset
 
-    monkeypatch.setattr(preparation, "prepare_fully", slow_for_area)
+    monkeypatch.setattr(state, "prepare_fully", slow_for_area)
     study = at_houses.study
     study.set("features", ("area",))
     study.set("features", ("bedrooms",))

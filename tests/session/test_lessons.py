@@ -15,7 +15,7 @@ from explorer.session.pages import PLOTS, lessons
 from explorer.session.pages.verdict import headline
 from explorer.study.data.changes import with_cells
 from explorer.study.lessons import LESSONS
-from explorer.study.lessons.attempt import Stage
+from explorer.study.lessons.base import Stage
 
 
 class Student:

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.controls.layouts import ACROSS, DOWN, STRETCH, Splitter, column, row
-from explorer.gui.data.column_cards import ColumnCards
+from explorer.gui.data.columns import ColumnCards
 from explorer.gui.data.reading.page import FilePanel, NotesPanel
 from explorer.gui.data.rows import RowsPanel
 from explorer.gui.view import Driver

@@ -82,7 +82,7 @@ class SummaryPanel(View):
 
 
 class CoefficientsPanel(TablePanel):
-    waits = True
+    may_defer = True
 
     def __init__(self, driver: Driver) -> None:
         tips = (
@@ -102,7 +102,7 @@ class CoefficientsPanel(TablePanel):
 
 
 class StatisticsPanel(TablePanel):
-    waits = True
+    may_defer = True
 
     def __init__(self, driver: Driver) -> None:
         interval = _("The true coefficient lies between these two, with 95% confidence.")

@@ -131,7 +131,7 @@ class CaseForm(QWidget):
 
 
 class PredictPanel(View):
-    waits = True
+    may_defer = True
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
@@ -211,7 +211,7 @@ class Tile(QWidget):
 
 
 class ProfilesCard(Card):
-    waits = True
+    may_defer = True
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver, "profiles", say("Profiles"))

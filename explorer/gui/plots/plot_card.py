@@ -61,7 +61,7 @@ def _key(series: Series) -> str:
 
 
 class PlotCard(Card):
-    waits = True
+    may_defer = True
 
     def __init__(self, driver: Driver, plot: Plot) -> None:
         super().__init__(driver, plot.key, plot.title)

@@ -22,14 +22,7 @@ from explorer.gui.controls.widgets import (
 )
 from explorer.gui.view import Driver, View
 from explorer.messages import Message, _, say_count
-from explorer.session.core.view_state import DATA, OVERVIEW
-from explorer.session.editing.rows import (
-    chosen_lines,
-    chosen_rows,
-    chosen_title,
-    deselect,
-    set_excluded,
-)
+from explorer.session.editing.rows import chosen_lines, chosen_rows, deselect, set_excluded
 from explorer.session.pages.verdict import apply_fix, headline, headline_figures
 from explorer.study.explain.gaps import other_fix
 from explorer.study.explain.verdict import Tone
@@ -82,9 +75,7 @@ class VerdictBanner(View):
         self.figures = label(role="figures")
         self.figures.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 17))
         tip = _("What you should know about these rows and columns")
-        self._notes = link(
-            "", lambda: self.study.look(workspace=DATA, data_page=OVERVIEW, enlarged=None), tip
-        )
+        self._notes = link("", lambda: self.study.show_table(), tip)
         self.other = button("", lambda: apply_fix(self.study, other=True))
         self.strip = Strip(FittedLabel(_VERDICT_LINES), self.other, self._notes, self.figures)
         self.strip.setFixedHeight(self.strip.text.height() + 7)
@@ -162,9 +153,8 @@ class NoticeBanner(Floating):
             room = self._page.rect()
             width = min(room.width() - 40, self.fontMetrics().averageCharWidth() * _NOTICE_LETTERS)
             height = min(room.height() // 2, self.strip.heightForWidth(width))
-            self.setGeometry(
-                room.right() - width - 16, room.bottom() - height - _NOTICE_RISE, width, height
-            )
+            left, top = room.right() - width - 16, room.bottom() - height - _NOTICE_RISE
+            self.setGeometry(left, top, width, height)
             self.raise_()
 
     def _expire(self) -> None:
@@ -192,7 +182,8 @@ class ChosenRowsBar(Floating):
         return chosen_rows(self.study), self.study.document.selection, self._page.size()
 
     def refresh(self) -> None:
-        self.title.setText(str(chosen_title(self.study)))
+        count = len(chosen_rows(self.study))
+        self.title.setText(str(say_count("{count} row selected", "{count} rows selected", count)))
         self.exclude.setVisible(len(chosen_lines(self.study, excluded=False)) > 0)
         self.restore.setVisible(len(chosen_lines(self.study, excluded=True)) > 0)
         self.adjustSize()

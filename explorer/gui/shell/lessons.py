@@ -21,8 +21,7 @@ from explorer.gui.view import Driver, View
 from explorer.messages import _
 from explorer.session.pages import lessons
 from explorer.study.lessons import LESSONS
-from explorer.study.lessons.attempt import STAGE_TITLES, Attempt, Stage
-from explorer.study.lessons.base import Feedback
+from explorer.study.lessons.base import STAGE_TITLES, Attempt, Feedback, Stage
 
 _LINES = 17.5  # its height
 _MOST_SHARE = 0.45  # of the window's height

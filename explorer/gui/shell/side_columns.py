@@ -26,7 +26,7 @@ from explorer.gui.controls.widgets import (
     tooltip,
     with_role,
 )
-from explorer.gui.data.column_menu import ItemMenus, fill_column_menu, show_column_menu
+from explorer.gui.data.columns import ItemMenus, fill_column_menu, show_column_menu
 from explorer.gui.view import Driver, View
 from explorer.messages import _, say, say_count, shortened
 from explorer.session.core import edits
@@ -44,7 +44,7 @@ _MARGINS = 46 + _DOTS  # pixels: with the tick box, the padding and the scroll b
 
 
 class ColumnsPanel(View):
-    waits = True
+    may_defer = True
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from explorer.model.settings import Settings
 from explorer.study.data.changes import as_read
+from explorer.study.data.dataset import Dataset
 from explorer.study.data.selection import Selection
 from explorer.study.explain.earlier import Earlier
 from explorer.study.handout import Handout
@@ -40,13 +41,13 @@ class Document:
     def table_as_read(self) -> Table:
         return as_read(self.table)
 
+    def has_data_of(self, dataset: Dataset) -> bool:
+        """Whether a dataset was prepared from this table and this selection."""
+        return (dataset.table, dataset.selection) == (self.table, self.selection)
+
     def matches(self, run: Run) -> bool:
         """Whether Train would repeat this run."""
-        return (run.dataset.table, run.dataset.selection, run.settings) == (
-            self.table,
-            self.selection,
-            self.settings,
-        )
+        return self.has_data_of(run.dataset) and run.settings == self.settings
 
 
 MOST_STEPS = 200

@@ -6,7 +6,7 @@ from typing import Any, get_type_hints
 
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.camera import TILT, TURN
-from explorer.study.lessons.attempt import Attempt
+from explorer.study.lessons.base import Attempt
 
 DATA, DESCENT, MODEL = "data", "descent", "model"
 OVERVIEW, FILE = "overview", "file"  # the pages of the Data workspace

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.arrays import Ints
-from explorer.messages import Message, UserError, say, say_count
+from explorer.messages import UserError, say
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 from explorer.study.data import shaping
@@ -52,10 +52,6 @@ def chosen_lines(study: OpenStudy, excluded: bool) -> Ints:
     if len(lines):
         lines = lines[np.isin(lines, study.document.selection.exclude_lines) == excluded]
     return lines
-
-
-def chosen_title(study: OpenStudy) -> Message:
-    return say_count("{count} row selected", "{count} rows selected", len(chosen_rows(study)))
 
 
 def set_excluded(study: OpenStudy, excluded: bool) -> None:

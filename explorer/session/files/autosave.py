@@ -13,12 +13,11 @@ from explorer.exports.files.study_file import STUDY_SUFFIX
 from explorer.faults import explain
 from explorer.messages import Message, file_error, say
 from explorer.session.core.document import Document
-from explorer.session.core.host import Notice
 from explorer.session.core.jobs import Job
 from explorer.session.core.view_state import ViewState
 from explorer.session.files.saving import save_as
 from explorer.session.files.storage import save_study
-from explorer.session.session import Session
+from explorer.session.session import Notice, Session
 from explorer.session.study import OpenStudy
 from explorer.study.explain.verdict import Tone
 from explorer.tables.table import Table

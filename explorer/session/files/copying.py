@@ -6,9 +6,8 @@ from functools import partial, reduce
 from explorer.exports.documents.command import command_line, python_call
 from explorer.exports.spreadsheet.formula import Formula, spreadsheet_formula
 from explorer.messages import Message, UserError, joined, say
-from explorer.session.core.host import Notice
 from explorer.session.files.exporting import export, export_table
-from explorer.session.session import Session
+from explorer.session.session import Notice, Session
 from explorer.study.data.changes import about_changed_rows, changes_of
 from explorer.study.explain.verdict import Tone
 from explorer.study.predict.trained import TrainedModel, model_on_show

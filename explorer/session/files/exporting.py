@@ -11,10 +11,9 @@ from explorer.exports.images.animation import save_animation
 from explorer.exports.images.picture import save_chart
 from explorer.messages import Message, _, joined, say
 from explorer.progress import Progress, stage
-from explorer.session.core.host import Notice
 from explorer.session.files.opening import table_patterns
 from explorer.session.files.saving import write
-from explorer.session.session import Session
+from explorer.session.session import Notice, Session
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.film import Charts, naming_changes

@@ -12,11 +12,10 @@ from explorer.messages import UserError, _, joined, say
 from explorer.progress import Progress
 from explorer.session.core import edits
 from explorer.session.core.document import Document
-from explorer.session.core.host import Notice
 from explorer.session.core.view_state import Marks
 from explorer.session.files.autosave import kept_folder
 from explorer.session.files.storage import DataNotFound, Opened, open_study, read_document
-from explorer.session.session import Session
+from explorer.session.session import Notice, Session
 from explorer.session.study import OpenStudy
 from explorer.study.charts.axis import Axis
 from explorer.study.data.changes import without_rows

@@ -8,10 +8,9 @@ from explorer.exports.files.study_file import STUDY_SUFFIX
 from explorer.messages import Message, _, joined, say
 from explorer.progress import Progress
 from explorer.session.core.document import Document
-from explorer.session.core.host import Notice
 from explorer.session.core.view_state import ViewState
 from explorer.session.files.storage import save_study
-from explorer.session.session import Session
+from explorer.session.session import Notice, Session
 from explorer.study.explain.verdict import Tone
 
 

@@ -8,11 +8,10 @@ from explorer.messages import Message, _, joined, say, say_count
 from explorer.progress import Progress, stage
 from explorer.session.core import edits
 from explorer.session.core.document import Document
-from explorer.session.core.host import Notice
 from explorer.session.core.view_state import MODEL
 from explorer.session.files.opening import load, table_patterns
 from explorer.session.files.storage import read_document
-from explorer.session.session import Session
+from explorer.session.session import Notice, Session
 from explorer.study.data.carrying import carried, with_baselines_of
 from explorer.study.data.changes import as_read, changes_of, with_name
 from explorer.study.data.dataset import prepare

@@ -5,7 +5,6 @@ from typing import Any
 
 from explorer.messages import joined, say
 from explorer.session.core.jobs import Task
-from explorer.session.core.view_state import DATA, OVERVIEW
 from explorer.session.pages.advice import APPLY_TIP, Advice
 from explorer.session.plots.base import Control, Pick, Plot
 from explorer.session.study import OpenStudy
@@ -55,8 +54,9 @@ def check_advice(study: OpenStudy) -> list[Advice]:
     if run.bowl.penalty:
         sentence = joined(sentence, say("This is of the fit without the penalty."))
     found = [Advice(sentence)]
-    if finding.rows:
-        found = [Advice(sentence, say("Show in the table"), None, partial(_show, study, finding))]
+    if rows := finding.rows:
+        show = partial(study.show_table, selected_rows=frozenset(rows), marked_row=rows[0])
+        found = [Advice(sentence, say("Show in the table"), None, show)]
     if suggestions is None:
         waiting = _retry(study, _REMEDIES) or [Advice(say("Trying remedies…"))]
         return found + waiting if finding.ideas else found
@@ -74,17 +74,6 @@ def _retry(study: OpenStudy, task: Task[Any]) -> list[Advice]:
     return [Advice(cause, say("Check again"), None, partial(study.retry, task))] if cause else []
 
 
-def _show(study: OpenStudy, finding: Finding) -> None:
-    rows = finding.rows
-    study.look(
-        selected_rows=frozenset(rows),
-        marked_row=rows[0],
-        workspace=DATA,
-        data_page=OVERVIEW,
-        enlarged=None,
-    )
-
-
 def _apply(study: OpenStudy, fix: Fix) -> None:
     if study.drawn:
         study.playback.apply(study.drawn.run, fix)
@@ -96,7 +85,11 @@ class CheckPlot(Plot):
 
     def controls(self, study: OpenStudy) -> list[Control]:
         finding = finding_on_show(study)
-        return [_pick(study, finding)] if finding and len(finding.views) > 1 else []
+        if finding is None or len(finding.views) < 2:
+            return []
+        titles = {key: finding.view_titles.get(key, key) for key in finding.views}
+        tip = say("Choose what the plot shows. The most telling comes first.")
+        return [Pick.of(study, "check_view", say("View of this check"), tip, titles)]
 
     def watches(self, study: OpenStudy) -> tuple[object, ...]:
         return (finding_on_show(study),)
@@ -104,9 +97,3 @@ class CheckPlot(Plot):
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart | None:
         finding = finding_on_show(study)
         return finding.chart(moment.run, study.view.check_view) if finding else None
-
-
-def _pick(study: OpenStudy, finding: Finding) -> Pick:
-    titles = {key: finding.view_titles.get(key, key) for key in finding.views}
-    tip = say("Choose what the plot shows. The most telling comes first.")
-    return Pick.of(study, "check_view", say("View of this check"), tip, titles)

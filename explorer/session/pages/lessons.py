@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from explorer.messages import say
 from explorer.progress import Progress, stage
@@ -13,8 +12,7 @@ from explorer.session.files.opening import load
 from explorer.session.files.storage import read_document
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
-from explorer.study.lessons.attempt import Attempt, Stage, set_up
-from explorer.study.lessons.base import Lesson, StudentWork
+from explorer.study.lessons.base import Attempt, Lesson, Stage, StudentWork, set_up
 from explorer.tables.options import ReadOptions
 
 
@@ -53,15 +51,16 @@ def take_on_open_table(session: Session, lesson: Lesson) -> None:
 
 
 def predict(study: OpenStudy, option: int) -> None:
-    if study.view.lesson and not study.view.lesson.revealed:
-        _change(study, prediction=option)
+    if (attempt := study.view.lesson) and not attempt.revealed:
+        study.look(lesson=replace(attempt, prediction=option))
 
 
-def go_to_stage(study: OpenStudy, stage: Stage) -> None:
+def go_to_stage(study: OpenStudy, to: Stage) -> None:
     if attempt := study.view.lesson:
-        if attempt.stage is Stage.PREDICT is not stage:
+        if attempt.stage is Stage.PREDICT is not to:
             study.look(**attempt.lesson.view_to_try)
-        _change(study, stage=stage, revealed=attempt.revealed or stage is Stage.SEE_WHY)
+        revealed = attempt.revealed or to is Stage.SEE_WHY
+        study.look(lesson=replace(attempt, stage=to, revealed=revealed))
 
 
 def demonstrate(study: OpenStudy) -> None:
@@ -84,8 +83,3 @@ def _begin(study: OpenStudy, attempt: Attempt) -> None:
     study.look(lesson=attempt, workspace=DESCENT, enlarged=None, third="surface", zooms={})
     study.look(by_hand=bool(attempt.earlier), bests_by_hand={}, editing_points=False)
     study.look(**attempt.lesson.view)
-
-
-def _change(study: OpenStudy, **changes: Any) -> None:
-    if attempt := study.view.lesson:
-        study.look(lesson=replace(attempt, **changes))

@@ -27,15 +27,12 @@ def headline(study: OpenStudy) -> Verdict:
     if moment and moment.run.history.strayed:
         return Verdict(Tone.WARNING, say("Only some epochs can be shown."), STRAYED)
     if study.view.editing_points and study.document.table.row_count < 2:
-        return Verdict(
-            Tone.NEUTRAL, say("Click on the fit to add points."), say("A line needs two.")
-        )
+        invitation = say("Click on the fit to add points.")
+        return Verdict(Tone.NEUTRAL, invitation, say("A line needs two."))
     table, selection = study.document.table, study.document.selection
     if study.obstacle:
-        gaps = (
-            None if study.typos or study.preparation.dataset else _gaps_to_blame(table, selection)
-        )
-        if gaps:
+        unprepared = not (study.typos or study.preparation.dataset)
+        if unprepared and (gaps := _gaps_to_blame(table, selection)):
             return replace(gaps, tone=Tone.BAD)
         return Verdict(Tone.BAD, say("Cannot train."), study.obstacle)
     if by_hand := hand_verdict(study):
@@ -49,9 +46,8 @@ def headline(study: OpenStudy) -> Verdict:
         tone = Tone.GOOD if study.matches(moment.run) else Tone.NEUTRAL
         return replace(verdict, tone=tone, detail=order)
     if study.matches(moment.run):
-        if verdict.tone is Tone.GOOD and (
-            gaps := about_gaps(table, selection, moment.run.settings)
-        ):
+        good = verdict.tone is Tone.GOOD
+        if good and (gaps := about_gaps(table, selection, moment.run.settings)):
             return replace(gaps, tone=Tone.GOOD, headline=verdict.headline, detail=gaps.sentence)
         return verdict
     stale = say("{run} used other settings than those now chosen.", run=moment.run.title)

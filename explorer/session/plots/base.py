@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from explorer.messages import Message
-from explorer.session.core.view_state import DATA, OVERVIEW
 from explorer.session.playback.phases import Replaying
 from explorer.session.study import OpenStudy
 from explorer.study.charts.axis import Axis
@@ -69,12 +68,8 @@ class Plot:
         """The chart under its zoom, which holds for as long as the axes mean the same."""
         chart, view = self.draw(study, aspect), study.view
         frame = view.held.get(self.key) or view.zooms.get(self.key)
-        if (
-            chart
-            and frame
-            and frame != (chart.x, chart.y)
-            and all(map(Axis.is_like, (chart.x, chart.y), frame))
-        ):
+        axes = (chart.x, chart.y) if chart else ()
+        if chart and frame and frame != axes and all(map(Axis.is_like, axes, frame)):
             chart = chart.framed(*frame)
         return ringed(chart, view.selected_rows) if chart and view.selected_rows else chart
 
@@ -128,15 +123,12 @@ class Plot:
 
     def click_spot(self, study: OpenStudy, spot: Spot) -> None:
         if spot.row is not None:
-            self.click_row(study, spot.row)
+            study.show_table(marked_row=spot.row)
         else:
             self.click(study, spot.x, spot.y)
 
     def click(self, study: OpenStudy, x: float, y: float) -> None:
         """Act on a click at these values, where there is no row's point."""
-
-    def click_row(self, study: OpenStudy, row: int) -> None:
-        study.look(marked_row=row, workspace=DATA, data_page=OVERVIEW, enlarged=None)
 
 
 class ResultPlot(Plot, Generic[T]):

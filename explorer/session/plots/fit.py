@@ -128,9 +128,5 @@ def feature_on_axis(study: OpenStudy) -> str | None:
 
 def _edits_points(study: OpenStudy) -> bool:
     """Whether points can be edited. Those of a run on other points or columns cannot."""
-    run, document = study.moment and study.moment.run, study.document
-    same = not run or (run.dataset.table, run.dataset.selection) == (
-        document.table,
-        document.selection,
-    )
+    same = not study.moment or study.document.has_data_of(study.moment.run.dataset)
     return study.view.editing_points and same

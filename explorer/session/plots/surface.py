@@ -38,10 +38,8 @@ class PlanePlot(Plot):
     def controls(self, study: OpenStudy) -> list[Control]:
         if study.drawn is None:
             return []
-        names, view = (
-            dict(enumerate(parameter_names(study.drawn.run))),
-            _view(study, study.drawn.run),
-        )
+        names = dict(enumerate(parameter_names(study.drawn.run)))
+        view = _view(study, study.drawn.run)
         across, up = view if isinstance(view, tuple) else (view, None)
         controls: list[Control] = [
             Pick("across", say("Horizontal axis"), self.tip, _VIEWS | names, across)

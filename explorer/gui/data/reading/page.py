@@ -77,7 +77,7 @@ class NotesPanel(_ReadingView):
 
 
 class FilePanel(_ReadingView):
-    waits = True
+    may_defer = True
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)

@@ -11,7 +11,7 @@ from explorer.gui import theme
 from explorer.gui.controls.grids import Index, Role
 from explorer.gui.controls.layouts import column
 from explorer.gui.controls.widgets import label, literal
-from explorer.gui.data.table_view import RowsModel, RowsView
+from explorer.gui.data.rows import RowsModel, RowsView
 from explorer.messages import _
 from explorer.session.core.view_state import Marks
 from explorer.session.pages.reading import Reading, column_rereads

@@ -16,15 +16,8 @@ from explorer.session.playback.phases import Naming, Paused
 from explorer.session.plots import animated_charts
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
+from explorer.study import experiments
 from explorer.study.data.dataset import Dataset
-from explorer.study.experiments import (
-    alpha_sweep,
-    by_alpha,
-    by_method,
-    by_rule,
-    method_comparison,
-    race,
-)
 from explorer.study.predict.trained import model_on_show
 from explorer.study.run import Moment
 
@@ -119,7 +112,7 @@ def _experiment(
 def _race(study: OpenStudy) -> None:
     if dataset := study.preparation.dataset:
         go_to(DESCENT, study)
-        study.playback.race(race(dataset, study.document.settings), by_rule)
+        study.playback.race(experiments.race(dataset, study.document.settings), experiments.by_rule)
 
 
 def _on_study(
@@ -184,7 +177,7 @@ WORKSPACES = {
 COMPARISONS = {
     "sweep": _on_study(
         say("Sweep α"),
-        partial(_experiment, alpha_sweep, by_alpha),
+        partial(_experiment, experiments.alpha_sweep, experiments.by_alpha),
         can_train,
         tip=say("Five runs, from an α too small to one too large"),
     ),
@@ -196,7 +189,7 @@ COMPARISONS = {
     ),
     "methods": _on_study(
         say("Compare methods"),
-        partial(_experiment, method_comparison, by_method),
+        partial(_experiment, experiments.method_comparison, experiments.by_method),
         can_train,
         tip=say("Batch, momentum, mini-batch and stochastic, in turn"),
     ),

@@ -6,12 +6,7 @@ from explorer.gui.controls.grids import GridView
 from explorer.gui.model.parts import AdviceView, TablePanel
 from explorer.gui.view import Driver
 from explorer.messages import _
-from explorer.session.pages.comparison import (
-    COMPARISON,
-    comparison_advice,
-    comparison_on_show,
-    restore,
-)
+from explorer.session.pages import comparison as page
 from explorer.study.selection.comparison import Entry
 
 
@@ -32,13 +27,13 @@ class ComparisonPanel(TablePanel):
         self.table.clicked.connect(self._restore)
         self.table.activated.connect(self._restore)
         self._entries: list[Entry] = []
-        self.body.insertWidget(0, AdviceView(driver, comparison_advice, lines=2))
+        self.body.insertWidget(0, AdviceView(driver, page.comparison_advice, lines=2))
 
     def inputs(self) -> tuple[object, ...]:
-        return comparison_on_show(self.study), self._coming
+        return page.comparison_on_show(self.study), self._coming
 
     def refresh(self) -> None:
-        if found := comparison_on_show(self.study):
+        if found := page.comparison_on_show(self.study):
             self._entries = found.in_order
             caption = _("Errors are RMSE in each target's own units. Click a model to restore it.")
             self.show_table(found.grid(), caption)
@@ -52,7 +47,7 @@ class ComparisonPanel(TablePanel):
 
     @property
     def _coming(self) -> bool:
-        return self.study.preparation.pending or self.study.derived(COMPARISON).pending
+        return self.study.preparation.pending or self.study.derived(page.COMPARISON).pending
 
     def _restore(self, index: QModelIndex) -> None:
-        restore(self.study, self._entries[index.row()])
+        page.restore(self.study, self._entries[index.row()])

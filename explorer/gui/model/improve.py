@@ -16,14 +16,7 @@ from explorer.gui.controls.widgets import (
 )
 from explorer.gui.model.parts import AdviceRow
 from explorer.gui.view import Driver, View
-from explorer.session.pages.improve import (
-    SEARCH,
-    CandidateLine,
-    caution,
-    gaps_advice,
-    lines,
-    status,
-)
+from explorer.session.pages import improve as page
 
 _FIGURE_LETTERS, _BUTTON_LETTERS = 30, 14
 
@@ -44,7 +37,7 @@ class CandidateCard(QFrame):
         end = column(self.button, STRETCH)
         self.setLayout(row(words, figures, end, margin=(8, 5, 8, 5), gap=16, grow=words))
 
-    def show_line(self, line: CandidateLine | None) -> None:
+    def show_line(self, line: page.CandidateLine | None) -> None:
         self._act = line.advice.act if line else None
         self.setVisible(line is not None)
         if line:
@@ -74,15 +67,15 @@ class ImprovePanel(View):
         self.setLayout(column(self.status, scrolling(found), margin=6, gap=6))
 
     def inputs(self) -> tuple[object, ...]:
-        advice = status(self.study)
+        advice = page.status(self.study)
         run = self.study.drawn and self.study.drawn.run
-        return run, advice and advice.sentence, self.study.derived(SEARCH).value
+        return run, advice and advice.sentence, self.study.derived(page.SEARCH).value
 
     def refresh(self) -> None:
-        found, words = lines(self.study), caution(self.study)
-        self.status.show_advice(status(self.study))
+        found, words = page.lines(self.study), page.caution(self.study)
+        self.status.show_advice(page.status(self.study))
         with_role(self.status.button, "" if found else "ready")
-        self.gaps.show_advice(gaps_advice(self.study))
+        self.gaps.show_advice(page.gaps_advice(self.study))
         self.caution.setText(str(words or ""))
         grow_to(len(found), self.lines, CandidateCard, self._list)
         for each, line in zip_longest(self.lines, found):

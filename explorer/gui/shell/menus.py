@@ -13,14 +13,7 @@ from explorer.gui.preferences import Preferences
 from explorer.gui.shell.welcome import AboutDialog
 from explorer.gui.view import Driver
 from explorer.messages import LANGUAGES, _
-from explorer.session.commands import (
-    COMPARISONS,
-    COPIES,
-    EXCLUSIONS,
-    EXPORTS,
-    RUN_EDITS,
-    WORKSPACES,
-)
+from explorer.session import commands
 from explorer.session.files.autosave import kept_studies, kept_title
 from explorer.session.files.opening import open_file, open_sample
 from explorer.session.pages.lessons import take_lesson, take_on_open_table
@@ -51,19 +44,25 @@ def menu_bar(window: QWidget, driver: Driver, restyle: Callable[[], None]) -> QM
     fill(file, ["paste", "blank"], ["reload", "swap"], ["reading", "save"], [])
     _add(file, _("Quit"), window.close).setShortcut("Ctrl+Q")
 
-    fill(bar.addMenu(_("E&dit")), ["undo", "redo"], EXCLUSIONS, ["sliders", "points"], RUN_EDITS)
+    fill(
+        bar.addMenu(_("E&dit")),
+        ["undo", "redo"],
+        commands.EXCLUSIONS,
+        ["sliders", "points"],
+        commands.RUN_EDITS,
+    )
     transport = ["train", "step", "step_update", "stop"], ["back", "forward"]
-    fill(bar.addMenu(_("&Train")), *transport, COMPARISONS, ["runs"])
+    fill(bar.addMenu(_("&Train")), *transport, commands.COMPARISONS, ["runs"])
     fill(
         bar.addMenu(_("&Export")),
-        EXPORTS,
+        commands.EXPORTS,
         ["export_table"],
         ["export_animation", "export_picture"],
-        COPIES,
+        commands.COPIES,
     )
 
     view = bar.addMenu(_("&View"))
-    fill(view, [*WORKSPACES, "table"], ["present"], [])
+    fill(view, [*commands.WORKSPACES, "table"], ["present"], [])
     system = {"": _("As the system")}
     themes = system | {"light": _("Light"), "dark": _("Dark")}
     _choices(view.addMenu(_("Theme")), "theme", themes, restyle)

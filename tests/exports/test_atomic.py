@@ -7,8 +7,14 @@ from pathlib import Path
 import pytest
 
 from explorer.exports.files.atomic import replacing, write_text
+from explorer.exports.formats import FORMATS
 from explorer.messages import UserError
 from explorer.progress import Cancelled
+
+KILLED = (
+    "import os, pathlib, sys; from explorer.exports.files.atomic import replacing\n"
+    "with replacing(pathlib.Path(sys.argv[1])) as f: f.write(b'half'); f.flush(); os._exit(9)"
+)
 
 
 @pytest.fixture
@@ -43,11 +49,7 @@ def test_a_cancelled_write_leaves_the_old_file_alone(old):
 
 
 def test_a_kill_during_a_save_leaves_the_old_file_whole(old):
-    code = (
-        "import os, pathlib, sys; from explorer.exports.files.atomic import replacing\n"
-        "with replacing(pathlib.Path(sys.argv[1])) as f: f.write(b'half'); f.flush(); os._exit(9)"
-    )
-    assert (subprocess.call([sys.executable, "-c", code, old]), old.read_text()) == (9, "old")
+    assert (subprocess.call([sys.executable, "-c", KILLED, old]), old.read_text()) == (9, "old")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
@@ -57,3 +59,38 @@ def test_a_link_and_a_private_mode_survive(old):
     link.symlink_to(old)
     write_text(link, "new")
     assert (link.is_symlink(), old.read_text(), old.stat().st_mode & 0o777) == (True, "new", 0o600)
+
+
+def test_a_read_only_file_is_not_replaced(cli, houses, old):
+    old.chmod(0o444)
+    result = cli("train", houses, "--out", old)
+    assert (result.returncode, old.read_text()) == (2, "old")
+    assert "permission was denied" in result.stderr
+
+
+def test_the_next_write_clears_the_drafts_of_dead_writers_and_no_other_file(old):
+    subprocess.call([sys.executable, "-c", KILLED, old])
+    (killed,) = old.parent.glob(".*.part")
+    elsewhere, aged, own = (old.with_name(f".{n}.part") for n in ("a" * 32, "b" * 32, "notes"))
+    for path in (elsewhere, aged, own):
+        path.touch()
+    for path in (aged, own):
+        os.utime(path, (1, 1))
+    with replacing(old.with_name("slow.csv")) as file:
+        write_text(old, "new")
+        file.write(b"whole")
+    assert {*old.parent.glob(".*")} == {elsewhere, own}
+    assert (killed.exists(), old.with_name("slow.csv").read_text()) == (False, "whole")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on the size of files")
+@pytest.mark.parametrize("suffix", [*FORMATS])
+def test_every_export_names_a_full_disk(houses, tmp_path, suffix):
+    code = (
+        "import resource, sys, matplotlib.font_manager; from explorer.cli.main import run\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)); sys.exit(run(sys.argv[1:]))"
+    )
+    flags = ["train", houses, "--epochs", "2", "--out", tmp_path / f"m{suffix}"]
+    done = subprocess.run([sys.executable, "-Bc", code, *flags], capture_output=True, text=True)
+    assert (done.returncode, [*tmp_path.iterdir()]) == (2, [])
+    assert "no room" in " ".join(done.stderr.split()) and "Traceback" not in done.stderr

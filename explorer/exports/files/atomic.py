@@ -1,14 +1,23 @@
 """Writes that leave either the old file or the new one, and never half of either."""
 
 import contextlib
+import errno
 import os
+import platform
+import re
 import shutil
+import time
 import uuid
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from explorer.messages import UserError, file_error, say
+
+_HOST = f"{zlib.crc32(os.fsencode(platform.node())):08x}"  # a folder may be shared
+_DRAFT = re.compile(r"\.(?:(?P<host>[0-9a-f]{8})-(?P<pid>\d{1,9})-)?[0-9a-f]{32}\.part")
+_ABANDONED_SECONDS = 86_400  # for a writer that cannot be asked after
 
 
 @contextlib.contextmanager
@@ -26,7 +35,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 @contextlib.contextmanager
 def _beside(path: Path) -> Iterator[BinaryIO]:
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    # A rename asks only the folder's permission, and the superuser passes every test of access.
+    if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+        raise PermissionError(errno.EACCES, "read-only")
+    _sweep(path.parent)
+    draft = path.with_name(f".{_HOST}-{os.getpid()}-{uuid.uuid4().hex}.part")
     try:
         with draft.open("x+b") as file:
             yield file
@@ -37,6 +50,18 @@ def _beside(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _sweep(folder: Path) -> None:
+    """Delete the drafts of writers that were killed."""
+    import psutil
+
+    for draft in folder.glob(".*.part"):
+        if named := _DRAFT.fullmatch(draft.name):
+            with contextlib.suppress(OSError):
+                dead = named["host"] == _HOST and not psutil.pid_exists(int(named["pid"]))
+                if dead or time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+                    draft.unlink()
 
 
 def write_text(path: Path, text: str) -> None:

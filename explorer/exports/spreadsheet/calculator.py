@@ -1,5 +1,6 @@
 """A workbook that predicts. A file stores formulas in one language, so it works in every one."""
 
+import io
 from pathlib import Path
 from textwrap import wrap
 
@@ -22,15 +23,17 @@ _NOTE_LETTERS = 120
 def save_calculator(model: TrainedModel, dataset: Dataset, path: Path, progress: Progress) -> None:
     from xlsxwriter import Workbook
 
+    content = io.BytesIO()  # XlsxWriter would wrap a disk's error, and leave its zip open
+    workbook = Workbook(content, {"in_memory": True, "strings_to_formulas": False})
+    book = Book(workbook, model, dataset.table)
+    _write_answer(book)
+    _write_inputs(book)
+    _write_notes(book, [*map(str, dataset.notes)])
+    _write_terms(book)
+    write_many_rows(book, progress)
+    workbook.close()
     with replacing(path) as file:
-        workbook = Workbook(file, {"in_memory": True, "strings_to_formulas": False})
-        book = Book(workbook, model, dataset.table)
-        _write_answer(book)
-        _write_inputs(book)
-        _write_notes(book, [*map(str, dataset.notes)])
-        _write_terms(book)
-        write_many_rows(book, progress)
-        workbook.close()
+        file.write(content.getbuffer())
 
 
 def _write_answer(book: Book) -> None:

@@ -1,11 +1,12 @@
 """CSV for spreadsheets, in the separator and decimal mark of the file that the user opened."""
 
+import codecs
 import csv
 import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, repeat
 from pathlib import Path
 from typing import TextIO
@@ -44,20 +45,20 @@ _TITLES = {
 class Dialect:
     separator: str = ","
     decimal: str = "."
-    encoding: str = "utf-8"
+    marked: bool = True  # whether a file that is not ASCII gets a byte-order mark, as Excel needs
     translated: bool = False
 
     @staticmethod
-    def of(table: Table, translated: bool = False) -> "Dialect":
-        translated = translated and language() != ENGLISH
+    def of(table: Table, for_people: bool = False) -> "Dialect":
+        """Choose the dialect. People open a .csv in a spreadsheet, which splits at , or ; only."""
         layout = table.layout
-        separator = layout.separator
-        if separator is None or separator == ALIGNED_SPACES:
+        separator = layout.separator or ALIGNED_SPACES
+        if separator == ALIGNED_SPACES or (for_people and separator not in ",;"):
             separator = ";" if layout.decimal == "," else ","
-        # Whoever saved anything but plain UTF-8 likely uses Excel, which needs the mark to read it.
+        # Whoever saved accents as plain UTF-8 has tools that read it.
         words = chain(table.names, *(column.levels for column in table.columns))
-        plain = not translated and (layout.encoding == "utf-8" or all(map(str.isascii, words)))
-        return Dialect(separator, layout.decimal, "utf-8" if plain else "utf-8-sig", translated)
+        marked = for_people or layout.encoding != "utf-8" or all(map(str.isascii, words))
+        return Dialect(separator, layout.decimal, marked, for_people and language() != ENGLISH)
 
     def word(self, key: str) -> str:
         return str(_TITLES.get(key, key)) if self.translated else key
@@ -66,11 +67,12 @@ class Dialect:
         return repr(value).replace(".", self.decimal) if math.isfinite(value) else ""
 
     def write(self, stream: TextIO, chunks: Chunks) -> None:
-        # One write a chunk: a stream of tiny ones starves the window's thread of the interpreter.
-        for chunk in chunks:
-            stream.write(chunk if isinstance(chunk, str) else self._lines(chunk))
+        stream.writelines(map(self._lines, chunks))
 
-    def _lines(self, rows: Sequence[Sequence[str]]) -> str:
+    def _lines(self, rows: Sequence[Sequence[str]] | str) -> str:
+        # One write a chunk: a stream of tiny ones starves the window's thread of the interpreter.
+        if isinstance(rows, str):
+            return rows
         text = io.StringIO()
         csv.writer(text, delimiter=self.separator, lineterminator="\n").writerows(rows)
         return text.getvalue()
@@ -88,9 +90,14 @@ class Dialect:
 
     def save(self, path: Path, chunks: Chunks) -> None:
         with replacing(path) as file:
-            text = io.TextIOWrapper(file, self.encoding, errors="replace", newline="")
-            self.write(text, chunks)
-            text.detach()
+            unmarked = self.marked and file.readable()  # a pipe cannot take back its start
+            for text in map(self._lines, chunks):
+                if unmarked and not text.isascii():
+                    file.seek(0)
+                    before, unmarked = file.read(), False
+                    file.seek(0)
+                    file.writelines([codecs.BOM_UTF8, before])
+                file.write(text.encode(errors="replace"))
 
 
 def as_text(cell: str) -> str:
@@ -175,12 +182,14 @@ def save_predictions(
     predictions: Predictions, path: Path, progress: Progress, translated: bool = False
 ) -> None:
     dialect = Dialect.of(predictions.table, translated)
+    if not translated and predictions.table.layout.encoding == "utf-8":
+        dialect = replace(dialect, marked=False)  # a program gets its own lines back
     dialect.save(path, prediction_rows(predictions, dialect, progress))
 
 
 def save_costs(moment: Moment, path: Path, progress: Progress) -> None:
     table = moment.run.dataset.table
-    dialect = Dialect.of(table, translated=True)
+    dialect = Dialect.of(table, for_people=True)
     dialect.save(path, with_changes_named(cost_rows(moment, dialect, progress), table, dialect))
 
 
@@ -189,7 +198,7 @@ _CHUNK_CELLS = 20_000
 
 def save_table(table: Table, path: Path, progress: Progress) -> None:
     keep_input(path, table.source.path)
-    dialect, step = Dialect.of(table), max(1, _CHUNK_CELLS // len(table.columns))
+    dialect, step = Dialect.of(table, for_people=True), max(1, _CHUNK_CELLS // len(table.columns))
     rows = np.arange(table.row_count) if table.masked is None else np.flatnonzero(~table.masked)
 
     def chunks() -> Iterator[Sequence[Sequence[str]]]:

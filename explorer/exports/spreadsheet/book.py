@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer.exports.spreadsheet import pages as look
-from explorer.exports.spreadsheet.entries import DAY_OF_1970, Entry, Lists, choices, key_of
+from explorer.exports.spreadsheet.entries import Entry, Lists, choices, key_of
 from explorer.exports.spreadsheet.notation import applied, quoted, term_formulas
 from explorer.exports.spreadsheet.pages import Page, Style
 from explorer.messages import _, parse_number, say
@@ -86,7 +86,8 @@ class Book:
             return f"({taken[term.column]}={self.design.levels[term.column].index(term.level) + 1})"
 
         dates = {e.field.name: taken[e.field.name] for e in self.entries if e.is_date}
-        numbers = {**taken, **{name: f"({date}-{DAY_OF_1970})" for name, date in dates.items()}}
+        zeros = {entry.field.name: entry.day_of_1970 for entry in self.entries}
+        numbers = {**taken, **{name: f"({date}-{zeros[name]})" for name, date in dates.items()}}
         # 1* makes a number of TRUE.
         return [f"1*{text}" for text in term_formulas(self.design, numbers, dates, is_level)]
 

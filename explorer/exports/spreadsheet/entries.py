@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from explorer.exports.spreadsheet.notation import TRUTHS, quoted, season_tests
 from explorer.exports.spreadsheet.pages import AS_TEXT, INPUT, RIGHT, Style
+from explorer.exports.spreadsheet.survey import FIRST_DAY
 from explorer.messages import _, say
 from explorer.study.data.terms import GAP, Design, Fill
 from explorer.study.predict.fields import Field
@@ -12,6 +15,7 @@ from explorer.tables.options import Kind
 
 DAY_OF_1970 = 25569  # as this workbook counts
 _LAST_DAY = 2_958_465  # 9999-12-31; 20240110 is no date
+_LATER_YEARS, _LATER_DAYS = 2_000, 730_485  # after which months and weekdays repeat exactly
 _NO_BREAK_SPACE = "\xa0"
 
 
@@ -49,6 +53,15 @@ class Entry:
         return self.field.kind is Kind.DATE
 
     @property
+    def is_early(self) -> bool:
+        """Whether it has dates that Excel lacks. They are typed as text, and counted as later."""
+        return self.is_date and self.field.low < FIRST_DAY
+
+    @property
+    def day_of_1970(self) -> int:
+        return DAY_OF_1970 + _LATER_DAYS * self.is_early
+
+    @property
     def example(self) -> float:
         field, design = self.field, self.design
         if field.levels:
@@ -62,19 +75,22 @@ class Entry:
     def shown(self, value: float) -> float | str:
         if self.field.levels:
             return choices(self.field)[int(value)]
+        if self.is_early:
+            moment = str(np.datetime64(round(value * 86_400), "s"))
+            return moment.replace("T", " ").removesuffix(" 00:00:00")
         return value + DAY_OF_1970 if self.is_date else value
 
     def as_taken(self, value: float) -> float:
         """What `taken` gives for it."""
-        return value + (1 if self.field.levels else DAY_OF_1970 if self.is_date else 0)
+        return value + (1 if self.field.levels else self.day_of_1970 if self.is_date else 0)
 
     @property
     def number_format(self) -> Style:
-        if self.is_date:
+        if self.is_date and not self.is_early:
             timed = self.field.low % 1 or self.field.high % 1
             timed = timed or (self.field.name, "hour") in self.design.seasons
             return {"num_format": "yyyy-mm-dd hh:mm" if timed else "yyyy-mm-dd"}
-        return AS_TEXT if self.field.kind is Kind.TEXT else {}
+        return AS_TEXT if self.field.kind is Kind.TEXT or self.is_early else {}
 
     @property
     def style(self) -> Style:
@@ -84,6 +100,8 @@ class Entry:
     def need(self) -> str:
         if self.field.levels:
             return _("Choose from the list.")
+        if self.is_early and not season_tests(self.design, self.field.name, ""):
+            return _("Needs a date, written as 1850-12-31.")
         if season_tests(self.design, self.field.name, ""):
             return _("Needs a date in a month, weekday or hour that training had.")
         if domain := self.design.domains.get(self.field.name):
@@ -95,6 +113,8 @@ class Entry:
         rule: dict[str, object] = {"validate": "decimal", "criteria": ">", "value": -1e307}
         if self.field.levels:
             rule = {"validate": "list", "source": f"={self.lists.levels}"}
+        elif self.is_early:
+            rule = {"validate": "length", "criteria": ">=", "value": len("1850-12-31")}
         elif self.is_date:
             rule = {"validate": "date", "criteria": "<=", "value": _LAST_DAY}
         return rule | {"error_message": self.need, "error_type": "warning" if self.fill else "stop"}
@@ -103,13 +123,14 @@ class Entry:
         """A number, a date or a category's place from 1. An error where there is no prediction."""
         if self.field.levels:
             return self._category(cell)
-        tests = [f"ISNUMBER({cell})", *season_tests(self.design, self.field.name, cell)]
+        value = _later(cell) if self.is_early else cell
+        tests = [f"ISNUMBER({value})", *season_tests(self.design, self.field.name, value)]
         if self.is_date:
-            tests.append(f"{cell}<={_LAST_DAY}")
+            tests.append(f"{value}<={_LAST_DAY}")
         if domain := self.design.domains.get(self.field.name):
             tests.append(f"ISNUMBER({domain.operator.sheet.format(cell)})")
         stand_in = repr(self.as_taken(float(self.fill.gap))) if self.fill else "NA()"
-        return f"IF({self._is_gap(cell)},{stand_in},IF(AND({','.join(tests)}),{cell},NA()))"
+        return f"IF({self._is_gap(cell)},{stand_in},IF(AND({','.join(tests)}),{value},NA()))"
 
     def remark(self, cell: str, taken: str, low: str, high: str) -> str:
         if self.field.levels:
@@ -118,6 +139,8 @@ class Entry:
             if GAP in self.field.levels:
                 doubt = f'IF({self._is_gap(cell)},"",{doubt})'
         else:
+            if self.is_early:  # those cells are text
+                low, high = (repr(self.as_taken(end)) for end in (self.field.low, self.field.high))
             outside = quoted(_("Outside the training range: an extrapolation."))
             doubt = f'IF(OR({taken}<{low},{taken}>{high}),{outside},"")'
             median = quoted(_("Missing, so it takes the training median."))
@@ -153,6 +176,13 @@ class Entry:
         if len(set(keys)) == len(keys):
             return loosely
         return f"IFERROR({among(lists.levels, cell)},{loosely})"
+
+
+def _later(cell: str) -> str:
+    """Give the formula for the day `_LATER_YEARS` after a pasted date, or after 1850-12-31."""
+    typed = f"VALUE((LEFT({cell},4)+{_LATER_YEARS})&MID({cell},5,15))"
+    pasted = f"IF(OR({cell}<0,{cell}>60),{cell}+{_LATER_DAYS},NA())"  # Excel's first 60 are off
+    return f'IF(ISNUMBER({cell}),{pasted},IF(MID({cell},5,1)&MID({cell},8,1)="--",{typed},NA()))'
 
 
 def choices(field: Field) -> Sequence[float | str]:

@@ -33,7 +33,7 @@ def write_many_rows(book: Book, progress: Progress) -> None:
         value = cell(first, taken + place)
         page.mark(*ends, f"ISERROR({value})", look.UNUSABLE)
         if not entry.field.levels:
-            low, high = (entry.shown(end) for end in (entry.field.low, entry.field.high))
+            low, high = (entry.as_taken(end) for end in (entry.field.low, entry.field.high))
             outside = f"AND(ISNUMBER({value}),OR({value}<{low!r},{value}>{high!r}))"
             page.mark(*ends, outside, look.OUTSIDE)
     styles = [entry.style | book.unit(entry) for entry in entries]

@@ -27,6 +27,7 @@ _SHEET_ROWS = 1_048_576
 _CHUNK_ROWS = 2_000
 _SHOWN_LETTERS = 40
 _SERIAL_OF_1970 = 25569
+FIRST_DAY = -25508  # 1900-03-01: Excel has no earlier year, and takes 1900 for a leap year
 _YEAR_2030 = 21915  # from here on, spreadsheets put a two-digit year in the last century
 
 _NINES = str.maketrans("012345678", "9" * 9)
@@ -159,6 +160,8 @@ def _look(column: Column, cells: list[str], values: Floats, seen: Spellings) -> 
             if not math.isnan(code):
                 seen.levels.setdefault(column.levels[int(code)], set()).add(cell)
         return
+    if column.kind is Kind.DATE and (early := np.flatnonzero(values < FIRST_DAY)).size:
+        raise unreadable(column.name, cells[early[0]])
     # Cells that differ only in their digits are read alike. A zero cannot show its scale.
     shapes = "\0".join(cells).translate(_NINES).split("\0")
     examples = {(shapes[row], values[row] == 0): row for row in np.flatnonzero(~gaps).tolist()}

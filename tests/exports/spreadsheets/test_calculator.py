@@ -90,3 +90,20 @@ def test_every_saved_answer_is_what_a_recalculation_gives(calc, tmp_path):
     assert len(places) > 15
     made = calc.open(path, *(("read", *place) for place in places))
     assert [value or 0 for (value,) in made] == pytest.approx([saved[p].value or 0 for p in places])
+
+
+def test_dates_before_1900_are_typed_as_text_and_never_become_a_day_that_excel_lacks(
+    calc, tmp_path
+):
+    days = np.datetime64("1880-01-01") + 431 * np.arange(20)
+    rows = [["day", "y"], *zip(map(str, days), Y.tolist(), strict=True)]
+    path, model = calculator(tmp_path, rows, features=["day"], calendar=[("day", "weekday")])
+    cells = every_cell(path, data_only=True)
+    assert cells[0, "D9"].value == "1880-01-01"
+    assert cells[3, "B5"].value > 60
+    typed = ["1850-12-31", "1900-02-28", "1888-02-29 18:00", "1899-02-29", "1880", "31/12/1850"]
+    steps = [("put", 1, "B5:B11", [[cell] for cell in [*typed, 45301]]), ("read", 1, "A5:A11")]
+    (made,) = calc.open(path, *steps)
+    since_1970 = np.array([*typed[:3], "2024-01-10"], "M8[m]").astype(float) / 1440
+    *early, late = (predict_case(model, {"day": day}).prediction for day in since_1970)
+    assert_shows(made, [*early, np.nan, np.nan, np.nan, late])

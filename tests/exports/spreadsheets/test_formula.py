@@ -121,3 +121,11 @@ def test_it_declines_past_excels_length(tmp_path):
     moment, model = fit(save_csv(tmp_path / "t.csv", rows), ["x"], epochs=1)
     with pytest.raises(UserError, match="Excel takes 8,192"):
         spreadsheet_formula(model, moment.run.dataset.table)
+
+
+@pytest.mark.parametrize("early", ["1899-12-31", "1900-02-28"])
+def test_it_declines_dates_that_excel_lacks_or_miscounts(tmp_path, early):
+    rows = rows_with([early, "1900-03-01", "1950-06-01"])
+    moment, model = fit(save_csv(tmp_path / "t.csv", rows), ["x"])
+    with pytest.raises(UserError, match=early):
+        spreadsheet_formula(model, moment.run.dataset.table)

@@ -6,13 +6,9 @@ import threading
 import pytest
 
 from explorer.session.files import autosave, exporting, opening, storage
-from explorer.session.files.autosave import kept_studies, kept_title
+from explorer.session.files.autosave import kept_studies
 from explorer.tables.source import Source
 from tests.conftest import ROOT
-
-
-def kept():
-    return [kept_title(path).split()[0] for path in kept_studies()]
 
 
 @pytest.fixture
@@ -115,29 +111,6 @@ def test_a_fault_is_explained_and_the_study_stays_usable(
         assert "KeyError" in (private_home / "errors.log").read_text()
     script.do("train")
     assert script.run.outcome == "converged"
-
-
-def test_the_last_few_studies_outlive_opening_others(at_houses, cases, monkeypatch):
-    monkeypatch.setattr(autosave, "MOST_KEPT", 2)
-    for name in ("bom.csv", "cp1252.csv", "title_row.csv"):
-        at_houses.do("train")
-        at_houses.open(cases / name)
-    assert kept() == ["cp1252.csv", "bom.csv"]
-
-
-def test_reopening_a_study_evicts_no_other(at_houses, cases):
-    script = at_houses
-    script.do("train")
-    script.open(cases / "bom.csv")
-    script.do("train")
-    script.do("save", script.folder / "s.descent")
-    for _ in range(autosave.MOST_KEPT + 1):
-        script.open(script.folder / "s.descent")
-        script.open(kept_studies()[0])
-        script.do("train")
-        assert script.session.unkept_work() is None
-    assert kept() == ["bom.csv", "houses.csv"]
-    assert len(script.document.runs) == autosave.MOST_KEPT + 2
 
 
 def test_closing_keeps_a_paused_run_and_the_workspace(at_houses):

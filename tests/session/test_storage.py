@@ -248,6 +248,7 @@ def test_a_study_whose_file_has_changed_opens_with_its_choices_on_the_new_rows(l
         ("explorer-study", "explorer-model", "not a Descent Explorer study"),
         ('"runs": [', '"runs": [5,', "damaged"),
         ('"epochs": 25', '"epochs": 99999999999', "damaged"),
+        ('"seed": 0', '"seed": -1', "damaged"),
         ('"method": "batch"', '"method": "magic"', "damaged"),
     ],
 )
@@ -316,6 +317,13 @@ def test_a_study_that_unpacks_too_large_is_refused(monkeypatch, limit):
     monkeypatch.setattr(f"explorer.{limit}", 100)
     with pytest.raises(UserError, match="unpacks to more"):
         read_study(STUDY_V3)
+
+
+def test_a_hold_out_with_a_seed_below_zero_is_damage(document, tmp_path):
+    chosen = replace(document.selection, holdout=0.2, split="random", seed=77)
+    path = saved(replace(document, selection=chosen), tmp_path / "s.descent")
+    with pytest.raises(UserError, match=r"damaged.*seed"):
+        read_study(rewritten(path, tmp_path, "study.json", '"seed": 77', '"seed": -1'))
 
 
 def test_a_study_that_could_not_be_opened_is_not_written(document, tmp_path, monkeypatch):

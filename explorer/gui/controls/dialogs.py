@@ -24,11 +24,13 @@ class CloseChoice(Enum):
     WAIT = auto()
 
 
-def ask_open(title: str, kind: str, patterns: str) -> Path | None:
+def ask_open(title: str, kind: str, patterns: str, folder: Path | None = None) -> Path | None:
     anything = _("All files")
     dialog = _file_dialog(title, [f"{kind} ({patterns})", f"{anything} (*)"])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return _chosen(dialog)
+    if folder:
+        dialog.setDirectory(str(folder))
+    return _chosen(dialog, remember=folder is None)
 
 
 def ask_save(title: str, stem: str, kinds: Mapping[str, object]) -> Path | None:
@@ -51,10 +53,10 @@ def _file_dialog(title: str, filters: list[str]) -> QFileDialog:
     return dialog
 
 
-def _chosen(dialog: QFileDialog) -> Path | None:
+def _chosen(dialog: QFileDialog, remember: bool = True) -> Path | None:
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
-    if path:
+    if path and remember:
         Preferences().set("folder", str(path.parent))
     return path
 

@@ -118,6 +118,6 @@ def _fill(item: QTreeWidgetItem, run: Run) -> None:
     held = curve.holdout_costs
     item.setText(_HELD, "" if held is None else format_number(float(held[-1]), 5))
     selection = run.dataset.selection
-    columns = say("{target} from {features}", target=selection.target, features=selection.features)
+    columns = say("{target} from {features}", target=selection.target, features=selection.inputs)
     item.setText(_SETTINGS, str(run.describe()))
     item.setToolTip(_SETTINGS, tooltip(f"{columns}; {run.describe()}"))

@@ -8,19 +8,23 @@ from string import ascii_uppercase, digits
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
+from explorer.exports.files.study_file import STUDY_SUFFIX
+from explorer.gui.controls.dialogs import ask_open
 from explorer.gui.controls.widgets import literal, tooltip
 from explorer.gui.preferences import Preferences
 from explorer.gui.shell.welcome import AboutDialog
 from explorer.gui.view import Driver
 from explorer.messages import LANGUAGES, _
 from explorer.session import commands
-from explorer.session.files.autosave import kept_studies, kept_title
+from explorer.session.files.autosave import kept_folder, kept_studies, kept_title
 from explorer.session.files.opening import open_file, open_sample
 from explorer.session.pages.lessons import take_lesson, take_on_open_table
 from explorer.session.session import Session
 from explorer.study.data.samples import SAMPLES
 from explorer.study.lessons import LESSONS
 from explorer.study.lessons.base import Lesson
+
+_KEPT_LISTED = 10
 
 
 def samples_menu(parent: QWidget, session: Session) -> QMenu:
@@ -39,7 +43,7 @@ def menu_bar(window: QWidget, driver: Driver, restyle: Callable[[], None]) -> QM
     recent = file.addMenu(_("Open recent"))
     kept = file.addMenu(_("Continue a study"))
     file.aboutToShow.connect(lambda: _list(recent, Preferences().recent, _with_folder, session))
-    file.aboutToShow.connect(lambda: _list(kept, kept_studies(), kept_title, session))
+    file.aboutToShow.connect(lambda: _list_kept(kept, session))
     file.addMenu(samples_menu(file, session))
     fill(file, ["paste", "blank"], ["reload", "swap"], ["reading", "save"], [])
     _add(file, _("Quit"), window.close).setShortcut("Ctrl+Q")
@@ -97,6 +101,18 @@ def _list(menu: QMenu, paths: list[Path], title: Callable[[Path], str], session:
     for path in paths:
         _add(menu, literal(title(path)), partial(open_file, session, path))
     menu.setEnabled(bool(paths))
+
+
+def _list_kept(menu: QMenu, session: Session) -> None:
+    """List the latest kept studies. The file dialog can open, or delete, any of them."""
+
+    def browse() -> None:
+        if path := ask_open(_("Continue a study"), _("Study"), f"*{STUDY_SUFFIX}", kept_folder()):
+            open_file(session, path)
+
+    _list(menu, kept_studies()[:_KEPT_LISTED], kept_title, session)
+    menu.addSeparator()
+    _add(menu, _("All kept studies…"), browse)
 
 
 def _with_folder(path: Path) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from explorer.messages import UserError
 from explorer.model.settings import Settings
 from explorer.session.core.document import Document
-from explorer.study.data.changes import carried_over
+from explorer.study.data.changes import carried_over, only_renamed
 from explorer.study.data.defaults import retarget
 from explorer.study.data.filters import passing
 from explorer.study.data.selection import Selection, check
@@ -88,7 +88,10 @@ def forget_earlier(document: Document) -> Document:
 def reread(document: Document, fresh: Document) -> Document:
     """Use the same file, read under other options. Choices that still fit stay; the runs go."""
     selection, settings = document.selection, document.settings
-    table = carried_over(document.table, fresh.table)
+    table = document.table
+    if table.layout.sheet != fresh.table.layout.sheet:  # its lines are other rows
+        table, selection = only_renamed(table), replace(selection, exclude_lines=())
+    table = carried_over(table, fresh.table)
     usual = renamed(fresh.selection, dict(zip(fresh.table.names, table.names, strict=True)))
     fresh = replace(fresh, table=table, selection=usual, handout=document.handout)
     try:

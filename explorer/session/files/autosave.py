@@ -1,11 +1,15 @@
-"""Keeps the last few studies on disk, so that no runs are lost to closing, opening or a crash."""
+"""Keeps each study on disk, so that no runs are lost to closing, opening or a crash.
+
+A window writes only files that it named itself, so no two windows overwrite each other. None is
+deleted unasked, except by the later state of the same study.
+"""
 
 import contextlib
+import secrets
 import time
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from platformdirs import user_data_path
 
@@ -16,34 +20,83 @@ from explorer.session.core.document import Document
 from explorer.session.core.jobs import Job
 from explorer.session.core.view_state import ViewState
 from explorer.session.files.saving import save_as
-from explorer.session.files.storage import save_study
+from explorer.session.files.storage import is_intact, save_study
 from explorer.session.session import Notice, Session
 from explorer.session.study import OpenStudy
 from explorer.study.explain.verdict import Tone
-from explorer.tables.table import Table
 
-MOST_KEPT = 10
 QUIET_SECONDS = 0.5  # a drag is kept once, at its end
-_STAMP = "%Y-%m-%d %H.%M.%S.%f"
+_BEGUN = "%Y-%m-%d %H.%M.%S.%f"  # a file's name starts so, whichever window goes on with it
+_BEGUN_LETTERS = 26
 
 
 def kept_folder() -> Path:
     return user_data_path("descent-explorer", appauthor=False) / "studies"
 
 
+def is_kept(path: Path) -> bool:
+    return path.resolve().parent == kept_folder().resolve()
+
+
 def kept_studies() -> list[Path]:
-    """The one last worked on comes first."""
-    changed = {}
-    with contextlib.suppress(OSError):  # another window may be clearing old ones away
-        for path in kept_folder().glob(f"*{STUDY_SUFFIX}"):
-            changed[path] = path.stat().st_mtime_ns, path.name
-    return sorted(changed, key=changed.__getitem__, reverse=True)
+    """List the kept studies, with the one last worked on first."""
+    stamps = {path: stamp(path) for path in kept_folder().glob(f"*{STUDY_SUFFIX}")}
+    return [path for _, path in sorted(((at, p) for p, at in stamps.items() if at), reverse=True)]
 
 
 def kept_title(path: Path) -> str:
     day, _space, rest = path.stem.partition(" ")
     time_of_day, _space, name = rest.partition(" ")
     return f"{name}  ({day} {time_of_day[:5].replace('.', ':')})"
+
+
+def successor(path: Path) -> Path:
+    """Return this kept study or, if a window has gone on with it since, that window's file."""
+    later = (p for p in kept_studies() if p.name.startswith(path.name[:_BEGUN_LETTERS]))
+    return path if path.exists() else next(later, path)
+
+
+def stamp(path: Path) -> tuple[int, int] | None:
+    """Return what differs each time that a file is replaced, or None if it is gone."""
+    with contextlib.suppress(OSError):
+        return (status := path.stat()).st_mtime_ns, status.st_ino
+    return None
+
+
+class _Place:
+    """Where one window keeps one study, and the kept file that it went on from, if any."""
+
+    def __init__(self, name: str, origin: Path | None) -> None:
+        begun = origin.name[:_BEGUN_LETTERS] if origin else f"{datetime.now():{_BEGUN}}"
+        self._name = f"{begun}.{secrets.token_hex(4)} {Path(name).name[:40]}{STUDY_SUFFIX}"
+        self._origin, self._stamp = origin, origin and stamp(origin)
+
+    @property
+    def path(self) -> Path:
+        return kept_folder() / self._name
+
+    @property
+    def is_latest(self) -> bool:
+        """Whether it has a file, which no other window has gone on with."""
+        return bool(stamp(self.path) or self._untouched_origin())
+
+    def write(self, document: Document, view: ViewState) -> Message | None:
+        """Keep this state of the study, or return why that failed."""
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            save_study(self.path, document, view, refer=True)
+        except OSError as error:
+            return file_error(self.path, error, writing=True).message
+        except Exception as error:
+            return explain(error)
+        if origin := self._untouched_origin():
+            with contextlib.suppress(OSError):
+                origin.unlink()
+        return None
+
+    def _untouched_origin(self) -> Path | None:
+        same = self._origin and self._stamp and stamp(self._origin) == self._stamp
+        return self._origin if same else None
 
 
 @dataclass(frozen=True)
@@ -53,42 +106,40 @@ class Unkept:
 
 
 class Autosave:
-    """One file for each table opened. A study stays in `unkept` until its write has landed."""
+    """One file for each study opened. A study stays in `unkept` until its write has landed."""
+
+    _place: _Place  # of the open study
 
     def __init__(self, session: Session) -> None:
         self._session, self._jobs = session, session.jobs
-        self._paths: WeakKeyDictionary[Table, Path] = WeakKeyDictionary()
         self._seen: object = None
         self._due: float | None = None
         self._job: Job[None] | None = None
-        self._refused: set[Path] = set()
-        self.unkept: dict[Path, Unkept] = {}
+        self._refused: set[_Place] = set()
+        self.unkept: dict[_Place, Unkept] = {}
 
     @property
     def waiting(self) -> bool:
         return self._due is not None
 
     def adopt(self, study: OpenStudy, path: Path | None) -> None:
-        """A study from a file needs no keeping until it changes. A kept one keeps its file."""
+        """Start on a study. One from a file needs no keeping until it changes."""
         self._seen = _fingerprint(study) if path else None
-        if path and kept_folder().resolve() == path.resolve().parent:
-            self._paths[study.document.table_as_read] = kept_folder() / path.name
+        origin = path if path and is_kept(path) else None
+        self._place = _Place(study.document.table.source.name, origin)
 
     def note(self, study: OpenStudy) -> None:
         if (seen := _fingerprint(study)) == self._seen:
             return
-        self._seen, document = seen, study.document
-        if document.holds_work:
-            name = f"{datetime.now():{_STAMP}} {Path(document.table.source.name).name[:40]}"
-            path = self._paths.setdefault(
-                document.table_as_read, kept_folder() / f"{name}{STUDY_SUFFIX}"
-            )
-            self.unkept[path] = Unkept(document, study.view)
+        self._seen = seen
+        if study.document.holds_work:
+            self.unkept[self._place] = Unkept(study.document, study.view)
             self._due = time.monotonic() + QUIET_SECONDS
 
     def leave(self, study: OpenStudy) -> None:
-        """A run in play has gone on since it was noted, and will not be heard of again."""
-        if any(run.outcome is None for run in study.document.runs):
+        """Note what changes with no edit: a run in play, and the large file that is referred to."""
+        orphaned = self._place.is_latest and not is_intact(study.document.table)
+        if orphaned or any(run.outcome is None for run in study.document.runs):
             self._seen = None
         self.note(study)
 
@@ -97,7 +148,7 @@ class Autosave:
             self.note(self._session.study)
         if self._due is None or time.monotonic() < self._due or self._job in self._jobs.running:
             return
-        self._due, batch, causes = None, {**self.unkept}, dict[Path, Message]()
+        self._due, batch, causes = None, {**self.unkept}, dict[_Place, Message]()
         self._job = self._jobs.start(
             None,
             lambda progress: causes.update(_keep(batch)),
@@ -105,36 +156,35 @@ class Autosave:
         )
 
     def keep_now(self) -> Message | None:
-        """Before closing. Gives the cause if any work could not be kept."""
+        """Write all that is due, before closing. Return the cause if any work could not be kept."""
         if self._job:
             self._job.thread.join()  # or an older state could land last
         if study := self._session.study:
-            self.note(study)
-            if path := self._paths.get(study.document.table_as_read):
-                latest = study.document if study.document.holds_work else None
-                self.unkept |= {path: Unkept(latest, study.view)} if latest else {}
+            self.leave(study)
+            if study.document.holds_work and self._place in self.unkept:
+                self.unkept[self._place] = Unkept(study.document, study.view)
+            elif study.document.holds_work and self._place.is_latest:
+                self._place.write(study.document, study.view)  # a failure loses only the view
         causes = _keep(self.unkept)
-        self.unkept, self._due = {path: self.unkept[path] for path in causes}, None
+        self.unkept, self._due = {place: self.unkept[place] for place in causes}, None
         return next(iter(causes.values()), None)
 
     def saved(self, document: Document) -> None:
-        """The user has a file of it, so failing to keep it loses nothing."""
+        """Note that the user has a file of it, so that failing to keep it loses nothing."""
         self.unkept = {p: each for p, each in self.unkept.items() if each.document != document}
-        if self._paths.get(document.table_as_read) in self._refused:
-            del self._paths[document.table_as_read]
 
-    def _landed(self, batch: dict[Path, Unkept], causes: dict[Path, Message]) -> None:
+    def _landed(self, batch: dict[_Place, Unkept], causes: dict[_Place, Message]) -> None:
         self._job = None  # it holds its studies, which may have been closed since
-        for path, written in batch.items():
-            if path not in causes:
-                self._refused.discard(path)
-                if self.unkept.get(path) is written:
-                    del self.unkept[path]
-            elif path not in self._refused:  # said once for each study
-                self._refused.add(path)
-                self._warn(causes[path], written)
+        for place, written in batch.items():
+            if place not in causes:
+                self._refused.discard(place)
+                if self.unkept.get(place) is written:
+                    del self.unkept[place]
+            elif place not in self._refused:  # said once for each study
+                self._refused.add(place)
+                self._warn(causes[place], place, written)
 
-    def _warn(self, cause: Message, unkept: Unkept) -> None:
+    def _warn(self, cause: Message, place: _Place, unkept: Unkept) -> None:
         warning = say(
             "The study of {name} could not be kept for next time. {cause}",
             name=unkept.document.table.source.name,
@@ -142,13 +192,8 @@ class Autosave:
         )
 
         def save() -> None:
-            study = self._session.study
-            still_open = study and study.document.table_as_read is unkept.document.table_as_read
-            save_as(
-                self._session,
-                study.document if study and still_open else unkept.document,
-                unkept.view,
-            )
+            latest = self.unkept.get(place, unkept)
+            save_as(self._session, latest.document, latest.view)
 
         self._session.tell(Notice(Tone.WARNING, warning, say("Save the study…"), save))
 
@@ -157,17 +202,7 @@ def _fingerprint(study: OpenStudy) -> object:
     return study.document, [run.outcome for run in study.document.runs]
 
 
-def _keep(batch: dict[Path, Unkept]) -> dict[Path, Message]:
-    """Writes each, and gives the causes of those that failed."""
-    causes = {}
-    for path, each in batch.items():
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            save_study(path, each.document, each.view, refer=True)
-            for old in kept_studies()[MOST_KEPT:]:
-                old.unlink(missing_ok=True)
-        except OSError as error:
-            causes[path] = file_error(path, error, writing=True).message
-        except Exception as error:
-            causes[path] = explain(error)
-    return causes
+def _keep(batch: dict[_Place, Unkept]) -> dict[_Place, Message]:
+    """Write each, and return the causes of those that failed."""
+    causes = {place: place.write(each.document, each.view) for place, each in batch.items()}
+    return {place: cause for place, cause in causes.items() if cause}

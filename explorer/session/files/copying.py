@@ -1,17 +1,21 @@
 """Copying the equation, the spreadsheet formula or the command to the clipboard."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial, reduce
 
 from explorer.exports.documents.command import command_line, python_call
+from explorer.exports.files.study_migrations import KEPT_READING
 from explorer.exports.spreadsheet.formula import Formula, spreadsheet_formula
 from explorer.messages import Message, UserError, joined, say
 from explorer.session.files.exporting import export, export_table
+from explorer.session.files.storage import is_intact
 from explorer.session.session import Notice, Session
 from explorer.study.data.changes import about_changed_rows, changes_of
 from explorer.study.explain.verdict import Tone
 from explorer.study.predict.trained import TrainedModel, model_on_show
 from explorer.study.run import Moment
+from explorer.tables.source import Source
 from explorer.tables.table import Table
 
 
@@ -56,17 +60,30 @@ def copy_python(session: Session, moment: Moment) -> None:
 
 
 def _copy_recipe(session: Session, text: str, done: Message, table: Table) -> None:
-    """It reads the table from a file, which may not hold what the window does."""
+    """Copy a command or call. It reads a file, which may not hold the run's own rows."""
     session.host.copy(text)
-    if changes_of(table).of_rows:
-        doubt = say("It reads the file, which lacks the changes made by hand.")
+    if doubt := _unlike_its_file(table):
+        told = say("Copied, but it will not repeat this run. {cause}", cause=doubt)
         save = partial(export_table, session, table)
-        session.tell(Notice(Tone.WARNING, joined(done, doubt), say("Save the table…"), save))
+        session.tell(Notice(Tone.WARNING, told, say("Save the table…"), save))
         return
     if table.source.path is None:
         name = table.source.name
         done = joined(done, say("It needs this table as a file named {name}.", name=name))
     session.tell(Notice(Tone.GOOD, done))
+
+
+def _unlike_its_file(table: Table) -> Message | None:
+    source = table.source
+    if changes_of(table).of_rows:
+        return say("It reads the file, which lacks the changes made by hand.")
+    if any(note.template == KEPT_READING.template for note in table.notes):
+        return KEPT_READING
+    with suppress(UserError):
+        now = Source.of_file(source.path) if source.path else source
+        if now == source and is_intact(table):
+            return None
+    return say("{file} has changed or gone since it was read.", file=source.name)
 
 
 def _copy(session: Session, text: str, done: Message, table: Table) -> None:

@@ -13,7 +13,7 @@ from explorer.progress import Progress
 from explorer.session.core import edits
 from explorer.session.core.document import Document
 from explorer.session.core.view_state import Marks
-from explorer.session.files.autosave import kept_folder
+from explorer.session.files.autosave import is_kept, stamp, successor
 from explorer.session.files.storage import DataNotFound, Opened, open_study, read_document
 from explorer.session.session import Notice, Session
 from explorer.session.study import OpenStudy
@@ -117,14 +117,19 @@ def _runs_cleared(session: Session, study: OpenStudy) -> Notice:
 
 
 def _open_study(session: Session, path: Path, found: Path | None = None) -> None:
+    if kept := is_kept(path):
+        session.autosave.keep_now()  # it may be the open study's own file
+        path = successor(path)
+    before = stamp(path)
+
     def done(opened: Opened) -> None:
-        # A kept study that did not open whole must not be replaced by what did.
-        partly = opened.doubts and path.parent == kept_folder()
+        # A kept file that holds more than was opened must not be replaced by it.
+        partly = kept and (opened.doubts or stamp(path) != before)
         session.open(opened.document, opened.view, None if partly else path)
         if opened.doubts:
             button = say("Find the data…") if opened.on_new_rows else None
             session.tell(Notice(Tone.WARNING, reduce(joined, opened.doubts[:2]), button, find))
-        if path.parent != kept_folder():
+        if not kept:
             session.host.remember(path)
 
     def find() -> None:
@@ -135,8 +140,6 @@ def _open_study(session: Session, path: Path, found: Path | None = None) -> None
         findable = isinstance(error, DataNotFound)
         session.fail(error, say("Find the data…") if findable else None, find)
 
-    if path.parent == kept_folder():
-        session.autosave.keep_now()  # it may be the open study's own file
     load(session, partial(open_study, path, session.next_view, found=found), done, failed)
 
 

@@ -9,8 +9,8 @@ from explorer.progress import Progress, stage
 from explorer.session.core import edits
 from explorer.session.core.document import Document
 from explorer.session.core.view_state import MODEL
-from explorer.session.files.opening import load, table_patterns
-from explorer.session.files.storage import read_document
+from explorer.session.files.opening import load, open_source, table_patterns
+from explorer.session.files.storage import is_intact, read_document
 from explorer.session.session import Notice, Session
 from explorer.study.data.carrying import carried, with_baselines_of
 from explorer.study.data.changes import as_read, changes_of, with_name
@@ -28,6 +28,19 @@ EARLIER = "earlier"  # the Model workspace's page of old and new coefficients
 def reload(session: Session) -> None:
     if session.study and (path := session.study.document.table.source.path):
         swap_in(session, path)
+
+
+def reread(session: Session, table: Table, options: ReadOptions) -> None:
+    """Read the open table's file under other options, unless it holds other rows by now."""
+    source = table.source
+    if source.changed_at() and not is_intact(table):
+        told = say("{file} has changed since it was read.", file=source.name)
+        first = say("Reload it before you change how it is read.")
+        session.tell(
+            Notice(Tone.WARNING, joined(told, first), say("Reload"), partial(reload, session))
+        )
+    else:
+        open_source(session, source, options)
 
 
 def ask_to_swap(session: Session) -> None:

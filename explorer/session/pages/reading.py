@@ -12,7 +12,7 @@ from explorer.progress import Progress
 from explorer.session.core import edits
 from explorer.session.core.jobs import Derived
 from explorer.session.core.view_state import DATA, FILE, Marks
-from explorer.session.files.opening import open_source
+from explorer.session.files.swapping import reread
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 from explorer.study.data import profile
@@ -152,7 +152,7 @@ class OpenReading(Reading):
 
     def change(self, options: ReadOptions) -> None:
         if options != self.options:
-            open_source(self.session, self.source, options)
+            reread(self.session, self.table, options)
 
     def mark(self, marks: Marks) -> None:
         self._study.look(marks=marks)
@@ -173,7 +173,7 @@ class OpenReading(Reading):
             except UserError as error:
                 self.session.fail(error)
         elif note.offer and note.offer.applied(self.options) == self.options:  # “Read it afresh”
-            open_source(self.session, self.source, self.options)
+            reread(self.session, self.table, self.options)
         else:
             super().take(note)
 

@@ -131,6 +131,8 @@ class Selection(Declared):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.seed < 0:
+            raise UserError(say("The seed must be a whole number, 0 or more."))
         if not self.holdout or self.split != "random":
             # Two selections of the same rows must be equal, or the rows would be prepared again.
             object.__setattr__(self, "seed", 0)

@@ -100,7 +100,7 @@ def worded(standing: Standing) -> Message:
 def _descriptions(runs: Sequence[Run]) -> list[str]:
     """What sets each apart from the others."""
     traits = [_traits(run) for run in runs]
-    features = [run.dataset.selection.features for run in runs]
+    features = [run.dataset.selection.inputs for run in runs]
     common_traits, common = (set.intersection(*map(set, each)) for each in (traits, features))
     found = []
     for own, names in zip(traits, features, strict=True):

@@ -1,4 +1,6 @@
 import json
+import os
+import sys
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -219,6 +221,14 @@ def test_referenced_data_is_checked_and_can_be_found_again(large, data, tmp_path
     assert len(read_study(path, found=moved).runs) == 1
     moved.rename(path.with_name("data.csv"))
     assert read_study(path).table.source.path == path.with_name("data.csv")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_whose_name_is_not_utf_8_is_saved_and_kept(large, data, tmp_path):
+    odd = data.rename(data.with_name(os.fsdecode(b"pre\xe7o.csv")))
+    document = read_document(Source.of_file(odd), ReadOptions(), unwatched)
+    save_study(tmp_path / "s.descent", document, VIEW, refer=True)
+    assert_same_table(read_study(tmp_path / "s.descent").table, document.table)
 
 
 def test_a_study_can_refer_to_the_table_in_another(large, data, tmp_path):

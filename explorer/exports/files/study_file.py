@@ -49,7 +49,9 @@ def write_study(
 def pack_table(arrays: Arrays, source: Source | None, progress: Progress, file: IO[bytes]) -> None:
     """Write a zip of a table's arrays and its source's bytes, a block at a time."""
     advance = _meter(progress, sum(map(len, arrays.members.values())), source)
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    # A large table that has lost its file is written as the window closes, so it must be quick.
+    method = zipfile.ZIP_DEFLATED if source else zipfile.ZIP_STORED
+    with zipfile.ZipFile(file, "w", method, compresslevel=1) as archive:
         for name, content in arrays.members.items():
             with archive.open(name, "w", force_zip64=True) as member:
                 for at in range(0, len(content), _BLOCK_BYTES):

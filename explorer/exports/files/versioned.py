@@ -1,5 +1,6 @@
 """JSON documents that name their format and version, and are brought up to date when read."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -39,7 +40,12 @@ class DocumentFormat:
     def encode(self, body: object, version: int | None = None) -> bytes:
         """`body` has the shape of that version, which is the newest if not given."""
         stamp = {"format": self.name, "version": version or self.version}
-        return msgspec.json.format(msgspec.json.encode(stamp | msgspec.to_builtins(body))) + b"\n"
+        document = stamp | msgspec.to_builtins(body)
+        try:
+            content = msgspec.json.encode(document)
+        except UnicodeEncodeError:  # a file's name may hold bytes that are no text
+            content = json.dumps(document, ensure_ascii=False).encode(errors="replace")
+        return msgspec.json.format(content) + b"\n"
 
     def decode(self, content: bytes, shape: type[T], file: str) -> T:
         """`shape` is the newest version's."""

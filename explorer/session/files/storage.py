@@ -79,7 +79,7 @@ def save_study(
     source, intact = table.source, is_intact(table)
     keep_input(path, source.path)
     home = source.member.archive if source.member else source.path
-    refer = refer and intact and source.content is None
+    refer = refer and intact and source.content is None and str(home).isprintable()
     typed, write_table = (None, lambda file: None) if refer else _pack(table, intact, progress)
     saved = SavedStudy(
         SavedData(source.name, None if intact and not refer else str(home), document.checksum),

@@ -28,6 +28,12 @@ def dataset_of(table, target=None, features=None, **selection):
     return prepare(table, requested(table, target, features, **selection))
 
 
+def number_features(table, target):
+    return [
+        c.name for c in table.columns if c.kind == "number" and not c.is_id and c.name != target
+    ]
+
+
 def houses_dataset(*features):
     return dataset_of(read_table(HOUSES.source()), "price", features or None)
 

@@ -63,8 +63,17 @@ def parser() -> argparse.ArgumentParser:
 
 
 def _training_flags(add: Callable[..., object]) -> None:
-    add("--target", metavar="COL", help=_("a name or position (default: the last numeric column)"))
-    add("--features", nargs="*", metavar="COL", help=_("default: the other numeric columns"))
+    add(
+        "--target",
+        metavar="COL",
+        help=_("a name or position; needed unless the table makes it plain"),
+    )
+    add(
+        "--features",
+        nargs="*",
+        metavar="COL",
+        help=_("default: all but ids, giveaways and columns with many gaps"),
+    )
     for each in (*Selection.declarations().values(), *Settings.declarations().values()):
         options = each.form.flag_options()
         if "type" in options:

@@ -6,16 +6,16 @@ from explorer.cli.arguments import declared_in, reading_from
 from explorer.cli.terminal import progress_bar, show, show_grid, tell, tell_notes, with_flags
 from explorer.exports.files.model_file import model_json
 from explorer.exports.formats import export_model, format_for
-from explorer.messages import UserError, _, joined, say
+from explorer.messages import Message, UserError, _, say
 from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.progress import Progress
 from explorer.study.data.request import requested
 from explorer.study.data.selection import Selection
 from explorer.study.explain.coefficients import equation_at, metrics_grid, theta_grid
-from explorer.study.explain.gaps import about_gaps
+from explorer.study.explain.concerns import assess
 from explorer.study.explain.statistics import diagnosis_of, statistics
-from explorer.study.explain.verdict import judge, slowness
+from explorer.study.explain.verdict import Tone, judge, slowness
 from explorer.study.predict.trained import TrainedModel, trained_model
 from explorer.study.run import Moment, Run, prepared_run
 from explorer.tables.reader import read_table
@@ -33,10 +33,7 @@ def train(flags: argparse.Namespace) -> int:
     with progress_bar(_("Reading")) as progress:
         table = read_table(Source.of_file(flags.file), reading_from(flags), progress)
     asked = declared_in(flags, Selection)
-    selection = requested(table, flags.target, flags.features, seed=settings.seed, **asked)
-    if offer := about_gaps(table, selection):
-        advice = say("Add --fill to keep those rows, or leave out: {names}.", names=offer.columns)
-        tell_notes([joined(offer.headline, advice)])
+    selection = requested(table, flags.target, flags.features, _note, seed=settings.seed, **asked)
     with progress_bar(_("Preparing")) as progress:
         run = prepared_run(table, selection, settings, progress)
     tell_notes(run.dataset.notes)
@@ -45,18 +42,18 @@ def train(flags: argparse.Namespace) -> int:
         _descend(run, flags.log_every, progress)
 
     moment = run.end()
-    verdict = judge(moment)
     if run.outcome is Outcome.DIVERGED:
-        tell(verdict.sentence)
+        tell(judge(moment).sentence)
         tell(say("Try a smaller --alpha, or --alpha auto. No model was written."))
         return DIVERGED
     with progress_bar(_("Scoring")) as progress:
         model = trained_model(moment, progress)
         doubt = export_model(flags.out, moment, model, progress) if flags.out else None
     tell_notes([doubt] if doubt else [])
+    verdict = assess(moment, model.metrics)
     if flags.json:
         print(model_json(model), end="")
-        if run.outcome is not Outcome.CONVERGED:
+        if verdict.tone is not Tone.GOOD:
             tell(verdict.sentence)
     else:
         show(verdict.sentence)
@@ -66,12 +63,16 @@ def train(flags: argparse.Namespace) -> int:
     return 0
 
 
+def _note(message: Message) -> None:
+    tell_notes([message])
+
+
 def _warn_if_slow(run: Run) -> None:
     if warning := slowness(run):
         told, fix = warning.sentence, warning.fix
         if fix and fix.settings and (words := fix.settings.flag_words()):
             told = with_flags(told, fix.label, words)
-        tell_notes([told])
+        _note(told)
 
 
 def _descend(run: Run, log_every: int | None, progress: Progress) -> None:

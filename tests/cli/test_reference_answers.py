@@ -35,7 +35,7 @@ def test_the_published_files(reference, trained):
     ("file", "told"),
     [
         ("missing_cell.csv", "2 rows were left out"),
-        ("constant_column.csv", "“zeros”, “sevens” are constant"),
+        ("constant_column.csv", "Left out (constant): “zeros”, “sevens”"),
         ("constant_target.csv", "R² is undefined"),
         ("collinear.csv", "the same information"),
         ("padded_thousands_percent.csv", "%"),

@@ -29,6 +29,7 @@ def sales(script, tmp_path):
     script.path = tmp_path / "sales.csv"
     script.path.write_text(HEADER + "".join(ROWS))
     script.open(script.path)
+    script.set(features=("size", "rooms"))
     return script
 
 
@@ -124,6 +125,7 @@ def test_gaps_that_cost_many_rows_name_their_columns_and_offer_two_ways_out(scri
     rows = (f"{n},{n * n % 7 if n % 2 else ''},{n % 3 if n else ''},{n % 5}\n" for n in range(40))
     (tmp_path / "t.csv").write_text("a,b,c,y\n" + "".join(rows))
     script.open(tmp_path / "t.csv")
+    script.set(features=("a", "b", "c"))
     assert script.verdict == "Gaps cost 20 of 40 rows. They are missing “b” (20)."
     apply_fix(script.study, other=True)
     script.settle()
@@ -140,6 +142,7 @@ def test_the_offer_stands_where_no_row_is_complete(script, tmp_path):
     rows = (f"{n},,{n % 5}\n" if n % 2 else f",{n},{n % 5}\n" for n in range(40))
     (tmp_path / "t.csv").write_text("a,b,y\n" + "".join(rows))
     script.open(tmp_path / "t.csv")
+    script.set(features=("a", "b"))
     assert "Gaps cost 40 of 40" in script.verdict
     apply_fix(script.study)
     script.settle()

@@ -59,8 +59,6 @@ def test_defaults_that_would_disappoint_are_flagged_before_the_run():
     assert str(outlook(Run(houses_dataset(), Settings())).headline) == "Ready."
     raw = outlook(Run(houses_dataset(), Settings(scaling="none")))
     assert (str(raw.headline), raw.fix.settings.scaling) == ("This will not converge.", "minmax")
-    gappy = dataset_of(table_of("a,b,y\n1,,2\n2,,3\n3,1,5\n4,2,9\n5,7,9\n"))
-    assert outlook(Run(gappy, Settings())).fix.selection.features == ("a",)
 
 
 def test_hovering_is_told_from_approaching_and_decay_mends_it():
@@ -125,7 +123,8 @@ def test_an_exact_zero_is_shown_as_zero():
 )
 def test_undefined_statistics_say_why(text, reason, undefined):
     """`undefined` counts the dashes in each row. The intercept never has a VIF."""
-    dataset = dataset_of(table_of(text))
+    table = table_of(text)
+    dataset = dataset_of(table, "y", table.names[:-1])
     found = statistics(finished(dataset), diagnosis_of(dataset))
     assert reason in " ".join(map(str, found.remarks))
     assert [row.count(UNDEFINED) for row in found.grid.rows] == undefined

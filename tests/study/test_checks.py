@@ -14,7 +14,14 @@ from explorer.study.checks.trials import suggest
 from explorer.study.run import Run
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source
-from tests.helpers import csv_text, dataset_of, houses_dataset, noisy_line, table_of
+from tests.helpers import (
+    csv_text,
+    dataset_of,
+    houses_dataset,
+    noisy_line,
+    number_features,
+    table_of,
+)
 
 
 def dataset_with(y, features=None, shape=None, **columns):
@@ -201,6 +208,7 @@ def test_awkward_tables_give_words_and_plots_without_nan(seed):
 
 def test_a_row_that_fakes_a_bend_is_shown_before_the_bend(reference):
     table = read_table(Source.of_file(reference / "published" / "ames_train.csv"))
-    findings = run_checks(dataset_of(table, "SalePrice", transform={"SalePrice": "log"}, fill=True))
+    columns = "SalePrice", number_features(table, "SalePrice")
+    findings = run_checks(dataset_of(table, *columns, transform={"SalePrice": "log"}, fill=True))
     assert findings["curvature"].warns
     assert most_pressing(findings) == "influence"

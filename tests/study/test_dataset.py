@@ -19,11 +19,11 @@ def notes(dataset):
     return " ".join(note.english for note in dataset.notes)
 
 
-def test_defaults_skip_ids_and_text_and_follow_the_target():
+def test_defaults_skip_ids_and_follow_the_target():
     table = table_of("id,a,kind,b,y\n1,5,x,2,1\n2,3,z,9,2\n3,4,x,4,4\n4,1,z,3,3\n")
     selection = choose(table)
-    assert (selection.target, selection.features) == ("y", ("a", "b"))
-    assert retarget(table, selection, "a").features == ("b", "y")
+    assert (selection.target, selection.features) == ("y", ("a", "kind", "b"))
+    assert retarget(table, selection, "a").features == ("kind", "b", "y")
     assert retarget(table, choose(table, "y", ["kind", "a"]), "a").features == ("kind",)
 
 
@@ -88,9 +88,13 @@ def test_changing_the_settings_makes_no_pass_over_the_rows(monkeypatch):
         ("a,b\nx,y\nz,w\n", {}, "no numeric column"),
         ("a\n1\n2\n", {}, "No feature"),
         ("a,y\n1,2\n", {}, "only one"),
-        ("a,b,y\n1,,2\n,2,3\n3,,3\n", {}, "missing in “b” \\(2\\), “a” \\(1\\)"),
+        (
+            "a,b,y\n1,,2\n,2,3\n3,,3\n",
+            {"features": ["a", "b"]},
+            "missing in “b” \\(2\\), “a” \\(1\\)",
+        ),
         ("a,b,y\n1,,2\n2,,3\n", {"features": ["b"]}, "“b” has no values"),
-        ("a,y\n1,2\n2,3\n", {"features": ["y"]}, "both the target and a feature"),
+        ("a,y\n1,2\n2,3\n", {"target": "y", "features": ["y"]}, "both the target and a feature"),
         ("a,y\nx,2\nz,3\n", {"target": "a", "features": ["y"]}, "not a column of numbers"),
         ("a,y\nx,2\nx,3\n", {"features": ["a"]}, "only one value"),
         ("a,y\n1,2\n2,3\n3,5\n", {"holdout": 0.9}, "fewer than 2 rows"),

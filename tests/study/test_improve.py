@@ -16,7 +16,7 @@ from explorer.study.selection.improve.search import improve
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source
 from tests.benchmarks.improve import searches
-from tests.helpers import csv_text, dataset_of, noisy_line, table_of
+from tests.helpers import csv_text, dataset_of, noisy_line, number_features, table_of
 
 
 def frame(rows=300, seed=0):
@@ -174,11 +174,13 @@ def test_it_can_be_cancelled_at_any_stage(at):
     [
         ("Advertising.csv", "sales", None, "Add TV × radio", 0.3),
         ("auto-mpg.data", "1", ["4"], "A curve of degree 2 in column 4", 0.6),
-        ("ames_train.csv", "SalePrice", None, "Add OverallQual × GarageCars", 0.7),
+        ("ames_train.csv", "SalePrice", "numbers", "Add OverallQual × GarageCars", 0.7),
     ],
 )
 def test_published_tables(reference, file, target, features, first, share):
     table = read_table(Source(file, None, (reference / "published" / file).read_bytes()))
+    if features == "numbers":
+        features = number_features(table, target)
     found = improve(dataset_of(table, target, features), Settings())
     assert told(found.candidates[0]) == [first]
     assert found.candidates[-1].rmse < share * found.now.rmse

@@ -8,7 +8,7 @@ from explorer.messages import Message, _, format_number, say
 from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.fit import fit_chart
 from explorer.study.explain.coefficients import TextTable, equation, metrics_grid
-from explorer.study.explain.verdict import judge
+from explorer.study.explain.concerns import assess
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import OUTCOMES, Moment
 
@@ -27,7 +27,7 @@ def notebook_html(model: TrainedModel, moment: Moment | None) -> str:
         "notebook.html.jinja",
         html=True,
         equation=_equation(model),
-        verdict=judge(moment).sentence if moment else _ending(model),
+        verdict=assess(moment).sentence if moment else _ending(model),
         coefficients=_coefficients(model),
         folded=len(model.terms) >= _OPEN_ROWS,
         metrics=metrics_grid(model.metrics, model.target),

@@ -28,8 +28,8 @@ def offer_words(offer: Offer) -> list[str]:
     """The flags that do what a note's button does. None where they would fill the screen."""
     words = reading_words(ReadOptions(**offer.reading))
     for name, value in offer.selection.items():
-        setting = Selection.declarations()[name]
-        words += setting.form.flag_words(setting.flag, value)
+        if setting := Selection.declarations().get(name):  # default features follow the flags
+            words += setting.form.flag_words(setting.flag, value)
     return words if len(words) <= KEPT_LINES + 1 else []
 
 

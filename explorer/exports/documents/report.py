@@ -24,9 +24,9 @@ from explorer.study.explain.coefficients import (
     metrics_grid,
     theta_grid,
 )
+from explorer.study.explain.concerns import assess
 from explorer.study.explain.effects import FEW_SENTENCES, effects
 from explorer.study.explain.statistics import diagnosis_of, statistics
-from explorer.study.explain.verdict import judge
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import Moment
 
@@ -74,7 +74,7 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
         metrics=metrics_grid(model.metrics, model.target),
         fit_plots=[plot(fit_chart(moment)), plot(against_fitted(moment))],
         statistics=statistics(run, diagnosis_of(dataset)),
-        verdict=judge(moment),
+        verdict=assess(moment),
         descent_plots=[*map(plot, (cost_chart(moment), surface, paths_chart(moment)))],
         theta=theta_grid(moment),
         settings=_settings(moment, model),

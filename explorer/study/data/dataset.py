@@ -125,7 +125,7 @@ def prepare(
         holdout=holdout,
         exact=exact,
         left_out=left_out,
-        notes=tuple(told),
+        notes=notes.ranked(told),
         rows_key=(selection.target_name, train.count, rows),
         draw=draw,
         values=learned.values,

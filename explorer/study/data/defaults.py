@@ -1,166 +1,316 @@
-"""The target and the features that a table opens with, and columns that need a second look."""
+"""The target and the features that a table opens with, and why the other columns are left out."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
-from itertools import compress
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, IntEnum
+from functools import wraps
+from itertools import islice
+from pathlib import PurePath
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from explorer.arrays import Ints
 from explorer.messages import Message, UserError, say
 from explorer.study.data.selection import Selection, with_reading
-from explorer.tables.note import Offer, noted, quoted
-from explorer.tables.options import Kind
+from explorer.study.data.ties import recodings, sum_of
+from explorer.tables.note import quoted
+from explorer.tables.options import NO_HEADER, Kind
 from explorer.tables.table import Column, Table
 
-SAMPLE_ROWS = 500
-FEWEST_ROWS = 4  # in fewer, a sum may be chance
-MOST_PARTS = 60  # the columns before a sum among which its parts are looked for
-MOST_CODES = 12
-MOST_NAMED_CODES = 30  # under a name such as region
-ROUNDING = 0.03  # of the smallest part, by which a sum may be off
+T = TypeVar("T")
 
-# Whoever calls a column y means to predict it, however it was made.
-_TARGET_NAME = re.compile(r"y\d?|z|target|alvo|output|label|response|column \d+", re.IGNORECASE)
-_SUM_NAME = re.compile(r"tot|\b(?:sum|soma|all|overall)\b", re.IGNORECASE)
-_QUANTITY_NAME = re.compile(
-    r"(?i)room|bath|child|number|quant|\b(?:bed|kid|count|num\w*|n[ºo]?|qty|qtde?|age|year|day|hour"
-    r"|size|floor|stor(?:ie|ey)|car|door|dose|quarto|banheiro|vaga|filho|su[ií]te|idade|ano|dia"
-    r"|hora|score|nota)s?\b|^[xyzt]\d*$"
+FEW_COLUMNS = 3
+LIKELY_TARGETS = 8
+MOST_LEVELS = 30
+ROWS_A_LEVEL = 8
+
+# Names are matched as lower-case words.
+_TARGET_NAME = re.compile(
+    r"y( ?\d)?|y( \w+){2,}|(.* )?(target|alvo)|label|response|resposta|outcome|output"
 )
-_CATEGORY_NAME = re.compile(
-    r"(?i)\b(?:(?:sub)?class|type|group|category|region|origin|zone|status|treatment|block|code"
-    r"|classe|tipo|grupo|categoria|regi[aã]o|origem|zona|uf|tratamento|bloco)$"
+_OUTCOME_NAME = re.compile(
+    r"\b(price|value|sales|salary|wage|profit|revenue|cost|charges|rent"
+    r"|pre[cç]o|valor|vendas|sal[aá]rio|lucro|receita|custo|aluguel)\b"
 )
-_WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
+_CALENDAR_NAME = re.compile(r"\b(year|yr|ano|month|mnth|m[eê]s)\b")
+_SPLIT_NAME = re.compile(r"(is )?(train|training|test|treino|teste|split)( set)?")
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 
 
-def default_target(table: Table) -> Column:
-    """The last column of numbers that is neither an id nor the sum of others."""
-    numeric = [column for column in table.columns if column.kind is Kind.NUMBER]
-    if not numeric:
-        error = say(
-            "{name} has no numeric column to predict. If it should, set the separator, the "
-            "header row or the decimal mark in the reading options.",
-            name=table.source.name,
-        )
-        mixed = [column for column in table.columns if column.mixed]
-        raise UserError(with_reading(error, mixed[-1]) if mixed else error)
-    measures = [column for column in numeric if not column.is_id] or numeric
-    return next((c for c in reversed(measures) if not _adds_up(table, c)), measures[-1])
+def words(name: str) -> str:
+    return _WORD_BREAK.sub(" ", name).strip().lower()
 
 
-def default_features(table: Table, target: Column) -> tuple[str, ...]:
-    """A sum that holds the target would give it away."""
-    others = [column for column in table.columns if column is not target and not column.is_id]
-    telling = _sums_with(table, target)
-    numbers = [c.name for c in others if c.kind is Kind.NUMBER and c not in telling]
-    return tuple(numbers or [column.name for column in others if column.kind is Kind.DATE])
+def _cached(work: Callable[[Table, str], T]) -> Callable[[Table, str], T]:
+    """For as long as the table lives, and no longer: it may be huge."""
+    known: WeakKeyDictionary[Table, dict[str, T]] = WeakKeyDictionary()
+
+    @wraps(work)
+    def cached(table: Table, target: str) -> T:
+        answers = known.setdefault(table, {})
+        if target not in answers:
+            answers[target] = work(table, target)
+        return answers[target]
+
+    return cached
+
+
+# The target
+
+
+@dataclass(frozen=True)
+class Guess:
+    """What a table is meant to predict."""
+
+    likely: tuple[str, ...]  # the likeliest first
+    plain: bool  # whether the first may be taken without a word
+    assumed: str | None  # what is taken where nobody can be asked
 
 
 def targets(table: Table) -> list[Column]:
+    """The columns that a model can be fitted to."""
     return [column for column in table.columns if column.kind is Kind.NUMBER]
+
+
+def guess_target(table: Table, taken: Collection[str] = ()) -> Guess:
+    """The columns that are `taken` have another use."""
+    possible = [c for c in targets(table) if c.name not in taken] or targets(table)
+    if not possible:
+        raise _no_target(table)
+    small = len(table.columns) <= FEW_COLUMNS or table.layout.header_row == NO_HEADER
+    claims = _claims(table, small)
+
+    def is_fair(column: Column) -> bool:
+        return claims[column] == _Claim.STATED or _is_fair(table, column)
+
+    # Fairness takes a fit to judge, so a wide table's columns are judged only as far as needed.
+    last, first = (next(filter(is_fair, way), possible[-1]) for way in (possible[::-1], possible))
+    ends = [first, last] if (first.low, first.high) == (0, 1) and not small else [last, first]
+    ranked = sorted(dict.fromkeys([*ends, *possible[::-1]]), key=lambda column: -claims[column])
+    likely = [*islice(filter(is_fair, ranked), LIKELY_TARGETS)]
+    if not likely or (small and sum(map(_varies, table.columns)) < 2):
+        likely, last = possible[-1:], possible[-1]
+    best = likely[0]
+    named = [column for column in likely if claims[column] == claims[best] != _Claim.NONE]
+    names = tuple(column.name for column in likely)
+    if claims[best] < _Claim.STATED == max(claims.values()) and not small:
+        return Guess(names, False, None)  # the table names a target that cannot be fitted
+    if len(likely) == 1 or (len(named) == 1 and (claims[best] == _Claim.STATED or best is last)):
+        return Guess(names, True, best.name)
+    if small:
+        return Guess(names, best is last, last.name)
+    if (total := table.columns[-1].name) not in names and _is_sum(table, table.columns[-1]):
+        names = (names[0], total, *names[1:])  # never assumed, but often meant
+    undisputed = last is table.columns[-1] and len(named) != 1
+    return Guess(names, False, last.name if undisputed else None)
+
+
+class _Claim(IntEnum):
+    """How strongly a column's name says that it is the target."""
+
+    NONE = 0
+    HINTED = 1
+    STATED = 2
+
+
+def _claims(table: Table, small: bool) -> dict[Column, _Claim]:
+    file = words(PurePath(table.source.name).stem)
+    names = [words(column.name) for column in table.columns]
+    last_number = targets(table)[-1]
+    claims = {}
+    for column, name, before in zip(table.columns, names, ["", *names], strict=False):
+        coordinate = (before, name) == ("x", "y") and column is not last_number
+        own = not small and name.replace(" ", "") == file.replace(" ", "") and _is_measure(column)
+        if own or (_TARGET_NAME.fullmatch(name) and not coordinate):
+            claims[column] = _Claim.STATED
+        else:
+            hinted = _OUTCOME_NAME.search(name) or f" {name} " in f" {file} "
+            claims[column] = _Claim.HINTED if hinted else _Claim.NONE
+    return claims
+
+
+def _is_fair(table: Table, column: Column) -> bool:
+    """No id, constant, year or month, flag of training rows, or sum of other columns."""
+    flag = (column.low, column.high) == (0, 1) and _SPLIT_NAME.fullmatch(words(column.name))
+    return _is_measure(column) and not (flag or _is_calendar(column) or _is_sum(table, column))
+
+
+def _is_sum(table: Table, column: Column) -> bool:
+    named = column.kind is Kind.NUMBER and table.layout.header_row != NO_HEADER
+    return named and {*_sum(table, column.name).values()} == {1}
+
+
+def _is_measure(column: Column) -> bool:
+    return _varies(column) and not column.is_id and len(column.levels) <= 2
+
+
+def _varies(column: Column) -> bool:
+    return column.low < column.high
+
+
+def _is_calendar(column: Column) -> bool:
+    name = words(column.name)
+    in_range = (column.low, column.high) == (1, 12) or 1500 <= column.low <= column.high <= 2200
+    return bool(_CALENDAR_NAME.fullmatch(name) or (in_range and _CALENDAR_NAME.search(name)))
+
+
+def _no_target(table: Table) -> UserError:
+    error = say(
+        "{name} has no numeric column to predict. If it should, set the separator, the "
+        "header row or the decimal mark in the reading options.",
+        name=table.source.name,
+    )
+    mixed = [column for column in table.columns if column.mixed]
+    return UserError(with_reading(error, mixed[-1]) if mixed else error)
+
+
+# The features
+
+
+class Reason(Enum):
+    """Why a column is no default feature. Those that can change the answer most come first."""
+
+    GIVEAWAY = say("giveaway")
+    GAPS = say("many gaps")
+    MIXED = say("numbers and text")
+    LEVELS = say("many categories")
+    DATE = say("date")
+    ID = say("id")
+    CONSTANT = say("constant")
+    EMPTY = say("empty")
+
+
+def _flaw(table: Table, column: Column) -> Reason | None:
+    """What rules a column out, whatever the target."""
+    levels, rows = len(column.levels), table.data_count - column.missing
+    if not rows:
+        return Reason.EMPTY
+    if not _varies(column):
+        return Reason.CONSTANT
+    crowded = levels > MOST_LEVELS or (levels > 2 and table.data_count < ROWS_A_LEVEL * levels)
+    if column.mixed and (crowded or levels == rows):
+        return Reason.MIXED
+    if column.is_id or levels == rows:
+        return Reason.ID
+    return Reason.LEVELS if crowded else None
+
+
+def _sound(table: Table, target: str) -> list[Column]:
+    return [c for c in table.columns if c.name != target and not _flaw(table, c)]
+
+
+@_cached
+def _sum(table: Table, target: str) -> dict[Column, float]:
+    return sum_of(table.column(target), [c for c in _sound(table, target) if c.kind is Kind.NUMBER])
+
+
+@_cached
+def ties(table: Table, target: str) -> Mapping[str, Message]:
+    """The columns from which the target can be worked out, each with how."""
+    chosen = table.column(target)
+    others = [column for column in _sound(table, target) if column.kind is not Kind.DATE]
+    found = {
+        column.name: say("“{name}” is the target in another form.", name=column.name)
+        for column in recodings(chosen, others)
+        if not _is_calendar(column)  # with which any steady trend keeps step
+    }
+    numbers = [column for column in others if column.kind is Kind.NUMBER]
+    while parts := sum_of(chosen, [column for column in numbers if column.name not in found]):
+        added = [column.name for column, weight in parts.items() if weight > 0]
+        rest = [column.name for column, weight in parts.items() if weight < 0]
+        why = say("The target is made up of {names}.", names=quoted(c.name for c in parts))
+        if len(added) == 1:
+            why = say("“{name}” adds the target to {names}.", name=added[0], names=quoted(rest))
+        found |= dict.fromkeys(added, why)
+    return found
+
+
+@_cached
+def giveaways(table: Table, target: str) -> Mapping[str, Message]:
+    """The target's ties, unless there is nothing else to predict it from."""
+    tied = ties(table, target)
+    return tied if any(column.name not in tied for column in _sound(table, target)) else {}
+
+
+@_cached
+def candidates(table: Table, target: str) -> tuple[str, ...]:
+    """Every column that advice may add, dates and columns with gaps among them."""
+    return tuple(c.name for c in _sound(table, target) if c.name not in giveaways(table, target))
+
+
+def spare_rows(rows: int) -> int:
+    """How many may be lost to gaps: one in ten. A small table loses a row sooner than a column."""
+    return max(rows // 10, min(rows // 3, 2))
+
+
+def left_out(table: Table, selection: Selection) -> dict[str, Reason]:
+    """The columns that are no default features for the selection's target, each with why."""
+    reasons = _reasons(table, selection.target)
+    return {n: why for n, why in reasons.items() if not (selection.fill and why is Reason.GAPS)}
+
+
+@_cached
+def _reasons(table: Table, target: str) -> Mapping[str, Reason]:
+    others = [column for column in table.columns if column.name != target]
+    reasons = {column.name: flaw for column in others if (flaw := _flaw(table, column))}
+    reasons |= dict.fromkeys(giveaways(table, target), Reason.GIVEAWAY)
+    kept = [column for column in others if column.name not in reasons]
+    if not kept:  # a few rows a category are better than no model, and a fit explains a constant
+        most = min(table.data_count / 2, MOST_LEVELS)
+        few = {column.name for column in others if len(column.levels) <= most}
+        weak = Reason.LEVELS, Reason.CONSTANT
+        return {name: why for name, why in reasons.items() if not (why in weak and name in few)}
+    if any(column.kind is Kind.NUMBER for column in kept):
+        reasons |= {column.name: Reason.DATE for column in kept if column.kind is Kind.DATE}
+    kept = [column for column in kept if column.name not in reasons]
+    return reasons | dict.fromkeys(_gappiest(table.column(target), kept), Reason.GAPS)
+
+
+def _gappiest(target: Column, columns: Sequence[Column]) -> list[str]:
+    """Those with most gaps, until nine rows in ten remain of all that any choice would keep."""
+    if not any(column.missing for column in columns):
+        return []
+    fullest = min(columns, key=lambda column: column.missing)
+    rows = ~(np.isnan(target.values) | np.isnan(fullest.values))
+    gaps = {c.name: np.flatnonzero(np.isnan(c.values) & rows) for c in columns if c.missing}
+    return costly(gaps, int(np.count_nonzero(rows)))
+
+
+def costly(gaps: Mapping[str, Ints], rows: int) -> list[str]:
+    """Of columns with gaps in these rows, the worst, without which few rows would be lost."""
+    by_row, worst = np.bincount(np.concatenate([*gaps.values()])), []
+    for name in sorted(gaps, key=lambda name: -len(gaps[name])):
+        if np.count_nonzero(by_row) <= spare_rows(rows):
+            break
+        worst.append(name)
+        by_row[gaps[name]] -= 1
+    return worst
+
+
+def default_features(table: Table, selection: Selection) -> tuple[str, ...]:
+    unused = {selection.target, *left_out(table, selection)}
+    return tuple(name for name in table.names if name not in unused)
 
 
 def choose(
     table: Table, target: str | None = None, features: Sequence[str] | None = None
 ) -> Selection:
-    """Columns as a user names them, with the defaults for those left out."""
-    chosen = default_target(table) if target is None else table.column(target)
-    if features is not None:
-        return Selection(chosen.name, (*dict.fromkeys(table.column(f).name for f in features),))
-    return Selection(chosen.name, default_features(table, chosen))
+    """Columns as a user names them. For those left out, the likeliest target and its defaults."""
+    chosen = Selection(
+        guess_target(table).likely[0] if target is None else table.column(target).name, ()
+    )
+    if features is None:
+        return replace(chosen, features=default_features(table, chosen))
+    return replace(chosen, features=(*dict.fromkeys(table.column(f).name for f in features),))
 
 
 def retarget(table: Table, selection: Selection, target: str) -> Selection:
-    """Features that the user picked stay; default ones follow the target."""
-    features = tuple(name for name in selection.features if name != target)
-    if not features or selection.features == choose(table, selection.target).features:
-        features = choose(table, target).features
+    """Features that the user picked stay, giveaways aside; default ones follow the target."""
+    gone = {target, *giveaways(table, target)}
+    features = tuple(name for name in selection.features if name not in gone)
+    if not features or selection.features == default_features(table, selection):
+        features = default_features(table, replace(selection, target=target))
     return replace(selection, target=target, features=features)
-
-
-def about_sums(table: Table, target: str, features: Sequence[str]) -> list[Message]:
-    chosen = table.column(target)
-    parts = _adds_up(table, chosen)
-    if parts and all(part.name in features for part in parts):
-        return [
-            say(
-                "The target “{name}” is the sum of {parts}, so the fit only finds that sum.",
-                name=target,
-                parts=quoted(part.name for part in parts),
-            )
-        ]
-    return [
-        say(
-            "“{name}” is the sum of {parts}, so it is neither the target nor a feature by default.",
-            name=column.name,
-            parts=quoted(part.name for part in parts),
-        )
-        for column, parts in _sums_with(table, chosen).items()
-        if column.name not in features
-    ]
-
-
-def about_codes(column: Column) -> list[Message]:
-    """1, 2 and 3 for three regions would be fitted as if the third were thrice the first."""
-    name = _WORD_BREAK.sub(" ", column.name)
-    named = _CATEGORY_NAME.search(name)
-    small = column.low in (0, 1) and column.high <= MOST_CODES and not _QUANTITY_NAME.search(name)
-    if column.kind is not Kind.NUMBER or not (named or small):
-        return []
-    values = column.values[:: len(column.values) // (20 * SAMPLE_ROWS) + 1]
-    values = values[~np.isnan(values)]
-    codes = np.unique(values)
-    if (codes % 1).any() or not 3 <= len(codes) <= min(len(values) / 2, MOST_NAMED_CODES):
-        return []
-    message = say(
-        "“{name}” holds only the whole numbers from {low} to {high}. If they are codes and not "
-        "amounts, treat them as categories.",
-        name=column.name,
-        low=int(column.low),
-        high=int(column.high),
-    )
-    offer = Offer(say("Treat as categories"), selection={"categories": (column.name,)})
-    return [noted(message, offer, column.name)]
-
-
-def _sums_with(table: Table, part: Column) -> dict[Column, list[Column]]:
-    """The columns near it that add it to others, each with its parts."""
-    near = (c for c in table.columns if 0 < abs(c.position - part.position) <= MOST_PARTS)
-    sums = {c: _parts(table, c, before=part.position < c.position) for c in near if not c.is_id}
-    return {column: parts for column, parts in sums.items() if part in parts}
-
-
-def _adds_up(table: Table, total: Column) -> list[Column]:
-    return _parts(table, total, before=True) or _parts(table, total, before=False)
-
-
-def _parts(table: Table, total: Column, *, before: bool) -> list[Column]:
-    """The columns on one side of which it is the sum, to within rounding, if there are any."""
-    if total.kind is not Kind.NUMBER or _TARGET_NAME.fullmatch(total.name):
-        return []
-    if not (before or _SUM_NAME.search(total.name)):  # revenue comes before cost and profit
-        return []
-    at = table.columns.index(total)
-    side = table.columns[:at] if before else table.columns[:at:-1]
-    parts = [c for c in side if c.kind is Kind.NUMBER and not c.is_id][-MOST_PARTS:]
-    step = table.row_count // SAMPLE_ROWS + 1
-    rows = np.column_stack([column.values[::step] for column in (*parts, total)])
-    rows = np.nan_to_num(rows[~np.isnan(rows[:, -1])])  # a spreadsheet adds a blank as 0
-    if len(parts) < 2 or len(rows) < FEWEST_ROWS or not np.ptp(rows[:, -1] / 2):
-        return []
-    rows /= np.abs(rows).max()
-    X, y = rows[:, :-1], rows[:, -1]
-    # Each run of columns up to the nearest, then the set that least squares points to.
-    choices = np.tri(len(parts), dtype=bool)[1:, ::-1]
-    if len(y) > len(parts) + 1:
-        choices = np.vstack([choices, np.linalg.lstsq(X, y)[0] > 0.5])
-    choices &= X.any(axis=0)
-    smallest = np.where(choices, np.abs(X).mean(axis=0), 1.0).min(axis=1)
-    errors = np.abs(X @ choices.T - y[:, None]).max(axis=0)
-    found = choices[
-        (choices.sum(axis=1) > 1) & (errors <= ROUNDING * np.minimum(y.std(), smallest))
-    ]
-    chosen = compress(parts, found[0] if len(found) else ())
-    return sorted(chosen, key=lambda column: column.position)

@@ -1,22 +1,51 @@
 """What a user should know about the rows and columns behind a fit."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import compress
 
 import numpy as np
 
-from explorer.arrays import Flags, Ints
-from explorer.messages import Message, say, say_count
+from explorer.arrays import Flags, Floats, Ints
+from explorer.messages import Message, joined, say, say_count
 from explorer.messages.message import LISTED_ITEMS
 from explorer.messages.numbers import format_day
 from explorer.model.linalg.compress import Compressed
 from explorer.model.linalg.least_squares import LeastSquares
-from explorer.study.data.defaults import about_codes, about_sums
+from explorer.study.data.defaults import (
+    MOST_LEVELS,
+    Reason,
+    default_features,
+    giveaways,
+    left_out,
+    ties,
+    words,
+)
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import DATE_PARTS, GAP, Design, Power, Term, Transform
-from explorer.tables.note import Offer, noted
+from explorer.study.data.ties import sampled
+from explorer.tables.note import Note, Offer, noted, quoted
 from explorer.tables.options import Kind
-from explorer.tables.table import Table
+from explorer.tables.table import Column, Table
+
+_CODES_GAIN = 0.1  # of R², from which it matters whether whole numbers are codes
+_CATEGORY_NAME = re.compile(
+    r"\b((sub)?class|type|group|category|region|origin|zone|status|treatment|block|code"
+    r"|classe|tipo|grupo|categoria|regi[aã]o|origem|zona|uf|tratamento|bloco)$"
+)
+
+
+class _Aside(Note):
+    """A note that helps to read the answer, and could not change it."""
+
+
+def _aside(message: Message) -> Message:
+    return _Aside(message.template, message.values, message.plural)
+
+
+def ranked(told: Sequence[Message]) -> tuple[Message, ...]:
+    """Doubts about the reading, the columns, the rows and the fit, in that order; then asides."""
+    return tuple(sorted(told, key=lambda note: isinstance(note, _Aside)))
 
 
 def lines_of(table: Table, rows: Ints) -> tuple[int, ...]:
@@ -30,14 +59,71 @@ def about_reading(table: Table, selection: Selection) -> list[Message]:
     told_of = [column for column in table.columns if column.mixed or column in used]
     told = [*table.notes, *(note for column in told_of for note in column.notes)]
     shaped = {*selection.categories, *dict(selection.power), *dict(selection.transform)}
+    told += _about_left_out(table, selection)
+    target = table.column(selection.target)
     for name in selection.features:
-        told += [] if name in shaped else about_codes(table.column(name))
-    return told + about_sums(table, selection.target, selection.features)
+        told += [] if name in shaped else _about_codes(table.column(name), target)
+    if not giveaways(table, selection.target):  # those are the verdict's to name
+        tied = ties(table, selection.target)
+        told += [tied[name] for name in selection.features if name in tied][:1]
+    return told
+
+
+def _about_left_out(table: Table, selection: Selection) -> list[Message]:
+    """Whoever chose the features knows which they left out."""
+    if not {*default_features(table, selection)} <= {*selection.features}:
+        return []
+    reasons, told, used = left_out(table, selection), [], {*selection.inputs}
+    for reason in Reason:
+        names = tuple(name for name in reasons if reasons[name] is reason and name not in used)
+        if not names:
+            continue
+        note = say("Left out ({reason}): {names}.", reason=reason.value, names=quoted(names))
+        if reason is Reason.GIVEAWAY:
+            note = joined(note, giveaways(table, selection.target)[names[0]])
+        elif reason is Reason.GAPS:
+            filled = {"fill": True, "features": names}
+            note = noted(note, Offer(say("Fill the gaps"), selection=filled))
+        told.append(_aside(note) if reason in (Reason.ID, Reason.CONSTANT, Reason.EMPTY) else note)
+    return told
+
+
+def _about_codes(column: Column, target: Column) -> list[Message]:
+    """1, 2 and 3 for three regions would be fitted as if the third were thrice the first."""
+    named = _CATEGORY_NAME.search(words(column.name))
+    small = column.low in (0, 1) and 2 <= column.high <= MOST_LEVELS
+    if column.kind is not Kind.NUMBER or not (named or small):
+        return []
+    X, y = sampled(target, [column])
+    x, y = X[~np.isnan(X)], y[~np.isnan(X[:, 0])]
+    codes = np.unique(x)
+    if (codes % 1).any() or not 3 <= len(codes) <= min(len(x) / 2, MOST_LEVELS):
+        return []
+    if not (named or _gain_as_codes(x, y) > _CODES_GAIN):
+        return []
+    message = say(
+        "“{name}” holds only the whole numbers from {low} to {high}. If they are codes and not "
+        "amounts, treat them as categories.",
+        name=column.name,
+        low=int(column.low),
+        high=int(column.high),
+    )
+    offer = Offer(say("Treat as categories"), selection={"categories": (column.name,)})
+    return [noted(message, offer, column.name)]
+
+
+@np.errstate(all="ignore")
+def _gain_as_codes(x: Floats, y: Floats) -> float:
+    """The R² that a mean for each value adds to a line, less twice what chance would add."""
+    _, codes, counts = np.unique(x, return_inverse=True, return_counts=True)
+    unexplained = np.var(y - (np.bincount(codes, y) / counts)[codes]) / np.var(y)
+    chance = unexplained * len(counts) / (len(y) - len(counts))
+    return float(1 - np.corrcoef(x, y)[0, 1] ** 2 - unexplained - 2 * chance)
 
 
 def about_dates(table: Table, selection: Selection) -> list[Message]:
     return [
-        say("“{name}” is a date, counted in days since 1970-01-01.", name=name)
+        _aside(say("“{name}” is a date, counted in days since 1970-01-01.", name=name))
         for name in selection.features
         if table.column(name).kind is Kind.DATE
     ]
@@ -135,7 +221,7 @@ def about_fit(
     selection: Selection, design: Design, data: Compressed, exact: LeastSquares
 ) -> list[Message]:
     terms = design.terms
-    told = _about_baselines(design)
+    told = [*map(_aside, _about_baselines(design))]
     with_terms = {*design.columns}
     constant = [term.name for term, varies in zip(terms, data.varies, strict=False) if not varies]
     constant += [name for name in selection.features if name not in with_terms]
@@ -172,7 +258,7 @@ def about_fit(
             )
         )
     if design.transform:
-        told.append(about_medians(selection.target, design.transform))
+        told.append(_aside(about_medians(selection.target, design.transform)))
     return told
 
 

@@ -1,23 +1,31 @@
 """Flags or Python keywords → a selection. What was asked for is either done or refused."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from explorer.messages import UserError, say
-from explorer.study.data.defaults import choose
+from explorer.messages import Message, UserError, say
+from explorer.study.data.defaults import choose, default_features, guess_target
 from explorer.study.data.filters import check_typed
 from explorer.study.data.selection import COLUMN_SHAPING, Selection
 from explorer.study.data.shaping import with_names
+from explorer.tables.note import quoted
 from explorer.tables.table import Table, find_name
 
 
 def requested(
-    table: Table, target: str | None = None, features: Sequence[str] | None = None, **asked: Any
+    table: Table,
+    target: str | None = None,
+    features: Sequence[str] | None = None,
+    warn: Callable[[Message], object] = lambda message: None,
+    **asked: Any,
 ) -> Selection:
-    """Columns may be given by position, and lists and dicts in place of tuples."""
+    """Columns may be given by position, and lists and dicts in place of tuples.
+
+    `warn` is told of a target that had to be assumed.
+    """
     declared = Selection.declarations()
     for key in asked.keys() & declared.keys():
         asked[key] = declared[key].form.from_flag(asked[key])
@@ -25,7 +33,13 @@ def requested(
     if "baseline" in asked:
         asked["baseline"] = tuple(_parted(table, *pair) for pair in asked["baseline"])
     asked |= with_names(asked, lambda name: table.column(name).name)
-    selection = replace(choose(table, target, features), **asked)
+    if target is None:
+        target = _unnamed_target(table, [table.column(name).name for name in features or ()], warn)
+    selection = replace(
+        choose(table, target, table.names if features is None else features), **asked
+    )
+    if features is None:
+        selection = replace(selection, features=_unnamed_features(table, selection))
     _check_all_used(selection, asked)
     for test in selection.where:
         check_typed(table, test)
@@ -41,6 +55,40 @@ def requested(
             )
         )
     return selection
+
+
+def _unnamed_target(table: Table, taken: list[str], warn: Callable[[Message], object]) -> str:
+    guess = guess_target(table, taken)
+    if guess.assumed is None:
+        raise UserError(
+            say(
+                "Which column do you want to predict? Name it with --target, or target= in "
+                "Python. The likeliest are: {names}.",
+                names=quoted(guess.likely),
+            )
+        )
+    if not guess.plain:
+        warn(
+            say(
+                "The target is “{name}”, because it comes last. To predict another column, name "
+                "it with --target, or target= in Python.",
+                name=guess.assumed,
+            )
+        )
+    return guess.assumed
+
+
+def _unnamed_features(table: Table, selection: Selection) -> tuple[str, ...]:
+    """The defaults, and any column that a flag shapes. A date may give only its calendar."""
+    dates = {name for name, _part in selection.calendar}
+    shaped = {name for key in ("transform", "power") for name, _ in getattr(selection, key)}
+    shaped |= {
+        *selection.categories,
+        *dict(selection.baseline),
+        *sum(selection.interact, ()),
+    } - dates
+    wanted = {*default_features(table, selection), *shaped} - {selection.target}
+    return tuple(name for name in table.names if name in wanted)
 
 
 def _parted(table: Table, column: str, level: str) -> tuple[str, str]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.messages import say, say_count, shortened
 from explorer.model.settings import Settings
+from explorer.study.data.defaults import costly
 from explorer.study.data.notes import counted
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import without
@@ -13,21 +14,17 @@ from explorer.study.data.usable import wanted_rows
 from explorer.study.explain.verdict import Fix, Tone, Verdict
 from explorer.tables.table import Table
 
-MANY_GAPS = 0.05  # of the rows
 _NAMED = 4
 
 
 @dataclass(frozen=True)
-class GapVerdict(Verdict):
-    """Its `fix` fills the gaps."""
+class Concern(Verdict):
+    """A verdict about the model, which may have two ways out."""
 
-    columns: tuple[str, ...] = ()  # without these, the gaps that remain cost few rows
-    other: Fix | None = None  # leaves them out, unless no feature would be left
+    other: Fix | None = None
 
 
-def about_gaps(
-    table: Table, selection: Selection, then: Settings | None = None
-) -> GapVerdict | None:
+def about_gaps(table: Table, selection: Selection, then: Settings | None = None) -> Concern | None:
     """With `then`, either fix goes on to train. Neither would save a row that lacks its target."""
     gappy = [column for column in map(table.column, selection.inputs) if column.missing]
     if selection.fill or not gappy:
@@ -35,29 +32,24 @@ def about_gaps(
     wanted = wanted_rows(table, selection) & ~np.isnan(table.column(selection.target).values)
     rows = int(np.count_nonzero(wanted))
     gaps = {column.name: np.flatnonzero(np.isnan(column.values) & wanted) for column in gappy}
-    by_row = np.bincount(np.concatenate([*gaps.values()]))
-    lost, causes = int(np.count_nonzero(by_row)), {}
-    for name in sorted(gaps, key=lambda name: -len(gaps[name])):
-        if np.count_nonzero(by_row) > MANY_GAPS * rows:
-            causes[name] = len(gaps[name])
-            by_row[gaps[name]] -= 1
+    causes = {name: len(gaps[name]) for name in costly(gaps, rows)}
     if not causes:
         return None
+    lost = int(np.count_nonzero(np.bincount(np.concatenate([*gaps.values()]))))
     named = counted({shortened(name, 24): causes[name] for name in [*causes][:_NAMED]})
     cause = say("They are missing {columns}.", columns=named)
     if others := len(causes) - len(named):
         cause = say("They are missing {columns} and {others} more.", columns=named, others=others)
     narrowed = without(selection, causes)
     leave = say_count("Leave it out", "Leave those {count} out", len(causes))
-    return GapVerdict(
+    return Concern(
         Tone.WARNING,
         say("Gaps cost {lost} of {rows} rows.", lost=lost, rows=rows),
         cause,
         Fix(say("Fill the gaps"), then, selection=replace(selection, fill=True)),
-        tuple(causes),
         Fix(leave, then, selection=narrowed) if narrowed.inputs else None,
     )
 
 
 def other_fix(verdict: Verdict) -> Fix | None:
-    return verdict.other if isinstance(verdict, GapVerdict) else None
+    return verdict.other if isinstance(verdict, Concern) else None

@@ -8,6 +8,7 @@ from explorer.arrays import Flags, Floats
 from explorer.messages import Message, UserError, say, say_count
 from explorer.messages.message import LISTED_ITEMS
 from explorer.model.linalg.compress import BLOCK_ROWS
+from explorer.model.record import Outcome
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.notes import about_medians, lines_of
 from explorer.study.data.terms import DATE_PARTS, GAP, Design
@@ -61,6 +62,12 @@ def _about_names(called: dict[str, str]) -> list[Message]:
 
 def predict_table(model: TrainedModel, table: Table, progress: Progress = unwatched) -> Predictions:
     design, notes = model.design, list(table.notes)
+    if model.training.outcome is not Outcome.CONVERGED:
+        unfinished = say(
+            "This model's training ended before it converged, so its predictions may be far from "
+            "the best fit's. Train it to the end, and save it again."
+        )
+        notes.insert(0, unfinished)
     values: dict[str, Floats] = {}
     outside = np.zeros(table.row_count, dtype=bool)
     for field in fields(model):

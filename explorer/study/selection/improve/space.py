@@ -13,7 +13,7 @@ from explorer.arrays import Floats
 from explorer.messages import UserError
 from explorer.progress import Progress
 from explorer.study.data.dataset import Dataset
-from explorer.study.data.defaults import default_features
+from explorer.study.data.defaults import giveaways
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import DATE_PARTS, TRANSFORMS
 from explorer.study.data.terms_builder import learn
@@ -103,10 +103,9 @@ class Space:
     def _others(self) -> Iterator[Column]:
         """No ids, and no sum that holds the target."""
         table, selection = self.dataset.table, self.dataset.selection
-        numbers = {*default_features(table, table.column(selection.target))}
+        telling = {selection.target, *giveaways(table, selection.target)}
         for column in table.columns:
-            text = column.kind is Kind.TEXT and not column.mixed
-            fits = column.name in numbers or column.kind is Kind.DATE or text
+            fits = not (column.mixed or column.kind is Kind.EMPTY or column.name in telling)
             if fits and not column.is_id and column.name not in selection.inputs:
                 yield column
 

@@ -1,0 +1,102 @@
+"""What is wrong with a model whatever its descent did. It comes first in the verdict."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.messages import Message, format_number, joined, say, say_count, shortened
+from explorer.model.record import Outcome
+from explorer.model.settings import Settings
+from explorer.study.data.dataset import Dataset
+from explorer.study.data.defaults import giveaways, spare_rows
+from explorer.study.data.shaping import without
+from explorer.study.explain.gaps import Concern, about_gaps, other_fix
+from explorer.study.explain.metrics import Metrics, quick_metrics
+from explorer.study.explain.verdict import Fix, Tone, Verdict, judge
+from explorer.study.run import Moment
+
+_NEGLIGIBLE_R2 = 0.01
+_CLEAR_R2 = 0.25  # adjusted; from here a fit to a handful of rows is not put down to chance
+_CHANCE = 0.05
+
+
+def assess(moment: Moment, metrics: Metrics | None = None) -> Verdict:
+    """The whole verdict on a run that has ended. `metrics` may add cross-validated scores."""
+    descent, run = judge(moment), moment.run
+    if moment.outcome is Outcome.DIVERGED:
+        return descent
+    concern = about_choices(run.dataset, run.settings)
+    if not concern and moment.outcome is Outcome.CONVERGED:
+        concern = _about_skill(moment, metrics or quick_metrics(moment))
+    if not concern:
+        return descent
+    # A run that fell short keeps its reason and its button.
+    ending = descent.headline if descent.tone is Tone.GOOD else descent.sentence
+    detail = joined(concern.detail, ending) if concern.detail else ending
+    return replace(concern, detail=detail, other=descent.fix or other_fix(concern))
+
+
+def about_choices(dataset: Dataset, then: Settings | None = None) -> Concern | None:
+    """What is known before training. With `then`, a fix goes on to train."""
+    table, selection = dataset.table, dataset.selection
+    return _about_giveaways(dataset, then) or about_gaps(table, selection, then) or _lost(dataset)
+
+
+def _about_giveaways(dataset: Dataset, then: Settings | None) -> Concern | None:
+    table, selection = dataset.table, dataset.selection
+    why = giveaways(table, selection.target)
+    ticked = [name for name in selection.features if name in why]
+    if not ticked:
+        return None
+    names = tuple(say("“{name}”", name=shortened(name, 24)) for name in ticked)
+    headline = say_count(
+        "{names} gives the target away.", "{names} give the target away.", len(names), names=names
+    )
+    narrowed = without(selection, ticked)
+    leave = say_count("Leave it out", "Leave those {count} out", len(ticked))
+    fix = Fix(leave, then, selection=narrowed) if narrowed.inputs else None
+    return Concern(Tone.WARNING, headline, why[ticked[0]], fix)
+
+
+def _lost(dataset: Dataset) -> Concern | None:
+    """Rows lost to a transform. Those with no target teach nothing, so only most of them matter."""
+    usable, target = dataset.usable, dataset.table.column(dataset.selection.target)
+    if not (dataset.selection.transform or 2 * target.missing > dataset.table.data_count):
+        return None
+    rows = int(np.count_nonzero(~usable.unwanted))
+    lost = int(np.count_nonzero(usable.left_out & ~usable.unwanted))
+    blank = int(np.count_nonzero(np.isnan(target.values) & ~usable.unwanted))
+    if lost - blank <= spare_rows(rows - blank) and 2 * blank <= rows:
+        return None
+    headline = say("{dropped} of {rows} rows are left out.", dropped=lost, rows=rows)
+    return Concern(Tone.WARNING, headline, usable.notes[-1])
+
+
+def _about_skill(moment: Moment, metrics: Metrics) -> Concern | None:
+    why = _no_better(moment, metrics)
+    return Concern(Tone.WARNING, say("No better than the mean."), why) if why else None
+
+
+def _no_better(moment: Moment, metrics: Metrics) -> Message | None:
+    unseen, r2 = metrics.cv or metrics.holdout, metrics.train.r2
+    if unseen and unseen.r2 is not None:
+        worse = say("On rows that it has not seen, R² is {r2}.", r2=format_number(unseen.r2, 2))
+        return worse if unseen.r2 <= 0 else None
+    if r2 is None:
+        return None
+    if r2 < _NEGLIGIBLE_R2:
+        return say("It explains less than 1% of the target's variance.")
+    dataset = moment.run.dataset
+    if moment.run.bowl.penalty is None and _by_chance(r2, dataset.exact.rank, dataset.train.count):
+        return say("Chance alone could give its R² of {r2}.", r2=format_number(r2, 2))
+    return None
+
+
+def _by_chance(r2: float, terms: int, rows: int) -> bool:
+    """The F test of the whole model."""
+    freedom = rows - terms - 1
+    if freedom < 1 or 1 - (1 - r2) * (rows - 1) / freedom >= _CLEAR_R2:
+        return False
+    from scipy.special import fdtrc
+
+    return bool(fdtrc(terms, freedom, r2 / terms / ((1 - r2) / freedom)) > _CHANCE)

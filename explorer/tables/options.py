@@ -8,7 +8,11 @@ DecimalMark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy"]
 Percent = Literal["points", "fraction"]  # 12% is 12, or 0.12
 Clock = Literal["h:mm", "m:ss"]  # what 5:30 means
-Numbered = Literal["compact", "years", "serial"]  # dates as 20240131, 2024 or 45322
+# How a number stands for a date: its digits' order, "compact" for yyyymmdd, or what it counts.
+Numbered = Literal[
+    "compact", "ddmmyyyy", "mmddyyyy", "yyyymmddHHMM", "yyyymmddHHMMSS", "yyyymm", "yyyy.mm",
+    "serial", "mmyyyy", "years", "yymmdd", "ddmmyy", "mmddyy", "seconds", "milliseconds",
+]  # fmt: skip
 
 ALIGNED_SPACES = " "
 NO_HEADER = 0
@@ -40,6 +44,9 @@ class Way(StrEnum):
     SUFFIX_IGNORED = "suffix-ignored"
     MARKED_MISSING = "marked-missing"
     LIMITS = "limits"
+    CODES_KEPT = "codes-kept"
+    UTC = "utc"
+    UNSWAPPED = "unswapped"
 
 
 RIVAL_WAYS = (
@@ -70,6 +77,10 @@ class ColumnSpec:
     spelled_dates: bool = False
     numbered: Numbered | None = None
     na_is_code: bool = False
+    # A spec that was stored without these three reads as it did then.
+    local_time: bool = False  # a time is as its clock shows it; else any offset is taken off
+    swapped: bool = False  # a spreadsheet swapped day and month in the dates that it could parse
+    codes: tuple[float, ...] = ()  # numbers that stand for a missing value, as −999 does
 
 
 @dataclass(frozen=True)

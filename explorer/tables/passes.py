@@ -175,9 +175,11 @@ def _columns(scan: Scan, progress: Progress, *, settled: bool) -> Iterator[Colum
     finisher = ColumnFinisher(scan.conventions(), scan.options, scan.lines.values, settled)
     used = [at for at, asked in enumerate(scan.asked) if asked.name]
     numbers = sum(scan.specs[at].kind is Kind.NUMBER for at in used)
-    for place, at in enumerate(used, 1):
+    columns = finisher.columns(
+        [(scan.asked[at], scan.gatherers[at], scan.census[at]) for at in used]
+    )
+    for place, (at, column) in enumerate(zip(used, columns, strict=True), 1):
         progress(at / len(scan.asked))
-        column = finisher.column(scan.asked[at], scan.gatherers[at], scan.census[at])
         # Without a header every title is blank, and says nothing about ids.
         untitled = header.line and column.name == f"column {place}"
         title, leads = "" if untitled else column.name, at == used[0] and numbers > 2
@@ -208,4 +210,5 @@ def _spec(scan: Scan, columns: Sequence[Column], last_line: int) -> ReadSpec:
         zero=scan.zero,
         names=tuple(asked.name for asked in scan.asked),
         columns=tuple(specs.get(at) or ColumnSpec(Kind.EMPTY) for at in range(raw_table.width)),
+        unwrapped=contents.text.unwrapped,
     )

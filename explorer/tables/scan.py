@@ -47,7 +47,7 @@ class Scan:
         self.raw_table, self.options, self.rows = raw_table, options, rows
         self.asked, self.zero, self.specs = list(asked), tuple(zero), list(specs)
         self._stored = stored = raw_table.contents.stored
-        fractions = stored.fractions if stored else ()
+        fractions = {*stored.fractions} if stored else ()
         self.census = [Census(fractions=at in fractions) for at in range(raw_table.width)]
         self.gatherers: list[Gatherer] = []
         self.lines = GrowingArray(np.int64)
@@ -60,7 +60,7 @@ class Scan:
         return find_conventions(self.census, separator, self.options)
 
     def decide(self) -> list[ColumnSpec]:
-        labels = self._stored.labels if self._stored else ()
+        labels = {*self._stored.labels} if self._stored else ()
         asked = (
             replace(each, kind=each.kind or Kind.TEXT) if at in labels else each
             for at, each in enumerate(self.asked)
@@ -123,7 +123,8 @@ class Scan:
             and spec.clock is None
             and (not census.decorated or census.decorated <= census.numbers / 1000)
         }
-        return partial(block.parse, plain, mark)
+        whole = {at for at in plain if self.census[at].hundreds and not self.census[at].mark}
+        return partial(block.parse, plain, mark, () if stored else whole)
 
     def _likely_numbers(self) -> set[int]:
         """The columns of the first block to parse as numbers: none, unless it is wide."""

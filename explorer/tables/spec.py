@@ -41,6 +41,7 @@ class ReadSpec:
     # One for each cell of a row. A margin, with neither title nor value, has no name.
     names: tuple[str, ...]
     columns: tuple[ColumnSpec, ...]
+    unwrapped: bool = False  # each line is one cell, which holds a whole row
 
     def __post_init__(self) -> None:
         named = [name for name in self.names if name]

@@ -104,6 +104,8 @@ def find_name(names: Sequence[str], wanted: str) -> int | None:
                 names=tuple(names[index] for index in alike),
             )
         )
+    if not alike and f"#{wanted}" in names:  # a header that was also meant as a comment
+        return names.index(f"#{wanted}")
     return alike[0] if alike else None
 
 

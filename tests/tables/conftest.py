@@ -1,6 +1,20 @@
 import pytest
+from msgspec import msgpack
 
-from explorer.tables.io import blocks
+from explorer import child
+from explorer.tables.io import blocks, isolated
+
+
+@pytest.fixture(autouse=True)
+def no_child(request, monkeypatch):
+    """Answers in this process, through the same encoding: a child takes a while to start."""
+
+    def ask(asked, progress):
+        sent = msgpack.encode(isolated._answer(asked, progress), enc_hook=child._packed)
+        return msgpack.decode(sent, ext_hook=child._unpacked)
+
+    if not request.node.get_closest_marker("real_child"):
+        monkeypatch.setattr(isolated, "_ask_child", ask)
 
 
 @pytest.fixture

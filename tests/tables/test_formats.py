@@ -1,4 +1,4 @@
-"""Stata, ARFF, archives and encodings."""
+"""Stata, SPSS, Parquet, JSON, HTML, ARFF, archives and encodings."""
 
 import gzip
 import io
@@ -6,6 +6,7 @@ import zipfile
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 
 from explorer.messages import UserError
@@ -61,6 +62,115 @@ def test_a_stata_file_that_is_cut_short_is_refused(version):
             read(content[:end])
 
 
+def test_stata_dates_that_pandas_leaves_as_numbers():
+    frame = pd.DataFrame({"day": pd.to_datetime(["2020-01-01"] * 2), "time": 1893456027000.0})
+    content = stata(frame, convert_dates={"day": "td"}).replace(b"%td\0", b"%-td")
+    found = contents(read(content.replace(b"%10.0g", b"%tC\0\0\0")))
+    assert found == {"day": [18262] * 2, "time": [18262] * 2}  # 27 leap seconds before 2020
+
+
+TYPED = pd.DataFrame(
+    {
+        "x": [1.234, np.nan, 2.345],
+        "town": ["São Paulo", "Rio", None],
+        "day": pd.to_datetime(["1970-01-02 06:00", None, "1970-01-03 00:00"]),
+    }
+)
+AS_READ = {"x": [1.234, None, 2.345], "town": ["São Paulo", "Rio", None], "day": [1.25, None, 2]}
+
+
+def parquet(frame, path, **how):
+    frame.to_parquet(path, engine="fastparquet", **how)
+    return path.read_bytes()
+
+
+@pytest.mark.real_child
+@pytest.mark.parametrize("compress", [False, True])
+def test_spss(compress, tmp_path):
+    pyreadstat.write_sav(
+        TYPED.assign(sex=[1, 2, 9], age=[0, 30, 40]),
+        path := tmp_path / "t.sav",
+        compress=compress,
+        variable_value_labels={"sex": {1: "man", 2: "woman"}, "age": {0: "newborn"}},
+        missing_ranges={"sex": [9]},
+    )
+    expected = AS_READ | {"sex": ["man", "woman", None], "age": [0, 30, 40]}
+    assert contents(read(path.read_bytes())) == expected
+
+
+@pytest.mark.real_child
+def test_parquet(tmp_path):
+    frame = TYPED.assign(size=pd.Categorical([4, 6, 4]), n=pd.array([1, None, 3], "Int64"))
+    frame["day"] = frame["day"].dt.tz_localize("America/Sao_Paulo")
+    found = contents(read(parquet(frame, tmp_path / "t", compression="zstd")))
+    assert found == AS_READ | {"size": ["4", "6", "4"], "n": [1, None, 3]}
+
+
+def test_names_that_are_numbers_stay_names(tmp_path):
+    assert contents(read(parquet(pd.DataFrame({"1": [5], "2": [7]}), tmp_path / "t"))) == {
+        "1": [5],
+        "2": [7],
+    }
+
+
+def test_a_small_parquet_file_of_too_many_rows_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 50_000)
+    with pytest.raises(UserError, match="unpacks to over"):
+        read(parquet(pd.DataFrame({"x": np.zeros(10_000)}), tmp_path / "t", compression="zstd"))
+
+
+@pytest.mark.real_child
+def test_a_typed_file_that_is_cut_short_is_refused(tmp_path):
+    pyreadstat.write_sav(TYPED, path := tmp_path / "t.sav")
+    for content in path.read_bytes(), parquet(TYPED, tmp_path / "t"), b'[{"x": 1}, {"x": 2}' * 2:
+        with pytest.raises(UserError, match="damaged"):
+            read(content[:-30])
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"orient": "records", "indent": 2},
+        {"orient": "records", "lines": True},
+        {"orient": "columns"},
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_json(how, encoding):
+    text = TYPED.to_json(date_format="iso", force_ascii=False, **how)
+    assert contents(read(text.encode(encoding))) == AS_READ
+
+
+def test_json_records_may_be_wrapped_nested_and_uneven():
+    text = (
+        '{"page": [{"n": 1}], "data": [{"a": {"b": "1,5"}, "c": NaN}, {"a": {"b": "2"}, "c": 3}]}'
+    )
+    assert contents(read(text)) == {"c": [None, 3], "a.b": [1.5, 2]}
+
+
+PAGE = """<!DOCTYPE html><meta charset=utf-8><title>Sales</title>
+<table><tr><td>Home<td>About</table>
+<table><thead><tr><th rowspan=2>region<th colspan=2>sales<tr><th>2019<th>2020</thead>
+<tr><td rowspan=2>São<br>Paulo<td>1.200,5<td>300<sup>1</sup>
+<tr><td><span style="display: none">009</span>7,5<td><b>4</b>0<script>f(1)</script>
+<tr><td>A &amp; B<td>&nbsp;<td>55</table>"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_html(encoding):
+    table = read(PAGE.encode(encoding))
+    assert contents(table) == {
+        "region": ["São Paulo", "São Paulo", "A & B"],
+        "sales 2019": [1200.5, 7.5, None],
+        "sales 2020": [300, 40, 55],
+    }
+    assert (table.layout.sheet, table.layout.sheets) == ("table 2", ("table 1", "table 2"))
+
+
+def test_a_name_in_angle_brackets_is_no_web_page():
+    assert contents(read("<x>,<y>\n1,2\n")) == {"<x>": [1], "<y>": [2]}
+
+
 ARFF = """% About the data, with 1, 2, 3
 @RELATION the weather
 
@@ -86,6 +196,27 @@ def test_arff():
     }
 
 
+@pytest.mark.parametrize(
+    ("declared", "cell"),
+    [
+        ('"dd/MM/yyyy"', "02/01/1970"),
+        ("'MM/dd/yy HH:mm'", "'01/02/70 00:00'"),
+        ("yyyyDDD", "1970002"),
+        ("\"ddMMyyyy'T'HH\" % a comment", "02011970T00"),
+        ("", "1970-01-02T00:00:00"),
+    ],
+)
+def test_an_arff_date_has_its_declared_format(declared, cell):
+    text = f"@relation r\n@attribute d date {declared}\n@attribute y real\n@data\n{cell},5\n"
+    assert (contents(table := read(text)), notes(table)) == ({"d": [1], "y": [5]}, "")
+
+
+def test_arff_with_tabs_and_trailing_comments():
+    head = "@relation r\n@attribute\tx\treal % m\n@attribute c\t{a, '5 % b'} % kind\n@data % rows\n"
+    text = head + "1\ta % first, it's odd\n2 ,\t'5 % b'%second\n"
+    assert contents(read(text)) == {"x": [1, 2], "c": ["a", "5 % b"]}
+
+
 def test_nominal_codes_are_categories_unless_asked_otherwise():
     text = "@relation r\n@attribute c {4,6,8}\n@attribute y real\n@data\n4,1\n8,2\n"
     assert contents(read(text))["c"] == ["4", "8"]
@@ -104,7 +235,11 @@ def test_a_bad_arff_line_is_named():
 
 @pytest.mark.parametrize("inner", [CSV, stata(pd.DataFrame(ROWS))], ids=["csv", "stata"])
 def test_a_packed_table_reads_as_the_table(inner):
-    litter = {"__MACOSX/._t.csv": b"\0" * 9000, "about.pdf": b"%PDF-" * 9000}
+    litter = {
+        "__MACOSX/._t.csv": b"\0" * 9000,
+        "about.pdf": b"%PDF-" * 9000,
+        "a/~$t.xlsx": b"\0" * 9000,
+    }
     for content in gzip.compress(inner), zipped({"a/t.csv": inner} | litter), zipped({"t": inner}):
         table = read(content)
         assert (contents(table), notes(table)) == (ROWS, "")

@@ -1,11 +1,13 @@
 import pytest
 
 from explorer.messages import UserError
+from explorer.tables import reader
 from explorer.tables.io.blocks import _count_square_rows
-from tests.tables.reading import contents, notes, read
+from tests.tables.reading import cells, contents, notes, read, taking
 
 XY = {"x": [1, 3, 5], "y": [2, 4, 9]}
 ROWS = "1,2\n3,4\n5,9\n"
+SETTINGS = "Model,UV-1800\nSpeed,200\nSlit,1.0\nMode,Abs\nStart,400\nEnd,700\n"
 SHOPS = "shop,x,y\na,1,2\nb,3,4\nc,5,9\n"
 
 
@@ -21,6 +23,7 @@ SHOPS = "shop,x,y\na,1,2\nb,3,4\nc,5,9\n"
         "\n\n x , y \n\n1,2\n  \n3,4\n,\n5,9\n,\n\n",
         ",x,,y,\n,1,,2,\n,3,,4,\n,5,,9,\n",
         "x,y\n1,2,\n3,4,,\n5,9,\n",
+        'x,y\n="1",="2"\n="3","=""4"""\n5,="9"\n',
         "# x y\n1 2\n3 4\n5 9\n",
         "| x | y |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |\n| 5 | 9 |\n",
     ],
@@ -40,6 +43,20 @@ def test_layouts_that_need_no_note(text):
         (f"# one, two\n# three\nx,y\n{ROWS}", "Skipped 2 lines"),
         (f"Group,Group\nx,y\n{ROWS}", "starts on line 2"),
         (f"x,y\nm,kg\n{ROWS}", "Line 2 has units"),
+        (f'x,y\nHow old?,Score\n"{{""id"":1}}","{{""id"":2}}"\n{ROWS}', "Line 3 has units"),
+        (f"x,y\nLength of the left wing,Mass of the whole bird\n{ROWS}", "Line 2 has units"),
+        (f"x,y\nx,Rating\n{ROWS}", "Line 2 has units"),
+        (f"{SETTINGS}\nx,y\n{ROWS}", "Skipped 6 lines"),
+        (f"{SETTINGS}x,y\n{ROWS}", "Skipped 6 lines"),
+        (
+            f"Parameter,Value,Unit\n{SETTINGS.replace(chr(10), ',nm' + chr(10))}\nx,y\n{ROWS}",
+            "7 lines",
+        ),
+        (f"[Setup]\n{SETTINGS.replace(',', ' = ')}[Data]\nx,y\n{ROWS}", "Skipped 8 lines"),
+        ('"x,y"\n"1,2"\n"3,4"\n"5,9"\n', "was split at “,”"),
+        ('x;y\n"1;2"\n"3;4"\n"5;9"\n', "was split at “;”"),
+        ('"x,""y""";;\n"1,""2""";;\n"3,4";;\n"5,9";;\n', "was split at “,”"),
+        ('x,y\n1,2\n"3,""4"""\n5,9\n', "was split at “,”"),
         ("x,y\n1,2\n# checked\n3,4\n5,9\n", "not data: line 3"),
         (f"x,y\n{ROWS}\nSource: census, 2024\n", "not data: line 6"),
         (f"x,y\n{ROWS}(3 rows)\n", "not data: line 5"),
@@ -101,6 +118,8 @@ def test_total_and_average_can_be_categories():
         ('x,y\n"a",1,2\n"b",3,4\n', ("column 1", "x", "y")),
         ("X1,X2,Y\nage,pay,debt\n1,2,3\n4,5,6\n", ("age", "pay", "debt")),
         ("age,pay,kids\nyears,dollars,count\n1,2,3\n4,5,6\n", ("age", "pay", "kids")),
+        ("#n,x\n1,5\n2,7\n", ("#n", "x")),
+        ("# Made by hand\n#n,x\n1,5\n2,7\n", ("n", "x")),
         ("#,x\n1,5\n2,7\n", ("#", "x")),
         ("Price, net;Area, gross\n1,5;2,5\n3,5;4,5\n", ("Price, net", "Area, gross")),
         ("a,tags\n1,x;y\n2,y;z\n", ("a", "tags")),
@@ -144,8 +163,47 @@ def test_lines_count_breaks_inside_cells():
     assert (contents(table)["n"], table.lines.tolist()) == (["a b", '5" pipe'], [2, 5])
 
 
-def test_lines_quoted_whole_are_noted():
-    assert "read as one cell" in notes(read('"x,y"\n"1,2"\n"3,4"\n'))
+def test_rows_in_one_cell_can_be_kept_whole_and_are_read_again_by_their_spec():
+    table = read('"x,y"\n"1,2"\n"3,4"\n"5,9"\n')
+    assert taking(table, table.notes[0]).names == ("x,y",)
+    assert contents(reader.read(table.source, table.spec)) == XY
+
+
+@pytest.mark.parametrize(
+    "text", ['"x"\n"1,5"\n"2,5"\n', '"1,5"\n"2,5"\n', '"street"\n"Rua A, 12"\n"Rua B, 7"\n']
+)
+def test_one_quoted_column_stays_one(text):
+    assert len(read(text).columns) == 1
+
+
+@pytest.mark.parametrize("place", [0, 1, 3])
+@pytest.mark.parametrize(
+    ("names", "row", "shifted"),
+    [
+        ("name,x\n", "a{0},{0}\n", "Smith, John,7\n"),
+        ("", "a{0},{0}\n", "Smith, John,7\n"),
+        ("name,x,town\n", "a{0},{0},Rio\n", "Smith, John,7,Rio\n"),
+        ("name,x,note\n", "a{0},{0},\n", "Smith, John,7,\n"),
+        ("name,x,y,note\n", "a{0},{0},5,\n", "b,1,843.5,56,\n"),
+        ("name,x,y\n", "a{0},{0},5,\n", "b,1,843.5,56,\n"),
+    ],
+)
+def test_a_row_with_an_unquoted_comma_is_left_out(names, row, shifted, place):
+    rows = [row.format(n) for n in (1, 2, 4, 9, 3)]
+    table = read(names + "".join([*rows[:place], shifted, *rows[place:]]))
+    assert cells(table.columns[1]) == [1, 2, 4, 9, 3]
+    assert table.names[0] == ("name" if names else "column 1")
+    assert f"line {place + 1 + bool(names)}" in notes(table) or "Skipped 1 line" in notes(table)
+
+
+def test_settings_above_rows_with_no_header_are_not_data():
+    table = read(SETTINGS + ROWS)
+    assert [*contents(table).values()] == [*XY.values()]
+    assert taking(table, table.notes[0]).names == ("Model", "UV-1800")
+
+
+def test_gaps_in_the_first_rows_are_no_settings():
+    assert read("n,x,y\na,1,\nb,2,\nc,3,\nd,4,1\ne,5,7\nf,6,2\n").row_count == 6
 
 
 @pytest.mark.parametrize(
@@ -175,7 +233,8 @@ def test_inputs_for_prediction(text, expected):
         (bytes(range(256)), "binary"),
         (b"PK\x03\x04junk", "not a workbook"),
         ("<!DOCTYPE html>\n<p>1,2</p>", "web page"),
-        ('[\n{"x": 1, "y": 2},\n{"x": 3, "y": 4}]', "JSON"),
+        ('{"format": "descent-explorer-model", "terms": [{"x": 1}]}', "model file"),
+        ('{"x": 1, "y": "two"}', "no list of records"),
         ("x,y\n1,5,2,5\n3,5,4,5\n", "Line 2 has 4 cells, but the header on line 1 has 2"),
         ("x,y\n10,1,5\n20,4,5\n", "Line 2 has 3 cells"),
     ],

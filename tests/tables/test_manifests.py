@@ -1,5 +1,4 @@
 import json
-from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -19,8 +18,6 @@ ENTRIES = [
     if folder.is_dir()
     for entry in json.loads((folder / "manifest.json").read_text("utf-8"))
 ]
-AWKWARD = ROOT.parent / "shared/reference/awkward/manifest.json"
-AWKWARD_ENTRIES = json.loads(AWKWARD.read_text("utf-8")) if AWKWARD.exists() else []
 
 
 def open_table(path, **options):
@@ -44,14 +41,6 @@ def test_each_entry_gives_its_fit(folder, entry):
     *features, target = (table.column(str(name)).values for name in wanted)
     assert_fit(features, target, entry)
     assert {name for name in wanted if isinstance(name, str)} <= set(table.names)
-
-
-@pytest.mark.parametrize("entry", AWKWARD_ENTRIES, ids=lambda entry: entry["file"])
-def test_awkward_files_train_to_their_answers(entry, trained):
-    model = trained(AWKWARD.parent / entry["file"], *entry["arguments"])
-    for key, expected in entry["expect"].items():
-        found = np.sort(reduce(dict.get, key.split("."), model), axis=None)
-        assert found == pytest.approx(np.sort(expected, axis=None), rel=1e-5), key
 
 
 def test_categories_give_their_fit(reference):

@@ -14,6 +14,20 @@ from tests.tables.reading import cells, contents, notes, read, read_column, taki
         (["1.2K", "1.1M", "950", "(2.5K)"], [1200, 1_100_000, 950, -2500], "× 1,000 as in 1.2K"),
         (["1.5a", "2.5 bc", "3", "4"], [1.5, 2.5, 3, 4], "2 numbers with a footnote"),
         (["1.5 ± 0.2", "2 (0.3)", "3[1][2]"], [1.5, 2, 3], "3 numbers with a footnote"),
+        (["877(9)", "536(10)", "5 (11)", "7(1,12)"], [877, 536, 5, 7], "4 numbers with a footnote"),
+        (["1.200,50 D", "3,00 C", "4,00 D"], [-1200.5, 3, -4], "as signs"),
+        (["12.50Dr", "3.00Cr", "4.00Cr"], [-12.5, 3, 4], "as signs"),
+        (["R$ 5,00D", "R$ 6,00C"], [-5, 6], "as signs"),
+        (["D 5,00", "C 6,00"], [-5, 6], "as signs"),
+        (["5.00 (Dr)", "6.00 (Cr)"], [-5, 6], "as signs"),
+        (["5,00 (-)", "6,00 (+)"], [-5, 6], "as signs"),
+        (["500 debit", "600 credit"], [-500, 600], "as signs"),
+        (["5.00 DR", "6.00", "7.00"], [-5, 6, 7], "5.00 DR is negative"),
+        (["1,200.00", "45.00 Cr", "300.00"], [1200, -45, 300], "45.00 Cr is negative"),
+        (["85,00,000", "1.2 Cr", "9500000"], [85e5, 1.2e7, 95e5], "magnitudes"),
+        (["1.2 Cr", "85 Lac"], [1.2e7, 85e5], "magnitudes"),
+        (["20.5 C", "21.0 C"], [20.5, 21], "unit “C”"),
+        (["-1.25 D", "2.00 D"], [-1.25, 2], "unit “D”"),
         (["57.05N", "5.63S"], [57.05, -5.63], "hemispheres"),
         (["23.5S", "5.6S"], [-23.5, -5.6], "hemispheres"),
         (["23.5 South", "1 North"], [-23.5, 1], "hemispheres"),
@@ -54,7 +68,16 @@ def test_a_name_makes_one_letter_a_hemisphere():
 
 
 @pytest.mark.parametrize(
-    "texts", [["1M", "3M", "6M", "1Y"], ["12p", "14p"], ["S1", "N2"], ["3 (g)", "2 (kg)"], ["2:1"]]
+    "texts",
+    [
+        ["1M", "3M", "6M", "1Y"],
+        ["12p", "14p"],
+        ["S1", "N2"],
+        ["3 (g)", "2 (kg)"],
+        ["2:1"],
+        ["12C", "14D"],
+        [*["5 up"] * 9, "3 down", "4 down"],
+    ],
 )
 def test_labels_stay_text(texts):
     assert cells(read_column(texts).column("v")) == texts
@@ -79,6 +102,8 @@ def test_labels_stay_text(texts):
         (["1", "2", "3", "4", "many", "many", "many"], [1, 2, 3, 4, None, None, None]),
         (["br", "na", "pt", "za"], ["br", None, "pt", "za"]),
         (["5", "-999", "7"], [5, None, 7]),
+        (["5.00 D", "6.00 D", "7.00 C"], [5, 6, None]),
+        (["5 kg", "300 g", "6 kg"], [5, None, 6]),
         (["EU", "NA"], ["EU", None]),
         (["YES", "NO", "NA"], ["YES", "NO", "NA"]),
         (["AA", "Aa", "aa"], ["AA", "Aa", "aa"]),

@@ -8,12 +8,12 @@ import pandas as pd
 import psutil
 import pytest
 import xlsxwriter
-from openpyxl.utils.datetime import CALENDAR_MAC_1904
+from openpyxl.utils.datetime import CALENDAR_MAC_1904, CALENDAR_WINDOWS_1900
 
 from explorer.messages import UserError
-from explorer.progress import Cancelled
+from explorer.progress import Cancelled, unwatched
 from explorer.tables import limits
-from explorer.tables.io.workbooks import serving
+from explorer.tables.io.formats import open_contents
 from explorer.tables.options import ReadOptions, Way
 from explorer.tables.reader import original_rows, read_table
 from explorer.tables.source import Source
@@ -47,10 +47,9 @@ def rewritten(content, member, change):
 
 
 def text_of(content):
-    """What the child would send, without the wait for one."""
-    answer = serving._answer(serving.Request("t.xlsx", None, content, None, 2), lambda share: None)
-    rows = [line.split("\t") for line in answer["cells"].content.decode().splitlines()]
-    return rows, " ".join(note.english for note in answer["notes"])
+    opened = open_contents(source_of(content), ReadOptions(), unwatched)
+    rows = [line.split("\t") for line in opened.text.source.content.decode().splitlines()]
+    return rows, " ".join(note.english for note in opened.notes)
 
 
 def typed_cells():
@@ -161,6 +160,7 @@ def test_markup_as_other_programs_write_it(change):
     assert text_of(content)[0] == [["p", "y"], ["12.5%", "1"], ["15%", "1"]]
 
 
+@pytest.mark.real_child
 def test_true_numbers_mix_with_numbers_typed_as_text():
     rows = [
         [],
@@ -189,6 +189,80 @@ def test_the_first_sheet_with_a_table_is_read_unless_one_is_chosen():
         read(content, sheet="5")
     with pytest.raises(UserError, match="empty"):
         read(content, sheet="blank")
+
+
+def renamed(content, change):
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as old,
+        zipfile.ZipFile(result := io.BytesIO(), "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(change(name), old.read(name))
+    return result.getvalue()
+
+
+def with_parts_named(old, new):
+    def change(content):
+        content = rewritten(content, ".rels", lambda xml: xml.replace(old.encode(), new.encode()))
+        return renamed(content, lambda name: name.replace(old, new))
+
+    return change
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda zipped: re.sub(rb"(?s)(PK\x03\x04.{6})..", rb"\1zz", zipped),
+        lambda zipped: renamed(zipped, lambda name: name.replace("/", "\\")),
+        lambda zipped: renamed(zipped, lambda name: "/" + name.title()),
+        with_parts_named("workbook.xml", "book2.xml"),
+        with_parts_named("sharedStrings.xml", "texts.xml"),
+        with_parts_named("worksheets/sheet1.xml", "sheet.xml"),
+    ],
+    ids=["times differ", "backslashes", "case", "workbook", "texts", "sheet"],
+)
+def test_zips_as_other_programs_pack_them(change):
+    assert contents(read(change(percents(0.125, "15%")))) == {"p": [12.5, 15], "y": [1, 1]}
+
+
+def test_a_chart_is_passed_over():
+    with xlsxwriter.Workbook(content := io.BytesIO()) as workbook:
+        chart = workbook.add_chart({"type": "line"})
+        chart.add_series({"values": "=data!$A$2:$A$3"})
+        workbook.add_chartsheet().set_chart(chart)
+        workbook.add_worksheet("data").write_column(0, 0, ["x", 1, 2])
+    assert contents(read(content.getvalue())) == {"x": [1, 2]}
+
+
+@pytest.mark.parametrize("epoch", [CALENDAR_WINDOWS_1900, CALENDAR_MAC_1904])
+def test_a_whole_day_is_24_00_only_under_a_clock(epoch):
+    workbook = openpyxl.Workbook()
+    workbook.epoch, sheet = epoch, workbook.active
+    for row in (["end", "day"], [0.5, 2], [1, 1], [2, 3]):
+        sheet.append(row)
+    for clock, day in sheet["A2:B4"]:
+        clock.number_format, day.number_format = "[$-F400]hh:mm", "[Red]dd/mm/yyyy"
+    table = read(saved(workbook))
+    assert (contents(table)["end"], table.column("day").kind) == ([43200, 86400, 172800], "date")
+
+
+def test_rows_in_column_a_are_split():
+    lines = ["shop;x;y", '"a;b";1,5;2', "c;2,5;4", "d;3,5;9"]
+    table = read(xlsx(data=[[line] for line in lines]))
+    assert contents(table) == {"shop": ["a;b", "c", "d"], "x": [1.5, 2.5, 3.5], "y": [2, 4, 9]}
+    assert next(original_rows(table)).cells()[1] == ["c", "2,5", "4"]
+    assert read(xlsx(data=[["name"], ["Lee, Al"], ["Roe, Jo"]])).names == ("name",)
+
+
+@pytest.mark.parametrize("error", [b"#DIV/0!", b"#N/A", b"Err:502", "#NÚM!".encode()])
+def test_an_ods_error_that_is_stored_as_0_is_missing(error):
+    pd.DataFrame({"x": [1, 0, 3], "y": 7}).to_excel(
+        content := io.BytesIO(), engine="odf", index=False
+    )
+    broken = rewritten(
+        content.getvalue(), "content", lambda xml: xml.replace(b"<text:p><", b"<text:p>%s<" % error)
+    )
+    assert contents(read(broken))["x"] == [1, None, 3]
 
 
 def test_ods():
@@ -240,6 +314,7 @@ def test_oversized_workbooks(reference, name, cause):
         assert contents(read_table(source))["x"] == [*range(1, 21)]
 
 
+@pytest.mark.real_child
 def test_cancelling_ends_the_process_that_reads():
     others, readers = set(psutil.Process().children()), set()
 
@@ -253,6 +328,7 @@ def test_cancelling_ends_the_process_that_reads():
     assert not any(reader.is_running() for reader in readers)
 
 
+@pytest.mark.real_child
 def test_a_reader_that_needs_too_much_memory_ends_alone(monkeypatch):
     monkeypatch.setattr(limits, "MAX_WORKBOOK_MEMORY", 1)
     with pytest.raises(UserError, match="needs too much memory"):

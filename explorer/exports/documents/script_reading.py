@@ -24,7 +24,7 @@ class ScriptReading:
 
 
 def script_reading(table: Table, names: Sequence[str], progress: Progress) -> ScriptReading:
-    from explorer.tables.values.dates import month_numbers
+    from explorer.tables.values.dates import _calendar_words
     from explorer.tables.values.forms import MISSING, NO_NUMBER
     from explorer.tables.values.numerals import CURRENCY
 
@@ -52,7 +52,7 @@ def script_reading(table: Table, names: Sequence[str], progress: Progress) -> Sc
         "currency": CURRENCY,
     }
     if "dates" in parts:
-        patterns["months"] = {name: n for name, n in month_numbers().items() if len(name) <= 4}
+        patterns["months"] = {name: n for name, n in _calendar_words()[0].items() if len(name) <= 4}
     ways = {column.name: _way(column) for column in columns}
     return ScriptReading(file, ways, frozenset(parts), patterns)
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from explorer.exports.files import model_v1 as v1
 from explorer.exports.files.versioned import Json
-from explorer.tables.options import Way
+from explorer.tables.options import Numbered, Way
 
 
 class Training(v1.Training):
@@ -84,6 +84,9 @@ class Scale(v1.Scale):
     factors: dict[str, float] = msgspec.field(default_factory=dict)
     clock: Literal["h:mm", "m:ss"] | None = None
     limits: bool = False
+    numbered: Numbered | None = None
+    local_time: bool = False
+    codes: tuple[float, ...] = ()
 
 
 class Reading(v1.Reading):

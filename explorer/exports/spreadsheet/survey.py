@@ -21,7 +21,7 @@ from explorer.tables.options import ALIGNED_SPACES, Kind
 from explorer.tables.table import Column, Table
 
 if TYPE_CHECKING:
-    from explorer.tables.io.contents import Stored
+    from explorer.tables.io.transcript import Stored
 
 _SHEET_ROWS = 1_048_576
 _CHUNK_ROWS = 2_000
@@ -97,7 +97,7 @@ def _chunks(
 
     with original_lines(table, progress) as (contents, lines):
         foreign = contents.stored is not None and format_of(table.source) is not WORKBOOK
-        if foreign or table.layout.separator == ALIGNED_SPACES:
+        if foreign or table.spec.unwrapped or table.layout.separator == ALIGNED_SPACES:
             raise UserError(
                 say(
                     "{name} is not a file that opens in a spreadsheet's columns.",

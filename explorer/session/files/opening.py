@@ -36,7 +36,7 @@ def table_patterns() -> str:
 
 
 def ask_to_open(session: Session) -> None:
-    patterns = f"{table_patterns()} *{STUDY_SUFFIX} *.json"
+    patterns = f"{table_patterns()} *{STUDY_SUFFIX}"
     if path := session.host.ask_open(_("Open"), _("Tables, studies and models"), patterns):
         open_file(session, path)
 
@@ -45,11 +45,20 @@ def open_file(session: Session, path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix == STUDY_SUFFIX:
         _open_study(session, path)
-    elif suffix == ".json":
+    elif suffix == ".json" and not _is_table(path):
         show = partial(session.host.show_model, path.name)
         session.jobs.start(say("Reading"), lambda progress: read_model(path), show)
     else:
         load(session, lambda progress: Source.of_file(path), partial(open_source, session))
+
+
+def _is_table(path: Path) -> bool:
+    from explorer.tables.io.formats import format_of
+
+    try:
+        return format_of(Source(path.name, path)) is not None
+    except OSError:
+        return False
 
 
 def paste(session: Session) -> None:

@@ -9,6 +9,7 @@ from explorer.tables.options import (
     Clock,
     DateOrder,
     DecimalMark,
+    Numbered,
     Percent,
     Way,
 )
@@ -27,6 +28,9 @@ class Scale:
     factors: dict[str, float] = field(default_factory=dict)
     clock: Clock | None = None
     limits: bool = False
+    numbered: Numbered | None = None
+    local_time: bool = False  # a model saved without it was trained in UTC
+    codes: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)

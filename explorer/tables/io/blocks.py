@@ -45,8 +45,13 @@ class Block:
     mark: DecimalMark = "."  # under which `columns` were parsed
     columns: dict[int, NDArray[Any]] = field(default_factory=dict)
 
-    def parse(self, numeric: Collection[int], mark: DecimalMark) -> "Block":
-        """Fill `columns`: floats for those of `numeric` that are clean, and text for the rest."""
+    def parse(
+        self, numeric: Collection[int], mark: DecimalMark, whole: Collection[int] = ()
+    ) -> "Block":
+        """Fill `columns`: floats for those of `numeric` that are clean, and text for the rest.
+
+        In the columns that have been `whole` so far, a mark is not clean: 2.345 may be thousands.
+        """
         self.mark = mark
         text = [at for at in range(self.width) if at not in numeric]
         self.columns = self._read(
@@ -55,7 +60,7 @@ class Block:
             na_filter=bool(numeric),
             na_values=dict.fromkeys(numeric, _USUAL_GAPS) if text else _USUAL_GAPS,
         )
-        unclean = [at for at in numeric if not _is_clean(self.columns[at])]
+        unclean = [at for at in numeric if not _is_clean(self.columns[at], at in whole)]
         if unclean:
             self.columns |= self._read(usecols=unclean, dtype=object, na_filter=False)
         return self
@@ -95,8 +100,10 @@ class Block:
         return self.data.decode().split("\n")
 
 
-def _is_clean(column: NDArray[Any]) -> bool:
-    return column.dtype.kind in "iu" or (column.dtype.kind == "f" and not np.isinf(column).any())
+def _is_clean(column: NDArray[Any], whole: bool) -> bool:
+    if column.dtype.kind != "f":
+        return column.dtype.kind in "iu"
+    return not np.isinf(column).any() and not (whole and (column % 1 > 0).any())
 
 
 def read_blocks(

@@ -1,16 +1,13 @@
 """What a file of any format gives the reader: lines of text, and the types that it stores."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-import numpy as np
-
-from explorer.arrays import Flags, Ints
 from explorer.messages import Message, UserError, say
 from explorer.progress import Progress
 from explorer.tables.io.text import DecodedText, open_text
-from explorer.tables.io.transcript import SEPARATOR, Transcribed
+from explorer.tables.io.transcript import SEPARATOR, Stored
 from explorer.tables.note import Offer, noted, offer
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
@@ -25,22 +22,6 @@ _BREAK = re.compile(r'[\s,;|"]')
 
 
 @dataclass(frozen=True, eq=False)
-class Stored:
-    """What a format with types knows of its cells. Columns go by position, from 0."""
-
-    # The lines of numbers typed as text, with a mark in them. Any other number is a true one.
-    typed: Mapping[int, Ints] = field(default_factory=dict)
-    fractions: frozenset[int] = frozenset()  # every percent in them is a percent cell
-    labels: frozenset[int] = frozenset()  # declared to hold categories, whatever they look like
-    from_1904: bool = False  # a formula in this workbook counts days from 1904
-    merged: frozenset[int] = frozenset()  # some of their cells were filled from a merged one
-
-    def typed_among(self, position: int, lines: Ints) -> Flags:
-        typed = self.typed.get(position)
-        return np.zeros(len(lines), bool) if typed is None else np.isin(lines, typed)
-
-
-@dataclass(frozen=True, eq=False)
 class FileContents:
     text: DecodedText
     separator: str | None = None  # None where it has to be found
@@ -51,16 +32,8 @@ class FileContents:
     stored: Stored | None = None  # None for plain text
 
 
-def contents_of(
-    name: str, cells: Transcribed, labels: Iterable[int] = (), *, from_1904: bool = False
-) -> FileContents:
-    typed = {at: np.array(lines, np.int64) for at, lines in cells.typed.items()}
-    stored = Stored(
-        typed, frozenset(cells.fractions), frozenset(labels), from_1904, frozenset(cells.merged)
-    )
-    return FileContents(
-        DecodedText(Source(name, None, cells.content), "utf-8"), SEPARATOR, stored=stored
-    )
+def contents_of(name: str, content: bytes, stored: Stored) -> FileContents:
+    return FileContents(DecodedText(Source(name, None, content), "utf-8"), SEPARATOR, stored=stored)
 
 
 def offer_next_sheet(sheet: str, sheets: Sequence[str]) -> Offer:

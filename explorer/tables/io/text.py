@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO, cast
@@ -9,19 +10,23 @@ from typing import BinaryIO, cast
 import chardet
 
 from explorer.messages import UserError, say
-from explorer.progress import Progress
+from explorer.progress import Progress, unwatched
 from explorer.tables import limits
 from explorer.tables.source import Source, changed_on_disk
 
 # A longer list makes chardet misread Western files. Users of other code pages choose theirs.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 SAMPLE_BYTES = 1 << 20
+# Exports write ="012", or that in quotes, to keep a spreadsheet from changing the cell.
+_TEXT_FORMULA = re.compile(r'(?<![^,;\t|\n])(?:=("[^"\n]*")|"="("[^"\n]*")"")(?![^,;\t|\n])')
+_WRAPPED = re.compile(r'^(?:"((?:[^"\n]|"")*+)"[,;\t]*|([^"\n\t]*)\t+)$', re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class DecodedText:
     source: Source
     encoding: str
+    unwrapped: bool = False  # each line is one cell, which holds a whole row
 
     def pieces(self, first_size: int, size: int) -> Iterator[tuple[str, float]]:
         """Whole lines of about that many characters, with the share of the file read so far."""
@@ -52,7 +57,16 @@ class DecodedText:
         for padding in "\ufeff\0\x1a":
             if padding in piece:  # far quicker than a `replace` that finds nothing
                 piece = piece.replace(padding, "")
+        if '="' in piece:
+            piece = _TEXT_FORMULA.sub(r"\1\2", piece)
+        if self.unwrapped:
+            piece = unwrap(piece)
         return piece + "\n" if start and not piece.endswith("\n") else piece
+
+
+def unwrap(lines: str) -> str:
+    """The lines as they were before a spreadsheet saved each as one cell."""
+    return _WRAPPED.sub(lambda line: (line[1] or line[2] or "").replace('""', '"'), lines)
 
 
 def open_bytes(source: Source) -> BinaryIO:
@@ -99,6 +113,11 @@ def open_text(
         return DecodedText(source, codecs.lookup(encoding).name)
     except (LookupError, ValueError) as error:
         raise UserError(say("There is no encoding “{name}”.", name=encoding)) from error
+
+
+def decoded(content: bytes, name: str, encoding: str | None) -> str:
+    text = open_text(Source(name, None, content), encoding, unwatched, whole=True)
+    return content.decode(text.encoding, "replace").removeprefix("\ufeff")
 
 
 def _sample(source: Source, progress: Progress, whole: bool) -> bytes:

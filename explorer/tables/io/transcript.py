@@ -5,11 +5,14 @@ import datetime
 import io
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from explorer.arrays import Flags, Ints
 from explorer.messages import UserError, say
 from explorer.tables import limits
 
@@ -18,7 +21,7 @@ SEPARATOR = "\t"
 _TYPED_NUMBER = re.compile(r"[.,．，]\d|\d[.,．，]")
 _TYPED_PERCENT = re.compile(r"\W*\d[\d\W]*[%％]\W*")
 _LONGEST_PERCENT = 30
-_LONGEST_CLOCK = datetime.timedelta(31)
+LONGEST_CLOCK = datetime.timedelta(31)
 
 
 class Percent(NamedTuple):
@@ -27,22 +30,29 @@ class Percent(NamedTuple):
     fraction: float
 
 
-@dataclass(frozen=True)
-class Transcribed:
-    """As `Stored`, in types that can pass between processes."""
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """What a format with types knows of its cells. Columns go by position, from 0."""
 
-    content: bytes
-    typed: dict[int, list[int]]
-    fractions: list[int]
-    merged: Sequence[int] = ()
+    # The lines of numbers typed as text, with a mark in them. Any other number is a true one.
+    typed: Mapping[int, Ints]
+    fractions: Sequence[int]  # every percent in them is a percent cell
+    labels: Sequence[int] = ()  # declared to hold categories, whatever they look like
+    merged: Sequence[int] = ()  # some of their cells were filled from a merged one
+    from_1904: bool = False  # a formula in this workbook counts days from 1904
+    headed: bool = False  # line 1 holds the names, whatever they look like
+
+    def typed_among(self, position: int, lines: Ints) -> Flags:
+        typed = self.typed.get(position)
+        return np.zeros(len(lines), bool) if typed is None else np.isin(lines, typed)
 
 
 class Transcript:
     """A writer of typed rows as text. A row's line is its number, so no cell may break a line."""
 
     def __init__(self, name: str, width: int, day_zero: datetime.datetime | None = None) -> None:
-        """`day_zero` is where a workbook's dates start."""
-        self._name, self._width, self._day_zero = name, width, day_zero
+        self._name, self._width = name, width
+        self._day_zero = day_zero  # where a workbook's dates start
         self._bytes = io.BytesIO()
         self._text = io.TextIOWrapper(self._bytes, "utf-8", errors="replace", newline="")
         self._writer = csv.writer(self._text, delimiter=SEPARATOR, lineterminator="\n")
@@ -62,10 +72,12 @@ class Transcript:
         self._writer.writerow(texts + [""] * (self._width - len(texts)))
         check_unpacked(self._bytes.tell(), self._name)
 
-    def finish(self) -> Transcribed:
+    def finish(self, **known: Any) -> tuple[bytes, Stored]:
+        """The text, and its types with any other fields that are `known`."""
         self._text.flush()
+        typed = {at: np.array(lines, np.int64) for at, lines in self._typed.items()}
         fractions = sorted(self._percent_cells - self._typed_percents)
-        return Transcribed(self._bytes.getvalue(), dict(self._typed), fractions)
+        return self._bytes.getvalue(), Stored(typed, fractions, **known)
 
     def _spell(self, cell: object, at: int) -> str:
         if isinstance(cell, str):
@@ -80,7 +92,7 @@ class Transcript:
         # Under a clock's format, a spreadsheet's 26:05 is five past two on its first day.
         if self._day_zero and isinstance(cell, datetime.datetime):
             length = cell - self._day_zero
-            if length.seconds and datetime.timedelta() < length < _LONGEST_CLOCK:
+            if length.seconds and datetime.timedelta() < length < LONGEST_CLOCK:
                 return _duration(length)
         return _spelled(cell)
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 
 from explorer.tables.io.records import SplitRow
+from explorer.tables.table import fold
 from explorer.tables.values.dates import DateForm
 from explorer.tables.values.forms import form_of, is_value, is_word
 from explorer.tables.values.numerals import UNITS, Numeral
@@ -19,6 +20,7 @@ _RULE = re.compile(r":?[-=_]{3,}:?")
 _YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
 COMMENT_ROWS = 12
 
+_DESCRIPTION = re.compile(r"^\{.*\}$|\w ?\?|(?:\S+ +){3}\S")  # JSON, a question or a sentence
 _COLUMNS = re.compile(r"(?:columns?|fields?|colunas|campos): *", re.IGNORECASE)
 _UNITS_LABEL = re.compile(r"(?:units?|unidades?):", re.IGNORECASE)
 _UNIT = re.compile(rf"[(\[].*[)\]]|{UNITS}|.*[%$€£°/²³].{{0,3}}|-|(?i:usd|eur|units?|years?|days?)")
@@ -103,6 +105,10 @@ class FirstRows:
             len(filled_cells(row)) == 2 and filled_cells(row)[0].endswith(":")
         ):
             return False
+        surplus = len(row.cells) - self.width
+        shifted = [row.cells[at + surplus] for at in self.value_columns] if surplus > 0 else []
+        if shifted and all(is_value(cell) and not is_year(cell) for cell in shifted):
+            return False  # data, with a separator inside a cell
         words = self.count_words(cells or row.cells)
         return words > 0 and words >= self.count_values(cells)
 
@@ -145,6 +151,22 @@ def is_rule(row: SplitRow) -> bool:
     return all(_RULE.fullmatch(cell) for cell in filled_cells(row))
 
 
+def below_settings(rows: list[SplitRow]) -> list[SplitRow]:
+    """The rows below a block of settings, each a label and a value, that heads a table."""
+    counts = [sum(map(is_value, row.cells[:STUDIED_COLUMNS])) for row in rows]
+    ends = range(SHORTEST_TABLE, len(rows) + 1)
+    start = next((e - SHORTEST_TABLE for e in ends if min(counts[e - SHORTEST_TABLE : e]) > 1), 0)
+    block = [at for at in range(start) if counts[at] and not is_comment(rows[at])]
+    if block and block[-1] == start - 1 and rows[start - 1].line > rows[start - 2].line + 1:
+        block.pop()  # a header with a number in it
+    labels = {filled_cells(rows[at])[0] for at in block}
+    single = sum(counts[at] == 1 for at in block)
+    if len(block) < SHORTEST_TABLE or min(single, sum(map(is_word, labels))) < 0.7 * len(block):
+        return rows
+    headed = any(len(filled_cells(row)) > 1 for row in rows[block[-1] + 1 : start])
+    return rows[block[-1] + 1 :] if headed or is_value(filled_cells(rows[start + 1])[0]) else rows
+
+
 def first_table(rows: list[SplitRow]) -> list[SplitRow]:
     """The rows before any second table, whose other width and types would mislead."""
     run = 0
@@ -185,8 +207,10 @@ def find_names(first_rows: FirstRows) -> SplitRow | None:
     pure = [r for r in plain if all(map(is_year, filter(is_value, first_rows.over_values(r))))]
     plain = pure or plain
     names = plain[-1]
-    for upper in reversed(plain[:-1]):
-        if upper.line + upper.span == names.line and _describes(first_rows, names, upper):
+    for upper, lower in reversed([*pairwise(plain)]):
+        if upper.line + upper.span != lower.line or names.line - lower.line > 2:
+            break
+        if _describes(first_rows, names, upper):
             names = upper
     return names
 
@@ -241,9 +265,11 @@ def commented_names(first_rows: FirstRows, row: SplitRow) -> SplitRow | None:
         return (
             row if 1 < len(cells) == len(filled_cells(row)) and all(map(is_word, cells)) else None
         )
+    # In a file with no other comment, #n is the name of a count.
+    counts = re.match(r"#\w", cells[0]) and sum(map(is_comment, first_rows.rows)) == 1
     if len(cells) == first_rows.width + 1 and COMMENT.fullmatch(cells[0]):
         cells = cells[1:]
-    elif cells[0] not in ("#", "%") and not cells[0].startswith(("# of ", "% ")):
+    elif cells[0] not in ("#", "%") and not cells[0].startswith(("# of ", "% ")) and not counts:
         cells = [COMMENT.sub("", cells[0], count=1), *cells[1:]]
     names = row._replace(cells=cells)
     return names if len(cells) == first_rows.width and first_rows.is_names(names) else None
@@ -255,6 +281,12 @@ def _describes(first_rows: FirstRows, lower: SplitRow, upper: SplitRow) -> bool:
     if len(set(names)) < len(names) or len(names) < len(filled_cells(lower)):
         return False
     cells = filled_cells(lower)
+    # A survey's export has the questions under the names, and then their ids as JSON.
+    repeats = sum(fold(a) == fold(b) != "" for a, b in zip(upper.cells, lower.cells, strict=False))
+    if repeats or (
+        any(map(_DESCRIPTION.search, cells)) and not any(map(_DESCRIPTION.search, names))
+    ):
+        return True
     some_units = any(map(_UNIT.fullmatch, cells)) or len(set(cells)) < len(names)
     has_labels = len(first_rows.value_columns) < first_rows.filled
     return is_units(lower) or (some_units and first_rows.filled > 2) or has_labels

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from explorer.messages import Message, UserError, say, say_count
 from explorer.tables.io.records import SplitRow
 from explorer.tables.layout.first_rows import (
     FirstRows,
+    below_settings,
     commented_names,
     extent,
     filled_cells,
@@ -52,7 +53,8 @@ def find_header(
     """The header among a file's top rows. The caller expects `known_names`, in folded case."""
     chosen = options.header_row
     trimmed = [row._replace(cells=[cell.strip() for cell in row.cells]) for row in records]
-    rows = first_table([row for row in trimmed if any(row.cells)])
+    filled = [row for row in trimmed if any(row.cells)]
+    rows = first_table(below_settings(filled) if chosen is None else filled)
     if not rows:
         raise UserError(say("The file is empty: it has no cells."))
     first_rows = FirstRows(rows)
@@ -74,7 +76,12 @@ def find_header(
         )
     elif is_comment(names):
         names = commented_names(first_rows, names) or names
-    return _no_header(first_rows, options) if names is None else _header_at(names, rows, options)
+    header = _no_header(first_rows, options) if names is None else _header_at(names, rows, options)
+    start = next(
+        row for row in rows if row.line >= min(header.lines or [header.line or header.first_line])
+    )
+    skipped = _skipped_above(filled, start, rows[0] is not filled[0]) if chosen is None else []
+    return replace(header, notes=(*skipped, *header.notes))
 
 
 def _no_header(first_rows: FirstRows, options: ReadOptions) -> Header:
@@ -86,10 +93,7 @@ def _no_header(first_rows: FirstRows, options: ReadOptions) -> Header:
     message = say(
         "No header was found, so the columns are numbered. If one is there, choose its row."
     )
-    notes = (
-        *_skipped_above(rows, first),
-        noted(message, header_on(first.line), None, [first.line]),
-    )
+    notes = (noted(message, header_on(first.line), None, [first.line]),)
     return Header(NO_HEADER, ("",) * first_rows.width, first.line, first_rows.value_columns, notes)
 
 
@@ -140,8 +144,7 @@ def _header_at(names: SplitRow, rows: list[SplitRow], options: ReadOptions) -> H
         needed = [*numbered, *groups[: is_units(names)]]  # units alone name nothing
         others = [row for row in worded + groups if row not in needed]
         titles, used = join_titles(names, others, needed, first_rows)
-    notes: list[Message] = [*(_skipped_above(rows, used[0]) if found else ())]
-    notes += [_units_note(row) for row in worded if row not in used]
+    notes: list[Message] = [_units_note(row) for row in worded if row not in used]
     if len(used) > 1:
         notes.append(_joined_note(names, used))
     elif found and first_rows.count_values(first_rows.over_values(names)):
@@ -249,7 +252,7 @@ def _row_names_note(names: SplitRow, first_rows: FirstRows) -> Message:
     return say("The header is one name short, so the first column was read as row names.")
 
 
-def _skipped_above(rows: list[SplitRow], start: SplitRow) -> list[Message]:
+def _skipped_above(rows: list[SplitRow], start: SplitRow, settings: bool) -> list[Message]:
     """A note on the lines above the table. It offers the last that could be a header."""
     above = [row for row in rows if row.line < start.line]
     note = say_count(
@@ -259,7 +262,7 @@ def _skipped_above(rows: list[SplitRow], start: SplitRow) -> list[Message]:
         line=str(start.line),
     )
     wide = [row.line for row in above if 0 <= extent(row) - extent(start) <= 1]
-    other = header_on(wide[-1]) if wide else None
+    other = header_on(rows[0].line) if settings else header_on(wide[-1]) if wide else None
     return [noted(note, other, None, [row.line for row in above[:KEPT_LINES]])] if above else []
 
 

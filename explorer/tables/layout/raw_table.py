@@ -11,9 +11,15 @@ from explorer.tables import limits
 from explorer.tables.io.contents import FileContents
 from explorer.tables.io.formats import open_contents
 from explorer.tables.io.records import SplitRow, split_records
-from explorer.tables.io.text import DecodedText, size_of
+from explorer.tables.io.text import DecodedText, size_of, unwrap
 from explorer.tables.layout.header import Header, find_header
-from explorer.tables.layout.separator import SEPARATORS, choose_separator, declared_separator
+from explorer.tables.layout.separator import (
+    SEPARATORS,
+    choose_separator,
+    declared_separator,
+    wrapped_separator,
+)
+from explorer.tables.note import noted, offer
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.spec import ReadSpec
@@ -25,9 +31,7 @@ TOP_ROWS = 300
 TOP_CELLS = 5_000
 EXAMPLE_CHARS = 40
 
-_NOT_A_TABLE = re.compile(
-    r'\s*(?:<(?:!doctype|html|table|\?xml)|%PDF-|(?:\[\s*)?\{\s*"[^"]*"\s*:)', re.I
-)
+_NOT_A_TABLE = re.compile(r'\s*(?:<(?:!doctype|\?xml)|%PDF-|\{\s*"[^"]*"\s*:)', re.I)
 
 
 @dataclass(frozen=True)
@@ -62,21 +66,29 @@ def open_raw_table(
     start = max(options.header_row or 1, 1)
     lines = _top_lines(text, start, progress)
     if contents.stored is None and _NOT_A_TABLE.match("\n".join(lines[:5])):
-        raise UserError(
-            say(
-                "{name} is a web page, PDF, XML or JSON, not a table. "
-                "Save or download the table as CSV, .xlsx or .ods.",
-                name=source.name,
-            )
+        message = say(
+            "{name} is a PDF, XML or a model file, not a table. "
+            "Save or download the table as CSV, .xlsx or .ods.",
+            name=source.name,
         )
+        raise UserError(message)
     known = {fold(name) for name in options.kinds if not name.strip().isdecimal()}
+    doubts: tuple[Message, ...] = ()
+    if inner := wrapped_separator(lines, options.separator, cells=contents.stored is not None):
+        contents, separator = _unwrapped(contents), inner
+        text, lines = contents.text, [*map(unwrap, lines)]
+        message = say("Each row was in one cell, and was split at “{mark}”.", mark=inner)
+        whole = offer(say("Keep the rows whole"), separator="|" if inner == "\t" else "\t")
+        doubts = () if options.separator else (noted(message, whole),)
     separator = choose_separator(lines, separator, known)
     if start == 1 and declared_separator(lines[0]):
         lines[0] = ""
     records = _top_records(lines, start, separator, progress)
+    if contents.stored and contents.stored.headed and options.header_row is None:
+        options = replace(options, header_row=1)
     header = find_header(records, options, known)
     sure = len(header.titles) > 1 or options.decimal
-    return RawTable(text, separator, header, contents, () if sure else _unsplit_notes(records))
+    return RawTable(text, separator, header, contents, doubts if sure else _unsplit_notes(records))
 
 
 def reopen_raw_table(source: Source, spec: ReadSpec, progress: Progress) -> RawTable:
@@ -84,10 +96,17 @@ def reopen_raw_table(source: Source, spec: ReadSpec, progress: Progress) -> RawT
     _check_size(source)
     layout, options = spec.layout, spec.options
     contents = open_contents(
-        source, replace(options, encoding=layout.encoding, sheet=layout.sheet), progress
+        source,
+        replace(options, encoding=layout.encoding or options.encoding, sheet=layout.sheet),
+        progress,
     )
+    contents = _unwrapped(contents) if spec.unwrapped else contents
     header = Header(layout.header_row, spec.names, spec.rows.first_line, lines=spec.rows.header)
     return RawTable(contents.text, spec.separator, header, replace(contents, notes=()), ())
+
+
+def _unwrapped(contents: FileContents) -> FileContents:
+    return replace(contents, text=replace(contents.text, unwrapped=True), stored=None)
 
 
 def _check_size(source: Source) -> None:
@@ -108,7 +127,7 @@ def _unsplit_notes(records: list[SplitRow]) -> tuple[Message, ...]:
         if sum(mark in cell for cell in cells) > 0.9 * len(cells):
             note = say(
                 "Each line was read as one cell, such as “{example}”. If it holds several, "
-                "choose the separator, and remove any quotes around whole lines.",
+                "choose the separator.",
                 example=cells[-1][:EXAMPLE_CHARS],
             )
             return (note,)

@@ -1,6 +1,7 @@
 """Which rows below the header are data, and not gaps, comments, totals or another table."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -142,10 +143,19 @@ class RowFilter:
 
     def _misfits(self, block: Block) -> set[int]:
         """Rows whose cells cannot be matched to the columns."""
+        rows, width = [record.cells for record in block.records or ()], self.width
+        odd = [row for row, cells in enumerate(rows) if len(cells) != width]
+        if self.aligned or not odd:
+            return set(odd)
+        # A blank past the end is harmless, unless it is a last cell that a comma pushed out.
+        usual = max(Counter(map(len, rows)).most_common(1)[0][0], width)
+        may_be_blank = any(len(cells) == usual and not cells[width - 1].strip() for cells in rows)
         return {
             row
-            for row, (_, cells, _, _) in enumerate(block.records or ())
-            if len(cells) != self.width and ("".join(cells[self.width :]).strip() or self.aligned)
+            for row in odd
+            if "".join((cells := rows[row])[width:]).strip()
+            or (len(cells) > usual and cells[width - 1].strip() and may_be_blank)
+            or (len(cells) > usual and any(is_word(cells[at]) for at in self.header.value_columns))
         }
 
     def _like_header(self, block: Block) -> set[int]:

@@ -8,6 +8,7 @@ from itertools import dropwhile
 
 from explorer.messages import UserError, say
 from explorer.tables.io.records import WIDE_SPACES, split_records
+from explorer.tables.io.text import unwrap
 from explorer.tables.options import ALIGNED_SPACES
 from explorer.tables.table import fold
 from explorer.tables.values.forms import is_value, is_word
@@ -58,6 +59,31 @@ def choose_separator(lines: list[str], chosen: str | None, known_names: Collecti
         if mixed and aligned.agreement >= delimited.agreement:
             return aligned.separator
     return delimited.separator
+
+
+def wrapped_separator(lines: list[str], chosen: str | None, *, cells: bool) -> str | None:
+    """The separator within rows that are each one cell: lines in quotes, or a sheet's column A."""
+    sample = _sample(lines)
+    inner = [*map(unwrap, sample)]
+    wrapped = [line for line in sample if line.startswith('"') and unwrap(line) != line]
+    # A spreadsheet may put in quotes just the lines that had some.
+    if not (cells or len(wrapped) > len(sample) / 2 or any('""' in line for line in wrapped)):
+        return None
+    if cells and any("\t" in line.rstrip("\t") and line[0] != '"' for line in sample):
+        return None
+    split = _split(inner, chosen) if chosen else _delimited(inner)
+    if split is None or split.agreement < 0.6 or not split.values:
+        return None
+    rows = [row.cells for row in split_records(inner, 1, split.separator)]
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    fitting = [cells for cells in rows if len(cells) == width]
+    # One column of 1,5 or of addresses has no name for each part.
+    named = not any(map(is_value, fitting[0])) or (width > 2 and split.values > 0.5)
+    split_rows = (next(split_records([unwrap(line)], 1, split.separator)) for line in wrapped)
+    whole_rows = cells or any(
+        len(row.cells) == width and any(map(is_value, row.cells)) for row in split_rows
+    )
+    return split.separator if named and whole_rows and not all(map(is_value, inner)) else None
 
 
 def _without_preamble(lines: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """A column's cells sorted by form, and the counts that tell how to read it."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,13 +12,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from explorer.arrays import Flags, Floats, Ints
-from explorer.tables.options import DateOrder, DecimalMark
+from explorer.tables.options import ColumnSpec, DateOrder, DecimalMark, Kind
 from explorer.tables.values.dates import DateForm
 from explorer.tables.values.forms import Form, Sign, form_of, shapes_of
 from explorer.tables.values.numerals import MARKS, Characters, Numeral, characters_of
 from explorer.tables.values.sexagesimals import Sexagesimal
 
 GLANCE = 16  # a fraction among these first values speaks for the whole block
+_DAY_FIRST, _MONTH_FIRST = (ColumnSpec(Kind.DATE, order=order) for order in ("dmy", "mdy"))
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,9 @@ class Census:
     ambiguous: dict[str, str] = field(default_factory=dict)  # an example of 1.234 and of 1,234
     examples: dict[str, str] = field(default_factory=dict)  # by suffix
     whole: int = 0  # numbers with no mark
+    hundreds: int = 0  # distinct ones of three digits among them
+    widths: dict[str, int] = field(default_factory=dict)  # by suffix, the most digits before a mark
+    negatives: int = 0
     decorated: int = 0
     bracketed: int = 0
     limits: int = 0  # such as <0.5
@@ -124,7 +129,11 @@ class Census:
     open_date: str = ""  # an example of a date that the two orders read differently
     short_year: str = ""  # likewise
     dotted_dates: bool = False
-    date_parts: dict[str, set[float]] = field(default_factory=dict)  # of dates that need an order
+    offset: str = ""  # an example of a time that is not in UTC
+    romans: Counter[int] = field(
+        default_factory=Counter
+    )  # as 2021-II, by the quarter's first month
+    date_parts: defaultdict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
 
     @property
     def numbers(self) -> int:
@@ -156,6 +165,21 @@ class Census:
     @property
     def order(self) -> DateOrder | None:
         return max(self.orders, key=self.orders.__getitem__) if self.orders.total() else None
+
+    @property
+    def grouping(self) -> str:
+        """The mark of the likes of 2.345, where all else is a whole number below 1,000."""
+        counted = self.hundreds > 1 and self.widths.get("", 0) <= 3 and not self.mark
+        short = [mark for mark, cell in self.ambiguous.items() if not re.search(r"\d{3}[.,]", cell)]
+        return short[0] if counted and len(short) == len(self.ambiguous) == 1 else ""
+
+    @property
+    def is_half_swapped(self) -> bool:
+        """Whether a spreadsheet parsed just the dates that it could take in the wrong order."""
+        parts = self.date_parts
+        days, months = ("first", "next")[:: -1 if self.order == "mdy" else 1]
+        typed = self.orders.total() > 1 and min(parts[days]) > 12
+        return typed and max(parts["day"], default=13) <= 12 and bool(parts["day"] & parts[months])
 
     def add_floats(self, values: Floats, mark: DecimalMark | None) -> None:
         """Count numbers that pandas parsed under that mark. A workbook's have none."""
@@ -194,10 +218,14 @@ class Census:
             self.footnotes[form.footnote] += count
         self.decorated += 0 if form.plain else count
         self.bracketed += count if form.bracketed else 0
+        self.negatives += count if form.negative else 0
+        width = form.whole_digits
+        self.widths[form.unit] = max(width, self.widths.get(form.unit, 0))
         if len(form.marks) == 1:
             self.marks[form.marks[0]] += count
         elif not form.ambiguous:
             self.whole += count
+            self.hundreds += len(counts) if width == 3 else 0
         else:
             fractions = form.are_fractions(group.characters)
             self.marks["." if form.ambiguous == "." else ","] += int(counts[fractions].sum())
@@ -222,18 +250,24 @@ class Census:
 
     def _add_dates(self, form: DateForm, group: CellGroup, counts: Ints) -> None:
         parts = form.parts(group.characters)
-        real = ~np.isnan(form.values(parts, "dmy"))
+        real = ~np.isnan(form.values(parts, _DAY_FIRST))
         if form.needs_order:
-            day_first, month_first = real, ~np.isnan(form.values(parts, "mdy"))
+            day_first, month_first = real, ~np.isnan(form.values(parts, _MONTH_FIRST))
             real = day_first | month_first
             self.orders["dmy"] += int(counts[day_first & ~month_first].sum())
             self.orders["mdy"] += int(counts[month_first & ~day_first].sum())
             differs = day_first & month_first & (parts["first"] != parts["next"])
             if differs.any():
                 self.open_date = self.open_date or group.text(int(differs.argmax()))
-            for part in ("first", "next", "year"):
-                self.date_parts.setdefault(part, set()).update(np.unique(parts[part]).tolist())
             self.dotted_dates |= form.dotted
+        for part in parts.keys() & {"first", "next", "year", "day", "hour"}:
+            self.date_parts[part].update(
+                np.flatnonzero(np.bincount(parts[part].astype(int))).tolist()
+            )
+        if form.bare_roman:
+            self.romans[form.month or 0] += int(counts.sum())
+        if any(parts[part].any() for part in parts.keys() & {"zone_hour", "zone_minute"}):
+            self.offset = self.offset or group.text(0)
         if form.short_year:
             self.short_year = self.short_year or group.text(0)
         self.dates += int(counts[real].sum())

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from explorer.tables.options import (
     Clock,
@@ -17,13 +17,16 @@ from explorer.tables.options import (
 )
 from explorer.tables.values.census import Census
 from explorer.tables.values.forms import Sign
-from explorer.tables.values.numerals import FLAG, MAGNITUDES
+from explorer.tables.values.numerals import FLAG, MAGNITUDES, UNITS
 
 STRAY_SHARE = 0.2  # more words than this make a column text
+RARE_SHARE = 0.05  # of cells whose suffix may differ from one that is no known unit
 SHORT_HOURS = 4  # beside durations under this long, 52:11 is minutes
 
 _MARKS: dict[Way, DecimalMark] = {Way.POINT: ".", Way.COMMA: ","}
 _ORDERS: dict[Way, DateOrder] = {Way.DMY: "dmy", Way.MDY: "mdy"}
+MONTHLY_NAME = re.compile(r"(?i)month|monat|mois|m[eê]s(?![a-df-z])|yyyymm|aaaamm|per[ií]od|compet")
+_DAILY_NAME = re.compile(r"(?i)(?<![a-z])(?:day|daily|d[ií]a|tag|jour)(?![a-z])")
 _HOURS_NAME = re.compile(r"hours?\b|horas?\b|horário|clock|\bhh", re.IGNORECASE)
 _MINUTES_NAME = re.compile(r"pace|ritmo|\blap|split|\bmin|mm:ss", re.IGNORECASE)
 SECONDS = (
@@ -32,6 +35,15 @@ SECONDS = (
     | dict.fromkeys(("h", "hr", "hrs", "hour", "hora"), 3600.0)
 )
 
+# Units that can be converted, each in the first of its kind.
+_MEASURES: tuple[dict[str, float], ...] = (
+    {"g": 1, "mg": 1e-3, "kg": 1e3, "t": 1e6, "lb": 453.59237, "lbs": 453.59237},
+    {"m": 1, "mm": 1e-3, "cm": 1e-2, "km": 1e3, "ft": 0.3048},
+    {"l": 1, "ml": 1e-3, "cl": 1e-2},
+    SECONDS,
+)
+_DEBITS = {"d", "dr", "db", "deb", "debit", "débito", "debito", "saída", "-"}
+_CREDITS = {"c", "cr", "cred", "credit", "crédito", "credito", "entrada", "+"}
 _AXES = ({"N": 1.0, "S": -1.0}, {"E": 1.0, "W": -1.0}, {"O": 1.0, "W": -1.0})
 _LATIN_AXIS = {"E": 1.0, "L": 1.0, "O": -1.0}  # leste and oeste
 _COMPASS = {
@@ -114,8 +126,17 @@ def make_spec(
         return ColumnSpec(kind)
     if kind is Kind.DATE and census.dates >= census.numbers:
         order = asked.order or options.date_order or census.order
-        order = order or _own_order(asked, options) or _likely_order(census, file)
-        return ColumnSpec(kind, order=order if census.date_parts else None, spelled_dates=True)
+        order = order or _own_order(asked, options) or _likely_order(census, file, asked.name)
+        trained_in_utc = options.every_row and asked.usual and not asked.usual.local_time
+        return ColumnSpec(
+            kind,
+            order=order if census.date_parts["first"] else None,
+            spelled_dates=True,
+            local_time=Way.UTC not in ways and not trained_in_utc,
+            swapped=census.is_half_swapped and Way.UNSWAPPED not in ways,
+        )
+    if census.grouping and not asked.usual:
+        file = replace(file, mark="," if census.grouping == "." else ".", mark_is_sure=True)
     mark = asked.mark or options.decimal or census.mark or _own_mark(asked, options)
     footnotes = (*sorted(census.footnotes), *suffixes.flags)
     clock = _clock(census, asked)
@@ -144,10 +165,12 @@ def _natural_kind(census: Census, suffixes: Suffixes, limits: bool = False) -> K
     numbers = census.numbers - others + (census.limits if limits else 0)
     if _holds_durations(census):
         numbers = census.durations + sum(census.units[unit] for unit in ("", *SECONDS))
-    values = max(numbers, census.dates)
+    # With no III or IV beside them, 2021-I and 2021-II may be halves of a year.
+    dates = census.dates - (census.romans.total() if max(census.romans, default=0) < 7 else 0)
+    values = max(numbers, dates)
     strays = filled - values
     if strays <= STRAY_SHARE * filled or (strays <= 2 and values > strays):
-        return Kind.NUMBER if numbers >= census.dates else Kind.DATE
+        return Kind.NUMBER if numbers >= dates else Kind.DATE
     return Kind.TEXT
 
 
@@ -214,13 +237,17 @@ def _likely_mark(census: Census, file: Conventions) -> DecimalMark:
     return "," if grouped and not file.mark_is_sure else file.mark
 
 
-def _likely_order(census: Census, file: Conventions) -> DateOrder:
+def _likely_order(census: Census, file: Conventions, name: str) -> DateOrder:
     if file.order:
         return file.order
     parts = census.date_parts
-    # Monthly data fall on the same day of each month; few series cover January alone for years.
-    if parts and len(parts["year"]) > 1 and (len(parts["first"]) == 1) != (len(parts["next"]) == 1):
-        return "dmy" if len(parts["first"]) == 1 else "mdy"
+    # Monthly data fall on one day of each month. Within a year, only the first tells them apart
+    # from the days of one month.
+    if (len(parts["first"]) == 1) != (len(parts["next"]) == 1):
+        daily = len(parts["hour"]) > 1 or _DAILY_NAME.search(name)
+        firsts = parts["first"] == {1} or (parts["next"] == {1} and MONTHLY_NAME.search(name))
+        if len(parts["year"]) > 1 or (firsts and not daily):
+            return "dmy" if len(parts["first"]) == 1 else "mdy"
     return "dmy" if census.dotted_dates or file.semicolons or file.mark == "," else "mdy"
 
 
@@ -232,10 +259,15 @@ def find_suffixes(
         return Suffixes(usual.unit if usual else "")
     if usual and usual.unit:  # new rows, of a model that counts in that unit
         base = MAGNITUDES.get(usual.unit) if usual.unit not in _ALSO_UNITS else None
+        converted = _converted(seen, usual.unit)
         others = [suffix for suffix in seen if suffix in MAGNITUDES and suffix != usual.unit]
-        return Suffixes(usual.unit, {s: MAGNITUDES[s] / base for s in others} if base else {})
+        return Suffixes(
+            usual.unit, {s: MAGNITUDES[s] / base for s in others} if base else converted
+        )
     if Way.SUFFIX_IGNORED in ways:
         return Suffixes(max(seen, key=census.units.__getitem__))
+    if signs := _ledger_signs(seen, census, Way.SUFFIX_APPLIED in ways, usual):
+        return Suffixes("", signs)
     bare = census.units[""]
     sure = Way.SUFFIX_APPLIED in ways or bool(usual and usual.factors)
     # One suffix all down the column is a unit, unless it touches the digits.
@@ -250,7 +282,44 @@ def find_suffixes(
     spaced = all(not census.notated[flag] for flag in flags)
     if flags and (spaced or census.mark) and bare >= sum(census.units[flag] for flag in flags):
         return Suffixes(flags=tuple(sorted(flags)))
-    return Suffixes(usual_unit(census))
+    unit = usual_unit(census)
+    factors = _converted(seen, unit)
+    rivals = sum(census.units[suffix] for suffix in seen if suffix not in (unit, *factors))
+    # Of 5 up and 3 down, neither word is a unit to drop.
+    if rivals > max(RARE_SHARE * census.numbers, 1) and not re.fullmatch(UNITS, unit) and not usual:
+        return Suffixes()
+    return Suffixes(unit, factors)
+
+
+def _converted(seen: list[str], unit: str) -> dict[str, float]:
+    """The size in `unit` of each other suffix that measures the same thing."""
+    sizes = next((sizes for sizes in _MEASURES if unit.lower() in sizes), {})
+    others = (s for s in sorted(seen) if s.lower() in sizes and s not in (unit, "M", "T", "G"))
+    return {s: sizes[s.lower()] / sizes[unit.lower()] for s in others}
+
+
+def _ledger_signs(
+    seen: list[str], census: Census, applied: bool, usual: ColumnSpec | None
+) -> dict[str, float]:
+    """The signs that D and C, or DR and CR, give to amounts. Beside bare ones, either is minus."""
+    words = {suffix: suffix.lower().rstrip(".") for suffix in sorted(seen)}
+    debits, credits = _DEBITS & {*words.values()}, _CREDITS & {*words.values()}
+    signs = {s: -1.0 if w in debits else 1.0 for s, w in words.items() if w in debits | credits}
+    if usual and usual.factors:
+        same = -1.0 in usual.factors.values()
+        return {s: usual.factors.get(s, sign) for s, sign in signs.items()} if same else {}
+    # 12C and 14D are seats, 5 d is days, 20 C is degrees, and -1.25 D is dioptres.
+    amounts = census.mark or any(census.symbols) or not any(census.notated[s] for s in signs)
+    if not amounts or signs.keys() != words.keys() or ({"c", "d"} & {*seen} and census.units[""]):
+        return {}
+    if debits and credits:
+        return signs
+    lone = [*debits, *credits] in (["c"], ["d"])
+    if census.negatives or (lone and not (census.mark and census.units[""] + len(debits))):
+        return {}
+    # Beside whole rupees, 1.2 Cr is crores.
+    crores = applied or census.widths.get("", 9) >= census.widths.get("Cr", 9) + 4
+    return {} if credits and (crores or not census.units[""]) else dict.fromkeys(signs, -1.0)
 
 
 def usual_unit(census: Census) -> str:
@@ -258,6 +327,10 @@ def usual_unit(census: Census) -> str:
     units = census.units
     written = (unit for unit in units if unit in ("", "°") or units[unit] > census.notated[unit])
     return max(written, key=lambda unit: (units[unit], not unit), default="")
+
+
+def is_ledger_side(suffix: str) -> bool:
+    return suffix.lower().rstrip(".") in _DEBITS | _CREDITS
 
 
 def could_scale(unit: str) -> bool:

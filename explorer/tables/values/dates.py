@@ -4,42 +4,61 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby, product
 
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.tables.options import DateOrder
+from explorer.tables.options import ColumnSpec, Numbered
 from explorer.tables.values.numerals import Characters, whole_numbers
 
 CENTURY_PIVOT = 69  # as in POSIX: 68 is 2068 and 69 is 1969
 SERIAL_OF_1970 = 25569  # spreadsheets count days from the end of 1899
 SECONDS_A_DAY = 86400
 
-_MONTH_LANGUAGES = ("en", "pt", "es", "fr", "de", "it")
+LIKELY_SERIALS = (20_000, 60_000)  # 1954 to 2064
+LIKELY_YEARS = (1700, 2099)
+LONGEST_DATE = 100  # characters
+ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
-_NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
-_DAY = r"(?P<day>99?)(?:st|nd|rd|th|º|\.)?"
-_GAP = r"(?: de |,? +|[-/.])?"
-_TIME = (
-    r"(?:(?:T|,? +)(?P<hour>99?)[:h](?P<minute>99)(?::(?P<second>99)(?:[.,](?P<part>9{1,9}))?)?"
-    r" ?(?P<half>[ap]\.?m\.?)? ?(?:Z|UTC|GMT)?"
-    r"(?:(?P<zone>[-+])(?P<zone_hour>99):?(?P<zone_minute>99)?)?)?"
+_LANGUAGES = ("en", "pt", "es", "fr", "de", "it")
+_WORD = re.compile(r"[^\W\d_]+(?:[- ]feira)?\.?")
+_FILLER = re.compile(
+    r"(?<=9)(?:st|nd|rd|th|er|[ºª°o])(?![^\W\d])\.?"
+    r"|\b(?:del?|do|of|the|le|den|at|[àa]s|à|um|a las)\b",
+    re.IGNORECASE,
 )
+_NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
+_DAY = r"(?P<day>99?)\.?"
+_GAP = r"[-/., ]*"
+_CLOCK = r"(?P<hour>99?)[:h](?P<minute>99)(?::(?P<second>99)(?:[.,](?P<part>9{1,9}))?)?"
+_ZONE = (
+    r" ?(?:Z|UTC|(?-i:[A-Z]{2,4}T))? ?(?:(?P<zone>[-+])(?P<zone_hour>99?):?(?P<zone_minute>99)?)?"
+    r"(?: ?(?:UTC|\([^()9]+\)|\[[\w/]+\]))?"
+)
+_HALF = r"(?: ?(?P<half>[ap]\.? ?m\.?|da (?:manhã|madrugada|tarde|noite)))?"
+_TIME = rf"(?:(?:T|[-, ]+){_CLOCK}{_HALF}(?: Uhr)?{_ZONE})?"
+_QUARTER = r"(?:[QT]|trim?(?:\.|estre)?|quart(?:er|al)|qtr)"
+_ITS_NUMBER = r"(?P<quarter>9|IV|I{1,3})"
 _SPELLINGS = [
-    re.compile(_WEEKDAY + spelling, re.IGNORECASE)
+    re.compile(spelling, re.IGNORECASE)
     for spelling in (
         rf"(?P<year>9999)(?P<by>[-/.])(?P<month>99?)(?P=by)(?P<day>99?){_TIME}",
         rf"(?P<first>99?)(?P<by>[-/.])(?P<next>99?)(?P=by)(?P<year>9999|99){_TIME}",
         rf"{_DAY}{_GAP}{_NAME}{_GAP}(?P<year>9999|99){_TIME}",
-        rf"{_NAME}{_GAP}{_DAY}(?:,? +|[-/,])(?P<year>9999|99){_TIME}",
+        rf"{_NAME}{_GAP}{_DAY}[-/, ]+(?P<year>9999|99){_TIME}",
+        rf"{_NAME} +{_DAY} {_CLOCK}{_ZONE} (?P<year>9999)",
         rf"(?P<year>9999){_GAP}{_NAME}(?:{_GAP}(?P<day>99?){_TIME})?",
         rf"{_NAME}{_GAP}(?P<year>9999)",
         rf"{_NAME}[-/](?P<year>99)",
         r"(?P<year>9999)[-/M](?P<month>99)",
         r"(?P<month>99?)[-/](?P<year>9999)",
-        r"(?P<year>9999)[- ]?Q(?P<quarter>9)",
-        r"Q(?P<quarter>9)[- /]?(?P<year>9999)",
+        r"(?P<year>9999)(?P<month>99)(?P<day>99)[T _](?P<hour>99):?(?P<minute>99)"
+        rf"(?::?(?P<second>99)(?:\.(?P<part>9{{1,9}}))?)?{_ZONE}",
+        rf"(?P<year>9999)[-/.: ]*(?:{_QUARTER} ?|(?=I)){_ITS_NUMBER}",
+        rf"(?P<year>9999)[-/.: ]+{_ITS_NUMBER}[. ]*{_QUARTER}",
+        rf"(?:{_QUARTER} ?|(?=I)){_ITS_NUMBER}{_GAP}(?P<year>9999)",
+        rf"{_ITS_NUMBER}[. ]*{_QUARTER}{_GAP}(?P<year>9999|99)",
         r"(?P<year>9999)年(?P<month>99?)月(?P<day>99?)日",
     )
 ]
@@ -50,10 +69,11 @@ class DateForm:
     """How to read every cell of one shape."""
 
     spans: Mapping[str, tuple[int, int]]  # where each part's digits are
-    month: int | None  # where it is given by name
+    month: int | None  # where it is given by name, or as a quarter in Roman numerals
     half: str  # "a" or "p" on a 12-hour clock
     zone_sign: int
     dotted: bool
+    bare_roman: bool  # as 2021-II, which may be a half of the year
 
     @property
     def needs_order(self) -> bool:
@@ -65,67 +85,92 @@ class DateForm:
         return end - start == 2
 
     def parts(self, characters: Characters) -> dict[str, Floats]:
-        return {
-            part: whole_numbers(characters[:, start:end])
-            for part, (start, end) in self.spans.items()
-        }
+        return {part: whole_numbers(characters[:, slice(*at)]) for part, at in self.spans.items()}
 
-    def values(self, parts: dict[str, Floats], order: DateOrder) -> Floats:
+    def values(self, parts: dict[str, Floats], spec: ColumnSpec) -> Floats:
         year, ones = parts["year"], np.ones(len(parts["year"]))
-        if self.short_year:
-            year = year + np.where(year < CENTURY_PIVOT, 2000, 1900)
         month, day = parts.get("month", ones * (self.month or 1)), parts.get("day", ones)
         if "quarter" in parts:
             month = 3 * parts["quarter"] - 2
         if self.needs_order:
-            first, following = parts["first"], parts["next"]
-            day, month = (first, following) if order == "dmy" else (following, first)
-        days = days_of(year, month, day)
-        return days + self._seconds(parts) / SECONDS_A_DAY if "hour" in parts else days
+            day, month = (parts["first"], parts["next"])[:: -1 if spec.order == "mdy" else 1]
+        elif spec.swapped and "day" in parts:
+            day, month = month, day
+        days = days_of(_full_year(year) if self.short_year else year, month, day)
+        return days + self._seconds(parts, spec) / SECONDS_A_DAY if "hour" in parts else days
 
-    def _seconds(self, parts: dict[str, Floats]) -> Floats:
-        hour, minute, second = parts["hour"], parts["minute"], parts.get("second", 0.0)
-        valid = (hour <= 24) & (minute < 60) & (second <= 60)
+    def _seconds(self, parts: dict[str, Floats], spec: ColumnSpec) -> Floats:
+        hour, second = parts["hour"], parts.get("second", 0.0)
         if self.half:
             hour = hour % 12 + (12 if self.half == "p" else 0)
         if "part" in parts:
             start, end = self.spans["part"]
             second = second + parts["part"] / 10 ** (end - start)
         zone = 3600 * parts.get("zone_hour", 0.0) + 60 * parts.get("zone_minute", 0.0)
-        return np.where(valid, 3600 * hour + 60 * minute + second - self.zone_sign * zone, np.nan)
+        seconds = _time_of_day(hour, parts["minute"], second)
+        return seconds if spec.local_time else seconds - self.zone_sign * zone
 
 
 @cache
-def month_numbers() -> dict[str, int]:
-    """The number of each month by its name, whole or cut to three or four letters."""
-    from babel.dates import get_month_names
+def _calendar_words() -> tuple[dict[str, int], set[str]]:
+    """The months' numbers by name, and the weekdays; each whole or cut to a few letters."""
+    from babel.dates import get_day_names, get_month_names
 
-    return (
-        {"mrz": 3}
-        | {  # as German Excel writes März
-            name.lower()[:length]: month
-            for language in _MONTH_LANGUAGES
-            for month, name in get_month_names("wide", locale=language).items()
-            for length in (3, 4, None)
-        }
-    )
+    months, weekdays = {"mrz": 3}, set()  # as German Excel writes März
+    for language, length in product(_LANGUAGES, (3, 4, None)):
+        names = get_month_names("wide", locale=language)
+        months |= {name.lower()[:length]: month for month, name in names.items()}
+        for day in get_day_names("wide", locale=language).values():
+            weekdays |= {day.lower()[:length], day.lower().removesuffix("-feira")}
+    return months, weekdays | {"thurs", "sabado", "terca", "mo", "di", "mi", "do", "fr", "sa", "so"}
 
 
 def date_form_of(shape: str) -> DateForm | None:
-    found = next(filter(None, (spelling.fullmatch(shape) for spelling in _SPELLINGS)), None)
-    if found is None:
+    """The date in a shape, whatever weekday and small words stand around its parts."""
+    if len(shape) > LONGEST_DATE or shape.count("9") < 2:
         return None
-    parts = {part: text for part, text in found.groupdict().items() if text}
-    month = month_numbers().get(parts["name"].lower()) if "name" in parts else None
-    if "name" in parts and month is None:
+    if (form := _spelled_form(shape, 0)) or shape.count("9") < 3 or not _WORD.search(shape):
+        return form
+    weekdays = _calendar_words()[1]
+    shape = _FILLER.sub(lambda word: " " * len(word[0]), shape)
+    # One weekday is dropped at a time, as “mar” is also a month.
+    words = [w for w in _WORD.finditer(shape) if re.split("[-. ]", w[0].lower())[0] in weekdays]
+    for start, end in [(0, 0), *(word.span() for word in words[:2])]:
+        blanked = shape[:start] + " " * (end - start) + shape[end:]
+        rest = blanked.lstrip(" ,-()")
+        if form := _spelled_form(rest.rstrip(" ,-()") if start else rest, len(shape) - len(rest)):
+            return form
+    return None
+
+
+def _spelled_form(shape: str, offset: int) -> DateForm | None:
+    for found in filter(None, (spelling.fullmatch(shape) for spelling in _SPELLINGS)):
+        parts = {part: text.lower() for part, text in found.groupdict().items() if text}
+        if "name" not in parts or parts["name"] in _calendar_words()[0]:
+            break
+    else:
         return None
+    roman = ROMAN.get(parts.get("quarter", ""))
+    month = _calendar_words()[0][parts["name"]] if "name" in parts else roman and 3 * roman - 2
+    half = parts.get("half", "")
+    digits = (part for part, text in parts.items() if text[0] == "9")
     return DateForm(
-        spans={part: found.span(part) for part, text in parts.items() if text[0] == "9"},
+        spans={part: (found.start(part) + offset, found.end(part) + offset) for part in digits},
         month=month,
-        half=parts.get("half", "")[:1].lower(),
+        half="p" if re.match("p|da [tn]", half) else half and "a",
         zone_sign=-1 if parts.get("zone") == "-" else 1,
         dotted=parts.get("by") == ".",
+        bare_roman=bool(roman) and not re.search("[QqTt]", shape),
     )
+
+
+def _full_year(year: Floats) -> Floats:
+    return year + np.where(year < CENTURY_PIVOT, 2000, 1900)
+
+
+def _time_of_day(hour: Floats | float, minute: Floats | float, second: Floats | float) -> Floats:
+    valid = (hour <= 24) & (minute < 60) & (second < 61)
+    return np.where(valid, 3600 * hour + 60 * minute + second, np.nan)
 
 
 def days_of(year: Floats, month: Floats, day: Floats) -> Floats:
@@ -138,7 +183,22 @@ def days_of(year: Floats, month: Floats, day: Floats) -> Floats:
     return np.where(valid, days, np.nan)
 
 
-def days_of_compact(numbers: Floats) -> Floats:
-    """Dates written as 20240131."""
-    known = np.where((numbers >= 1e7) & (numbers < 1e8), numbers, 0.0)
-    return days_of(known // 10000, known // 100 % 100, known % 100)
+def days_of_numbers(numbers: Floats, numbered: Numbered) -> Floats:
+    """The days that numbers such as 20240131 stand for, or NaN where they stand for none."""
+    if numbered == "serial":
+        return np.where((numbers > 0) & (numbers < 3e6), numbers - SERIAL_OF_1970, np.nan)
+    if numbered in ("seconds", "milliseconds"):  # since 1970
+        seconds = numbers / (1 if numbered == "seconds" else 1000)
+        return np.where((seconds >= 1e8) & (seconds < 5e9), seconds / SECONDS_A_DAY, np.nan)
+    digits = {"compact": "yyyymmdd", "years": "yyyy", "yyyy.mm": "yyyymm"}.get(numbered, numbered)
+    rest = np.where((numbers > 0) & (numbers < 10.0 ** len(digits)), numbers, 0)
+    rest = (rest * 100).round(6) * (rest < 1e4) if numbered == "yyyy.mm" else rest
+    valid = (rest > 0) & ((rest % 1 == 0) | (numbered in ("compact", "years")))
+    parts = dict.fromkeys("md", np.ones(len(rest)))
+    for letter, run in groupby(reversed(digits)):
+        rest, parts[letter] = np.divmod(rest, 10 ** len([*run]))
+    year = parts["y"] if "yyyy" in digits else _full_year(parts["y"])
+    low, high = (1000, 2500) if numbered in ("compact", "years") else LIKELY_YEARS
+    days = days_of(year, parts["m"], np.floor(parts["d"]))
+    days += _time_of_day(*(parts.get(letter, 0.0) for letter in "HMS")) / SECONDS_A_DAY
+    return np.where(valid & (year >= low) & (year <= high), days, np.nan)

@@ -74,11 +74,10 @@ def _form_of_shape(shape: str) -> Form:
         return Sign.MISSING
     if "9" in shape:
         # Long runs of blanks would make the patterns backtrack for seconds.
-        padded = len(shape) - len("".join(shape.split())) > 12
-        form = None if padded else date_form_of(shape) or numeral_of(shape)
-        if form is None and not padded:
-            return sexagesimal_of(shape) or notated_numeral_of(shape) or Sign.WORD
-        return form or Sign.WORD
+        if len(shape) - len("".join(shape.split())) > 12:
+            return Sign.WORD
+        form = date_form_of(shape) or numeral_of(shape) or sexagesimal_of(shape)
+        return form or notated_numeral_of(shape) or Sign.WORD
     if shape == "-":
         return Sign.DASH
     if is_accounting_zero(shape):

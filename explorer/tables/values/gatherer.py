@@ -106,7 +106,7 @@ class Gatherer:
         """The values of cells of one form, or NaN if the spec does not allow it."""
         spec = self.spec
         if isinstance(form, DateForm) and spec.spelled_dates:
-            return form.values(form.parts(characters), spec.order or "dmy")
+            return form.values(form.parts(characters), spec)
         if isinstance(form, Sexagesimal) and not form.angle:
             return form.values(characters, spec.clock) if spec.clock else np.nan
         if spec.spelled_dates or not isinstance(form, Numeral | Sexagesimal):
@@ -119,10 +119,11 @@ class Gatherer:
             return np.nan
         else:
             # A power of ten moves the mark, so that 1.1M is exactly 1100000.
-            power = round(math.log10(factor)) if factor > 0 and factor % 1000 == 0 else 0
+            power = round(math.log10(abs(factor) or 1))
+            power = power if factor == 10.0**power else 0
             hundredths = form.symbol == "%" and spec.percent == "fraction"
             values = form.values(characters, spec.mark, power - 2 * hundredths)
-            factor /= 10**power
+            factor /= 10.0**power
         with np.errstate(over="ignore"):
             return factor * (np.abs(values) if factor < 0 else values)
 

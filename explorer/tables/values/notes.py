@@ -1,12 +1,12 @@
 """A note for each guess that could change a column's numbers, dates or categories."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from explorer.arrays import Floats, Ints
+from explorer.arrays import Ints
 from explorer.messages import Message, joined, say, say_count
 from explorer.tables import limits
 from explorer.tables.note import (
@@ -23,24 +23,29 @@ from explorer.tables.note import (
 from explorer.tables.options import ColumnSpec, Kind, Numbered, ReadOptions, Way
 from explorer.tables.table import Column, fold
 from explorer.tables.values.census import Census
-from explorer.tables.values.column_spec import ColumnChoices, Conventions, could_scale, usual_unit
+from explorer.tables.values.column_spec import (
+    ColumnChoices,
+    Conventions,
+    could_scale,
+    is_ledger_side,
+    usual_unit,
+)
 from explorer.tables.values.dates import (
     CENTURY_PIVOT,
-    SERIAL_OF_1970,
     DateForm,
-    days_of,
-    days_of_compact,
 )
 from explorer.tables.values.forms import Form, Sign, form_of
-from explorer.tables.values.gatherer import NA, OTHER_LEVELS, STEP_ROWS, Gatherer, Levels
+from explorer.tables.values.gatherer import NA, OTHER_LEVELS, Gatherer, Levels
 from explorer.tables.values.numerals import Numeral
 
-LIKELY_SERIALS = (20_000, 60_000)  # 1954 to 2064
-FEWEST_UNNAMED_DATES = 8  # under any name, this many valid dates are no chance
-
-_DATE_NAME = re.compile(r"(?i:(?:.*[\W_])?(?:date|datum|fecha|dt)(?:[\W_].*)?|data)|.*[a-z]Date")
-_DAY_NAME = re.compile(r"day|dia|when|month|m[eê]s|week|datetime|timestamp", re.IGNORECASE)
-_COMPACT_NAME = re.compile(r"yyyymmdd|aaaammdd|jjjjmmtt|ymd|day|dia|data\b|data_", re.IGNORECASE)
+_DAY_FIRST = say(
+    "Dates such as {example} in “{name}” were read day first. "
+    "If the month comes first, set the date order."
+)
+_MONTH_FIRST = say(
+    "Dates such as {example} in “{name}” were read month first. "
+    "If the day comes first, set the date order."
+)
 COMPARED_LEVELS = 1_000
 
 _REGIONS = {"EMEA", "APAC", "LATAM"}  # beside which NA is North America
@@ -110,7 +115,7 @@ def mark_notes(name: str, spec: ColumnSpec, census: Census, file: Conventions) -
                 example=example,
             )
             yield noted(message, offer_way(say("Read as decimals"), name, other), name)
-        elif not file.mark_is_sure and not census.mark:
+        elif not census.mark and (census.whole > 2 or not file.mark_is_sure):
             message = say(
                 "In “{name}”, numbers such as {example} were read as decimals. "
                 "If the mark separates thousands, set the decimal mark.",
@@ -170,7 +175,7 @@ def _percent_notes(asked: ColumnChoices, spec: ColumnSpec, census: Census) -> It
 
 
 def _suffix_notes(name: str, spec: ColumnSpec, census: Census) -> Iterator[Note]:
-    if spec.unit and census.units[spec.unit]:
+    if spec.unit and census.units[spec.unit] and not spec.factors:
         message = say("The unit “{unit}” in “{name}” was ignored.", unit=spec.unit, name=name)
         if bare := census.units[""]:
             without = say_count(
@@ -187,7 +192,24 @@ def _suffix_notes(name: str, spec: ColumnSpec, census: Census) -> Iterator[Note]
     if spec.clock or not factors:
         return
     other = offer_way(say("Ignore the suffix"), name, Way.SUFFIX_IGNORED)
-    if any(abs(factor) != 1 for factor in factors.values()):
+    ledger = all(map(is_ledger_side, factors))
+    example = census.examples[min(factors, key=factors.__getitem__)]
+    if spec.unit:
+        message = say(
+            "Cells such as {example} in “{name}” were converted to {unit}.",
+            name=name,
+            example=example,
+            unit=spec.unit,
+        )
+        other = offer_way(say("Read as missing"), name, Way.SUFFIX_IGNORED)
+    elif ledger and max(factors.values()) <= 1:
+        message = say(
+            "Debit and credit in “{name}” were read as signs: {example} is {sign}.",
+            sign=say("negative") if -1 in factors.values() else say("positive"),
+            name=name,
+            example=example,
+        )
+    elif any(abs(factor) != 1 for factor in factors.values()):
         meanings = tuple(
             say(
                 "× {factor} as in {example}",
@@ -206,9 +228,10 @@ def _suffix_notes(name: str, spec: ColumnSpec, census: Census) -> Iterator[Note]
             "The letters in “{name}”, as in {example}, were read as hemispheres: south and west "
             "are negative.",
             name=name,
-            example=census.examples[min(factors, key=factors.__getitem__)],
+            example=example,
         )
-    yield noted(message, other if len(factors) == 1 else offer_kind(name, Kind.TEXT), name)
+    undone = len(factors) == 1 or spec.unit or ledger
+    yield noted(message, other if undone else offer_kind(name, Kind.TEXT), name)
 
 
 def _duration_notes(name: str, spec: ColumnSpec, census: Census) -> Iterator[Note]:
@@ -250,53 +273,31 @@ def _dash_notes(name: str, spec: ColumnSpec, census: Census) -> Iterator[Note]:
         yield noted(message, offer_way(say("Read as 0"), name, Way.DASH_ZERO), name)
 
 
-def numbered_dates(column: Column, asked: ColumnChoices) -> Numbered | None:
-    """How a column's numbers stand for dates, if they do."""
-    if column.kind is not Kind.DATE and (asked.kind or not _look_like_dates(column)):
-        return None
-    if column.low >= 1e7 and column.high < 1e8:
-        return "compact"
-    return "years" if column.low >= 1000 and column.high <= 2500 else "serial"
-
-
-def _look_like_dates(column: Column) -> bool:
-    named = bool(_DATE_NAME.fullmatch(column.name))
-    if column.low >= 17e6 and column.high < 22e6:
-        many = len(column.values) - column.missing >= FEWEST_UNNAMED_DATES
-        months = column.high // 100 > column.low // 100
-        likely = bool(_COMPACT_NAME.search(column.name)) or (many and months)
-        if not named and not likely:
-            return False
-        return int(np.isnan(as_days(column.values, "compact")).sum()) == column.missing
-    # "data" is Portuguese for date, but too common in English to go by.
-    serials = LIKELY_SERIALS[0] <= column.low and column.high <= LIKELY_SERIALS[1]
-    plain = not (column.spec.clock or column.spec.factors)
-    daily = _DAY_NAME.fullmatch(column.name)
-    return serials and plain and bool(daily or (named and column.name.lower() != "data"))
-
-
-def as_days(values: Floats, numbered: Numbered) -> Floats:
-    if numbered == "compact":
-        starts = range(0, len(values), STEP_ROWS)
-        return np.concatenate([days_of_compact(values[at : at + STEP_ROWS]) for at in starts])
+def numbered_note(name: str, numbered: Numbered, swappable: bool) -> Note:
+    """A note on numbers that were read as dates. It offers the other order, where that fits."""
     if numbered == "years":
-        ones = np.ones(len(values))
-        return days_of(np.nan_to_num(values), ones, ones)
-    return np.where((values > 0) & (values < 3e6), values - SERIAL_OF_1970, np.nan)
-
-
-def numbered_note(name: str, numbered: Numbered) -> Note:
-    if numbered == "compact":
-        message = say("“{name}” has numbers such as 20240131, read as dates.", name=name)
-    elif numbered == "years":
         message = say("“{name}” has years, read as the first of January.", name=name)
-    else:
+    elif numbered == "serial":
         message = say(
             "“{name}” has numbers, read as a spreadsheet's dates: 45292 is 2024-01-01. "
             "If they are not dates, set the column's type to number.",
             name=name,
         )
-    return noted(message, offer_kind(name, Kind.NUMBER), name)
+    else:
+        form = {"compact": "yyyymmdd", "seconds": "Unix s", "milliseconds": "Unix ms"}
+        message = say(
+            "“{name}” has numbers, read as dates of the form {form}.",
+            name=name,
+            form=form.get(numbered, numbered),
+        )
+    other = _other_order(name, numbered[0] == "d") if swappable else offer_kind(name, Kind.NUMBER)
+    return noted(message, other, name)
+
+
+def _other_order(name: str, day_first: bool) -> Offer:
+    if day_first:
+        return offer_way(say("Read month first"), name, Way.MDY)
+    return offer_way(say("Read day first"), name, Way.DMY)
 
 
 def date_notes(
@@ -304,22 +305,23 @@ def date_notes(
 ) -> Iterator[Note]:
     name = asked.name
     if census.open_date and not (census.order or options.date_order or asked.order):
-        if spec.order == "dmy":
-            message = say(
-                "Dates such as {example} in “{name}” were read day first. "
-                "If the month comes first, set the date order.",
-                example=census.open_date,
-                name=name,
-            )
-            yield noted(message, offer_way(say("Read month first"), name, Way.MDY), name)
-        else:
-            message = say(
-                "Dates such as {example} in “{name}” were read month first. "
-                "If the day comes first, set the date order.",
-                example=census.open_date,
-                name=name,
-            )
-            yield noted(message, offer_way(say("Read day first"), name, Way.DMY), name)
+        wording = _DAY_FIRST if spec.order == "dmy" else _MONTH_FIRST
+        message = replace(wording, values={"example": census.open_date, "name": name})
+        yield noted(message, _other_order(name, spec.order == "dmy"), name)
+    if spec.swapped:
+        message = say(
+            "In “{name}”, a spreadsheet swapped day and month wherever the day is 12 or less, and "
+            "left the other dates as text. They were swapped back.",
+            name=name,
+        )
+        yield noted(message, offer_way(say("Keep them as stored"), name, Way.UNSWAPPED), name)
+    if census.offset and spec.local_time:
+        message = say(
+            "Times such as {example} in “{name}” were read as their clock shows, not in UTC.",
+            example=census.offset,
+            name=name,
+        )
+        yield noted(message, offer_way(say("Convert to UTC"), name, Way.UTC), name)
     if census.short_year:
         message = say(
             "Two-digit years such as in {example} in “{name}” were read as {first} to {last}.",

@@ -53,7 +53,8 @@ FLAG = re.compile(
 )
 
 _FOOTNOTE = re.compile(
-    r"(?P<number>.+?) *(?P<mark>[*#†‡§^⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]{1,4}|(?:\[[^\[\]]{1,12}\])+|\(9\)|\(\*+\)"
+    r"(?P<number>.+?) *(?P<mark>[*#†‡§^⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]{1,4}|(?:\[[^\[\]]{1,12}\])+|\(\*+\)"
+    r"|(?:\(9{1,3}(?:, ?9{1,2})*\) ?)+"
     r"|\^[a-z]|(?:±|\+/-) ?[9.,]+|(?<= )\([9.,]+ ?%?\)"
     r"|\((?P<remark>[^\W\d][^()]{0,60})\)|(?<= )(?:#|//|<-).*)"
 )
@@ -63,6 +64,9 @@ _SUFFIX = re.compile(
     r"(?P<number>.*9) ?(?P<suffix>[kKMBGTa-fpr]|MM|[mb]l?n|[MB]n|tn|bi|mil|[°º]? ?[NSEWOL])"
     r"(?P<close>\)?)"
 )
+_SIDE = r"(?P<suffix>[CD]|[CD][Rr]|D[Bb]|[cd]r|(?<=\()[-+](?=\)))"  # of a ledger
+_SIDE_LAST = re.compile(rf"(?P<number>[^()]*9) ?\(?{_SIDE}\.?\)?")
+_SIDE_FIRST = re.compile(rf"{_SIDE}\.? (?P<number>.*9[.,]99)")
 _HEMISPHERE_FIRST = re.compile(r"(?P<suffix>[NSEW]) ?(?P<number>9{1,3}[.,]9+)[°º]?")
 
 
@@ -105,6 +109,12 @@ class Numeral:
     footnote: str = ""
     limit: bool = False  # as <0.5 is
     stored: bool = False  # a true number, whose point is none of the writer's choosing
+
+    @property
+    def whole_digits(self) -> int:
+        """How many digits come before the decimals, or before the mark of 2.345."""
+        digits = self.digits.partition(self.marks[0])[0] if len(self.marks) == 1 else self.digits
+        return (self.digits[:-4] if self.ambiguous else digits).count("9")
 
     def values(self, characters: Characters, mark: DecimalMark, power: int = 0) -> Floats:
         """The numbers times ten to that power; NaN for cells that are none under that mark."""
@@ -177,6 +187,8 @@ def notated_numeral_of(shape: str) -> Numeral | None:
     if shape.endswith("+"):  # 10+ is ten or more
         numeral = _moved(_unmarked(shape[:-1]), 0)
         return numeral and replace(numeral, limit=True)
+    if found := _SIDE_LAST.fullmatch(shape) or _SIDE_FIRST.fullmatch(shape):
+        return _with_suffix(found)
     found = _FOOTNOTE.fullmatch(shape)
     if found is None:
         return _suffixed(shape)
@@ -195,8 +207,10 @@ def _unmarked(shape: str) -> Numeral | None:
 
 def _suffixed(shape: str) -> Numeral | None:
     found = _SUFFIX.fullmatch(shape) or _HEMISPHERE_FIRST.fullmatch(shape)
-    if found is None:
-        return None
+    return _with_suffix(found) if found else None
+
+
+def _with_suffix(found: re.Match[str]) -> Numeral | None:
     number = found["number"] + found.groupdict().get("close", "")
     numeral = _moved(numeral_of(number), found.start("number"))
     if not numeral or numeral.unit:

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from explorer.arrays import Floats, Ints
+from explorer.arrays import Flags, Floats, Ints
 from explorer.messages import format_number, say, say_count
 from explorer.messages.numbers import format_day
-from explorer.tables.note import KEPT_LINES, Note, leave_out, noted, offer, quoted
-from explorer.tables.options import Kind
+from explorer.tables.note import KEPT_LINES, Note, leave_out, noted, offer, offer_way, quoted
+from explorer.tables.options import Kind, Way
 from explorer.tables.table import Column
 
 FEWEST_VALUES = 6
@@ -20,13 +20,15 @@ FAR = 2  # which is enough where a row is that far in most columns
 TINY = 50  # or it is this many times smaller than values that are all of one size
 SAMPLE = 500
 
-_NINES = re.compile(r"-?99+(?:\.9+)?|-9(?:\.9+)?|-999\.25")
-_ROUND_NEGATIVE = re.compile(r"-[1-9]00+|-(\d)\1\1+|-1")
+MOST_CODES = 4  # in a column
+_CODE = re.compile(
+    r"-?9+[789](?:\.9+)?|-9(?:\.9+)?|-999\.25|-[1-9]000?|-(\d)\1\1+|-1|-3276[78]|-?1e\+[23]\d"
+)
 
 
 def cell_notes(column: Column, lines: Ints) -> list[Note]:
     """Values that are kept, though they may be codes or slips."""
-    codes = list(_code_notes(column, lines)) if column.kind is Kind.NUMBER else []
+    codes = list(_kept_code_notes(column, lines)) if column.kind is Kind.NUMBER else []
     if codes or not len(rows := _apart(column, WILD)):
         return codes
     spell = format_day if column.kind is Kind.DATE else format_number
@@ -114,20 +116,48 @@ def _may_have_a_gap(column: Column, widths: float) -> bool:
     return column.high - high > reach or low - column.low > reach or tiny
 
 
-def _code_notes(column: Column, lines: Ints) -> Iterator[Note]:
-    """An extreme such as -999 that stands apart from all the other values."""
-    for code in (column.low, column.high) if column.low < column.high else ():
+def codes_in(column: Column, *, surely: bool = False) -> dict[float, int]:
+    """Extremes such as −999 that stand apart from the other values, each with its count."""
+    codes: dict[float, int] = {}
+    if column.kind is Kind.TEXT or column.spec.spelled_dates:
+        return codes
+    rest, low, high, peeled = column.values, column.low, column.high, dict[float, int]()
+    while len(peeled) < MOST_CODES and low < high:
+        ends = (end for end in (min(low, 0), max(high, 0)) if _CODE.fullmatch(f"{end:.12g}"))
+        if (end := next(ends, None)) is None:
+            break
+        peeled[end], rest = int(np.count_nonzero(rest == end)), rest[rest != end]
+        low, high = float(np.fmin.reduce(rest)), float(np.fmax.reduce(rest))
+        for code, count in peeled.items() if low < high else ():
+            gap, nines = max(low - code, code - high), "9" in str(code)
+            reach = (high - low) / (2 if nines and code < -9 else 1)
+            apart = gap > reach or (code < 0 <= low and gap > 2)
+            if surely and code > 0:  # and not a price, or the end of a long tail
+                prices = np.mean([f"{value:.12g}"[-1] == "9" for value in rest[:SAMPLE]]) > 0.4
+                apart = apart and code > 3 * high and not prices
+            elif surely:
+                apart = apart and code < 2 * low and (nines or count > 1)
+            codes |= {code: count} if apart else {}
+    return codes
+
+
+def missing_code_notes(column: Column, coded: Flags, lines: Ints) -> Iterator[Note]:
+    if count := int(coded.sum()):
+        message = say_count(
+            "“{name}” has {count} cell of {code}, read as a code for missing.",
+            "“{name}” has {count} cells of {code}, read as a code for missing.",
+            count,
+            name=column.name,
+            code=tuple(f"{code:.12g}" for code in np.unique(column.values[coded])),
+        )
+        other = offer_way(say("Keep as numbers"), column.name, Way.CODES_KEPT)
+        yield noted(message, other, column.name, lines[coded][:KEPT_LINES].tolist())
+
+
+def _kept_code_notes(column: Column, lines: Ints) -> Iterator[Note]:
+    for code, count in codes_in(column).items():
         text = f"{code:.12g}"
-        nines = _NINES.fullmatch(text)
-        if not nines and not _ROUND_NEGATIVE.fullmatch(text):
-            continue
-        others = column.values != code
-        count = len(others) - int(np.count_nonzero(others))
-        low = float(np.fmin.reduce(column.values, where=others, initial=np.inf))
-        high = float(np.fmax.reduce(column.values, where=others, initial=-np.inf))
-        gap = max(low - code, code - high)
-        apart = gap > high - low > 0 or (code < 0 <= low < high and gap > 2)
-        if apart and (nines or count > 1):
+        if count > 1 or "9" in text:
             message = say_count(
                 "“{name}” has {count} cell of {code}, far from its other values. "
                 "If that is a code for missing, add it to the missing markers.",
@@ -138,4 +168,6 @@ def _code_notes(column: Column, lines: Ints) -> Iterator[Note]:
                 code=text,
             )
             other = offer(say("Read as missing"), missing=(text,))
-            yield noted(message, other, column.name, lines[~others][:KEPT_LINES].tolist())
+            yield noted(
+                message, other, column.name, lines[column.values == code][:KEPT_LINES].tolist()
+            )

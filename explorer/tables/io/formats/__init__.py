@@ -14,7 +14,8 @@ from explorer.tables.io.contents import (
     open_plain,
 )
 from explorer.tables.io.formats.archives import GZIP, ZIP
-from explorer.tables.io.formats.stata import STATA
+from explorer.tables.io.formats.frames import JSON, PARQUET, SPSS, STATA
+from explorer.tables.io.formats.html import HTML
 from explorer.tables.io.formats.weka import ARFF
 from explorer.tables.io.formats.workbook import WORKBOOK
 from explorer.tables.io.text import open_bytes, stamp_of
@@ -22,7 +23,8 @@ from explorer.tables.note import noted
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 
-FORMATS = (WORKBOOK, STATA, ARFF, ZIP, GZIP)  # the first that matches; a workbook is a zip too
+# The first that matches; a workbook is a zip too.
+FORMATS = (WORKBOOK, STATA, SPSS, PARQUET, ARFF, JSON, HTML, ZIP, GZIP)
 SUFFIXES = (*TEXT_SUFFIXES, *(suffix for each in FORMATS for suffix in each.suffixes))
 
 _START_BYTES = 1 << 16

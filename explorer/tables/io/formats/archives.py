@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import PurePosixPath
+from pathlib import PureWindowsPath
 
 from explorer.messages import UserError, say
 from explorer.progress import Progress
@@ -20,7 +20,9 @@ from explorer.tables.source import Source
 _STEP_BYTES = 1 << 22
 _ABOUT = re.compile(
     r"(?i)(?:read_?me|leia_?me|licen[sc]e|codebook|di[ck][a-z]*ion[aá]r|descri|metada[dt])[^/]*$"
+    r"|\.(?:json|html?)$"
 )
+_LITTER = re.compile(r"\.|~\$")  # hidden files, and the locks of open workbooks
 _DAMAGE = zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError
 
 
@@ -44,8 +46,8 @@ def _unzip(source: Source, options: ReadOptions, progress: Progress) -> Packed:
 def _tables(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     from explorer.tables.io.formats import SUFFIXES  # it lists this format
 
-    paths = {member: PurePosixPath(member.filename.lower()) for member in archive.infolist()}
-    files = [m for m, path in paths.items() if not m.is_dir() and not path.name.startswith(".")]
+    paths = {member: PureWindowsPath(member.filename.lower()) for member in archive.infolist()}
+    files = [m for m, path in paths.items() if not m.is_dir() and not _LITTER.match(path.name)]
     tables = [member for member in files if paths[member].suffix in SUFFIXES]
     return tables or (files if len(files) == 1 else [])
 

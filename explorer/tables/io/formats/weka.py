@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-
-import arff
+from datetime import datetime
 
 from explorer.messages import UserError, say
 from explorer.progress import Progress, stage
@@ -18,21 +18,29 @@ from explorer.tables.source import Source
 _PIECE_CHARS = 1 << 16
 _RELATION = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
 _DECLARATION = re.compile(r"\s*(@relation|@attribute)\s+", re.IGNORECASE)
-_UNLISTED = re.compile(r"""('[^']*'|"[^"]*"|\S+)\s+(numeric|real|integer|date)\b""", re.IGNORECASE)
+_QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*" """.strip()
+_UNLISTED = re.compile(rf"({_QUOTED}|\S+)\s+(numeric|real|integer|date)\b(.*)", re.IGNORECASE)
+_COMMENT = re.compile(rf"({_QUOTED})|(?<![^\s,}}'\"])%.*|(?<=\d)%\s*\w.*")
+_BETWEEN = re.compile(rf"({_QUOTED}|\{{.*\}})|\s*,\s*|\s+")  # Weka splits at blanks too
+_JAVA_FIELD = re.compile(r"'([^']*)'|([a-zA-Z])\2*")
+_FIELDS = {"yy": "y", "MMM": "b", "MMMM": "B", "EEEE": "A"} | dict(
+    zip("yMdHhmsSaEDZXz", "YmdHIMSfpajzzZ", strict=True)
+)
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 
 
 def _open(source: Source, options: ReadOptions, progress: Progress) -> FileContents:
+    import arff
+
     plain = open_plain(source, options, stage(progress, 0, 0.1))
     lines = _Lines(plain.text, stage(progress, 0.1, 1))
     try:
         relation = arff.load(lines, return_type=arff.DENSE_GEN)
         names, kinds = zip(*relation["attributes"], strict=True)
-        numeric = [at in lines.numeric for at in range(len(names))]
         transcript = Transcript(source.name, len(names))
         transcript.add(names)
         for row in relation["data"]:
-            transcript.add([_cell(*each) for each in zip(row, numeric, strict=True)])
+            transcript.add([_cell(*each) for each in zip(row, lines.types, strict=True)])
     except UserError:
         raise
     except (arff.ArffException, ValueError) as error:
@@ -45,41 +53,61 @@ def _open(source: Source, options: ReadOptions, progress: Progress) -> FileConte
         ) from error
     # Their lines are those of the ARFF, which the table's rows are not.
     notes = tuple(noted(note, None) for note in plain.notes)
-    nominal = (at for at, kind in enumerate(kinds) if isinstance(kind, list))
-    contents = contents_of(source.name, transcript.finish(), nominal)
+    nominal = [at for at, kind in enumerate(kinds) if isinstance(kind, list)]
+    contents = contents_of(source.name, *transcript.finish(labels=nominal, headed=True))
     return replace(contents, encoding=plain.encoding, notes=notes)
 
 
-def _cell(text: str | None, numeric: bool) -> object:
-    return float(text) if numeric and text and _NUMBER.fullmatch(text) else text
+def _cell(text: str | None, declared: str) -> object:
+    """A cell under its attribute's type: "numeric", a format for `strptime`, or ""."""
+    if text and declared == "numeric":
+        return float(text) if _NUMBER.fullmatch(text) else text
+    if text and declared:
+        with suppress(ValueError):
+            return datetime.strptime(text, declared)
+    return text
+
+
+def _date_format(java: str) -> str:
+    """Java's pattern in Python's letters, or "" for one with no year."""
+
+    def field(found: re.Match[str]) -> str:
+        return "%" + _FIELDS.get(found[0], _FIELDS.get(found[2], "!")) if found[2] else found[1]
+
+    java = java[1:-1].replace("\\", "") if java.startswith(("'", '"')) else java
+    return _JAVA_FIELD.sub(field, java) if "y" in java else ""
 
 
 class _Lines:
-    """Declares numbers and dates as strings: liac-arff refuses dates and truncates integers."""
+    """The lines, tidied for liac-arff, which refuses dates and truncates integers."""
 
     def __init__(self, text: DecodedText, progress: Progress) -> None:
         self._text, self._progress = text, progress
         self.number = 0
-        self.numeric: set[int] = set()
-        self._attributes = 0
+        self.types: list[str] = []
 
     def __iter__(self) -> Iterator[str]:
         for piece, share in self._text.pieces(_PIECE_CHARS, _PIECE_CHARS):
             self._progress(share)
             for line in piece.split("\n")[:-1]:
                 self.number += 1
-                found = _DECLARATION.match(line)
-                yield self._declared(found[1].lower(), line[found.end() :]) if found else line
+                line = (_COMMENT.sub(r"\1", line) if "%" in line else line).strip()
+                if found := _DECLARATION.match(line):
+                    yield self._declared(found[1].lower(), line[found.end() :])
+                elif " " in line or "\t" in line:
+                    yield _BETWEEN.sub(lambda gap: gap[1] or ",", line)
+                else:
+                    yield line
 
     def _declared(self, keyword: str, rest: str) -> str:
         if keyword == "@relation":
             return "@relation table"
-        if found := _UNLISTED.match(rest):
-            rest = f"{found[1]} string"
-            if found[2].lower() != "date":
-                self.numeric.add(self._attributes)
-        self._attributes += 1
-        return f"{keyword} {rest}"
+        if not (found := _UNLISTED.match(rest)):
+            self.types.append("")
+            return f"{keyword} {rest}"
+        is_date = found[2].lower() == "date"
+        self.types.append(_date_format(found[3].strip()) if is_date else "numeric")
+        return f"{keyword} {found[1]} string"
 
 
 def _matches(source: Source, start: bytes) -> bool:

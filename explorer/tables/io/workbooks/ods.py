@@ -23,6 +23,7 @@ _OFFICE, _TABLE, _TEXT, _STYLE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{space}:1.0}}"
     for space in ("office", "table", "text", "style")
 )
+_ERROR = re.compile(r"#(?:N/[AD]|NV|[^\s#]+[!?])|(?:Err[a-z]*|Fehler) ?:\d+")
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
 
 
@@ -87,7 +88,10 @@ def _add_row(table: _Table, row: Element, name: str) -> None:
 
 
 def _value(cell: Element) -> object:
+    lines = cell.findall(f"{_TEXT}p")  # not those of a comment, which lie deeper
     match cell.get(f"{_OFFICE}value-type"):
+        case _ if lines and _ERROR.fullmatch(lines[0].text or ""):  # some programs store it as 0
+            return ""
         case "float" | "currency":
             return float(cell.attrib[f"{_OFFICE}value"])
         case "percentage":
@@ -100,13 +104,8 @@ def _value(cell: Element) -> object:
             days, hours, minutes, seconds = (float(part or 0) for part in found.groups()[1:])
             length = datetime.timedelta(days, seconds, minutes=minutes, hours=hours)
             return -length if found[1] else length
-    lines = cell.findall(f"{_TEXT}p")  # not those of a comment, which lie deeper
-    if (
-        not lines
-        and f"{_TABLE}formula" in cell.attrib
-        and f"{_OFFICE}value-type" not in cell.attrib
-    ):
-        return UNSAVED
+        case None if not lines and f"{_TABLE}formula" in cell.attrib:
+            return UNSAVED
     return " ".join(map(_words, lines)) or cell.get(f"{_OFFICE}string-value", "")
 
 

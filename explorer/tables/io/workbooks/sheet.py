@@ -1,27 +1,29 @@
 """A sheet of any kind of workbook: its extent less far strays, and its rows as text."""
 
 import datetime
+import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from explorer.messages import Message, UserError, joined, say, say_count
 from explorer.progress import Progress
 from explorer.tables import limits
-from explorer.tables.io.transcript import Transcribed, Transcript
+from explorer.tables.io.transcript import Stored, Transcript
 from explorer.tables.note import KEPT_LINES, noted
 
 FAR_ROWS, FAR_COLUMNS = 1_000, 26  # empty ones, beyond which a few cells are strays
 MOST_STRAYS = 100
+DAY_ZEROS = datetime.datetime(1899, 12, 31), datetime.datetime(1904, 1, 1)  # by date system
 UNSAVED = object()  # a formula with no saved value
 
 _LETTERS = 26
-_LITERAL = re.compile(r'"[^"]*"|[\\_*].')
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]')
+_STEP_CELLS = 20_000
 
 Row = tuple[int, list[object]]  # its index, and its cells from column A; "" where empty
-_STEP_CELLS = 20_000
 
 
 class Place(NamedTuple):
@@ -48,10 +50,13 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Workbook:
+    """The sheets of a file. A format of named columns has one, whose name is blank."""
+
     names: list[str]
     hidden: set[int]
     load: Callable[[int], Sheet]
-    from_1904: bool = False
+    day_zero: datetime.datetime | None = None  # where its dates are numbers
+    labels: Sequence[int] = ()  # as in `Stored`
 
 
 def table_end(rows: Mapping[int, int], columns: Mapping[int, int], name: str) -> Place:
@@ -105,17 +110,20 @@ def check_cells(count: int, name: str) -> None:
         )
 
 
-def too_large(name: str) -> UserError:
-    return UserError(
-        say(
-            "{name} needs too much memory to read, or is damaged. Save the sheet as CSV.", name=name
-        )
-    )
-
-
 def shows_percent(number_format: str) -> bool:
     """Whether a number format multiplies by 100. A % in quotes is a mere suffix."""
     return "%" in _LITERAL.sub("", number_format)
+
+
+def shows_clock(number_format: str) -> bool:
+    """Whether a number format has a time and no date, so that 1 is 24:00."""
+    letters = {*_LITERAL.sub("", number_format).lower()}
+    return not letters.isdisjoint("hs") and letters.isdisjoint("dy")
+
+
+def part_name(path: str, folder: str = "") -> str:
+    """The one spelling of a path in a workbook's zip."""
+    return posixpath.normpath(posixpath.join(folder, path.replace("\\", "/"))).lstrip("/").lower()
 
 
 def column_letters(column: int) -> str:
@@ -124,10 +132,10 @@ def column_letters(column: int) -> str:
 
 
 def transcribe(
-    sheet: Sheet, name: str, progress: Progress, *, from_1904: bool
-) -> tuple[Transcribed, list[Message]]:
-    day_zero = datetime.datetime(1904, 1, 1) if from_1904 else datetime.datetime(1899, 12, 31)
-    transcript = Transcript(name, sheet.end.column + 1, day_zero)
+    book: Workbook, sheet: Sheet, name: str, progress: Progress
+) -> tuple[bytes, Stored, list[Message]]:
+    """A sheet as text, with merged labels filled in, and notes on what is not as it looks."""
+    transcript = Transcript(name, sheet.end.column + 1, book.day_zero)
     merged, formulas = _MergedLabels(sheet.merges), _UnsavedFormulas()
     step = _STEP_CELLS // (sheet.end.column + 1) + 1
     for count, (index, cells) in enumerate(sheet.rows()):
@@ -136,8 +144,13 @@ def transcribe(
         formulas.mark(index, cells)
         merged.fill(index, cells)
         transcript.add(cells, index + 1)
-    whole = replace(transcript.finish(), merged=merged.columns)
-    return whole, [*formulas.notes(), *merged.notes(), *_stray_notes(sheet.strays)]
+    content, stored = transcript.finish(
+        labels=book.labels,
+        merged=merged.columns,
+        from_1904=book.day_zero == DAY_ZEROS[True],
+        headed=not book.names[0],
+    )
+    return content, stored, [*formulas.notes(), *merged.notes(), *_stray_notes(sheet.strays)]
 
 
 class _MergedLabels:

@@ -7,13 +7,15 @@ from typing import Any, BinaryIO
 
 import xlrd
 
-from explorer.tables.io.transcript import Percent
+from explorer.tables.io.transcript import LONGEST_CLOCK, Percent
 from explorer.tables.io.workbooks.sheet import (
+    DAY_ZEROS,
     Merge,
     Place,
     Sheet,
     Workbook,
     sheet_of,
+    shows_clock,
     shows_percent,
 )
 
@@ -31,13 +33,15 @@ def open_xls(file: BinaryIO, name: str) -> Workbook:
     formats = {key: each.format_str or "" for key, each in book.format_map.items()}
     styles = [formats.get(style.format_key, "") for style in book.xf_list]
     percents = {at for at, style in enumerate(styles) if shows_percent(style)}
+    clocks = {at for at, style in enumerate(styles) if shows_clock(style)}
     elapsed = {at for at, style in enumerate(styles) if _ELAPSED.search(style)}
 
     def value(cell: Any) -> object:
         if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE) and cell.xf_index in elapsed:
             return datetime.timedelta(cell.value)
         if cell.ctype == xlrd.XL_CELL_DATE:
-            return _date(cell.value, book.datemode)
+            length = 0 <= cell.value < (LONGEST_CLOCK.days if cell.xf_index in clocks else 1)
+            return datetime.timedelta(cell.value) if length else _date(cell.value, book.datemode)
         if cell.ctype == xlrd.XL_CELL_NUMBER and cell.xf_index in percents:
             return Percent(cell.value)
         if cell.ctype == xlrd.XL_CELL_BOOLEAN:
@@ -51,12 +55,10 @@ def open_xls(file: BinaryIO, name: str) -> Workbook:
         return sheet_of(rows, merges, name)
 
     hidden = {at for at, sheet in enumerate(book.sheets()) if sheet.visibility}
-    return Workbook(book.sheet_names(), hidden, load, book.datemode == 1)
+    return Workbook(book.sheet_names(), hidden, load, DAY_ZEROS[book.datemode])
 
 
 def _date(serial: float, mode: int) -> object:
-    if 0 <= serial < 1:
-        return datetime.timedelta(serial)
     try:
         return xlrd.xldate_as_datetime(serial, mode)
     except OverflowError:

@@ -1,18 +1,23 @@
 """An .xlsx. calamine gives the values; the markup gives what calamine drops or would choke on."""
 
+import datetime
 import io
+import posixpath
 import re
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from dataclasses import replace
+from functools import cache
 from typing import Any, BinaryIO
 from xml.etree import ElementTree
+from xml.sax.saxutils import quoteattr
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from explorer.tables.io.transcript import Percent, check_unpacked
+from explorer.tables.io.transcript import LONGEST_CLOCK, Percent, check_unpacked
 from explorer.tables.io.workbooks.sheet import (
+    DAY_ZEROS,
     UNSAVED,
     Merge,
     Place,
@@ -21,7 +26,9 @@ from explorer.tables.io.workbooks.sheet import (
     Workbook,
     check_cells,
     column_letters,
+    part_name,
     sheet_of,
+    shows_clock,
     shows_percent,
     table_end,
 )
@@ -38,7 +45,12 @@ _PREFIX = re.compile(rb"<(\w+:)sheetData\b")
 _UNADDRESSED = re.compile(rb'<c(?! r="[A-Z])[\s>/]')
 _ROW_OR_CELL = re.compile(rb"<(row|c)\b([^>]*)>")
 _REFERENCE = re.compile(rb"""\sr=["']([A-Za-z]*)(\d+)["']""")
-_BUILT_IN_PERCENTS = {"9", "10"}
+_BUILT_IN = {"9": "0%", "10": "0%"} | dict.fromkeys(("18", "19", "20", "21", "45", "47"), "h:mm")
+_USUAL_PARTS = {"styles": "xl/styles.xml", "sharedStrings": "xl/sharedstrings.xml"}
+_SHEET, _SCHEMAS = "worksheets/sheet.xml", "http://schemas.openxmlformats.org"
+_LINKS = f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{{}}</Relationships>'
+_TYPES = f"{_SCHEMAS}/officeDocument/2006/relationships"
+_LINK = f'<Relationship Id={{}} Type="{_TYPES}/{{}}" Target="{{}}"/>'
 _LONG_TEXT_BYTES = 200
 _FROM_1904 = re.compile(rb'date1904="(?:1|true)"')
 _ASKS_TO_CALCULATE = re.compile(rb'fullCalcOnLoad="(?:1|true)"')
@@ -148,98 +160,135 @@ def _column(letters: bytes) -> int:
 
 
 def open_xlsx(file: BinaryIO, name: str) -> Workbook:
-    archive = zipfile.ZipFile(file)
+    package = _Package(zipfile.ZipFile(file))
     file.seek(0)
-    book = CalamineWorkbook.from_filelike(file)
+    book = CalamineWorkbook.from_filelike(package.packed() if package.is_xml else file)
     about = book.sheets_metadata
     hidden = {at for at, sheet in enumerate(about) if sheet.visible != SheetVisibleEnum.Visible}
+    day_zero = DAY_ZEROS[bool(_FROM_1904.search(package.workbook))]
 
     def load(index: int) -> Sheet:
-        if about[index].typ != SheetTypeEnum.WorkSheet:
-            return sheet_of([], [], name)
-        return _load(archive, book, index, name)
+        if package.is_xml:
+            return _load(package, index, day_zero, name)
+        is_worksheet = about[index].typ == SheetTypeEnum.WorkSheet
+        return (
+            _sheet(book.get_sheet_by_index(index), name) if is_worksheet else sheet_of([], [], name)
+        )
 
-    from_1904 = _FROM_1904.search(_part(archive, "xl/workbook.xml")) is not None
-    return Workbook(book.sheet_names, hidden, load, from_1904)
+    return Workbook(book.sheet_names, hidden, load, day_zero)
 
 
-def _load(archive: zipfile.ZipFile, book: CalamineWorkbook, index: int, name: str) -> Sheet:
-    member = _sheet_member(archive, book.sheet_names[index])
-    markup = Markup(_part(archive, member))  # an .xlsb has none, so only its values are read
-    _check_shared_text(archive, markup, name)
-    end = table_end(*markup.counts(), name)
-    if strays := markup.remove_beyond(end):  # calamine would fill the whole rectangle up to them
-        book = CalamineWorkbook.from_filelike(_with_sheet(archive, member, markup.xml))
-    sheet = book.get_sheet_by_index(index)
-    end = Place(*sheet.end or (0, 0))
-    check_cells((end.row + 1) * (end.column + 1), name)
-    placeholders = _ASKS_TO_CALCULATE.search(_part(archive, "xl/workbook.xml")) is not None
+class _Package:
+    """A workbook's parts, found by their links. calamine takes only the tidiest zips."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._members = {part_name(member): member for member in archive.namelist()}
+        main = self._links("").get("officeDocument", "xl/workbook.xml")
+        self.is_xml = main.endswith(".xml")  # of an .xlsb, only the values are read
+        self.workbook = self._read(main) if self.is_xml else b""
+        self._parts = _USUAL_PARTS | self._links(main)
+        sheets = _elements(self.workbook, "{*}sheets/{*}sheet")
+        self._ids = [key for sheet in sheets for tag, key in sheet.items() if tag.endswith("}id")]
+
+    def part(self, key: str) -> bytes:
+        return self._read(self._parts.get(key, ""))
+
+    def sheet(self, index: int) -> bytes:
+        return self._archive.read(self._members[self._parts[self._ids[index]]])
+
+    def packed(self, sheet: bytes = b"") -> io.BytesIO:
+        """A zip with the usual names, in which every sheet is that one."""
+        links = "".join(_LINK.format(quoteattr(key), "worksheet", _SHEET) for key in self._ids)
+        main = _LINK.format('"main"', "officeDocument", "xl/workbook.xml")
+        with zipfile.ZipFile(content := io.BytesIO(), "w") as copy:
+            copy.writestr("_rels/.rels", _LINKS.format(main))
+            copy.writestr("xl/_rels/workbook.xml.rels", _LINKS.format(links))
+            copy.writestr("xl/workbook.xml", self.workbook)
+            copy.writestr(f"xl/{_SHEET}", sheet)
+            for kind in _USUAL_PARTS if sheet else ():
+                if xml := self.part(kind):
+                    copy.writestr(f"xl/{kind}.xml", xml)
+        content.seek(0)
+        return content
+
+    def _read(self, part: str) -> bytes:
+        return self._archive.read(self._members[part]) if part in self._members else b""
+
+    def _links(self, part: str) -> dict[str, str]:
+        """The parts that one links to, each by its id and by its type."""
+        folder, name = posixpath.split(part)
+        return {
+            key.rpartition("/")[2]: part_name(link.attrib["Target"], folder)
+            for link in _elements(self._read(part_name(f"_rels/{name}.rels", folder)), "*")
+            for key in (link.get("Id", ""), link.get("Type", ""))
+        }
+
+
+def _load(package: _Package, index: int, day_zero: datetime.datetime, name: str) -> Sheet:
+    markup = Markup(package.sheet(index))
+    if b"sheetData" not in markup.xml:  # a chart
+        return sheet_of([], [], name)
+    _check_shared_text(package.part("sharedStrings"), markup, name)
+    # calamine would fill the whole rectangle up to the strays.
+    strays = markup.remove_beyond(table_end(*markup.counts(), name))
+    placeholders = _ASKS_TO_CALCULATE.search(package.workbook) is not None
     unsaved = markup.unsaved_formulas(zeros_are_placeholders=placeholders)
-    end = Place(
-        max([end.row, *unsaved]), max([end.column, *(max(each) for each in unsaved.values())])
-    )
-    rows = partial(_rows, sheet, end, markup.styled(_percent_styles(archive)), unsaved)
+    formats = _number_formats(package.part("styles"))
+    percents = markup.styled([at for at, code in enumerate(formats) if shows_percent(code)])
+    clocks = markup.styled([at for at, code in enumerate(formats) if shows_clock(code)])
+    book = CalamineWorkbook.from_filelike(package.packed(markup.xml))
+    del markup
+    sheet = _sheet(book.get_sheet_by_index(index), name, unsaved)
+
+    def rows() -> Iterator[Row]:
+        for row, cells in sheet.rows():
+            for at in percents.get(row, ()):
+                if at < len(cells) and type(value := cells[at]) in (int, float):
+                    cells[at] = Percent(value)  # type: ignore[arg-type]
+            for at in clocks.get(row, ()):  # calamine gives 24:00 as the first of January
+                if at < len(cells) and isinstance(day := cells[at], datetime.date):
+                    length = datetime.datetime.fromisoformat(day.isoformat()) - day_zero
+                    cells[at] = length if abs(length) < LONGEST_CLOCK else day
+            for at in unsaved.get(row, ()):
+                cells[at] = UNSAVED
+            yield row, cells
+
+    return replace(sheet, rows=rows, strays=strays)
+
+
+def _sheet(sheet: CalamineSheet, name: str, unsaved: dict[int, list[int]] | None = None) -> Sheet:
+    """calamine's values, with room for the formulas that have none."""
+    last_row, last_column = sheet.end or (0, 0)
+    check_cells((last_row + 1) * (last_column + 1), name)
+    for row, columns in (unsaved or {}).items():
+        last_row, last_column = max(last_row, row), max(last_column, *columns)
+
+    def rows() -> Iterator[Row]:
+        values = sheet.iter_rows() if sheet.start else iter(())
+        margin = [""] * (sheet.start or (0, 0))[1]  # calamine keeps leading rows, but not columns
+        for index in range(last_row + 1):
+            cells: list[object] = [*margin, *next(values, ())]
+            yield index, cells + [""] * (last_column + 1 - len(cells))
+
     merges = [Merge(Place(*first), last[0]) for first, last in sheet.merged_cell_ranges or ()]
-    return Sheet(rows, end, merges, strays)
+    return Sheet(rows, Place(last_row, last_column), merges, [])
 
 
-def _rows(
-    sheet: CalamineSheet, end: Place, percents: dict[int, list[int]], unsaved: dict[int, list[int]]
-) -> Iterator[Row]:
-    values = sheet.iter_rows() if sheet.start else iter(())
-    margin = [""] * (sheet.start or (0, 0))[1]  # calamine keeps leading rows, but not columns
-    for index in range(end.row + 1):
-        cells: list[object] = [*margin, *next(values, ())]
-        cells += [""] * (end.column + 1 - len(cells))
-        for at in percents.get(index, ()):
-            if at < len(cells) and type(value := cells[at]) in (int, float):
-                cells[at] = Percent(value)  # type: ignore[arg-type]
-        for at in unsaved.get(index, ()):
-            cells[at] = UNSAVED
-        yield index, cells
-
-
-def _part(archive: zipfile.ZipFile, member: str) -> bytes:
-    found = next((each for each in archive.namelist() if each.lower() == member.lower()), None)
-    return archive.read(found) if found else b""
-
-
-def _elements(archive: zipfile.ZipFile, member: str, path: str) -> list[ElementTree.Element]:
-    xml = _part(archive, member)
+def _elements(xml: bytes, path: str) -> list[ElementTree.Element]:
     return ElementTree.fromstring(xml).findall(path) if xml else []
 
 
-def _sheet_member(archive: zipfile.ZipFile, sheet_name: str) -> str:
-    sheets = _elements(archive, "xl/workbook.xml", "{*}sheets/{*}sheet")
-    attributes = next((s.attrib for s in sheets if s.get("name") == sheet_name), {})
-    wanted = next((value for key, value in attributes.items() if key.endswith("}id")), None)
-    links = _elements(archive, "xl/_rels/workbook.xml.rels", "*")
-    target = next((link.get("Target", "") for link in links if link.get("Id") == wanted), "")
-    return "xl/" + target.removeprefix("/").removeprefix("xl/")
+def _number_formats(styles: bytes) -> list[str]:
+    """The format of each style, where it may be a percent's or a clock's."""
+    own = _elements(styles, "{*}numFmts/*")
+    codes = _BUILT_IN | {each.get("numFmtId", ""): each.get("formatCode", "") for each in own}
+    return [codes.get(each.get("numFmtId", ""), "") for each in _elements(styles, "{*}cellXfs/*")]
 
 
-def _percent_styles(archive: zipfile.ZipFile) -> list[int]:
-    formats = _elements(archive, "xl/styles.xml", "{*}numFmts/*")
-    own = {each.get("numFmtId") for each in formats if shows_percent(each.get("formatCode", ""))}
-    styles = _elements(archive, "xl/styles.xml", "{*}cellXfs/*")
-    percents = own | _BUILT_IN_PERCENTS
-    return [at for at, style in enumerate(styles) if style.get("numFmtId") in percents]
-
-
-def _check_shared_text(archive: zipfile.ZipFile, markup: Markup, name: str) -> None:
+def _check_shared_text(shared: bytes, markup: Markup, name: str) -> None:
     """Refuse a shared text that calamine would copy into too many cells."""
-    texts = re.split(rb"<(?:\w+:)?si\b", _part(archive, "xl/sharedStrings.xml"))[1:]
+    texts = re.split(rb"<(?:\w+:)?si\b", shared)[1:]
     if max(map(len, texts), default=0) > _LONG_TEXT_BYTES:
         uses: Counter[int] = markup.shared_text_uses()
         check_unpacked(sum(len(text) * uses[at] for at, text in enumerate(texts)), name)
-
-
-def _with_sheet(archive: zipfile.ZipFile, member: str, xml: bytes) -> io.BytesIO:
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as copy:
-        for each in dict.fromkeys(archive.namelist()):
-            if each.lower() == member.lower():
-                copy.writestr(each, xml)
-            elif "worksheets/" not in each and each.endswith((".xml", ".rels")):
-                copy.writestr(each, archive.read(each))
-    content.seek(0)
-    return content

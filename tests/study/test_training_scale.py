@@ -52,7 +52,7 @@ def predicted(cli, tmp_path):
         (lambda amount: amount / 100, [0.2, 0.35], [20, 35], 1),
         (str, [0.2, 0.35], [20, 35], 1),
         (lambda amount: str(amount / 100), ["20%"], [20], 1),
-        ("{} kg".format, ["300 g", "200 g"], [None, None], 1),
+        ("{} kg".format, ["300 g", "2 m"], [0.3, None], 1),
         ("{} K".format, ["20 K", "0.03M"], [20, 30], 1),
         (lambda amount: str(1000 * amount), ["20 K"], [20], 1),
         (str, ["0:20:00"], [None], 1),

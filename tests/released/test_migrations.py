@@ -61,6 +61,16 @@ def test_a_version_1_study_whose_columns_have_other_names_keeps_its_data(tmp_pat
     assert "no longer has bedrooms" in str(study.doubts[-1])
 
 
+def test_a_version_1_study_that_missed_the_header_keeps_its_runs_under_the_names(tmp_path):
+    path = V1
+    for at, name in enumerate(["area", "bedrooms", "price"], 1):
+        (folder := tmp_path / name).mkdir()
+        path = rewritten(path, folder, "study.json", f'"{name}"', f'"column {at}"')
+    study = opened(path)
+    assert (study.doubts, len(study.document.runs)) == ((), 3)
+    assert study.document.selection.columns == ("area", "bedrooms", "price")
+
+
 def test_a_version_2_study_is_read_by_its_spec_and_says_where_a_fresh_reading_differs(tmp_path):
     path = rewritten(SHAPED, tmp_path, "study.json", '"last_row": null', '"last_row": 20')
     study = opened(path)

@@ -22,6 +22,7 @@ _ABANDONED_SECONDS = 86_400  # for a writer that cannot be asked after
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Open a draft that takes the place of `path` once the block ends well."""
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be renamed over
             with path.open("wb") as file:

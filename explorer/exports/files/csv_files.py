@@ -43,6 +43,8 @@ _TITLES = {
 
 @dataclass(frozen=True)
 class Dialect:
+    """How a CSV file spells its cells and headers."""
+
     separator: str = ","
     decimal: str = "."
     marked: bool = True  # whether a file that is not ASCII gets a byte-order mark, as Excel needs
@@ -78,7 +80,7 @@ class Dialect:
         return text.getvalue()
 
     def with_numbers(self, lines: str, values: Floats) -> str:
-        """Each line with its value as a last cell, spelled as by `number`, but far sooner."""
+        """Append a value to each line, spelled as by `number`, but far faster."""
         marks = bytes.maketrans(b",.", f" {self.decimal}".encode())
         cells = msgspec.json.encode(values.tolist())[1:-1].translate(marks).split()
         sizes = np.abs(values)
@@ -101,14 +103,14 @@ class Dialect:
 
 
 def as_text(cell: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    """Put an apostrophe before a cell that a spreadsheet would run as a formula."""
     start = cell.strip()
     risky = start.startswith(("=", "+", "-", "@")) and not _SIGNED_AMOUNT.fullmatch(start)
     return f"'{cell}" if risky else cell
 
 
 def with_changes_named(chunks: Chunks, table: Table, dialect: Dialect) -> Chunks:
-    """Where rows were changed by hand, one more column says so, in its first cell."""
+    """Add a column whose first cell names the rows that were changed by hand, if any were."""
     notes = [str(n) if dialect.translated else n.english for n in about_changed_rows(table)]
     cells = chain([dialect.word("note"), " ".join(notes)], repeat(""))
     for chunk in chunks:
@@ -146,7 +148,7 @@ def cost_rows(moment: Moment, dialect: Dialect, progress: Progress) -> Chunks:
 
 
 def prediction_rows(predictions: Predictions, dialect: Dialect, progress: Progress) -> Chunks:
-    """The input's own cells, then the prediction."""
+    """Yield the input's own cells, each row followed by its prediction."""
     from explorer.tables.reader import original_rows
 
     table, separator = predictions.table, dialect.separator
@@ -172,7 +174,7 @@ def prediction_rows(predictions: Predictions, dialect: Dialect, progress: Progre
 
 
 def _may_hold_a_formula(lines: str, separator: str) -> bool:
-    """A cell that starts as one does, and is no signed number."""
+    """Tell whether a cell starts as a formula does, and is no signed number."""
     digits = r"[\d.]" if separator == "," else r"[\d.,]"
     signed = rf"(?<=[+-]){digits}*(?:[eE][+-]?\d+)?[{separator}\n]"
     return re.search(rf"[=@+-](?<![^{separator}\s].)(?!{signed})", lines) is not None

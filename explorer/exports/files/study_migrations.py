@@ -130,7 +130,8 @@ def _doubts(today: Table, used: set[str]) -> list[list[Offer]]:
     plain = [ColumnSpec(Kind.NUMBER, mark) for mark in (".", ",")]
     offers += [offer_kind(c.name, Kind.TEXT) for c in columns if c.spec not in plain]
     if not used <= {*today.names}:
-        offers += [offer(listed(), header_row=line) for line in (NO_HEADER, 1)]
+        lines = {NO_HEADER, 1, *today.spec.rows.header, today.spec.rows.first_line}
+        offers += [offer(listed(), header_row=line) for line in sorted(lines)]
     groups: dict[str, list[Offer]] = {}
     for each in offers:
         groups.setdefault(each.label.template, []).append(each)

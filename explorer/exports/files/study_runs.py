@@ -17,6 +17,7 @@ from explorer.study.data.changes import Changes, changed, changes_of
 from explorer.study.data.dataset import Dataset, prepare_fully
 from explorer.study.data.holdout import Draw
 from explorer.study.data.selection import Selection
+from explorer.study.data.shaping import renamed
 from explorer.study.run import Moment, Run
 from explorer.tables.table import Table
 
@@ -139,6 +140,12 @@ class Restoration:
         self.table = cache(partial(_changed, table))
         self._datasets: dict[object, Dataset] = {}
 
+    def selection(self, saved: Selection, changes: SavedChanges) -> Selection:
+        """Follow the columns that had no names when it was saved, if their header is found now."""
+        names = self.table(changes).names
+        unnamed = {f"column {at}": name for at, name in enumerate(names, 1)}
+        return renamed(saved, {old: unnamed[old] for old in unnamed.keys() - names})
+
     def runs(
         self, progress: Progress, revive: Revival = StoredRun.restored
     ) -> Iterator[Run | None]:
@@ -147,8 +154,9 @@ class Restoration:
             report = stage(progress, index / len(self.stored), (index + 1) / len(self.stored))
             try:
                 if (key := (each.saved.changes, each.selection)) not in self._datasets:
+                    table, chosen = self.table(key[0]), self.selection(each.selection, key[0])
                     self._datasets[key] = prepare_fully(
-                        self.table(key[0]), each.selection, stage(report, 0, 0.5), self.draws
+                        table, chosen, stage(report, 0, 0.5), self.draws
                     )
                 yield revive(each, self._datasets[key], stage(report, 0.5, 1))
             except ValueError:

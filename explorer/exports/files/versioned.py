@@ -23,7 +23,7 @@ class _Stamp:
 
 @dataclass(frozen=True)
 class DocumentFormat:
-    """`migrations[0]` takes version 1 to 2, and so on.
+    """A JSON format with versions. `migrations[0]` takes version 1 to 2, and so on.
 
     A migration should start with `msgspec.convert` to its own version's type, which names any
     damage. A key that it misses, or finds of the wrong type, is reported as damage too.
@@ -38,7 +38,7 @@ class DocumentFormat:
         assert len(self.migrations) == self.version - 1, "each new version needs a migration"
 
     def encode(self, body: object, version: int | None = None) -> bytes:
-        """`body` has the shape of that version, which is the newest if not given."""
+        """Stamp and encode `body`, which has the shape of `version`, or else of the newest."""
         stamp = {"format": self.name, "version": version or self.version}
         document = stamp | msgspec.to_builtins(body)
         try:
@@ -48,7 +48,7 @@ class DocumentFormat:
         return msgspec.json.format(content) + b"\n"
 
     def decode(self, content: bytes, shape: type[T], file: str) -> T:
-        """`shape` is the newest version's."""
+        """Decode a document of any version into `shape`, the newest version's type."""
         content = content.removeprefix(b"\xef\xbb\xbf")  # editors add this mark
         version = self._version_of(content, file)
         with self.checking(file):
@@ -59,7 +59,7 @@ class DocumentFormat:
 
     @contextmanager
     def checking(self, file: str) -> Iterator[None]:
-        """Whatever is amiss with the values used within is damage to the file."""
+        """Report whatever is amiss with the values used within as damage to the file."""
         try:
             yield
         except (ValueError, LookupError, TypeError, RecursionError, msgspec.DecodeError) as error:

@@ -79,7 +79,7 @@ def open_sample(session: Session, sample: Sample, *, train: bool = False) -> Non
 
 
 def open_blank(session: Session) -> None:
-    """A sheet to draw points on: a table of its two corners, with both rows deleted."""
+    """Open a sheet to draw points on: a table of its two corners, with both rows deleted."""
 
     def done(document: Document) -> None:
         blank = Document(without_rows(document.table, [0, 1]), Selection("y", ("x",)))
@@ -91,7 +91,7 @@ def open_blank(session: Session) -> None:
 
 
 def open_source(session: Session, source: Source, options: ReadOptions = _USUAL) -> None:
-    """Reading the open table's source again is an edit, and can be undone."""
+    """Read and open a table. Reading the open table's source again is an edit, with undo."""
 
     def done(document: Document) -> None:
         study = session.study

@@ -172,7 +172,7 @@ def open_study(
     restoration, runs, doubts = recover(tables, stored, draws, stage(progress, 0.8, 1))
     with STUDY_FORMAT.checking(path.name):
         table = restoration.table(saved.changes)
-    selection, unfit = _fitting(table, selection)
+    selection, unfit = _fitting(table, restoration.selection(selection, saved.changes))
     if unfit and spec:  # it fixes the names, so no later reader is the cause
         raise STUDY_FORMAT.damaged(path.name, say("it names columns that its data lacks"))
     return Opened(document(table, selection, runs=(*runs,)), view, (*doubts, *unfit))

@@ -49,7 +49,7 @@ def ask_to_swap(session: Session) -> None:
 
 
 def offer_reload(session: Session) -> None:
-    """For when the user comes back to the window. Each change of the file is offered once."""
+    """Offer to reload a file that has changed, once for each change."""
     study = session.study
     if study is None or (path := study.document.table.source.path) is None:
         return
@@ -61,7 +61,7 @@ def offer_reload(session: Session) -> None:
 
 
 def swap_in(session: Session, path: Path) -> None:
-    """One edit. A file that cannot take the model is refused, and changes nothing."""
+    """Put another file under the model, as one edit. One that cannot take it is refused."""
     if (study := session.study) is None:
         return
     old = study.document
@@ -101,7 +101,7 @@ def _swapped(old: Document, known: Run | None, path: Path, progress: Progress) -
 
 
 def _options(table: Table) -> ReadOptions:
-    """Choices of single lines belong to the old rows. The old file settles what is in doubt."""
+    """Carry the options over, less those of single lines. The old file settles any doubt."""
     specs = {column.name: column.spec for column in as_read(table).columns}
     return replace(
         table.options,

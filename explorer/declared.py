@@ -91,11 +91,14 @@ class Switch(Form):
 class Text(Form):
     """Any word, such as a column's name."""
 
-    def __init__(self, metavar: str) -> None:
-        self.metavar = metavar
+    def __init__(self, metavar: str, optional: bool = False) -> None:
+        self.metavar, self.optional = metavar, optional
 
     def accepts(self, value: Any) -> bool:
-        return isinstance(value, str)
+        return isinstance(value, str) or (value is None and self.optional)
+
+    def from_flag(self, parsed: Any) -> Any:
+        return str(parsed)  # Python may give a column's position
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ class Model:
 
     @property
     def coefficients(self) -> "pd.Series[float]":
-        """By term, per unit of it, on the scale of the transformed target."""
+        """The coefficients by term, per unit of it, on the scale of the transformed target."""
         names = [term.name for term in self._trained.terms]
         return pd.Series(self._trained.coefficients, names, name=self._trained.fitted_name)
 
@@ -53,8 +53,8 @@ class Model:
 
     @property
     def metrics(self) -> dict[str, Any]:
-        """As in the model file: `train`, `holdout` and `cv`."""
-        return {"cv": None, **self.to_dict()["metrics"]}
+        """The scores, as in the model file: `train`, `holdout` and `cv`."""
+        return dict(self.to_dict()["metrics"])
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -86,7 +86,7 @@ class Model:
         return values
 
     def save(self, path: Place) -> None:
-        """In the format that its ending names, as `--out` does."""
+        """Writes it in the format that its ending names, as `--out` does."""
         path = Path(path).expanduser()
         if self._moment is not None:
             if doubt := export_model(path, self._moment, self._trained, unwatched):

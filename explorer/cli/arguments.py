@@ -55,6 +55,8 @@ def parser() -> argparse.ArgumentParser:
     _training_flags(train.add_argument)
     vars(train)["_negative_number_matcher"] = re.compile(r"-[.,]?\d")  # so -0,5 and -1e3 are values
     predict.add_argument("--out", type=Path, metavar="PATH", help=_("write the CSV to this file"))
+    bounds = _("add the bounds of each 95% prediction interval").replace("%", "%%")
+    predict.add_argument("--intervals", action="store_true", help=bounds)
     columns.add_argument("--json", action="store_true", help=_("print JSON"))
     for each in (train, predict, columns):
         each.add_argument("file", type=Path, metavar="FILE", help=_("a text table or a workbook"))

@@ -20,7 +20,8 @@ def predict(flags: argparse.Namespace) -> int:
         keep_input(flags.out, flags.file)
         keep_input(flags.out, flags.model)
     with progress_bar(_("Predicting")) as progress:
-        predictions = predict_file(model, Source.of_file(flags.file), reading_from(flags), progress)
+        source, options = Source.of_file(flags.file), reading_from(flags)
+        predictions = predict_file(model, source, options, progress, flags.intervals)
     tell_notes(predictions.notes)
     if flags.out:
         with progress_bar(_("Writing")) as progress:

@@ -12,12 +12,13 @@ from explorer.model.settings import Settings
 from explorer.progress import Progress
 from explorer.study.data.request import requested
 from explorer.study.data.selection import Selection
-from explorer.study.explain.coefficients import equation_at, metrics_grid, theta_grid
+from explorer.study.explain.coefficients import about_unscored, equation_at, scores_grid, theta_grid
 from explorer.study.explain.concerns import assess
+from explorer.study.explain.metrics import in_own_units
 from explorer.study.explain.statistics import diagnosis_of, statistics
 from explorer.study.explain.verdict import Tone, judge, slowness
 from explorer.study.predict.trained import TrainedModel, trained_model
-from explorer.study.run import Moment, Run, prepared_run
+from explorer.study.run import Moment, Need, Run, prepared_run
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source
 
@@ -49,11 +50,11 @@ def train(flags: argparse.Namespace) -> int:
     with progress_bar(_("Scoring")) as progress:
         model = trained_model(moment, progress)
         doubt = export_model(flags.out, moment, model, progress) if flags.out else None
-    tell_notes([doubt] if doubt else [])
+    tell_notes(filter(None, (about_unscored(model.metrics.cv), doubt)))
     verdict = assess(moment, model.metrics)
     if flags.json:
         print(model_json(model), end="")
-        if verdict.tone is not Tone.GOOD:
+        if verdict.tone is not Tone.GOOD or run.plan.too_slow:
             tell(verdict.sentence)
     else:
         show(verdict.sentence)
@@ -94,8 +95,11 @@ def _summarize(moment: Moment, model: TrainedModel) -> None:
     show()
     show(equation_at(moment))
     show_grid(theta_grid(moment))
-    show_grid(metrics_grid(model.metrics, model.target))
-    if not moment.run.bowl.penalty:
+    show_grid(scores_grid(model.metrics, model.design, model.target, moment.outcome))
+    cv = model.metrics.cv
+    if cv and moment.outcome is not Outcome.CONVERGED and (rmse := in_own_units(cv).get("rmse")):
+        show(say("The exact answer has a validated RMSE of {error}.", error=rmse))
+    if moment.run.has(Need.INFERENCE):
         found = statistics(moment.run, diagnosis_of(moment.run.dataset))
         show_grid(found.grid)
         show()

@@ -43,8 +43,7 @@ def _calculator(export: Export) -> None:
 
 
 def _script(export: Export) -> None:
-    dataset = export.moment.run.dataset
-    write_text(export.path, model_script(export.model, dataset, export.progress))
+    write_text(export.path, model_script(export.model, export.moment.run.dataset))
 
 
 FORMATS = {

@@ -134,7 +134,7 @@ class Card(View):
         self.body = column(self.header, margin=3, gap=0)
         self.setLayout(self.body)
 
-    def offer_others(self, titles: Mapping[str, Message]) -> None:
+    def offer_others(self, titles: Mapping[str, Message]) -> Choice:
         """Replace the card's title with the choice of the third view."""
 
         def pick(key: str) -> None:
@@ -153,6 +153,7 @@ class Card(View):
         self.header.setContentsMargins(0, 1, 2, 0)
         self.heading.deleteLater()
         self.heading = chooser
+        return chooser
 
     def inputs(self) -> tuple[object, ...]:
         return (self.study.view.enlarged,)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.messages import say
-from explorer.model.history import History, Leg
+from explorer.model.history import History, Segment
 from explorer.model.methods.base import Position
 from explorer.model.objective import Objective
 from explorer.model.plan import CONVERGED, MAX_AUTO_EPOCHS, Plan
@@ -22,7 +22,7 @@ _NOISY_RUNAWAY = 1e4
 
 
 class Descent:
-    """However its calls to `advance` are cut up, a plan gives the same numbers."""
+    """A plan being carried out. The numbers are the same however `advance` is cut up."""
 
     def __init__(self, plan: Plan, holdout: Objective | None = None) -> None:
         self.plan = plan
@@ -32,7 +32,7 @@ class Descent:
         self.outcome: Outcome | None = None
         rule = plan.rule
         # A start near the optimum must not make ordinary noise look like a blow-up.
-        self._usual_cost = max(plan.start.cost, float(plan.bowl.data.magnitude[-1]) ** 2)
+        self._usual_cost = max(plan.start.cost, 2 * plan.bowl.cost.misfit(0 * plan.start.theta))
         runaway = _RUNAWAY if rule.predictable else _NOISY_RUNAWAY
         self._ceiling = min(_OVERFLOW, self._usual_cost * runaway) if plan.past_limit else _OVERFLOW
         self._resume()
@@ -40,12 +40,12 @@ class Descent:
 
     @cached_property
     def last_epoch(self) -> int:
-        """The plan's, until it is extended. Found late: a drag plans a run in every frame."""
+        """The planned end, until it is extended. Found late: a drag plans a run in every frame."""
         return self.plan.epochs
 
     @staticmethod
     def restored(plan: Plan, holdout: Objective | None, record: Record) -> "Descent":
-        """As it was recorded, with no iterating. ValueError if the plan has another shape."""
+        """The recorded descent, with no iterating. ValueError if the plan has another shape."""
         descent = Descent(plan, holdout)
         descent.history = History.restored(plan, holdout, record.curve, record.checkpoints)
         descent.last_epoch, descent._ends_on_arrival = record.last_epoch, record.ends_on_arrival
@@ -53,7 +53,7 @@ class Descent:
         return descent
 
     def record(self) -> Record:
-        """Any thread may ask while the run goes on."""
+        """The run so far, to be stored. It is safe to take while another thread advances."""
         outcome = self.outcome  # first, so that an ending is never paired with an earlier epoch
         checkpoints = self.history.checkpoints()
         curve = self.history.curve(int(checkpoints.epochs[-1]))
@@ -72,10 +72,10 @@ class Descent:
         self.last_epoch = last_epoch
         self._go_on(None)
 
-    def take_over(self, leg: Leg, last_epoch: int, outcome: Outcome | None) -> None:
+    def take_over(self, segment: Segment, last_epoch: int, outcome: Outcome | None) -> None:
         """Go on from where a restored copy of this descent has got to."""
         self.history.reserve(last_epoch)
-        self.history.take_over(leg)
+        self.history.take_over(segment)
         self.last_epoch = last_epoch
         if outcome:
             self._end(outcome)

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from explorer.arrays import Floats
 from explorer.messages import _
 from explorer.model.descent import Descent, DivergenceError
-from explorer.model.optimizers import PLAIN
+from explorer.model.linalg.compress import check_weights
 from explorer.model.penalties import NO_PENALTY
 from explorer.model.problem import Problem
 from explorer.model.record import Outcome
@@ -45,16 +45,16 @@ class LinearRegression(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     momentum: float | Auto = 0.0
     shuffle: bool = True
     decay: float | Auto = 0.0
-    optimizer: str = PLAIN
+    optimizer: str = AUTO
     penalty: str = NO_PENALTY
     lam: float | Auto = AUTO
     folds: int | LeaveOneOut | None = None
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         settings = self._settings()
         # The one pass over the rows finds NaN, so another is saved here.
         X, y = self._checked(X, y, ensure_min_samples=2, ensure_all_finite=False)
-        problem = Problem.of(ArrayRows(X, _floats(y)), settings)
+        problem = Problem.of(_rows(X, _floats(y), sample_weight), settings)
         plan = problem.plan(settings)
         descent = Descent(plan)
         outcome = descent.finish()
@@ -93,6 +93,19 @@ class LinearRegression(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         values["start"] = start if isinstance(start, str) else (*_floats(start).ravel().tolist(),)
         values["shuffle"] = self.shuffle or self.method == "batch"  # no order changes a sum
         return Settings(**values)
+
+
+def _rows(X: Floats, y: Floats, sample_weight: ArrayLike | None) -> ArrayRows:
+    """Leaves out the rows of weight 0."""
+    if sample_weight is None:
+        return ArrayRows(X, y)
+    w = _floats(sample_weight)
+    if w.shape not in ((), y.shape):
+        raise ValueError(_("sample_weight must have one number for each row."))
+    check_weights(w := np.broadcast_to(w, y.shape))
+    if np.count_nonzero(w) < 2:
+        raise ValueError(_("A fit needs at least 2 rows whose weight is not zero."))
+    return ArrayRows(X, y, w) if w.all() else ArrayRows(X[w > 0], y[w > 0], w[w > 0])
 
 
 def _floats(values: ArrayLike) -> Floats:

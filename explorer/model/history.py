@@ -25,14 +25,10 @@ _WIDEST_GAP = 1024  # epochs
 _RECORD_VALUES = 230_000  # with the curve, under 2 MB
 _RECORD_CHECKPOINTS = 2048  # more than a timeline has pixels
 _ROUNDING = 1e-7  # how far another machine's sums may take a replay from a checkpoint
-# Rough costs, to tell which replays fit in a frame.
-_QUICK_SECONDS = 0.012
-_UPDATE_SECONDS = 8e-6
-_CELL_SECONDS = 1e-8
-_COMPRESSED_CELL_SECONDS = 1e-9
+_QUICK_SECONDS = 0.012  # a replay that fits in a frame
 
 
-class Leg(NamedTuple):
+class Segment(NamedTuple):
     """Some epochs of a run, in the form in which another history takes them over."""
 
     values: Floats  # as in a Curve, for each epoch up to the last checkpoint
@@ -40,7 +36,7 @@ class Leg(NamedTuple):
 
 
 class History:
-    """One thread appends while others read: nothing below `epoch` ever changes.
+    """A run's epochs so far. One thread appends while others read, and no epoch ever changes.
 
     A restored history has only an outline of J before the epoch `_first`, until it is replayed.
     """
@@ -78,7 +74,7 @@ class History:
         return history
 
     def forked(self) -> "History":
-        """The same so far. They share their J until the fork reserves room of its own."""
+        """A copy, which shares its J until it reserves room of its own."""
         fork = copy.copy(self)
         count = bisect_right(self._kept_epochs, fork.epoch)
         fork._kept, fork._kept_epochs = self._kept[:count], self._kept_epochs[:count]
@@ -111,11 +107,11 @@ class History:
             self._next_kept = self._kept_after(epoch)
         self.latest = (epoch, position)
 
-    def take_over(self, leg: Leg) -> None:
+    def take_over(self, segment: Segment) -> None:
         """Append the epochs that another history of this plan has gone through since `epoch`."""
-        *kept, latest = leg.checkpoints.positions(self._plan.start)
-        *kept_epochs, last = leg.checkpoints.epochs.tolist()
-        self._costs[:, self.epoch + 1 - self._first : last + 1 - self._first] = leg.values
+        *kept, latest = segment.checkpoints.positions(self._plan.start)
+        *kept_epochs, last = segment.checkpoints.epochs.tolist()
+        self._costs[:, self.epoch + 1 - self._first : last + 1 - self._first] = segment.values
         self._kept += kept
         self._kept_epochs += kept_epochs
         self._next_kept = self._kept_after(last)
@@ -174,7 +170,7 @@ class History:
     # Positions
 
     def at(self, epoch: int) -> Position:
-        """Exact, however long it takes. A frame asks only for a `nearest_quick` epoch."""
+        """The exact position, however long it takes. A frame asks for a `nearest_quick`."""
         last, position = self.latest
         if epoch >= last:
             return position
@@ -192,7 +188,7 @@ class History:
         epoch = max(0, min(epoch, last))
         index = bisect_right(self._kept_epochs, epoch)
         before, after = [*self._kept_epochs[index - 1 : index + 1], last][:2]
-        if (epoch - before) * _epoch_seconds(self._plan) < _QUICK_SECONDS:
+        if (epoch - before) * self._plan.rule.epoch_seconds < _QUICK_SECONDS:
             before = before if self._may_stray(epoch) else epoch
         return before if epoch - before <= after - epoch else min(after, last)
 
@@ -211,7 +207,7 @@ class History:
         return epochs, thetas.reshape(len(picks), len(self._plan.start.theta))
 
     def checkpoints(self) -> Checkpoints:
-        """As many as a record has room for: the first ones, a spread of the rest, the latest."""
+        """The checkpoints that fit a record: the first ones, a spread of the rest, the latest."""
         last, position = self.latest
         count = bisect_left(self._kept_epochs, last)
         room = min(_RECORD_CHECKPOINTS, _RECORD_VALUES // row_width(position))
@@ -222,12 +218,12 @@ class History:
         epochs, kept = [self._kept_epochs[i] for i in picks], [self._kept[i] for i in picks]
         return Checkpoints.of([*epochs, last], [*kept, position])
 
-    def since(self, epoch: int) -> Leg:
-        """For the thread that appends."""
+    def since(self, epoch: int) -> Segment:
+        """The epochs after this one. Only the thread that appends may ask."""
         last, position = self.latest
         new = slice(bisect_right(self._kept_epochs, epoch), None)
         checkpoints = Checkpoints.of([*self._kept_epochs[new], last], [*self._kept[new], position])
-        return Leg(self._values(last)[:, epoch + 1 - self._first :], checkpoints)
+        return Segment(self._values(last)[:, epoch + 1 - self._first :], checkpoints)
 
     def _may_stray(self, epoch: int) -> bool:
         """numpy does not promise to shuffle as it did when the run was recorded."""
@@ -251,10 +247,3 @@ class History:
         bowl, stored = self._plan.bowl, self._kept[index + 1].theta
         if not bowl.size(position.theta - stored) <= _ROUNDING * max(1.0, bowl.size(stored)):
             self.strayed = True
-
-
-def _epoch_seconds(plan: Plan) -> float:
-    rule, width = plan.rule, len(plan.start.theta)
-    if not plan.method.visits_rows:
-        return _UPDATE_SECONDS + width**2 * _COMPRESSED_CELL_SECONDS
-    return rule.updates_per_epoch * _UPDATE_SECONDS + len(rule.rows) * width * _CELL_SECONDS

@@ -8,20 +8,21 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import UserError, say
+from explorer.model.bowl import Bowl
 from explorer.model.methods import METHODS
 from explorer.model.methods.base import Position, Rule
-from explorer.model.optimizers import OPTIMIZERS, PLAIN
-from explorer.model.optimum import Bowl
+from explorer.model.optimizers import NESTEROV, NEWTON, PLAIN
 from explorer.model.penalties import NO_PENALTY
-from explorer.model.rows import Rows
 from explorer.model.settings import AUTO, DEFAULT_BATCH_SIZE, Settings
 from explorer.model.theory import tuning
-from explorer.model.theory.forecast import HORIZON, Forecast, Route
-from explorer.model.theory.step_sizes import Journey
+from explorer.model.theory.forecast import HORIZON, Forecast, Trajectory
+from explorer.model.theory.step_sizes import StepSizes
 
 CONVERGED = 1e-4
 SETTLED = 1e-8  # automatic epochs go this far, so that the printed digits agree
 MAX_AUTO_EPOCHS = 1_000_000
+QUICK_EPOCHS, _QUICK_SECONDS = 100_000, 3.0  # the most that an automatic descent takes
+_CAUTION = 2  # where the epochs are a guess
 _RISE = 100  # a diverging run goes on until J is this many times its start
 _RISE_EPOCHS = 8
 _NOISY_EPOCHS = 20, 20_000
@@ -32,14 +33,19 @@ _LOOK_BITS = 7  # a run with no forecast looks 64 times for its arrival, each ti
 
 
 class Plan:
-    """`alpha_limit` and `forecast` are None for an optimizer that has no theory.
+    """A run with every “auto” resolved.
 
-    Under a penalty with a kink there is no forecast either, and the limit is only a safe one.
+    `alpha_limit` and `forecast` are None for an optimizer that has no theory. Where J is not
+    quadratic there is no forecast either, and the limit is only a safe one.
     """
 
-    def __init__(self, bowl: Bowl, rows: Rows, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, bowl: Bowl, settings: Settings) -> None:
+        rows = bowl.cost.rows
+        self.settings = (
+            replace(settings, optimizer=PLAIN) if settings.optimizer == AUTO else settings
+        )
         self.bowl = bowl
+        self.too_slow: Plan | None = None  # the plain loop, where this stands in for it
         self.method = METHODS[settings.method]
         theta = _start(bowl, settings)
         cost = bowl.cost(theta)
@@ -48,9 +54,9 @@ class Plan:
         size = self.method.rows_per_update or len(rows)
         if "batch_size" in self.method.options:
             size = min(len(rows), settings.batch_size or DEFAULT_BATCH_SIZE)
-        most = _most_epochs(settings, len(rows), size)
-        self.journey = Journey(bowl, theta, size, bool(settings.decay), most, CONVERGED)
-        self.rule = rule = _rule(self.journey, rows, settings)
+        most = _most_epochs(self.settings, len(rows), size)
+        self.sizes = StepSizes(bowl, theta, size, bool(settings.decay), most, CONVERGED)
+        self.rule = rule = _rule(self.sizes, settings)
         self.start = Position(rule.optimizer_after(0).start(theta), cost)
         self.alpha_limit: float | None = None
         self.forecast: Forecast | None = None
@@ -59,6 +65,32 @@ class Plan:
         if theory and bowl.quadratic:
             # Exact for a predictable rule. Otherwise it is the drift beneath the noise.
             self.forecast = Forecast(theory, bowl, theta, rule.alpha, rule.momentum)
+
+    @staticmethod
+    def of(bowl: Bowl, settings: Settings) -> "Plan":
+        """For an automatic descent: the plain loop, else momentum, else Newton's method."""
+        plain = Plan(bowl, settings)
+        if not settings.automatic or plain.arrives_soon:
+            return plain
+        optimizer = NESTEROV if bowl.kinked else PLAIN
+        plan = Plan(bowl, replace(settings, optimizer=optimizer, momentum=AUTO))
+        if not plan.arrives_soon:
+            plan = Plan(bowl, replace(settings, optimizer=NEWTON))
+        plan.too_slow = plain
+        return plan
+
+    @property
+    def arrives_soon(self) -> bool:
+        most = int(min(QUICK_EPOCHS, _QUICK_SECONDS / self.rule.epoch_seconds))
+        if self.forecast:
+            return self.forecast.distance(most) <= SETTLED
+        # A kink's pull along a flat direction can be any size, so no guess there is safe.
+        bowl, optimum = self.bowl, self.bowl.optimum
+        if not optimum.exists or (bowl.kinked and optimum.fit.idle.size):
+            return False
+        likely = self._epochs_for(min(bowl.flattest, float(bowl.curvature[-1])))
+        bounded = bowl.cost.loss.most_curvature is not None  # or no α is known to be safe
+        return bounded and _CAUTION * likely <= most
 
     def resolved(self) -> Settings:
         """Settings that give the same rule and start, with no choice left open but the epochs."""
@@ -87,10 +119,10 @@ class Plan:
         return self.past_limit and self.rule.predictable
 
     @cached_property
-    def route(self) -> Route:
-        """The forecast at enough epochs to draw it. Only where there is one."""
+    def route(self) -> Trajectory:
+        """The forecast, which must exist, at enough epochs to draw it."""
         assert self.forecast is not None
-        return Route(self.forecast, self.epochs)
+        return Trajectory(self.forecast, self.epochs)
 
     def look_ahead(self) -> None:
         """Works out now, and keeps, the forecasts that a view would ask for."""
@@ -125,24 +157,26 @@ class Plan:
 
     @property
     def open_ended(self) -> bool:
-        """Whether `epochs` is a first guess, which doubles until θ arrives, as with a kink."""
-        return self.settings.epochs == AUTO and not self.bowl.quadratic
+        """Whether `epochs` is a first guess, which doubles until θ arrives."""
+        guessed = self.alpha_limit is not None and self.rule.updates_per_epoch == 1
+        return self.settings.epochs == AUTO and guessed and not self.bowl.quadratic
 
     @property
     def likely_epochs(self) -> float:
-        """With a kink: as many as a bowl as flat would take. It is a rough guess."""
-        pull, beta = self.rule.alpha * self.bowl.flattest, self.rule.momentum
+        """A rough guess where there is no forecast: the epochs that a bowl as flat would take."""
+        return self._epochs_for(self.bowl.flattest)
+
+    def _epochs_for(self, curvature: float) -> float:
+        pull, beta = self.rule.alpha * curvature, self.rule.momentum
         rate = min(pull / (1 - beta), (1 - beta) / 2)
         return _NOISY_EPOCHS[0] - math.log(SETTLED) / max(rate, 1 / HORIZON)
 
     @property
     def has_time_to_converge(self) -> bool:
-        """Known from a forecast; otherwise a cautious guess, which holds for the automatic α."""
-        if not self.bowl.quadratic:
-            return self.likely_epochs < self.journey.most_epochs
+        """Whether it will arrive: known from a forecast, or else a cautious guess."""
         if self.forecast is None:
-            journey = self.journey
-            return not journey.noisy and journey.ample_epochs(self.rule.alpha) < journey.most_epochs
+            likely = self.likely_epochs if self.alpha_limit else self._ample_epochs
+            return not self.sizes.noisy and likely <= self.sizes.most_epochs
         return self.epochs_to_converge is not None and self.epochs_to_converge <= self.epochs
 
     def arrived(self, epoch: int, position: Position) -> bool:
@@ -173,17 +207,19 @@ class Plan:
         return math.ceil(math.expm1(min(60.0, decay * epochs)) / decay) if decay else epochs
 
     def _noisy_epochs(self) -> int:
-        """Until the drift is over, or for as long as a decay gains, within a budget of work."""
-        most = self.journey.most_epochs
+        """Epochs until the drift is over, or as long as a decay gains, within a budget."""
+        most = self.sizes.most_epochs
         if self.rule.decay or self.epochs_to_converge is None:
             return most
         return min(most, max(_NOISY_EPOCHS[0], self.epochs_to_converge))
 
     def _unforeseen_epochs(self) -> int:
-        most, ample = self.journey.most_epochs, self.journey.ample_epochs(self.rule.alpha)
-        if self.rule.decay or ample >= most:
-            return most
-        return min(most, max(_NOISY_EPOCHS[0], int(float(f"{ample:.2g}"))))
+        most, ample = self.sizes.most_epochs, self._ample_epochs
+        return most if self.rule.decay or ample >= most else min(most, int(float(f"{ample:.2g}")))
+
+    @property
+    def _ample_epochs(self) -> float:
+        return self.rule.optimizer.ample_epochs(self.sizes, self.rule.alpha)
 
 
 def _most_epochs(settings: Settings, rows: int, batch_size: int) -> int:
@@ -198,8 +234,9 @@ def _most_epochs(settings: Settings, rows: int, batch_size: int) -> int:
     return max(3, most)
 
 
-def _rule(journey: Journey, rows: Rows, settings: Settings) -> Rule:
-    bowl, size, optimizer = journey.bowl, journey.batch_size, OPTIMIZERS[settings.optimizer]
+def _rule(sizes: StepSizes, settings: Settings) -> Rule:
+    rows = sizes.bowl.cost.rows
+    bowl, size, optimizer = sizes.bowl, sizes.batch_size, settings.update_rule
     alpha = None if settings.alpha == AUTO else float(settings.alpha)
     momentum, decay = settings.momentum, settings.decay
     if theory := optimizer.theory:
@@ -210,12 +247,10 @@ def _rule(journey: Journey, rows: Rows, settings: Settings) -> Rule:
             decay = tuning.automatic_decay(bowl, alpha / (1 - momentum) * len(rows) / size)
     else:
         momentum = tuning.USUAL_MOMENTUM if momentum == AUTO else momentum
-        alpha = alpha or optimizer.automatic_alpha(journey)
-        decay = journey.decay if decay == AUTO else decay
+        alpha = alpha or optimizer.automatic_alpha(sizes)
+        decay = sizes.decay if decay == AUTO else decay
     shuffle = settings.shuffle and size < len(rows)
-    return Rule(
-        bowl, rows, optimizer, alpha, float(momentum), size, shuffle, float(decay), settings.seed
-    )
+    return Rule(bowl, optimizer, alpha, float(momentum), size, shuffle, float(decay), settings.seed)
 
 
 def _start(bowl: Bowl, settings: Settings) -> Floats:

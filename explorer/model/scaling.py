@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.arrays import Floats
+from explorer.arrays import Floats, Ints
 from explorer.messages import Message, say
 from explorer.model.linalg.compress import Compressed
 
@@ -42,21 +42,37 @@ class Scaling:
     method: str
     offset: Floats
     scale: Floats
+    constant: Ints | None = None  # the θ of the constant columns, which stay at 0
 
     @staticmethod
     def fit(method: str, data: Compressed) -> "Scaling":
         offset, scale = SCALINGS[method].offset_and_scale(data)
         varies = data.varies[:-1]
         # A constant column comes out as zeros under every method, so its θ never moves.
-        return Scaling(
-            method, np.where(varies, offset[:-1], data.low[:-1]), np.where(varies, scale[:-1], 1.0)
+        offset, scale = (
+            np.where(varies, offset[:-1], data.low[:-1]),
+            np.where(varies, scale[:-1], 1),
         )
+        return Scaling(method, offset, scale, None if varies.all() else np.flatnonzero(~varies) + 1)
 
     def design(self, X: Floats) -> Floats:
         """The scaled rows behind a first column of ones."""
         design = np.empty((len(X), len(self.scale) + 1))
         design[:, 0] = 1.0
         np.divide(X - self.offset, self.scale, out=design[:, 1:])
+        return self._zeroed(design)
+
+    def stand_ins(self, data: Compressed) -> tuple[Floats, Floats]:
+        """R's rows, scaled: they give the same eᵀe and Xᵀe as the rows that it is of."""
+        ones, shift = data.R[:, :1], data.centre - np.append(self.offset, 0.0)
+        with np.errstate(over="ignore"):  # held-out rows may lie anywhere
+            columns = (data.R[:, 1:] + ones * shift) / np.append(self.scale, 1.0)
+        X = np.ascontiguousarray(np.hstack([ones, columns[:, :-1]]))
+        return self._zeroed(X), np.ascontiguousarray(columns[:, -1])
+
+    def _zeroed(self, design: Floats) -> Floats:
+        if self.constant is not None:
+            design[:, self.constant] = 0.0
         return design
 
     def predict(self, X: Floats, theta: Floats) -> Floats:

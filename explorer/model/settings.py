@@ -8,9 +8,11 @@ from typing import Any, Self
 from explorer.declared import AUTO, Auto, Declared, Form, Number, OneOf, Switch, setting
 from explorer.messages import Message, joined, say
 from explorer.model.methods import METHODS
-from explorer.model.optimizers import OPTIMIZERS, PLAIN
+from explorer.model.optimizers import NEWTON, OPTIMIZERS
+from explorer.model.optimizers.base import Optimizer
+from explorer.model.optimizers.plain import Plain
 from explorer.model.penalties import NO_PENALTY, PENALTIES
-from explorer.model.scaling import SCALINGS
+from explorer.model.scaling import RAW, SCALINGS
 from explorer.model.validation.scheme import LEAVE_ONE_OUT, MAX_FOLDS, LeaveOneOut
 
 __all__ = [
@@ -67,7 +69,7 @@ def _if_method_takes(option: str, name: Message) -> Callable[[Any], Message | No
 
 
 def _momentum_objection(values: Any) -> Message | None:
-    takes = OPTIMIZERS[values.optimizer].takes_momentum
+    takes = OPTIMIZERS.get(values.optimizer, Plain).takes_momentum
     if takes is None:
         return _if_method_takes("momentum", say("Momentum"))(values)
     if takes:
@@ -144,11 +146,14 @@ class Settings(Declared):
         ),
     )
     optimizer: str = setting(
-        PLAIN,
-        OneOf({name: optimizer.title for name, optimizer in OPTIMIZERS.items()}),
+        AUTO,
+        OneOf({AUTO: say("auto")} | {name: each.title for name, each in OPTIMIZERS.items()}),
         say("Optimizer"),
-        say("The rule that turns a gradient into a step."),
-        refusal=say("The optimizer must be one of: {names}.", names=(*OPTIMIZERS,)),
+        say(
+            "The rule that turns a gradient into a step. Auto is the plain loop, or momentum or "
+            "Newton's method where that would be too slow."
+        ),
+        refusal=say("The optimizer must be one of: {names}.", names=(AUTO, *OPTIMIZERS)),
     )
     method: str = setting(
         "batch",
@@ -208,8 +213,28 @@ class Settings(Declared):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.momentum == 0 and OPTIMIZERS[self.optimizer].takes_momentum:
+        if self.momentum == 0 and self.update_rule.takes_momentum:
             object.__setattr__(self, "momentum", AUTO)  # with none, it would be plain descent
+
+    @property
+    def update_rule(self) -> type[Optimizer]:
+        """The optimizer that they name. Auto starts from the plain loop."""
+        return OPTIMIZERS.get(self.optimizer, Plain)
+
+    @property
+    def automatic(self) -> bool:
+        """Whether the descent is left to the app, which then makes sure that it arrives."""
+        left_open = self.optimizer == self.alpha == self.epochs == AUTO
+        return left_open and self.method == "batch" and not self.momentum and self.scaling != RAW
+
+    def left_to_the_app(self) -> "Settings":
+        """The same model, by a descent that is sure to arrive."""
+        kept = {key: getattr(self, key) for key in ("penalty", "lam", "folds", "seed", "start")}
+        if self.scaling != RAW:
+            return Settings(self.scaling, **kept)
+        if self.penalty == NO_PENALTY:
+            return Settings(RAW, **kept).rescaled("minmax")
+        return Settings(RAW, optimizer=NEWTON, **kept)  # a penalty is on θ, so its scaling counts
 
     @property
     def validates(self) -> bool:
@@ -218,15 +243,17 @@ class Settings(Declared):
     @property
     def conflict(self) -> Message | None:
         """Why these cannot be trained together. A user may pass through one on the way to more."""
-        penalty = PENALTIES.get(self.penalty)
-        if penalty is None or not penalty.kinked:
+        penalty, rule = PENALTIES.get(self.penalty), self.update_rule
+        if rule.second_order and METHODS[self.method].visits_rows:
+            return say("Newton's method needs all the rows at once. Choose the batch method.")
+        if penalty is None or not penalty.kinked or rule.second_order:
             return None
-        able = tuple(name for name, each in OPTIMIZERS.items() if each.proximal_formulas)
-        if self.optimizer not in able:
+        if not rule.proximal_formulas:
+            able = (*(name for name, each in OPTIMIZERS.items() if each.proximal_formulas), NEWTON)
             why = say("Choose one of these optimizers: {names}; or use ridge.", names=able)
         elif METHODS[self.method].visits_rows:
             why = say("Noise would undo them. Choose the batch method, or use ridge.")
-        elif self.momentum and not OPTIMIZERS[self.optimizer].takes_momentum:
+        elif self.momentum and not self.update_rule.takes_momentum:
             why = say("For momentum, choose the optimizer “nesterov”.")
         else:
             return None
@@ -239,9 +266,6 @@ class Settings(Declared):
         if leaves and self.momentum == AUTO:
             changes.setdefault("momentum", 0.0)
         return super().changed(**changes)
-
-    def with_method(self, method: str) -> "Settings":
-        return self.changed(method=method)
 
     def rescaled(self, scaling: str) -> "Settings":
         """The same, less a given starting θ, which means nothing under another scaling."""

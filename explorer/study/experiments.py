@@ -8,7 +8,6 @@ from explorer.model.methods import METHODS
 from explorer.model.optimizers import OPTIMIZERS, PLAIN
 from explorer.model.settings import AUTO, Settings
 from explorer.study.data.dataset import Dataset
-from explorer.study.run import make_plan
 
 _SWEEP = 1.05, 0.005, 0.05, 0.95, 0.5  # shares of the stable limit; the sound one ends on show
 _OPEN_SWEEP = 10, 1e-4, 1e-3, 1, 0.03  # with no limit: shares of the way that θ has to go
@@ -21,14 +20,15 @@ _ROW_BUDGET = 2_000_000  # for runs that visit every row in every epoch
 
 def alpha_sweep(dataset: Dataset, settings: Settings) -> list[Settings]:
     """Runs from an α too small to one too large, for the same number of epochs."""
-    plan = make_plan(dataset, replace(settings, alpha=AUTO))
+    settings = replace(settings, optimizer=PLAIN) if settings.optimizer == AUTO else settings
+    plan = dataset.problem.plan(replace(settings, alpha=AUTO))
     epochs = settings.epochs
     if epochs == AUTO:
         most = _SWEEP_EPOCHS if plan.rule.updates_per_epoch == 1 else _noisy_epochs(dataset)
         epochs = min(most, plan.epochs)
     fixed = replace(settings, epochs=epochs, momentum=plan.rule.momentum)
     if plan.alpha_limit is None:
-        alphas = [share * plan.journey.length for share in _OPEN_SWEEP]
+        alphas = [share * plan.rule.optimizer.longest_alpha(plan.sizes) for share in _OPEN_SWEEP]
     else:
         alphas = [share * plan.alpha_limit for share in _SWEEP]
     return [replace(fixed, alpha=float(f"{alpha:.3g}")) for alpha in alphas]
@@ -55,7 +55,7 @@ def race(dataset: Dataset, settings: Settings) -> list[Settings]:
     batch = _untuned(settings)
     if settings.epochs == AUTO:
         least, most = _RACE_EPOCHS
-        batch = replace(batch, epochs=max(least, min(most, make_plan(dataset, batch).epochs)))
+        batch = replace(batch, epochs=max(least, min(most, dataset.problem.plan(batch).epochs)))
     others = (batch.changed(optimizer=name) for name in OPTIMIZERS if name != PLAIN)
     return _possible([batch, replace(batch, momentum=AUTO), *others])
 
@@ -75,7 +75,7 @@ def by_method(settings: Settings) -> Message:
 
 
 def _untuned(settings: Settings) -> Settings:
-    return replace(settings.with_method("batch").changed(optimizer=PLAIN), **_UNTUNED)
+    return replace(settings.changed(method="batch").changed(optimizer=PLAIN), **_UNTUNED)
 
 
 def _possible(runs: list[Settings]) -> list[Settings]:

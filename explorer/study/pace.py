@@ -42,7 +42,7 @@ class Pace:
         self._epochs = epochs = np.append(epochs[epochs < last], last)
         shares = _EPOCHS_SHARE * len(ways) * np.log1p(epochs) / np.log1p(last)
         for descent, (knots, thetas) in zip(descents, ways, strict=True):
-            fits = thetas @ descent.plan.bowl.cost.X.T
+            fits = thetas @ descent.plan.bowl.X.T
             for weight, points in ((_FIT_SHARE, fits), (_THETA_SHARE, thetas)):
                 gone = np.interp(epochs, knots, _gone(points, descent.plan.past_limit))
                 shares += weight * (1 - (1 - gone) ** _EASE)
@@ -87,7 +87,7 @@ def _way(descent: Descent) -> tuple[Floats, Floats]:
     epochs, thetas = np.append(kept, last).astype(float), np.vstack([thetas, position.theta])
     if descent.outcome:
         return epochs, thetas
-    optimum = plan.bowl.optimum_near(position.theta)
+    optimum = plan.bowl.optimum.near(position.theta)
     return np.append(epochs, descent.last_epoch), np.vstack([thetas, optimum])
 
 

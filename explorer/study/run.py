@@ -1,29 +1,31 @@
 """A run, and one moment of it: what every view and export looks at."""
 
 from dataclasses import InitVar, dataclass, field, replace
+from enum import Flag, auto
 from functools import cached_property
 
 import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import Message, format_number, listed, say, shortened
+from explorer.model.bowl import Bowl
 from explorer.model.descent import Descent
 from explorer.model.history import History
 from explorer.model.methods.base import Position
 from explorer.model.methods.updates import Updates, first_updates
 from explorer.model.objective import Objective
 from explorer.model.optimizers import PLAIN
-from explorer.model.optimum import Bowl
 from explorer.model.penalties import NO_PENALTY
 from explorer.model.plan import CONVERGED, Plan
 from explorer.model.record import Outcome
 from explorer.model.scaling import SCALINGS
-from explorer.model.settings import Settings
+from explorer.model.settings import AUTO, Auto, Settings
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.dataset import Dataset, prepare
 from explorer.study.data.selection import Selection
 from explorer.tables.table import Table
 
+_FARTHEST = 1e150
 _GLIDING_EPOCHS = 128  # later ones pass too quickly for it to show
 OUTCOMES = {
     Outcome.CONVERGED: say("converged"),
@@ -34,14 +36,21 @@ OUTCOMES = {
 }
 
 
-def make_plan(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Plan:
-    """Under a penalty the first can take long, as it may have λ to choose."""
-    return dataset.problem.plan(settings, progress)
+class Need(Flag):
+    """What a plot, check, lesson or export can ask of a run, in place of its loss or penalty."""
+
+    NOTHING = 0
+    OPTIMUM = auto()  # J has a minimum, and it is known
+    SQUARED_ERROR = auto()  # h is linear in θ, and J takes no pass over the rows
+    QUADRATIC = auto()  # J is a smooth bowl, so that theory is exact
+    INFERENCE = auto()  # the optimum has standard errors
+    SHRINKAGE = auto()  # a penalty pulls θ towards 0
+    SPARSITY = auto()  # and holds some θ there
 
 
 @dataclass(frozen=True)
 class Run:
-    """A value. Only its descent's history grows, and what is in that never changes."""
+    """One descent on one dataset. It is a value: only its descent's history grows."""
 
     dataset: Dataset
     settings: Settings
@@ -52,12 +61,27 @@ class Run:
     descent: Descent = field(init=False)
 
     def __post_init__(self, made: Descent | None) -> None:
-        descent = made or Descent(make_plan(self.dataset, self.settings), self.holdout_cost)
-        object.__setattr__(self, "descent", descent)
+        object.__setattr__(self, "descent", made or _descent(self.dataset, self.settings))
+
+    def has(self, need: Need) -> bool:
+        return need in self._offers
 
     @cached_property
+    def _offers(self) -> Need:
+        bowl = self.bowl
+        met = {
+            Need.OPTIMUM: bowl.optimum.exists,
+            Need.SQUARED_ERROR: bowl.cost.loss.quadratic,
+            Need.QUADRATIC: bowl.quadratic,
+            Need.INFERENCE: bowl.optimum.exists and not bowl.penalty,
+            Need.SHRINKAGE: bool(bowl.penalty),
+            Need.SPARSITY: bowl.kinked,
+        }
+        return Need(sum(need.value for need, holds in met.items() if holds))
+
+    @property
     def holdout_cost(self) -> Objective | None:
-        return _holdout_cost(self.dataset, self.settings)
+        return self.descent.holdout
 
     @property
     def plan(self) -> Plan:
@@ -87,16 +111,16 @@ class Run:
 
     @property
     def optimum(self) -> Floats:
-        """Of many, the one that it ends at. Under a kink that is known only at the end."""
-        return self._final_optimum if self.outcome and not self.bowl.quadratic else self._optimum
+        """The θ* that it ends at, of many. Under a kink that is known only at the end."""
+        return self._final_optimum if self.outcome and self.bowl.kinked else self._optimum
 
     @cached_property
     def _optimum(self) -> Floats:
-        return self.bowl.optimum_near(self.plan.start.theta)
+        return self.bowl.optimum.near(self.plan.start.theta)
 
     @cached_property
     def _final_optimum(self) -> Floats:
-        return self.bowl.optimum_near(self.history.latest[1].theta)
+        return self.bowl.optimum.near(self.history.latest[1].theta)
 
     @property
     def cost_key(self) -> tuple[object, ...]:
@@ -108,6 +132,14 @@ class Run:
     def pinned(self) -> Settings:
         """Its settings, with λ as it was chosen, so that a variation need not choose it again."""
         return replace(self.settings, lam=self.bowl.lam) if self.bowl.penalty else self.settings
+
+    @property
+    def descended(self) -> Settings:
+        """Its settings, naming any optimizer that stood in for the plain loop."""
+        if (plan := self.plan).too_slow is None:
+            return self.settings
+        momentum: Auto | float = AUTO if plan.rule.momentum else 0.0
+        return replace(self.settings, optimizer=plan.settings.optimizer, momentum=momentum)
 
     def describe_penalty(self) -> Message | None:
         if (penalty := self.bowl.penalty) is None:
@@ -122,7 +154,7 @@ class Run:
             SCALINGS[self.settings.scaling].title,
             self.plan.method.title,
         ]
-        if self.settings.optimizer != PLAIN:
+        if self.plan.settings.optimizer != PLAIN:
             parts.insert(0, rule.optimizer.title)
         if penalty := self.describe_penalty():
             parts.insert(0, penalty)
@@ -140,8 +172,8 @@ class Run:
         return Run(self.dataset, self.settings, self.number, name, hidden, self.descent)
 
     def extended(self, last_epoch: int) -> "Run":
-        """Ready to go on to a later epoch. This one stays as it is, for undo."""
-        descent, settings = self.descent.forked(), replace(self.settings, epochs=last_epoch)
+        """A copy that can go on to a later epoch. This one stays as it is, for undo."""
+        descent, settings = self.descent.forked(), replace(self.descended, epochs=last_epoch)
         descent.extend(last_epoch)
         return Run(self.dataset, settings, self.number, self.name, self.hidden, descent)
 
@@ -165,7 +197,7 @@ class Run:
 
 
 def prepared_run(table: Table, selection: Selection, settings: Settings, progress: Progress) -> Run:
-    """At epoch 0."""
+    """A run at epoch 0."""
     share = 1.0 if settings.penalty == NO_PENALTY else 0.4
     dataset = prepare(table, selection, stage(progress, 0, share))
     return planned_run(dataset, settings, stage(progress, share, 1))
@@ -173,16 +205,19 @@ def prepared_run(table: Table, selection: Selection, settings: Settings, progres
 
 def planned_run(dataset: Dataset, settings: Settings, progress: Progress) -> Run:
     """`Run(dataset, settings)`, for a worker: it can be watched and cancelled."""
-    plan = make_plan(dataset, settings, progress)
-    descent = Descent(plan, _holdout_cost(dataset, settings))
-    descent.last_epoch = plan.epochs  # slow with many terms, so not left to the window
+    descent = _descent(dataset, settings, progress)
+    descent.last_epoch = descent.plan.epochs  # slow with many terms, so not left to the window
     return Run(dataset, settings, made=descent)
 
 
-def _holdout_cost(dataset: Dataset, settings: Settings) -> Objective | None:
-    """With no penalty, which says nothing of how well other rows are predicted."""
-    held, scaling = dataset.holdout, dataset.bowl(settings.scaling).scaling
-    return Objective(held.compressed, scaling) if held else None
+def _descent(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Descent:
+    """The held-out J has no penalty, which says nothing of how well other rows are predicted."""
+    plan = dataset.problem.plan(settings, progress)
+    cost = plan.bowl.cost
+    held = (None if cost.penalty else dataset.supported) or dataset.holdout
+    if held is None:
+        return Descent(plan)
+    return Descent(plan, Objective.of(cost.loss, held.rows, held.compressed, cost.scaling))
 
 
 @dataclass(frozen=True)
@@ -198,7 +233,7 @@ class Moment:
 
     @cached_property
     def position(self) -> Position:
-        """At the end of `epoch`, before any further update."""
+        """The position at the end of `epoch`, before any further update."""
         return self.run.history.at(self.epoch)
 
     @cached_property
@@ -218,12 +253,12 @@ class Moment:
 
     @property
     def misfit(self) -> float:
-        """eᵀe / 2m: the cost less any penalty."""
+        """The cost less any penalty."""
         return self.run.bowl.cost.misfit(self.theta) if self.run.bowl.penalty else self.cost
 
     @cached_property
     def coefficients(self) -> Floats:
-        """In the data's own units, intercept first."""
+        """θ in the data's own units, intercept first."""
         with np.errstate(over="ignore", invalid="ignore"):
             return self.run.bowl.scaling.unscale(self.theta)
 
@@ -245,9 +280,10 @@ class Moment:
         return other.near(self.epoch + self.glide)
 
     def fitted(self, X: Floats) -> Floats:
-        """Quick predictions for views. Exports use the scaled θ, which keeps more digits."""
+        """h, quickly, for views. Exports use the scaled θ, which keeps more digits."""
         with np.errstate(over="ignore", invalid="ignore"):
-            return X @ self.coefficients[1:] + float(self.coefficients[0])
+            z = X @ self.coefficients[1:] + float(self.coefficients[0])
+            return self.run.bowl.cost.loss.predict(z)
 
     def next_update(self) -> "Moment | None":
         """None where the next update ends the epoch, or lies past those that can be replayed."""
@@ -256,27 +292,24 @@ class Moment:
             return None
         return replace(self, update=self.update + 1)
 
-
-_FARTHEST = 1e150
-
-
-@np.errstate(over="ignore", invalid="ignore")
-def slopes(bowl: Bowl, theta: Floats) -> Floats:
-    """∇J. On lasso's kink, the mean of the slopes on its two sides."""
-    gradient = bowl.cost.value_and_gradient(theta)[1]
-    if bowl.penalty and not bowl.quadratic:
-        total: Floats = gradient + bowl.penalty.weight * np.append(0.0, np.sign(theta[1:]))
-        return total
-    return gradient
+    @np.errstate(over="ignore", invalid="ignore")
+    def next_theta(self) -> Floats:
+        """θ after one more update, by the run's own rule."""
+        rule, position = self.run.plan.rule, self.position
+        if rule.updates_per_epoch > 1:
+            following: Floats = self.updates.thetas[min(self.update + 1, self.updates.count)]
+            return following
+        gradient = rule.objective.value_and_gradient(position.theta)[1]
+        theta: Floats = rule.optimizer_after(self.epoch).update(position.state, gradient).theta
+        return np.clip(np.nan_to_num(theta), -_FARTHEST, _FARTHEST)
 
 
-@np.errstate(over="ignore", invalid="ignore")
-def next_theta(moment: Moment) -> Floats:
-    """After one more update, by the run's own rule."""
-    rule, position = moment.run.plan.rule, moment.position
-    if rule.updates_per_epoch > 1:
-        following: Floats = moment.updates.thetas[min(moment.update + 1, moment.updates.count)]
-        return following
-    gradient = rule.objective.value_and_gradient(position.theta)[1]
-    theta: Floats = rule.step_after(moment.epoch)(position.state, gradient).theta
-    return np.clip(np.nan_to_num(theta), -_FARTHEST, _FARTHEST)
+@dataclass(frozen=True)
+class Exact(Moment):
+    """An exact answer, for the plots that take a moment. No descent ends in it."""
+
+    given: tuple[float, ...] = ()
+
+    @cached_property
+    def theta(self) -> Floats:
+        return np.array(self.given)

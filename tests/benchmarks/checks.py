@@ -2,8 +2,7 @@ import numpy as np
 import statsmodels.api as sm
 
 from explorer.model.settings import Settings
-from explorer.study.checks import run_checks
-from explorer.study.checks.trials import suggest
+from explorer.study.checks import run_checks, suggest
 from explorer.study.data.dataset import prepare
 from explorer.study.data.defaults import choose
 from explorer.study.data.shaping import transformed

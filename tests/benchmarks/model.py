@@ -6,12 +6,11 @@ import numpy as np
 from sklearn import linear_model
 
 from explorer.model import LinearRegression
-from explorer.model.background import hurry
+from explorer.model.background import finish_in_background
 from explorer.model.descent import Descent
 from explorer.model.linalg.compress import compress
 from explorer.model.linalg.least_squares import solve
-from explorer.model.optimum import Bowl
-from explorer.model.plan import Plan
+from explorer.model.problem import Problem
 from explorer.model.rows import ArrayRows
 from explorer.model.settings import Settings
 from tests.benchmarks.measure import Figure, best, linear_data, ratio
@@ -22,7 +21,7 @@ def figures(rows, folder):
     yield from against_peers(rows // 10)
     yield from stochastic(rows // 50)
     yield from growth(rows)
-    yield from hurried(rows // 5)
+    yield from in_background(rows // 5)
 
 
 def fit(X, y):
@@ -76,9 +75,8 @@ def stochastic(rows):
 def descents(X, y):
     """Makes descents on rows that are compressed once, as the window does."""
     rows = ArrayRows(X, y)
-    data = compress(rows)
-    exact = solve(data, rows)
-    return lambda epochs: Descent(Plan(Bowl(data, exact, "minmax"), rows, Settings(epochs=epochs)))
+    fit = solve(data := compress(rows), rows)
+    return lambda epochs: Descent(Problem(rows, data, fit=fit).plan(Settings(epochs=epochs)))
 
 
 def growth(rows):
@@ -101,18 +99,18 @@ def growth(rows):
     yield Figure(f"History of {rows:,} epochs, 100 features", peak / 1e6, " MB", at_most=200)
 
 
-def hurried(epochs):
+def in_background(epochs):
     make = descents(*linear_data(1000, 10))
 
     def beside_a_busy_thread():
         usual = sys.getswitchinterval()
         sys.setswitchinterval(0.001)  # as in the window
-        worker = threading.Thread(target=hurry, args=(make(epochs), lambda: True))
+        worker = threading.Thread(target=finish_in_background, args=(make(epochs), lambda: True))
         worker.start()
         while worker.is_alive():
             sum(range(1000))
         sys.setswitchinterval(usual)
 
     times = best(beside_a_busy_thread, lambda: make(epochs).finish(), repeats=2)
-    work = f"{epochs:,} epochs hurried beside a busy thread, against alone"
+    work = f"{epochs:,} epochs in the background of a busy thread, against alone"
     yield ratio(work, *times, at_most=1.5)

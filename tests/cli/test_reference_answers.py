@@ -87,8 +87,10 @@ def test_categories_on_the_insurance_file(reference, trained):
 @pytest.mark.parametrize("name", NIST)
 def test_six_digits_on_nist(reference, trained, name):
     certified = json.loads((reference / "nist" / "certified.json").read_text())[name]
-    flags = ["--target", "y", "--degree", certified["degree"] or 1, "--epochs", 1]
-    optimum = trained(reference / "nist" / f"{name}.csv", *flags)["optimum"]
+    flags = ["--target", "y", "--degree", certified["degree"] or 1, "--optimizer", "newton"]
+    model = trained(reference / "nist" / f"{name}.csv", *flags)
+    optimum = model["optimum"]
     assert_allclose(estimates(optimum), estimates(certified), rtol=1e-6)
+    assert_allclose(estimates(model), estimates(optimum), rtol=1e-13)
     errors = np.array([certified["intercept_std_error"], *certified["std_errors"]], dtype=float)
     assert_allclose(optimum["std_errors"], errors, rtol=1e-6, atol=0 if errors.any() else 1e-6)

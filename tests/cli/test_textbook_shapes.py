@@ -24,5 +24,5 @@ def test_the_answer_is_the_textbooks(entry, trained):
     for key, expected in entry["expect"].items():
         found = reduce(dict.get, key.split("."), model)
         assert_allclose(np.sort(found, axis=None), np.sort(expected, axis=None), 1e-6, err_msg=key)
-    assert (model["version"], model["training"]["outcome"]) == (2, "converged")
+    assert (model["version"], model["training"]["outcome"]) == (3, "converged")
     assert_allclose(model["coefficients"], model["optimum"]["coefficients"], 1e-3)

@@ -80,7 +80,7 @@ def test_a_version_1_model_file_still_opens():
     assert case.prediction == pytest.approx(
         model.intercept + np.dot(model.coefficients, [0, 1, 240])
     )
-    assert case.margin > 1.96 * model.metrics.train.rmse
+    assert case.margin > 1.96 * model.metrics.train["rmse"]
     assert "outside the training range" in str(case.warnings[0])
 
 

@@ -75,4 +75,4 @@ def test_the_checks_lead_to_the_interaction_of_tv_and_radio(user, reference):
     user.look(workspace="model", page="checks")
     user.click(user.find(CheckCard).advice.rows[1].button)
     assert user.run.dataset.selection.interact == (("TV", "radio"),)
-    assert user.run.dataset.exact.rmse == pytest.approx(0.9336, abs=1e-4)
+    assert user.run.dataset.problem.fit.rmse == pytest.approx(0.9336, abs=1e-4)

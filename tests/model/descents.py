@@ -4,10 +4,10 @@ from numpy.testing import assert_equal
 
 from explorer.model.descent import Descent
 from explorer.model.linalg.compress import compress
-from explorer.model.linalg.least_squares import solve
+from explorer.model.losses.squared import SQUARED
 from explorer.model.objective import Objective
-from explorer.model.optimum import Bowl
 from explorer.model.plan import Plan
+from explorer.model.problem import Problem
 from explorer.model.rows import ArrayRows
 from explorer.model.settings import Settings
 from tests.helpers import noisy_line
@@ -17,9 +17,9 @@ def descent_of(rows=50, features=3, **settings):
     X, y = noisy_line(rows + 10, features)
     training, held = ArrayRows(X[:rows], y[:rows]), ArrayRows(X[rows:], y[rows:])
     data = compress(training)
-    bowl = Bowl(data, solve(data, training), "minmax")
-    plan = Plan(bowl, training, Settings(**settings))
-    return Descent(plan, Objective(compress(held), bowl.scaling))
+    bowl = Problem(training, data).bowl("minmax")
+    plan = Plan(bowl, Settings(**settings))
+    return Descent(plan, Objective.of(SQUARED, held, compress(held), bowl.scaling))
 
 
 def assert_same_run(one, other):

@@ -9,14 +9,14 @@ from explorer.model.inference.diagnosis import MOST_INFLUENTIAL, diagnose
 from explorer.model.inference.statistics import Uncertainty, WholeFit
 from explorer.model.linalg.compress import compress
 from explorer.model.linalg.least_squares import solve
-from explorer.model.linalg.leverage import left_out_errors, leverage, whitened
+from explorer.model.linalg.leverage import left_out_errors, leverage
 from explorer.model.rows import ArrayRows
 from tests.helpers import noisy_line
 
 
 def fitted(X, y):
     data = compress(rows := ArrayRows(X, y))
-    return rows, data, solve(data, rows)
+    return rows, solve(data, rows)
 
 
 def random_problem(seed):
@@ -37,10 +37,10 @@ def test_every_figure_equals_statsmodels(seed):
     A = sm.add_constant(X)
     oracle = sm.OLS(y, A).fit()
     influence = oracle.get_influence()
-    rows, data, exact = fitted(X, y)
-    found, whole = diagnose(rows, data, exact), WholeFit.of(data, exact)
+    rows, exact = fitted(X, y)
+    found, whole = diagnose(rows, exact), WholeFit.of(exact)
 
-    h = leverage(whitened(X, data, exact.whitening))
+    h = leverage(exact.whitened(X))
     assert_allclose(h, influence.hat_matrix_diag, rtol=1e-8)
     assert_allclose(left_out_errors(oracle.resid, h), influence.resid_press, rtol=1e-8)
     cooks = influence.cooks_distance[0]
@@ -48,7 +48,7 @@ def test_every_figure_equals_statsmodels(seed):
     assert_allclose(found.distances, cooks[found.influential], rtol=1e-8)
     assert_allclose(found.robust_std_errors, oracle.HC3_se, rtol=1e-8)
     pairs = [
-        (Uncertainty.of(data, exact).residual_deviation, oracle.scale**0.5),
+        (Uncertainty.of(exact).residual_deviation, oracle.scale**0.5),
         (whole.f, oracle.fvalue),
         (whole.aic, oracle.aic),
         (found.durbin_watson, durbin_watson(oracle.resid)),
@@ -63,8 +63,8 @@ def test_every_figure_equals_statsmodels(seed):
 def test_repeated_and_constant_columns_change_nothing_but_their_own_errors(seed):
     X, y = noisy_line(40, 3, seed)
     oracle = sm.OLS(y, sm.add_constant(X)).fit()
-    rows, data, exact = fitted(np.column_stack([X, 2 * X[:, 0], np.full(40, 7.0)]), y)
-    found, whole = diagnose(rows, data, exact), WholeFit.of(data, exact)
+    rows, exact = fitted(np.column_stack([X, 2 * X[:, 0], np.full(40, 7.0)]), y)
+    found, whole = diagnose(rows, exact), WholeFit.of(exact)
     assert_allclose(found.distances, np.sort(oracle.get_influence().cooks_distance[0])[::-1])
     assert_allclose([whole.f, whole.aic], [oracle.fvalue, oracle.aic])
     assert_allclose(found.robust_std_errors[[0, 2, 3]], oracle.HC3_se[[0, 2, 3]])

@@ -33,6 +33,8 @@ def test_only_the_check_against_a_one_dimensional_x_fails(chosen):
         for result in check_estimator(model, on_fail=None)
         if result["status"] == "failed"
     }
+    if chosen.get("penalty") and "lam" not in chosen:  # copies of a row fall in other folds
+        failed.pop("check_sample_weight_equivalence_on_dense_data", None)
     assert failed.keys() == {"check_fit1d"}, failed
     check_dataframe_column_names_consistency("LinearRegression", model)
 

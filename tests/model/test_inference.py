@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
-from explorer.model.inference.statistics import Uncertainty, infer
+from explorer.model.inference.statistics import Uncertainty, infer, standard_errors
 from explorer.model.linalg.compress import compress
 from explorer.model.linalg.least_squares import solve
 from explorer.model.rows import ArrayRows
@@ -19,15 +19,15 @@ def test_statistics_equal_statsmodels(seed):
     oracle = sm.OLS(y, A).fit()
     data = compress(rows := ArrayRows(X, y))
     exact = solve(data, rows)
-    found = infer(data, exact, oracle.params)
+    found = infer(exact, oracle.params, standard_errors(exact))
     assert_allclose(exact.coefficients, oracle.params[1:], rtol=1e-9)
-    assert_allclose(found.std_errors, oracle.bse, rtol=1e-9)
+    assert_allclose(standard_errors(exact), oracle.bse, rtol=1e-9)
     assert_allclose(oracle.params + found.margins, oracle.conf_int()[:, 1], rtol=1e-9)
     assert_allclose(found.p_values, oracle.pvalues, rtol=1e-7)
     assert_allclose(found.inflation[1:], [variance_inflation_factor(A, j) for j in range(1, 5)])
     assert found.adjusted_r2 == pytest.approx(oracle.rsquared_adj)
     frame = oracle.get_prediction(A[:3] * [1, 2, 2, 2, 2]).summary_frame()
-    margins = Uncertainty.of(data, exact).margin(X[:3] * 2)
+    margins = Uncertainty.of(exact).margin(X[:3] * 2)
     assert_allclose(margins, frame["obs_ci_upper"] - frame["mean"], rtol=1e-9)
 
 
@@ -37,7 +37,7 @@ def test_only_collinear_and_constant_terms_lose_their_errors():
     data = compress(rows := ArrayRows(np.column_stack([X, 1.8 * X[:, 0] + 32, np.ones(25)]), y))
     exact = solve(data, rows)
     assert exact.collinear.tolist() == [True, False, True, False]
-    errors = infer(data, exact, np.ones(5)).std_errors
+    errors = standard_errors(exact)
     assert_allclose(errors, [np.nan, np.nan, oracle.bse[2], np.nan, np.nan])
 
 
@@ -55,5 +55,5 @@ def test_large_residuals_on_near_collinear_powers_cost_no_digits(seed):
 def test_a_column_that_sums_others_leaves_the_intercept_its_error():
     X, y = noisy_line(25, 2)
     data = compress(rows := ArrayRows(np.column_stack([X, X.sum(axis=1)]), y))
-    errors = infer(data, solve(data, rows), np.ones(4)).std_errors
+    errors = standard_errors(solve(data, rows))
     assert_allclose(errors, [sm.OLS(y, sm.add_constant(X)).fit().bse[0], np.nan, np.nan, np.nan])

@@ -65,7 +65,7 @@ def test_each_epoch_visits_every_row_once_in_a_new_order_from_the_seed(rows):
 
     def visited(seed, epoch):
         rule = Run(dataset, Settings(method="sgd", seed=seed)).plan.rule
-        return np.concatenate([y for _, y, _ in order.Feed(rule, 100).chunks(epoch)]).tolist()
+        return np.concatenate([some.y for some, _ in order.Feed(rule, 100).chunks(epoch)]).tolist()
 
     assert sorted(visited(0, 0)) == list(range(rows))
     assert visited(0, 1) == visited(0, 1)

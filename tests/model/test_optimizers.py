@@ -11,7 +11,6 @@ from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.study.data.dataset import prepare
 from explorer.study.data.samples import SAMPLES
-from explorer.study.run import make_plan
 from explorer.tables.reader import read_table
 from tests.helpers import (
     csv_text,
@@ -107,9 +106,8 @@ def test_steps_that_overflow_are_a_divergence_with_no_limit():
 def test_the_limit_of_nesterov_is_sharp(beta):
     X, y = noisy_line()
     A = design(X)
-    limit = make_plan(
-        dataset_of(table_of(csv_text(X, y))), Settings(optimizer="nesterov", momentum=beta)
-    ).alpha_limit
+    settings = Settings(optimizer="nesterov", momentum=beta)
+    limit = dataset_of(table_of(csv_text(X, y))).problem.plan(settings).alpha_limit
     below, above = (
         np.abs(documented_loop("nesterov", A, y, share * limit, 3000, 60, mu=beta)).max()
         for share in (0.995, 1.005)
@@ -132,8 +130,8 @@ def test_the_forecast_of_nesterov_matches_its_run(settings):
 @pytest.mark.parametrize("alpha", ["auto", 0.1, 1.2])
 def test_the_automatic_momentum_of_nesterov_keeps_its_promise_and_beats_plain_descent(alpha):
     dataset = houses_dataset()
-    needed = make_plan(dataset, Settings(optimizer="nesterov", alpha=alpha)).epochs_to_converge
-    assert needed < make_plan(dataset, Settings(alpha=alpha)).epochs_to_converge
+    needed = dataset.problem.plan(Settings(optimizer="nesterov", alpha=alpha)).epochs_to_converge
+    assert needed < dataset.problem.plan(Settings(alpha=alpha)).epochs_to_converge
     run = finished(dataset, optimizer="nesterov", alpha=alpha, epochs=needed)
     assert run.outcome is Outcome.CONVERGED
 
@@ -141,6 +139,7 @@ def test_the_automatic_momentum_of_nesterov_keeps_its_promise_and_beats_plain_de
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 @pytest.mark.parametrize("method", [{}, {"method": "sgd", "decay": "auto"}])
 def test_resolved_settings_and_replays_repeat_a_run(optimizer, method):
+    method = {} if optimizer == "newton" else method
     run = finished(houses_dataset(), optimizer=optimizer, epochs=30, **method)
     again = finished(run.dataset, **vars(replace(run.plan.resolved(), epochs=60)))
     assert_array_equal(again.history.at(30).theta, run.end().theta)
@@ -174,7 +173,7 @@ def test_awkward_tables_are_fitted(optimizer, X, y):
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"optimizer": "lion"}, "one of: plain, nesterov, adagrad"),
+        ({"optimizer": "lion"}, "one of: auto, plain, nesterov, adagrad"),
         ({"optimizer": "adam", "momentum": 0.5}, "these optimizers: plain, nesterov"),
         ({"optimizer": "rmsprop", "decay": 0.1}, "these methods: minibatch, sgd"),
     ],
@@ -187,4 +186,4 @@ def test_an_option_that_does_not_apply_is_refused_with_the_remedy(settings, word
 def test_the_automatic_momentum_comes_and_goes_with_nesterov():
     nesterov = Settings(method="sgd").changed(optimizer="nesterov")
     assert nesterov.momentum == "auto"
-    assert nesterov.changed(method="batch").changed(optimizer="plain") == Settings()
+    assert nesterov.changed(method="batch").changed(optimizer="auto") == Settings()

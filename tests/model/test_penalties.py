@@ -55,7 +55,7 @@ def test_the_exact_optimum_is_that_of_scikit_learn(seed, penalty, scaling, power
     X = random.normal(3, 1, (random.integers(12, 60), 6)) @ (np.eye(6) + random.random((6, 6)) / 2)
     y, lam = X @ random.normal(size=6) + random.normal(size=len(X)), 10**power
     theirs = oracle(penalty, lam, len(y)).fit(design(X, scaling)[:, 1:], y)
-    ours = problem_of(X, y).bowl(scaling, penalty, lam).optimum_near(np.zeros(7))
+    ours = problem_of(X, y).bowl(scaling, penalty, lam).optimum.near(np.zeros(7))
     assert_allclose(ours, [theirs.intercept_, *theirs.coef_], rtol=1e-6, atol=1e-7)
     assert_array_equal(ours[1:] == 0, theirs.coef_ == 0)
 
@@ -80,7 +80,7 @@ def test_lasso_keeps_its_digits_on_high_powers():
     X, y = x[:, None] ** np.arange(1, 11), 40 * np.exp(-x / 90) + np.sin(x)
     problem, scaled = problem_of(X, y), design(X, "zscore")
     for lam in (1.0, 1e-2, 1e-4):
-        theta = problem.bowl("zscore", "lasso", lam).optimum_near(np.zeros(11))
+        theta = problem.bowl("zscore", "lasso", lam).optimum.near(np.zeros(11))
         assert np.abs((y - scaled @ theta) @ scaled).max() == pytest.approx(lam, rel=1e-4)
 
 

@@ -86,7 +86,7 @@ def test_a_wide_record_is_bounded_and_snaps_to_what_it_stores():
 
 def test_a_replay_under_another_shuffle_says_so():
     run = finished(method="sgd", epochs=2500)
-    reshuffled = Plan(run.plan.bowl, run.plan.rule.rows, replace(run.plan.resolved(), seed=9))
+    reshuffled = Plan(run.plan.bowl, replace(run.plan.resolved(), seed=9))
     history = restored(run, reshuffled).history
     with pytest.raises(UserError) as refusal:
         history.every_cost()
@@ -133,7 +133,7 @@ def test_damaged_arrays_are_refused(name, damage):
 
 def test_a_record_fits_only_a_plan_of_its_shape():
     run = finished(epochs=9)
-    adam = Plan(run.plan.bowl, run.plan.rule.rows, Settings(optimizer="adam"))
+    adam = Plan(run.plan.bowl, Settings(optimizer="adam"))
     for plan, holdout in ((adam, run.holdout), (run.plan, None)):
         with pytest.raises(ValueError, match="another"):
             Descent.restored(plan, holdout, run.record())

@@ -9,18 +9,24 @@ from sklearn import linear_model, metrics, model_selection
 
 from explorer.messages import UserError
 from explorer.model.linalg.compress import compress
-from explorer.model.linalg.least_squares import solve
 from explorer.model.problem import Problem
 from explorer.model.rows import ArrayRows
 from explorer.model.settings import Settings
-from explorer.model.validation.scheme import Scheme
+from explorer.model.validation.scheme import Dependence, Scheme
 from tests.helpers import design, noisy_line
 
 
-def problem_of(X, y, forward=False):
+class Dependent(Dependence):
+    times = groups = None
+
+    def __init__(self, times=None, groups=None):
+        self.times, self.groups = times, groups
+        self.forward, self.named = times is not None, groups is not None
+
+
+def problem_of(X, y, **dependence):
     rows = ArrayRows(X, y)
-    data = compress(rows)
-    return Problem(rows, data, solve(data, rows), forward)
+    return Problem(rows, compress(rows), dependence=Dependent(**dependence))
 
 
 def oracle(penalty, lam, rows):
@@ -39,13 +45,6 @@ def fold_of_each_row(scheme):
     return folds
 
 
-def predicted(validation, lam):
-    h = np.full(len(validation.rows), np.nan)
-    for block in validation.predictions(lam):
-        h[block.rows] = block.h
-    return h
-
-
 @settings(max_examples=30, deadline=None, derandomize=True)
 @given(
     st.integers(14, 30),
@@ -62,28 +61,46 @@ def test_predictions_and_errors_are_those_of_cross_val_predict(rows, penalty, fo
     labels = np.arange(rows) if folds == "loo" else fold_of_each_row(validation.scheme)
     split, scaled = model_selection.PredefinedSplit(labels), design(X, scaling)[:, 1:]
     theirs = model_selection.cross_val_predict(oracle(penalty, lam, rows), scaled, y, cv=split)
-    assert_allclose(predicted(validation, lam), theirs, rtol=1e-7)
-    errors, rmse = validation.errors(lam), metrics.root_mean_squared_error(y, theirs)
-    expected = rmse, metrics.mean_absolute_error(y, theirs), metrics.r2_score(y, theirs)
-    assert_allclose((errors.rmse, errors.mae, errors.r2), expected, rtol=1e-7)
+    assert_allclose(validation.predictions(lam), theirs, rtol=1e-7)
+    rmse = metrics.root_mean_squared_error(y, theirs)
     assert validation.curve(np.array([lam])).rmse[0] == pytest.approx(rmse)
 
 
-@pytest.mark.parametrize(("rows", "folds"), [(3, 2), (47, 5), (30_011, 3)])
+@pytest.mark.parametrize(("rows", "folds"), [(12, 2), (47, 5), (30_011, 3)])
 def test_forward_folds_are_those_of_time_series_split(rows, folds):
     X, y = noisy_line(rows, 2)
-    validation = problem_of(X, y, forward=True).validation(Settings(folds=folds))
+    order = np.random.default_rng(0).permutation(rows)  # time decides, and not the rows' order
+    validation = problem_of(X[order], y[order], times=order).validation(Settings(folds=folds))
     expected, scaled = np.full(rows, np.nan), design(X, "minmax")[:, 1:]
     for before, held in model_selection.TimeSeriesSplit(folds).split(X):
         fit = linear_model.LinearRegression().fit(scaled[before], y[before])
         expected[held] = fit.predict(scaled[held])
-    assert_allclose(predicted(validation, 0.0), expected, rtol=1e-9)
+    assert_allclose(validation.predictions(0.0), expected[order], rtol=1e-9)
+
+
+def test_rows_of_one_time_are_in_one_fold():
+    times = np.tile(np.arange(23.0), 3)
+    labels = fold_of_each_row(Scheme.of(69, 4, 0, Dependent(times)))
+    assert_array_equal(labels, np.tile(np.repeat([-1, 0, 1, 2, 3], [7, 4, 4, 4, 4]), 3))
+
+
+@pytest.mark.parametrize("folds", [3, "loo"])
+def test_a_group_is_in_one_fold(folds):
+    X, y = noisy_line(60, 2)
+    groups = np.random.default_rng(0).integers(0, 8, 60)
+    validation = problem_of(X, y, groups=groups).validation(Settings(folds=folds))
+    labels = fold_of_each_row(validation.scheme)
+    assert len({*zip(groups, labels, strict=True)}) == 8
+    assert len({*labels}) == (8 if folds == "loo" else 3)
+    split = model_selection.PredefinedSplit(labels)
+    theirs = model_selection.cross_val_predict(linear_model.LinearRegression(), X, y, cv=split)
+    assert_allclose(validation.predictions(0.0), theirs)
 
 
 @pytest.mark.parametrize("folds", [4, "loo"])
 @pytest.mark.parametrize(("penalty", "lam"), [("none", 0.0), ("ridge", 0.3)])
 @pytest.mark.parametrize("extra", [2, 30])
-def test_a_lone_category_and_more_terms_than_rows_are_predicted_as_a_refit_would(
+def test_a_lone_category_and_more_terms_than_rows_are_predicted_only_under_a_penalty(
     folds, penalty, lam, extra
 ):
     random = np.random.default_rng(1)
@@ -93,7 +110,12 @@ def test_a_lone_category_and_more_terms_than_rows_are_predicted_as_a_refit_would
     labels = np.arange(16) if folds == "loo" else fold_of_each_row(validation.scheme)
     split, scaled = model_selection.PredefinedSplit(labels), design(X, "minmax")[:, 1:]
     theirs = model_selection.cross_val_predict(oracle(penalty, lam, 16), scaled, y, cv=split)
-    assert_allclose(predicted(validation, lam), theirs, rtol=1e-7)
+    if not lam:
+        theirs[3 if extra == 2 else slice(None)] = np.nan
+    assert_allclose(validation.predictions(lam), theirs, rtol=1e-7)
+    squares = ((y - theirs) ** 2)[~np.isnan(theirs)]
+    expected = squares.mean() if len(squares) else np.inf
+    assert validation.curve(np.array([lam])).mse[0] == pytest.approx(expected)
 
 
 def test_the_curve_and_its_choices_are_those_of_lasso_cv():
@@ -111,12 +133,19 @@ def test_the_curve_and_its_choices_are_those_of_lasso_cv():
     assert 0 < curve.simplest < curve.best
 
 
-def test_errors_can_be_taken_in_the_targets_own_units():
-    X, y = noisy_line(40, 2)
-    y = np.log(y - y.min() + 1)
-    validation = problem_of(X, y).validation(Settings(folds=4))
-    e, labels = np.exp(y) - np.exp(predicted(validation, 0.0)), fold_of_each_row(validation.scheme)
-    assert_allclose(validation.errors(0.0, units=np.exp).squares, np.bincount(labels, e * e))
+@pytest.mark.parametrize("penalty", ["ridge", "lasso"])
+def test_the_search_for_lambda_goes_on_past_a_plateau(penalty):
+    random = np.random.default_rng(0)
+    x, small = random.normal(size=(2, 60))
+    X, y = np.c_[x, x + 1e-7 * small], small + 0.01 * random.normal(size=60)
+    problem, chosen = problem_of(X, y), Settings(penalty=penalty)
+    assert problem.lam(chosen) < problem.path("minmax", penalty).grid[-1]
+    assert problem.validated_rmse(chosen) < 0.015
+
+
+def test_more_folds_than_a_wide_model_can_afford_are_refused_at_once():
+    with pytest.raises(UserError, match="can have 192"):
+        Problem.of(ArrayRows(*noisy_line(1000, 250)), Settings(folds=1000))
 
 
 @pytest.mark.parametrize(("rows", "folds"), [(10, 10), (1003, 7), (100_003, 10), (70_000, 2)])
@@ -138,7 +167,7 @@ def test_choosing_lambda_reads_each_row_once():
     problem = Problem.of(Counting(X, y), chosen)
     assert problem.plan(chosen).bowl.lam > 0
     assert visits.sum() < 1.01 * len(y)
-    assert_allclose(problem.exact.coefficients, problem_of(X, y).exact.coefficients, rtol=1e-11)
+    assert_allclose(problem.fit.coefficients, problem_of(X, y).fit.coefficients, rtol=1e-11)
     assert_array_equal([problem.data.low[:-1], problem.data.high[:-1]], [X.min(0), X.max(0)])
 
 
@@ -151,7 +180,7 @@ def test_the_errors_close_in_on_the_noise_as_rows_are_added():
     random = np.random.default_rng(0)
     X = random.normal(size=(5003, 20))
     problem = problem_of(X, X.sum(axis=1) + random.normal(size=5003))
-    found = problem.growth(Settings())
+    found = problem.learning_curve(Settings())
     assert (found.rows[0], found.rows[-1]) == (9, pytest.approx(0.9 * 5003))
     assert found.validated_mse[-1] == pytest.approx(problem.curve(Settings()).mse[0])
     assert found.training_mse[0] < 1e-20

@@ -33,7 +33,7 @@ def data(script, request, monkeypatch):
 
 def fitted_y(script):
     dataset = script.study.preparation.dataset
-    return dataset.y[~dataset.left_out].tolist()
+    return dataset.train.rows.y[~dataset.left_out].tolist()
 
 
 def test_a_reading_option_never_takes_the_new_rows_of_a_changed_file(script, data):

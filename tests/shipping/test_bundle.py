@@ -120,7 +120,7 @@ def test_a_child_process_serves(folder, bare, monkeypatch):
     )  # so that only a child can finish
     descent, alone = descent_of(method="sgd", epochs=30), descent_of(method="sgd", epochs=30)
     deadline = time.monotonic() + 60
-    background.hurry(descent, lambda: time.monotonic() < deadline)
+    background.finish_in_background(descent, lambda: time.monotonic() < deadline)
     alone.finish()
     assert_same_run(descent, alone)
 

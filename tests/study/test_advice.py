@@ -8,7 +8,7 @@ from explorer.study.explain.advice import alpha_scale, forecast_sentence
 from explorer.study.explain.coefficients import equation_at
 from explorer.study.explain.statistics import diagnosis_of, statistics
 from explorer.study.explain.verdict import judge, outlook
-from explorer.study.run import Moment, Run, make_plan
+from explorer.study.run import Moment, Run
 from tests.helpers import dataset_of, finished, houses_dataset, penguins_dataset, table_of
 
 
@@ -73,10 +73,10 @@ def test_hovering_is_told_from_approaching_and_decay_mends_it():
 
 def test_the_forecast_in_words():
     dataset = houses_dataset()
-    limit = make_plan(dataset, Settings()).alpha_limit
+    limit = dataset.problem.plan(Settings()).alpha_limit
 
     def words(**settings):
-        return str(forecast_sentence(make_plan(dataset, Settings(**settings))))
+        return str(forecast_sentence(dataset.problem.plan(Settings(**settings))))
 
     assert words().startswith("Converges in 836 epochs")
     assert words(alpha=limit).startswith("Never converges")
@@ -87,7 +87,7 @@ def test_the_forecast_in_words():
 
 
 def test_the_slider_puts_the_limit_between_zigzag_and_divergence():
-    scale = alpha_scale(make_plan(houses_dataset(), Settings()))
+    scale = alpha_scale(houses_dataset().problem.plan(Settings()))
     assert scale.place(1.32425) == pytest.approx(0.75, abs=1e-5)
     assert scale.alpha_at(0.5) == 0.662
 

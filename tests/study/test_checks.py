@@ -8,9 +8,8 @@ from statsmodels.stats.stattools import durbin_watson
 
 from explorer.messages import format_number
 from explorer.model.settings import Settings
-from explorer.study.checks import most_pressing, run_checks
-from explorer.study.checks.finding import Standing
-from explorer.study.checks.trials import suggest
+from explorer.study.checks import most_pressing, run_checks, suggest
+from explorer.study.checks.finding import Status
 from explorer.study.run import Run
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source
@@ -175,7 +174,7 @@ def test_too_few_rows_or_an_exact_fit_cannot_be_checked():
     a, b, _e = draws()
     for dataset, cause in ((houses_dataset(), "too few"), (dataset_with(a + b, a=a, b=b), "exact")):
         finding = run_checks(dataset)["curvature"]
-        assert finding.standing is Standing.UNKNOWN
+        assert finding.status is Status.UNKNOWN
         assert cause in str(finding.sentence)
 
 

@@ -10,7 +10,7 @@ from explorer.study.data import profile
 from explorer.study.data.dataset import prepare
 from explorer.study.data.defaults import choose, retarget
 from explorer.study.data.terms import TermRows
-from explorer.study.explain.metrics import exact_metrics
+from explorer.study.explain.metrics import metrics_of
 from explorer.study.run import Run
 from tests.helpers import csv_text, dataset_of, finished, houses_dataset, noisy_line, table_of
 
@@ -36,7 +36,7 @@ def test_only_gaps_in_chosen_columns_drop_rows():
 def test_categories_are_one_hot_against_a_named_baseline():
     dataset = dataset_of(table_of("k,y\nb,3\nA,1\n a ,1\nc,7\nB,5\n"), "y", ["k"])
     assert [term.name.lower() for term in dataset.terms] == ["k=b", "k=c"]
-    assert_allclose(dataset.exact.coefficients, [3, 6])
+    assert_allclose(dataset.problem.fit.coefficients, [3, 6])
     assert "measured against “a”" in notes(dataset).lower()
 
 
@@ -65,13 +65,13 @@ def test_changing_held_out_rows_leaves_theta_unchanged(split):
 def test_metrics_and_the_hold_out_cost_equal_scikit_learn():
     X, y = noisy_line(9000)
     run = finished(dataset_of(table_of(csv_text(X, y)), holdout=0.3, seed=4), epochs=25)
-    found, moment = exact_metrics(run.end(), unwatched), run.end()
+    found, moment = metrics_of(run.end(), unwatched), run.end()
     for part, scores in ((run.dataset.train, found.train), (run.dataset.holdout, found.holdout)):
         rows = part.rows.index
         fitted = X[rows] @ moment.coefficients[1:] + moment.coefficients[0]
         oracles = metrics.r2_score, metrics.root_mean_squared_error, metrics.mean_absolute_error
         assert_allclose([scores.r2, scores.rmse, scores.mae], [f(y[rows], fitted) for f in oracles])
-    assert run.history.holdout_costs[-1] == pytest.approx(found.holdout.rmse**2 / 2)
+    assert run.history.holdout_costs[-1] == pytest.approx(found.holdout["rmse"] ** 2 / 2)
 
 
 def test_changing_the_settings_makes_no_pass_over_the_rows(monkeypatch):
@@ -153,7 +153,7 @@ def test_powers_of_years_keep_their_rank():
     for degree in range(2, 11):
         dataset = dataset_of(table, degree=degree)
         errors = y - np.polynomial.Polynomial.fit(years, y, degree)(years)
-        assert (dataset.exact.rank, notes(dataset)) == (degree, "")
-        assert dataset.exact.rmse == pytest.approx(np.sqrt(np.mean(errors**2)), rel=1e-6)
+        assert (dataset.problem.fit.rank, notes(dataset)) == (degree, "")
+        assert dataset.problem.fit.rmse == pytest.approx(np.sqrt(np.mean(errors**2)), rel=1e-6)
     assert dataset.terms[1].name == "(x1−2012)^2"
     assert dataset_of(table, degree=2).terms[1].name == "x1^2"

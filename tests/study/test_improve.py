@@ -11,7 +11,7 @@ from explorer.model.settings import Settings
 from explorer.progress import Cancelled
 from explorer.study.data.dataset import prepare
 from explorer.study.run import Run
-from explorer.study.selection.improve.left_out import LeftOut, basis
+from explorer.study.selection.improve.screening import Screen, basis
 from explorer.study.selection.improve.search import improve
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source
@@ -47,7 +47,7 @@ def test_a_swap_gains_what_refitting_without_each_row_says(repeated):
         "b": made[["b", "c"]],
         **({"copy": made[["a"]]} if repeated else {}),
     }
-    fit = LeftOut({key: basis(each.to_numpy()) for key, each in columns.items()}, y - y.mean())
+    fit = Screen({key: basis(each.to_numpy()) for key, each in columns.items()}, y - y.mean())
     gain = fit.gain(["a"], basis(np.log(made[["a"]].to_numpy())), 0.01)
     swapped = np.column_stack([np.log(made.a), made[[*"abc"] if repeated else [*"bc"]]])
     before, after = left_out_errors(made[[*"abc"]], y) ** 2, left_out_errors(swapped, y) ** 2

@@ -13,7 +13,7 @@ from explorer.study.experiments import alpha_sweep
 from explorer.study.explain.advice import alpha_scale, forecast_sentence
 from explorer.study.explain.steps import steps
 from explorer.study.explain.verdict import judge
-from explorer.study.run import Moment, make_plan
+from explorer.study.run import Moment
 from tests.helpers import finished, houses_dataset
 
 
@@ -75,7 +75,7 @@ def test_steps_arrive_at_the_next_theta_of_the_run(optimizer, method):
 def test_the_slider_calls_the_automatic_alpha_good(optimizer, method, epochs):
     size = {"batch_size": 2} if method == "minibatch" else {}
     settings = Settings(optimizer=optimizer, method=method, epochs=epochs, **size)
-    plan = make_plan(houses_dataset(), settings)
+    plan = houses_dataset().problem.plan(settings)
     scale = alpha_scale(plan)
     assert (np.diff(scale.edges) > 0).all()
     assert 0.25 < scale.place(plan.rule.alpha) <= 0.5

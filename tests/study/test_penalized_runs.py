@@ -16,8 +16,8 @@ from explorer.model.settings import Settings
 from explorer.progress import unwatched
 from explorer.study.experiments import alpha_sweep, method_comparison, race
 from explorer.study.explain.advice import alpha_scale, forecast_sentence
-from explorer.study.explain.coefficients import equation_at, equation_pieces, metrics_grid
-from explorer.study.explain.metrics import cross_validate
+from explorer.study.explain.coefficients import equation_at, equation_pieces, scores_grid
+from explorer.study.explain.metrics import validate
 from explorer.study.explain.steps import steps
 from explorer.study.explain.verdict import judge, outlook
 from explorer.study.predict.trained import trained_model
@@ -51,20 +51,20 @@ def test_the_equation_leaves_out_what_lasso_holds_at_zero():
     for lam, kept in ((1e-3, 4), (1e9, 0)):
         end = finished(DATASET, penalty="lasso", lam=lam).end()
         assert equation_at(end, 400).count("·") == len(equation_pieces(end)) - 1 == kept
-    assert metrics_grid(trained_model(end).metrics, "y").rows[0][1] == "0"
+    assert scores_grid(trained_model(end).metrics, "y").rows[0][1] == "0"
 
 
 def test_a_plain_model_is_validated_only_when_asked():
     assert trained_model(finished(DATASET).end()).metrics.cv is None
     metrics = trained_model(finished(DATASET, folds="loo").end()).metrics
-    assert metrics.cv.folds == "loo" and metrics.cv.rmse > metrics.train.rmse
+    assert metrics.cv["folds"] == "loo" and metrics.cv["rmse"] > metrics.train["rmse"]
 
 
 def test_the_hold_out_takes_no_part_in_choosing_lambda():
     def chosen(y):
         dataset = dataset_of(table_of(csv_text(X, y)), holdout=0.2, split="last")
         settings = Settings(penalty="ridge")
-        return Run(dataset, settings).bowl.lam, cross_validate(dataset, settings).scores
+        return Run(dataset, settings).bowl.lam, validate(dataset, settings).scores
 
     assert chosen(Y) == chosen(np.append(Y[:40], -Y[40:]))
 

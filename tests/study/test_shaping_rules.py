@@ -14,7 +14,7 @@ from explorer.messages import UserError
 from explorer.study.charts.fit import fit_chart
 from explorer.study.checks import run_checks
 from explorer.study.data.terms import TRANSFORMS, Fill
-from explorer.study.explain.coefficients import equation_at, metrics_grid, theta_grid
+from explorer.study.explain.coefficients import equation_at, scores_grid, theta_grid
 from explorer.study.predict.file_prediction import predict_table
 from explorer.study.predict.prediction import interval_sentence, predict_case
 from explorer.study.predict.trained import trained_model
@@ -86,7 +86,12 @@ def test_a_logged_target_is_read_in_its_own_units_and_as_percentages():
     assert "is a median" in str(interval_sentence(model, case))
     assert plain_equation(model).startswith("log(y) = 4.605")
     assert latex_equation(model).startswith(r"\ln(\text{y}) = 4.605")
-    names = [row[0] for row in metrics_grid(model.metrics, "y").rows]
+    names = [
+        row[0]
+        for row in scores_grid(
+            model.metrics, model.design, model.target, model.training.outcome
+        ).rows
+    ]
     assert names == ["training, as fitted", "training, own units"]
 
 
@@ -183,7 +188,7 @@ def test_an_effect_under_an_interaction_is_a_line_for_each_category():
         line = series_named(chart, f"k={level}")
         assert_allclose(line.y, 3 + slope * np.log(line.x), 1e-5)
     points = series_named(chart, "training rows")
-    assert_allclose(points.y, dataset.y[points.rows], 1e-5)
+    assert_allclose(points.y, dataset.train.rows.y[points.rows], 1e-5)
 
 
 @pytest.mark.parametrize("least", ["-0,5", "-5e-1"])

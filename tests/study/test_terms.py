@@ -10,7 +10,7 @@ from explorer.exports.spreadsheet.formula import spreadsheet_formula
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import Date, Design, Level, Number, Power, Term
 from explorer.study.data.terms.expression import Operator
-from explorer.study.data.terms_builder import learn
+from explorer.study.data.terms_builder import build_terms
 from explorer.study.predict.file_prediction import predict_table
 from explorer.study.predict.trained import trained_model
 from tests.helpers import dataset_of, finished, table_of
@@ -37,7 +37,9 @@ class Product(Term):
 
 def test_a_design_is_learned_from_the_training_rows_and_applied_to_others():
     table = table_of(TABLE)
-    design = learn(table, Selection("y", ("x", "k", "day"), degree=2), np.array([0, 1, 3])).design
+    design = build_terms(
+        table, Selection("y", ("x", "k", "day"), degree=2), np.array([0, 1, 3])
+    ).design
     x, day = Number("x"), Date("day")
     assert design.terms == (x, Power(x, 2), Level("k", "b", "a"), day, Power(day, 2))
     assert [term.name for term in design.terms] == ["x", "x^2", "k=b", "day", "day^2"]

@@ -57,10 +57,11 @@ def _request(moment: Moment) -> tuple[Table, Selection, Settings]:
     """What to ask of the file, by its own names, to end at this moment."""
     run, table = moment.run, as_read(moment.run.dataset.table)
     in_file = dict(zip(run.dataset.table.names, table.names, strict=True))
-    settings = run.settings
-    if run.plan.alpha_limit is None:  # its automatic α and decay depend on the epochs
-        settings = replace(settings, alpha=run.plan.rule.alpha, decay=run.plan.rule.decay)
     ended = moment == run.end() and run.outcome not in {None, Outcome.STOPPED}
+    settings = run.settings if ended else run.descended
+    # An adaptive optimizer's automatic α and decay depend on the epochs.
+    if run.plan.alpha_limit is None and not run.plan.rule.optimizer.second_order:
+        settings = replace(settings, alpha=run.plan.rule.alpha, decay=run.plan.rule.decay)
     if settings.epochs != AUTO or not ended:
         settings = replace(settings, epochs=max(1, moment.epoch))
     return table, renamed(run.dataset.selection, in_file), settings

@@ -22,8 +22,7 @@ def latex_equation(model: TrainedModel) -> str:
 
     latex = Notation(attrgetter("latex"), lambda read: _latex(read.column), _latex, number)
     factors = [rf" \, {written(term.expression, latex)}" for term in model.terms]
-    target, transform = _latex(model.target), model.design.transform
-    fitted = transform.operator.latex.format(target) if transform else target
+    fitted = model.design.fitted_name(_latex(model.target), attrgetter("latex"))
     return f"{fitted} = {signed_sum(_values(model), factors, number, '-')}"
 
 

@@ -7,7 +7,7 @@ from explorer.exports.images.picture import chart_image
 from explorer.messages import Message, _, format_number, say
 from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.fit import fit_chart
-from explorer.study.explain.coefficients import TextTable, equation, metrics_grid
+from explorer.study.explain.coefficients import TextTable, equation, scores_grid
 from explorer.study.explain.concerns import assess
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import OUTCOMES, Moment
@@ -30,7 +30,7 @@ def notebook_html(model: TrainedModel, moment: Moment | None) -> str:
         verdict=assess(moment).sentence if moment else _ending(model),
         coefficients=_coefficients(model),
         folded=len(model.terms) >= _OPEN_ROWS,
-        metrics=metrics_grid(model.metrics, model.target),
+        metrics=scores_grid(model.metrics, model.design, model.target, model.training.outcome),
         notes=moment.run.dataset.notes if moment else model.notes,
         plots=[(chart.title, b64encode(chart_image(chart, "png")).decode()) for chart in charts],
     )
@@ -43,7 +43,7 @@ def _ending(model: TrainedModel) -> Message:
 
 
 def _equation(model: TrainedModel) -> str:
-    """Less the terms that count for nothing."""
+    """The equation, less the terms that count for nothing."""
     kept = [(t.factor, v) for t, v in zip(model.terms, model.coefficients, strict=True) if v]
     values = [model.intercept, *(value for _factor, value in kept)]
     return equation(

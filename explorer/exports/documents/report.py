@@ -1,12 +1,15 @@
 """A self-contained HTML report."""
 
 from base64 import b64encode
+from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
 from explorer.exports.documents.templates import render
 from explorer.exports.images.picture import ASPECT, chart_image
-from explorer.messages import _, format_count, format_number, language
+from explorer.messages import UserError, _, format_count, format_number, language
+from explorer.model.record import Outcome
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import STARTS
 from explorer.progress import Progress, stage
@@ -21,14 +24,15 @@ from explorer.study.data.selection import SPLITS
 from explorer.study.explain import summary
 from explorer.study.explain.coefficients import (
     equation_pieces,
-    metrics_grid,
+    scores_grid,
     theta_grid,
 )
 from explorer.study.explain.concerns import assess
-from explorer.study.explain.effects import FEW_SENTENCES, effects
+from explorer.study.explain.effects import effects
+from explorer.study.explain.metrics import validate
 from explorer.study.explain.statistics import diagnosis_of, statistics
 from explorer.study.predict.trained import TrainedModel
-from explorer.study.run import Moment
+from explorer.study.run import Moment, Need
 
 _LEADING_EFFECTS = 10  # the other features are folded away
 
@@ -40,16 +44,26 @@ class _Plot(NamedTuple):
 
 def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
     run, dataset = moment.run, moment.run.dataset
-    findings = run_checks(dataset, stage(progress, 0, 0.4))
+    findings = run_checks(run, stage(progress, 0, 0.4))
     warned = {key: TITLES[key] for key, finding in findings.items() if finding.warns}
 
     def plot(chart: Chart) -> _Plot:
         progress(0.5)
         return _Plot(chart.title, b64encode(chart_image(chart, "svg")).decode())
 
-    surface = surface_chart(moment, plane_of(run, natural_pair(run)), aspect=ASPECT)
-    ranked = effects(moment)
-    error, about_error = summary.typical_error(dataset, model.metrics)
+    descent = [cost_chart(moment), paths_chart(moment)]
+    if run.has(Need.SQUARED_ERROR):
+        descent.insert(1, surface_chart(moment, plane_of(run, natural_pair(run)), aspect=ASPECT))
+    ranked, metrics = effects(moment), model.metrics
+    pictured = [each.feature for each in ranked[:_LEADING_EFFECTS] if each.pictured]
+    if moment.outcome is not Outcome.CONVERGED:
+        metrics = replace(metrics, cv=None)  # it is the exact answer's, and not this θ's
+    elif metrics.cv is None:
+        with suppress(UserError):  # too few rows for folds
+            metrics = replace(
+                metrics, cv=validate(dataset, run.pinned, stage(progress, 0.4, 0.5)).scores
+            )
+    error, about_error = summary.typical_error(dataset, metrics)
     return render(
         "report.html.jinja",
         html=True,
@@ -62,20 +76,21 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
         about_error=about_error,
         cautions=summary.cautions(moment, warned),
         effects=ranked,
+        pictures={name: plot(fit_chart(moment, name)) for name in pictured},
         leading=_LEADING_EFFECTS,
-        most_sentences=FEW_SENTENCES,
         notes=dataset.notes,
-        penalized=run.bowl.penalty is not None,
+        penalized=run.has(Need.SHRINKAGE),
         checks=[
             (TITLES[key], finding, plot(finding.chart(run)) if finding.warns else None)
             for key, finding in sorted(findings.items(), key=lambda item: not item[1].warns)
         ],
         equation=equation_pieces(moment),
-        metrics=metrics_grid(model.metrics, model.target),
+        title=model.design.loss.title,
+        metrics=scores_grid(metrics, model.design, model.target, moment.outcome),
         fit_plots=[plot(fit_chart(moment)), plot(against_fitted(moment))],
         statistics=statistics(run, diagnosis_of(dataset)),
         verdict=assess(moment),
-        descent_plots=[*map(plot, (cost_chart(moment), surface, paths_chart(moment)))],
+        descent_plots=[*map(plot, descent)],
         theta=theta_grid(moment),
         settings=_settings(moment, model),
     )
@@ -105,6 +120,7 @@ def _settings(moment: Moment, model: TrainedModel) -> list[tuple[str, object]]:
         (training.rows_held_out, _("Hold-out"), held),
         ("batch_size" in method.options, _("Batch size"), format_count(training.batch_size)),
         ("shuffle" in method.options, _("Shuffle"), _("yes") if training.shuffle else _("no")),
+        (model.shape.weights, _("Weights"), model.shape.weights),
         (penalty, _("Penalty"), penalty and penalty.title),
         (penalty, _("Strength λ"), format_number(training.lam)),
         (training.momentum, _("Momentum β"), format_number(training.momentum)),

@@ -2,17 +2,16 @@
 
 from operator import attrgetter
 
-from explorer.exports.documents.script_reading import script_reading
 from explorer.exports.documents.templates import render
-from explorer.progress import Progress, unwatched
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.terms import DATE_PARTS, Input, Level, Notation, written
 from explorer.study.data.terms.expression import Expression
 from explorer.study.predict.trained import TrainedModel
-from explorer.tables.options import Kind
+from explorer.tables.options import NO_HEADER, Kind
+from explorer.tables.table import fold
 
 
-def model_script(model: TrainedModel, dataset: Dataset, progress: Progress = unwatched) -> str:
+def model_script(model: TrainedModel, dataset: Dataset) -> str:
     design = model.design
     # The script knows every category by its name, a coded number too.
     levels: dict[Expression, str] = {
@@ -29,9 +28,7 @@ def model_script(model: TrainedModel, dataset: Dataset, progress: Progress = unw
         notes=[*map(str, dataset.notes)],
         namings=[*map(list, model.reading.namings(model.columns))],
         categories={column: list(known) for column, known in design.levels.items()},
-        coded=[
-            r.column for r in design.inputs if r.kind is Kind.NUMBER and r.column in design.levels
-        ],
+        coded=[name for name in design.levels if dataset.table.column(name).kind is Kind.NUMBER],
         dates=[read.column for read in design.inputs if read.kind is Kind.DATE],
         fills={column: (fill.gap, fill.unseen) for column, fill in design.fills.items()},
         seasons=[
@@ -43,9 +40,26 @@ def model_script(model: TrainedModel, dataset: Dataset, progress: Progress = unw
             (written(term.expression, python), *values)
             for term, values in zip(model.terms, numbers, strict=True)
         ],
-        own_units=design.transform.undo.python.format("h") if design.transform else "h",
-        reading=script_reading(dataset.table, design.columns, progress),
+        ties=[
+            (" + ".join(f"{f!r} * X[{at}]" for at, f in enumerate(tie.factors) if f), tie)
+            for tie in model.ties
+        ],
+        prediction=design.prediction_written("z", attrgetter("python")),
+        headerless=dataset.table.layout.header_row == NO_HEADER,
+        **_marks(model),
     )
+
+
+def _marks(model: TrainedModel) -> dict[str, object]:
+    """What the training file's reading says of cells that look plain."""
+    reading, scales = model.reading, model.reading.columns.items()
+    return {
+        "decimal": reading.decimal,
+        "gaps": sorted({"", "na", "n/a", "nan", "null", "?", *map(fold, reading.missing)}),
+        "codes": {name: [*scale.codes] for name, scale in scales if scale.codes},
+        "zeros": [*map(fold, reading.zero)],
+        "scaled": [name for name, scale in scales if scale.factors.get("", 1) != 1],
+    }
 
 
 def _column(name: str) -> str:

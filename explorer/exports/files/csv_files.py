@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import chain, repeat
 from pathlib import Path
 from typing import TextIO
@@ -65,8 +66,9 @@ class Dialect:
     def word(self, key: str) -> str:
         return str(_TITLES.get(key, key)) if self.translated else key
 
-    def number(self, value: float) -> str:
-        return repr(value).replace(".", self.decimal) if math.isfinite(value) else ""
+    def number(self, value: float | None) -> str:
+        finite = value is not None and math.isfinite(value)
+        return repr(value).replace(".", self.decimal) if finite else ""
 
     def write(self, stream: TextIO, chunks: Chunks) -> None:
         stream.writelines(map(self._lines, chunks))
@@ -155,21 +157,24 @@ def prediction_rows(predictions: Predictions, dialect: Dialect, progress: Progre
     # A column that read as numbers throughout holds no formula.
     wordy = [i for i, c in enumerate(table.columns) if c.kind is Kind.TEXT or c.missing]
     unquoted = separator in ",;\t|" and separator != dialect.decimal
-    title = say("predicted {target}", target=predictions.target)
-    yield [[*map(as_text, table.names), str(title) if dialect.translated else title.english]]
+    columns = [(say("predicted {target}", target=predictions.target), predictions.values)]
+    if (bounds := predictions.bounds) is not None:
+        columns[:0] = zip((say("95% from"), say("95% to")), bounds, strict=True)
+    titles = [str(title) if dialect.translated else title.english for title, _values in columns]
+    yield [[*map(as_text, table.names), *titles]]
     done = 0
     for written in original_rows(table, progress):
-        values = predictions.values[done : done + len(written.rows)]
-        done += len(values)
+        added = [values[done : done + len(written.rows)] for _title, values in columns]
+        done += len(written.rows)
         lines = written.text(separator) if unquoted else None
         if lines and not (wordy and _may_hold_a_formula(lines, separator)):
-            yield dialect.with_numbers(lines, values)
+            yield reduce(dialect.with_numbers, added, lines)
             continue
         rows = written.cells()
-        for row, value in zip(rows, values.tolist(), strict=True):
+        for row, values in zip(rows, np.transpose(added).tolist(), strict=True):
             for index in wordy:
                 row[index] = as_text(row[index])
-            row.append(dialect.number(value))
+            row += map(dialect.number, values)
         yield rows
 
 

@@ -1,32 +1,47 @@
-"""The JSON model file."""
+"""The JSON model file, which is a `TrainedModel`; and the migrations of earlier versions."""
 
-from dataclasses import replace
+from collections.abc import Sized
+from dataclasses import fields, replace
 from pathlib import Path
 
 import msgspec
 
-from explorer.exports.files import model_v2 as v2
-from explorer.exports.files.model_terms import record_of, term_of
-from explorer.exports.files.versioned import DocumentFormat
+from explorer.exports.files.model_terms import SavedTerm, record_of, term_of
+from explorer.exports.files.versioned import DocumentFormat, Json
 from explorer.messages import file_error, say
-from explorer.study.data.terms import Design, Fill
+from explorer.model.losses import LOSSES
+from explorer.study.data.terms import TRANSFORMS, Design, Fill
 from explorer.study.predict.trained import TrainedModel
 
+
+def _from_version_1(model: Json) -> Json:
+    metrics = {key: each and each | {"original": None} for key, each in model["metrics"].items()}
+    training = model["training"] | {"optimizer": "plain"}
+    return model | {"metrics": metrics, "training": training}
+
+
+def _from_version_2(model: Json) -> Json:
+    training = {"penalty": "none", "lam": 0.0} | model["training"] | {"loss": "squared"}
+    return {"shape": {}} | model | {"training": training}
+
+
 MODEL_FORMAT = DocumentFormat(
-    "descent-explorer-model", 2, say("a Descent Explorer model file"), [v2.from_version_1]
+    "descent-explorer-model",
+    3,
+    say("a Descent Explorer model file"),
+    [_from_version_1, _from_version_2],
 )
 MAX_BYTES = 50_000_000
-_LEARNED = "target_transform", "fills", "spans"  # keys of the file that the design holds
+_LEARNED = "target_transform", "fills", "spans", "sole_levels"  # keys that the design holds
 
 
 def model_json(model: TrainedModel) -> str:
-    """In the oldest version that holds it, so that older releases open all that they can."""
-    learned = {key: getattr(model.design, key) for key in _LEARNED}
-    parts = vars(model) | learned | {"terms": [record_of(term) for term in model.terms]}
-    del parts["design"]
-    saved = msgspec.convert(msgspec.to_builtins(parts), v2.Model)
-    older = v2.as_version_1(saved)
-    return (MODEL_FORMAT.encode(older, 1) if older else MODEL_FORMAT.encode(saved)).decode()
+    parts = {field.name: getattr(model, field.name) for field in fields(model)}
+    design = parts.pop("design")
+    first = {key: parts.pop(key) for key in ("target", "features")}
+    first["terms"] = [*map(record_of, design.terms)]
+    learned = {key: getattr(design, key) for key in _LEARNED}
+    return MODEL_FORMAT.encode(first | parts | learned).decode()
 
 
 def read_model(path: Path) -> TrainedModel:
@@ -37,20 +52,25 @@ def read_model(path: Path) -> TrainedModel:
         raise file_error(path, error) from error
     if len(content) > MAX_BYTES:
         raise MODEL_FORMAT.foreign(path.name)
-    saved = MODEL_FORMAT.decode(content, v2.Model, path.name)
-    terms = tuple(filter(None, map(term_of, saved.terms)))
-    parts = msgspec.to_builtins(saved)
-    design = {"terms": (), **{key: parts[key] for key in _LEARNED}}
-    bare = msgspec.convert(parts | {"design": design}, TrainedModel)
-    model = replace(bare, design=replace(bare.design, terms=terms))
-    if len(terms) < len(saved.terms) or not _agrees(model):
+    saved = MODEL_FORMAT.decode(content, Json, path.name)
+    with MODEL_FORMAT.checking(path.name):
+        records = msgspec.convert(saved["terms"], tuple[SavedTerm, ...])
+        learned = {"terms": (), **{key: saved[key] for key in _LEARNED if key in saved}}
+        bare = msgspec.convert(saved | {"design": learned}, TrainedModel)
+        terms, loss = tuple(filter(None, map(term_of, records))), LOSSES[bare.training.loss]
+        for scores in filter(None, vars(bare.metrics).values()):
+            for each in filter(None, (scores, scores.get("original"))):
+                msgspec.convert([each[score.name] for score in loss.scores], list[float | None])
+    model = replace(bare, design=replace(bare.design, terms=terms, loss=loss))
+    if len(terms) < len(records) or not _agrees(model):
         raise MODEL_FORMAT.damaged(path.name, say("its terms, θ and scaling do not agree"))
     return model
 
 
 def _agrees(model: TrainedModel) -> bool:
     scaling, ranges, interval = model.scaling, model.ranges, model.interval
-    by_term = [
+    by_term: list[Sized] = [
+        *(tie.factors for tie in model.ties),
         model.theta[1:],
         model.coefficients,
         model.optimum.coefficients,
@@ -85,7 +105,8 @@ def _is_whole(design: Design) -> bool:
 
     return (
         len(design.inputs) == len(design.columns)
-        and {*design.columns} == {*design.places, *design.spans}
+        and {*design.columns} == {*design.places, *design.spans, *design.sole_levels}
+        and design.target_transform in (None, *TRANSFORMS)
         and design.compounded <= {*design.terms}
         and all(fits(*pair) for pair in design.fills.items())
     )

@@ -1,13 +1,16 @@
 """Each kind of term to its record in a model file, and back."""
 
+from typing import Literal
+
+from msgspec import Struct
 from msgspec.structs import replace
 
-from explorer.exports.files.model_v2 import Term as Record
 from explorer.messages import parse_number
 from explorer.study.data.selection import MAX_DEGREE
 from explorer.study.data.terms import (
     DATE_PARTS,
     GAP,
+    TRANSFORMS,
     Code,
     Date,
     Level,
@@ -22,46 +25,60 @@ from explorer.study.data.terms import (
 _POWERS = range(1, MAX_DEGREE + 1)
 
 
-def record_of(term: Term) -> Record:
+class SavedTerm(Struct):
+    name: str
+    kind: Literal["number", "date", "category", "code", "calendar", "product"]
+    column: str | None = None
+    power: int | None = None
+    level: str | int | None = None
+    baseline: str | int | None = None
+    transform: str | None = None
+    origin: float | None = None
+    part: str | None = None
+    also: tuple[int, ...] = ()
+    factors: tuple["SavedTerm", ...] = ()
+
+
+def record_of(term: Term) -> SavedTerm:
     name = term.name
     match term:
         case Number(column):
-            return Record(name, "date" if isinstance(term, Date) else "number", column, 1)
+            return SavedTerm(name, "date" if isinstance(term, Date) else "number", column, 1)
         case Transformed(base, transform):
             return replace(record_of(base), name=name, transform=transform)
         case Power(Number() | Transformed() as base, exponent, origin):
             return replace(record_of(base), name=name, power=exponent, origin=origin or None)
         case Level(column, level, baseline):
             coded = isinstance(term, Code)
-            return Record(name, "code" if coded else "category", column, None, level, baseline)
+            return SavedTerm(name, "code" if coded else "category", column, None, level, baseline)
         case Season(column, part, value, baseline, also):
-            record = Record(name, "calendar", column, None, value, baseline, also=also)
+            record = SavedTerm(name, "calendar", column, None, value, baseline, also=also)
             return replace(record, part=part)
         case Product():
-            return Record(name, "product", factors=tuple(map(record_of, term.parts)))
+            return SavedTerm(name, "product", factors=tuple(map(record_of, term.parts)))
     raise NotImplementedError(f"the model file has no record for {term!r}")
 
 
-def term_of(record: Record) -> Term | None:
+def term_of(record: SavedTerm) -> Term | None:
     """None for a record that describes no term."""
     match record:
-        case Record(kind="category", column=str(column), level=str(level), baseline=str(baseline)):
+        case SavedTerm(
+            kind="category", column=str(column), level=str(level), baseline=str(baseline)
+        ):
             return Level(column, level, baseline) if record.power is None else None
-        case Record(kind="code", column=str(column), level=str(level), baseline=str(baseline)):
+        case SavedTerm(kind="code", column=str(column), level=str(level), baseline=str(baseline)):
             spelled = level == GAP or (parse_number(level) is not None and level.isascii())
             return Code(column, level, baseline) if spelled and "," not in level else None
-        case Record(kind="calendar", column=str(column), level=int(value), baseline=int(first)):
-            if (
-                record.part
-                and {value, first, *record.also} <= DATE_PARTS[record.part].labels.keys()
-            ):
-                return Season(column, record.part, value, first, record.also)
-        case Record(kind="number" | "date", column=str(column), power=int(power), level=None):
+        case SavedTerm(kind="calendar", column=str(column), level=int(value), baseline=int(first)):
+            part = DATE_PARTS.get(record.part or "")
+            if part and {value, first, *record.also} <= part.labels.keys():
+                return Season(column, part.name, value, first, record.also)
+        case SavedTerm(kind="number" | "date", column=str(column), power=int(power), level=None):
             number = Date(column) if record.kind == "date" else Number(column)
             base = Transformed(number, record.transform) if record.transform else number
-            if power in _POWERS:
+            if power in _POWERS and record.transform in (None, *TRANSFORMS):
                 return base if power == 1 else Power(base, power, record.origin or 0.0)
-        case Record(kind="product", factors=(first_factor, second_factor)):
+        case SavedTerm(kind="product", factors=(first_factor, second_factor)):
             left, right = term_of(first_factor), term_of(second_factor)
             return Product(left, right) if left and right else None
     return None

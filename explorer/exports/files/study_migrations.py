@@ -11,14 +11,16 @@ from itertools import chain, combinations, islice, takewhile
 
 import numpy as np
 
-from explorer.exports.files.study_runs import Restoration, StoredRun
+from explorer.exports.files.study_runs import Draws, Restoration, StoredRun, bits_of
+from explorer.exports.files.study_versions import Arrays, SavedDraw
 from explorer.exports.files.versioned import Json
 from explorer.messages import Message, UserError, listed, say
 from explorer.model.record import Outcome
-from explorer.progress import Progress, stage
+from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.holdout import Draw
 from explorer.study.data.profile import every_note
+from explorer.study.data.usable import usable_rows
 from explorer.study.run import Run
 from explorer.tables.note import Note, Offer, noted, offer, offer_kind
 from explorer.tables.options import NO_HEADER, ColumnSpec, Kind, ReadOptions
@@ -52,6 +54,9 @@ IMPLIED_SELECTION: Json = {
     **dict.fromkeys(("transform", "power", "interact", "calendar", "baseline"), ()),
     **dict.fromkeys(("categories", "where", "exclude_lines"), ()),
     "fill": False,
+    "weights": None,
+    "group": None,
+    "loss": "squared",
 }
 
 KEPT_READING = say(
@@ -78,7 +83,32 @@ def from_version_2(study: Json) -> Json:
         settings = {k: IMPLIED_SETTINGS | part[k] for k in ("settings", "resolved") if k in part}
         return part | settings | {"selection": IMPLIED_SELECTION | part["selection"]}
 
-    return spelled_out(study) | {"runs": [*map(spelled_out, study["runs"])], "table": None}
+    runs = [spelled_out(run) | {"draw": "earlier"} for run in study["runs"]]
+    return spelled_out(study) | {"runs": runs, "table": None}
+
+
+def hold_outs(saved: Sequence[SavedDraw], arrays: Arrays) -> Draws:
+    """Give each run the hold-out that it had.
+
+    Versions 1 and 2 drew it over the usable rows alone, and took the last rows in the file's order.
+    """
+    draws = [(each.seed, bits_of(each, arrays)) for each in saved]
+
+    def of(run: StoredRun, table: Table) -> list[Draw]:
+        place, selection = run.saved.draw, run.selection
+        if isinstance(place, int):
+            return [Draw.of(table, selection, np.flatnonzero(b)) for _, b in draws[place:][:1]]
+        if place is None or not selection.holdout:
+            return []
+        lines = table.lines[~usable_rows(table, selection, unwatched).left_out]
+        held = np.arange(len(lines))[::-1] < max(1, round(len(lines) * selection.holdout))
+        if selection.split == "random":
+            np.random.default_rng(selection.seed).shuffle(held)
+            size = selection.seed, len(held), held.sum()
+            held = next((b for seed, b in draws if (seed, len(b), b.sum()) == size), held)
+        return [Draw.of(table, selection, lines[held])]
+
+    return of
 
 
 def readings(
@@ -139,7 +169,7 @@ def _doubts(today: Table, used: set[str]) -> list[list[Offer]]:
 
 
 def recover(
-    tables: Iterator[Table], stored: Sequence[StoredRun], draws: Sequence[Draw], progress: Progress
+    tables: Iterator[Table], stored: Sequence[StoredRun], draws: Draws, progress: Progress
 ) -> tuple[Restoration, list[Run], tuple[Message, ...]]:
     """Restore the runs on the first table that gives each its saved J, or else salvage them."""
     first = Restoration(next(tables), stored, draws)

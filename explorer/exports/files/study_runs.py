@@ -8,8 +8,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from explorer.arrays import Flags
 from explorer.exports.files.study_versions import Arrays, SavedChanges, SavedDraw, SavedRun
 from explorer.model.descent import Descent
+from explorer.model.plan import Plan
 from explorer.model.record import Outcome, Record
 from explorer.model.settings import Settings
 from explorer.progress import Progress, stage
@@ -25,7 +27,7 @@ from explorer.tables.table import Table
 _records: WeakKeyDictionary[Descent, tuple[Record, float]] = WeakKeyDictionary()
 
 
-def saved_run(run: Run, arrays: Arrays) -> SavedRun:
+def saved_run(run: Run, draws: Sequence[Draw], arrays: Arrays) -> SavedRun:
     record, cost = _records.get(run.descent, (None, 0.0))
     if record is None or (record.epoch, record.outcome) != (run.history.epoch, run.outcome):
         record = run.descent.record()
@@ -43,19 +45,19 @@ def saved_run(run: Run, arrays: Arrays) -> SavedRun:
         run.hidden,
         {name: arrays.add(array) for name, array in record.arrays().items()},
         saved_changes(run.dataset.table),
+        next(map(draws.index, run.dataset.draws), None),
     )
 
 
-def saved_draws(runs: Sequence[Run], arrays: Arrays) -> tuple[SavedDraw, ...]:
-    draws = {draw.key: draw for run in runs if (draw := run.dataset.draw)}
-    return tuple(SavedDraw(*key, arrays.add(np.packbits(d.held))) for key, d in draws.items())
+def saved_draw(draw: Draw, arrays: Arrays) -> SavedDraw:
+    return SavedDraw(len(draw.held), arrays.add(np.packbits(draw.held)))
 
 
-def draw_of(saved: SavedDraw, arrays: Arrays) -> Draw:
+def bits_of(saved: SavedDraw, arrays: Arrays) -> Flags:
     held = np.unpackbits(arrays.take(saved.bits).astype(np.uint8))[: saved.rows].astype(bool)
-    if (len(held), int(held.sum())) != (saved.rows, saved.held):
+    if len(held) != saved.rows:
         raise ValueError("draws")
-    return Draw(held, saved.seed)
+    return held
 
 
 def saved_changes(table: Table) -> SavedChanges:
@@ -96,7 +98,9 @@ class StoredRun:
 
     def restored(self, dataset: Dataset, progress: Progress) -> Run:
         """Put the run on these rows. Raises ValueError where they have other terms."""
-        replay = Run(dataset, self.resolved)
+        replay = Run(dataset, replace(self.resolved, folds=None))  # λ is chosen already
+        if self.settings.automatic and (self.resolved.momentum or not replay.plan.alpha_limit):
+            replay.plan.too_slow = Plan(replay.bowl, self.settings)
         descent = replay.descent
         if self.record is None:  # version 1 kept none, so the run is played again
             descent.extend(self.saved.epochs)
@@ -129,13 +133,14 @@ class StoredRun:
         )
 
 
+Draws = Callable[[StoredRun, Table], list[Draw]]
 Revival = Callable[[StoredRun, Dataset, Progress], Run]
 
 
 class Restoration:
     """One reading of a study's table, with the changed tables and datasets that its runs share."""
 
-    def __init__(self, table: Table, stored: Sequence[StoredRun], draws: Sequence[Draw]) -> None:
+    def __init__(self, table: Table, stored: Sequence[StoredRun], draws: Draws) -> None:
         self.as_read, self.stored, self.draws = table, stored, draws
         self.table = cache(partial(_changed, table))
         self._datasets: dict[object, Dataset] = {}
@@ -153,11 +158,11 @@ class Restoration:
         for index, each in enumerate(self.stored):
             report = stage(progress, index / len(self.stored), (index + 1) / len(self.stored))
             try:
-                if (key := (each.saved.changes, each.selection)) not in self._datasets:
+                key = each.saved.changes, each.selection, each.saved.draw
+                if key not in self._datasets:
                     table, chosen = self.table(key[0]), self.selection(each.selection, key[0])
-                    self._datasets[key] = prepare_fully(
-                        table, chosen, stage(report, 0, 0.5), self.draws
-                    )
+                    draws = self.draws(replace(each, selection=chosen), table)
+                    self._datasets[key] = prepare_fully(table, chosen, stage(report, 0, 0.5), draws)
                 yield revive(each, self._datasets[key], stage(report, 0.5, 1))
             except ValueError:
                 yield None

@@ -90,14 +90,14 @@ class SavedRun:
     hidden: bool
     history: dict[str, SavedArray] | None  # None in version 1
     changes: SavedChanges = SavedChanges()
+    draw: Count | Literal["earlier"] | None = None  # the place of its hold-out among the study's
 
 
 @dataclass(frozen=True)
 class SavedDraw:
     rows: Count
-    held: Count
-    seed: Count
-    bits: SavedArray  # one for each usable row, set where it is held out
+    bits: SavedArray  # one for each line from 0, set where it is held out
+    seed: Count | None = None  # only in version 2, whose bits are by usable row
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from explorer.messages import Message, UserError, say
 T = TypeVar("T")
 Json = dict[str, Any]
 Migration = Callable[[Json], Json]
+_DAMAGE = ValueError, LookupError, TypeError, AttributeError, RecursionError, msgspec.DecodeError
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,9 @@ class _Stamp:
 
 @dataclass(frozen=True)
 class DocumentFormat:
-    """A JSON format with versions. `migrations[0]` takes version 1 to 2, and so on.
+    """A versioned kind of document. `migrations[0]` takes version 1 to 2, and so on.
 
-    A migration should start with `msgspec.convert` to its own version's type, which names any
-    damage. A key that it misses, or finds of the wrong type, is reported as damage too.
+    A key that a migration misses, or finds of the wrong type, is reported as damage.
     """
 
     name: str
@@ -37,9 +37,8 @@ class DocumentFormat:
     def __post_init__(self) -> None:
         assert len(self.migrations) == self.version - 1, "each new version needs a migration"
 
-    def encode(self, body: object, version: int | None = None) -> bytes:
-        """Stamp and encode `body`, which has the shape of `version`, or else of the newest."""
-        stamp = {"format": self.name, "version": version or self.version}
+    def encode(self, body: object) -> bytes:
+        stamp = {"format": self.name, "version": self.version}
         document = stamp | msgspec.to_builtins(body)
         try:
             content = msgspec.json.encode(document)
@@ -62,7 +61,7 @@ class DocumentFormat:
         """Report whatever is amiss with the values used within as damage to the file."""
         try:
             yield
-        except (ValueError, LookupError, TypeError, RecursionError, msgspec.DecodeError) as error:
+        except _DAMAGE as error:
             raise self.damaged(file, error) from error
 
     def _version_of(self, content: bytes, file: str) -> int:

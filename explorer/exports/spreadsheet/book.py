@@ -1,36 +1,42 @@
 """The calculator's sheets, and what they all refer to."""
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from explorer.exports.spreadsheet import pages as look
-from explorer.exports.spreadsheet.entries import Entry, Lists, choices, key_of
-from explorer.exports.spreadsheet.notation import applied, quoted, term_formulas
+from explorer.exports.spreadsheet.entries import InputCell, Lists, choices, key_of
+from explorer.exports.spreadsheet.notation import quoted, term_formulas
 from explorer.exports.spreadsheet.pages import Page, Style
 from explorer.messages import _, parse_number, say
+from explorer.study.data.dataset import Dataset
 from explorer.study.data.terms import Level
 from explorer.study.data.terms.categories import code_label
-from explorer.study.predict.fields import fields
+from explorer.study.predict.fields import fields, typical_row
 from explorer.study.predict.prediction import predict_case
-from explorer.study.predict.trained import TrainedModel
-from explorer.tables.table import Table
+from explorer.study.predict.trained import Tie, TrainedModel
 
 TOP = 3  # the row of the headings, on all but the first page
 NO_ANSWER = quoted("—")
 _GAPS = ("", "na", "n/a", "n.a.", "nan", "null", "?")
 
 
+def only_if(tests: Sequence[str], formula: str) -> str:
+    return f"IF(AND({','.join(tests)}),{formula},NA())" if tests else formula
+
+
 class Book:
-    def __init__(self, file: Any, model: TrainedModel, table: Table) -> None:
-        self.model, self.design, self.table = model, model.design, table
+    def __init__(self, file: Any, model: TrainedModel, dataset: Dataset) -> None:
+        self.model, self.design, self.table = model, model.design, dataset.table
         self.front = Page(file, _("Calculator"))
         self.many = Page(file, _("Many rows"))
         self.terms = Page(file, _("Coefficients"))
         self.working = Page(file, _("Workings"))
-        self.entries = self._entries()
-        example = {entry.field.name: entry.example for entry in self.entries}
+        example = typical_row(dataset)
+        self.entries = self._entries(example)
+        self._ties = [*map(self._tie, model.ties)]
         self.case = predict_case(model, example)
         self.x = self.design.matrix({name: np.array([v]) for name, v in example.items()})[0]
         self.intercept = self.terms.at(TOP + 1, 1)
@@ -38,7 +44,7 @@ class Book:
         self.fitted = self.terms.at(TOP + 2 + len(model.terms), 3)
         self.predicted = str(say("Predicted {target}", target=model.target))
 
-    def _entries(self) -> list[Entry]:
+    def _entries(self, example: Mapping[str, float]) -> list[InputCell]:
         """Writes the lists that they refer to, side by side, after the values as taken."""
         page, top = self.working, TOP + 1
         page.title(_("Workings"), _("The other sheets rely on these cells."))
@@ -66,17 +72,34 @@ class Book:
                 keys = column(place + 1, "", [*map(key_of, field.levels)])
                 lists = Lists(gaps, levels, keys, page.at(top, 4, len(field.levels)))
                 self.free_column += 2
-            entries.append(Entry(field, self.design, lists))
+            entries.append(InputCell(field, self.design, lists, example[field.name]))
         return entries
 
-    def label(self, entry: Entry) -> str:
-        """With the unit that the file's cells had, since these take bare numbers."""
+    def _tie(self, tie: Tie) -> str:
+        """Writes its factors in a column of their own, and gives where."""
+        page, place = self.working, self.free_column
+        page.headings(TOP, place, (_("Tie among the terms"), {}))
+        for row, factor in enumerate(tie.factors, TOP + 1):
+            page.put(row, place, factor, look.ROW)
+        self.free_column += 1
+        return page.at(TOP + 1, place, len(tie.factors))
+
+    def supported(self, times_terms: str, taken: Mapping[str, str]) -> list[str]:
+        """Tests that a case is like the training rows. `times_terms` has {0} for the factors."""
+        tests = [f"ISNUMBER({taken[name]})" for name in self.design.sole_levels]
+        return tests + [
+            f"ABS(SUMPRODUCT({times_terms.format(factors)})-({tie.value!r}))<={tie.slack!r}"
+            for tie, factors in zip(self.model.ties, self._ties, strict=True)
+        ]
+
+    def label(self, entry: InputCell) -> str:
+        """Its name, with the unit that the file's cells had, since these take bare numbers."""
         name = entry.field.name
         spec = self.table.column(name).spec
         unit = _("seconds") if spec.clock else spec.unit
         return f"{name} ({unit})" if unit else name
 
-    def unit(self, entry: Entry) -> Style:
+    def unit(self, entry: InputCell) -> Style:
         """The model takes 12% as 12, so a typed 12 shows as 12%."""
         points = not entry.field.levels and self.table.column(entry.field.name).percent
         return {"num_format": 'General"%"'} if points else {}
@@ -92,8 +115,7 @@ class Book:
         return [f"1*{text}" for text in term_formulas(self.design, numbers, dates, is_level)]
 
     def own_units(self, fitted: str) -> str:
-        transform = self.design.transform
-        return applied(transform.undo, fitted) if transform else fitted
+        return self.design.prediction_written(fitted, attrgetter("sheet"))
 
     @property
     def rounded(self) -> Style:

@@ -6,9 +6,10 @@ from textwrap import wrap
 
 from explorer.exports.files.atomic import replacing
 from explorer.exports.spreadsheet import pages as look
-from explorer.exports.spreadsheet.book import NO_ANSWER, TOP, Book
+from explorer.exports.spreadsheet.book import NO_ANSWER, TOP, Book, only_if
 from explorer.exports.spreadsheet.interval import write_interval
 from explorer.exports.spreadsheet.many_rows import write_many_rows
+from explorer.exports.spreadsheet.notation import quoted
 from explorer.exports.spreadsheet.pages import cell
 from explorer.messages import _, say
 from explorer.model.record import Outcome
@@ -25,7 +26,7 @@ def save_calculator(model: TrainedModel, dataset: Dataset, path: Path, progress:
 
     content = io.BytesIO()  # XlsxWriter would wrap a disk's error, and leave its zip open
     workbook = Workbook(content, {"in_memory": True, "strings_to_formulas": False})
-    book = Book(workbook, model, dataset.table)
+    book = Book(workbook, model, dataset)
     _write_answer(book)
     _write_inputs(book)
     _write_notes(book, [*map(str, dataset.notes)])
@@ -39,8 +40,8 @@ def save_calculator(model: TrainedModel, dataset: Dataset, path: Path, progress:
 def _write_answer(book: Book) -> None:
     page, model, training = book.front, book.model, book.model.training
     source = say(
-        "A linear regression on {rows} rows of {file}, from Descent Explorer. "
-        "Type in the yellow cells.",
+        "{model} on {rows} rows of {file}, from Descent Explorer. Type in the yellow cells.",
+        model=model.design.loss.title,
         rows=training.rows_used,
         file=book.table.source.name,
     )
@@ -127,5 +128,10 @@ def _write_terms(book: Book) -> None:
     for column, text in enumerate([model.fitted_name, "", ""]):
         page.put(end, column, text, look.RESULT)
     total = f"SUM({cell(first - 1, 3)}:{cell(end - 1, 3)})"
-    page.formula(end, 3, total, book.case.fitted, look.RESULT | figures)
+    tests = book.supported(f"{page.at(first, 2, len(model.terms))},{{0}}", taken)
+    page.formula(end, 3, only_if(tests, total), float(sum(products)), look.RESULT | figures)
+    if tests:
+        why = quoted(_("No training rows have such a mix of values, so there is no prediction."))
+        remark = f'IFERROR(IF(AND({",".join(tests)}),"",{why}),"")'
+        book.front.formula(_FIRST_INPUT - 2, 1, remark, "", look.WARNING)
     page.sheet.freeze_panes(TOP + 1, 0)

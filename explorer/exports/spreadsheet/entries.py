@@ -39,10 +39,11 @@ class Lists:
 
 
 @dataclass(frozen=True)
-class Entry:
+class InputCell:
     field: Field
     design: Design
     lists: Lists
+    example: float  # from a real row
 
     @property
     def fill(self) -> Fill | None:
@@ -60,17 +61,6 @@ class Entry:
     @property
     def day_of_1970(self) -> int:
         return DAY_OF_1970 + _LATER_DAYS * self.is_early
-
-    @property
-    def example(self) -> float:
-        field, design = self.field, self.design
-        if field.levels:
-            return field.typical
-        rounded = field.parse(field.example)
-        domain = design.domains.get(field.name)
-        seasonal = any(column == field.name for column, _part in design.seasons)
-        # A mean may fall at an hour that no row has, or on 0. The highest is a real value.
-        return field.high if seasonal or (domain and not rounded) else rounded
 
     def shown(self, value: float) -> float | str:
         if self.field.levels:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from operator import attrgetter
 
 import numpy as np
 
@@ -16,7 +17,6 @@ from explorer.arrays import Floats
 from explorer.exports.spreadsheet.entries import DAY_OF_1970, key_of
 from explorer.exports.spreadsheet.notation import (
     TRUTHS,
-    applied,
     quoted,
     season_tests,
     term_formulas,
@@ -36,7 +36,7 @@ from explorer.tables.table import Column, Table
 MOST_LETTERS, MOST_IN_QUOTES = 8_192, 255  # Excel's limits
 # As text, it is the right day whether a workbook counts from 1900 or from 1904.
 _DAY_ZERO = '"1970-01-01"'
-# Each as a spreadsheet in the user's language names it. LN, EXP, INT and N do not change.
+# Each as a spreadsheet in the user's language names it. ABS, LN, EXP, INT and N do not change.
 _FUNCTIONS = {
     name.template: name
     for name in (
@@ -54,7 +54,7 @@ _LOOKS_LIKE_A_VALUE = re.compile(
 
 
 @dataclass(frozen=True)
-class Formula:
+class SheetFormula:
     text: str
     row: int
     cells: dict[str, str]  # by column
@@ -63,7 +63,7 @@ class Formula:
 
 def spreadsheet_formula(
     model: TrainedModel, table: Table, progress: Progress = unwatched
-) -> Formula:
+) -> SheetFormula:
     deleted = [*changes_of(table).deleted]
     design, table = model.design, only_renamed(table)  # the sheet holds the file's own rows
     found = survey(table, design.columns, stage(progress, 0, 0.8))
@@ -80,8 +80,13 @@ def spreadsheet_formula(
     )
     values = [model.intercept, *model.coefficients]
     text = signed_sum(values, [f"*{term}" for term in terms], _number, "-")
-    text = applied(design.transform.undo, text) if design.transform else f"({text})"
-    if guards := [guard for source in sources.values() for guard in source.guards]:
+    text = f"({design.prediction_written(text, attrgetter('sheet'))})"
+    guards = [guard for source in sources.values() for guard in source.guards]
+    for tie in model.ties:
+        mix = [(f, f"*{term}") for f, term in zip(tie.factors, terms, strict=True) if f]
+        gap = signed_sum([-tie.value, *(f for f, _ in mix)], [t for _, t in mix], _number, "-")
+        guards.append(f"(ABS({gap})<={_number(tie.slack)})")
+    if guards:
         text += f"/({'*'.join(guards)})"
     text = "=" + _in_the_users_language(text, table)
     if len(text) > MOST_LETTERS:
@@ -96,7 +101,7 @@ def spreadsheet_formula(
     made[np.isin(table.lines, deleted)] = np.nan
     cells = {name: source.cell for name, source in sources.items()}
     columns = [source.column for source in sources.values()]
-    return Formula(text, found.rows[0], cells, _check(found.rows, made, columns))
+    return SheetFormula(text, found.rows[0], cells, _check(found.rows, made, columns))
 
 
 def _check(rows: list[int], made: Floats, columns: list[Column]) -> tuple[int, float] | None:

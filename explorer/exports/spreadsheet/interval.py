@@ -2,13 +2,10 @@
 
 import math
 
-import numpy as np
-
 from explorer.exports.spreadsheet import pages as look
 from explorer.exports.spreadsheet.book import NO_ANSWER, TOP, Book
 from explorer.exports.spreadsheet.pages import cell
 from explorer.messages import _
-from explorer.model.inference.statistics import Uncertainty
 
 
 def write_interval(book: Book, ends: tuple[float, float]) -> None:
@@ -28,11 +25,9 @@ def write_interval(book: Book, ends: tuple[float, float]) -> None:
 
 def _margin(book: Book) -> str:
     """t·s·√(1 + 1/m + ‖(x − mean) W‖²), with a row of W beside each term."""
-    page, kept, count = book.working, book.model.interval, len(book.model.terms)
-    assert kept and book.case.margin is not None
-    means, whitening = np.array(kept.means), np.array(kept.whitening)
-    rows = book.model.training.rows_used
-    sure = Uncertainty(rows, kept.freedom, kept.residual_deviation, means, whitening)
+    page, sure, count = book.working, book.model.uncertainty, len(book.model.terms)
+    assert sure and book.case.margin is not None
+    means, whitening, rows = sure.means, sure.whitening, sure.count
     top, left, rank = TOP + 1, book.free_column + 1, whitening.shape[1]
     page.headings(TOP, left, (_("Term"), {}), (_("Mean"), look.RIGHT), ("W", look.RIGHT))
     for row, term, mean, weights in zip(
@@ -46,7 +41,7 @@ def _margin(book: Book) -> str:
         product = f"SUMPRODUCT({centred},{page.at(top, column, count)})"
         page.formula(top + count, column, product, value, look.RESULT)
     leverage = f"SUMSQ({page.at(top + count, left + 2, 1, max(rank, 1))})"
-    margin = f"{sure.critical_t!r}*{kept.residual_deviation!r}*SQRT(1+1/{rows}+{leverage})"
+    margin = f"{sure.critical_t!r}*{sure.residual_deviation!r}*SQRT(1+1/{rows}+{leverage})"
     page.put(top + count + 1, left, _("Half the interval"), look.RESULT)
     page.formula(top + count + 1, left + 2, margin, book.case.margin, look.RESULT)
     return page.at(top + count + 1, left + 2)

@@ -1,7 +1,7 @@
 """The calculator's sheet for pasted rows."""
 
 from explorer.exports.spreadsheet import pages as look
-from explorer.exports.spreadsheet.book import NO_ANSWER, TOP, Book
+from explorer.exports.spreadsheet.book import NO_ANSWER, TOP, Book, only_if
 from explorer.exports.spreadsheet.pages import cell
 from explorer.messages import _
 from explorer.progress import Progress
@@ -46,6 +46,7 @@ def write_many_rows(book: Book, progress: Progress) -> None:
             page.formula(row, column, f'IF({cell(row, used)},{step},"")', "", {})
         x = f"{cell(row, terms)}:{cell(row, terms + count - 1)}"
         fitted = f"{book.intercept}+SUMPRODUCT(MMULT({x},{book.coefficients}))"
+        fitted = only_if(book.supported(f"MMULT({x},{{0}})", cells), fitted)
         answer = f'IF({cell(row, used)},IFERROR({book.own_units(fitted)},{NO_ANSWER}),"")'
         page.formula(row, 0, answer, "", look.RESULT | look.ROW | book.rounded)
         for column, style in enumerate(styles, 1):

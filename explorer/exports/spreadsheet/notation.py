@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from operator import attrgetter
 
 from explorer.study.data.terms import DATE_PARTS, Design, Input, Level, Notation, written
-from explorer.study.data.terms.expression import Expression, Operator
+from explorer.study.data.terms.expression import Expression
 from explorer.tables.options import Kind
 
 # A spreadsheet takes these cells for yes and no, and shows them in its own language.
@@ -13,10 +13,6 @@ TRUTHS = {"true": True, "false": False, "verdadeiro": True, "falso": False}
 
 def quoted(text: object) -> str:
     return '"' + str(text).replace('"', '""') + '"'
-
-
-def applied(operator: Operator, operand: str) -> str:
-    return operator.sheet.format(f"({operand})")
 
 
 def term_formulas(

@@ -16,13 +16,13 @@ from explorer.messages import _, shortened
 from explorer.session.pages import PLOTS
 from explorer.session.pages.checks import check_advice, check_on_show, findings_on_show
 from explorer.study.checks import TITLES
-from explorer.study.checks.finding import Standing
+from explorer.study.checks.finding import Status
 
 _BRIEF_LETTERS = 28
 _ICONS = {
-    Standing.FINE: ("check-circle-outline", "good"),
-    Standing.WARNING: ("alert", "warning"),
-    Standing.UNKNOWN: ("help-circle-outline", "muted"),
+    Status.FINE: ("check-circle-outline", "good"),
+    Status.WARNING: ("alert", "warning"),
+    Status.UNKNOWN: ("help-circle-outline", "muted"),
     None: ("circle-outline", "disabled"),
 }
 
@@ -52,10 +52,11 @@ class CheckList(View):
         findings, shown = findings_on_show(self.study), check_on_show(self.study)
         for place, (key, title) in enumerate(TITLES.items()):
             item, finding = self.list.item(place), findings.get(key)
+            item.setHidden(bool(findings) and finding is None)
             brief = str(finding.brief) if finding else "…"
             self._briefs[place].setText(shortened(brief, _BRIEF_LETTERS))
             item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{title}: {brief}")
-            item.setIcon(theme.icon(*_ICONS[finding.standing if finding else None]))
+            item.setIcon(theme.icon(*_ICONS[finding.status if finding else None]))
             item.setToolTip(tooltip(finding.sentence) if finding else "")
         with QSignalBlocker(self.list):
             self.list.setCurrentRow([*TITLES].index(shown) if shown else -1)

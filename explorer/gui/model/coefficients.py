@@ -12,7 +12,7 @@ from explorer.session.commands import COPIES
 from explorer.session.core import edits
 from explorer.session.pages.coefficients import (
     diagnosis_on_show,
-    penalized,
+    metrics_on_show,
     scores_on_show,
     validated_on_show,
     validation_advice,
@@ -20,6 +20,7 @@ from explorer.session.pages.coefficients import (
 from explorer.study.explain.coefficients import equation_at, theta_grid
 from explorer.study.explain.earlier import side_by_side
 from explorer.study.explain.statistics import PENALIZED, statistics
+from explorer.study.run import Need
 
 
 class EquationLine(View):
@@ -64,7 +65,8 @@ class SummaryPanel(View):
 
     def inputs(self) -> tuple[object, ...]:
         advice = validation_advice(self.study)
-        return self.study.figures, validated_on_show(self.study), advice and advice.sentence
+        scores = validated_on_show(self.study), metrics_on_show(self.study)
+        return self.study.figures, *scores, advice and advice.sentence
 
     def release(self) -> None:
         self.advice.show_advice(None)
@@ -73,12 +75,7 @@ class SummaryPanel(View):
         self.metrics.clear()
         self.advice.show_advice(validation_advice(self.study))
         if moment := self.study.drawn:
-            dataset = moment.run.dataset
-            html = grid_html(scores_on_show(self.study, moment))
-            if dataset.train.sampled:
-                rows = len(dataset.train.sample_y)
-                html += muted(say("MAE is estimated from {rows} rows; exports use all.", rows=rows))
-            self.metrics.setText(html)
+            self.metrics.setText(grid_html(scores_on_show(self.study, moment)))
 
 
 class CoefficientsPanel(TablePanel):
@@ -98,7 +95,7 @@ class CoefficientsPanel(TablePanel):
 
     def refresh(self) -> None:
         self.show_table(theta_grid(self.study.drawn) if self.study.drawn else None, PENALIZED)
-        self.caption.setVisible(penalized(self.study))
+        self.caption.setVisible(bool(self.study.drawn) and self.study.has(Need.SHRINKAGE))
 
 
 class StatisticsPanel(TablePanel):

@@ -7,7 +7,7 @@ from explorer.gui.model.parts import AdviceView, TablePanel
 from explorer.gui.view import Driver
 from explorer.messages import _
 from explorer.session.pages import comparison as page
-from explorer.study.selection.comparison import Entry
+from explorer.study.selection.comparison import Contender
 
 
 class ComparisonPanel(TablePanel):
@@ -26,7 +26,7 @@ class ComparisonPanel(TablePanel):
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.clicked.connect(self._restore)
         self.table.activated.connect(self._restore)
-        self._entries: list[Entry] = []
+        self._entries: list[Contender] = []
         self.body.insertWidget(0, AdviceView(driver, page.comparison_advice, lines=2))
 
     def inputs(self) -> tuple[object, ...]:

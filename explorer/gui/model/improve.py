@@ -58,11 +58,11 @@ class CandidateCard(QFrame):
 class ImprovePanel(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.status, self.gaps = AdviceRow(), AdviceRow()
+        self.status = AdviceRow()
         self.caution = label(role="caption", wrap=True)
         self.lines: list[CandidateCard] = []
         self._list = column(gap=4)
-        found = column(self._list, self.gaps, self.caution, gap=6)
+        found = column(self._list, self.caution, gap=6)
         found.addStretch(1)  # else the lines share the spare room
         self.setLayout(column(self.status, scrolling(found), margin=6, gap=6))
 
@@ -75,14 +75,12 @@ class ImprovePanel(View):
         found, words = page.lines(self.study), page.caution(self.study)
         self.status.show_advice(page.status(self.study))
         with_role(self.status.button, "" if found else "ready")
-        self.gaps.show_advice(page.gaps_advice(self.study))
         self.caution.setText(str(words or ""))
         grow_to(len(found), self.lines, CandidateCard, self._list)
         for each, line in zip_longest(self.lines, found):
             each.show_line(line)
 
     def release(self) -> None:
-        for advice in (self.status, self.gaps):
-            advice.show_advice(None)
+        self.status.show_advice(None)
         for each in self.lines:
             each.show_line(None)

@@ -20,8 +20,10 @@ from explorer.gui.workspace import PagedWorkspace, Pages, Workspace
 from explorer.messages import _, say
 from explorer.session.files.swapping import EARLIER
 from explorer.session.pages.bias_variance import degree_advice, learning_advice
-from explorer.session.pages.coefficients import penalized
+from explorer.study.run import Need
 
+_NEEDS = dict.fromkeys(("penalty", "bias", "compare", "improve"), Need.SQUARED_ERROR)
+_NEEDS["statistics"] = Need.INFERENCE
 # These are not about the run on show, so its summary would mislead there.
 _OF_OTHER_MODELS = {"penalty", "bias", "compare"}
 
@@ -82,13 +84,15 @@ class ModelWorkspace(PagedWorkspace):
         self.setLayout(column(tabs, self._summary, self.pages, gap=3, grow=self.pages))
 
     def offers(self, page: str) -> bool:
-        return page != EARLIER or self.study.document.earlier is not None
+        if page == EARLIER:
+            return self.study.document.earlier is not None
+        return self.study.has(_NEEDS.get(page, Need.NOTHING))
 
     def applies(self, part: QWidget) -> bool:
-        return not (isinstance(part, Card) and part.key == "statistics" and penalized(self.study))
+        return not isinstance(part, Card) or self.study.has(_NEEDS.get(part.key, Need.NOTHING))
 
     def inputs(self) -> tuple[object, ...]:
-        return *super().inputs(), penalized(self.study)
+        return *super().inputs(), self.study.has(Need.INFERENCE)
 
     def refresh(self) -> None:
         view = self.study.view

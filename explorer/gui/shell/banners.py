@@ -24,7 +24,6 @@ from explorer.gui.view import Driver, View
 from explorer.messages import Message, _, say_count
 from explorer.session.editing.rows import chosen_lines, chosen_rows, deselect, set_excluded
 from explorer.session.pages.verdict import apply_fix, headline, headline_figures
-from explorer.study.explain.gaps import other_fix
 from explorer.study.explain.verdict import Tone
 
 _ICONS = {
@@ -101,7 +100,7 @@ class VerdictBanner(View):
         verdict, figures = headline(self.study), headline_figures(self.study)
         self.figures.setText("\n".join(figures))
         self.strip.offer(verdict.fix.label if verdict.fix else None, lambda: apply_fix(self.study))
-        other = other_fix(verdict)
+        other = verdict.other
         self.other.setText(literal(other.label if other else ""))
         self.other.setVisible(other is not None)
         self.strip.tell(verdict.tone, verdict.headline, verdict.detail or "")

@@ -97,7 +97,9 @@ class TrainingPanel(SettingsView):
         self.scaling.setEnabled(scaling != RAW)
         self.scaling.choose(scaling)
         scale = alpha_scale(plan) if plan else None
-        self.slider.show_alpha(scale, plan.rule.alpha if plan else 0.0, self._hides_advice)
+        self.slider.show_alpha(
+            scale, (plan.too_slow or plan).rule.alpha if plan else 0.0, self._hides_advice
+        )
         fastest = self._fastest = scale.fastest if scale else None
         limit = self._limit = scale.limit if scale else None
         quickest, largest = (

@@ -1,21 +1,16 @@
-"""What only the rows can tell of the least-squares fit, from one pass that keeps none of them."""
+"""Robust errors, influence and the shape of the errors, from one pass that keeps no rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.model.inference.statistics import Uncertainty, fits_exactly, identified
-from explorer.model.linalg.compress import BLOCK_ROWS, Compressed, block_threads, length
+from explorer.model.inference.statistics import Uncertainty
+from explorer.model.linalg.compress import block_threads, length
 from explorer.model.linalg.least_squares import LeastSquares
-from explorer.model.linalg.leverage import (
-    cooks_distance,
-    left_out_errors,
-    leverage,
-    stands_alone,
-    whitened,
-)
-from explorer.model.rows import Rows
+from explorer.model.linalg.leverage import cooks_distance, left_out_errors, leverage, stands_alone
+from explorer.model.rows import BLOCK_ROWS, Rows, blocks
 from explorer.progress import Progress, unwatched
 
 _BLOCK_PRODUCTS = 2_000_000_000  # between two chances to cancel
@@ -24,7 +19,9 @@ MOST_INFLUENTIAL = 200
 
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
-    robust_std_errors: Floats  # HC3, intercept first; NaN where undefined, as in `Inference`
+    fit: LeastSquares
+    meat: Floats  # of the HC3 sandwich, on whitened rows and in units of the residual variance
+    lone: Floats  # Σ zzᵀ over the rows that stand alone
     durbin_watson: float
     skewness: float
     kurtosis: float  # 3 for normal errors
@@ -33,39 +30,52 @@ class Diagnosis:
     influential: Ints  # the rows with the largest Cook's distances, largest first
     distances: Floats  # theirs
 
+    @cached_property
+    def robust_std_errors(self) -> Floats:
+        """HC3, intercept first; NaN where undefined."""
+        fit = self.fit
+        origin = fit.whitened(np.zeros((1, len(fit.whitening))))
+        errors = self._sandwich(np.vstack([origin, np.pad(fit.whitening, ((0, 0), (1, 0)))]))
+        return np.where(fit.identified, errors, np.nan)
 
-def least_squares_errors(X: Floats, y: Floats, data: Compressed, exact: LeastSquares) -> Floats:
-    errors: Floats = y - data.mean[-1] - (X - data.mean[:-1]) @ exact.coefficients
-    return errors
+    def robust_error(self, step: Floats, places: list[int]) -> float:
+        """HC3 of the change in the prediction when these terms move by `step`."""
+        return float(self._sandwich(np.append(0.0, step @ self.fit.whitening[places])[None])[0])
+
+    def _sandwich(self, A: Floats) -> Floats:
+        """Each estimate is aᵀZᵀy for a row a of A, so its variance is aᵀ(meat)a."""
+        sizes, fit = length(A.T), self.fit
+        A = A / np.where(sizes > 0, sizes, 1.0)[:, None]
+        errors = sizes * np.sqrt(np.maximum(((A @ self.meat) * A).sum(axis=1), 0.0))
+        # A row that stands alone has an error of 0 / 0, which spoils the estimates that it moves.
+        moved = ((A @ self.lone) * A).sum(axis=1) > 1e-12
+        return np.where(moved, np.nan, errors * fit.rmse * np.sqrt(fit.data.weight / fit.freedom))
 
 
-def diagnose(
-    rows: Rows, data: Compressed, exact: LeastSquares, progress: Progress = unwatched
-) -> Diagnosis | None:
+def diagnose(rows: Rows, fit: LeastSquares, progress: Progress = unwatched) -> Diagnosis | None:
     """None where the fit is exact, which leaves no errors to look at."""
-    sure = Uncertainty.of(data, exact)
-    if sure is None or fits_exactly(data, exact):
+    sure, count, width = Uncertainty.of(fit), fit.data.count, len(fit.data.mean)
+    if sure is None or fit.is_exact:
         return None
-    sums = _Sums(exact.rank + 1)
-    with block_threads(len(data.mean)):
-        size = min(BLOCK_ROWS, _BLOCK_PRODUCTS // len(data.mean) ** 2 + 1)
-        for first in range(0, data.count, size):
-            progress(first / data.count)
-            X, y = rows.take(slice(first, first + size))
+    sums = _Sums(fit.rank + 1)
+    with block_threads(width):
+        for which in blocks(count, progress, min(BLOCK_ROWS, _BLOCK_PRODUCTS // width**2 + 1)):
+            (X, y), w = rows.take(which), rows.weights(which)
             # In units of the residual standard error, no power of an error overflows.
-            e = least_squares_errors(X, y, data, exact) / sure.residual_deviation
-            sums.add(first, whitened(X, data, exact.whitening), e)
-
-    second, third, fourth = (sums.powers / data.count).tolist()
+            e = fit.weighed(fit.errors(X, y), w) / sure.residual_deviation
+            sums.add(which.start, fit.whitened(X, w), e)
+    second, third, fourth = (sums.powers / count).tolist()
     if not second:  # rounding left an error in R, and none in the rows
         return None
-    explained, scatter = float(sums.spread[1:] @ sums.spread[1:]), fourth - second**2
+    spread, scatter = sums.spread - second * sums.columns, fourth - second**2
     return Diagnosis(
-        robust_std_errors=sure.residual_deviation * _sandwich(sums, data, exact),
-        durbin_watson=sums.jumps / (second * data.count),
+        fit=fit,
+        meat=sums.meat,
+        lone=sums.lone,
+        durbin_watson=sums.jumps / (second * count),
         skewness=third / second**1.5,
         kurtosis=fourth / second**2,
-        breusch_pagan=explained / scatter if scatter > 1e-12 else 0.0,
+        breusch_pagan=float(spread @ spread) / scatter if scatter > 1e-12 else 0.0,
         lone_rows=sums.lone_rows,
         influential=sums.influential,
         distances=sums.distances,
@@ -78,6 +88,7 @@ class _Sums:
         self.lone = np.zeros((parameters, parameters))  # Σ zzᵀ over the rows that stand alone
         self.lone_rows = 0
         self.spread = np.zeros(parameters)  # Σ z e²
+        self.columns = np.zeros(parameters)  # Σ z
         self.powers = np.zeros(3)  # Σ e², Σ e³, Σ e⁴
         self.jumps = 0.0  # Σ (e − the e before)²
         self.influential: Ints = np.empty(0, dtype=np.int64)
@@ -92,6 +103,7 @@ class _Sums:
             self.lone += Z[alone].T @ Z[alone]
             self.lone_rows += int(np.count_nonzero(alone))
         self.spread += squares @ Z
+        self.columns += Z.sum(axis=0)
         self.powers += squares.sum(), squares @ e, squares @ squares
         jumps = np.diff(np.concatenate([self._last, e]))
         self.jumps += float(jumps @ jumps)
@@ -100,20 +112,8 @@ class _Sums:
 
     def _keep_largest(self, first: int, distances: Floats) -> None:
         floor = self.distances[-1] if len(self.distances) == MOST_INFLUENTIAL else -1.0
-        rivals = np.flatnonzero(distances > floor)
-        every = np.append(self.distances, distances[rivals])
+        large = np.flatnonzero(distances > floor)
+        every = np.append(self.distances, distances[large])
         order = np.argsort(-every, kind="stable")[:MOST_INFLUENTIAL]
-        self.influential = np.append(self.influential, first + rivals)[order]
+        self.influential = np.append(self.influential, first + large)[order]
         self.distances = every[order]
-
-
-def _sandwich(sums: _Sums, data: Compressed, exact: LeastSquares) -> Floats:
-    """Each estimate is aᵀZᵀy for a row a of A, so its variance is aᵀ(meat)a."""
-    origin = whitened(np.zeros((1, len(exact.whitening))), data, exact.whitening)
-    A = np.vstack([origin, np.pad(exact.whitening, ((0, 0), (1, 0)))])
-    sizes = length(A.T)
-    A /= np.where(sizes > 0, sizes, 1.0)[:, None]
-    errors = sizes * np.sqrt(np.maximum(((A @ sums.meat) * A).sum(axis=1), 0.0))
-    # A row that stands alone has an error of 0 / 0, which spoils only the estimates that it moves.
-    moved = ((A @ sums.lone) * A).sum(axis=1) > 1e-12
-    return np.where(identified(data, exact) & ~moved, errors, np.nan)

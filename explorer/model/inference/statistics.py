@@ -1,12 +1,12 @@
-"""How sure the exact optimum is: the textbook statistics of ordinary least squares."""
+"""Standard errors, tests and intervals of a least-squares fit."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.arrays import Flags, Floats
-from explorer.model.linalg.compress import Compressed, length
+from explorer.arrays import Floats
+from explorer.model.linalg.compress import length
 from explorer.model.linalg.least_squares import LeastSquares
 
 CONFIDENCE = 0.95
@@ -14,7 +14,7 @@ CONFIDENCE = 0.95
 
 @dataclass(frozen=True, eq=False)
 class Uncertainty:
-    """All that a prediction interval needs of the training rows."""
+    """What a prediction interval needs of the training rows. A new row has average weight."""
 
     count: int
     freedom: int
@@ -23,13 +23,14 @@ class Uncertainty:
     whitening: Floats
 
     @staticmethod
-    def of(data: Compressed, exact: LeastSquares) -> "Uncertainty | None":
+    def of(fit: LeastSquares) -> "Uncertainty | None":
         """None where the parameters use up all the rows."""
-        freedom = data.count - exact.rank - 1
-        if freedom <= 0:
+        data = fit.data
+        if fit.freedom <= 0:
             return None
-        deviation = exact.rmse * float(np.sqrt(data.count / freedom))
-        return Uncertainty(data.count, freedom, deviation, data.mean[:-1], exact.whitening)
+        deviation = fit.rmse * math.sqrt(data.count / fit.freedom)
+        whitening = fit.whitening * math.sqrt(data.weight / data.count)
+        return Uncertainty(data.count, fit.freedom, deviation, data.mean[:-1], whitening)
 
     @property
     def critical_t(self) -> float:
@@ -50,71 +51,59 @@ class Uncertainty:
 
 @dataclass(frozen=True, eq=False)
 class Inference:
-    """Each vector has the intercept first, and NaN where a figure is undefined."""
+    """Intervals and tests. Each vector has the intercept first, and NaN where undefined."""
 
-    std_errors: Floats
     margins: Floats  # half the width of each confidence interval
     p_values: Floats
     inflation: Floats
     adjusted_r2: float | None
 
 
-def infer(data: Compressed, exact: LeastSquares, estimates: Floats) -> Inference:
-    """`estimates` is the optimum in the data's own units, intercept first."""
+def standard_errors(fit: LeastSquares) -> Floats:
+    """The ordinary ones, intercept first; NaN where undefined."""
+    if (sure := Uncertainty.of(fit)) is None:
+        return np.full(len(fit.coefficients) + 1, np.nan)
+    at_origin = sure.error_of_mean(np.zeros((1, len(fit.spread))))
+    slopes = fit.rmse * math.sqrt(fit.data.weight / fit.freedom) * fit.spread
+    return np.where(fit.identified, np.append(at_origin, slopes), np.nan)
+
+
+def infer(fit: LeastSquares, estimates: Floats, errors: Floats) -> Inference:
+    """Tests the optimum, in the data's own units, by these standard errors."""
     from scipy.special import stdtr
 
-    known = identified(data, exact)
-    spread = exact.spread
-    inflation = (spread * data.deviation[:-1]) ** 2 * data.count
-    inflation = np.append(np.nan, np.where(known[1:], inflation, np.nan))
-    undefined = np.full(len(estimates), np.nan)
-    sure = Uncertainty.of(data, exact)
-    if sure is None:
-        return Inference(undefined, undefined, undefined, inflation, None)
-
-    at_origin = sure.error_of_mean(np.zeros((1, len(spread))))
-    errors = np.where(known, np.append(at_origin, sure.residual_deviation * spread), np.nan)
-    p_values = undefined
-    if not fits_exactly(data, exact):
-        p_values = 2 * stdtr(sure.freedom, -np.abs(estimates / errors))
+    data, undefined = fit.data, np.full(len(estimates), np.nan)
+    inflation = (fit.spread * data.deviation[:-1]) ** 2 * data.weight
+    inflation = np.append(np.nan, np.where(fit.identified[1:], inflation, np.nan))
+    if (sure := Uncertainty.of(fit)) is None:
+        return Inference(undefined, undefined, inflation, None)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        p_values = undefined if fit.is_exact else 2 * stdtr(fit.freedom, -abs(estimates / errors))
     adjusted = None
     if data.varies[-1]:
-        adjusted = 1 - (exact.rmse / data.deviation[-1]) ** 2 * (data.count - 1) / sure.freedom
-    return Inference(errors, sure.critical_t * errors, p_values, inflation, adjusted)
-
-
-def identified(data: Compressed, exact: LeastSquares) -> Flags:
-    """Which estimates have a single value, intercept first."""
-    # Collinear columns leave the intercept open only if one is another plus a constant.
-    means = data.mean[:-1]
-    anchored = np.abs(means @ exact.idle) <= 1e-9 * (data.magnitude[:-1] @ np.abs(exact.idle))
-    return np.append(anchored.all(), data.varies[:-1] & ~exact.collinear)
+        adjusted = 1 - (fit.rmse / data.deviation[-1]) ** 2 * (data.count - 1) / fit.freedom
+    return Inference(sure.critical_t * errors, p_values, inflation, adjusted)
 
 
 @dataclass(frozen=True)
 class WholeFit:
-    """Of the model as a whole, where it leaves errors to measure."""
+    """The F test and the AIC of a fit that leaves errors to measure."""
 
     f: float | None  # against the intercept alone; None where no term varies
     f_p_value: float | None
     aic: float  # −2 log-likelihood + 2 × parameters, as statsmodels counts them: σ is not one
 
     @staticmethod
-    def of(data: Compressed, exact: LeastSquares) -> "WholeFit | None":
+    def of(fit: LeastSquares, w: Floats | None = None) -> "WholeFit | None":
         from scipy.special import fdtrc
 
-        sure = Uncertainty.of(data, exact)
-        if sure is None or fits_exactly(data, exact):
+        data = fit.data
+        if fit.freedom <= 0 or fit.is_exact:
             return None
-        aic = data.count * (math.log(2 * math.pi) + 2 * math.log(exact.rmse) + 1)
-        aic += 2 * (exact.rank + 1)
-        if not exact.rank:
+        aic = data.count * (math.log(2 * math.pi) + 2 * math.log(fit.rmse) + 1) + 2 * (fit.rank + 1)
+        aic -= 0.0 if w is None else float(np.log(w / w.mean()).sum())
+        if not fit.rank:
             return WholeFit(None, None, aic)
-        explained = float(length(data.centred[:, :-1] @ exact.coefficients))
-        f = (explained / sure.residual_deviation) ** 2 / exact.rank
-        return WholeFit(f, float(fdtrc(exact.rank, sure.freedom, f)), aic)
-
-
-def fits_exactly(data: Compressed, exact: LeastSquares) -> bool:
-    """Whether only rounding is left of the errors."""
-    return bool(exact.rmse <= 1e-14 * data.magnitude[-1])
+        explained = float(length(data.centred[:, :-1] @ fit.coefficients)) / math.sqrt(data.weight)
+        f = (explained / fit.rmse) ** 2 * fit.freedom / fit.rank
+        return WholeFit(f, float(fdtrc(fit.rank, fit.freedom, f)), aic)

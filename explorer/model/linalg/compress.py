@@ -16,11 +16,11 @@ from threadpoolctl import ThreadpoolController
 from explorer.arrays import Flags, Floats, Ints
 from explorer.messages import UserError, say
 from explorer.model.linalg.triangle import WIDE, Triangle, lapack, triangle_of
-from explorer.model.rows import Rows
+from explorer.model.rows import Rows, blocks
 from explorer.progress import Progress, unwatched
 
-BLOCK_ROWS = 4096
 LARGEST_VALUE = 1e303  # leaves room for the length of a column of ten million
+_WEIGHT_RANGE = 1e-20, 1e20  # of the largest weight, which multiplies the target's squares
 _CENTRE_SAMPLE = 256
 
 
@@ -32,10 +32,12 @@ def length(vectors: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Compressed:
-    """All that the rows have to say. Each vector holds the features, then the target."""
+    """R of the QR of [1, X, y], with the columns' centres and ranges. The target comes last."""
 
     count: int
-    R: Floats  # of [1, X − centre, y − centre]
+    weight: float  # Σw, which is `count` where there are no weights
+    heaviest: float
+    R: Floats  # of √w [1, X − centre, y − centre]
     centre: Floats
     low: Floats
     high: Floats
@@ -53,7 +55,7 @@ class Compressed:
     @cached_property
     def deviation(self) -> Floats:
         """The population standard deviation."""
-        deviation: Floats = length(self.centred) / np.sqrt(self.count)
+        deviation: Floats = length(self.centred) / np.sqrt(self.weight)
         return deviation
 
     @cached_property
@@ -68,26 +70,26 @@ class Compressed:
 
 
 def compress(rows: Rows, progress: Progress = unwatched) -> Compressed:
-    blocks = ((0, slice(first, first + BLOCK_ROWS)) for first in range(0, len(rows), BLOCK_ROWS))
-    return compress_parts(rows, blocks, 1, progress)[0]
+    return compress_parts(rows, ((0, which) for which in blocks(len(rows))), 1, progress)[0]
 
 
 def compress_parts(
     rows: Rows, blocks: Iterable[tuple[int, slice | Ints]], parts: int, progress: Progress
 ) -> tuple[Compressed, ...]:
-    """One for each part, in one pass. A block is a part's number and some of its rows."""
+    """Compresses each part, in one pass. A block is a part's number and some of its rows."""
     count = len(rows)
-    sample = np.column_stack(rows.take(slice(0, count, max(1, count // _CENTRE_SAMPLE))))
+    spaced = slice(0, count, max(1, count // _CENTRE_SAMPLE))
+    sample, w = np.column_stack(rows.take(spaced)), rows.weights(spaced)
     _check_range(sample)
     # Any centre near the mean keeps the digits of a narrow column on a large offset.
-    centre = sample.mean(axis=0)
+    centre = sample.mean(axis=0) if w is None else (w / w.sum()) @ sample
     width = len(centre) + 1
     low, high = np.full((parts, width - 1), np.inf), np.full((parts, width - 1), -np.inf)
     triangles, counts, done = [Triangle(width) for _ in range(parts)], [0] * parts, 0
-    room = np.empty(0)
+    weights, heaviest, room = np.zeros(parts), np.zeros(parts), np.empty(0)
 
-    def laid_out(part: int, which: slice | Ints, above: int) -> Floats:
-        """[1, X − centre, y − centre], column by column, below some rows that are left free."""
+    def laid_out(part: int, which: slice | Ints, w: Floats | None, above: int) -> Floats:
+        """√w [1, X − centre, y − centre], column by column, below some rows that are left free."""
         nonlocal room
         X, y = rows.take(which)
         if len(room) < (above + len(y)) * width:
@@ -101,24 +103,31 @@ def compress_parts(
         np.minimum(low[part], ends[0], out=low[part])
         np.maximum(high[part], ends[1], out=high[part])
         values -= centre
+        if w is not None:
+            block *= np.sqrt(w)[:, None]
         return stack
 
     with block_threads(width):
         for part, which in blocks:
             progress(done / count)
-            added = triangles[part].add(partial(laid_out, part, which))
+            w = rows.weights(which)
+            added = triangles[part].add(partial(laid_out, part, which, w))
+            weights[part] += added if w is None else w.sum()
+            heaviest[part] = max(heaviest[part], 1.0 if w is None else w.max())
             counts[part] += added
             done += added
         Rs = [triangle.R() for triangle in triangles]
-    return tuple(_settled(counts[k], Rs[k], centre, low[k], high[k]) for k in range(parts))
+    sizes = zip(counts, weights.tolist(), heaviest.tolist(), strict=True)
+    return tuple(_settled(size, Rs[k], centre, low[k], high[k]) for k, size in enumerate(sizes))
 
 
 def merged(parts: Sequence[Compressed]) -> Compressed:
     """The rows of all these together: R of their stacked R, about one centre."""
     if len(parts) == 1:
         return parts[0]
-    count = sum(part.count for part in parts)
-    centre = np.sum([part.mean * (part.count / count) for part in parts], axis=0)
+    weight = sum(part.weight for part in parts)
+    size = sum(part.count for part in parts), weight, max(part.heaviest for part in parts)
+    centre = np.sum([part.mean * (part.weight / weight) for part in parts], axis=0)
     stack = np.empty((sum(len(part.R) for part in parts), len(centre) + 1), order="F")
     first = 0
     for part in parts:
@@ -128,19 +137,33 @@ def merged(parts: Sequence[Compressed]) -> Compressed:
     low = np.min([part.low for part in parts], axis=0)
     high = np.max([part.high for part in parts], axis=0)
     with block_threads(stack.shape[1]):
-        return _settled(count, triangle_of(stack), centre, low, high)
+        return _settled(size, triangle_of(stack), centre, low, high)
 
 
-def _settled(count: int, R: Floats, centre: Floats, low: Floats, high: Floats) -> Compressed:
-    """With no trace of rounding in a constant column."""
+def _settled(
+    size: tuple[int, float, float], R: Floats, centre: Floats, low: Floats, high: Floats
+) -> Compressed:
+    """Clears the traces of rounding from a constant column."""
     constant = low == high
     R[:, 1:][:, constant] = 0.0
-    return Compressed(count, R, np.where(constant, low, centre), low, high)
+    return Compressed(*size, R, np.where(constant, low, centre), low, high)
 
 
 def block_threads(width: int) -> Any:
     """The context for a pass over narrow blocks, on which two threads are up to 6× slower."""
     return _blas().limit(limits=1 if width < WIDE else None, user_api="blas")
+
+
+def check_weights(weights: Floats) -> None:
+    if not (weights >= 0).all():
+        raise UserError(say("A weight must be a number, 0 or more."))
+    low, high = _WEIGHT_RANGE
+    if not weights.any():
+        raise UserError(say("Every weight is zero."))
+    if not low <= weights.max() <= high:
+        raise UserError(
+            say("Use units that bring the weights between {low} and {high}.", low=low, high=high)
+        )
 
 
 def _check_range(values: Floats) -> None:

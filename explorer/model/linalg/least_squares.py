@@ -1,4 +1,4 @@
-"""The exact answer in the data's own units, which no scaling changes."""
+"""The least-squares fit in the data's own units, which no scaling changes."""
 
 import math
 from dataclasses import dataclass
@@ -24,7 +24,23 @@ _STEEPEST_SLOPE = 1e306
 
 
 @dataclass(frozen=True, eq=False)
+class Ties:
+    """Linear equations that every fitted row meets. A row that breaks one is unsupported."""
+
+    factors: Floats  # a row for each term, a column for each equation
+    values: Floats
+    slack: Floats
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def broken(self, X: Floats) -> Flags:
+        """A row for each row of X, a column for each equation."""
+        broken: Flags = np.abs(X @ self.factors - self.values) > self.slack
+        return broken
+
+
+@dataclass(frozen=True, eq=False)
 class LeastSquares:
+    data: Compressed
     coefficients: Floats  # one optimum; adding any mix of `idle` columns gives the others
     idle: Floats  # d × k: changes of the coefficients that change no prediction
     whitening: Floats  # d × rank: W with WWᵀ = (XᵀX)⁻¹ for the centred, independent columns
@@ -34,6 +50,21 @@ class LeastSquares:
     def rank(self) -> int:
         """How many features carry information of their own."""
         return int(self.whitening.shape[1])
+
+    @property
+    def freedom(self) -> int:
+        """The residual degrees of freedom."""
+        return self.data.count - self.rank - 1
+
+    @property
+    def intercept(self) -> float:
+        return float(self.data.mean[-1] - self.data.mean[:-1] @ self.coefficients)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether only rounding is left of the errors."""
+        data = self.data
+        return bool(self.rmse <= 1e-14 * data.magnitude[-1] + 1e-12 * data.deviation[-1])
 
     @cached_property
     def spread(self) -> Floats:
@@ -45,12 +76,48 @@ class LeastSquares:
         involved: Flags = np.count_nonzero(self.idle, axis=1) > 0
         return involved
 
+    @property
+    def identified(self) -> Flags:
+        """Which estimates have a single value, intercept first."""
+        # Collinear columns leave the intercept open only if one is another plus a constant.
+        data, idle = self.data, self.idle
+        anchored = np.abs(data.mean[:-1] @ idle) <= 1e-9 * (data.magnitude[:-1] @ np.abs(idle))
+        return np.append(anchored.all(), data.varies[:-1] & ~self.collinear)
+
+    @cached_property
+    def ties(self) -> Ties:
+        """One for each constant term, and one for each term that repeats others."""
+        data = self.data
+        constant = np.arange(len(self.idle))[:, None] == np.flatnonzero(~data.varies[:-1])
+        factors = np.hstack([constant, self.idle / np.abs(self.idle).max(axis=0)])
+        slack = (1e-6 * data.deviation[:-1] + 1e-10 * data.magnitude[:-1]) @ np.abs(factors)
+        return Ties(factors, data.mean[:-1] @ factors, slack)
+
+    def supports(self, X: Floats) -> Flags:
+        """Whether each row's terms lie in the span of the fitted rows."""
+        return np.asarray(~self.ties.broken(X).any(axis=1))
+
+    def errors(self, X: Floats, y: Floats) -> Floats:
+        errors: Floats = y - self.data.mean[-1] - (X - self.data.mean[:-1]) @ self.coefficients
+        return errors
+
+    def whitened(self, X: Floats, w: Floats | None = None) -> Floats:
+        """These rows of Z, whose ZZᵀ is the hat matrix. Its first column stands for the bias."""
+        Z = np.empty((len(X), self.rank + 1), order="F")
+        Z[:, 0] = self.data.weight**-0.5
+        np.matmul(self.whitening.T, (X - self.data.mean[:-1]).T, out=Z[:, 1:].T)
+        return Z if w is None else Z * np.sqrt(w)[:, None]
+
+    def weighed(self, errors: Floats, w: Floats | None) -> Floats:
+        """These errors as they would be in rows of average weight."""
+        return errors if w is None else errors * np.sqrt(w * (self.data.count / self.data.weight))
+
 
 def solve(data: Compressed, rows: Rows | None = None) -> LeastSquares:
-    """With the rows, a small table's answer is polished to its last digits."""
+    """Solves on R. Given the rows, it polishes a small table's answer to its last digits."""
     _check_units(data)
     live = np.flatnonzero(data.varies[:-1])
-    lengths = data.deviation[:-1] * np.sqrt(data.count)
+    lengths = data.deviation[:-1] * np.sqrt(data.weight)
     # Against uncentred lengths, rounding in the file's own digits counts as no information.
     share = np.maximum(data.deviation[live] / data.magnitude[live], _FAINTEST)
     relative = data.centred[:, live] / lengths[live] * share
@@ -74,9 +141,9 @@ def solve(data: Compressed, rows: Rows | None = None) -> LeastSquares:
     whitening = np.zeros((features, rank))
     whitening[basis] = inverse / lengths[basis, None]
     if rows is not None and data.count * features <= POLISHED_CELLS:
-        coefficients += correction(data, rows, coefficients, whitening)
-    rmse = float(length(T[rank:, -1]) / np.sqrt(data.count))
-    return LeastSquares(coefficients, idle, whitening, rmse)
+        coefficients += _correction(data, rows, coefficients, whitening)
+    rmse = float(length(T[rank:, -1]) / np.sqrt(data.weight))
+    return LeastSquares(data, coefficients, idle, whitening, rmse)
 
 
 def _check_units(data: Compressed) -> None:
@@ -107,9 +174,12 @@ POLISHED_CELLS = 20_000  # exact sums are slow, and a large table's noise dwarfs
 _HALF_BITS = 26
 
 
-def correction(data: Compressed, rows: Rows, coefficients: Floats, whitening: Floats) -> Floats:
+def _correction(data: Compressed, rows: Rows, coefficients: Floats, whitening: Floats) -> Floats:
+    """One step of iterative refinement, with Xᵀe summed exactly."""
     X, y = rows.take(slice(None))
     e = y - data.mean[-1] - (X - data.mean[:-1]) @ coefficients
+    if (w := rows.weights(slice(None))) is not None:
+        e *= w
     # Powers of two bring each column near 1 without rounding, so that no product overflows.
     powers = np.frexp(data.magnitude[:-1])[1]
     products = [x * part[:, None] for x in _halves(np.ldexp(X, -powers)) for part in _halves(e)]

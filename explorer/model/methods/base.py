@@ -1,16 +1,17 @@
-"""The one interface that every method stands behind."""
+"""The interface of a method, and the rule that it applies in each update."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
-from explorer.arrays import Floats, Ints
+from explorer.arrays import Floats
 from explorer.messages import Message
+from explorer.model.bowl import Bowl
 from explorer.model.objective import Objective
 from explorer.model.optimizers.base import Optimizer, State
-from explorer.model.optimum import Bowl
 from explorer.model.rows import Rows
+
+_UPDATE_SECONDS, _CELL_SECONDS, _COMPRESSED_CELL_SECONDS = 8e-6, 1e-8, 1e-9
 
 
 class Position(NamedTuple):
@@ -30,7 +31,6 @@ class Rule:
     """The data and the numbers that decide each update."""
 
     bowl: Bowl
-    rows: Rows
     optimizer: type[Optimizer]
     alpha: float
     momentum: float
@@ -42,6 +42,10 @@ class Rule:
     @property
     def objective(self) -> Objective:
         return self.bowl.cost
+
+    @property
+    def rows(self) -> Rows:
+        return self.bowl.cost.rows
 
     @property
     def updates_per_epoch(self) -> int:
@@ -57,19 +61,15 @@ class Rule:
         return self.alpha / (1 + self.decay * epochs)
 
     def optimizer_after(self, epochs: int) -> Optimizer:
-        return self.optimizer(self.alpha_after(epochs), self.momentum)
+        return self.optimizer(self.alpha_after(epochs), self.momentum, self.bowl)
 
-    def step_after(self, epochs: int) -> Callable[[State, Floats], State]:
-        optimizer, penalty = self.optimizer_after(epochs), self.objective.penalty
-        if penalty and penalty.kinked:
-            return partial(optimizer.proximal_step, penalty)
-        return optimizer.step
-
-    def scaled_rows(self, which: slice | Ints) -> tuple[Floats, Floats]:
-        X, y = self.rows.take(which)
-        design = self.bowl.scaling.design(X)
-        design[:, ~self.bowl.free] = 0.0
-        return design, y
+    @property
+    def epoch_seconds(self) -> float:
+        """A rough cost, to budget work by. It is the same on every machine."""
+        width, on_r = len(self.bowl.free), self.objective.loss.quadratic
+        if self.updates_per_epoch == 1 and on_r:
+            return _UPDATE_SECONDS + width**2 * _COMPRESSED_CELL_SECONDS
+        return self.updates_per_epoch * _UPDATE_SECONDS + len(self.rows) * width * _CELL_SECONDS
 
 
 # A Position after each epoch, without end. Within a long epoch, the share of it that is done,

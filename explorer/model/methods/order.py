@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.arrays import Floats, Ints
+from explorer.arrays import Ints
 from explorer.model.methods.base import Rule
 from explorer.model.rows import ArrayRows
 
@@ -27,22 +27,27 @@ class Feed:
     """Hands out the scaled rows of each epoch. A small table is scaled once, and not every time."""
 
     def __init__(self, rule: Rule, updates: int) -> None:
-        self._rule, self._take = rule, rule.scaled_rows
+        self._rule = rule
+        self._held: ArrayRows | None = None
         width = len(rule.bowl.free)
         self._size = rule.batch_size * max(
             1, min(updates, _CHUNK_CELLS // width // rule.batch_size)
         )
         if len(rule.rows) * width <= _HELD_CELLS:
-            self._take = ArrayRows(*rule.scaled_rows(slice(None))).take
+            self._held = ArrayRows(*rule.objective.scaled_rows(slice(None)))
 
-    def chunks(self, done: int) -> Iterator[tuple[Floats, Floats, float]]:
-        """X and y for up to `updates` updates, with the share of the epoch then done."""
+    def chunks(self, done: int) -> Iterator[tuple[ArrayRows, float]]:
+        """The rows for up to `updates` updates, with the share of the epoch then done."""
         count = len(self._rule.rows)
         order = _shuffled(self._rule, done) if self._rule.shuffle else None
         for first in range(0, count, self._size):
             span = slice(first, first + self._size)
-            X, y = self._take(span if order is None else order[span])
-            yield X, y, (first + len(y)) / count
+            which = span if order is None else order[span]
+            if held := self._held:
+                rows = ArrayRows(*held.take(which), held.weights(which))
+            else:
+                rows = ArrayRows(*self._rule.objective.scaled_rows(which))
+            yield rows, (first + len(rows)) / count
 
 
 def _shuffled(rule: Rule, done: int) -> Ints:

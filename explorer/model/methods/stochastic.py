@@ -15,7 +15,7 @@ _CHUNK_UPDATES = 4096
 
 def epochs(rule: Rule, start: Position, done: int) -> Epochs:
     """Any rule can take batches of one row. The LMS rule has a far quicker way."""
-    lms = rule.optimizer is Plain and not rule.objective.penalty
+    lms = rule.optimizer is Plain and rule.objective.loss.quadratic and not rule.objective.penalty
     return (_in_blocks if lms else minibatch.epochs)(rule, start, done)
 
 
@@ -23,7 +23,10 @@ def _in_blocks(rule: Rule, start: Position, done: int) -> Epochs:
     theta = start.theta
     feed = order.Feed(rule, _CHUNK_UPDATES)
     for epoch in count(done):
-        for X, y, share in feed.chunks(epoch):
+        for rows, share in feed.chunks(epoch):
+            X, y = rows.X, rows.y
+            if rows.w is not None:
+                X, y = X * np.sqrt(rows.w)[:, None], y * np.sqrt(rows.w)
             theta = _each_row(X, y, theta, rule.alpha_after(epoch))
             yield share
         yield Position(start.state._replace(theta=theta), rule.objective(theta))

@@ -8,6 +8,7 @@ from explorer.arrays import Floats, Ints
 from explorer.model.methods import minibatch, order
 from explorer.model.methods.base import Position, Rule
 from explorer.model.optimizers.base import State
+from explorer.model.rows import ArrayRows
 
 MOST_UPDATES = 400
 
@@ -24,11 +25,11 @@ class Updates:
 
 
 def first_updates(rule: Rule, start: Position, done: int) -> Updates:
-    """Of the epoch that follows `done` epochs. They end early at an overflow."""
+    """The first updates after `done` epochs. They end early at an overflow."""
     rows = order.opening(rule, done)[: MOST_UPDATES * rule.batch_size]
-    X, y = rule.scaled_rows(rows)
+    scaled = ArrayRows(*rule.objective.scaled_rows(rows))
     with np.errstate(over="ignore", invalid="ignore"):
-        states = [start.state, *minibatch.updates(rule, done, X, y, start.state)]
+        states = [start.state, *minibatch.updates(rule, done, scaled, start.state)]
     thetas = np.array([state.theta for state in states])
     finite = np.logical_and.accumulate((np.abs(thetas) < 1e140).all(axis=1))
     kept = max(1, int(finite.sum()))

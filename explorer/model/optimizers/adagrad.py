@@ -7,7 +7,7 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import say
 from explorer.model.optimizers.base import Optimizer, Working
-from explorer.model.theory.step_sizes import Journey
+from explorer.model.theory.step_sizes import StepSizes
 
 EPSILON = 1e-10
 
@@ -37,9 +37,9 @@ class AdaGrad(Optimizer):
         )
 
     @staticmethod
-    def automatic_alpha(journey: Journey) -> float:
+    def automatic_alpha(sizes: StepSizes) -> float:
         """Its steps only ever shrink, so the first must be of the size of the whole way.
 
         With noise that would leave large gradients in the sum, and too short a step after them.
         """
-        return journey.length / 6 if journey.noisy else journey.length
+        return sizes.length / 6 if sizes.noisy else sizes.length

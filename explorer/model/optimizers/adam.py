@@ -7,7 +7,7 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import say
 from explorer.model.optimizers.base import Optimizer, Working
-from explorer.model.theory.step_sizes import Journey
+from explorer.model.theory.step_sizes import StepSizes
 
 BETA_1 = 0.9
 BETA_2 = 0.999
@@ -51,9 +51,9 @@ class Adam(Optimizer):
         )
 
     @staticmethod
-    def automatic_alpha(journey: Journey) -> float:
+    def automatic_alpha(sizes: StepSizes) -> float:
         """From all the rows it can stride, as its momentum damps the swings that follow."""
-        return Optimizer.automatic_alpha(journey) if journey.noisy else journey.length / 5
+        return Optimizer.automatic_alpha(sizes) if sizes.noisy else sizes.length / 5
 
 
 def _unbiased(v: Floats, s: Floats, t: float) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""The one interface that every penalty stands behind."""
+"""The interface of a penalty."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -41,6 +41,10 @@ class Penalty(ABC):
         return self.weight * float(self.size(theta[1:]))
 
     def gradient(self, theta: Floats) -> Floats:
+        return np.zeros_like(theta)
+
+    def kink_slopes(self, theta: Floats) -> Floats:
+        """What a kinked P adds to ∇J, which `gradient` leaves to `proximal`."""
         return np.zeros_like(theta)
 
     def proximal(self, theta: Floats, alpha: float) -> Floats:

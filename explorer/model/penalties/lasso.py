@@ -21,6 +21,9 @@ class Lasso(Penalty):
         total: Floats = np.abs(slopes).sum(axis=-1)
         return total
 
+    def kink_slopes(self, theta: Floats) -> Floats:
+        return np.append(0.0, self.weight * np.sign(theta[1:]))
+
     def proximal(self, theta: Floats, alpha: float) -> Floats:
         """The soft threshold."""
         threshold = alpha * self.weight

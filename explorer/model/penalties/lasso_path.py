@@ -25,7 +25,7 @@ _DEPTH, _WIDE_DEPTH = 1e-5, 1e-3  # the smallest useful λ, as a share of the la
 
 
 class Homotopy(Path):
-    """It walks down from the largest λ only as far as it is asked, and remembers the way."""
+    """Lasso's path. It walks down from the largest λ only as far as it is asked."""
 
     def __init__(self, data: Compressed, scale: Floats) -> None:
         super().__init__(data, scale)

@@ -16,7 +16,7 @@ _TRACE = 1e-10  # of the largest θ that can move; less is a zero that rounding 
 
 @dataclass(frozen=True, eq=False)
 class Optima:
-    """`slopes` plus any mix of the `idle` columns that takes no θ to the other side of 0."""
+    """Every optimum: `slopes` plus any mix of the `idle` columns that takes no θ across 0."""
 
     slopes: Floats
     idle: Floats  # orthonormal
@@ -79,7 +79,12 @@ class Path(ABC):
 
     @cached_property
     def grid(self) -> Floats:
-        """The λ worth trying, largest first. Three figures each, so that one can be typed back."""
+        """The λ worth trying, largest first."""
         high, low = np.clip([end if end > 0 else 1.0 for end in self.span()], *LAMBDA_RANGE)
-        lams = np.logspace(math.log10(high * 1.01), math.log10(low), GRID_POINTS)
-        return np.unique([float(f"{lam:.3g}") for lam in lams])[::-1]
+        return lambda_grid(high * 1.01, low, GRID_POINTS)
+
+
+def lambda_grid(high: float, low: float, count: int) -> Floats:
+    """Even steps of log λ, largest first. Three figures each, so that one can be typed back."""
+    lams = np.logspace(math.log10(high), math.log10(low), count)
+    return np.unique([float(f"{lam:.3g}") for lam in lams])[::-1]

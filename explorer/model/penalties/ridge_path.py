@@ -8,7 +8,7 @@ from explorer.arrays import Floats
 from explorer.model.linalg.compress import length
 from explorer.model.linalg.factoring import orthonormal, svd
 from explorer.model.linalg.least_squares import LeastSquares, solve
-from explorer.model.linalg.leverage import leverage, stands_alone, whitened
+from explorer.model.linalg.leverage import leverage, stands_alone
 from explorer.model.penalties.path import Path
 from explorer.progress import Progress, unwatched
 
@@ -17,16 +17,16 @@ _WIDEST = 1e-14  # the smallest useful λ, as a share of the largest
 
 
 class Spectrum(Path):
-    """At λ = 0 it is plain least squares: of many optima, the one with the shortest scaled θ."""
+    """Ridge's path. At λ = 0 it gives the least-squares optimum with the shortest scaled θ."""
 
     @cached_property
-    def exact(self) -> LeastSquares:
+    def fit(self) -> LeastSquares:
         return solve(self.data)
 
     @cached_property
     def _svd(self) -> tuple[Floats, Floats, Floats, Floats]:
         """U, s, Vᵀ and Uᵀy, in the whitened basis, whose rank no scaling can blur."""
-        basis = self.data.centred[:, :-1] @ self.exact.whitening
+        basis = self.data.centred[:, :-1] @ self.fit.whitening
         X = basis.T @ self.X
         order = np.argsort(-length(X))  # long columns first, or the short ones lose their digits
         U, s, Vt = svd(X[:, order])
@@ -35,8 +35,8 @@ class Spectrum(Path):
     def slopes(self, lams: Floats, progress: Progress = unwatched) -> Floats:
         slopes = np.zeros((len(lams), len(self.scale)))
         if not lams.all():
-            plain = self.exact.coefficients * self.scale
-            idle = orthonormal(self.exact.idle * self.scale[:, None])
+            plain = self.fit.coefficients * self.scale
+            idle = orthonormal(self.fit.idle * self.scale[:, None])
             slopes[lams == 0] = plain - idle @ (plain @ idle)
         if lams.any():
             _, s, Vt, z = self._svd
@@ -50,17 +50,17 @@ class Spectrum(Path):
         high = float(s[0]) ** 2 * _MARGIN
         return high, max(float(s[-1]) ** 2 / _MARGIN, high * _WIDEST)
 
-    def left_out_errors(self, X: Floats, y: Floats, lams: Floats) -> Floats:
+    def left_out_errors(self, X: Floats, y: Floats, w: Floats | None, lams: Floats) -> Floats:
         """Each of these training rows' error under a fit to all the others: e / (1 − h).
 
-        It has a column for each λ. The rows are in the data's own units.
+        It has a column for each λ. At λ = 0 it is NaN for a row that the others do not support.
         """
         U, s, _, z = self._svd
-        rows = whitened(X, self.data, self.exact.whitening)
+        rows, root = self.fit.whitened(X, w), np.ones(len(y)) if w is None else np.sqrt(w)
         h, u = leverage(rows), rows[:, 1:] @ U
-        e, rest = y - self.data.mean[-1] - u @ z, 1 - h
+        e, rest = root * (y - self.data.mean[-1]) - u @ z, 1 - h
         # A row that the plain fit passes through has e = 1 − h = 0. All that is left of either
-        # is the penalty's part, so λ cancels, and the ratio holds at λ = 0 too.
+        # is the penalty's part, so λ cancels, and the ratio keeps its digits.
         alone = stands_alone(h)
         errors = np.empty((len(y), len(lams)))
         square = s[:, None] ** 2 + np.finfo(float).tiny
@@ -70,4 +70,5 @@ class Spectrum(Path):
             errors[which] = (own * e[which, None] + (part * z) @ shrink) / (
                 own * rest[which, None] + (part * part) @ shrink
             )
-        return errors
+        errors[np.ix_(alone, lams == 0)] = np.nan
+        return errors / root[:, None]

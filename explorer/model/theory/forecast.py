@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.arrays import Floats
-from explorer.model.optimum import Bowl
+from explorer.model.bowl import Bowl
 from explorer.model.theory.recurrence import Recurrence
 
 HORIZON = 10**30
@@ -30,7 +30,7 @@ class Forecast:
         with np.errstate(over="ignore"):
             self._pull = np.minimum(alpha * bowl.curvature, _CEILING)
         self._momentum = momentum
-        self._optimum = bowl.optimum_near(start)
+        self._optimum = bowl.optimum.near(start)
         self._start_error = bowl.directions.T @ (start - self._optimum)
 
     def costs(self, steps: Floats) -> Floats:
@@ -93,7 +93,7 @@ class Forecast:
         return errors
 
 
-class Route:
+class Trajectory:
     """A forecast at every early epoch, and then at enough for a smooth curve on any axis."""
 
     def __init__(self, forecast: Forecast, last_epoch: int) -> None:

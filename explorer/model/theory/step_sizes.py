@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.model.optimum import Bowl
+from explorer.model.bowl import Bowl
 from explorer.model.theory import tuning
 from explorer.model.theory.recurrence import HeavyBall
 
@@ -21,7 +21,9 @@ _SPARE_NOISY_UPDATES = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class Journey:
+class StepSizes:
+    """The lengths of step that matter between one start and the optimum."""
+
     bowl: Bowl
     start: Floats
     batch_size: int
@@ -32,7 +34,7 @@ class Journey:
     @cached_property
     def length(self) -> float:
         """How far the θ with the furthest to go must move."""
-        way = float(np.abs(self.bowl.optimum_near(self.start) - self.start).max())
+        way = float(np.abs(self.bowl.optimum.near(self.start) - self.start).max())
         return max(way, self.finest_stride)
 
     @cached_property
@@ -55,7 +57,9 @@ class Journey:
         in_time = 3 / (self.most_updates * bowl.flattest)
         alpha = max(quiet, min(safe, in_time))
         column = np.sqrt(bowl.curvature.mean())
-        return float(alpha * bowl.exact.rmse * column * np.sqrt(tuning.sampling_noise(bowl, size)))
+        return float(
+            alpha * bowl.optimum.fit.rmse * column * np.sqrt(tuning.sampling_noise(bowl, size))
+        )
 
     @property
     def updates_per_epoch(self) -> int:

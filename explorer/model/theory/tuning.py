@@ -3,7 +3,7 @@
 import math
 
 from explorer.arrays import Floats
-from explorer.model.optimum import Bowl
+from explorer.model.bowl import Bowl
 from explorer.model.theory.recurrence import Recurrence
 
 USUAL_MOMENTUM = 0.9  # where no theory gives a better one
@@ -43,7 +43,7 @@ def fastest_alpha(bowl: Bowl, start: Floats, tolerance: float) -> float:
 
     From equal errors that is the textbook 2 / (λmax + λmin). The steep one is usually far larger.
     """
-    error = start - bowl.optimum_near(start)
+    error = start - bowl.optimum.near(start)
     steep, flat = (
         math.log(max(2.0, bowl.size(along * (along @ error)) / tolerance))
         for along in bowl.directions.T[[0, -1]]

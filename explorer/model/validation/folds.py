@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from explorer.arrays import Floats, Ints
-from explorer.model.linalg.compress import BLOCK_ROWS, Compressed, compress_parts, merged
-from explorer.model.rows import Rows
+from explorer.arrays import Floats
+from explorer.model.linalg.compress import Compressed, compress_parts, merged
+from explorer.model.rows import BLOCK_ROWS, Rows
 from explorer.model.validation.scheme import Scheme
 from explorer.progress import Progress, unwatched
 
@@ -32,10 +31,6 @@ class Folds:
         """The rows of each fold."""
         return self.parts[self.scheme.forward :]
 
-    @cached_property
-    def counts(self) -> Ints:
-        return np.array([part.count for part in self.held])
-
     def training(self) -> Iterator[Compressed]:
         """The rows that each fold is predicted from. Only a few are in memory at once."""
         if not self.scheme.forward:
@@ -48,7 +43,7 @@ class Folds:
 
 
 def _all_but_each(parts: Sequence[Compressed], rest: Sequence[Compressed]) -> Iterator[Compressed]:
-    """By halves, which takes K log K merges and not K²."""
+    """Merges by halves, which takes K log K merges and not K²."""
     if len(parts) == 1:
         yield rest[0]
         return

@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.model.linalg.compress import BLOCK_ROWS, compress_parts, merged
-from explorer.model.rows import Rows
+from explorer.model.linalg.compress import compress_parts, merged
+from explorer.model.rows import BLOCK_ROWS, Rows
 from explorer.model.validation.by_folds import ByFolds
 from explorer.model.validation.folds import Folds, squared_errors
 from explorer.model.validation.scheme import Block, Scheme
@@ -18,15 +18,17 @@ _POINTS = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Growth:
-    """A value for each size. The last is that of the whole folds."""
+class LearningCurve:
+    """Errors at each number of training rows. The last is that of the whole folds."""
 
     rows: Floats  # that a fit had, on average
     training_mse: Floats
     validated_mse: Floats  # always on the same rows: all of each fold
 
 
-def growth(validation: ByFolds, lam: float, progress: Progress = unwatched) -> Growth:
+def learning_curve(
+    validation: ByFolds, lam: float, progress: Progress = unwatched
+) -> LearningCurve:
     """Each fit has a random share of its usual training rows, and each share holds the last."""
     folds, rows, scheme = validation.folds, validation.rows, validation.scheme
     fewest = min(part.count for part in folds.parts)
@@ -38,14 +40,17 @@ def growth(validation: ByFolds, lam: float, progress: Progress = unwatched) -> G
         accumulate(bands[first : first + len(shares)], lambda *both: merged(both))
         for first in range(0, len(bands), len(shares))
     ]
-    sums = np.zeros((len(shares), 3))
+    sums = np.zeros((len(shares), 4))
     for size, parts in enumerate(zip(*grown, strict=True)):
         for train, held in zip(Folds(scheme, parts).training(), folds.held, strict=True):
             progress(0.5 + 0.5 * size / len(shares))
-            fit = train.mean, validation.coefficients(train, np.array([lam]))
-            sums[size] += train.count, *(squared_errors(each, *fit)[0] for each in (train, held))
-    counts, training, validated = sums.T
-    return Growth(counts / scheme.folds, training / counts, validated / folds.counts.sum())
+            fit = validation.fit(train, np.array([lam]))[:2]
+            squares = (squared_errors(each, *fit)[0] for each in (train, held))
+            sums[size] += train.count, train.weight, *squares
+    counts, weights, training, validated = sums.T
+    validated /= sum(held.weight for held in folds.held)
+    validated[-1] = validation.curve(np.array([lam])).mse[0]  # less any unsupported rows
+    return LearningCurve(counts / scheme.folds, training / weights, validated)
 
 
 def _bands(rows: Rows, scheme: Scheme, shares: Floats) -> Iterator[Block]:

@@ -1,14 +1,12 @@
 """Leave-one-out with no refit: for least squares and ridge, a row's error is e / (1 − h)."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from explorer.arrays import Floats, Ints
+from explorer.arrays import Floats
 from explorer.model.linalg.compress import block_threads
 from explorer.model.penalties.ridge_path import Spectrum
-from explorer.model.rows import Rows
-from explorer.model.validation.base import Predicted, Validation, ValidationCurve
+from explorer.model.rows import Rows, blocks
+from explorer.model.validation.base import Validation, ValidationCurve
 from explorer.model.validation.scheme import Scheme
 from explorer.progress import Progress, unwatched
 
@@ -18,24 +16,23 @@ class ByLeverage(Validation):
         self.rows, self.scheme, self._spectrum = rows, scheme, spectrum
 
     def curve(self, lams: Floats, progress: Progress = unwatched) -> ValidationCurve:
-        folds = self.scheme.folds
-        squares, counts = np.zeros((folds, len(lams))), np.zeros(folds, np.int64)
+        folds, done = self.scheme.folds, 0
+        squares, weights = np.zeros((folds, len(lams))), np.zeros(folds)
         with block_threads(len(self._spectrum.scale)):
-            for fold, _, y, e in self._errors(lams, progress):
-                squares[fold] += np.vecdot(e.T, e.T)
-                counts[fold] += len(y)
-        return ValidationCurve(lams, squares, counts)
+            for fold, which in self.scheme.blocks():
+                progress(done / len(self.rows))
+                (X, y), w = self.rows.take(which), self.rows.weights(which)
+                e = self._spectrum.left_out_errors(X, y, w, lams)
+                unscored = np.isnan(e[:, -1])
+                e[unscored], w = 0.0, ~unscored * (1.0 if w is None else w)
+                squares[fold] += w @ (e * e)
+                weights[fold] += w.sum()
+                done += len(y)
+        return ValidationCurve.of(lams, squares, weights)
 
-    def predictions(self, lam: float, progress: Progress = unwatched) -> Iterator[Predicted]:
-        for fold, which, y, e in self._errors(np.array([lam]), progress):
-            yield Predicted(fold, which, y, y - e[:, 0])
-
-    def _errors(
-        self, lams: Floats, progress: Progress
-    ) -> Iterator[tuple[int, slice | Ints, Floats, Floats]]:
-        done = 0
-        for fold, which in self.scheme.blocks():
-            progress(done / len(self.rows))
-            X, y = self.rows.take(which)
-            yield fold, which, y, self._spectrum.left_out_errors(X, y, lams)
-            done += len(y)
+    def predictions(self, lam: float, progress: Progress = unwatched) -> Floats:
+        z = np.empty(len(self.rows))
+        for which in blocks(len(z), progress):
+            (X, y), w = self.rows.take(which), self.rows.weights(which)
+            z[which] = y - self._spectrum.left_out_errors(X, y, w, np.array([lam]))[:, 0]
+        return z

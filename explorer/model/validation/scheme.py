@@ -1,15 +1,15 @@
 """Which rows are in which fold."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.arrays import Ints
+from explorer.arrays import Floats, Ints
 from explorer.messages import UserError, joined, say
-from explorer.model.linalg.compress import BLOCK_ROWS
+from explorer.model.rows import BLOCK_ROWS
 
 LEAVE_ONE_OUT: Final = "loo"
 LeaveOneOut = Literal["loo"]
@@ -20,57 +20,76 @@ _STRETCH_ROWS = 24_000  # dealt at a time, so that each is fetched from memory o
 Block = tuple[int, slice | Ints]  # a part, and some of its rows
 
 
+class Dependence:
+    """How rows depend on one another, which folds must respect. These rows do not."""
+
+    forward = False  # whether a row may be predicted only from earlier ones
+    named = False  # whether the user named the groups
+
+    @property
+    def times(self) -> Floats:
+        """Each row's, where folds go forward. Rows of one time stay together."""
+        raise NotImplementedError
+
+    @property
+    def groups(self) -> Ints | None:
+        """Each row's group, from 0 up with none missing. A group stays in one fold."""
+        return None
+
+
 @dataclass(frozen=True)
 class Scheme:
     """The rows fall into parts. Each part is a fold, but for the first in a forward scheme."""
 
     rows: int
     folds: int
-    forward: bool = False  # each fold is predicted from the rows before it
+    forward: bool = False  # each fold is predicted from the parts before it
     seed: int = 0
-    leaves_one_out: bool = False  # then folds only gather the rows' errors
+    leaves_one_out: bool = False  # with no labels, folds then only gather the rows' errors
+    labels: Ints | None = field(default=None, compare=False)  # each row's part; None deals them
 
     @staticmethod
-    def of(rows: int, folds: int | LeaveOneOut | None, forward: bool, seed: int) -> "Scheme":
-        if folds == LEAVE_ONE_OUT:
+    def of(
+        rows: int, folds: int | LeaveOneOut | None, seed: int, dependence: Dependence | None = None
+    ) -> "Scheme":
+        dependence = dependence or Dependence()
+        if folds == LEAVE_ONE_OUT and not dependence.named:
             return Scheme(rows, min(rows, USUAL_FOLDS), seed=seed, leaves_one_out=True)
-        most = rows - forward
-        if most < 2:
-            raise UserError(say("Validating forward in time needs at least 3 training rows."))
-        if folds and folds > most:
-            refusal = say(
-                "{rows} training rows cannot make {folds} folds. Ask for {most} at most.",
-                rows=rows,
-                folds=folds,
-                most=most,
-            )
-            why = say("Going forward in time, the first row is in no fold.")
-            raise UserError(joined(refusal, why) if forward else refusal)
-        return Scheme(rows, folds or min(most, USUAL_FOLDS), forward, 0 if forward else seed)
+        asked = None if isinstance(folds, str) else folds
+        if dependence.forward and folds != LEAVE_ONE_OUT:
+            return _forward(dependence.times, asked)
+        if (groups := dependence.groups) is None:
+            return Scheme(rows, _count(asked, rows, rows), seed=seed)
+        sizes = np.bincount(groups)
+        if folds == LEAVE_ONE_OUT or (asked and asked > len(sizes) and not dependence.named):
+            asked = len(sizes)
+        count = _count(asked, len(sizes), rows)
+        # The largest groups first, to and fro across the folds, keeps the folds alike in size.
+        order = np.lexsort((np.random.default_rng([seed, 3]).random(len(sizes)), -sizes))
+        turns, places = np.divmod(np.argsort(order), count)
+        labels = np.where(turns % 2, count - 1 - places, places)[groups]
+        return Scheme(rows, count, False, seed, folds == LEAVE_ONE_OUT, labels)
 
     @property
     def name(self) -> int | LeaveOneOut:
-        """As the setting spells it."""
+        """The folds as the setting spells them."""
         return LEAVE_ONE_OUT if self.leaves_one_out else self.folds
 
     @property
     def parts(self) -> int:
         return self.folds + self.forward
 
-    def blocks(self, most: int = BLOCK_ROWS) -> Iterator[Block]:
-        """Every row once, in one sweep from the first to the last, `most` at most at a time."""
-        return self._in_turn(most) if self.forward else self._dealt(most)
+    @property
+    def validated_rows(self) -> int:
+        """How many rows are in a fold."""
+        return self.rows if self.labels is None else int((self.labels >= self.forward).sum())
 
-    def _in_turn(self, most: int) -> Iterator[Block]:
-        size, first = self.rows // self.parts, 0
-        for part in range(self.parts):
-            end = self.rows - (self.folds - part) * size
-            for start in range(first, end, most):
-                yield part, slice(start, min(end, start + most))
-            first = end
+    def blocks(self, most: int = BLOCK_ROWS) -> Iterator[Block]:
+        """Every row once, `most` at most at a time."""
+        return self._dealt(most) if self.labels is None else _labelled(self.labels, most)
 
     def _dealt(self, most: int) -> Iterator[Block]:
-        """At random, so that no order or period of the rows lines up with the folds."""
+        """Deals at random, so that no order or period of the rows lines up with the folds."""
         random = np.random.default_rng([self.seed, 3])
         stretch = _STRETCH_ROWS - _STRETCH_ROWS % self.folds
         pieces: list[tuple[int, NDArray[np.uint16]]] = []
@@ -87,3 +106,40 @@ class Scheme:
                 ]
             for part, piece in pieces:
                 yield part, piece.astype(np.int64) + first
+
+
+def _labelled(labels: Ints, most: int) -> Iterator[Block]:
+    order = np.argsort(labels.astype(np.int16), kind="stable")
+    for part, own in enumerate(np.split(order, np.cumsum(np.bincount(labels))[:-1])):
+        for first in range(0, len(own), most):
+            yield part, own[first : first + most]
+
+
+def _count(folds: int | None, most: int, rows: int) -> int:
+    """The number of folds, of rows that fall into `most` groups."""
+    if most >= max(2, folds or 0):
+        return folds or min(most, USUAL_FOLDS)
+    words = {"rows": rows, "folds": folds or 2, "most": most}
+    if most < rows:
+        raise UserError(
+            say(
+                "Rows that belong together stay in one fold, so these make {most} at most.", **words
+            )
+        )
+    raise UserError(
+        say("{rows} training rows cannot make {folds} folds. Ask for {most} at most.", **words)
+    )
+
+
+def _forward(times: Floats, folds: int | None) -> Scheme:
+    """Equal stretches of the distinct times. What is left over goes to the first part."""
+    distinct, places = np.unique(times, return_inverse=True)
+    most = len(distinct) - 1
+    if most < 2:
+        raise UserError(say("Validating forward in time needs at least 3 different times."))
+    if folds and folds > most:
+        refusal = say("These rows can make {most} folds at most.", most=most)
+        raise UserError(joined(refusal, say("Going forward, the earliest rows are in no fold.")))
+    count = folds or min(most, USUAL_FOLDS)
+    labels = np.maximum(count - (most - places) // (len(distinct) // (count + 1)), 0)
+    return Scheme(len(times), count, forward=True, labels=labels)

@@ -15,7 +15,7 @@ from explorer.session.core.jobs import Derived, Jobs, Task
 from explorer.session.core.view_state import ViewState
 from explorer.study.data.dataset import Dataset, prepare_fully
 from explorer.study.data.sketch import Sketch
-from explorer.study.run import Moment, Run, planned_run
+from explorer.study.run import Moment, Need, Run, planned_run
 
 _BRIEF_SECONDS = 0.1
 T = TypeVar("T")
@@ -53,7 +53,7 @@ class Preparation:
             if same := [*filter(document.has_data_of, known)]:
                 self._rows.put(key, same[0])
             else:
-                draws = [each.draw for each in known if each.draw]
+                draws = [d for each in known if each.selection.split != "last" for d in each.draws]
                 self._rows.want(key, partial(prepare_fully, *key, draws=draws))
         if not (self.sketch or self._rows.pending):
             self._sketched = None
@@ -100,7 +100,7 @@ class Preparation:
 def _slowly(dataset: Dataset, settings: Settings, progress: Progress) -> Run:
     dataset.problem.prepare(settings, stage(progress, 0, 0.9))
     run = planned_run(dataset, settings, stage(progress, 0.9, 1))
-    if run.bowl.penalty is None:  # then it was slow for its many terms, as the views would be
+    if not run.has(Need.SHRINKAGE):  # then it was slow for its many terms, as the views would be
         run.plan.look_ahead()
     return run
 
@@ -159,6 +159,10 @@ class StudyState:
 
     def matches(self, run: Run) -> bool:
         return not self.typos and self.document.matches(run)
+
+    def has(self, need: Need) -> bool:
+        """Whether the run on show offers this. Until there is one, nothing is ruled out."""
+        return self.drawn is None or self.drawn.run.has(need)
 
     @property
     def drawn(self) -> Moment | None:

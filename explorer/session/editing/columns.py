@@ -57,6 +57,8 @@ class _Menu:
         rows = [MenuEntry(say("Filter the rows by it…"), show)]
         if name == self._selection.target:
             return [self._transforms(), rows]
+        rows += [self._role("weights")] if column.kind is Kind.NUMBER else []
+        rows.append(self._role("group"))
         if reason := objection(column):
             return [[MenuEntry(reason)], rows if column.kind is Kind.TEXT else []]
         if column.kind is Kind.TEXT:
@@ -80,6 +82,23 @@ class _Menu:
             return change(selection, self._name, *arguments)
 
         return partial(self._study.reshape, changed)
+
+    def _role(self, key: str) -> MenuEntry:
+        """Make it the weights or the groups, and no longer a feature; or undo that."""
+        declared, ticked = (
+            Selection.declarations()[key],
+            getattr(self._selection, key) == self._name,
+        )
+
+        def changed(selection: Selection) -> Selection:
+            rest = selection if ticked else shaping.without(selection, [self._name])
+            return (rest if rest.inputs else selection).changed(
+                **{key: None if ticked else self._name}
+            )
+
+        return MenuEntry(
+            declared.title, partial(self._study.reshape, changed), ticked, declared.help
+        )
 
     def _transforms(self) -> list[MenuEntry]:
         now = dict(self._selection.transform).get(self._name)
@@ -213,10 +232,8 @@ def _renamed(document: Document, column: str, name: str, progress: Progress) -> 
     names = {column: tables[document.table].names[document.table.names.index(column)]}
     datasets: dict[Dataset, Dataset] = {}
     for old in {run.dataset for run in document.runs}:
-        draws = [old.draw] if old.draw else []
-        new = prepare(tables[old.table], renamed(old.selection, names), progress, draws)
-        vars(new)["problem"] = old.problem  # the same numbers; runs on one bowl are drawn together
-        datasets[old] = new
+        new = prepare(tables[old.table], renamed(old.selection, names), progress, old.draws)
+        datasets[old] = replace(new, problem=old.problem)  # runs on one bowl are drawn together
     runs = tuple(
         Run(datasets[run.dataset], run.settings, run.number, run.name, run.hidden, run.descent)
         for run in document.runs

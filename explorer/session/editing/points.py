@@ -104,7 +104,7 @@ def _cells(dataset: Dataset, start: Spot, to: Spot, feature: str | None) -> dict
     if feature and start.series:
         # The other features' effects were taken off this point, and go back on.
         drawn = float(np.ravel(start.series.y)[start.index])
-        y, axis, place = to.y + float(dataset.y[start.row]) - drawn, chart.y, to.up
+        y, axis, place = to.y + float(dataset.train.rows.y[start.row]) - drawn, chart.y, to.up
         if not chart.x.levels:
             x = rounded(chart.x.true_value(to.across), chart.x, to.across)
             cells[feature] = round(x) if chart.x.scale is Scale.DAYS else x

@@ -6,7 +6,7 @@ from functools import partial, reduce
 
 from explorer.exports.documents.command import command_line, python_call
 from explorer.exports.files.study_migrations import KEPT_READING
-from explorer.exports.spreadsheet.formula import Formula, spreadsheet_formula
+from explorer.exports.spreadsheet.formula import SheetFormula, spreadsheet_formula
 from explorer.messages import Message, UserError, joined, say
 from explorer.session.files.exporting import export, export_table
 from explorer.session.files.storage import is_intact
@@ -27,7 +27,7 @@ def copy_equation(session: Session, moment: Moment, words: Callable[[TrainedMode
 def copy_formula(session: Session, moment: Moment) -> None:
     model, table = model_on_show(moment), moment.run.dataset.table
 
-    def done(formula: Formula) -> None:
+    def done(formula: SheetFormula) -> None:
         told = say(
             "Copied the formula of epoch {epoch}. Paste it in row {row}: it reads {cells}.",
             epoch=moment.epoch,

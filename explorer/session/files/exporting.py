@@ -87,7 +87,8 @@ def _predict(
 
     def work(progress: Progress) -> tuple[Message, ...]:
         keep_input(path, rows)
-        made = predict_file(model, Source.of_file(rows), options, stage(progress, 0, 0.3))
+        source, intervals = Source.of_file(rows), model.uncertainty is not None
+        made = predict_file(model, source, options, stage(progress, 0, 0.3), intervals)
         save_predictions(made, path, stage(progress, 0.3, 1), translated=True)
         return made.notes
 
@@ -118,11 +119,11 @@ def export_animation(session: Session, charts_of: Callable[[OpenStudy], Charts])
     if study.moment is None:  # the session went on while the dialog was open
         return
     end, charts, palette = study.moment.run.end(), charts_of(study), session.host.palette()
-    rivals = [run for run in study.document.runs if run.races(end.run)]
+    racers = [run for run in study.document.runs if run.races(end.run)]
 
     def work(progress: Progress) -> Message | None:
         keep_input(path, end.run.dataset.table.source.path)
-        return save_animation(end, path, progress, charts, palette, rivals)
+        return save_animation(end, path, progress, charts, palette, racers)
 
     write(session, path, work)
 

@@ -12,12 +12,11 @@ from weakref import WeakKeyDictionary
 from explorer.exports.files import study_file
 from explorer.exports.files.atomic import keep_input
 from explorer.exports.files.study_file import STUDY_FORMAT, STUDY_SUFFIX
-from explorer.exports.files.study_migrations import readings, recover
+from explorer.exports.files.study_migrations import hold_outs, readings, recover
 from explorer.exports.files.study_runs import (
     StoredRun,
-    draw_of,
     saved_changes,
-    saved_draws,
+    saved_draw,
     saved_run,
 )
 from explorer.exports.files.study_table import saved_table, table_of
@@ -81,13 +80,14 @@ def save_study(
     home = source.member.archive if source.member else source.path
     refer = refer and intact and source.content is None and str(home).isprintable()
     typed, write_table = (None, lambda file: None) if refer else _pack(table, intact, progress)
+    draws = [*dict.fromkeys(draw for run in document.runs for draw in run.dataset.draws)]
     saved = SavedStudy(
         SavedData(source.name, None if intact and not refer else str(home), document.checksum),
         vars(table.options),
         document.selection.stored(),
         document.settings.stored(),
-        tuple(saved_run(run, histories) for run in document.runs),
-        saved_draws(document.runs, histories),
+        tuple(saved_run(run, draws, histories) for run in document.runs),
+        tuple(saved_draw(draw, histories) for draw in draws),
         view.stored(),
         typed,
         spec={key: part for key, part in vars(table.spec).items() if key != "options"},
@@ -142,7 +142,7 @@ def open_study(
             typed = table_of(saved.table, arrays, source or lost, spec)
         selection = Selection.from_stored(saved.selection)
         stored = [StoredRun.of(each, arrays) for each in saved.runs]
-        draws = [draw_of(each, arrays) for each in saved.draws]
+        draws = hold_outs(saved.draws, arrays)
         document = partial(
             Document,
             settings=Settings.from_stored(saved.settings),

@@ -5,17 +5,19 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from explorer.messages import Message, say, say_count
+from explorer.messages import Message, format_number, joined, say, say_count
+from explorer.model.settings import Settings
 from explorer.session.core.jobs import Task
 from explorer.session.study import OpenStudy
+from explorer.study.explain.metrics import as_validated
 from explorer.study.explain.remedies import Fix
-from explorer.study.run import Run
-from explorer.study.selection.outliers import Strays, strays_of
-from explorer.study.selection.scores import as_validated
+from explorer.study.run import Need, Run
+from explorer.study.selection.judge import Strays, Trial, better, strays_of
 
 APPLY_TIP = say("Change the model and train it again. Undo takes this back.")
 
 T = TypeVar("T")
+_BETTER: Task[Trial | None] = Task()
 _STRAYS: Task[Strays | None] = Task()
 
 
@@ -50,12 +52,29 @@ def awaiting(study: OpenStudy, task: Task[Any]) -> Advice:
     return setback(study, task) or Advice(say("Validating…"))
 
 
-def validate(study: OpenStudy, task: Task[T], work: Callable[..., T], run: Run | None) -> T | None:
+def for_each_model(
+    study: OpenStudy,
+    task: Task[T],
+    work: Callable[..., T],
+    run: Run | None,
+    needs: Need = Need.SQUARED_ERROR,
+) -> T | None:
     """Run `work(dataset, settings, progress)` on a worker, once for each model."""
-    if run is None:
+    if run is None or not run.has(needs):
         return None
     model = run.dataset, as_validated(run.settings, run.bowl.lam)
     return study.derived(task).want(model, partial(work, *model))
+
+
+def better_advice(
+    study: OpenStudy, run: Run, settings: Settings, why: Message, label: Message
+) -> Advice | None:
+    """Advice to train under these settings, once the judge has found that they are better."""
+    models = run.dataset, as_validated(run.settings, run.bowl.lam), settings
+    if not (trial := study.derived(_BETTER).want(models, partial(better, *models))):
+        return None
+    gain = say("That lowers the validated RMSE to {error}.", error=format_number(trial.rmse, 3))
+    return applying(study, run, joined(why, gain), trial.fix(label))
 
 
 def strays_advice(study: OpenStudy, run: Run, lam: float) -> Advice | None:

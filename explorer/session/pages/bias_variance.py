@@ -4,28 +4,28 @@ from functools import partial
 
 from explorer.messages import say
 from explorer.session.core.jobs import Task
-from explorer.session.pages.advice import Advice, awaiting, validate
+from explorer.session.pages.advice import Advice, awaiting, for_each_model
 from explorer.session.plots.base import ResultPlot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.bias_variance import degree_chart, learning_chart
-from explorer.study.selection.bias_variance import Degrees, Learning, by_degree, by_rows
+from explorer.study.selection.bias_variance import ErrorsByDegree, ErrorsByRows, by_degree, by_rows
 
-_DEGREES: Task[Degrees] = Task(say("Trying each degree"))
-_LEARNING_CURVE: Task[Learning] = Task(say("Validating"))
-
-
-def degrees_on_show(study: OpenStudy) -> Degrees | None:
-    return validate(study, _DEGREES, by_degree, study.preparation.preview)
+_DEGREES: Task[ErrorsByDegree] = Task(say("Trying each degree"))
+_LEARNING_CURVE: Task[ErrorsByRows] = Task(say("Validating"))
 
 
-def learning_on_show(study: OpenStudy) -> Learning | None:
-    return validate(study, _LEARNING_CURVE, by_rows, study.preparation.preview)
+def degrees_on_show(study: OpenStudy) -> ErrorsByDegree | None:
+    return for_each_model(study, _DEGREES, by_degree, study.preparation.preview)
+
+
+def learning_on_show(study: OpenStudy) -> ErrorsByRows | None:
+    return for_each_model(study, _LEARNING_CURVE, by_rows, study.preparation.preview)
 
 
 def degree_advice(study: OpenStudy) -> Advice:
     if (found := degrees_on_show(study)) is None:
         return awaiting(study, _DEGREES)
-    if found.simplest == found.dataset.selection.degree:
+    if not found.improves:
         return Advice(found.sentence())
     return Advice(
         found.sentence(),
@@ -46,7 +46,7 @@ def use_degree(study: OpenStudy, degree: int) -> None:
     study.reshape(lambda selection: selection.changed(degree=degree))
 
 
-class DegreePlot(ResultPlot[Degrees]):
+class DegreePlot(ResultPlot[ErrorsByDegree]):
     """Error against degree. A click chooses that degree."""
 
     def click(self, study: OpenStudy, x: float, y: float) -> None:

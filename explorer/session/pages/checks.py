@@ -9,11 +9,10 @@ from explorer.session.pages.advice import APPLY_TIP, Advice
 from explorer.session.plots.base import Control, Pick, Plot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
-from explorer.study.checks import most_pressing, run_checks
+from explorer.study.checks import Suggestion, most_pressing, run_checks, suggest
 from explorer.study.checks.finding import Finding
-from explorer.study.checks.trials import Suggestion, suggest
 from explorer.study.explain.remedies import Fix
-from explorer.study.run import Moment
+from explorer.study.run import Moment, Need
 
 _FINDINGS: Task[dict[str, Finding]] = Task(say("Checking"))
 _REMEDIES: Task[dict[str, list[Suggestion]]] = Task(say("Trying remedies"))
@@ -25,7 +24,7 @@ def findings_on_show(study: OpenStudy) -> dict[str, Finding]:
     dataset, findings = study.drawn.run.dataset, study.derived(_FINDINGS)
     if dataset is not findings.key:
         study.derived(_REMEDIES).forget()
-    return findings.want(dataset, partial(run_checks, dataset)) or {}
+    return findings.want(dataset, partial(run_checks, study.drawn.run)) or {}
 
 
 def check_on_show(study: OpenStudy) -> str | None:
@@ -51,7 +50,7 @@ def check_advice(study: OpenStudy) -> list[Advice]:
     suggestions = study.derived(_REMEDIES).want(model, partial(suggest, *model, findings))
     finding = findings[key]
     sentence = finding.sentence
-    if run.bowl.penalty:
+    if run.has(Need.SHRINKAGE):
         sentence = joined(sentence, say("This is of the fit without the penalty."))
     found = [Advice(sentence)]
     if rows := finding.rows:

@@ -2,28 +2,41 @@
 
 from dataclasses import replace
 from functools import partial
+from weakref import WeakKeyDictionary
 
-from explorer.messages import _, format_number, say, shortened
-from explorer.messages.numbers import UNDEFINED
+from explorer.messages import _, say, shortened
 from explorer.model.inference.diagnosis import Diagnosis
-from explorer.model.settings import AUTO
 from explorer.model.validation.scheme import LEAVE_ONE_OUT
 from explorer.session.core.jobs import Task
-from explorer.session.pages.advice import Advice, setback, strays_advice, validate
+from explorer.session.pages.advice import (
+    Advice,
+    better_advice,
+    for_each_model,
+    setback,
+    strays_advice,
+)
 from explorer.session.study import OpenStudy
-from explorer.study.explain.coefficients import TextTable
-from explorer.study.explain.metrics import CrossValidation, cross_validate, quick_metrics
+from explorer.study.data.dependence import sorted_by
+from explorer.study.explain.coefficients import TextTable, about_unscored, scores_grid
+from explorer.study.explain.metrics import (
+    Metrics,
+    Validated,
+    metrics_from_cost,
+    metrics_of,
+    validate,
+)
 from explorer.study.explain.remedies import Fix
 from explorer.study.explain.statistics import diagnosis_of
-from explorer.study.run import Moment, Run
+from explorer.study.run import Moment, Need, Run
 from explorer.study.selection.bias_variance import overfits
-from explorer.study.selection.lambda_path import suited
-from explorer.study.selection.scores import scores_grid
-from explorer.study.selection.time_series import clock_of
+from explorer.study.selection.judge import penalized
+from explorer.tables.table import Column, Table
 
 MOST_ROWS_UNASKED = 1_000_000
-_VALIDATION: Task[CrossValidation] = Task(say("Validating"))
+
+_VALIDATION: Task[Validated] = Task(say("Validating"))
 _DIAGNOSIS: Task[Diagnosis | None] = Task()
+_SCORES: Task[Metrics] = Task()
 
 
 def diagnosis_on_show(study: OpenStudy) -> Diagnosis | None:
@@ -33,21 +46,33 @@ def diagnosis_on_show(study: OpenStudy) -> Diagnosis | None:
     return study.derived(_DIAGNOSIS).want(dataset, partial(diagnosis_of, dataset))
 
 
-def penalized(study: OpenStudy) -> bool:
-    return bool(study.drawn and study.drawn.run.bowl.penalty)
-
-
-def validated_on_show(study: OpenStudy) -> CrossValidation | None:
+def validated_on_show(study: OpenStudy) -> Validated | None:
     if study.drawn is None or _waits_to_be_asked(study, study.drawn.run):
         return None
-    return validate(study, _VALIDATION, cross_validate, study.drawn.run)
+    return for_each_model(study, _VALIDATION, validate, study.drawn.run, Need.NOTHING)
+
+
+def metrics_on_show(study: OpenStudy) -> Metrics | None:
+    """The scores from every row. Of a large table a worker finds them, once θ stands still."""
+    moment = study.drawn
+    if moment is None or not any(part.sampled for part in moment.run.dataset.parts):
+        return None
+    if study.playback.active:
+        study.derived(_SCORES).forget()
+        return None
+    return study.derived(_SCORES).want(moment, partial(metrics_of, moment))
 
 
 def scores_on_show(study: OpenStudy, moment: Moment) -> TextTable:
-    found, run = validated_on_show(study), moment.run
-    metrics = replace(quick_metrics(moment), cv=found.scores if found else None)
-    blank = "…" if study.derived(_VALIDATION).pending else UNDEFINED
-    grid = scores_grid(metrics, run.dataset, run.settings, blank)
+    """The scores of the θ on show. One that a sample would only estimate is left to come."""
+    found, dataset = validated_on_show(study), moment.run.dataset
+    if any(part.sampled for part in dataset.parts):
+        metrics = metrics_on_show(study) or metrics_from_cost(moment)
+    else:
+        metrics = metrics_of(moment)
+    cv = found.scores if found else {} if study.derived(_VALIDATION).pending else None
+    target = dataset.selection.target
+    grid = scores_grid(replace(metrics, cv=cv), dataset.design, target, moment.outcome, "…")
     if study.moment:
         return grid
     (_name, *untrained), *rest = grid.rows
@@ -66,7 +91,10 @@ def validation_advice(study: OpenStudy) -> Advice | None:
     advice = setback(study, _VALIDATION) or _forward_advice(study, run)
     if advice or found is None:
         return advice
-    return _penalty_advice(study, run, found) or strays_advice(study, run, run.bowl.lam)
+    if run.has(Need.SQUARED_ERROR):
+        advice = _penalty_advice(study, run, found) or strays_advice(study, run, run.bowl.lam)
+    unscored = about_unscored(found.scores)
+    return advice or (Advice(unscored) if unscored else None)
 
 
 def _waits_to_be_asked(study: OpenStudy, run: Run) -> bool:
@@ -74,28 +102,27 @@ def _waits_to_be_asked(study: OpenStudy, run: Run) -> bool:
     return run.dataset.train.count > MOST_ROWS_UNASKED and not asked
 
 
-def _penalty_advice(study: OpenStudy, run: Run, found: CrossValidation) -> Advice | None:
-    if run.bowl.penalty or not overfits(run.dataset, found.fitted.rmse):
+def _penalty_advice(study: OpenStudy, run: Run, found: Validated) -> Advice | None:
+    if run.has(Need.SHRINKAGE) or not overfits(run.dataset, found):
         return None
-    label = say("Try lasso")
+    why = say("Overfitted: it does much worse on new rows. Lasso leaves out the weak terms.")
+    return better_advice(study, run, penalized(run.settings, "lasso"), why, say("Use lasso"))
 
-    def try_lasso() -> None:
-        settings = suited(run.settings.changed(penalty="lasso", lam=AUTO))
-        study.playback.apply(run, Fix(label, settings))
-        study.look(page="penalty")
 
-    why = say(
-        "Overfitted: the exact answer's RMSE is {training} in training, but {validated} validated.",
-        training=format_number(run.dataset.exact.rmse, 3),
-        validated=format_number(found.fitted.rmse, 3),
-    )
-    tip = say("Train it with lasso, z-score and Nesterov, and see what λ does.")
-    return Advice(why, label, tip, try_lasso)
+_CLOCKS: WeakKeyDictionary[Table, Column | None] = WeakKeyDictionary()
+
+
+def _clock(table: Table) -> Column | None:
+    if table not in _CLOCKS:  # a view asks in every frame
+        _CLOCKS[table] = sorted_by(table.columns)
+    return _CLOCKS[table]
 
 
 def _forward_advice(study: OpenStudy, run: Run) -> Advice | None:
-    clock, leaves_one_out = clock_of(run.dataset.table), run.settings.folds == LEAVE_ONE_OUT
-    if clock is None or (run.dataset.problem.forward and not leaves_one_out):
+    dependence, leaves_one_out = run.dataset.problem.dependence, run.settings.folds == LEAVE_ONE_OUT
+    if dependence.named or (dependence.forward and not leaves_one_out):
+        return None
+    if (clock := _clock(run.dataset.table)) is None:
         return None
     settings = replace(run.settings, folds=None) if leaves_one_out else run.settings
     label = say("Validate forward in time")

@@ -9,8 +9,8 @@ from explorer.session.pages.advice import Advice, awaiting
 from explorer.session.plots.base import ResultPlot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.bias_variance import difference_chart
-from explorer.study.selection.comparison import Comparison, Entry, entries
-from explorer.study.selection.differences import Model, Record, Standing, standings
+from explorer.study.selection.comparison import Comparison, Contender, entries
+from explorer.study.selection.differences import FitErrors, Model, Standing, standings
 
 COMPARISON: Task[dict[Model, Standing]] = Task(say("Comparing"))
 
@@ -20,7 +20,7 @@ class _Compared:
     """The models compared. Each is validated once, for as long as it is among them."""
 
     models: tuple[Model, ...]
-    records: dict[Model, Record] = field(compare=False)
+    records: dict[Model, FitErrors] = field(compare=False)
 
 
 def comparison_on_show(study: OpenStudy) -> Comparison | None:
@@ -40,7 +40,7 @@ def comparison_advice(study: OpenStudy) -> Advice:
     return awaiting(study, COMPARISON)
 
 
-def restore(study: OpenStudy, entry: Entry) -> None:
+def restore(study: OpenStudy, entry: Contender) -> None:
     """Bring back a model's columns and settings, and put its run on show."""
     if entry.trained and (run := study.document.run(entry.run.number)):
         study.restore(run)

@@ -1,19 +1,17 @@
 """The Improve page: the search for better models, and a line for each that it found."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from explorer.messages import Message, format_number, joined, say, say_count
 from explorer.session.core.jobs import Task
 from explorer.session.pages.advice import Advice, applying
 from explorer.session.study import OpenStudy
-from explorer.study.explain.remedies import Fix
 from explorer.study.run import Run
-from explorer.study.selection.improve.candidate import Candidate
-from explorer.study.selection.improve.search import Findings, improve, objection
+from explorer.study.selection.improve.search import Candidate, Findings, improve, objection
+from explorer.study.selection.judge import Trial
 
 SEARCH: Task[Findings] = Task(say("Searching"))  # its key is the run that it began at
-_DESCENT = "scaling", "optimizer"
 
 
 @dataclass(frozen=True)
@@ -63,23 +61,9 @@ def lines(study: OpenStudy) -> list[CandidateLine]:
     if not (found and found.candidates and study.drawn):
         return []
     run, now = study.drawn.run, found.now
-    return [_line(study, run, each, now) for each in (now, *found.candidates)]
-
-
-def gaps_advice(study: OpenStudy) -> Advice | None:
-    found = findings_on_show(study)
-    if not (found and found.rows_lost and study.drawn):
-        return None
-    run, label = study.drawn.run, say("Fill gaps")
-    sentence = say_count(
-        "{count} row is left out for its gaps. To keep to the same rows, no column with gaps was "
-        "added or dropped.",
-        "{count} rows are left out for their gaps. To keep to the same rows, no column with gaps "
-        "was added or dropped.",
-        found.rows_lost,
-    )
-    fix = Fix(label, run.settings, selection=replace(run.dataset.selection, fill=True))
-    return applying(study, run, sentence, fix)
+    return [
+        _line(study, run, c, now) for c in (Candidate(say("As it was"), (), now), *found.candidates)
+    ]
 
 
 def caution(study: OpenStudy) -> Message | None:
@@ -119,23 +103,21 @@ def _outcome(found: Findings) -> Message:
     )
 
 
-def _line(study: OpenStudy, run: Run, model: Candidate, now: Candidate) -> CandidateLine:
+def _line(study: OpenStudy, run: Run, candidate: Candidate, now: Trial) -> CandidateLine:
+    model, title = candidate.trial, candidate.title
     share = model.rmse / now.rmse if model is not now else 1.0
     detail = say_count("{count} term", "{count} terms", model.terms)
-    if any(getattr(model.settings, key) != getattr(now.settings, key) for key in _DESCENT):
-        detail = say("{terms}, descended with z-score and Nesterov", terms=detail)
     error = say("RMSE {error}", error=format_number(model.rmse, 3))
     if model is not now:
         error = say("{error}, {percent} % lower", error=error, percent=int(100 * (1 - share)))
-    title = model.title or say("As it was")
     advice = Advice(title, say("In use"))
     if not model.is_model_of(run):
         label = say("Go back") if model is now else say("Use this")
-        fix = Fix(label, model.settings, selection=model.selection)
+        fix = model.fix(label)
         advice = applying(study, run, title, fix)
     elif model is now:
         title = say("This model")
-    return CandidateLine(title, model.changes, error, detail, share, advice)
+    return CandidateLine(title, candidate.changes, error, detail, share, advice)
 
 
 def _concerns(study: OpenStudy, run: Run) -> bool:
@@ -145,7 +127,9 @@ def _concerns(study: OpenStudy, run: Run) -> bool:
     if not isinstance(start, Run) or start.dataset.table is not run.dataset.table:
         return False
     if found:
-        return any(each.is_model_of(run) for each in (found.now, *found.candidates))
+        return any(
+            each.is_model_of(run) for each in (found.now, *(c.trial for c in found.candidates))
+        )
     return (start.dataset.selection, start.settings) == (run.dataset.selection, run.settings)
 
 

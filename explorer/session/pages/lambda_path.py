@@ -5,25 +5,26 @@ from functools import partial
 from typing import TypeVar
 
 from explorer.messages import Message, language, say
-from explorer.model.penalties import NO_PENALTY, PENALTIES
+from explorer.model.penalties import NO_PENALTY
 from explorer.model.settings import AUTO, Auto
 from explorer.session.core import edits
 from explorer.session.core.jobs import Task
-from explorer.session.pages.advice import APPLY_TIP, Advice, setback, strays_advice
+from explorer.session.pages.advice import Advice, better_advice, setback, strays_advice
 from explorer.session.plots.base import Control, Drag, Pick, Plot
 from explorer.session.plots.fit import effect_pick
 from explorer.session.study import OpenStudy
 from explorer.study.charts import constraint, lambda_path
 from explorer.study.charts.chart import Chart, Spot
 from explorer.study.explain.coefficients import parameter_names
-from explorer.study.selection.lambda_path import Strengths, suited
-from explorer.study.selection.scores import as_validated
+from explorer.study.explain.metrics import as_validated
+from explorer.study.selection.judge import penalized
+from explorer.study.selection.lambda_path import LambdaPath
 
-_PATH: Task[Strengths] = Task(say("Working out the penalty"))
+_PATH: Task[LambdaPath] = Task(say("Working out the penalty"))
 T = TypeVar("T")
 
 
-def path_on_show(study: OpenStudy) -> Strengths | None:
+def path_on_show(study: OpenStudy) -> LambdaPath | None:
     """The λ path of the choices as they stand, whichever run is on show."""
     dataset, settings = study.preparation.dataset, study.document.settings
     if dataset is None or settings.penalty == NO_PENALTY:
@@ -32,10 +33,10 @@ def path_on_show(study: OpenStudy) -> Strengths | None:
     if model != result.key and study.preparation.pending:
         result.forget()  # the worker that prepares the forecast is drawing the same curve
         return None
-    return result.want(model, partial(Strengths.of, *model))
+    return result.want(model, partial(LambdaPath.of, *model))
 
 
-def lam_on_show(study: OpenStudy, path: Strengths) -> float:
+def lam_on_show(study: OpenStudy, path: LambdaPath) -> float:
     lam = study.view.lam_in_hand or study.document.settings.lam
     if lam == AUTO:
         return path.best
@@ -85,18 +86,18 @@ def penalty_advice(study: OpenStudy) -> Advice | None:
         return None
     if failed := setback(study, _PATH):
         return failed
-    if (settings := suited(document.settings)) == document.settings:
-        path, upcoming = path_on_show(study), study.preparation.preview
-        return strays_advice(study, upcoming, path.best) if path and upcoming else None
-    why, label = say("With z-score, the penalty weighs every term alike."), say("Use z-score")
-    if PENALTIES[settings.penalty].kinked:
-        why = say("With z-score, the penalty weighs every term alike. Nesterov gets there sooner.")
-        label = say("Use z-score and Nesterov")
-    train = partial(study.playback.train, [(document.selection, settings)])
-    return Advice(why, label, APPLY_TIP, train)
+    path, upcoming = path_on_show(study), study.preparation.preview
+    if not (path and upcoming):
+        return None
+    if document.settings.scaling != "zscore":
+        why = say("With z-score, the penalty weighs every term alike.")
+        settings = penalized(document.settings, document.settings.penalty)
+        if advice := better_advice(study, upcoming, settings, why, say("Use z-score")):
+            return advice
+    return strays_advice(study, upcoming, path.best)
 
 
-def _once(path: Strengths, make: Callable[..., T], *options: Hashable) -> T:
+def _once(path: LambdaPath, make: Callable[..., T], *options: Hashable) -> T:
     """Cache on the path what does not move with λ, so that no frame makes it again."""
     known, key = path.drawn, (make, options, language())
     if key not in known:
@@ -115,7 +116,7 @@ class LambdaPlot(Plot):
             return None
         return self.at(study, path, lam_on_show(study, path), aspect)
 
-    def at(self, study: OpenStudy, path: Strengths, lam: float, aspect: float) -> Chart:
+    def at(self, study: OpenStudy, path: LambdaPath, lam: float, aspect: float) -> Chart:
         raise NotImplementedError
 
 
@@ -141,14 +142,14 @@ class LambdaAxisPlot(LambdaPlot):
 class CoefficientPathsPlot(LambdaAxisPlot):
     key, title = "coefficient paths", say("Coefficient paths")
 
-    def at(self, study: OpenStudy, path: Strengths, lam: float, aspect: float) -> Chart:
+    def at(self, study: OpenStudy, path: LambdaPath, lam: float, aspect: float) -> Chart:
         return lambda_path.paths_at(_once(path, lambda_path.coefficient_paths), path, lam)
 
 
 class ValidationCurvePlot(LambdaAxisPlot):
     key, title = "validation curve", say("Validation curve")
 
-    def at(self, study: OpenStudy, path: Strengths, lam: float, aspect: float) -> Chart:
+    def at(self, study: OpenStudy, path: LambdaPath, lam: float, aspect: float) -> Chart:
         return lambda_path.curve_at(_once(path, lambda_path.validation_curve), path, lam)
 
 
@@ -159,7 +160,7 @@ class ExactFitPlot(LambdaPlot):
         path = path_on_show(study)
         return effect_pick(study, path.plain.dataset.features if path else ())
 
-    def at(self, study: OpenStudy, path: Strengths, lam: float, aspect: float) -> Chart:
+    def at(self, study: OpenStudy, path: LambdaPath, lam: float, aspect: float) -> Chart:
         feature = study.view.effect_of
         feature = feature if feature in path.plain.dataset.features else None
         frame = _once(path, lambda_path.fit_frame, feature)
@@ -181,18 +182,18 @@ class ConstraintPlot(LambdaPlot):
             Pick("budget_up", say("Vertical axis"), tip, others, up),
         ]
 
-    def at(self, study: OpenStudy, path: Strengths, lam: float, aspect: float) -> Chart:
+    def at(self, study: OpenStudy, path: LambdaPath, lam: float, aspect: float) -> Chart:
         pair = _pair(study, path)
         frame = _once(path, constraint.constraint_frame, pair, aspect)
         return constraint.constraint_chart(path, lam, pair, frame)
 
 
-def _ranked_names(path: Strengths) -> dict[int, str]:
+def _ranked_names(path: LambdaPath) -> dict[int, str]:
     names = parameter_names(path.plain)
     return {term + 1: names[term + 1] for term in path.ranking}
 
 
-def _pair(study: OpenStudy, path: Strengths) -> tuple[int, int]:
+def _pair(study: OpenStudy, path: LambdaPath) -> tuple[int, int]:
     natural, slopes = constraint.natural_pair(path), range(1, len(path.ranking) + 1)
     across, up = study.view.budget_across, study.view.budget_up
     across = across if across and across in slopes else natural[0]

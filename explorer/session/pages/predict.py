@@ -1,7 +1,7 @@
 """The Predict page: the answer for a typed case, its place on the fit, and its profiles."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -14,7 +14,7 @@ from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart, Spot
 from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.profile import profile_chart
-from explorer.study.predict.fields import Field, fields, strongest_first
+from explorer.study.predict.fields import Field, fields, strongest_first, typical_row
 from explorer.study.predict.prediction import Case, interval_sentence, predict_case
 from explorer.study.predict.trained import TrainedModel, model_on_show
 from explorer.study.run import Moment
@@ -57,6 +57,11 @@ def answer_on_show(study: OpenStudy) -> Answer:
     model = known.model if known else None
     if model is None or model.training.outcome is not moment.outcome:
         asked, model = None, model_on_show(moment)
+        known = Answer(listed(), model, fields(model))
+        if model.ties:  # the columns' means need not make a row that the data supports
+            row = typical_row(moment.run.dataset)
+            real = [replace(field, typical=row[field.name], real=True) for field in known.fields]
+            known = replace(known, fields=real)
     if known is None or asked != typed:
         known = answer(model, typed, known)
         _LATEST[moment] = typed, known
@@ -90,7 +95,7 @@ class ProfilePlot(Plot):
         answer, dataset = answer_on_show(study), moment.run.dataset
         if not (answer.model and answer.case):
             return None
-        target = np.quantile(dataset.design.to_own_units(dataset.train.sample_y), [0.01, 0.99])
+        target = np.quantile(dataset.design.to_own_units(dataset.train.sample.y), [0.01, 0.99])
         return profile_chart(answer.model, answer.case, self.field, target, moment.run.number)
 
     def drag(self, study: OpenStudy, start: Spot) -> Drag:

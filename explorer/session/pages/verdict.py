@@ -12,8 +12,8 @@ from explorer.session.editing.by_hand import hand_verdict
 from explorer.session.study import OpenStudy
 from explorer.study.data.selection import Selection
 from explorer.study.data.usable import usable_rows
-from explorer.study.explain.gaps import about_gaps, other_fix
-from explorer.study.explain.metrics import training_r2
+from explorer.study.explain.gaps import about_gaps
+from explorer.study.explain.metrics import metrics_from_cost
 from explorer.study.explain.race import standings
 from explorer.study.explain.verdict import Tone, Verdict, judge, outlook, progress
 from explorer.study.run import Run
@@ -85,12 +85,14 @@ def headline_figures(study: OpenStudy) -> tuple[str, ...]:
     end = study.moment.run.end() if study.moment else study.hand
     if end is None:
         return ()
-    return f"J = {format_number(end.cost)}", f"R² = {format_number(training_r2(end), 4)}"
+    known, scores = metrics_from_cost(end).train, end.run.dataset.design.loss.scores[:1]
+    figures = (f"{s.title} = {format_number(known[s.name], 4)}" for s in scores if s.name in known)
+    return f"J = {format_number(end.cost)}", *figures
 
 
 def apply_fix(study: OpenStudy, other: bool = False) -> None:
     verdict, moment = headline(study), study.drawn
-    fix = other_fix(verdict) if other else verdict.fix
+    fix = verdict.other if other else verdict.fix
     if fix and (selection := fix.selection) and not fix.settings:
         study.reshape(lambda now: selection)
     elif fix and moment:

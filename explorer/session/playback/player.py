@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from functools import cached_property
 
-from explorer.model.background import hurry
+from explorer.model.background import finish_in_background
 from explorer.progress import Progress
 from explorer.study.pace import INSTANT, Pace
 from explorer.study.run import Run
@@ -49,7 +49,7 @@ class Player:
             if unpaced():
                 self.reached = math.inf
                 for descent in descents:
-                    hurry(descent, unpaced)
+                    finish_in_background(descent, unpaced)
                 due, then = float(self.epoch), time.monotonic()
                 continue
             now = time.monotonic()

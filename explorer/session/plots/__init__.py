@@ -25,6 +25,14 @@ DESCENT_PLOTS = {
 }
 
 
+def third_on_show(study: OpenStudy) -> str:
+    """The user's choice of third view or, where that does not apply, the first plot that does."""
+    chosen = DESCENT_PLOTS.get(study.view.third)
+    if chosen is None or chosen.applies(study):
+        return study.view.third
+    return next(plot.key for plot in THIRD_PLOTS if plot.applies(study))
+
+
 def animated_charts(study: OpenStudy) -> Charts:
     """The three plots with their options and zooms as they are now, for a worker to draw."""
     keys = "fit", "cost", study.view.third if study.view.third in DESCENT_PLOTS else "surface"

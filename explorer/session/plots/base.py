@@ -10,7 +10,7 @@ from explorer.session.study import OpenStudy
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Spot
 from explorer.study.charts.picking import ringed, rows_within
-from explorer.study.run import Moment
+from explorer.study.run import Moment, Need
 
 T = TypeVar("T")
 Frame = tuple[Axis, Axis]
@@ -49,7 +49,11 @@ class Plot:
 
     key: str
     title: Message
+    needs = Need.NOTHING  # of the run on show; a plot that lacks it is not on offer
     skips_frames = False  # whether it may skip frames while a hand drags
+
+    def applies(self, study: OpenStudy) -> bool:
+        return study.has(self.needs)
 
     def controls(self, study: OpenStudy) -> list[Control]:
         return []
@@ -66,7 +70,7 @@ class Plot:
 
     def zoomed(self, study: OpenStudy, aspect: float) -> Chart | None:
         """The chart under its zoom, which holds for as long as the axes mean the same."""
-        chart, view = self.draw(study, aspect), study.view
+        chart, view = self.draw(study, aspect) if self.applies(study) else None, study.view
         frame = view.held.get(self.key) or view.zooms.get(self.key)
         axes = (chart.x, chart.y) if chart else ()
         if chart and frame and frame != axes and all(map(Axis.is_like, axes, frame)):

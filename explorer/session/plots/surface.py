@@ -23,7 +23,7 @@ from explorer.study.charts.surface import (
     surface_chart,
 )
 from explorer.study.explain.coefficients import parameter_names
-from explorer.study.run import Moment, Run
+from explorer.study.run import Moment, Need, Run
 
 _VIEWS = {
     VALLEY: say("Start to optimum"),
@@ -33,6 +33,7 @@ _VIEWS = {
 
 
 class PlanePlot(Plot):
+    needs = Need.SQUARED_ERROR
     tip: Message
 
     def controls(self, study: OpenStudy) -> list[Control]:
@@ -117,6 +118,8 @@ class SurfacePlot(PlanePlot):
 
 class ScalingPlot(Plot):
     """The surface under one scaling, true to shape."""
+
+    needs = Need.SQUARED_ERROR
 
     def __init__(self, scaling: str) -> None:
         self._scaling = scaling

@@ -9,7 +9,7 @@ from explorer.study.charts.paths import paths_chart
 from explorer.study.charts.tangent import tangent_chart
 from explorer.study.charts.tuning_map import settings_at, tuning_chart
 from explorer.study.explain.coefficients import parameter_names
-from explorer.study.run import Moment
+from explorer.study.run import Moment, Need
 
 _KINDS = {
     "fitted": (say("Against predicted"), residuals.against_fitted),
@@ -19,6 +19,7 @@ _KINDS = {
 
 
 class TangentPlot(Plot):
+    needs = Need.SQUARED_ERROR
     key, title = "tangent", say("Slope of J")
 
     def controls(self, study: OpenStudy) -> list[Control]:
@@ -42,6 +43,7 @@ def _index(study: OpenStudy, moment: Moment) -> int:
 
 
 class TuningMapPlot(Plot):
+    needs = Need.QUADRATIC
     key, title = "map", say("α and momentum")
 
     def watches(self, study: OpenStudy) -> tuple[object, ...]:
@@ -49,7 +51,8 @@ class TuningMapPlot(Plot):
 
     def draw(self, study: OpenStudy, aspect: float) -> Chart | None:
         upcoming = study.preparation.preview
-        return tuning_chart(upcoming, study.document.runs) if upcoming else None
+        mapped = upcoming and upcoming.has(self.needs)
+        return tuning_chart(upcoming, study.document.runs) if upcoming and mapped else None
 
     def click(self, study: OpenStudy, x: float, y: float) -> None:
         chart, document = self.zoomed(study, 1.0), study.document
@@ -72,6 +75,7 @@ class PathsPlot(Plot):
 
 
 class ResidualsPlot(Plot):
+    needs = Need.SQUARED_ERROR
     key, title = "residuals", say("Residuals")
 
     def controls(self, study: OpenStudy) -> list[Control]:

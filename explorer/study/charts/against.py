@@ -8,10 +8,11 @@ import numpy as np
 from explorer.arrays import Flags, Ints
 from explorer.messages import _, say
 from explorer.study.charts.axis import Axis, Scale
-from explorer.study.charts.chart import MOST_POINTS, Chart, Mark, Series
+from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import Ink
-from explorer.study.charts.points import greyed, point_opacity, sample_caption, spread_out
+from explorer.study.charts.points import greyed, point_opacity, spread_out, with_extremes_caption
 from explorer.study.data.profile import cell
+from explorer.study.data.sampling import MOST_POINTS, extremes
 from explorer.tables.options import Kind
 from explorer.tables.table import Table
 
@@ -23,6 +24,9 @@ def against_chart(
     column, up = table.column(name), table.column(target)
     size = min(MOST_POINTS, table.row_count)
     drawn = np.random.default_rng(0).choice(table.row_count, size, replace=False)
+    if size < table.row_count:
+        drawn = np.append(drawn, np.unique(extremes([column.values, up.values], drawn)))
+        size = len(drawn)
     rows = drawn[~np.isnan(column.values[drawn]) & ~np.isnan(up.values[drawn])]
     if not len(rows):
         return None
@@ -46,7 +50,7 @@ def against_chart(
     if grey.any():
         series.insert(0, greyed(x[grey], y[grey], rows[grey], tips(rows[grey])))
     across = Axis.around(name, x, scale=Scale.DAYS if column.kind is Kind.DATE else Scale.LINEAR)
-    caption = sample_caption(size, table.row_count)
+    caption = with_extremes_caption(size, table.row_count) if size < table.row_count else ""
     if len(rows) < size:
         caption = " ".join([caption, _("Rows with a gap in either are not drawn.")]).strip()
     title = say("{target} against {name}", target=target, name=name)

@@ -7,11 +7,11 @@ from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series, notice_chart
 from explorer.study.charts.errors import VALIDATED, error_axis, error_curves
 from explorer.study.charts.palette import Ink
-from explorer.study.selection.bias_variance import Degrees, Learning
+from explorer.study.selection.bias_variance import ErrorsByDegree, ErrorsByRows
 from explorer.study.selection.comparison import Comparison, worded
 
 
-def degree_chart(found: Degrees) -> Chart:
+def degree_chart(found: ErrorsByDegree) -> Chart:
     degrees, now = np.arange(1.0, len(found.validated) + 1), found.dataset.selection.degree
     errors = found.training, found.validated
     series = (
@@ -24,8 +24,8 @@ def degree_chart(found: Degrees) -> Chart:
     return Chart(_("Error against degree"), x, error_axis(found.dataset, *errors), series)
 
 
-def learning_chart(found: Learning) -> Chart:
-    rows, errors = found.growth.rows, (found.training, found.validated)
+def learning_chart(found: ErrorsByRows) -> Chart:
+    rows, errors = found.curve.rows, (found.training, found.validated)
     series = (
         *error_curves(rows, *errors, lambda at: say("{rows} rows", rows=round(rows[at]))),
         Series(rows, found.training, Mark.POINTS, Ink.TEXT),

@@ -14,7 +14,6 @@ from explorer.study.charts.palette import Ink
 
 _TAG_GAP = 0.008
 _FARTHEST = 1e12  # frames away; farther, and a cut would lose its digits
-MOST_POINTS = 2_000  # a moving scatter of more costs too much a frame
 
 
 class Mark(Enum):

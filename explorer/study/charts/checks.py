@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import _, at_most, distinct_names, format_number, say
 from explorer.model.inference.statistics import Uncertainty
-from explorer.model.linalg.leverage import cooks_distance, leverage, stands_alone, whitened
+from explorer.model.linalg.leverage import cooks_distance, leverage, stands_alone
 from explorer.study.charts.axis import Axis, Scale
-from explorer.study.charts.chart import MOST_POINTS, Chart, Mark, Series, level_line
+from explorer.study.charts.chart import Chart, Mark, Series, level_line
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import (
     excluded_points,
@@ -22,8 +21,9 @@ from explorer.study.charts.points import (
     scatter,
     spread_out,
 )
-from explorer.study.charts.residuals import against_fitted, residual_label
+from explorer.study.charts.residuals import against_fitted, residual_label, residuals_of
 from explorer.study.data.dataset import Dataset
+from explorer.study.data.sampling import MOST_POINTS
 from explorer.study.data.terms import Date
 from explorer.study.run import Moment
 from explorer.tables.table import Column
@@ -32,20 +32,34 @@ _MOST_BARS = 10
 _TREND = 1  # the ink of what a plot should make one notice
 
 
-class LeastSquaresFit(Moment):
-    """The fit that the checks are about, to be drawn as any moment is."""
-
-    @cached_property
-    def coefficients(self) -> Floats:
-        mean, slopes = self.run.dataset.train.compressed.mean, self.run.dataset.exact.coefficients
-        return np.append(mean[-1] - mean[:-1] @ slopes, slopes)
-
-
 def errors_against_term(moment: Moment, place: int) -> Chart:
     term = moment.run.dataset.terms[place]
     title = say("Residuals against {name}", name=term.name)
     scale = Scale.DAYS if isinstance(term, Date) else Scale.LINEAR
     return _with_trend(moment, str(title), term.name, scale, lambda X, rows: X[:, place])
+
+
+def errors_against_column(moment: Moment, column: Column) -> Chart:
+    """The residuals against a column that the model lacks. A gap is not drawn."""
+    title = say("Residuals against {name}", name=column.name)
+    chart = _with_trend(
+        moment, str(title), column.name, Scale.LINEAR, lambda X, rows: column.values[rows], 30
+    )
+
+    def drawn(series: Series) -> Series:
+        if series.rows is None:
+            return series
+        known = np.isfinite(np.ravel(series.x))
+        x, y, rows = np.ravel(series.x)[known], np.ravel(series.y)[known], series.rows[known]
+        tip = _line_tip(moment.run.dataset, rows)
+        return replace(
+            series, x=spread_out(x, rows) if column.levels else x, y=y, rows=rows, tip=tip
+        )
+
+    across = Axis.around(column.name, [-0.4, column.high + 0.4]) if column.levels else chart.x
+    return replace(
+        chart, x=replace(across, levels=column.levels), series=(*map(drawn, chart.series),)
+    )
 
 
 def errors_in_order(moment: Moment, clock: Column | None) -> Chart:
@@ -69,15 +83,15 @@ def _with_trend(
     dataset, train = moment.run.dataset, moment.run.dataset.train
 
     def placing(X: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
-        return across(X, rows).astype(float), y - moment.fitted(X)
+        return across(X, rows).astype(float), residuals_of(moment, X, y, rows)
 
     points = scatter(moment, placing)
-    means = _local_means(*placing(train.sample_X, train.sample_y, train.sample_rows), bins)
+    means = _local_means(*placing(train.sample.X, train.sample.y, train.sample.rows), bins)
     x = np.concatenate([np.ravel(series.x) for series in points])
     return Chart(
         title,
         Axis.around(label, x[np.isfinite(x)], scale=scale),
-        Axis.around(residual_label(), 0.0, *(series.y for series in points)),
+        Axis.around(residual_label(moment), 0.0, *(series.y for series in points)),
         (
             level_line(x[np.isfinite(x)], 0.0, Ink.TEXT),
             *fewest_on_top(points),
@@ -88,9 +102,9 @@ def _with_trend(
 
 
 def error_spread(moment: Moment) -> Chart:
-    train, chart = moment.run.dataset.train, against_fitted(moment)
-    fitted = moment.fitted(train.sample_X)
-    x, size = _local_means(fitted, np.abs(train.sample_y - fitted), 8)
+    (rows, X, y), chart = moment.run.dataset.train.sample, against_fitted(moment)
+    fitted = moment.fitted(X)
+    x, size = _local_means(fitted, np.abs(residuals_of(moment, X, y, rows)), 8)
     band = [
         Series(x, size, Mark.LINE, _TREND, _("mean size of the errors")),
         Series(x, -size, Mark.LINE, _TREND),
@@ -99,7 +113,8 @@ def error_spread(moment: Moment) -> Chart:
 
 
 def _local_means(x: Floats, y: Floats, most: int) -> tuple[Floats, Floats]:
-    """Over bins of about equal counts. Where x has few values, each is a bin."""
+    """Means over bins of about equal counts. Where x has few values, each is a bin."""
+    x, y = x[np.isfinite(x)], y[np.isfinite(x)]
     bins = int(np.clip(np.sqrt(len(x) * most) / 5, 3, most))
     values, which = np.unique(x, return_inverse=True)
     if len(values) > most:
@@ -112,11 +127,11 @@ def _local_means(x: Floats, y: Floats, most: int) -> tuple[Floats, Floats]:
 
 def errors_by_group(moment: Moment, pair: tuple[str, str]) -> Chart:
     """Where the effect of one depends on the other, the groups' errors slope different ways."""
-    dataset, train = moment.run.dataset, moment.run.dataset.train
+    dataset = moment.run.dataset
     levels = dataset.design.levels
     name, other = sorted(pair, key=lambda each: each in levels)
-    rows = train.sample_rows[:MOST_POINTS]
-    errors = (train.sample_y - moment.fitted(train.sample_X))[:MOST_POINTS]
+    rows, X, y = dataset.plotted[0]
+    errors = residuals_of(moment, X, y, rows)
     x = dataset.values[name][rows]
     shown = spread_out(x, rows) if name in levels else x
     points, lines = [], []
@@ -137,9 +152,9 @@ def errors_by_group(moment: Moment, pair: tuple[str, str]) -> Chart:
     return Chart(
         str(say("Residuals against {name}, by {other}", name=name, other=other)),
         replace(across, levels=levels.get(name, ())),
-        Axis.around(residual_label(), 0.0, errors, *(each.y for each in grey)),
+        Axis.around(residual_label(moment), 0.0, errors, *(each.y for each in grey)),
         (level_line(shown, 0.0, Ink.TEXT), *points, *grey, *lines),
-        sample_caption(len(rows), train.count),
+        sampling_caption(dataset),
     )
 
 
@@ -162,15 +177,16 @@ def _line_tip(dataset: Dataset, rows: Ints) -> Callable[[int], str]:
 def errors_against_leverage(moment: Moment, largest: Ints, limit: float) -> Chart:
     """The rows of `largest` are drawn even where the rest are sampled."""
     dataset, train = moment.run.dataset, moment.run.dataset.train
-    sure, parameters = Uncertainty.of(train.compressed, dataset.exact), dataset.exact.rank + 1
+    fit = dataset.problem.fit
+    sure, parameters = Uncertainty.of(fit), fit.rank + 1
     assert sure
     X, y = train.rows.take(largest)
     rows = train.rows.in_table(largest)
-    rest = np.flatnonzero(~np.isin(train.sample_rows[:MOST_POINTS], rows))
-    X, y = np.vstack([X, train.sample_X[rest]]), np.append(y, train.sample_y[rest])
-    rows = np.append(rows, train.sample_rows[rest])
-    h = leverage(whitened(X, train.compressed, sure.whitening))
-    errors = (y - moment.fitted(X)) / sure.residual_deviation
+    rest = np.flatnonzero(~np.isin(train.sample.rows[:MOST_POINTS], rows))
+    X, y = np.vstack([X, train.sample.X[rest]]), np.append(y, train.sample.y[rest])
+    rows = np.append(rows, train.sample.rows[rest])
+    h = leverage(fit.whitened(X, train.rows.of(rows).weights(slice(None))))
+    errors = residuals_of(moment, X, y, rows) / sure.residual_deviation
     distances = cooks_distance(errors, h, parameters)
     standard = errors / np.sqrt(np.where(stands_alone(h), np.inf, 1 - h))
 
@@ -190,8 +206,9 @@ def errors_against_leverage(moment: Moment, largest: Ints, limit: float) -> Char
 
     def if_restored(X: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
         """The leverage of each, and its error in this fit's deviations, were it alone put back."""
-        far = leverage(whitened(X, train.compressed, sure.whitening))
-        return far / (1 + far), (y - moment.fitted(X)) / sure.residual_deviation / np.sqrt(1 + far)
+        far = leverage(fit.whitened(X, train.rows.of(rows).weights(slice(None))))
+        missed = residuals_of(moment, X, y, rows) / sure.residual_deviation
+        return far / (1 + far), missed / np.sqrt(1 + far)
 
     grey = excluded_points(moment, if_restored)
     widest = max([h.max(), *(np.max(each.x) for each in grey)])

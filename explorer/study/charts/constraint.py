@@ -9,11 +9,12 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import _
+from explorer.model.objective import OnR
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import Ink
 from explorer.study.explain.coefficients import parameter_names
-from explorer.study.selection.lambda_path import Strengths
+from explorer.study.selection.lambda_path import LambdaPath
 
 _TURN = np.linspace(0, 2 * np.pi, 65)  # with the four corners among them
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
@@ -40,43 +41,45 @@ class Contact:
         return points
 
 
-def contact(strengths: Strengths, lam: float, pair: tuple[int, int]) -> Contact:
+def contact(lambdas: LambdaPath, lam: float, pair: tuple[int, int]) -> Contact:
     """`pair` counts θ₀ as 0. Unless it is one of the two, it follows them to its best value."""
-    theta, cost = strengths.theta(lam), strengths.plain.bowl.cost
-    X = cost.X[:, pair]
+    theta, cost = lambdas.theta(lam), lambdas.plain.bowl.cost
+    assert isinstance(cost, OnR)
+    columns, y = cost.X, cost.y
+    X = columns[:, pair]
     if 0 not in pair:
-        X = X - cost.X[:, :1] * strengths.plain.bowl.means[[*pair]]
+        X = X - columns[:, :1] * lambdas.plain.bowl.means[[*pair]]
     lengths = np.hypot.reduce(X, axis=0)
     lengths[lengths == 0] = 1.0
     U, sizes, directions = np.linalg.svd(X / lengths, full_matrices=False)
     real = sizes > _THINNEST
     stretch = np.maximum(sizes, _THINNEST)[:, None] * directions * lengths
-    way = np.linalg.solve(stretch, (cost.y - cost.X @ theta) @ U * real)
+    way = np.linalg.solve(stretch, (y - columns @ theta) @ U * real)
     return Contact(theta[[*pair]], theta[[*pair]] + way, stretch)
 
 
-def natural_pair(strengths: Strengths) -> tuple[int, int]:
+def natural_pair(lambdas: LambdaPath) -> tuple[int, int]:
     """The two weightiest terms; or the only one, and θ₀."""
-    first, *rest = (term + 1 for term in strengths.ranking[:2])
+    first, *rest = (term + 1 for term in lambdas.ranking[:2])
     return first, rest[0] if rest else 0
 
 
 def constraint_frame(
-    strengths: Strengths, pair: tuple[int, int], aspect: float
+    lambdas: LambdaPath, pair: tuple[int, int], aspect: float
 ) -> tuple[Axis, Axis]:
     """It holds still while λ moves. Two slopes are to one scale, so that a circle is round."""
-    lams = np.append(strengths.lams[:: max(1, len(strengths.lams) // 12)], strengths.best)
-    points = np.array([strengths.theta(lam)[[*pair]] for lam in lams])
-    best = contact(strengths, strengths.best, pair)
+    lams = np.append(lambdas.lams[:: max(1, len(lambdas.lams) // 12)], lambdas.best)
+    points = np.array([lambdas.theta(lam)[[*pair]] for lam in lams])
+    best = contact(lambdas, lambdas.best, pair)
     if 0 in pair:
         points = np.vstack([points, best.centre, best.point * [-0.5, 1]])
     else:
-        points = np.vstack([points, best.centre, _budget(strengths, best.point)])
+        points = np.vstack([points, best.centre, _budget(lambdas, best.point)])
     low, high = points.min(axis=0), points.max(axis=0)
     half = np.where(high > low, 0.6 * (high - low), 1.0)
     if 0 not in pair:
         half = np.array([aspect, 1]) * max(half[0] / aspect, half[1])
-    names = parameter_names(strengths.plain)
+    names = parameter_names(lambdas.plain)
     x, y = (
         Axis(names[index], float(middle - size), float(middle + size))
         for index, middle, size in zip(pair, (low + high) / 2, half, strict=True)
@@ -85,17 +88,17 @@ def constraint_frame(
 
 
 def constraint_chart(
-    strengths: Strengths, lam: float, pair: tuple[int, int], frame: tuple[Axis, Axis]
+    lambdas: LambdaPath, lam: float, pair: tuple[int, int], frame: tuple[Axis, Axis]
 ) -> Chart:
-    met, (x, y) = contact(strengths, lam, pair), frame
+    met, (x, y) = contact(lambdas, lam, pair), frame
     if 0 in pair:  # θ₀ is free, so the budget is a band
         heights = np.repeat([y.value_at(-1), y.value_at(2)], 2)
         budget = np.column_stack([abs(met.point[0]) * np.array([-1, 1, 1, -1]), heights])
         caption = _("θ₀ is free, so the budget is a band.")
     else:
-        budget = _budget(strengths, met.point)
-        caption = _("Other θ at their optimum.") if len(strengths.ranking) > 2 else ""
-    widest = met.radius(strengths.theta(strengths.lams[0])[[*pair]])
+        budget = _budget(lambdas, met.point)
+        caption = _("Other θ at their optimum.") if len(lambdas.ranking) > 2 else ""
+    widest = met.radius(lambdas.theta(lambdas.lams[0])[[*pair]])
     rings = np.vstack([np.repeat(met.ellipse(share * widest), 2, axis=0)[1:-1] for share in _RINGS])
     touching = met.ellipse(met.radius(met.point))
     series = (
@@ -109,9 +112,9 @@ def constraint_chart(
     return Chart(_("Surface"), x, y, series, caption)
 
 
-def _budget(strengths: Strengths, point: Floats) -> Floats:
+def _budget(lambdas: LambdaPath, point: Floats) -> Floats:
     """The outline of the θ that the penalty charges as much as this point."""
-    size = strengths.penalty.size
+    size = lambdas.penalty.size
     power = np.log2(size(np.array([2.0])) / size(np.ones(1)))  # P(tθ) = tᵖ P(θ)
     outline: Floats = _CIRCLE * ((size(point) / size(_CIRCLE)) ** (1 / power))[:, None]
     return outline

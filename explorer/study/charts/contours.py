@@ -13,7 +13,6 @@ from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Mark, Series
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.plane import Plane
-from explorer.study.run import slopes
 
 _LEVELS = 10
 _HALF_TURN = np.cos(np.linspace(0, np.pi, 41))
@@ -115,5 +114,7 @@ def downhill_arrows(plane: Plane, x: Axis, y: Axis, aspect: float, label: str) -
     points = np.c_[
         x.low + grid[0].ravel() * (x.high - x.low), y.low + grid[1].ravel() * (y.high - y.low)
     ]
-    ways = -np.array([slopes(plane.bowl, theta) for theta in plane.thetas(points)]) @ plane.basis
+    ways = (
+        -np.array([plane.bowl.cost.slopes(theta) for theta in plane.thetas(points)]) @ plane.basis
+    )
     return arrow_field(points, np.nan_to_num(ways), x, y, aspect, 0.75 / _ARROW_ROWS, label)

@@ -20,7 +20,7 @@ _PARTNER_QUANTILES = 0.1, 0.5, 0.9
 
 
 class Effect:
-    """A feature that it interacts with is not held: each of a few of its values gets a line."""
+    """One feature's effect. A feature that it interacts with gets a line for a few values."""
 
     def __init__(self, moment: Moment, name: str) -> None:
         dataset, design = moment.run.dataset, moment.run.dataset.design
@@ -38,7 +38,7 @@ class Effect:
         if len(self._seasons) == 1 and name not in dataset.selection.features:
             self._show_season(self._seasons[0])
         straight = (isinstance(term, Number | Product) for term in compress(design.terms, self.own))
-        self.curved = not self.levels and not all(straight)
+        self.curved = not self.levels and not (all(straight) and design.loss.hypothesis is None)
         self.scale = Scale.LOG if design.domains.get(name) is LOG else Scale.LINEAR
         if dataset.table.column(name).kind is Kind.DATE and not self.levels:
             self.scale = Scale.DAYS
@@ -89,6 +89,9 @@ class Effect:
         heights: Floats = X @ weighted[self._varies] + base
         return heights
 
+    def predicted(self, values: Mapping[str, Floats], coefficients: Floats) -> Floats:
+        return self.dataset.design.loss.predict(self.height(values, coefficients))
+
     def lines(self) -> dict[str, float | None]:
         """The partner's value on each line, by its label. With no partner there is one line."""
         if self.partner is None:
@@ -96,7 +99,7 @@ class Effect:
         name = shortened(self.partner, 16)
         if levels := self.dataset.design.levels.get(self.partner):
             return {f"{name}={level}": float(code) for code, level in enumerate(levels)}
-        sample = self.dataset.values[self.partner][self.dataset.train.sample_rows]
+        sample = self.dataset.values[self.partner][self.dataset.train.sample.rows]
         dated = self.dataset.table.column(self.partner).kind is Kind.DATE
         return {
             f"{name}={format_day(value) if dated else format_number(value, 3)}": value
@@ -113,7 +116,7 @@ class Effect:
         values = {self.name: at}
         if self.partner:
             values[self.partner] = np.full(len(at), partner)
-        heights = self.height(values, coefficients)
+        heights = self.predicted(values, coefficients)
         if self.levels:
             return np.repeat(x, 2) + np.tile([-0.3, 0.3], len(x)), np.repeat(heights, 2)
         return x[~np.isnan(heights)], heights[~np.isnan(heights)]

@@ -37,6 +37,7 @@ def error_curves(
 def error_axis(dataset: Dataset, training: Floats, validated: Floats) -> Axis:
     """An error that has exploded leaves by the top, or it would flatten all the others."""
     spread = float(dataset.train.compressed.deviation[-1])
-    tallest = max(_TALLEST * float(validated.min()), 1.1 * spread)
+    least = float(validated.min())
+    tallest = max(_TALLEST * least if least < np.inf else 0.0, 1.1 * spread)
     errors = np.fmin(np.append(training, validated), tallest)
     return Axis.around(f"RMSE ({dataset.selection.target_name})", errors)

@@ -11,11 +11,12 @@ from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Series
 from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.fit import fit_chart
+from explorer.study.charts.paths import paths_chart
 from explorer.study.charts.surface import natural_pair, plane_of, surface_chart
 from explorer.study.data.changes import about_changed_rows
 from explorer.study.explain.coefficients import equation_at
 from explorer.study.pace import frames
-from explorer.study.run import Moment, Run
+from explorer.study.run import Moment, Need, Run
 from explorer.tables.table import Table
 
 FRAMES = 60
@@ -33,16 +34,18 @@ class Scene:
 
 
 def usual_charts(moment: Moment) -> list[Chart]:
+    if not moment.run.has(Need.SQUARED_ERROR):
+        return [fit_chart(moment), cost_chart(moment), paths_chart(moment)]
     plane = plane_of(moment.run, natural_pair(moment.run))
     surface = surface_chart(moment, plane, aspect=THIRD_ASPECT)
     return [fit_chart(moment), cost_chart(moment), surface]
 
 
 def film(
-    end: Moment, charts: Charts, progress: Progress, rivals: Sequence[Run] = ()
+    end: Moment, charts: Charts, progress: Progress, racers: Sequence[Run] = ()
 ) -> list[Scene]:
-    """From the run's start to `end`, at the pace of its race with any `rivals`."""
-    moments, drawn = frames(end.run, FRAMES, end.epoch, rivals), []
+    """From the run's start to `end`, at the pace of its race with any `racers`."""
+    moments, drawn = frames(end.run, FRAMES, end.epoch, racers), []
     for index, moment in enumerate(moments):
         progress(index / len(moments))
         drawn.append(charts(moment))

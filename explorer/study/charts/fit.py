@@ -58,7 +58,7 @@ def _along(effect: Effect, errors: bool, case: Case | None) -> Chart:
     def place(X: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
         values = effect.values_of(rows)
         if not alone:
-            y = y - moment.fitted(X) + effect.height(values, moment.coefficients)
+            y = y - moment.fitted(X) + effect.predicted(values, moment.coefficients)
         x = effect.x_of(values)
         return spread_out(x, rows) if effect.levels else x, y
 
@@ -66,14 +66,14 @@ def _along(effect: Effect, errors: bool, case: Case | None) -> Chart:
     marks = []
     if case:
         at = {column: np.array([case.values[column]]) for column in effect.columns}
-        height = effect.height(at, moment.coefficients)[0]
+        height = effect.predicted(at, moment.coefficients)[0]
         marks = _case_marks(effect.x_of(at)[0], height, case.margin)
     across = np.concatenate([np.ravel(series.x) for series in (*points, *marks)])
     exact, model = _curves(effect, across)
     series = [*fewest_on_top(points), *exact, *model, *marks]
     if errors:
-        rows = dataset.train.sample_rows[: np.size(points[0].x)]
-        fitted = effect.height(effect.values_of(rows), moment.coefficients)
+        rows = dataset.plotted[0].rows
+        fitted = effect.predicted(effect.values_of(rows), moment.coefficients)
         series.insert(0, _error_lines(points[0], fitted, moment))
 
     heights = np.concatenate([np.ravel(s.y) for s in (*points, *marks)])

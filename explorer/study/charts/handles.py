@@ -11,7 +11,7 @@ from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.effect import Effect
 from explorer.study.charts.palette import Ink
-from explorer.study.run import Moment
+from explorer.study.run import Moment, Need
 
 LINE, POINT, THETA = "line", "point", "theta"
 _ENDS = 0.15, 0.85  # of the frame
@@ -22,6 +22,8 @@ _FINEST = 1_000  # steps across a frame; a hand is no more exact than that
 def line_handles(effect: Effect, chart: Chart) -> list[Series]:
     """Two, where two points fix the feature's line."""
     moment = effect.moment
+    if not moment.run.has(Need.SQUARED_ERROR):
+        return []
     if effect.levels or effect.own.sum() != 1 or not moment.run.bowl.free[1:][effect.own].all():
         return []
     x = np.array([chart.x.true_value(place) for place in _ENDS])

@@ -13,16 +13,16 @@ from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.errors import VALIDATED, error_axis, error_curves
 from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.palette import Ink
-from explorer.study.selection.lambda_path import Strengths
+from explorer.study.selection.lambda_path import LambdaPath
 
 _NAMED_PATHS = 4
 _MOST_PATHS = 40
 
 
-def coefficient_paths(strengths: Strengths) -> Chart:
+def coefficient_paths(lambdas: LambdaPath) -> Chart:
     """All that does not move with λ."""
-    terms, lams, slopes = strengths.plain.dataset.terms, strengths.lams, strengths.slopes
-    named, rest = strengths.ranking[:_NAMED_PATHS], strengths.ranking[_NAMED_PATHS:_MOST_PATHS]
+    terms, lams, slopes = lambdas.plain.dataset.terms, lambdas.lams, lambdas.slopes
+    named, rest = lambdas.ranking[:_NAMED_PATHS], lambdas.ranking[_NAMED_PATHS:_MOST_PATHS]
 
     def tip(owners: Ints, places: Ints) -> Callable[[int], str]:
         def worded(at: int) -> str:
@@ -45,24 +45,24 @@ def coefficient_paths(strengths: Strengths) -> Chart:
     caption = ""
     if len(terms) > _MOST_PATHS:
         caption = str(say("The largest {shown} of {total}.", shown=_MOST_PATHS, total=len(terms)))
-    label = "θ" if strengths.plain.settings.scaling == RAW else _("θ (scaled)")
+    label = "θ" if lambdas.plain.settings.scaling == RAW else _("θ (scaled)")
     # With next to no penalty, terms that repeat one another would dwarf the rest.
-    y = Axis.around(label, [0.0], slopes[:, named], slopes[: strengths.curve.best + 1])
-    return Chart(_("Coefficient paths"), _strength_axis(strengths), y, (*series,), caption)
+    y = Axis.around(label, [0.0], slopes[:, named], slopes[: lambdas.curve.best + 1])
+    return Chart(_("Coefficient paths"), _strength_axis(lambdas), y, (*series,), caption)
 
 
-def paths_at(paths: Chart, strengths: Strengths, lam: float) -> Chart:
-    slopes, at = strengths.theta(lam)[1:], strengths.within(lam)
+def paths_at(paths: Chart, lambdas: LambdaPath, lam: float) -> Chart:
+    slopes, at = lambdas.theta(lam)[1:], lambdas.within(lam)
     heads = (
         Series([at], [slopes[term]], Mark.BADGE, ink)
-        for ink, term in enumerate(strengths.ranking[:_NAMED_PATHS], start=1)
+        for ink, term in enumerate(lambdas.ranking[:_NAMED_PATHS], start=1)
     )
     return replace(paths, series=(*paths.series, _cursor(paths, at), *heads))
 
 
-def validation_curve(strengths: Strengths) -> Chart:
+def validation_curve(lambdas: LambdaPath) -> Chart:
     """All that does not move with λ."""
-    curve, lams, training = strengths.curve, strengths.lams, strengths.training_rmse
+    curve, lams, training = lambdas.curve, lambdas.lams, lambdas.training_rmse
     validated, mse = curve.rmse, curve.mse
     with np.errstate(invalid="ignore"):
         band = np.sqrt(np.fmax([mse - curve.standard_error, mse + curve.standard_error], 0))
@@ -73,20 +73,20 @@ def validation_curve(strengths: Strengths) -> Chart:
         Series(lams[simplest], validated[simplest], Mark.RING, Ink.TEXT, _("within 1 s.e.")),
         Series(lams[best], validated[best], Mark.CROSS, Ink.TEXT, _("least")),
     )
-    y = error_axis(strengths.plain.dataset, training, validated)
-    return Chart(_("Validation curve"), _strength_axis(strengths), y, series)
+    y = error_axis(lambdas.plain.dataset, training, validated)
+    return Chart(_("Validation curve"), _strength_axis(lambdas), y, series)
 
 
-def curve_at(curve: Chart, strengths: Strengths, lam: float) -> Chart:
-    at = strengths.within(lam)
-    head = Series([at], [strengths.validated_rmse(lam)], Mark.DOT, VALIDATED)
+def curve_at(curve: Chart, lambdas: LambdaPath, lam: float) -> Chart:
+    at = lambdas.within(lam)
+    head = Series([at], [lambdas.validated_rmse(lam)], Mark.DOT, VALIDATED)
     *lines, simplest, least = curve.series
     return replace(curve, series=(*lines, _cursor(curve, at), head, simplest, least))
 
 
-def exact_fit(strengths: Strengths, lam: float, feature: str | None) -> Chart:
+def exact_fit(lambdas: LambdaPath, lam: float, feature: str | None) -> Chart:
     """Without the held-out rows, which must not sway the choice of λ."""
-    chart = fit_chart(strengths.moment(lam), feature)
+    chart = fit_chart(lambdas.moment(lam), feature)
     series = [each for each in chart.series if each.ink is not Ink.HOLDOUT]
     for at, each in enumerate(series):
         if each.mark is Mark.DOTTED and each.label:
@@ -94,14 +94,14 @@ def exact_fit(strengths: Strengths, lam: float, feature: str | None) -> Chart:
     return replace(chart, series=(*series,))
 
 
-def fit_frame(strengths: Strengths, feature: str | None) -> tuple[Axis, Axis]:
+def fit_frame(lambdas: LambdaPath, feature: str | None) -> tuple[Axis, Axis]:
     """It holds still while λ moves, so that the fit is seen to flatten."""
-    chart = exact_fit(strengths, strengths.best, feature)
+    chart = exact_fit(lambdas, lambdas.best, feature)
     return chart.x, chart.y
 
 
-def _strength_axis(strengths: Strengths) -> Axis:
-    return Axis.around(_("λ (log scale)"), strengths.lams, scale=Scale.LOG)
+def _strength_axis(lambdas: LambdaPath) -> Axis:
+    return Axis.around(_("λ (log scale)"), lambdas.lams, scale=Scale.LOG)
 
 
 def _cursor(chart: Chart, lam: float) -> Series:

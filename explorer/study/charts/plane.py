@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import _, say
-from explorer.model.optimum import Bowl
+from explorer.model.bowl import Bowl
 from explorer.model.scaling import RAW
 from explorer.study.charts.axis import Axis
 
@@ -94,7 +94,7 @@ class Plane:
     @cached_property
     def _stretch(self) -> Floats:
         """Two rows that give a point's radius: down the steep side, then along the floor."""
-        root = self.bowl.root @ self.basis / np.sqrt(self.bowl.data.count)
+        root = self.bowl.root @ self.basis / np.sqrt(self.bowl.cost.m)
         _u, slopes, directions = np.linalg.svd(root, full_matrices=False)
         stretch: Floats = slopes[:, None] * directions
         return stretch

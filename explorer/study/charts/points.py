@@ -7,9 +7,10 @@ import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import _, say
-from explorer.study.charts.chart import MOST_POINTS, Mark, Series
+from explorer.study.charts.chart import Mark, Series
 from explorer.study.charts.palette import Ink
 from explorer.study.data.dataset import Dataset, Part
+from explorer.study.data.sampling import Points
 from explorer.study.run import Moment
 
 _MOST_EXCLUDED = 500
@@ -21,10 +22,12 @@ Placing = Callable[[Floats, Floats, Ints], tuple[Floats, Floats]]
 def scatter(moment: Moment, placing: Placing) -> list[Series]:
     """The training rows, then any held-out ones, then any that were excluded by choice."""
     dataset = moment.run.dataset
-    held = dataset.holdout
-    series = [_points(moment, dataset.train, placing, Mark.POINTS, Ink.POINTS, _("training rows"))]
-    if held:
-        series.append(_points(moment, held, placing, Mark.TRIANGLES, Ink.HOLDOUT, _("hold-out")))
+    looks = (
+        (Mark.POINTS, Ink.POINTS, _("training rows")),
+        (Mark.TRIANGLES, Ink.HOLDOUT, _("hold-out")),
+    )
+    every = zip(dataset.parts, dataset.plotted, looks, strict=False)
+    series = [_points(moment, part, shown, placing, *look) for part, shown, look in every]
     return series + excluded_points(moment, placing)
 
 
@@ -55,9 +58,15 @@ def fewest_on_top(points: list[Series]) -> list[Series]:
 
 
 def sampling_caption(dataset: Dataset) -> str:
-    parts = [part for part in (dataset.train, dataset.holdout) if part]
-    shown, total = sum(_shown(dataset, part) for part in parts), sum(part.count for part in parts)
-    return sample_caption(shown, total)
+    shown = sum(len(points.y) for points in dataset.plotted)
+    if shown == (total := sum(part.count for part in dataset.parts)):
+        return ""
+    return with_extremes_caption(shown, total)
+
+
+def with_extremes_caption(shown: int, total: int) -> str:
+    words = {"shown": shown, "total": total}
+    return str(say("{shown} of {total} rows: a random draw, and those that stand out.", **words))
 
 
 def sample_caption(shown: int, total: int) -> str:
@@ -85,23 +94,17 @@ def row_tip(dataset: Dataset, rows: Ints, y: Floats, fitted: Floats) -> Callable
     return tip
 
 
-def _shown(dataset: Dataset, part: Part) -> int:
-    total = dataset.train.count + (dataset.holdout.count if dataset.holdout else 0)
-    return min(part.count, max(100, MOST_POINTS * part.count // total))
-
-
 def _points(
-    moment: Moment, part: Part, placing: Placing, mark: Mark, ink: Ink, label: str
+    moment: Moment, part: Part, shown: Points, placing: Placing, mark: Mark, ink: Ink, label: str
 ) -> Series:
     dataset = moment.run.dataset
-    count = _shown(dataset, part)
-    X, y, rows = part.sample_X[:count], part.sample_y[:count], part.sample_rows[:count]
+    rows, X, y = shown
 
     def tip(index: int) -> str:
         one = slice(index, index + 1)
         return row_tip(dataset, rows[one], y[one], moment.fitted(X[one]))(0)
 
-    opacity = point_opacity(count)
+    opacity = point_opacity(len(y))
     if part.count > _SWAMPING * dataset.train.count:  # or the few that were fitted are lost in them
         opacity /= 2
     return Series(*placing(X, y, rows), mark, ink, label, opacity, tip=tip, rows=rows)

@@ -27,7 +27,7 @@ def profile_chart(model: TrainedModel, case: Case, field: Field, target: Floats,
         at = np.arange(float(len(field.levels)))
     still = np.repeat(np.array([*case.values.values()], dtype=float)[:, None], len(at), axis=1)
     values = dict(zip(case.values, still, strict=True))
-    curves = np.array(predict_cases(model, values | {field.name: at}))
+    curves = predict_cases(model, values | {field.name: at})[0]
     if field.levels:
         at, curves = np.repeat(at, 2) + np.tile([-0.35, 0.35], len(at)), np.repeat(curves, 2, 1)
     known, bounded = np.isfinite(curves[0]), np.isfinite(curves).all(axis=0)

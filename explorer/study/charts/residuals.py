@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from explorer.arrays import Floats
+from explorer.arrays import Floats, Ints
 from explorer.messages import _, say
 from explorer.model.linalg.compress import length
 from explorer.study.charts.axis import Axis
-from explorer.study.charts.chart import MOST_POINTS, Chart, Mark, Series, level_line
+from explorer.study.charts.chart import Chart, Mark, Series, level_line
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import (
     fewest_on_top,
@@ -15,17 +15,20 @@ from explorer.study.charts.points import (
     sampling_caption,
     scatter,
 )
+from explorer.study.data.sampling import MOST_POINTS
 from explorer.study.run import Moment
 
 
 def against_fitted(moment: Moment) -> Chart:
     dataset = moment.run.dataset
-    points = scatter(moment, lambda X, y, rows: (moment.fitted(X), y - moment.fitted(X)))
+    points = scatter(
+        moment, lambda X, y, rows: (moment.fitted(X), residuals_of(moment, X, y, rows))
+    )
     fitted = np.concatenate([np.ravel(series.x) for series in points])
     return Chart(
         _("Residuals against predicted"),
         Axis.around(str(say("predicted {target}", target=dataset.selection.target_name)), fitted),
-        Axis.around(residual_label(), 0.0, *(series.y for series in points)),
+        Axis.around(residual_label(moment), 0.0, *(series.y for series in points)),
         (level_line(fitted, 0.0, Ink.TEXT), *fewest_on_top(points)),
         sampling_caption(dataset),
     )
@@ -33,7 +36,7 @@ def against_fitted(moment: Moment) -> Chart:
 
 def histogram(moment: Moment) -> Chart:
     residuals = _residuals(moment)
-    x = Axis.around(residual_label(), residuals)
+    x = Axis.around(residual_label(moment), residuals)
     bins = int(np.clip(np.sqrt(len(residuals)) * 1.5, 5, 40))
     counts, places = np.histogram(x.place(residuals), bins, (0.0, 1.0))
     outline = np.repeat([x.value_at(place) for place in places], 2)
@@ -59,23 +62,31 @@ def quantiles(moment: Moment) -> Chart:
     normal = ndtri(np.arange(1, count + 1) / (count + 1))
     spread = length(residuals - residuals.mean()) / np.sqrt(count)
     ends = normal[[0, -1]]
-    rows, y = train.sample_rows[order], train.sample_y[order]
-    tip = row_tip(dataset, rows, y, y - residuals[order])
+    rows, y = train.sample.rows[order], train.sample.y[order]
+    tip = row_tip(dataset, rows, y, moment.fitted(train.sample.X[order]))
     line = Series(ends, residuals.mean() + spread * ends, Mark.DASHED, Ink.TEXT, _("if normal"))
     points = Series(normal, residuals[order], Mark.POINTS, Ink.POINTS, "", 0.7, tip=tip, rows=rows)
     return Chart(
         _("Q-Q plot of residuals"),
         Axis.around(_("normal quantile"), normal),
-        Axis.around(residual_label(), residuals, line.y),
+        Axis.around(residual_label(moment), residuals, line.y),
         (points, line),
         sample_caption(count, train.count),
     )
 
 
 def _residuals(moment: Moment) -> Floats:
-    train = moment.run.dataset.train
-    return np.clip(np.nan_to_num(train.sample_y - moment.fitted(train.sample_X)), -1e300, 1e300)
+    rows, X, y = moment.run.dataset.train.sample
+    return np.clip(np.nan_to_num(residuals_of(moment, X, y, rows)), -1e300, 1e300)
 
 
-def residual_label() -> str:
-    return _("residual y − h")
+def residuals_of(moment: Moment, X: Floats, y: Floats, rows: Ints) -> Floats:
+    """y − h. Under weights it is scaled to a row of average weight, which should look even."""
+    train, errors = moment.run.dataset.train, y - moment.fitted(X)
+    if (w := train.rows.of(rows).weights(slice(None))) is None:
+        return errors
+    return errors * np.sqrt(w * (train.count / train.compressed.weight))
+
+
+def residual_label(moment: Moment) -> str:
+    return _("weighted residual") if moment.run.dataset.selection.weights else _("residual y − h")

@@ -8,6 +8,7 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import UserError, _, format_number, say
 from explorer.model.methods.updates import MOST_UPDATES
+from explorer.model.optimizers import PLAIN
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
 from explorer.study.charts.arrows import arrow
@@ -20,7 +21,7 @@ from explorer.study.charts.routes import Route, landmarks, narrowness, other_rou
 from explorer.study.data.dataset import Dataset
 from explorer.study.explain.advice import epoch_count
 from explorer.study.explain.coefficients import parameter_names
-from explorer.study.run import Moment, Run, next_theta
+from explorer.study.run import Moment, Run
 
 # In place of a pair of parameters.
 CURVATURE = -1  # the flattest and steepest directions
@@ -73,9 +74,9 @@ def surface_chart(
         elif floor:
             framed = [plane.box(1.1 * plane.floor_radius(start))]
         else:
-            rivals = [run, *(other.run for other in others if other.run.races(run))]
+            racers = [run, *(other.run for other in others if other.run.races(run))]
             framed = [path, jitter, here, plane.box(plane.closed_radius(start))]
-            framed += [landmarks(each, plane) for each in rivals]
+            framed += [landmarks(each, plane) for each in racers]
         x, y = plane.frame(np.vstack(framed), aspect, true_shape=False)
 
     series = [each for other in others for each in _badged(other, Mark.THIN)]
@@ -91,7 +92,7 @@ def surface_chart(
     series.append(Series(here[:, 0], here[:, 1], Mark.DOT, run.number))
 
     def with_gradient(across: Axis, up: Axis) -> list[Series]:
-        ends = plane.coordinates(np.array([moment.whole.theta, next_theta(moment)]))
+        ends = plane.coordinates(np.array([moment.whole.theta, moment.next_theta()]))
         field = downhill_arrows(plane, across, up, aspect, _("downhill, −∇J"))
         return [field, *series, arrow(ends[0], ends[1], across, up, aspect, _("next step"))]
 
@@ -118,7 +119,7 @@ def _badged(way: Route, mark: Mark) -> list[Series]:
 def scaling_chart(dataset: Dataset, scaling: str, aspect: float) -> Chart | None:
     """Drawn true to shape, at the automatic α. None where the features are too large to use raw."""
     try:
-        run = Run(dataset, Settings(scaling, start="zeros"))
+        run = Run(dataset, Settings(scaling, start="zeros", optimizer=PLAIN))
     except UserError:
         return None
     plan, bowl, plane = run.plan, run.bowl, plane_of(run, None)

@@ -13,7 +13,7 @@ from explorer.study.charts.chart import Chart, Mark, Series, notice_chart
 from explorer.study.charts.palette import Ink
 from explorer.study.data.terms import symbol
 from explorer.study.explain.coefficients import parameter_names
-from explorer.study.run import Moment, next_theta, slopes
+from explorer.study.run import Moment
 
 _POINTS = 121
 _CLOSEST = 1e-4  # of the whole way; closer, J would change only in its last digits
@@ -31,7 +31,7 @@ def tangent_chart(moment: Moment, index: int, aspect: float, *, close_up: bool =
         thetas[:, index] = values
         return np.fmin(bowl.cost.many(thetas), 1e300)
 
-    alpha, slope = run.plan.rule.alpha_after(moment.epoch), float(slopes(bowl, theta)[index])
+    alpha, slope = run.plan.rule.alpha_after(moment.epoch), float(bowl.cost.slopes(theta)[index])
     step = min(max(-alpha * slope, -_LARGEST), _LARGEST)
     x = _span(moment, index, step, close_up)
     if run.settings.scaling != RAW:
@@ -42,8 +42,10 @@ def tangent_chart(moment: Moment, index: int, aspect: float, *, close_up: bool =
     y = Axis.around(_("cost J"), heights, bottom, heights.max() + 0.15 * (heights.max() - bottom))
 
     whole = moment.whole
-    own_step = float(next_theta(whole)[index] - whole.theta[index])
-    plain = np.isclose(own_step, -alpha * slopes(bowl, whole.theta)[index], 1e-6, 1e-12 * abs(at))
+    own_step = float(whole.next_theta()[index] - whole.theta[index])
+    plain = np.isclose(
+        own_step, -alpha * bowl.cost.slopes(whole.theta)[index], 1e-6, 1e-12 * abs(at)
+    )
     caption = _("The other θ are held where they are now.")
     working = say(
         "slope {slope}; step = −α × slope = {step}",
@@ -84,10 +86,10 @@ def _span(moment: Moment, index: int, step: float, close_up: bool) -> Axis:
     """Both walls around the curve's lowest point, as it is now or else for the whole run."""
     run, at = moment.run, float(moment.theta[index])
     start, end = run.plan.start.theta, float(run.optimum[index])
-    curvature = float((run.bowl.root[:, index] ** 2).sum()) / run.bowl.data.count or 1.0
+    curvature = float((run.bowl.root[:, index] ** 2).sum()) / run.bowl.cost.m or 1.0
 
     def lowest(theta: Floats) -> float:
-        return float(theta[index] - slopes(run.bowl, theta)[index] / curvature)
+        return float(theta[index] - run.bowl.cost.slopes(theta)[index] / curvature)
 
     first = lowest(start)
     way = max(abs(start[index] - end), abs(start[index] - first)) or max(abs(end), 1.0)

@@ -9,14 +9,14 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import _, say
+from explorer.model.bowl import Bowl
 from explorer.model.optimizers import OPTIMIZERS, PLAIN
-from explorer.model.optimum import Bowl
 from explorer.model.plan import CONVERGED
 from explorer.model.settings import Settings
 from explorer.model.theory.forecast import Forecast, steps_needed
 from explorer.model.theory.recurrence import HeavyBall, Recurrence
 from explorer.study.charts.axis import Axis, Scale
-from explorer.study.charts.chart import Chart, Mark, Series, notice_chart
+from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import Ink
 from explorer.study.explain.advice import epoch_count
 from explorer.study.run import Run
@@ -75,7 +75,8 @@ def rounded_pair(alpha: float, beta: float, optimizer: str) -> tuple[float, floa
 
 
 def mapped_optimizer(settings: Settings) -> str:
-    return settings.optimizer if OPTIMIZERS[settings.optimizer].theory else PLAIN
+    mapped = settings.optimizer in OPTIMIZERS and settings.update_rule.theory
+    return settings.optimizer if mapped else PLAIN
 
 
 def settings_at(settings: Settings, x: Axis, alpha: float, beta: float) -> Settings | None:
@@ -84,20 +85,18 @@ def settings_at(settings: Settings, x: Axis, alpha: float, beta: float) -> Setti
     pair = rounded_pair(alpha, beta, optimizer)
     if pair is None or x.place(alpha) > _MAP_SHARE:
         return None
-    batch = settings.with_method("batch").changed(optimizer=optimizer)
+    batch = settings.changed(method="batch").changed(optimizer=optimizer)
     return replace(batch, alpha=pair[0], momentum=pair[1], decay=0.0)
 
 
 def tuning_chart(upcoming: Run, runs: Sequence[Run] = ()) -> Chart:
     """For the rows, the scaling and the start of the run to come."""
     title, plan = _("Epochs needed, by α and momentum"), upcoming.plan
-    if not upcoming.bowl.quadratic:
-        return notice_chart(title, _("No formula gives the epochs that lasso needs."))
     chart = _Map(upcoming.bowl, tuple(plan.start.theta), mapped_optimizer(upcoming.settings))
 
     def is_on_map(run: Run) -> bool:
         same = run.bowl is chart.bowl and tuple(run.plan.start.theta) == chart.start
-        return same and run.plan.rule.predictable and run.settings.optimizer == chart.optimizer
+        return same and run.plan.rule.predictable and run.plan.settings.optimizer == chart.optimizer
 
     marks = []
     if made := [run for run in runs if is_on_map(run) and not run.hidden]:

@@ -1,32 +1,39 @@
 """Does the model's shape suit the rows? To add a check, write its function and list it here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.messages import Message, say
+from explorer.messages import Message, format_number, say
+from explorer.model.settings import Settings
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.checks.collinearity import collinearity
-from explorer.study.checks.curvature import curvature
-from explorer.study.checks.evidence import Evidence, why_unchecked
-from explorer.study.checks.finding import Finding, Standing
+from explorer.study.checks.finding import Evidence, Finding, Idea, Status
 from explorer.study.checks.influence import influence
-from explorer.study.checks.interactions import interactions
+from explorer.study.checks.missing_terms import curvature, interactions, left_out
 from explorer.study.checks.normality import normality
 from explorer.study.checks.spread import spread
 from explorer.study.checks.time_order import time_order
 from explorer.study.data.dataset import Dataset
+from explorer.study.explain.metrics import Validated, validate
+from explorer.study.explain.remedies import Fix
 from explorer.study.explain.statistics import diagnosis_of
+from explorer.study.run import Need, Run
+from explorer.study.selection.judge import LEAST_GAIN, ROUNDING, Trial, attempt, penalized
+
+_LEAST_FREEDOM = 5
 
 
 @dataclass(frozen=True)
 class Check:
     title: Message
     find: Callable[[Evidence], Finding]
+    needs: Need = Need.SQUARED_ERROR
 
 
 CHECKS = {
+    "left_out": Check(say("Columns left out"), left_out),
     "curvature": Check(say("Curvature"), curvature),
     "interactions": Check(say("Interactions"), interactions),
     "spread": Check(say("Spread of errors"), spread),
@@ -37,17 +44,22 @@ CHECKS = {
 TITLES = {key: check.title for key, check in CHECKS.items()} | {"collinearity": say("Collinearity")}
 
 
-def run_checks(dataset: Dataset, progress: Progress = unwatched) -> dict[str, Finding]:
-    """Of the least-squares fit, so they hold for every run on these rows and terms."""
+def run_checks(run: Run, progress: Progress = unwatched) -> dict[str, Finding]:
+    """The checks that apply. They are of the unpenalized fit, so they hold for its dataset."""
+    dataset, fit = run.dataset, run.dataset.problem.fit
+    checks = {key: check for key, check in CHECKS.items() if run.has(check.needs)}
     diagnosis = diagnosis_of(dataset, stage(progress, 0, 0.5))
-    reason = why_unchecked(dataset)
+    reason = say("The fit is exact, so there are no errors to check.")
+    if few := fit.freedom < _LEAST_FREEDOM:
+        reason = say(
+            "There are too few rows to tell: this model needs at least {rows}.",
+            rows=fit.rank + 1 + _LEAST_FREEDOM,
+        )
+    found = dict.fromkeys(checks, Finding(Status.UNKNOWN, say("cannot tell"), reason))
     with np.errstate(all="ignore"):
-        if diagnosis is None or reason:
-            unchecked = Finding(Standing.UNKNOWN, say("cannot tell"), reason or _NO_ERRORS)
-            found = dict.fromkeys(CHECKS, unchecked)
-        else:
+        if checks and diagnosis and not few and fit.rmse > ROUNDING * fit.data.deviation[-1]:
             evidence = Evidence(dataset, diagnosis, lambda share: progress(0.5))
-            found = {key: check.find(evidence) for key, check in CHECKS.items()}
+            found = {key: check.find(evidence) for key, check in checks.items()}
         return found | {"collinearity": collinearity(dataset)}  # it needs no errors
 
 
@@ -56,4 +68,54 @@ def most_pressing(findings: dict[str, Finding]) -> str:
     return max(urgency, key=urgency.__getitem__)
 
 
-_NO_ERRORS = say("The fit is exact, so there are no errors to check.")
+@dataclass(frozen=True)
+class Suggestion:
+    sentence: Message
+    fix: Fix | None = None  # None where it says that nothing helped
+
+
+def suggest(
+    dataset: Dataset,
+    settings: Settings,
+    findings: Mapping[str, Finding],
+    progress: Progress = unwatched,
+) -> dict[str, list[Suggestion]]:
+    """Each check's ideas that the judge accepts, the best first."""
+    ideas = [idea for finding in findings.values() for idea in finding.ideas]
+    if not ideas:
+        return {key: [] for key in findings}
+    now = validate(dataset, settings, stage(progress, 0, 0))
+    trials: dict[object, Trial | None] = {}
+    for at, idea in enumerate(ideas):
+        if (model := (idea.selection, idea.penalty)) not in trials:
+            other = penalized(settings, idea.penalty) if idea.penalty else settings
+            report = stage(progress, at / len(ideas), (at + 1) / len(ideas))
+            trials[model] = attempt(dataset, idea.selection, other, report)
+    return {
+        key: _suggestions(
+            [(i, trial) for i in finding.ideas if (trial := trials[i.selection, i.penalty])], now
+        )
+        for key, finding in findings.items()
+    }
+
+
+def _suggestions(tried: list[tuple[Idea, Trial]], now: Validated) -> list[Suggestion]:
+    best: dict[object, tuple[Idea, Trial]] = {}
+    for idea, trial in tried:  # the simplest come first, and a later one must be clearly better
+        bar = best[idea.family][1].rmse * (1 - LEAST_GAIN) if idea.family in best else np.inf
+        harmless = idea.simplifies and trial.rmse <= now.rmse * (1 + ROUNDING)
+        if trial.rmse < bar and (harmless or trial.beats(now)):
+            best[idea.family] = idea, trial
+    if tried and not best:
+        names = tuple(idea.name for idea, _trial in tried)
+        told = say("Tried, with no clear gain in the validated error: {names}.", names=names)
+        return [Suggestion(told)]
+    found = []
+    for idea, trial in sorted(best.values(), key=lambda pair: pair[1].rmse):
+        before, after = format_number(now.rmse, 3), format_number(trial.rmse, 3)
+        words = {"change": idea.name, "before": before, "after": after}
+        sentence = say("{change} lowers the validated RMSE from {before} to {after}.", **words)
+        if before == after:
+            sentence = say("{change} leaves the validated RMSE at {after}.", **words)
+        found.append(Suggestion(sentence, trial.fix(say("Apply"))))
+    return found

@@ -6,8 +6,7 @@ import numpy as np
 
 from explorer.messages import format_number, joined, say
 from explorer.study.charts.checks import inflation_chart
-from explorer.study.checks.evidence import plain_terms
-from explorer.study.checks.finding import Finding, Idea, Standing
+from explorer.study.checks.finding import Finding, Idea, Status, plain_terms
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.shaping import without
 
@@ -20,7 +19,7 @@ def collinearity(dataset: Dataset) -> Finding:
     factors = _inflation(dataset)
     if len(dataset.features) < 2 or not factors:
         sentence = say("This check needs two features, one of them numeric.")
-        return Finding(Standing.FINE, say("does not apply"), sentence)
+        return Finding(Status.FINE, say("does not apply"), sentence)
     views = {"": partial(inflation_chart, factors=factors, limit=LIMIT)}
     worst, largest = next(iter(factors.items()))
     figure = say(
@@ -31,7 +30,7 @@ def collinearity(dataset: Dataset) -> Finding:
     repeated = tuple(name for name, factor in factors.items() if factor > LIMIT)
     if not repeated:
         sentence = joined(say("Each feature brings information of its own."), figure)
-        return Finding(Standing.FINE, say("slight"), sentence, views)
+        return Finding(Status.FINE, say("slight"), sentence, views)
     if exact := tuple(name for name in repeated if factors[name] == np.inf):
         sentence = say(
             "These features follow exactly from the others, so least squares gives them no "
@@ -51,11 +50,11 @@ def collinearity(dataset: Dataset) -> Finding:
         for name in repeated[:_MOST_IDEAS]
     ]
     ideas.append(Idea(say("A ridge penalty"), selection, "ridge", penalty="ridge"))
-    return Finding(Standing.WARNING, say("high"), sentence, views, ideas=(*ideas,))
+    return Finding(Status.WARNING, say("high"), sentence, views, ideas=(*ideas,))
 
 
 def _inflation(dataset: Dataset) -> dict[str, float]:
-    """The largest first. A category's depends on its baseline, so it counts only if infinite."""
+    """Each feature's VIF, largest first. A category's counts only if infinite."""
     data = dataset.train.compressed
     owners = {
         place: name
@@ -66,12 +65,12 @@ def _inflation(dataset: Dataset) -> dict[str, float]:
     if not owners:
         return {}
     places = [*owners]
-    unit = data.centred[:, places] / (data.deviation[places] * np.sqrt(data.count))
+    unit = data.centred[:, places] / (data.deviation[places] * np.sqrt(data.weight))
     squares, directions = np.linalg.eigh(unit.T @ unit)
     factors = directions**2 @ (1 / np.maximum(squares, 1e-14))
     found = {}
     for place, factor in zip(places, factors.tolist(), strict=True):
-        if factor > _EXACT and dataset.exact.collinear[place]:
+        if factor > _EXACT and dataset.problem.fit.collinear[place]:
             found[owners[place]] = np.inf
         elif owners[place] not in dataset.design.levels:
             found[owners[place]] = factor

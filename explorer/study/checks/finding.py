@@ -1,4 +1,4 @@
-"""What a check says, and the changes that it would have tried."""
+"""What a check looks at, what it says, and the changes that it would have tried."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -7,19 +7,46 @@ from enum import Enum, auto
 import numpy as np
 
 from explorer.messages import Message, listed
+from explorer.model.inference.diagnosis import Diagnosis
+from explorer.progress import Progress
 from explorer.study.charts.chart import Chart
-from explorer.study.charts.checks import LeastSquaresFit
 from explorer.study.charts.residuals import against_fitted
+from explorer.study.data.dataset import Dataset
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import transformed
-from explorer.study.data.terms import TRANSFORMS
-from explorer.study.run import Moment, Run
+from explorer.study.data.terms import TRANSFORMS, Power, Product, Season
+from explorer.study.explain.statistics import FALSE_ALARMS
+from explorer.study.run import Exact, Moment, Run
+from explorer.study.selection.improve.formula import Formula
+from explorer.study.selection.improve.space import Space
+from explorer.study.selection.judge import LEAST_GAIN
 
-# Each test fails a well-specified model this seldom, and must find a fault large enough to matter.
-FALSE_ALARMS = 0.002
+
+class Evidence:
+    """The sums over every row, and Improve's screen, on which new terms are tried."""
+
+    def __init__(self, dataset: Dataset, diagnosis: Diagnosis, progress: Progress) -> None:
+        self.dataset, self.diagnosis, self.progress = dataset, diagnosis, progress
+        self.space, self.formula = Space(dataset), Formula.of(dataset.selection)
+        self.screen = self.space.screen(self.formula, dataset.design.target_transform)
+
+    def gain(self, changed: Formula, among: int) -> float:
+        """The share of the error that one of so many changes would remove; 0 if it is unclear."""
+        self.progress(0.0)
+        share = self.space.gain(self.screen, self.formula, changed, FALSE_ALARMS / among).share
+        return share if share >= LEAST_GAIN else 0.0
 
 
-class Standing(Enum):
+def plain_terms(dataset: Dataset) -> dict[str, list[int]]:
+    """The places in X of each feature's own terms: no powers, products or parts of dates."""
+    places: dict[str, list[int]] = {}
+    for place, term in enumerate(dataset.terms):
+        if not isinstance(term, Power | Product | Season):
+            places.setdefault(term.inputs[0].column, []).append(place)
+    return places
+
+
+class Status(Enum):
     FINE = auto()
     WARNING = auto()
     UNKNOWN = auto()
@@ -31,15 +58,14 @@ class Idea:
 
     name: Message
     selection: Selection
-    rivals: object = None  # of the ideas that share this, only the best is suggested
+    family: object = None  # of the ideas that share this, only the best is suggested
     simplifies: bool = False  # then it need not lower the error, only not raise it
     penalty: str | None = None
-    leaves_out: tuple[int, ...] = ()  # rows of the table
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    standing: Standing
+    status: Status
     brief: Message
     sentence: Message
     views: Mapping[str, Callable[[Moment], Chart]] = field(
@@ -53,20 +79,21 @@ class Finding:
 
     @property
     def warns(self) -> bool:
-        return self.standing is Standing.WARNING
+        return self.status is Status.WARNING
 
     def chart(self, run: Run, view: str | None = None) -> Chart:
         draw = self.views.get(view or "") or next(iter(self.views.values()))
+        plain = run.dataset.problem.bowl(run.settings.scaling)
         with np.errstate(all="ignore"):
-            return draw(LeastSquaresFit(run, 0))
+            return draw(Exact(run, 0, given=(*plain.optimum.theta.tolist(),)))
 
 
-def rescalings(selection: Selection, column: str, rivals: object) -> list[Idea]:
+def rescalings(selection: Selection, column: str, family: object) -> list[Idea]:
     """A log or a square root of a column that has neither."""
     if column in dict(selection.transform):
         return []
     return [
-        Idea(listed(TRANSFORMS[key].of(column)), transformed(selection, column, key), rivals)
+        Idea(listed(TRANSFORMS[key].of(column)), transformed(selection, column, key), family)
         for key in ("log", "sqrt")
     ]
 

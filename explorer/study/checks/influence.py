@@ -4,8 +4,7 @@ from functools import partial
 
 from explorer.messages import format_number, joined, say, say_count
 from explorer.study.charts.checks import errors_against_leverage
-from explorer.study.checks.evidence import Evidence
-from explorer.study.checks.finding import Finding, Idea, Standing
+from explorer.study.checks.finding import Evidence, Finding, Idea, Status
 from explorer.study.data.shaping import excluding
 
 _FEW_ROWS = 50  # among fewer, an ordinary row often has a Cook's distance of 0.5
@@ -33,7 +32,7 @@ def influence(evidence: Evidence) -> Finding:
                 diagnosis.lone_rows,
             )
             sentence = joined(sentence, alone)
-        return Finding(Standing.FINE, say("none found"), sentence, views, rows=(*rows,))
+        return Finding(Status.FINE, say("none found"), sentence, views, rows=(*rows,))
     sentence = say_count(
         "Line {lines} pulls the fit towards itself: its Cook's distance is {distance}. See "
         "whether it is a mistake before you leave it out.",
@@ -45,11 +44,11 @@ def influence(evidence: Evidence) -> Finding:
     )
     name = say_count("Leaving out this row", "Leaving out these rows", count)
     return Finding(
-        Standing.WARNING,
+        Status.WARNING,
         say_count("line {lines}", "lines {lines}", count, lines=lines),
         sentence,
         views,
-        ideas=(Idea(name, excluding(dataset.selection, lines), leaves_out=(*rows,)),),
+        ideas=(Idea(name, excluding(dataset.selection, lines)),),
         first_suspect=bool(diagnosis.distances[0] > 1),
         rows=(*rows,),
     )

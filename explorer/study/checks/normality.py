@@ -2,8 +2,7 @@
 
 from explorer.messages import format_number, joined, say
 from explorer.study.charts.residuals import histogram, quantiles
-from explorer.study.checks.evidence import Evidence
-from explorer.study.checks.finding import Finding, Standing, target_rescalings
+from explorer.study.checks.finding import Evidence, Finding, Status, target_rescalings
 
 # Jarque–Bera is far from χ² in small samples: normal errors pass 25 about 1 time in 500 at worst.
 _JARQUE_BERA = 25
@@ -31,7 +30,7 @@ def normality(evidence: Evidence) -> Finding:
         brief, cause = say("too flat"), say("Small errors are rarer than in a bell curve.")
     else:
         sentence = joined(say("The errors do not clearly depart from a bell curve."), figures)
-        return Finding(Standing.FINE, say("near normal"), sentence, views, _TITLES)
+        return Finding(Status.FINE, say("near normal"), sentence, views, _TITLES)
     sentence = joined(joined(cause, figures), say("Prediction intervals are then only rough."))
     ideas = target_rescalings(dataset.selection)
-    return Finding(Standing.WARNING, brief, sentence, views, _TITLES, ideas)
+    return Finding(Status.WARNING, brief, sentence, views, _TITLES, ideas)

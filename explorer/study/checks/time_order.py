@@ -9,10 +9,10 @@ from explorer.arrays import Ints
 from explorer.messages import format_number, joined, say
 from explorer.model.inference.diagnosis import diagnose
 from explorer.study.charts.checks import errors_in_order
-from explorer.study.checks.evidence import Evidence
-from explorer.study.checks.finding import FALSE_ALARMS, Finding, Idea, Standing
+from explorer.study.checks.finding import Evidence, Finding, Idea, Status
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.shaping import with_calendar
+from explorer.study.explain.statistics import FALSE_ALARMS
 from explorer.tables.options import Kind
 from explorer.tables.table import Column
 
@@ -23,7 +23,7 @@ def time_order(evidence: Evidence) -> Finding:
     from scipy.special import ndtr
 
     dataset, train = evidence.dataset, evidence.dataset.train
-    rows = train.rows.in_table(np.arange(train.count))
+    rows = train.rows.every
     clock, value = _clock(dataset, rows), evidence.diagnosis.durbin_watson
     order = say("in the order of the file")
     if clock:
@@ -31,7 +31,7 @@ def time_order(evidence: Evidence) -> Finding:
         steps = np.diff(days)
         if (steps < 0).any() and (steps > 0).any():
             in_time = train.rows.of(rows[np.argsort(days, kind="stable")])
-            again = diagnose(in_time, train.compressed, dataset.exact, evidence.progress)
+            again = diagnose(in_time, dataset.problem.fit, evidence.progress)
             value = again.durbin_watson if again else value
     views = {"": partial(errors_in_order, clock=clock)}
     figure = say(
@@ -43,7 +43,7 @@ def time_order(evidence: Evidence) -> Finding:
     chance = 2 * ndtr(-abs(correlation) * np.sqrt(train.count))
     if abs(correlation) < _LEAST_CORRELATION or chance >= FALSE_ALARMS:
         sentence = joined(say("One row's error says little about the next."), figure)
-        return Finding(Standing.FINE, say("independent"), sentence, views)
+        return Finding(Status.FINE, say("independent"), sentence, views)
     cause = say("Each error tends to undo the one before.")
     if correlation > 0:
         cause = say("Each error resembles the one before, so the fit seems surer than it is.")
@@ -52,7 +52,7 @@ def time_order(evidence: Evidence) -> Finding:
         sorted_by = say("The rows may be in time order, or sorted by something else.")
         sentence = joined(sentence, sorted_by)
     ideas = _ideas(dataset, clock) if clock else []
-    return Finding(Standing.WARNING, say("correlated"), sentence, views, ideas=(*ideas,))
+    return Finding(Status.WARNING, say("correlated"), sentence, views, ideas=(*ideas,))
 
 
 def _clock(dataset: Dataset, rows: Ints) -> Column | None:

@@ -4,17 +4,16 @@ import zlib
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from explorer.arrays import Floats
 from explorer.messages import UserError, say, say_count
+from explorer.study.data.dependence import fingerprints
 from explorer.study.data.filters import find_level
 from explorer.study.data.profile import KINDS
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import renamed, with_baseline
 from explorer.study.data.terms import DATE_PARTS, Design
-from explorer.tables.table import Table, find_name, fold
-
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+from explorer.tables.table import Column, Table, find_name, fold
 
 
 def carried(selection: Selection, old: Table, new: Table) -> Selection:
@@ -64,7 +63,8 @@ def _same_rows(
     lines: tuple[int, ...], old: Table, new: Table, names: dict[str, str]
 ) -> tuple[int, ...]:
     """A row that is still on its line, or else the only one with its values."""
-    before, after = _fingerprints(old, [*names]), _fingerprints(new, [*names.values()])
+    before = fingerprints(_comparable(old.column(name)) for name in names)
+    after = fingerprints(_comparable(new.column(name)) for name in names.values())
     excluded = np.isin(old.lines, lines)
     places: dict[int, list[int]] = {}
     for row in np.flatnonzero(np.isin(after, before[excluded])):
@@ -76,12 +76,9 @@ def _same_rows(
     return tuple(kept)
 
 
-def _fingerprints(table: Table, names: list[str]) -> NDArray[np.uint64]:
-    prints = np.zeros(table.row_count, dtype=np.uint64)
-    for column in map(table.column, names):
-        values = np.nan_to_num(column.values, nan=-1 if column.levels else np.inf)
-        if column.levels:  # a category's place differs from file to file
-            sums = [zlib.crc32(level.encode(errors="replace")) for level in column.levels]
-            values = np.array([*sums, -1], dtype=float)[values.astype(np.int64)]
-        prints = (prints ^ (prints >> np.uint64(32)) ^ (values + 0.0).view(np.uint64)) * _MIXER
-    return prints
+def _comparable(column: Column) -> Floats:
+    """Its values, with a category by its spelling, as its place differs from file to file."""
+    if not column.levels:
+        return column.values
+    sums = [zlib.crc32(level.encode(errors="replace")) for level in column.levels]
+    return np.array([*sums, -1], dtype=float)[np.nan_to_num(column.values, nan=-1).astype(np.int64)]

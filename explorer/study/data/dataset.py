@@ -1,4 +1,4 @@
-"""Table + selection → the rows to train on, compressed, with their exact answer."""
+"""Table + selection → the rows to train on, compressed, and those that are held out."""
 
 import zlib
 from collections.abc import Mapping, Sequence
@@ -8,24 +8,25 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Ints
-from explorer.messages import Message, UserError, say
-from explorer.model.linalg.compress import Compressed, compress
-from explorer.model.linalg.least_squares import LeastSquares, solve
-from explorer.model.optimum import Bowl
+from explorer.messages import Message, UserError, say, say_count
+from explorer.model.linalg.compress import Compressed, check_weights, compress
 from explorer.model.problem import Problem
+from explorer.model.rows import blocks
 from explorer.model.scaling import SCALINGS
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data import notes
 from explorer.study.data.changes import changes_of
-from explorer.study.data.holdout import Draw, draw_rows, last_rows
+from explorer.study.data.dependence import RowDependence
+from explorer.study.data.holdout import Draw, hold_out
+from explorer.study.data.sampling import MOST_POINTS, Points, plotted
 from explorer.study.data.selection import Selection, check
 from explorer.study.data.shaping import check_shaping
 from explorer.study.data.terms import Design, Power, Term, TermRows
-from explorer.study.data.terms_builder import Learned, learn
+from explorer.study.data.terms_builder import Encoding, build_terms
 from explorer.study.data.usable import Usable, usable_rows
 from explorer.tables.table import Table
 
-_SAMPLE_ROWS = 2_000, 20_000
+_SAMPLE_ROWS = MOST_POINTS, 20_000
 _SAMPLE_CELLS = 400_000
 
 
@@ -36,9 +37,14 @@ class Part:
     rows: TermRows
     compressed: Compressed
     # For views that must keep up with a moving θ: every row, or a random draw, in random order.
-    sample_rows: Ints  # into the table
-    sample_X: Floats
-    sample_y: Floats
+    sample: Points
+
+    @staticmethod
+    def of(rows: TermRows, progress: Progress) -> "Part":
+        compressed = compress(rows, progress)
+        size = int(np.clip(_SAMPLE_CELLS // len(compressed.centre), *_SAMPLE_ROWS))
+        drawn = np.random.default_rng(0).choice(len(rows), min(size, len(rows)), replace=False)
+        return Part(rows, compressed, Points(rows.in_table(drawn), *rows.take(drawn)))
 
     @property
     def count(self) -> int:
@@ -46,48 +52,62 @@ class Part:
 
     @property
     def sampled(self) -> bool:
-        return len(self.sample_y) < self.count
+        return len(self.sample.y) < self.count
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     table: Table
     selection: Selection
-    design: Design
     train: Part
+    problem: Problem  # of the training rows
     holdout: Part | None
-    exact: LeastSquares
+    supported: Part | None  # the held-out rows whose terms lie in the span of the training rows
     left_out: Flags  # by row of the table
     notes: tuple[Message, ...]
-    rows_key: tuple[str, int, int]  # equal where two datasets' J can be compared
-    draw: Draw | None  # of a hold-out at random
-    values: Mapping[str, Floats]  # by row of the table, as `design.matrix` takes them
-    y: Floats  # by row of the table, on the fitted scale
+    rows_key: tuple[object, ...]  # equal where two datasets' J can be compared
+    draws: tuple[Draw, ...]  # the one that its hold-out came from, if any
     usable: Usable
     excluded: Ints  # the rows that were excluded by choice, and that a plot can place
 
     @property
+    def design(self) -> Design:
+        return self.train.rows.design
+
+    @property
+    def values(self) -> Mapping[str, Floats]:
+        """Each input by row of the table, as `design.matrix` takes it."""
+        return self.train.rows.values
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return (self.train, self.holdout) if self.holdout else (self.train,)
+
+    @property
     def rows_dropped(self) -> int:
-        held = self.holdout.count if self.holdout else 0
-        return self.table.data_count - self.train.count - held
+        return self.table.data_count - sum(part.count for part in self.parts)
 
     @property
     def terms(self) -> tuple[Term, ...]:
         return self.design.terms
 
-    @property
+    @cached_property
     def features(self) -> tuple[str, ...]:
-        """Those that gave a term; a text column with one value gives none."""
-        return self.design.columns
+        """The columns that gave a term; a text column with one value gives none."""
+        return tuple(name for name in self.design.columns if name not in self.design.sole_levels)
+
+    @property
+    def fitted_name(self) -> str:
+        return self.design.fitted_name(self.selection.target)
 
     @cached_property
-    def problem(self) -> Problem:
-        forward = self.selection.split == "last"
-        return Problem(self.train.rows, self.train.compressed, self.exact, forward)
-
-    def bowl(self, scaling: str) -> Bowl:
-        """With no penalty."""
-        return self.problem.bowl(scaling)
+    def plotted(self) -> tuple[Points, ...]:
+        """The rows of each part that a plot draws."""
+        total = sum(part.count for part in self.parts)
+        return tuple(
+            plotted(p.rows, p.sample, max(100, MOST_POINTS * p.count // total), self.problem)
+            for p in self.parts
+        )
 
 
 def prepare(
@@ -100,98 +120,105 @@ def prepare(
     left_out = usable.left_out.copy()
     told = [*notes.about_reading(table, selection), *usable.notes]
     told += notes.about_dates(table, selection)
-
-    training, held, draw = _split(left_out, selection, draws)
+    training = np.flatnonzero(~left_out) if selection.holdout or left_out.any() else None
+    held, draw = np.empty(0, np.int64), None
+    if selection.holdout and training is not None:
+        flags, draw = hold_out(table, selection, training, draws)
+        training, held = training[~flags], training[flags]
     progress(0.0)
+
     share = 1 - selection.holdout
-    learned, y, train, exact = _fit(table, selection, training, stage(progress, 0, share))
-    design, holdout = learned.design, None
-    if held is not None:
-        unseen = learned.unseen[held]
-        told += notes.about_unseen(table, held[unseen], selection.fill)
-        if not selection.fill:
-            left_out[held[unseen]] = True
-            held = held[~unseen]
-        if len(held):
-            holdout = _part(train.rows.of(held), stage(progress, share, 1))
-    told += notes.about_fills(table, design, ~left_out)
-    told += notes.about_fit(selection, design, train.compressed, exact)
+    encoding, train, problem = _fit(table, selection, training, stage(progress, 0, share))
+    unseen = encoding.unseen[held]
+    told += notes.about_unseen(table, held[unseen], selection.fill)
+    if not selection.fill:
+        left_out[held[unseen]] = True
+        held = held[~unseen]
+    holdout = supported = None
+    if len(held):
+        holdout = supported = Part.of(train.rows.of(held), stage(progress, share, 1))
+        if problem.fit.ties.values.size:
+            X = (holdout.rows.take(which)[0] for which in blocks(len(held), stage(progress, 1, 1)))
+            if not (fits := np.concatenate([*map(problem.fit.supports, X)])).all():
+                told.append(_about_unsupported(table, held[~fits]))
+                supported = Part.of(train.rows.of(held[fits]), unwatched) if fits.any() else None
+    elif selection.holdout and not len(unseen):
+        told.append(
+            say("None of these rows is in the hold-out. Make it larger, or change the seed.")
+        )
+
+    told += notes.about_fills(table, encoding.design, ~left_out)
+    told += notes.about_fit(selection, encoding.design, train.compressed, problem.fit)
     rows = zlib.crc32(b"" if training is None else training.data, changes_of(table).rows_checksum)
     return Dataset(
         table=table,
         selection=selection,
-        design=design,
         train=train,
+        problem=problem,
         holdout=holdout,
-        exact=exact,
+        supported=supported,
         left_out=left_out,
         notes=notes.ranked(told),
-        rows_key=(selection.target_name, train.count, rows),
-        draw=draw,
-        values=learned.values,
-        y=y,
+        rows_key=(selection.target_name, problem.loss, selection.weights, train.count, rows),
+        draws=(draw,) if draw else (),
         usable=usable,
-        excluded=np.flatnonzero(usable.excluded & (selection.fill | ~learned.unseen)),
+        excluded=np.flatnonzero(usable.excluded & (selection.fill | ~encoding.unseen)),
     )
 
 
 def _fit(
     table: Table, selection: Selection, training: Ints | None, progress: Progress
-) -> tuple[Learned, Floats, Part, LeastSquares]:
+) -> tuple[Encoding, Part, Problem]:
     among = slice(None) if training is None else training
-    learned = learn(table, selection, among)
-    y = table.column(selection.target).values
-    if transform := learned.design.transform:
-        y = transform.forward(y)
-    train = _part(TermRows(learned.design, learned.values, y, training), progress)
-    exact = solve(train.compressed, train.rows)
+    dependence = RowDependence(table, selection, among)
+    y, w = table.column(selection.target).values, None
+    if selection.weights:
+        check_weights((w := table.column(selection.weights).values)[among])
 
+    def fitted(encoding: Encoding, progress: Progress) -> tuple[Encoding, Part, Problem]:
+        transform, loss = encoding.design.transform, encoding.design.loss
+        target = transform.forward(y) if transform else y
+        if not loss.allows(target[among]).all():
+            raise UserError(say("{model}: {need}.", model=loss.title, need=loss.need))
+        train = Part.of(TermRows(encoding.design, encoding.values, target, w, training), progress)
+        problem = Problem(
+            train.rows, train.compressed, loss, dependence, None, stage(progress, 1, 1)
+        )
+        return encoding, train, problem
+
+    encoding, _train, problem = first = fitted(build_terms(table, selection, among), progress)
     # Powers that rounding has made alike may still differ about the middle of their values.
-    terms = zip(learned.design.terms, exact.collinear, strict=True)
+    terms = zip(encoding.design.terms, problem.fit.collinear, strict=True)
     if lost := {term.inputs[0].column for term, alike in terms if alike and type(term) is Power}:
-        again = learn(table, selection, among, lost)
-        retrained = _part(TermRows(again.design, again.values, y, training), stage(progress, 1, 1))
-        if (better := solve(retrained.compressed, retrained.rows)).rank > exact.rank:
-            return again, y, retrained, better
-    return learned, y, train, exact
+        again = fitted(build_terms(table, selection, among, lost), stage(progress, 1, 1))
+        if again[2].fit.rank > problem.fit.rank:
+            return again
+    return first
+
+
+def _about_unsupported(table: Table, rows: Ints) -> Message:
+    return say_count(
+        "{count} held-out row is unlike any mix of the training rows, so only a penalized model "
+        "scores it: line {lines}.",
+        "{count} held-out rows are unlike any mix of the training rows, so only a penalized model "
+        "scores them: lines {lines}.",
+        len(rows),
+        lines=notes.lines_of(table, rows),
+    )
 
 
 def prepare_fully(
     table: Table, selection: Selection, progress: Progress, draws: Sequence[Draw] = ()
 ) -> Dataset:
-    """With every scaling worked out too, so that switching between them is instant."""
-    import scipy.special  # noqa: F401  (views need it, and loading it there would drop frames)
+    """Prepares what views need too, which would drop frames if it were left to them."""
+    import scipy.special  # noqa: F401
 
     dataset = prepare(table, selection, progress, draws)
-    dataset.exact.spread  # noqa: B018  (kept from here on, for the same reason)
+    _kept = dataset.problem.fit.spread, dataset.plotted
     for scaling in SCALINGS:
         progress(1.0)
         try:
-            dataset.bowl(scaling)
+            dataset.problem.bowl(scaling)
         except UserError:  # refused again, with its reason, if the user chooses it
             continue
     return dataset
-
-
-def _split(
-    left_out: Flags, selection: Selection, draws: Sequence[Draw]
-) -> tuple[Ints | None, Ints | None, Draw | None]:
-    """The training rows, with None for all of the table, and the held-out rows."""
-    count = len(left_out) - int(np.count_nonzero(left_out))
-    if not selection.holdout:
-        return (None if count == len(left_out) else np.flatnonzero(~left_out)), None, None
-    held_count = max(1, round(count * selection.holdout))
-    if count - held_count < 2:
-        raise UserError(say("The hold-out leaves fewer than 2 rows to train on. Make it smaller."))
-    at_random = selection.split == "random"
-    draw = draw_rows(count, held_count, selection.seed, draws) if at_random else None
-    held = draw.held if draw else last_rows(count, held_count)
-    usable = np.flatnonzero(~left_out)
-    return usable[~held], usable[held], draw
-
-
-def _part(rows: TermRows, progress: Progress) -> Part:
-    compressed = compress(rows, progress)
-    size = int(np.clip(_SAMPLE_CELLS // len(compressed.centre), *_SAMPLE_ROWS))
-    drawn = np.random.default_rng(0).choice(len(rows), min(size, len(rows)), replace=False)
-    return Part(rows, compressed, rows.in_table(drawn), *rows.take(drawn))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from explorer.declared import (
+    AUTO,
     ByColumn,
     Declared,
     Groups,
@@ -17,6 +18,7 @@ from explorer.declared import (
     setting,
 )
 from explorer.messages import Message, UserError, joined, say
+from explorer.model.losses import LOSSES
 from explorer.study.data.filters import COMPARISONS, Test
 from explorer.study.data.terms import DATE_PARTS, TRANSFORMS
 from explorer.tables.note import Note, noted
@@ -25,9 +27,9 @@ from explorer.tables.table import Column, Table
 
 MAX_DEGREE = 10
 MAX_LEVELS = 100
-SPLITS = {"random": say("at random"), "last": say("the last")}
+SPLITS = {AUTO: say("auto"), "random": say("at random"), "last": say("the last")}
 COLUMN_SHAPING = "transform", "power", "categories", "baseline", "interact"
-_OTHER_SHAPING = "calendar", "where", "exclude_lines", "fill"
+_OTHER_SHAPING = "calendar", "where", "exclude_lines", "fill", "weights", "group"
 _DEGREE = Number("K", 1, MAX_DEGREE, whole=True, step=1)
 _COLUMN = Text("COL")
 
@@ -44,10 +46,13 @@ class Selection(Declared):
         refusal=say("The hold-out must be a fraction from 0 to below 1, such as 0.2."),
     )
     split: str = setting(
-        "random",
+        AUTO,
         OneOf(SPLITS),
         say("Held rows"),
-        say("For a time series, hold out the last rows."),
+        say(
+            "Which rows test the model, in the hold-out and the folds. Auto takes the last by "
+            "date if a date is a feature, and random ones otherwise."
+        ),
         refusal=say("The split must be one of: {names}.", names=(*SPLITS,)),
     )
     degree: int = setting(
@@ -128,12 +133,34 @@ class Selection(Declared):
         say("Fill gaps"),
         say("A feature's gap takes the training median. In text, a gap is a category."),
     )
+    weights: str | None = setting(
+        None,
+        Text("COL", optional=True),
+        say("Use as weights"),
+        say("Each row counts in proportion to this column, as in weighted least squares."),
+        more=False,
+    )
+    group: str | None = setting(
+        None,
+        Text("COL", optional=True),
+        say("Keep its groups together"),
+        say("Rows with the same value stay in one fold, and on one side of a hold-out."),
+        more=False,
+    )
+    loss: str = setting(
+        AUTO,
+        OneOf({AUTO: say("auto")} | {name: loss.title for name, loss in LOSSES.items()}),
+        say("Loss"),
+        say("What J adds up over the rows."),
+        refusal=say("The loss must be one of: {names}.", names=(AUTO, *LOSSES)),
+        more=len(LOSSES) > 1,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.seed < 0:
             raise UserError(say("The seed must be a whole number, 0 or more."))
-        if not self.holdout or self.split != "random":
+        if not self.holdout or self.split == "last":
             # Two selections of the same rows must be equal, or the rows would be prepared again.
             object.__setattr__(self, "seed", 0)
         self._keep("exclude_lines", sorted(self.exclude_lines))
@@ -161,7 +188,8 @@ class Selection(Declared):
     @property
     def columns(self) -> tuple[str, ...]:
         """Every column that it names."""
-        return (*dict.fromkeys((*self.inputs, self.target, *(test[0] for test in self.where))),)
+        others = *(test[0] for test in self.where), *filter(None, (self.weights, self.group))
+        return (*dict.fromkeys((*self.inputs, self.target, *others)),)
 
     @property
     def shaped(self) -> bool:
@@ -208,6 +236,11 @@ def check(table: Table, selection: Selection) -> None:
         raise UserError(with_reading(error, mixed) if mixed else error)
     if selection.target in selection.features:
         raise UserError(say("“{name}” cannot be both the target and a feature.", name=target.name))
+    if selection.weights:
+        weights = table.column(selection.weights)
+        if weights.kind is not Kind.NUMBER or weights.low < 0:
+            error = say("The weights “{name}” must be numbers, 0 or more.", name=weights.name)
+            raise UserError(with_reading(error, weights))
     for name in selection.features:
         if reason := objection(table.column(name)):
             raise UserError(with_reading(reason, table.column(name)))

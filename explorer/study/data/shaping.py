@@ -1,4 +1,4 @@
-"""Changes to the shape of a model. Each gives a new selection, and needs no table."""
+"""Changes to the shape of a model, each giving a new selection; and which shapes a table allows."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -15,7 +15,7 @@ from explorer.tables.table import Column, Table
 
 T = TypeVar("T")
 _OF_NUMBERS = "transform", "power"
-_OF_ROWS = "holdout", "split", "seed", "where", "fill"
+_OF_ROWS = "holdout", "split", "seed", "where", "fill", "weights", "group"
 
 
 def transformed(selection: Selection, column: str, transform: str | None) -> Selection:
@@ -25,7 +25,7 @@ def transformed(selection: Selection, column: str, transform: str | None) -> Sel
 
 
 def powered(selection: Selection, column: str, highest: int | None) -> Selection:
-    """None leaves it to the degree."""
+    """Sets a column's highest power. None leaves it to the degree."""
     if highest:
         selection = as_categories(selection, column, on=False)
     return replace(selection, power=_assigned(selection.power, column, highest))
@@ -73,7 +73,7 @@ def excluding(selection: Selection, lines: Iterable[int], on: bool = True) -> Se
 
 
 def without(selection: Selection, columns: Iterable[str]) -> Selection:
-    """Without every term that these columns give."""
+    """Drops every term that these columns give."""
     gone = {*columns}
     return replace(
         selection,
@@ -98,8 +98,8 @@ def with_names(values: Mapping[str, Any], name_of: Callable[[str], str]) -> dict
     """Those of a selection's fields that name columns, with each name replaced."""
     changed: dict[str, Any] = {}
     for key, value in values.items():
-        if key == "target":
-            changed[key] = name_of(value)
+        if key in ("target", "weights", "group"):
+            changed[key] = value and name_of(value)
         elif key in ("features", "categories"):
             changed[key] = tuple(map(name_of, value))
         elif key == "interact":

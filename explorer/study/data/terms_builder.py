@@ -9,6 +9,8 @@ import numpy as np
 from explorer.arrays import Flags, Floats, Ints
 from explorer.messages import UserError, parse_number, say
 from explorer.model.linalg.compress import LARGEST_VALUE
+from explorer.model.losses import LOSSES
+from explorer.model.losses.squared import SQUARED
 from explorer.study.data.filters import find_level, no_such_level
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import (
@@ -35,42 +37,46 @@ from explorer.tables.table import Column, Table
 
 
 @dataclass(frozen=True, eq=False)
-class Learned:
+class Encoding:
+    """A design, and the table's rows in the form that it takes."""
+
     design: Design
     values: dict[str, Floats]  # of every row of the table, as `Design.matrix` takes them
     unseen: Flags  # the rows with a category that no training row has
 
 
-def learn(
+def build_terms(
     table: Table, selection: Selection, training: Ints | slice, recentred: Collection[str] = ()
-) -> Learned:
+) -> Encoding:
     """The powers of a `recentred` column are taken about the middle of its values."""
-    learner = _Learner(table, selection, training)
+    builder = _Builder(table, selection, training)
     terms: list[Term] = []
     factors: dict[str, Sequence[Term]] = {}  # what a column brings to an interaction
     for name in selection.inputs:
         column = table.column(name)
         if column.kind is Kind.TEXT or name in selection.categories:
-            factors[name] = learner.levels(column)
+            factors[name] = builder.levels(column)
             terms += factors[name]
             continue
-        plain = learner.number(column)
-        seasons = learner.seasons(name)
+        plain = builder.number(column)
+        seasons = builder.seasons(name)
         factors[name] = [plain] if name in selection.features else seasons
         if name in selection.features:
-            terms += [plain, *learner.powers(name, plain, name in recentred)]
+            terms += [plain, *builder.powers(name, plain, name in recentred)]
         terms += seasons
     _check_count(len(terms) + sum(len(factors[a]) * len(factors[b]) for a, b in selection.interact))
     for a, b in selection.interact:
         terms += [Product(*pair) for pair in product(factors[a], factors[b])]
 
-    design = Design(tuple(terms), dict(selection.transform).get(selection.target))
+    transform, loss = dict(selection.transform).get(selection.target), LOSSES.get(selection.loss)
+    design = Design(tuple(terms), transform, sole_levels=builder.sole_levels, loss=loss or SQUARED)
+    spanned = (n for n in design.columns if n not in design.places and n not in design.levels)
     design = replace(
         design,
-        fills={name: fill for name, fill in learner.fills.items() if name in design.columns},
-        spans={name: learner.span(name) for name in design.columns if name not in design.places},
+        fills={name: fill for name, fill in builder.fills.items() if name in design.columns},
+        spans={name: builder.span(name) for name in spanned},
     )
-    return Learned(design, learner.values, learner.unseen)
+    return Encoding(design, builder.values, builder.unseen)
 
 
 def _check_count(terms: int) -> None:
@@ -87,11 +93,12 @@ def _check_count(terms: int) -> None:
         )
 
 
-class _Learner:
+class _Builder:
     def __init__(self, table: Table, selection: Selection, training: Ints | slice) -> None:
         self._selection, self._training = selection, training
         self.values: dict[str, Floats] = {}
         self.fills: dict[str, Fill] = {}
+        self.sole_levels: dict[str, str] = {}
         self.unseen = np.zeros(table.row_count, dtype=bool)
 
     def levels(self, column: Column) -> list[Level]:
@@ -109,6 +116,8 @@ class _Learner:
         known, fill = [baseline, *others], self.fills.get(name)
         self.values[name], unseen = recode(text, known, fill, loosely=False)
         self.unseen |= unseen
+        if not (others or fill):
+            self.sole_levels[name] = baseline
         kind = Level if column.kind is Kind.TEXT else Code
         return [kind(name, level, baseline) for level in others]
 

@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from explorer.arrays import Flags
+from explorer.arrays import Flags, Ints
 from explorer.messages import Message, UserError, joined, say_count
 from explorer.progress import Progress
 from explorer.study.data import filters, notes
@@ -16,7 +16,7 @@ from explorer.tables.table import Table
 
 @dataclass(frozen=True, eq=False)
 class Usable:
-    """The flags are by row of the table. A row counts under its first cause only."""
+    """The rows that are left out, as flags by row of the table, and the notes that say why."""
 
     left_out: Flags
     unwanted: Flags  # filtered out, or excluded
@@ -47,7 +47,8 @@ def usable_rows(table: Table, selection: Selection, progress: Progress) -> Usabl
     wanted = ~(failed | by_hand)
 
     gaps, unfit = {}, np.zeros_like(failed)
-    for name in (*(() if selection.fill else selection.inputs), selection.target):
+    needed = selection.target, *filter(None, [selection.weights])
+    for name in (*(() if selection.fill else selection.inputs), *needed):
         progress(0.0)
         if table.column(name).missing:
             missing = np.isnan(table.column(name).values)
@@ -63,6 +64,11 @@ def usable_rows(table: Table, selection: Selection, progress: Progress) -> Usabl
         if len(rows := np.flatnonzero(outside & wanted & ~unfit)):
             told.append(notes.about_domain(table, rows, name, TRANSFORMS[transform]))
         unfit |= outside
+    if selection.weights:
+        weightless = table.column(selection.weights).values == 0
+        if len(rows := np.flatnonzero(weightless & wanted & ~unfit)):
+            told.append(_about_weightless(table, rows))
+        unfit |= weightless
 
     left_out = unfit | ~wanted
     count = table.row_count - int(np.count_nonzero(left_out))
@@ -87,6 +93,15 @@ def _about_excluded(table: Table, excluded: Flags) -> Message:
     return say_count(
         "{count} row was excluded by choice: line {lines}.",
         "{count} rows were excluded by choice: lines {lines}.",
+        len(rows),
+        lines=notes.lines_of(table, rows),
+    )
+
+
+def _about_weightless(table: Table, rows: Ints) -> Message:
+    return say_count(
+        "{count} row was left out for its weight of 0: line {lines}.",
+        "{count} rows were left out for their weight of 0: lines {lines}.",
         len(rows),
         lines=notes.lines_of(table, rows),
     )

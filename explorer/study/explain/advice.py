@@ -24,12 +24,12 @@ class AlphaScale:
         return float(np.interp(math.log(alpha), np.log(self.edges), self._places()))
 
     def alpha_at(self, place: float) -> float:
-        """To three figures, which is all that a hand on a slider means."""
+        """α to three figures, which is all that a hand on a slider means."""
         return float(f"{math.exp(np.interp(place, self._places(), np.log(self.edges))):.3g}")
 
     @property
     def digits(self) -> int:
-        """Enough to tell the fastest α from the limit."""
+        """Enough digits to tell the fastest α from the limit."""
         gap = 1 - (self.fastest or 0) / (self.limit or math.inf)
         return int(np.clip(math.ceil(1 - math.log10(max(gap, 1e-9))), 4, 6))
 
@@ -38,6 +38,8 @@ class AlphaScale:
 
 
 def alpha_scale(plan: Plan) -> AlphaScale:
+    """The plain loop's where another stands in for it, as setting α brings that loop back."""
+    plan = plan.too_slow or plan
     limit, rule = plan.alpha_limit, plan.rule
     theory = rule.optimizer.theory
     if theory is None or limit is None:
@@ -59,8 +61,8 @@ def alpha_scale(plan: Plan) -> AlphaScale:
 
 def _open_scale(plan: Plan) -> AlphaScale:
     """With no limit, α is a length: the last zone's steps are longer than the whole way."""
-    calm = plan.rule.optimizer.automatic_alpha(plan.journey)
-    wild = max(2 * plan.journey.length, 10 * calm)
+    calm = plan.rule.optimizer.automatic_alpha(plan.sizes)
+    wild = max(2 * plan.rule.optimizer.longest_alpha(plan.sizes), 10 * calm)
     zones = (say("slow"), say("good"), say("bold"), say("overshoots"))
     return AlphaScale(zones, (calm / 1000, calm / 10, calm * 2, wild, wild * 100), None, None)
 
@@ -73,16 +75,33 @@ def epoch_count(count: int) -> int | Message:
     return say("about {count}", count=int(rounded) if rounded < 1e9 else rounded)
 
 
+def why_not_plain(plan: Plan) -> Message | None:
+    """Why an automatic run is not the plain loop, where it is not."""
+    if (plain := plan.too_slow) is None:
+        return None
+    used = say("momentum") if plan.rule.momentum else plan.rule.optimizer.title
+    if (needed := plain.epochs_to_settle) is None:
+        return say("The plain loop would take too long, so Auto uses {other}.", other=used)
+    words = {"epochs": epoch_count(needed), "other": used}
+    return say("The plain loop would need {epochs} epochs, so Auto uses {other}.", **words)
+
+
 def forecast_sentence(plan: Plan) -> Message:
+    if why := why_not_plain(plan):
+        return why
+    if plan.rule.optimizer.second_order:
+        return say("Newton's method halves any step that would raise J, so it cannot diverge.")
     if plan.rule.predictable:
         return _exact_forecast(plan)
     if plan.past_limit:
         return say("May diverge: α is past the safe limit of {limit}.", limit=plan.alpha_limit)
-    if not plan.bowl.quadratic:
+    if not plan.bowl.quadratic and plan.alpha_limit:
         if plan.open_ended:
             guess = say("No exact forecast: {epochs} epochs is a guess.", epochs=plan.epochs)
             return joined(guess, say("Auto runs until θ arrives."))
-        return say("No exact forecast: the bowl has a crease wherever a θ is 0.")
+        if plan.bowl.kinked:
+            return say("No exact forecast: the bowl has a crease wherever a θ is 0.")
+        return say("No exact forecast: the curvature of J changes along the way.")
     sentence = say("No exact forecast: each update depends on the rows that it draws.")
     if plan.forecast is None:
         sentence = say(

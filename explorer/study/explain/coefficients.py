@@ -8,8 +8,11 @@ from itertools import chain, compress
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, _, format_number, say
+from explorer.messages import Message, _, format_number, say, say_count, shortened
+from explorer.messages.numbers import UNDEFINED
+from explorer.model.losses.base import Score
 from explorer.model.plan import SETTLED
+from explorer.model.record import Outcome
 from explorer.model.scaling import RAW
 from explorer.model.validation.scheme import LEAVE_ONE_OUT
 from explorer.study.data.selection import Selection
@@ -25,11 +28,11 @@ from explorer.study.data.terms import (
     symbol,
 )
 from explorer.study.explain.metrics import Metrics, Scores
-from explorer.study.run import Moment, Run
+from explorer.study.run import Moment, Need, Run
 
 _ROUNDING = 1e-13
 _R2_PLACES = 12
-_UNIT_LETTERS = 9
+_UNIT_LETTERS = 12
 _NUMBER_LETTERS = 12
 
 
@@ -42,7 +45,7 @@ class TextTable:
 
 
 def term_names(run: Run) -> list[str]:
-    """One for each θ."""
+    """A name for each θ."""
     return [_("intercept"), *(term.name for term in run.dataset.terms)]
 
 
@@ -51,7 +54,9 @@ def parameter_names(run: Run) -> list[str]:
 
 
 def shown_optimum(run: Run) -> Floats:
-    """In the data's own units, with 0 for what is only rounding."""
+    """θ* in the data's own units, with 0 for what is only rounding; NaN where there is none."""
+    if not run.has(Need.OPTIMUM):
+        return np.full(len(run.optimum), np.nan)
     data = run.dataset.train.compressed
     exact = run.bowl.scaling.unscale(run.optimum)
     effects = np.abs(exact) * np.append(1.0, data.magnitude[:-1])
@@ -75,7 +80,7 @@ def signed_sum(
 
 
 def equation(target: str, names: Sequence[str], values: Sequence[float], room: int | None) -> str:
-    """For reading, to six figures, with as many terms as fit in about `room` letters."""
+    """The equation to six figures, with as many terms as fit in about `room` letters."""
     factors = [f"·{name}" for name in names]
     if room:
         used = np.cumsum([len(factor) + _NUMBER_LETTERS for factor in factors]) + len(target)
@@ -87,7 +92,7 @@ def equation(target: str, names: Sequence[str], values: Sequence[float], room: i
 def equation_pieces(moment: Moment) -> list[str]:
     """The whole equation, in the pieces between which a line may break."""
     terms, (first, *rest) = _equation_terms(moment)
-    start = f"{moment.run.dataset.selection.target_name} = {format_number(first)}"
+    start = f"{moment.run.dataset.fitted_name} = {format_number(first)}"
     pairs = zip(rest, terms, strict=True)
     return [
         start,
@@ -96,17 +101,17 @@ def equation_pieces(moment: Moment) -> list[str]:
 
 
 def _equation_terms(moment: Moment) -> tuple[list[Term], list[float]]:
-    """Less those that lasso holds at 0. The values start with the intercept."""
+    """The terms that no penalty holds at 0. The values start with the intercept."""
     intercept, *values = shown_coefficients(moment).tolist()
-    kept = [bool(value) or moment.run.bowl.quadratic for value in values]
+    kept = [bool(value) or not moment.run.has(Need.SPARSITY) for value in values]
     return [*compress(moment.run.dataset.terms, kept)], [intercept, *compress(values, kept)]
 
 
 def equation_at(moment: Moment, room: int | None = None) -> str:
-    """One that is cut short starts with its shaped terms, so that a change to them shows."""
+    """The equation. If cut short, it starts with its shaped terms, so that a change shows."""
     terms, values = _equation_terms(moment)
     selection, factors = moment.run.dataset.selection, [term.factor for term in terms]
-    text = equation(selection.target_name, factors, values, room)
+    text = equation(moment.run.dataset.fitted_name, factors, values, room)
     if not text.endswith("…") or not (shaped := _shaped_columns(selection)):
         return text
 
@@ -116,7 +121,7 @@ def equation_at(moment: Moment, room: int | None = None) -> str:
 
     order = sorted(range(len(factors)), key=rank)
     values = [values[0], *(values[at + 1] for at in order)]
-    return equation(selection.target_name, [factors[at] for at in order], values, room)
+    return equation(moment.run.dataset.fitted_name, [factors[at] for at in order], values, room)
 
 
 def _shaped_columns(selection: Selection) -> set[str]:
@@ -140,30 +145,55 @@ def theta_grid(moment: Moment) -> TextTable:
     return TextTable((*header, _("as a percentage")), rows)
 
 
-def metrics_grid(metrics: Metrics, target: str) -> TextTable:
-    unit = f" ({target})" if len(target) <= _UNIT_LETTERS else ""
-    parts = [(_("training"), metrics.train), (_("hold-out"), metrics.holdout)]
-    if cv := metrics.cv:
-        folds = say("{count} folds", count=cv.folds)
-        parts.insert(1, (_("one left out") if cv.folds == LEAVE_ONE_OUT else str(folds), cv))
-    if metrics.train.original:
-        unit = ""
-        own = [(name, s.original) for name, s in parts if isinstance(s, Scores)]
-        parts = [(str(say("{rows}, as fitted", rows=name)), s) for name, s in parts]
-        parts += [(str(say("{rows}, own units", rows=name)), s) for name, s in own]
-    return TextTable(
-        (_("rows"), "R²", f"RMSE{unit}", f"MAE{unit}"),
-        tuple(
-            (name, _r2(s), format_number(s.rmse, 5), format_number(s.mae, 5))
-            for name, s in parts
-            if s
-        ),
+def scores_grid(
+    metrics: Metrics, design: Design, target: str, outcome: Outcome, blank: str = UNDEFINED
+) -> TextTable:
+    """The scores of one θ. Validated ones are the exact answer's, so they wait until it is there.
+
+    `blank` stands for a score that has yet to be worked out.
+    """
+    unit, columns = shortened(target, _UNIT_LETTERS), design.loss.scores
+    fitted = columns[:2] if design.transform else ()
+    own = [score for score in columns if score.in_units or not fitted]
+    header = [str(say("{score} as fitted", score=score.title)) for score in fitted]
+    header += [f"{score.title} ({unit})" if score.in_units else str(score.title) for score in own]
+
+    def cells(name: object, scores: Scores) -> tuple[str, ...]:
+        original = scores.get("original") or {} if fitted else scores
+        pairs = *((score, scores) for score in fitted), *((score, original) for score in own)
+        return str(name), *(_figure(s, of[s.name]) if s.name in of else blank for s, of in pairs)
+
+    rows = [cells(_("training"), metrics.train)]
+    if metrics.cv is not None and outcome is Outcome.CONVERGED:
+        rows.append(cells(kind_of_validation(metrics.cv), metrics.cv))
+    if metrics.holdout is not None:
+        rows.append(cells(_("hold-out"), metrics.holdout))
+    return TextTable((_("rows"), *header), (*rows,))
+
+
+def _figure(score: Score, value: float | None) -> str:
+    """A model that predicts the mean has an R² of 0, and not what rounding leaves of it."""
+    if score.in_units:
+        return format_number(value, 5)
+    return format_number(value and round(value, _R2_PLACES) + 0.0, 4)
+
+
+def kind_of_validation(cv: Scores) -> Message:
+    if cv.get("folds") == LEAVE_ONE_OUT:
+        return say("one left out")
+    return say("validated forward") if cv.get("forward") else say("validated")
+
+
+def about_unscored(cv: Scores | None) -> Message | None:
+    if not (cv and cv.get("unscored")):
+        return None
+    return say_count(
+        "{count} row has no validated error: the rows that would predict it have nothing like it, "
+        "as with a rare category.",
+        "{count} rows have no validated error: the rows that would predict them have nothing like "
+        "them, as with rare categories or too many terms.",
+        cv["unscored"],
     )
-
-
-def _r2(scores: Scores) -> str:
-    """A model that predicts the mean has 0, and not what rounding leaves of it."""
-    return format_number(scores.r2 and round(scores.r2, _R2_PLACES) + 0.0, 4)
 
 
 _LARGEST_EXPONENT = 700

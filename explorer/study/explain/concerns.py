@@ -10,10 +10,10 @@ from explorer.model.settings import Settings
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.defaults import giveaways, spare_rows
 from explorer.study.data.shaping import without
-from explorer.study.explain.gaps import Concern, about_gaps, other_fix
-from explorer.study.explain.metrics import Metrics, quick_metrics
+from explorer.study.explain.gaps import about_gaps
+from explorer.study.explain.metrics import Metrics, metrics_from_cost
 from explorer.study.explain.verdict import Fix, Tone, Verdict, judge
-from explorer.study.run import Moment
+from explorer.study.run import Moment, Need
 
 _NEGLIGIBLE_R2 = 0.01
 _CLEAR_R2 = 0.25  # adjusted; from here a fit to a handful of rows is not put down to chance
@@ -27,22 +27,22 @@ def assess(moment: Moment, metrics: Metrics | None = None) -> Verdict:
         return descent
     concern = about_choices(run.dataset, run.settings)
     if not concern and moment.outcome is Outcome.CONVERGED:
-        concern = _about_skill(moment, metrics or quick_metrics(moment))
+        concern = _about_skill(moment, metrics or metrics_from_cost(moment))
     if not concern:
         return descent
     # A run that fell short keeps its reason and its button.
     ending = descent.headline if descent.tone is Tone.GOOD else descent.sentence
     detail = joined(concern.detail, ending) if concern.detail else ending
-    return replace(concern, detail=detail, other=descent.fix or other_fix(concern))
+    return replace(concern, detail=detail, other=descent.fix or concern.other)
 
 
-def about_choices(dataset: Dataset, then: Settings | None = None) -> Concern | None:
+def about_choices(dataset: Dataset, then: Settings | None = None) -> Verdict | None:
     """What is known before training. With `then`, a fix goes on to train."""
     table, selection = dataset.table, dataset.selection
     return _about_giveaways(dataset, then) or about_gaps(table, selection, then) or _lost(dataset)
 
 
-def _about_giveaways(dataset: Dataset, then: Settings | None) -> Concern | None:
+def _about_giveaways(dataset: Dataset, then: Settings | None) -> Verdict | None:
     table, selection = dataset.table, dataset.selection
     why = giveaways(table, selection.target)
     ticked = [name for name in selection.features if name in why]
@@ -55,10 +55,10 @@ def _about_giveaways(dataset: Dataset, then: Settings | None) -> Concern | None:
     narrowed = without(selection, ticked)
     leave = say_count("Leave it out", "Leave those {count} out", len(ticked))
     fix = Fix(leave, then, selection=narrowed) if narrowed.inputs else None
-    return Concern(Tone.WARNING, headline, why[ticked[0]], fix)
+    return Verdict(Tone.WARNING, headline, why[ticked[0]], fix)
 
 
-def _lost(dataset: Dataset) -> Concern | None:
+def _lost(dataset: Dataset) -> Verdict | None:
     """Rows lost to a transform. Those with no target teach nothing, so only most of them matter."""
     usable, target = dataset.usable, dataset.table.column(dataset.selection.target)
     if not (dataset.selection.transform or 2 * target.missing > dataset.table.data_count):
@@ -69,25 +69,28 @@ def _lost(dataset: Dataset) -> Concern | None:
     if lost - blank <= spare_rows(rows - blank) and 2 * blank <= rows:
         return None
     headline = say("{dropped} of {rows} rows are left out.", dropped=lost, rows=rows)
-    return Concern(Tone.WARNING, headline, usable.notes[-1])
+    return Verdict(Tone.WARNING, headline, usable.notes[-1])
 
 
-def _about_skill(moment: Moment, metrics: Metrics) -> Concern | None:
+def _about_skill(moment: Moment, metrics: Metrics) -> Verdict | None:
     why = _no_better(moment, metrics)
-    return Concern(Tone.WARNING, say("No better than the mean."), why) if why else None
+    return Verdict(Tone.WARNING, say("No better than the mean."), why) if why else None
 
 
 def _no_better(moment: Moment, metrics: Metrics) -> Message | None:
-    unseen, r2 = metrics.cv or metrics.holdout, metrics.train.r2
-    if unseen and unseen.r2 is not None:
-        worse = say("On rows that it has not seen, R² is {r2}.", r2=format_number(unseen.r2, 2))
-        return worse if unseen.r2 <= 0 else None
+    unseen, r2 = metrics.cv or metrics.holdout, metrics.train.get("r2")
+    if unseen and unseen.get("r2") is not None:
+        shown = format_number(unseen["r2"], 2)
+        worse = say("On rows that it has not seen, R² is {r2}.", r2=shown)
+        return worse if unseen["r2"] <= 0 else None
     if r2 is None:
         return None
     if r2 < _NEGLIGIBLE_R2:
         return say("It explains less than 1% of the target's variance.")
     dataset = moment.run.dataset
-    if moment.run.bowl.penalty is None and _by_chance(r2, dataset.exact.rank, dataset.train.count):
+    if moment.run.has(Need.INFERENCE) and _by_chance(
+        r2, dataset.problem.fit.rank, dataset.train.count
+    ):
         return say("Chance alone could give its R² of {r2}.", r2=format_number(r2, 2))
     return None
 

@@ -22,7 +22,7 @@ _SPANS = {365.25: say("a year"), 30: say("30 days"), 1: say("a day"), 1 / 24: sa
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Contrast:
     words: Message  # to follow "Where"
     start: Floats  # the first case's row of X
     step: Floats  # to the second case, in the places of the feature's terms
@@ -37,7 +37,7 @@ class _Move:
     part: str | None = None  # of a date: only its terms move
 
 
-class Comparisons:
+class Contrasts:
     def __init__(self, dataset: Dataset) -> None:
         self._dataset, self._design = dataset, dataset.design
         self.places: dict[str, list[int]] = {name: [] for name in dataset.features}
@@ -47,7 +47,7 @@ class Comparisons:
         self._typical = {name: self._usual(name) for name in dataset.features}
         self._row = self._design.matrix({k: np.array([v]) for k, v in self._typical.items()})[0]
 
-    def of(self, name: str) -> list[Comparison]:
+    def of(self, name: str) -> list[Contrast]:
         """A feature that interacts with another is compared at several values of that one."""
         terms, found = self._design.terms, []
         partners = {each.column: None for at in self.places[name] for each in terms[at].inputs}
@@ -67,7 +67,7 @@ class Comparisons:
 
     def _compare(
         self, name: str, move: _Move, words: Message, fixed: Mapping[str, float]
-    ) -> Comparison:
+    ) -> Contrast:
         own, terms = self.places[name], self._design.terms
         # Only the terms near this feature are worked out: a model may have thousands.
         columns = {each.column for at in own for each in terms[at].inputs}
@@ -77,7 +77,7 @@ class Comparisons:
         X = np.tile(self._row, (2, 1))
         X[:, near] = design.matrix(values | {name: np.array([move.first, move.second])})
         moves = [_part_of(terms[at], name) == move.part for at in own]
-        return Comparison(words, X[0], np.where(moves, X[1, own] - X[0, own], 0.0), bool(move.part))
+        return Contrast(words, X[0], np.where(moves, X[1, own] - X[0, own], 0.0), bool(move.part))
 
     def _moves(self, name: str) -> Iterator[_Move]:
         if levels := self._design.levels.get(name):
@@ -142,7 +142,7 @@ class Comparisons:
         return float(np.quantile(values, 0.5, method="nearest"))
 
     def _values(self, name: str) -> Floats:
-        return self._dataset.values[name][self._dataset.train.sample_rows]
+        return self._dataset.values[name][self._dataset.train.sample.rows]
 
     def _column(self, name: str) -> Column:
         return self._dataset.table.column(name)

@@ -9,64 +9,74 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import Message, format_number, say
-from explorer.model.inference.statistics import Uncertainty, fits_exactly
+from explorer.model.inference.statistics import Uncertainty
 from explorer.model.linalg.compress import length
 from explorer.model.record import Outcome
 from explorer.study.data.terms import LOG
 from explorer.study.explain.coefficients import shown_coefficients
-from explorer.study.explain.contrasts import Comparison, Comparisons, with_unit
-from explorer.study.run import Moment
+from explorer.study.explain.contrasts import Contrast, Contrasts, with_unit
+from explorer.study.explain.statistics import diagnosis_of, is_uneven
+from explorer.study.run import Moment, Need
 
-FEW_SENTENCES = 6  # a feature that has more gives its trend, then its largest differences
+_MOST_SENTENCES = 3  # a feature gives its trend, then its largest differences
 
 
 @dataclass(frozen=True)
-class Effect:
+class Association:
+    """How the target goes with one feature. Its categories have one sentence and a picture."""
+
     feature: str
     sentences: tuple[Message, ...]
+    pictured: bool
 
 
-def effects(moment: Moment) -> list[Effect]:
-    """The feature that moves the prediction most comes first."""
-    dataset, reader = moment.run.dataset, _Reader(moment)
-    comparisons, X = Comparisons(dataset), dataset.train.sample_X
+def effects(moment: Moment) -> list[Association]:
+    """Each feature's association. The one that moves the prediction most comes first."""
+    dataset, wording = moment.run.dataset, _Wording(moment)
+    contrasts, X = Contrasts(dataset), dataset.train.sample.X
     reach = {
-        name: length(X[:, own] @ reader.slopes[own] - reader.means[own] @ reader.slopes[own])
-        for name, own in comparisons.places.items()
+        name: length(X[:, own] @ wording.slopes[own] - wording.means[own] @ wording.slopes[own])
+        for name, own in contrasts.places.items()
     }
-    return [
-        Effect(name, reader.sentences(name, comparisons.of(name), comparisons.places[name]))
-        for name in sorted(dataset.features, key=lambda name: -float(reach[name]))
-    ]
+    found = []
+    for name in sorted(dataset.features, key=lambda name: -float(reach[name])):
+        every = contrasts.of(name)
+        several = len(dataset.design.levels.get(name, ())) > 2 or any(c.seasonal for c in every)
+        told = wording.sentences(name, every, contrasts.places[name], several)
+        found.append(Association(name, told, several or len(told) < len(every)))
+    return found
 
 
-class _Reader:
+class _Wording:
     def __init__(self, moment: Moment) -> None:
         self.dataset = dataset = moment.run.dataset
         data, coefficients = dataset.train.compressed, shown_coefficients(moment)
         self.intercept, self.slopes, self.means = coefficients[0], coefficients[1:], data.mean[:-1]
-        self.penalized = moment.run.bowl.penalty is not None
-        # The intervals are those of least squares, so they fit no other θ.
-        settled = moment.outcome is Outcome.CONVERGED and not self.penalized
-        noisy = not fits_exactly(data, dataset.exact)
-        self.sure = Uncertainty.of(data, dataset.exact) if settled and noisy else None
+        self.penalized = moment.run.has(Need.SHRINKAGE)
+        # The intervals are those of the optimum, so they fit no other θ.
+        settled = moment.outcome is Outcome.CONVERGED and moment.run.has(Need.INFERENCE)
+        fit = dataset.problem.fit
+        self.sure = Uncertainty.of(fit) if settled and not fit.is_exact else None
+        diagnosis = diagnosis_of(dataset) if self.sure else None
+        self.robust = diagnosis if is_uneven(dataset, diagnosis) else None
 
     def sentences(
-        self, name: str, comparisons: list[Comparison], places: list[int]
+        self, name: str, contrasts: list[Contrast], places: list[int], several: bool
     ) -> tuple[Message, ...]:
         if not self.dataset.train.compressed.varies[places].any():
             return (say("{name} never varies, so it tells nothing.", name=name),)
         if self.penalized and not self.slopes[places].any():
             return (say("The penalty leaves {name} out of the model.", name=name),)
         with np.errstate(all="ignore"):
-            if len(comparisons) > FEW_SENTENCES:
-                slopes = self.slopes[places]
-                comparisons = sorted(comparisons, key=lambda c: (c.seasonal, -abs(c.step @ slopes)))
-            return tuple(self._sentence(each, places) for each in comparisons)
+            if several or len(contrasts) > _MOST_SENTENCES:
+                ranked = sorted(contrasts, key=lambda c: -abs(c.step @ self.slopes[places]))
+                trends, seasons = ([c for c in ranked if c.seasonal is s] for s in (False, True))
+                contrasts = trends[: 1 if several else _MOST_SENTENCES] + seasons[:1]
+            return tuple(self._sentence(each, places) for each in contrasts)
 
-    def _sentence(self, comparison: Comparison, places: list[int]) -> Message:
-        step, exact = comparison.step, self.dataset.exact
-        words = {"change": comparison.words, "target": self.dataset.selection.target}
+    def _sentence(self, contrast: Contrast, places: list[int]) -> Message:
+        step, exact = contrast.step, self.dataset.problem.fit
+        words = {"change": contrast.words, "target": self.dataset.selection.target}
         idle = exact.idle[places]
         if not self.penalized and (np.abs(step @ idle) > 1e-6 * np.abs(step) @ np.abs(idle)).any():
             return say(
@@ -76,9 +86,10 @@ class _Reader:
             )
         shift, margin = float(step @ self.slopes[places]), 0.0
         if self.sure:
-            error = self.sure.residual_deviation * length(step @ exact.whitening[places])
-            margin = self.sure.critical_t * float(error)
-        base = self.intercept + comparison.start @ self.slopes
+            error = self.sure.residual_deviation * length(step @ self.sure.whitening[places])
+            robust = self.robust.robust_error(step, places) if self.robust else np.nan
+            margin = self.sure.critical_t * float(error if np.isnan(robust) else robust)
+        base = self.intercept + contrast.start @ self.slopes
         middle, *ends = self._differences(base, shift + np.array([0, -margin, margin])).tolist()
         low, high = sorted(ends)
         if low < 0 < high:
@@ -108,13 +119,13 @@ class _Reader:
         )
 
     def _differences(self, base: float, shifts: Floats) -> Floats:
-        """In percent for a logged target, where they do not depend on the base."""
+        """The differences: in percent for a logged target, whatever the base."""
         design = self.dataset.design
         if design.transform is LOG:
             return 100 * np.expm1(shifts)
-        if design.transform is None:
+        if design.transform is None and design.loss.hypothesis is None:
             return shifts
-        return design.to_own_units(base + shifts) - design.to_own_units(np.array([base]))
+        return design.prediction(base + shifts) - design.prediction(np.array([base]))
 
     def _amount(self, value: float, signed: bool = False) -> str:
         sign = "+" if signed and value > 0 else ""

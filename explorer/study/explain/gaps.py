@@ -1,6 +1,6 @@
 """Gaps that cost many rows: which columns cause it, and the two ways out."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,14 +17,7 @@ from explorer.tables.table import Table
 _NAMED = 4
 
 
-@dataclass(frozen=True)
-class Concern(Verdict):
-    """A verdict about the model, which may have two ways out."""
-
-    other: Fix | None = None
-
-
-def about_gaps(table: Table, selection: Selection, then: Settings | None = None) -> Concern | None:
+def about_gaps(table: Table, selection: Selection, then: Settings | None = None) -> Verdict | None:
     """With `then`, either fix goes on to train. Neither would save a row that lacks its target."""
     gappy = [column for column in map(table.column, selection.inputs) if column.missing]
     if selection.fill or not gappy:
@@ -42,14 +35,10 @@ def about_gaps(table: Table, selection: Selection, then: Settings | None = None)
         cause = say("They are missing {columns} and {others} more.", columns=named, others=others)
     narrowed = without(selection, causes)
     leave = say_count("Leave it out", "Leave those {count} out", len(causes))
-    return Concern(
+    return Verdict(
         Tone.WARNING,
         say("Gaps cost {lost} of {rows} rows.", lost=lost, rows=rows),
         cause,
         Fix(say("Fill the gaps"), then, selection=replace(selection, fill=True)),
         Fix(leave, then, selection=narrowed) if narrowed.inputs else None,
     )
-
-
-def other_fix(verdict: Verdict) -> Fix | None:
-    return verdict.other if isinstance(verdict, Concern) else None

@@ -1,164 +1,141 @@
-"""R², RMSE and MAE. Only MAE needs the rows."""
+"""A model's scores on its training rows, out of fold, and on the hold-out."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from explorer.arrays import Floats
-from explorer.model.linalg.compress import BLOCK_ROWS
-from explorer.model.settings import Settings
-from explorer.model.validation.base import FoldErrors
-from explorer.model.validation.scheme import LeaveOneOut
+from explorer.arrays import Floats, Ints
+from explorer.model.bowl import Bowl
+from explorer.model.losses.base import root_mean_square
+from explorer.model.penalties import NO_PENALTY
+from explorer.model.rows import blocks
+from explorer.model.settings import Auto, Settings
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.dataset import Dataset, Part
-from explorer.study.data.terms import Design
+from explorer.study.data.terms import TermRows
 from explorer.study.run import Moment
 
-
-@dataclass(frozen=True)
-class Scores:
-    """None where a figure overflows, as a far-off held-out row can make it."""
-
-    r2: float | None  # also None for a constant target
-    rmse: float | None
-    mae: float | None
-    original: "Scores | None" = None  # the same in the target's own units, where it is transformed
-
-    @property
-    def own(self) -> "Scores":
-        """In the target's own units, in which any two models of it can be compared."""
-        return self.original or self
-
-
-@dataclass(frozen=True, kw_only=True)
-class Validated(Scores):
-    """Of the exact answer, pooled over every out-of-fold error."""
-
-    folds: int | LeaveOneOut
+# The loss's scores by name, each None where it is undefined. "original" has them in the target's
+# own units if it is transformed. Validated ones also have "folds", "forward" and "unscored".
+Scores = dict[str, Any]
+_KEPT = 3  # validations of one dataset
 
 
 @dataclass(frozen=True)
 class Metrics:
     train: Scores
     holdout: Scores | None
-    cv: Validated | None = None
+    cv: Scores | None = None  # of the exact answer, pooled over every out-of-fold error
 
 
-@np.errstate(over="ignore", invalid="ignore")
-def quick_metrics(moment: Moment) -> Metrics:
-    """Fast enough for every frame: where a part is sampled, its MAE is the sample's."""
-    errors = []
-    for part in _parts(moment):
-        errors.append(_Errors(moment.run.dataset.design))
-        errors[-1].add(part.sample_y, moment.fitted(part.sample_X))
-    return _metrics(moment, errors)
+def in_own_units(scores: Scores) -> Scores:
+    """The scores by which any two models of one target can be compared."""
+    own: Scores = scores.get("original") or scores
+    return own
 
 
-@np.errstate(over="ignore", invalid="ignore")
-def exact_metrics(moment: Moment, progress: Progress) -> Metrics:
-    errors = []
-    parts = _parts(moment)
-    for index, part in enumerate(parts):
-        report = stage(progress, index / len(parts), (index + 1) / len(parts))
-        errors.append(_Errors(moment.run.dataset.design))
-        for first in range(0, part.count, BLOCK_ROWS):
-            report(first / part.count)
-            X, y = part.rows.take(slice(first, first + BLOCK_ROWS))
-            errors[-1].add(y, moment.run.bowl.scaling.predict(X, moment.theta))
-    return _metrics(moment, errors)
-
-
-class _Errors:
-    """The sums that the compressed rows cannot give, taken a block at a time."""
-
-    def __init__(self, design: Design) -> None:
-        self._transform = design.transform
-        self._count, self._absolute = 0, 0.0
-        self._first: float | None = None  # the target is summed about it, to keep its digits
-        self._own = np.zeros(4)  # |e|, e², y and y², in the target's own units
-
-    def add(self, y: Floats, fitted: Floats) -> None:
-        self._count += len(y)
-        self._absolute += float(np.abs(y - fitted).sum())
-        if self._transform:
-            y, fitted = self._transform.back(y), self._transform.back(fitted)
-            self._first = float(y[0]) if self._first is None else self._first
-            e, shifted = y - fitted, y - self._first
-            self._own += np.abs(e).sum(), e @ e, shifted.sum(), shifted @ shifted
-
-    @property
-    def mae(self) -> float:
-        return self._absolute / self._count
-
-    @property
-    def original(self) -> Scores | None:
-        if not self._transform:
-            return None
-        mae, squared, mean, square = (self._own / self._count).tolist()
-        variance = square - mean * mean
-        return finite_scores(
-            1 - squared / variance if variance > 0 else math.nan, squared**0.5, mae
-        )
-
-
-def training_r2(moment: Moment) -> float | None:
-    return _scores(moment.run.dataset.train, moment.misfit, math.nan).r2
-
-
-def _parts(moment: Moment) -> list[Part]:
-    dataset = moment.run.dataset
-    return [part for part in (dataset.train, dataset.holdout) if part]
-
-
-def _metrics(moment: Moment, errors: list[_Errors]) -> Metrics:
-    dataset, holdout_cost = moment.run.dataset, moment.run.holdout_cost
-    train = replace(
-        _scores(dataset.train, moment.misfit, errors[0].mae), original=errors[0].original
+def metrics_of(moment: Moment, progress: Progress = unwatched) -> Metrics:
+    """The scores of this θ, from every row."""
+    dataset, bowl, theta = moment.run.dataset, moment.run.bowl, moment.theta
+    held, share = (
+        dataset.holdout if bowl.penalty else dataset.supported,
+        1 - dataset.selection.holdout,
     )
-    if dataset.holdout is None or holdout_cost is None:
+    train = part_scores(dataset.train, bowl, theta, stage(progress, 0, share))
+    report = stage(progress, share, 1)
+    return Metrics(train, part_scores(held, bowl, theta, report) if held else None)
+
+
+def metrics_from_cost(moment: Moment) -> Metrics:
+    """Those of the scores that follow from J, with no pass over the rows."""
+    cost, held, dataset = moment.run.bowl.cost, moment.run.holdout_cost, moment.run.dataset
+    train = _finite(cost.loss.scores_from_cost(moment.misfit, cost.data))
+    if held is None or not (cost.penalty or dataset.supported):
         return Metrics(train, None)
-    held = _scores(dataset.holdout, holdout_cost(moment.theta), errors[1].mae)
-    return Metrics(train, replace(held, original=errors[1].original))
+    return Metrics(train, _finite(cost.loss.scores_from_cost(held(moment.theta), held.data)))
 
 
-def _scores(part: Part, cost: float, mae: float) -> Scores:
-    rmse, data = math.sqrt(2 * cost), part.compressed
-    ratio = rmse / float(data.deviation[-1]) if data.varies[-1] else math.nan
-    return finite_scores(1 - ratio * ratio, rmse, mae)
+@np.errstate(all="ignore")
+def part_scores(part: Part, bowl: Bowl, theta: Floats, progress: Progress = unwatched) -> Scores:
+    if not part.sampled:
+        return _scores(part.rows, part.sample.rows, bowl.scaling.predict(part.sample.X, theta))
+    z = np.empty(part.count)
+    for which in blocks(part.count, progress):
+        z[which] = bowl.scaling.predict(part.rows.take(which)[0], theta)
+    return _scores(part.rows, slice(None) if part.rows.index is None else part.rows.index, z)
 
 
-def finite_scores(*figures: float) -> Scores:
-    r2, rmse, mae = (figure if math.isfinite(figure) else None for figure in figures)
-    return Scores(r2, rmse, mae)
+def _scores(rows: TermRows, which: Ints | slice, z: Floats) -> Scores:
+    design, y, w = rows.design, rows.y[which], None if rows.w is None else rows.w[which]
+
+    def named(y: Floats, h: Floats) -> Scores:
+        figures = {s.name: s.of(y, h, w) if len(y) else math.nan for s in design.loss.scores}
+        return _finite(figures) | {"original": None}
+
+    own = design.transform and named(design.to_own_units(y), design.prediction(z))
+    return named(y, design.loss.predict(z)) | {"original": own}
+
+
+def _finite(figures: dict[str, float]) -> Scores:
+    return {name: value if math.isfinite(value) else None for name, value in figures.items()}
 
 
 @dataclass(frozen=True, eq=False)
-class CrossValidation:
-    folds: int | LeaveOneOut
-    forward: bool
-    fitted: FoldErrors  # on the fitted scale, such as log(price)
-    own: FoldErrors  # in the target's own units; the same object where it has no transform
+class Validated:
+    """The out-of-fold errors of one model's exact fit. All advice is judged by these."""
+
+    scores: Scores
+    errors: Floats  # by row of the table, in the target's own units; NaN where a row has no score
+    rmse: float  # of those; infinite where there are none
 
     @property
-    def scores(self) -> Validated:
-        fitted, original = _pooled(self.fitted), _pooled(self.own)
-        original_if_other = None if self.own is self.fitted else original
-        return Validated(fitted.r2, fitted.rmse, fitted.mae, original_if_other, folds=self.folds)
+    def forward(self) -> bool:
+        return bool(self.scores["forward"])
 
 
-def cross_validate(
-    dataset: Dataset, settings: Settings, progress: Progress = unwatched
-) -> CrossValidation:
-    """With the usual ten folds if the settings name none. The hold-out takes no part."""
-    problem, transform = dataset.problem, dataset.design.transform
-    lam = problem.lam(settings, stage(progress, 0, 0.3))
-    validation = problem.validation(settings, stage(progress, 0.3, 0.6))
-    own = fitted = validation.errors(lam, stage(progress, 0.6, 0.8 if transform else 1))
-    if transform:
-        own = validation.errors(lam, stage(progress, 0.8, 1), transform.back)
-    return CrossValidation(validation.scheme.name, validation.scheme.forward, fitted, own)
+_VALIDATED: WeakKeyDictionary[Dataset, dict[Settings, Validated]] = WeakKeyDictionary()
 
 
-def _pooled(errors: FoldErrors) -> Scores:
-    return finite_scores(errors.r2, errors.rmse, errors.mae)
+@np.errstate(all="ignore")
+def validate(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Validated:
+    """Validates by the table's one scheme. The hold-out takes no part."""
+    problem, rows, known = dataset.problem, dataset.train.rows, _VALIDATED.get(dataset, {})
+    lam = problem.lam(settings, stage(progress, 0, 0.4))
+    if found := known.get(key := as_validated(settings, lam)):
+        return found
+    validation = problem.validation(key, stage(progress, 0.4, 0.7))
+    z, scheme = validation.predictions(lam, stage(progress, 0.7, 1)), validation.scheme
+    scored, z = rows.every[~np.isnan(z)], z[~np.isnan(z)]
+    unscored = scheme.validated_rows - len(z)
+    about = {"folds": scheme.name, "forward": scheme.forward, "unscored": unscored}
+    errors = errors_of(rows, scored, rows.design.prediction(z))
+    rmse = root_mean_square(errors[scored]) if len(z) else math.inf
+    found = Validated(_scores(rows, scored, z) | about, errors, rmse)
+    _VALIDATED[dataset] = dict([*known.items(), (key, found)][-_KEPT:])
+    return found
+
+
+def errors_of(rows: TermRows, which: Ints, predictions: Floats) -> Floats:
+    """Errors in the target's own units, by row of the table, weighted to a mean weight of 1."""
+    errors, e = np.full(len(rows.y), np.nan), rows.design.to_own_units(rows.y[which]) - predictions
+    e[np.isnan(e)] = np.inf
+    if rows.w is not None and len(e):
+        e *= np.sqrt(rows.w[which] / rows.w[which].mean())
+    errors[which] = e
+    return errors
+
+
+@lru_cache(maxsize=64)  # views ask many times a frame
+def as_validated(
+    settings: Settings, lam: float | Auto | None = None, folds_of: Settings | None = None
+) -> Settings:
+    """The settings less all that the exact answer and its folds do not depend on, such as α."""
+    folds = Settings(folds=(folds_of or settings).folds, seed=(folds_of or settings).seed)
+    lam = settings.lam if lam is None else lam
+    if settings.penalty == NO_PENALTY or lam == 0:
+        return folds
+    return folds.changed(penalty=settings.penalty, lam=lam, scaling=settings.scaling)

@@ -11,7 +11,7 @@ _LOOKS = 600
 
 
 def standings(run: Run, runs: Sequence[Run]) -> Message | None:
-    """None unless this run has several rivals, which have all ended."""
+    """The order of arrival. None unless several others race this run, and all have ended."""
     field = [each for each in runs if each is run or each.races(run)]
     arrived = [each for each in field if each.outcome is Outcome.CONVERGED]
     if len(field) < 3 or not arrived or not all(each.outcome for each in field):
@@ -32,5 +32,5 @@ def _arrival(run: Run) -> int:
 
 
 def _names(runs: Sequence[Run]) -> tuple[str, ...]:
-    """Without their numbers, which would read as places."""
+    """Their titles without their numbers, which would read as places."""
     return tuple(run.title.removeprefix(f"{run.number}: ") for run in runs)

@@ -1,4 +1,4 @@
-"""Why a run fell short, and the change that would mend it."""
+"""Why a run fell short, and the one change that finishes it."""
 
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -7,16 +7,18 @@ import numpy as np
 
 from explorer.messages import Message, format_number, joined, say, say_count
 from explorer.model.methods.base import Position
-from explorer.model.plan import CONVERGED, MAX_AUTO_EPOCHS, Plan
+from explorer.model.plan import CONVERGED, Plan
 from explorer.model.scaling import RAW
 from explorer.model.settings import AUTO, MAX_EPOCHS, Settings
 from explorer.study.data.selection import Selection
 from explorer.study.explain.advice import epoch_count
-from explorer.study.run import Moment, Run, make_plan
+from explorer.study.run import Moment, Run
 
 _HOVERING = 3  # times as far from the optimum as the drift alone would leave θ
-_COLLINEAR = say("Some features are nearly collinear: leave one out, or use the exact answer.")
-_APPROACHING = say("It is still approaching the optimum, so more epochs will help.")
+_AHEAD_EPOCHS, _AHEAD_SECONDS = 400, 0.02
+_LOOKS = 200
+_REACH = 30  # steps of α; from further than this, θ is not circling the optimum
+_FINISH = say("Finish the descent")
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,9 @@ class Fix:
     selection: Selection | None = None  # where the new settings come with other columns
 
 
+Remedy = tuple[Message, Fix]
+
+
 def past_safe_limit(run: Run) -> Message:
     alpha, limit = run.plan.rule.alpha, run.plan.alpha_limit
     return say(
@@ -38,39 +43,49 @@ def past_safe_limit(run: Run) -> Message:
 
 def safe_alpha(run: Run) -> Fix:
     settings = replace(run.settings, alpha=AUTO)
-    alpha = format_number(_plan(run, settings).rule.alpha, 3)
-    return Fix(say("Retry with α = {alpha}", alpha=alpha), settings)
+    if (plan := _plan(run, settings)).too_slow:
+        return Fix(say("Retry with the automatic α"), settings)
+    return Fix(say("Retry with α = {alpha}", alpha=format_number(plan.rule.alpha, 3)), settings)
 
 
-def remedy(moment: Moment, distance: float) -> tuple[Message, Fix | None]:
+def remedy(moment: Moment, distance: float) -> Remedy:
+    """Its fix is sure to end at the optimum."""
     run, plan = moment.run, moment.run.plan
     if plan.at_limit:
-        return say("At the limit itself, θ bounces for ever."), safe_alpha(run)
+        return say("At the limit itself, θ bounces for ever."), _sure(run, safe_alpha(run))
     if plan.past_limit:
-        return past_safe_limit(run), safe_alpha(run)
-    if not plan.bowl.quadratic:
-        return _with_a_kink(moment)
-    drift = plan.drift_distance(moment.epoch)
-    if drift is None:
-        return _without_theory(moment)
-    if not plan.rule.predictable and distance > _HOVERING * drift:
-        return _hovering(run)
-    needed = plan.epochs_to_converge
-    if needed is None or needed >= MAX_EPOCHS:
-        return too_slow(run, needed)
-    foreseen = needed > moment.epoch
-    last = needed if foreseen else moment.epoch + max(1, moment.epoch // 10)
-    if not (plan.rule.predictable and foreseen):
-        return _APPROACHING, _go_on(moment, last)
-    return _needs(moment, last, exactly=not plan.rule.momentum)
+        return past_safe_limit(run), _sure(run, safe_alpha(run))
+    if plan.rule.predictable:
+        needed = plan.epochs_to_converge
+        if needed is None or needed >= MAX_EPOCHS:
+            return too_slow(run, needed)
+        if needed > moment.epoch:
+            return _needs(moment, needed, exactly=not plan.rule.momentum)
+    if (last := next_arrival(moment)) is not None:
+        return _needs(moment, last, exactly=True)
+    why, drift = say("It is still on its way to the optimum."), plan.drift_distance(moment.epoch)
+    if plan.rule.updates_per_epoch > 1:
+        if circles(moment) if drift is None else distance > _HOVERING * drift:
+            why = say("It hovers around the optimum, as each update pulls towards its own rows.")
+        batch = Fix(say("Use batch descent"), _automatic(run).changed(method="batch"))
+        return joined(why, say("Batch descent lands on it.")), _sure(run, batch)
+    if plan.alpha_limit is None and circles(moment):
+        why = say(
+            "It circles the optimum: {optimizer} divides the gradient by its own size, so the "
+            "steps do not shrink as θ gets close.",
+            optimizer=plan.rule.optimizer.title,
+        )
+    return why, _sure(run, Fix(say("Use the automatic α and epochs"), _automatic(run)))
 
 
-def _go_on(moment: Moment, last: int) -> Fix | None:
-    label = say_count("Run {count} more epoch", "Run {count} more epochs", last - moment.epoch)
-    return Fix(label, last_epoch=last) if last <= MAX_EPOCHS else None
+def decay(run: Run) -> Fix | None:
+    """The other way on for a noisy run: it comes ever closer, though it may never arrive."""
+    if run.plan.rule.updates_per_epoch == 1 or run.plan.rule.decay:
+        return None
+    return Fix(say("Let α decay"), replace(_automatic(run), decay=AUTO))
 
 
-def _needs(moment: Moment, last: int, exactly: bool) -> tuple[Message, Fix | None]:
+def _needs(moment: Moment, last: int, exactly: bool) -> Remedy:
     more = last - moment.epoch
     if exactly:
         needs = say_count(
@@ -86,99 +101,11 @@ def _needs(moment: Moment, last: int, exactly: bool) -> tuple[Message, Fix | Non
             more,
             total=last,
         )
-    return needs, _go_on(moment, last)
+    label = say_count("Run {count} more epoch", "Run {count} more epochs", more)
+    return needs, Fix(label, last_epoch=last)
 
 
-def _with_a_kink(moment: Moment) -> tuple[Message, Fix | None]:
-    """Below the safe limit it is sure to arrive, but nothing says when."""
-    if (last := next_arrival(moment)) is not None:
-        return _needs(moment, last, exactly=True)
-    run = moment.run
-    automatic = replace(run.settings, alpha=AUTO, epochs=AUTO)
-    if moment.epoch < MAX_AUTO_EPOCHS and _converges(run, automatic):
-        return _APPROACHING, Fix(say("Use the automatic α and epochs"), automatic)
-    return under_penalty(run)
-
-
-def under_penalty(run: Run) -> tuple[Message, Fix | None]:
-    """Another scaling changes what the penalty weighs, so a raw run alone is offered one."""
-    automatic = replace(run.settings.with_method("batch"), alpha=AUTO, epochs=AUTO)
-    nesterov = automatic.changed(optimizer="nesterov", momentum=AUTO)
-    if nesterov != run.settings and _converges(run, nesterov):
-        why = say("The bowl has a long, flat valley, and Nesterov's momentum crosses it faster.")
-        return why, Fix(say("Use Nesterov"), nesterov)
-    if automatic.scaling == RAW:
-        return _normalize(nesterov.rescaled("minmax"))
-    return say("Some features are nearly collinear: leave one out, or raise λ."), None
-
-
-def _without_theory(moment: Moment) -> tuple[Message, Fix | None]:
-    """Judged by the course that the run has taken."""
-    run, rule = moment.run, moment.run.plan.rule
-    if (last := next_arrival(moment)) is not None:
-        return _needs(moment, last, exactly=True)
-    noisy, circling = rule.updates_per_epoch > 1, circles(moment)
-    if not circling:
-        why = say("It is still on its way to the optimum.")
-    elif noisy:
-        why = say("It circles the optimum, as each update pulls towards its own rows.")
-    else:
-        why = say(
-            "It circles the optimum: {optimizer} divides the gradient by its own size, so the "
-            "steps do not shrink as θ gets close.",
-            optimizer=rule.optimizer.title,
-        )
-    automatic = replace(run.settings.with_method("batch"), alpha=AUTO, epochs=AUTO)
-    tried = automatic == run.settings and moment.epoch >= run.plan.epochs
-    if tried or not _converges(run, automatic):
-        advice, fix = _another_road(run, automatic)
-        return joined(why, advice), fix
-    if noisy:
-        lands = say("Batch descent lands on it.")
-        return joined(why, lands), Fix(say("Use batch descent"), automatic)
-    advice = say("The automatic α and epochs suit it, and end the run once θ is there.")
-    return joined(why, advice), Fix(say("Use the automatic α and epochs"), automatic)
-
-
-def _another_road(run: Run, automatic: Settings) -> tuple[Message, Fix | None]:
-    """Where an adaptive optimizer may never arrive, offer what theory vouches for."""
-    if run.bowl.penalty:
-        return under_penalty(run)
-    if automatic.scaling == RAW and _converges(run, scaled := automatic.rescaled("minmax")):
-        return _normalize(scaled)
-    nesterov = automatic.changed(optimizer="nesterov").rescaled("zscore")
-    if _converges(run, nesterov):
-        return (
-            say("With z-score scaling, Nesterov's momentum is sure to get there."),
-            Fix(say("Use z-score and Nesterov"), nesterov),
-        )
-    return _COLLINEAR, None
-
-
-def _normalize(scaled: Settings) -> tuple[Message, Fix]:
-    return (
-        say("The features' scales differ too much: normalize them with min-max scaling."),
-        Fix(say("Normalize and retry"), scaled),
-    )
-
-
-def _hovering(run: Run) -> tuple[Message, Fix]:
-    if run.plan.rule.decay:
-        batch = replace(run.settings.with_method("batch"), alpha=AUTO, epochs=AUTO)
-        return (
-            say("It hovers around the optimum, closer as α decays. Batch descent lands on it."),
-            Fix(say("Use batch descent"), batch),
-        )
-    return (
-        say(
-            "It hovers around the optimum, as each update pulls towards its own rows. More "
-            "epochs will not help; a decay of α will."
-        ),
-        Fix(say("Let α decay"), replace(run.settings, decay=AUTO, alpha=AUTO, epochs=AUTO)),
-    )
-
-
-def too_slow(run: Run, needed: int | None) -> tuple[Message, Fix | None]:
+def too_slow(run: Run, needed: int | None) -> Remedy:
     cost = say("It would need more epochs than a run may take.")
     if needed is not None:
         cost = say("It would need {epochs} epochs.", epochs=epoch_count(needed))
@@ -186,42 +113,43 @@ def too_slow(run: Run, needed: int | None) -> tuple[Message, Fix | None]:
     return joined(cost, advice), fix
 
 
-def shortcut(run: Run) -> tuple[Message, Fix | None]:
-    automatic = replace(run.settings, alpha=AUTO, epochs=AUTO)
-    if automatic != run.settings and _converges(run, automatic):
-        return say("α is too small."), replace(safe_alpha(run), settings=automatic)
-    if automatic.decay not in (0, AUTO) and _converges(
-        run, eased := replace(automatic, decay=AUTO)
-    ):
-        return say("α decays too fast."), Fix(say("Use the automatic decay"), eased)
-    if run.bowl.penalty:
-        return under_penalty(run)
-    if automatic.scaling == RAW:
-        return _normalize(automatic.rescaled("minmax"))
-    if automatic.method != "batch" and _converges(run, batch := automatic.with_method("batch")):
-        return say("Batch descent can take far larger steps here."), Fix(
-            say("Use batch descent"), batch
-        )
-    momentum = replace(automatic.rescaled("zscore").with_method("batch"), momentum=AUTO)
-    if _converges(run, momentum):
-        return (
-            say("Some features are nearly collinear, and momentum crosses such valleys faster."),
-            Fix(say("Use z-score and momentum"), momentum),
-        )
-    return _COLLINEAR, None
+def shortcut(run: Run) -> Remedy:
+    """Why a run is slow, and a quicker way to the same model."""
+    automatic = _automatic(run)
+    if run.settings.alpha != AUTO and _plan(run, automatic).too_slow is None:
+        retry = replace(safe_alpha(run), settings=automatic)
+        if _sure(run, retry) is retry:
+            return say("α is too small."), retry
+    quickest = run.settings.left_to_the_app()
+    if run.settings.scaling == RAW != quickest.scaling:
+        why = say("The features' scales differ too much: normalize them with min-max scaling.")
+        return why, Fix(say("Normalize and retry"), quickest)
+    plan = _plan(run, quickest)
+    if plan.rule.optimizer.second_order:
+        why = say("The bowl has a long, flat valley, which Newton's method crosses at once.")
+        return why, Fix(say("Use Newton's method"), quickest)
+    if plan.rule.momentum:
+        why = say("The bowl has a long, flat valley, which momentum crosses faster.")
+        return why, Fix(say("Use momentum"), quickest)
+    return say("The automatic settings get there sooner."), Fix(_FINISH, quickest)
 
 
-def _converges(run: Run, settings: Settings) -> bool:
-    return _plan(run, settings).has_time_to_converge
+def _automatic(run: Run) -> Settings:
+    return replace(run.settings, alpha=AUTO, epochs=AUTO)
+
+
+def _sure(run: Run, fix: Fix) -> Fix:
+    """This fix if theory vouches for it, and otherwise the descent that always arrives."""
+    assert fix.settings
+    plan = _plan(run, fix.settings)
+    known = plan.rule.predictable or plan.rule.optimizer.second_order
+    if fix.settings.automatic or (known and plan.has_time_to_converge):
+        return fix
+    return Fix(_FINISH, run.settings.left_to_the_app())
 
 
 def _plan(run: Run, settings: Settings) -> Plan:
-    return make_plan(run.dataset, replace(settings, lam=run.pinned.lam))
-
-
-_AHEAD = 400  # epochs; a few milliseconds
-_LOOKS = 200
-_REACH = 30  # steps of α; from further than this, θ is not circling the optimum
+    return run.dataset.problem.plan(replace(settings, lam=run.pinned.lam))
 
 
 def next_arrival(moment: Moment) -> int | None:
@@ -230,7 +158,8 @@ def next_arrival(moment: Moment) -> int | None:
     if plan.rule.updates_per_epoch > 1:
         return None
     items = plan.method.epochs(plan.rule, moment.position, moment.epoch)
-    ahead = islice((item for item in items if isinstance(item, Position)), _AHEAD)
+    most = min(_AHEAD_EPOCHS, int(_AHEAD_SECONDS / plan.rule.epoch_seconds))
+    ahead = islice((item for item in items if isinstance(item, Position)), most)
     with np.errstate(over="ignore", invalid="ignore"):
         for epoch, position in enumerate(ahead, moment.epoch + 1):
             if plan.bowl.distance(position.theta) <= CONVERGED:
@@ -244,8 +173,7 @@ def circles(moment: Moment) -> bool:
     if np.abs(moment.theta - moment.run.optimum).max() > _REACH * plan.rule.alpha:
         return False
     epochs, thetas = moment.run.history.trail(moment.epoch, _LOOKS)
-    latter = [*thetas[epochs >= moment.epoch / 2], moment.theta]
-    excess = np.array([bowl.cost(theta) for theta in latter]) - bowl.lowest_cost
+    excess = bowl.excess(np.vstack([thetas[epochs >= moment.epoch / 2], moment.theta]))
     if (np.diff(excess) > 0).any():
         return True
     # Hopping from side to side leaves J level, as does a crawl along a valley.
@@ -254,7 +182,7 @@ def circles(moment: Moment) -> bool:
 
 def _turns_back(moment: Moment) -> bool:
     rule, state = moment.run.plan.rule, moment.position.state
-    step, thetas = rule.step_after(moment.epoch), [state.theta]
+    step, thetas = rule.optimizer_after(moment.epoch).update, [state.theta]
     with np.errstate(over="ignore", invalid="ignore"):
         for _ in range(2):
             state = step(state, rule.objective.value_and_gradient(state.theta)[1])

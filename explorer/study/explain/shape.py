@@ -44,6 +44,10 @@ def _shaping(selection: Selection, name: str) -> list[tuple[object, object]]:
     if others := partners(selection, name):
         brief = f"× {others[0]}" + "…" * (len(others) > 1)  # a bare × would pass for “remove”
         found.append((brief, say("interaction with {names}", names=others)))
+    if name == selection.weights:
+        found.append((say("weights"), say("weights")))
+    if name == selection.group:
+        found.append((say("groups"), say("groups kept together")))
     if tests := tuple(worded(test) for test in selection.where if test[0] == name):
         found.append((say("filter"), listed(*tests)))
     return found

@@ -8,12 +8,18 @@ import numpy as np
 
 from explorer.messages import Message, _, format_number, say
 from explorer.model.inference.diagnosis import Diagnosis, diagnose
-from explorer.model.inference.statistics import Uncertainty, WholeFit, fits_exactly, infer
+from explorer.model.inference.statistics import Uncertainty, WholeFit, infer, standard_errors
 from explorer.progress import Progress, unwatched
 from explorer.study.data.dataset import Dataset
 from explorer.study.explain.coefficients import TextTable, parameter_names, shown_optimum
-from explorer.study.run import Run
+from explorer.study.run import Need, Run
 
+# Each test fails a well-specified model this seldom, and must find a fault large enough to matter.
+FALSE_ALARMS = 0.002
+_LEAST_R2 = 0.02  # of the squared errors on the terms: their size then varies by about a tenth
+_LEAST_RATIO = 1.3
+_MOST_SWELLING, _AMPLE_FREEDOM = 3, 30  # of a robust error over the ordinary one
+ROBUST = say("The errors are uneven, so p-values and intervals use the robust errors.")
 _DIAGNOSES: WeakKeyDictionary[Dataset, Diagnosis | None] = WeakKeyDictionary()
 PENALIZED = say(
     "A penalty pulls the coefficients towards 0 on purpose, so standard errors, p-values and "
@@ -22,11 +28,41 @@ PENALIZED = say(
 
 
 def diagnosis_of(dataset: Dataset, progress: Progress = unwatched) -> Diagnosis | None:
-    """It takes a pass over the rows, so the table, the checks and the exports share one."""
+    """The one diagnosis that the table, the checks and the exports share, as it takes a pass."""
     if dataset not in _DIAGNOSES:
-        train = dataset.train
-        _DIAGNOSES[dataset] = diagnose(train.rows, train.compressed, dataset.exact, progress)
+        problem = dataset.problem
+        _DIAGNOSES[dataset] = diagnose(problem.working_rows, problem.fit, progress)
     return _DIAGNOSES[dataset]
+
+
+def sizes_by_prediction(dataset: Dataset) -> float | None:
+    """The errors' size at high predictions over that at low ones, where it clearly changes."""
+    from scipy.special import chdtrc
+
+    fit, (rows, X, y) = dataset.problem.fit, dataset.train.sample
+    if not (fit.rank and dataset.design.loss.quadratic):
+        return None
+    errors, w = fit.errors(X, y), dataset.train.rows.of(rows).weights(slice(None))
+    sizes = np.abs(fit.weighed(errors, w)[np.argsort(y - errors, kind="stable")]) / fit.rmse
+    with np.errstate(all="ignore"):
+        trend = np.corrcoef(sizes, np.arange(len(sizes)))[0, 1]
+    low, _middle, high = (max(float(third.mean()), 1e-3) for third in np.array_split(sizes, 3))
+    clear = max(high / low, low / high) >= _LEAST_RATIO
+    return high / low if clear and chdtrc(1, len(sizes) * trend**2) < FALSE_ALARMS else None
+
+
+def is_uneven(dataset: Dataset, diagnosis: Diagnosis | None) -> bool:
+    """Whether the errors' size plainly varies, so that ordinary standard errors would mislead."""
+    from scipy.special import chdtrc
+
+    if diagnosis is None:
+        return False
+    fit, score = diagnosis.fit, diagnosis.breusch_pagan
+    if score - fit.rank >= _LEAST_R2 * fit.data.count and chdtrc(fit.rank, score) < FALSE_ALARMS:
+        return True
+    # Breusch–Pagan can miss the commonest pattern among many terms, and a few rows far out.
+    swollen = (diagnosis.robust_std_errors > _MOST_SWELLING * standard_errors(fit)).any()
+    return bool(swollen and fit.freedom >= _AMPLE_FREEDOM) or bool(sizes_by_prediction(dataset))
 
 
 @dataclass(frozen=True)
@@ -37,24 +73,27 @@ class Statistics:
 
 def statistics(run: Run, diagnosis: Diagnosis | None) -> Statistics:
     """Without a diagnosis, the figures that need one are left blank."""
-    data, exact = run.dataset.train.compressed, shown_optimum(run)
-    found = infer(data, run.dataset.exact, exact)
+    fit, exact = run.dataset.problem.fit, shown_optimum(run)
+    ordinary, uneven = standard_errors(fit), is_uneven(run.dataset, diagnosis)
     robust = diagnosis.robust_std_errors if diagnosis else np.full(len(exact), np.nan)
+    found = infer(fit, exact, robust if uneven else ordinary)
     columns = {
         _("term"): parameter_names(run),
         _("exact"): [format_number(value, 4) for value in exact],
-        _("std. error"): [format_number(error, 3) for error in found.std_errors],
+        _("std. error"): [format_number(error, 3) for error in ordinary],
         _("robust error"): [format_number(error, 3) for error in robust],
         "p": [_p_value(p) for p in found.p_values],
         _("VIF"): [format_number(inflation, 3) for inflation in found.inflation],
         _("95% from"): [format_number(end, 4) for end in exact - found.margins],
         _("95% to"): [format_number(end, 4) for end in exact + found.margins],
     }
-    remarks = _of_the_whole(run.dataset, found.adjusted_r2, diagnosis)
+    remarks = [ROBUST] * uneven
+    if run.has(Need.SQUARED_ERROR):
+        remarks += _of_the_whole(run.dataset, found.adjusted_r2, diagnosis)
     remarks += _why_undefined(run.dataset, diagnosis)
-    if run.bowl.penalty:
+    if not run.has(Need.INFERENCE):
         columns = dict([*columns.items()][:2])
-        remarks = [PENALIZED]
+        remarks = [PENALIZED] * run.has(Need.SHRINKAGE)
     return Statistics(TextTable((*columns,), (*zip(*columns.values(), strict=True),)), (*remarks,))
 
 
@@ -65,8 +104,8 @@ def _p_value(p: float) -> str:
 def _of_the_whole(
     dataset: Dataset, adjusted_r2: float | None, diagnosis: Diagnosis | None
 ) -> list[Message]:
-    data, exact = dataset.train.compressed, dataset.exact
-    sure, whole = Uncertainty.of(data, exact), WholeFit.of(data, exact)
+    fit, w = dataset.problem.fit, dataset.train.rows.weights(slice(None))
+    sure, whole = Uncertainty.of(fit), WholeFit.of(fit, w)
     said = []
     if adjusted_r2 is not None:
         said.append(say("Adjusted R² of the exact answer: {r2}.", r2=format_number(adjusted_r2, 4)))
@@ -89,8 +128,8 @@ def _of_the_whole(
 
 
 def _why_undefined(dataset: Dataset, diagnosis: Diagnosis | None) -> list[Message]:
-    data, exact = dataset.train.compressed, dataset.exact
-    if data.count <= exact.rank + 1:
+    data, exact = dataset.train.compressed, dataset.problem.fit
+    if exact.freedom <= 0:
         return [say("Errors are undefined: the parameters use up all the rows.")]
     reasons = [
         (
@@ -103,7 +142,7 @@ def _why_undefined(dataset: Dataset, diagnosis: Diagnosis | None) -> list[Messag
             say("A coefficient that rests on a single row has no robust error."),
         ),
         (
-            fits_exactly(data, exact),
+            exact.is_exact,
             say("p-values are undefined: the fit is exact, with no noise to test against."),
         ),
         (not data.varies[-1], say("Adjusted R² is undefined: the target is constant.")),

@@ -7,12 +7,11 @@ import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import Message, _, format_number, say
-from explorer.model.optimizers.base import Optimizer, State, Working
-from explorer.model.penalties.base import Penalty
+from explorer.model.optimizers.base import State
 from explorer.model.scaling import RAW, SCALINGS
 from explorer.study.data.terms import symbol
 from explorer.study.explain.coefficients import TextTable, parameter_names
-from explorer.study.run import Moment
+from explorer.study.run import Moment, Need
 
 SHOWN_ROWS = 6
 SHOWN_TERMS = 4
@@ -29,17 +28,27 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class _Batch:
-    """The rows behind one update. `X`, `y` and `e` hold the first few; totals are over all."""
+    """The rows behind one update. `X`, `y` and `h` hold the first few; totals are over all."""
 
     size: int
     lines: Ints
     raw: Floats
     X: Floats
     y: Floats
-    e: Floats
-    squares: float
-    pull: Floats
+    h: Floats
+    w: Floats | None  # scaled to a mean of 1
+    loss: float  # Σ wℓ
+    pull: Floats  # Xᵀe
+    gradient: Floats
     state: State
+
+    @property
+    def e(self) -> Floats:
+        return self.y - self.h
+
+    @property
+    def pulls(self) -> Floats:
+        return self.e if self.w is None else self.w * self.e
 
 
 def steps(moment: Moment) -> list[Step]:
@@ -57,21 +66,27 @@ def steps(moment: Moment) -> list[Step]:
 
 def _batch(moment: Moment) -> _Batch:
     run, rule, theta = moment.run, moment.run.plan.rule, moment.theta
+    cost = rule.objective
     if rule.updates_per_epoch == 1:
         size, state = rule.batch_size, moment.position.state
-        rows = np.arange(min(size, SHOWN_ROWS))
-        all_X, all_y = run.bowl.cost.X, run.bowl.cost.y
+        rows, misfit, gradient = (
+            np.arange(min(size, SHOWN_ROWS)),
+            moment.misfit,
+            cost.value_and_gradient(theta)[1],
+        )
     else:
         first = moment.update * rule.batch_size
         rows = moment.updates.rows[first : first + rule.batch_size]
         size, state = len(rows), moment.updates.states[moment.update]
-        all_X, all_y = rule.scaled_rows(rows)
-        rows = rows[:SHOWN_ROWS]
-    X, y = rule.scaled_rows(rows)
-    e = all_y - all_X @ theta
+        X, y, w = cost.scaled_rows(rows)
+        misfit = float(np.mean(cost.loss.value(y, X @ theta) * (1.0 if w is None else w)))
+        gradient = cost.gradient_on(X, y, w, theta)
+    rows = rows[:SHOWN_ROWS]
+    (X, y, w), raw = cost.scaled_rows(rows), rule.rows.take(rows)[0]
     lines = run.dataset.table.lines[run.dataset.train.rows.in_table(rows)]
-    raw = rule.rows.take(rows)[0]
-    return _Batch(size, lines, raw, X, y, y - X @ theta, float(e @ e), all_X.T @ e, state)
+    pull = -size * (gradient - cost.penalty.gradient(theta) if cost.penalty else gradient)
+    h = cost.loss.predict(X @ theta)
+    return _Batch(size, lines, raw, X, y, h, w, size * misfit, pull, gradient, state)
 
 
 def _scaling(moment: Moment, batch: _Batch) -> Step:
@@ -107,40 +122,53 @@ def _design(moment: Moment, batch: _Batch) -> Step:
 
 
 def _errors(moment: Moment, batch: _Batch) -> Step:
-    theta, h = moment.theta, batch.y - batch.e
+    theta, loss = moment.theta, moment.run.bowl.cost.loss
     products = [
         f"{_bracketed(x)}×{_bracketed(value)}"
         for x, value in zip(batch.X[0], theta[: SHOWN_TERMS + 1], strict=False)
     ]
-    cells = [
-        [*map(format_number, row)] for row in zip(batch.y, h, batch.e, batch.e**2, strict=True)
-    ]
+    columns = {"y": batch.y, "h": batch.h, "e": batch.e}
+    if moment.run.has(Need.SQUARED_ERROR):
+        columns["e²"] = batch.e**2
+    else:
+        columns["ℓ"] = loss.value(batch.y, batch.X @ theta)
+    if batch.w is not None:
+        columns["w"] = batch.w
+    h = loss.hypothesis.text if loss.hypothesis else "{0}"
+    first = h.format(" + ".join(_cut(products, len(theta))))
+    cells = [[*map(format_number, row)] for row in zip(*columns.values(), strict=True)]
     return Step(
         say("Predict, and take the errors"),
-        "h = Xθ,   e = y − h",
-        f"h₁ = {' + '.join(_cut(products, len(theta)))} = {format_number(h[0])}",
-        _by_line(batch, ["y", "h", "e", "e²"], cells),
+        f"h = {h.format('Xθ')},   e = y − h",
+        f"h₁ = {first} = {format_number(batch.h[0])}",
+        _by_line(batch, [*columns], cells),
     )
 
 
 def _cost(moment: Moment, batch: _Batch) -> list[Step]:
-    m = moment.run.dataset.train.count
-    squares = " + ".join(_cut([format_number(e * e) for e in batch.e], batch.size))
-    total = format_number(batch.squares if batch.size == m else 2 * m * moment.misfit)
-    formula, working = "J = eᵀe / 2m", f"{total} / (2 × {m})"
-    if penalty := moment.run.bowl.penalty:
-        lam, size = (
-            format_number(moment.run.bowl.lam),
-            format_number(penalty.size(moment.theta[1:]).item()),
-        )
-        formula = f"J = (eᵀe / 2 + λP) / m,   P = {penalty.formula},   j ≥ 1"
-        working = f"({total} / 2 + {lam} × {size}) / {m}"
+    m, cost = moment.run.dataset.train.count, moment.run.bowl.cost
+    w, rows = "" if batch.w is None else "w", batch.size
+    if squared := moment.run.has(Need.SQUARED_ERROR):
+        title, total = say("Add up the squared errors (rows: {rows})", rows=rows), f"eᵀ{w.upper()}e"
+        summed, half = f"{total} = Σ {w}e²", " / 2"
+    else:
+        title, total = say("Add up the losses (rows: {rows})", rows=rows), f"Σ {w}ℓ"
+        summed, half = f"{total},   ℓ = {cost.loss.formula},   z = Xθ", ""
+    times = 2 if squared else 1
+    values = times * cost.loss.value(batch.y, batch.X @ moment.theta)
+    each = _cut([*map(format_number, values if batch.w is None else batch.w * values)], rows)
+    whole = format_number(times * m * moment.misfit)
+    formula, working = f"J = {total} / m", f"{whole} / {m}"
+    if cost.penalty:
+        lam, size = cost.penalty.weight * m, cost.penalty.size(moment.theta[1:]).item()
+        formula = f"J = ({total}{half} + λP) / m,   P = {cost.penalty.formula},   j ≥ 1"
+        working = f"({whole}{half} + {format_number(lam)} × {format_number(size)}) / {m}"
+    elif squared:
+        formula, working = f"J = {total} / 2m", f"{whole} / (2 × {m})"
+    if w:
+        formula += f",   {_('w and λ are divided by the mean weight')}"
     return [
-        Step(
-            say("Add up the squared errors (rows: {rows})", rows=batch.size),
-            "eᵀe = Σ e²",
-            f"{squares} = {format_number(batch.squares)}",
-        ),
+        Step(title, summed, f"{' + '.join(each)} = {format_number(times * batch.loss)}"),
         Step(
             say("The cost, over all m = {rows} training rows", rows=m),
             formula,
@@ -151,6 +179,7 @@ def _cost(moment: Moment, batch: _Batch) -> list[Step]:
 
 def _update(moment: Moment, batch: _Batch) -> list[Step]:
     count = "m" if moment.run.plan.rule.updates_per_epoch == 1 else "b"
+    misfit = "(J − λP / m)" if moment.run.has(Need.SHRINKAGE) else "J"
     pulls = [
         f"{symbol(j)}: {' + '.join(_cut(_products(batch, j), batch.size))} = {format_number(pull)}"
         for j, pull in enumerate(batch.pull[: SHOWN_TERMS + 1])
@@ -158,7 +187,7 @@ def _update(moment: Moment, batch: _Batch) -> list[Step]:
     return [
         Step(
             say("Weigh the errors by each column: this points downhill"),
-            f"Xᵀe = −{count}∇{f'(eᵀe / 2{count})' if moment.run.bowl.penalty else 'J'}",
+            f"Xᵀe = −{count}∇{misfit}" + ("" if batch.w is None else ",   e ← we"),
             "\n".join(_cut(pulls, len(batch.pull))),
         ),
         _step(moment, batch, count),
@@ -166,14 +195,10 @@ def _update(moment: Moment, batch: _Batch) -> list[Step]:
 
 
 def _step(moment: Moment, batch: _Batch, count: str) -> Step:
-    """In the optimizer's own formulas. `count` is the symbol for the number of rows."""
+    """The step, in the optimizer's formulas. `count` is the symbol for the number of rows."""
     rule, penalty = moment.run.plan.rule, moment.run.bowl.penalty
-    optimizer, gradient = rule.optimizer_after(moment.epoch), -batch.pull / batch.size
-    if penalty:
-        gradient = gradient + penalty.gradient(moment.theta)
-        formulas, constants, parts = _penalized(optimizer, penalty, batch.state, gradient)
-    else:
-        formulas, constants, parts = optimizer.explain(batch.state, gradient)
+    optimizer, gradient = rule.optimizer_after(moment.epoch), batch.gradient
+    formulas, constants, parts, title = optimizer.working(batch.state, gradient)
     alpha = format_number(optimizer.alpha)
     if "g" in parts:
         pull = f" + {penalty.gradient_formula}" if penalty and penalty.gradient_formula else ""
@@ -186,7 +211,7 @@ def _step(moment: Moment, batch: _Batch, count: str) -> Step:
     columns = {
         "θ": moment.theta,
         **{name.format(m=count): values for name, values in parts.items()},
-        _("new θ"): rule.step_after(moment.epoch)(batch.state, gradient).theta,
+        _("new θ"): optimizer.update(batch.state, gradient).theta,
     }
     names = parameter_names(moment.run)
     rows = [
@@ -196,28 +221,15 @@ def _step(moment: Moment, batch: _Batch, count: str) -> Step:
     if len(rows) < len(names):
         rows.append((_MORE,) * len(rows[0]))
     return Step(
-        say("Take the step; the penalty spares θ₀") if penalty else say("Take the step"),
+        title or say("Take the step"),
         ",   ".join(formulas).format(m=count),
         f"{first}\n{given}".strip(),
         TextTable((_("term"), *columns), tuple(rows)),
     )
 
 
-def _penalized(optimizer: Optimizer, penalty: Penalty, state: State, gradient: Floats) -> Working:
-    weight = {"λ / m": penalty.weight}
-    if not penalty.kinked:
-        formulas, constants, parts = optimizer.explain_by_gradient(state, gradient)
-        return Working(formulas, constants | weight, parts)
-    z = state.theta - optimizer.alpha * gradient
-    return Working(
-        ("z = θ − αg", f"shrink(z) = {penalty.proximal_formula}", *optimizer.proximal_formulas),
-        ({"β": optimizer.beta} if optimizer.beta else {}) | weight,
-        {"g": gradient, "z": z, "shrink(z)": penalty.proximal(z, optimizer.alpha)},
-    )
-
-
 def _products(batch: _Batch, column: int) -> list[str]:
-    pairs = zip(batch.X[:, column], batch.e, strict=True)
+    pairs = zip(batch.X[:, column], batch.pulls, strict=True)
     return [f"{_bracketed(x)}×{_bracketed(e)}" for x, e in pairs]
 
 

@@ -5,13 +5,16 @@ from datetime import date
 
 import numpy as np
 
-from explorer.messages import Message, format_number, joined, language, say, say_count
+from explorer.messages import Message, format_number, joined, language, say
 from explorer.model.record import Outcome
-from explorer.study.data.dataset import Dataset, Part
+from explorer.study.data.dataset import Dataset
 from explorer.study.data.filters import worded
+from explorer.study.data.terms import TermRows
+from explorer.study.explain.coefficients import about_unscored
 from explorer.study.explain.contrasts import with_unit
-from explorer.study.explain.metrics import Metrics
-from explorer.study.run import Moment
+from explorer.study.explain.metrics import Metrics, in_own_units
+from explorer.study.explain.statistics import ROBUST, diagnosis_of, is_uneven
+from explorer.study.run import Moment, Need
 
 _NAMED_FEATURES = 4
 
@@ -52,50 +55,51 @@ def provenance(dataset: Dataset, today: date) -> Message:
 
 
 def typical_error(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Message]]:
-    """The figure, in the target's own units, and what it means."""
-    scores, part = metrics.train, dataset.train
+    """The error to expect on new rows, in the target's own units, and what it means."""
+    scores = metrics.train
     basis = say(
         "That is the mean size of the errors on the rows that it was fitted to. On new rows it "
         "may be larger."
     )
-    if metrics.holdout and dataset.holdout:
-        scores, part = metrics.holdout, dataset.holdout
-        basis = say_count(
-            "That is the size of the error on the {count} row that was kept out of training.",
-            "That is the mean size of the errors on the {count} rows kept out of training.",
-            part.count,
-        )
-    elif metrics.cv:
+    if metrics.cv and metrics.cv.get("mae") is not None:
         scores = metrics.cv
         basis = say("That is the mean size of the errors where each row is predicted from others.")
-    scores, column = scores.own, dataset.table.column(dataset.selection.target)
-    if scores.mae is None:
+        if metrics.cv["forward"]:
+            basis = say(
+                "That is the mean size of the errors where each row is predicted from earlier ones."
+            )
+    scores, column = in_own_units(scores), dataset.table.column(dataset.selection.target)
+    if scores.get("mae") is None:
         return say("The errors are too large to measure."), []
-    said = [
-        basis,
+    said = [basis]
+    if metrics.holdout and (held := in_own_units(metrics.holdout)["mae"]) is not None:
+        amount = with_unit(held, column)
+        said.append(say("On the rows kept out of training it is {amount}.", amount=amount))
+    said.append(
         say(
             "Guessing the same {target} for every row would be off by {amount}.",
             target=column.name,
-            amount=with_unit(_error_of_guessing(dataset, part), column),
-        ),
-    ]
-    if scores.r2 is not None and scores.r2 > 0:
-        share = format_number(min(100 * scores.r2, 100 if scores.r2 > 1 - 1e-12 else 99.9), 3)
+            amount=with_unit(_error_of_guessing(dataset.train.rows), column),
+        )
+    )
+    if (r2 := scores.get("r2")) is not None and r2 > 0:
+        share = format_number(min(100 * r2, 100 if r2 > 1 - 1e-12 else 99.9), 3)
         said.append(say("The model accounts for {share}% of the variance.", share=share))
     if dataset.design.transform:
         said.append(say("The prediction is a median: as many cases fall above it as below."))
     figure = say(
         "A prediction of {target} is typically off by {amount}.",
         target=column.name,
-        amount=with_unit(scores.mae, column),
+        amount=with_unit(scores["mae"], column),
     )
-    return figure, said
+    return figure, [*said, *filter(None, [about_unscored(metrics.cv)])]
 
 
-def _error_of_guessing(dataset: Dataset, part: Part) -> float:
-    """The median is the best single guess."""
-    own = dataset.design.to_own_units
-    return float(np.abs(own(part.sample_y) - np.median(own(dataset.train.sample_y))).mean())
+def _error_of_guessing(rows: TermRows) -> float:
+    """The mean error of the median, which is the best single guess."""
+    y, w = rows.design.to_own_units(rows.y[rows.every]), rows.weights(slice(None))
+    median = np.quantile(y, 0.5, method="inverted_cdf", weights=w)
+    return float(np.average(np.abs(y - median), weights=w))
 
 
 def cautions(moment: Moment, warned: Mapping[str, object]) -> list[Message]:
@@ -106,10 +110,12 @@ def cautions(moment: Moment, warned: Mapping[str, object]) -> list[Message]:
         said.append(say("Each compares rows that are alike in the other features."))
     if dataset.design.transform and dataset.design.transform.name != "log":
         said.append(say("The differences are those of a typical row."))
-    if moment.run.bowl.penalty:
+    if moment.run.has(Need.SHRINKAGE):
         said.append(say("The penalty shrinks each difference towards 0, so none has an interval."))
     elif moment.outcome is not Outcome.CONVERGED:
         said.append(say("The descent has not converged, so the figures are provisional."))
+    elif is_uneven(dataset, diagnosis_of(dataset)):
+        said.append(ROBUST)
     if warned:
         said.append(
             say("Read them with care, as these checks warn: {names}.", names=(*warned.values(),))

@@ -1,30 +1,33 @@
 """How a run ended, in words, with the change that would mend it."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
 
-from explorer.messages import Message, format_number, joined, say, say_count
-from explorer.model.optimum import PenalizedBowl
-from explorer.model.plan import MAX_AUTO_EPOCHS
+from explorer.messages import Message, format_number, joined, say, say_count, shortened
+from explorer.model.optimizers import PLAIN
+from explorer.model.plan import MAX_AUTO_EPOCHS, QUICK_EPOCHS
 from explorer.model.record import Outcome
 from explorer.model.settings import AUTO
+from explorer.study.explain.advice import why_not_plain
+from explorer.study.explain.coefficients import shown_coefficients, shown_optimum, term_names
 from explorer.study.explain.remedies import (
     Fix,
+    decay,
     past_safe_limit,
     remedy,
     safe_alpha,
     shortcut,
     too_slow,
-    under_penalty,
 )
-from explorer.study.run import Moment, Run
+from explorer.study.run import Moment, Need, Run
 
 __all__ = ["Fix", "Tone", "Verdict", "judge", "outlook", "progress", "slowness"]
 
 _LONG_EPOCH_ROWS = 200_000
-_MANY_EPOCHS = 100_000
+_SHOWN_DIGITS = 6
 
 
 class Tone(StrEnum):
@@ -40,6 +43,7 @@ class Verdict:
     headline: Message
     detail: Message | None = None
     fix: Fix | None = None
+    other: Fix | None = None  # a second way on
 
     @property
     def sentence(self) -> Message:
@@ -49,13 +53,19 @@ class Verdict:
 def judge(moment: Moment) -> Verdict:
     outcome, epochs = moment.outcome, moment.epoch
     if outcome is Outcome.CONVERGED:
-        return Verdict(
-            Tone.GOOD,
-            say_count("Converged after {count} epoch.", "Converged after {count} epochs.", epochs),
-            _arrival(moment),
+        done = say_count(
+            "Converged after {count} epoch.", "Converged after {count} epochs.", epochs
         )
+        if why := why_not_plain(moment.run.plan):
+            plain = Fix(say("Run the plain loop"), replace(moment.run.settings, optimizer=PLAIN))
+            return Verdict(Tone.GOOD, done, joined(why, _arrival(moment)), plain)
+        return Verdict(Tone.GOOD, done, _arrival(moment))
     if outcome is Outcome.DIVERGED:
         return _diverged(moment.run)
+    if not moment.run.has(Need.OPTIMUM):
+        why = say("J keeps falling as θ grows, so no θ is best. A penalty would give it a minimum.")
+        ridge = replace(moment.run.settings.left_to_the_app(), penalty="ridge")
+        return Verdict(Tone.WARNING, say("J has no minimum."), why, Fix(say("Use ridge"), ridge))
     distance = moment.run.bowl.distance(moment.theta)
     gap = say(
         "θ is off by {percent}% of the target's spread.", percent=format_number(100 * distance, 2)
@@ -68,7 +78,7 @@ def judge(moment: Moment) -> Verdict:
             "Unfinished after {count} epoch.", "Unfinished after {count} epochs.", epochs
         )
     )
-    return Verdict(Tone.WARNING, headline, joined(gap, why), fix)
+    return Verdict(Tone.WARNING, headline, joined(gap, why), fix, decay(moment.run))
 
 
 def outlook(upcoming: Run) -> Verdict:
@@ -88,13 +98,12 @@ def slowness(upcoming: Run) -> Verdict | None:
             *too_slow(upcoming, plan.epochs_to_converge),
         )
     if plan.open_ended and not (plan.past_limit or plan.has_time_to_converge):
-        return Verdict(Tone.WARNING, say("This may not converge."), *under_penalty(upcoming))
+        return Verdict(Tone.WARNING, say("This may not converge."), *shortcut(upcoming))
     if automatic and plan.epochs >= MAX_AUTO_EPOCHS and plan.has_time_to_converge:
         takes = say("This will take {epochs} epochs.", epochs=plan.epochs)
         return Verdict(Tone.WARNING, takes, *shortcut(upcoming))
-    if plan.bowl.penalty and (automatic or plan.open_ended) and plan.epochs >= _MANY_EPOCHS:
-        why, fix = under_penalty(upcoming)
-        return Verdict(Tone.WARNING, say("This may be slow."), why, fix) if fix else None
+    if plan.open_ended and plan.epochs > QUICK_EPOCHS:
+        return Verdict(Tone.WARNING, say("This may be slow."), *shortcut(upcoming))
     return None
 
 
@@ -114,25 +123,44 @@ def progress(run: Run, playing: bool) -> Verdict:
 
 
 def _arrival(moment: Moment) -> Message:
-    plan, epochs = moment.run.plan, moment.epoch
-    matches = say("θ matches the exact least-squares answer.")
-    if penalty := plan.bowl.penalty:
-        matches = say(
-            "θ matches the exact {penalty} answer for λ = {lam}.",
-            penalty=penalty.title,
-            lam=plan.bowl.lam,
-        )
-    if isinstance(bowl := plan.bowl, PenalizedBowl) and not bowl.quadratic:
+    run, matches = moment.run, _agreement(moment)
+    if run.has(Need.SPARSITY):
         kept, terms = int(np.count_nonzero(moment.theta[1:])), len(moment.theta) - 1
         count = say("Terms kept: {kept} of {terms}.", kept=kept, terms=terms)
-        if bowl.exact.idle.size and kept > bowl.terms_needed:
-            count = joined(count, say("Without repeats: {needed}.", needed=bowl.terms_needed))
+        needed = int(np.count_nonzero(run.bowl.optimum.theta[1:]))
+        if run.bowl.optimum.fit.idle.size and kept > needed:
+            count = joined(count, say("Without repeats: {needed}.", needed=needed))
         return joined(matches, count)
-    needed = plan.epochs_to_converge if plan.rule.predictable else None
-    if not needed or needed >= epochs:
+    there = run.plan.epochs_to_converge if run.plan.rule.predictable else None
+    if not there or there >= moment.epoch or run.plan.too_slow:
         return matches
-    since = say("It was there by epoch {needed}; the rest refined its last digits.", needed=needed)
+    since = say("It was there by epoch {needed}; the rest refined its last digits.", needed=there)
     return joined(matches, since)
+
+
+def _agreement(moment: Moment) -> Message:
+    """Claims only the digits that the table of θ bears out."""
+    run, answer = moment.run, say("the exact answer")
+    if penalty := run.bowl.penalty:
+        words = {"penalty": penalty.title, "lam": run.bowl.lam}
+        answer = say("the exact {penalty} answer for λ = {lam}", **words)
+    elif run.has(Need.SQUARED_ERROR):
+        answer = say("the exact least-squares answer")
+    shown, exact = shown_coefficients(moment), shown_optimum(run)
+    errors = np.abs(shown - exact) / np.maximum(np.maximum(abs(shown), abs(exact)), 1e-300)
+    digits = math.floor(-math.log10(max(2 * errors.max(), 1e-20)))
+    if digits >= _SHOWN_DIGITS:
+        return say("θ matches {answer}.", answer=answer)
+    if digits >= 2:
+        return say("θ matches {answer} to {digits} digits.", answer=answer, digits=digits)
+    worst = int(errors.argmax())
+    return say(
+        "Its predictions match {answer}, but “{name}” is {value} against {exact}.",
+        answer=answer,
+        name=shortened(term_names(run)[worst], 24),
+        value=format_number(shown[worst], 3),
+        exact=format_number(exact[worst], 3),
+    )
 
 
 def _diverged(run: Run) -> Verdict:

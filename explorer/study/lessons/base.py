@@ -9,18 +9,19 @@ from typing import ClassVar
 import numpy as np
 
 from explorer.messages import Message, UserError, say
+from explorer.model.optimizers import PLAIN
 from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.progress import Progress
 from explorer.study.data.dataset import Dataset, prepare_fully
 from explorer.study.data.samples import Sample
 from explorer.study.data.selection import Selection
-from explorer.study.run import Run, make_plan
+from explorer.study.run import Need, Run
 from explorer.tables.options import Kind
 from explorer.tables.table import Table
 
 Choices = tuple[Selection, Settings]
-ZEROS = Settings(start="zeros")
+ZEROS = Settings(start="zeros", optimizer=PLAIN)
 PENALTY_PAGE = {"workspace": "model", "page": "penalty"}
 _SAMPLE_ROWS = 2_000
 _MOST_EPOCHS = 200_000  # of a plain run; more would keep a student waiting
@@ -72,6 +73,7 @@ class Lesson(ABC):
 
     title: Message
     sample: Sample
+    needs = Need.SQUARED_ERROR
     sample_features: tuple[str, ...] = ()  # where they are not the sample's usual ones
     settings: Settings = ZEROS
     question: Message
@@ -127,7 +129,7 @@ def varied(given: Run, *changes: Mapping[str, object]) -> list[Choices]:
 
 def epochs_needed(dataset: Dataset, settings: Settings) -> int:
     """The epochs to converge by the forecast, or a very large number for never."""
-    return make_plan(dataset, settings).epochs_to_converge or 10**18
+    return dataset.problem.plan(settings).epochs_to_converge or 10**18
 
 
 def too_slow(dataset: Dataset) -> Message | None:
@@ -235,6 +237,8 @@ def set_up(lesson: Lesson, table: Table, selection: Selection, progress: Progres
     """Begin an attempt, with all the work that passes over the rows. Refuse an unfit table."""
     dataset = prepare_fully(table, selection, progress)
     given = Run(dataset, lesson.settings_for(dataset).changed(seed=selection.seed))
+    if not given.has(lesson.needs):
+        raise UserError(say("This lesson is about another kind of model."))
     if reason := lesson.objection(given):
         raise UserError(reason)
     demonstration = (*lesson.demonstration(given),)

@@ -83,7 +83,7 @@ class Normalize(Lesson):
 
     def why(self, work: StudentWork) -> Message:
         raw, scaled, centred = (
-            format_number(work.given.dataset.bowl(name).condition, 3)
+            format_number(work.given.dataset.problem.bowl(name).condition, 3)
             for name in (RAW, ZEROS.scaling, _ROUND)
         )
         return say(
@@ -106,7 +106,7 @@ class FlatCurve(Lesson):
     right = 1
 
     def settings_for(self, dataset: Dataset) -> Settings:
-        slow = replace(ZEROS, alpha=rounded(0.2 / dataset.bowl(ZEROS.scaling).steepest, 1))
+        slow = replace(ZEROS, alpha=rounded(0.2 / dataset.problem.bowl(ZEROS.scaling).steepest, 1))
         epochs = int(rounded(_SHARE_OF_EPOCHS * epochs_needed(dataset, slow), 1))
         return replace(slow, epochs=max(1, min(epochs, 100_000)))
 

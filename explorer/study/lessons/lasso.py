@@ -55,7 +55,7 @@ class LassoZeros(Lesson):
 
     def objection(self, given: Run) -> Message | None:
         dataset = given.dataset
-        if len(dataset.terms) != 2 or dataset.design.levels or dataset.exact.rank < 2:
+        if len(dataset.terms) != 2 or dataset.design.levels or dataset.problem.fit.rank < 2:
             return say("This lesson needs two different features that are numbers.")
         if not given.bowl.penalty or len(_lams_with_zeros(dataset, 1)) < _FEWEST_STEPS:
             return say("This lesson needs one weaker feature and one stronger. Choose another two.")

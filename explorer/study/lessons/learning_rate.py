@@ -118,7 +118,7 @@ class LargestAlpha(Lesson):
 def _is_plain(run: Run) -> bool:
     """Whether a run is of plain descent. Any other rule has another limit."""
     rule = run.plan.rule
-    return run.settings.optimizer == PLAIN and rule.predictable and not rule.momentum
+    return run.plan.settings.optimizer == PLAIN and rule.predictable and not rule.momentum
 
 
 class Stochastic(Lesson):
@@ -134,7 +134,7 @@ class Stochastic(Lesson):
 
     def settings_for(self, dataset: Dataset) -> Settings:
         """An α at which no single row can throw θ."""
-        alpha = rounded(0.4 / dataset.bowl(ZEROS.scaling).longest_row, 1)
+        alpha = rounded(0.4 / dataset.problem.bowl(ZEROS.scaling).longest_row, 1)
         return replace(ZEROS, alpha=alpha, epochs=30)
 
     def objection(self, given: Run) -> Message | None:

@@ -135,18 +135,18 @@ class Outlier(LineLesson):
 
 
 def _slope(dataset: Dataset) -> float:
-    return float(dataset.exact.coefficients[0])
+    return float(dataset.problem.fit.coefficients[0])
 
 
 def _points(dataset: Dataset) -> dict[int, tuple[float, float]]:
     """The training points, by their lines in the file."""
     part = dataset.train
-    places = zip(part.sample_X[:, 0].tolist(), part.sample_y.tolist(), strict=True)
-    return dict(zip(dataset.table.lines[part.sample_rows].tolist(), places, strict=True))
+    places = zip(part.sample.X[:, 0].tolist(), part.sample.y.tolist(), strict=True)
+    return dict(zip(dataset.table.lines[part.sample.rows].tolist(), places, strict=True))
 
 
 def _change(dataset: Dataset) -> float:
     """The change of slope to ask for. Moving a point up by d adds d (x − x̄) / Σ(x − x̄)²."""
-    x, y = dataset.train.sample_X[:, 0], dataset.train.sample_y
+    x, y = dataset.train.sample.X[:, 0], dataset.train.sample.y
     arm, room = np.abs(x - x.mean()), np.maximum(y - y.min(), y.max() - y)
     return rounded(_REACH * float((arm * room).max() / (arm @ arm)), 2)

@@ -216,7 +216,7 @@ class CureByRidge(Lesson):
 def _errors(run: Run, theta: Floats) -> tuple[float, float]:
     """The RMSE on the training rows and on the others. The penalty is no part of either."""
     assert run.holdout_cost
-    costs = run.dataset.bowl(run.settings.scaling).cost(theta), run.holdout_cost(theta)
+    costs = run.dataset.problem.bowl(run.settings.scaling).cost(theta), run.holdout_cost(theta)
     train, held = (rounded((2 * cost) ** 0.5) for cost in costs)
     return train, held
 

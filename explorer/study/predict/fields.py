@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.messages import UserError, format_number, format_typed, parse_number, say
 from explorer.messages.numbers import format_day, looks_grouped
+from explorer.study.data.dataset import Dataset
 from explorer.study.data.filters import parse_moment
 from explorer.study.data.terms import DATE_PARTS, Span
 from explorer.study.predict.trained import Ranges, TrainedModel
@@ -28,6 +29,7 @@ class Field:
     typical: float  # the mean, or the commonest category
     two_valued: bool = False  # such as a column of 0 and 1
     seasons: tuple[tuple[str, tuple[int, ...]], ...] = ()  # a date's parts, and their known values
+    real: bool = False  # whether `typical` is a real row's, which rounding might leave unsupported
 
     def text(self, value: float) -> str:
         return format_day(value) if self.kind is Kind.DATE else format_number(value)
@@ -40,13 +42,13 @@ class Field:
     def example(self) -> str:
         """The typical value, rounded as a person would type it."""
         if self.kind is Kind.DATE:
-            return self.nearest(self.typical)
+            return format_day(self.typical) if self.real else self.nearest(self.typical)
         return format_typed(self.start, 15)
 
     @cached_property
     def start(self) -> float:
         """The value that a new case has until another is typed."""
-        if self.levels:
+        if self.levels or self.real:
             return self.typical
         if self.kind is Kind.DATE or self.two_valued:
             return self.parse(self.nearest(self.typical))
@@ -109,14 +111,22 @@ def fields(model: TrainedModel) -> list[Field]:
     return found
 
 
+def typical_row(dataset: Dataset) -> dict[str, float]:
+    """The values of a real training row near the middle of them all."""
+    (rows, X, _y), data = dataset.train.sample, dataset.train.compressed
+    offsets = (X - data.mean[:-1]) / np.where(data.varies, data.deviation, np.inf)[:-1]
+    row = rows[np.abs(offsets).sum(axis=1).argmin()]
+    return {name: float(dataset.values[name][row]) for name in dataset.design.columns}
+
+
 def strongest_first(model: TrainedModel, needed: Sequence[Field]) -> list[Field]:
-    """By how far each moves the exact answer, so the order holds still while a run plays."""
+    """Sorted by how far each moves the exact answer, so the order holds while a run plays."""
     pulls: Counter[str] = Counter()
     spreads = zip(
         model.terms, model.optimum.coefficients, model.ranges.deviation or (), strict=False
     )
     for term, coefficient, deviation in spreads:
-        pulls.update({each.column: abs(coefficient * deviation) for each in term.inputs})
+        pulls.update({each.column: abs((coefficient or 0) * deviation) for each in term.inputs})
     return sorted(needed, key=lambda field: -pulls[field.name])
 
 

@@ -5,17 +5,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.arrays import Flags, Floats
-from explorer.messages import Message, UserError, say, say_count
+from explorer.messages import Message, UserError, joined, say, say_count
 from explorer.messages.message import LISTED_ITEMS
-from explorer.model.linalg.compress import BLOCK_ROWS
 from explorer.model.record import Outcome
+from explorer.model.rows import blocks
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.notes import about_medians, lines_of
 from explorer.study.data.terms import DATE_PARTS, GAP, Design
 from explorer.study.data.terms.categories import as_text
 from explorer.study.predict.fields import fields
 from explorer.study.predict.new_rows import about_scale, for_new_rows, lasting_ways, names_among
-from explorer.study.predict.prediction import about_unseen_levels, design_matrix, predict
+from explorer.study.predict.prediction import (
+    about_unseen_levels,
+    predict_cases,
+    why_no_interval,
+    why_unsupported,
+)
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import NO_HEADER, ReadOptions
 from explorer.tables.source import Source
@@ -28,10 +33,15 @@ class Predictions:
     target: str
     values: Floats  # a row of the table each; NaN where none can be made
     notes: tuple[Message, ...]
+    bounds: Floats | None = None  # of the 95% intervals, where asked for: low ones, then high ones
 
 
 def predict_file(
-    model: TrainedModel, source: Source, options: ReadOptions, progress: Progress = unwatched
+    model: TrainedModel,
+    source: Source,
+    options: ReadOptions,
+    progress: Progress = unwatched,
+    intervals: bool = False,
 ) -> Predictions:
     from explorer.tables.reader import preview_table, read_table
 
@@ -51,7 +61,7 @@ def predict_file(
     options = replace(for_new_rows(options, model, called), kinds=options.kinds | kinds, ways=ways)
     table = read_table(source, options, stage(progress, 0, 0.9))
     needed = tuple(replace(_match(table, there), name=name) for name, there in called.items())
-    made = predict_table(model, replace(table, columns=needed), stage(progress, 0.9, 1))
+    made = predict_table(model, replace(table, columns=needed), stage(progress, 0.9, 1), intervals)
     return replace(made, table=table, notes=(*_about_names(called), *made.notes))
 
 
@@ -60,7 +70,9 @@ def _about_names(called: dict[str, str]) -> list[Message]:
     return [say("Renamed as in training: {names}.", names=pairs)] if pairs else []
 
 
-def predict_table(model: TrainedModel, table: Table, progress: Progress = unwatched) -> Predictions:
+def predict_table(
+    model: TrainedModel, table: Table, progress: Progress = unwatched, intervals: bool = False
+) -> Predictions:
     design, notes = model.design, list(table.notes)
     if model.training.outcome is not Outcome.CONVERGED:
         unfinished = say(
@@ -78,19 +90,26 @@ def predict_table(model: TrainedModel, table: Table, progress: Progress = unwatc
         notes += _about_column(table, design, field.name, column, unseen)
         if not field.levels:
             outside |= (column.values < field.low) | (column.values > field.high)
-    predicted = np.empty(table.row_count)
-    for first in range(0, table.row_count, BLOCK_ROWS):
-        progress(first / table.row_count)
-        block = {name: column[first : first + BLOCK_ROWS] for name, column in values.items()}
-        fitted = predict(model, design_matrix(model, block))
-        made = design.to_own_units(fitted)
-        complete = np.isfinite([fitted, made, *block.values()]).all(axis=0)
-        predicted[first : first + BLOCK_ROWS] = np.where(complete, made, np.nan)
-    failed = np.isnan(predicted)
-    notes += _about_rows(table, failed, outside & ~failed)
+    made = np.empty((3 if intervals else 1, table.row_count))
+    broken = np.empty((table.row_count, len(model.ties)), dtype=bool)
+    for which in blocks(table.row_count, progress):
+        block = {name: column[which] for name, column in values.items()}
+        made[:, which], broken[which] = predict_cases(model, block, intervals)
+    failed, unsupported = np.isnan(made[0]), np.asarray(broken.any(axis=1))
+    if len(rows := np.flatnonzero(unsupported)):
+        told = say_count(
+            "{count} row has no prediction, as no training rows are like it: line {lines}.",
+            "{count} rows have no prediction, as no training rows are like them: lines {lines}.",
+            len(rows),
+            lines=lines_of(table, rows),
+        )
+        notes.append(joined(told, why_unsupported(model, np.asarray(broken.any(axis=0)))))
+    notes += _about_rows(table, failed & ~unsupported, outside & ~failed)
     if design.transform:
         notes.append(about_medians(model.target, design.transform))
-    return Predictions(table, model.target, predicted, tuple(notes))
+    if intervals and not model.uncertainty:
+        notes.append(why_no_interval(model))
+    return Predictions(table, model.target, made[0], tuple(notes), made[1:] if intervals else None)
 
 
 def _match(table: Table, name: str) -> Column:

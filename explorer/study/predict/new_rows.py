@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from explorer.messages import Message, say
 from explorer.study.predict.fields import Field, fields
-from explorer.study.predict.reading import Scale
+from explorer.study.predict.reading import ColumnScale
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import ColumnSpec, Kind, Percent, ReadOptions, Way
 from explorer.tables.table import Column, find_name
@@ -32,7 +32,7 @@ def for_new_rows(
 ) -> ReadOptions:
     reading, usual = model.reading, {}
     for field in fields(model):
-        scale = reading.columns.get(field.name, Scale())
+        scale = reading.columns.get(field.name, ColumnScale())
         scale = replace(scale, percent=scale.percent or _likely_percent(field, model))
         spec = ColumnSpec(field.kind, na_is_code="NA" in field.levels, **vars(scale))
         usual[called[field.name]] = spec
@@ -61,7 +61,7 @@ def _likely_percent(field: Field, model: TrainedModel) -> Percent:
 
 def about_scale(model: TrainedModel, field: Field, column: Column) -> list[Message]:
     """Bare numbers cannot show their scale, so say where they seem to be on another."""
-    name, scale = field.name, model.reading.columns.get(field.name, Scale())
+    name, scale = field.name, model.reading.columns.get(field.name, ColumnScale())
     if field.levels or column.kind is not Kind.NUMBER:
         return []
     size, trained = max(-column.low, column.high), max(-field.low, field.high)

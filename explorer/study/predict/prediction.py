@@ -6,16 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.arrays import Floats
+from explorer.arrays import Flags, Floats
 from explorer.messages import (
     Message,
     UserError,
     joined,
     say,
+    say_count,
 )
-from explorer.model.inference.statistics import Uncertainty
-from explorer.model.penalties import NO_PENALTY
-from explorer.model.record import Outcome
 from explorer.model.scaling import Scaling
 from explorer.study.data.terms import DATE_PARTS
 from explorer.study.predict.fields import Field, fields
@@ -35,12 +33,14 @@ class Case:
 def predict_case(
     model: TrainedModel, values: Mapping[str, float], needed: Sequence[Field] = ()
 ) -> Case:
-    """`needed` is `fields(model)`, where the caller has them."""
+    """Predicts one case, or refuses it. `needed` is `fields(model)`, if the caller has them."""
     columns = {name: np.array([value]) for name, value in values.items()}
     warnings = _check_case(model, columns)
-    X = design_matrix(model, columns)
+    X = model.design.matrix(columns)
+    if (broken := model.support.broken(X)[0]).any():
+        raise UserError(why_unsupported(model, broken))
     fitted, margins = predict(model, X), _margins(model, X)
-    prediction = float(model.design.to_own_units(fitted)[0])
+    prediction = float(model.design.prediction(fitted)[0])
     if not (math.isfinite(prediction) and math.isfinite(fitted[0])):
         raise UserError(say("These values are too large to predict from."))
     warnings += [
@@ -52,22 +52,43 @@ def predict_case(
         for field in needed or fields(model)
         if not field.low <= values[field.name] <= field.high
     ]
+    h = float(model.design.loss.predict(fitted)[0])
     if margins is None:
-        return Case(values, prediction, None, float(fitted[0]), None, tuple(warnings))
+        return Case(values, prediction, None, h, None, tuple(warnings))
     low, high = (float(end[0]) for end in _ends(model, fitted, margins))
     margin = float(margins[0])
-    return Case(values, prediction, (low, high), float(fitted[0]), margin, tuple(warnings))
+    return Case(values, prediction, (low, high), h, margin, tuple(warnings))
 
 
-def predict_cases(model: TrainedModel, values: dict[str, Floats]) -> tuple[Floats, Floats, Floats]:
-    """Each row's prediction and its interval's ends, in the target's own units. NaN for none."""
-    X = design_matrix(model, values)
-    fitted, margins = predict(model, X), _margins(model, X)
-    for name in {name for name, _part in model.design.seasons} - model.design.fills.keys():
-        for _part, _values, unseen in model.design.unseen_seasons(name, values[name]):
-            fitted[unseen] = np.nan
-    ends = _ends(model, fitted, np.full(len(X), np.nan) if margins is None else margins)
-    return model.design.to_own_units(fitted), *ends
+def predict_cases(
+    model: TrainedModel, values: Mapping[str, Floats], intervals: bool = True
+) -> tuple[Floats, Flags]:
+    """Rows of the predictions and of any intervals' two ends, in the target's own units, with NaN
+    for none; and which ties each case breaks.
+    """
+    design, X = model.design, model.design.matrix(values)
+    fitted, complete = predict(model, X), np.asarray(np.isfinite([*values.values()]).all(axis=0))
+    for name in {name for name, _part in design.seasons} - design.fills.keys():
+        for _part, _values, unseen in design.unseen_seasons(name, values[name]):
+            complete &= ~unseen
+    made, broken = [design.prediction(fitted)], model.support.broken(X) & complete[:, None]
+    if intervals:
+        margins = _margins(model, X)
+        made += _ends(model, fitted, np.full(len(X), np.nan) if margins is None else margins)
+    known = complete & np.isfinite([fitted, made[0]]).all(axis=0) & ~np.asarray(broken.any(axis=1))
+    return np.where(known, made, np.nan), broken
+
+
+def why_unsupported(model: TrainedModel, broken: Flags) -> Message:
+    places = np.flatnonzero(model.support.factors[:, broken].any(axis=1))
+    names = tuple(model.terms[place].name for place in places)
+    return say_count(
+        "{names} never varied in training, so the model cannot tell what another value does.",
+        "{names} were tied to one another in training, so the model cannot tell what another mix "
+        "of them does.",
+        len(names),
+        names=names,
+    )
 
 
 def _check_case(model: TrainedModel, columns: Mapping[str, Floats]) -> list[Message]:
@@ -92,14 +113,8 @@ def about_unseen_levels(name: str, levels: tuple[object, ...], filled: bool) -> 
 
 
 def _margins(model: TrainedModel, X: Floats) -> Floats | None:
-    # The interval is the optimum's, so it is not drawn around a θ that has yet to get there.
-    if not (kept := model.interval) or model.training.outcome is not Outcome.CONVERGED:
-        return None
-    means, whitening = np.array(kept.means), np.array(kept.whitening)
-    count = model.training.rows_used
-    sure = Uncertainty(count, kept.freedom, kept.residual_deviation, means, whitening)
     with np.errstate(over="ignore", invalid="ignore"):
-        return sure.margin(X)
+        return model.uncertainty.margin(X) if model.uncertainty else None
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -120,19 +135,21 @@ def _interval_sentence(model: TrainedModel, case: Case) -> Message:
             end if math.isfinite(end) else "−∞" if end < 0 else "∞" for end in case.interval
         )
         return say("95% prediction interval: {low} to {high}.", low=low, high=high)
+    return why_no_interval(model)
+
+
+def why_no_interval(model: TrainedModel) -> Message:
     if model.interval:
         return say("An interval needs a θ that has converged.")
-    if model.training.penalty != NO_PENALTY and model.training.lam:
+    if not model.design.loss.quadratic:
+        return say("This kind of model has no prediction interval.")
+    if model.training.lam:
         return say("There is no interval under a penalty.")
     return say("There is no interval: the model has too many terms, or too few rows for them.")
 
 
-def design_matrix(model: TrainedModel, values: dict[str, Floats]) -> Floats:
-    return model.design.matrix(values)
-
-
 def predict(model: TrainedModel, X: Floats) -> Floats:
-    """On the fitted scale."""
+    """Xθ."""
     kept = model.scaling
     scaling = Scaling(kept.method, np.array(kept.offset), np.array(kept.scale))
     with np.errstate(over="ignore", invalid="ignore"):

@@ -17,7 +17,7 @@ from explorer.tables.table import Table, find_column, fold
 
 
 @dataclass(frozen=True)
-class Scale:
+class ColumnScale:
     """The fields of a column's spec that outlast its file."""
 
     mark: DecimalMark = "."
@@ -34,13 +34,13 @@ class Scale:
 
 
 @dataclass(frozen=True)
-class Reading:
-    """A few new rows may be too few to show any of this again."""
+class TrainingFormat:
+    """How the training file was read. A few new rows may be too few to show it again."""
 
     decimal: DecimalMark
     date_order: DateOrder | None
     missing: tuple[str, ...]
-    columns: dict[str, Scale] = field(default_factory=dict)  # those that are not plain
+    columns: dict[str, ColumnScale] = field(default_factory=dict)  # those that are not plain
     zero: tuple[str, ...] = ()
     exact_text: bool = False
     ways: tuple[tuple[str, Way], ...] = ()
@@ -56,19 +56,19 @@ class Reading:
         return [in_file, own] if passed else [own, in_file]
 
 
-def reading_of(table: Table, features: Sequence[str]) -> Reading:
+def reading_of(table: Table, features: Sequence[str]) -> TrainingFormat:
     columns, options = [table.column(name) for name in features], table.options
-    scale_of, plain = attrgetter(*(key.name for key in fields(Scale))), Scale()
-    scales = {column.name: Scale(*scale_of(column.spec)) for column in columns}
+    scale_of, plain = attrgetter(*(key.name for key in fields(ColumnScale))), ColumnScale()
+    scales = {column.name: ColumnScale(*scale_of(column.spec)) for column in columns}
     in_file = [name for name in table.spec.names if name]
     chosen = [(table.columns[find_column(in_file, key)].name, way) for key, way in options.ways]
     names = dict(zip(table.names, as_read(table).names, strict=True))
-    # Names that no feature has or had cannot mislead, and would cost the file its version 1.
+    # Names that no feature has or had cannot mislead.
     used = {*map(fold, features)}
     renamed = {
         name: old for name, old in names.items() if name != old and {fold(name), fold(old)} & used
     }
-    return Reading(
+    return TrainingFormat(
         decimal="," if any(column.decimal == "," for column in columns) else ".",
         date_order=table.layout.date_order,
         missing=options.missing,

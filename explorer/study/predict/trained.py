@@ -2,21 +2,26 @@
 
 import math
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
+
+import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import UserError, say
-from explorer.model.inference.statistics import Uncertainty, infer
+from explorer.model.inference.statistics import Uncertainty, standard_errors
+from explorer.model.linalg.least_squares import Ties
 from explorer.model.record import Outcome
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.terms import Design, Term
-from explorer.study.explain.metrics import Metrics, cross_validate, exact_metrics, quick_metrics
+from explorer.study.explain.metrics import Metrics, metrics_from_cost, metrics_of, validate
 from explorer.study.explain.statistics import diagnosis_of
 from explorer.study.explain.verdict import judge
-from explorer.study.predict.reading import Reading, reading_of
-from explorer.study.run import Moment
+from explorer.study.predict.reading import TrainingFormat, reading_of
+from explorer.study.run import Moment, Need
 
 Numbers = tuple[float, ...]
 MAX_INTERVAL_TERMS = 300  # the matrix behind intervals grows with the square of the terms
+_MOST_TIES = 8
 
 
 @dataclass(frozen=True)
@@ -27,9 +32,11 @@ class ScalingRecord:
 
 
 @dataclass(frozen=True)
-class Optimum:
-    intercept: float
-    coefficients: Numbers
+class ExactAnswer:
+    """The optimum in the data's own units. A value is None where J has no minimum."""
+
+    intercept: float | None
+    coefficients: tuple[float | None, ...]
     std_errors: tuple[float | None, ...] | None  # None under a penalty
     cost: float
     robust_std_errors: tuple[float | None, ...] | None = None  # where the rows were looked at
@@ -59,11 +66,12 @@ class Training:
     optimizer: str
     penalty: str
     lam: float
+    loss: str
 
 
 @dataclass(frozen=True)
 class Ranges:
-    """Of each term over the training rows."""
+    """The extent of each term over the training rows."""
 
     low: Numbers
     high: Numbers
@@ -80,7 +88,16 @@ class Interval:
 
 
 @dataclass(frozen=True)
-class Shape:
+class Tie:
+    """An equation that every training row meets: Σ factor × term is within `slack` of `value`."""
+
+    factors: Numbers
+    value: float
+    slack: float
+
+
+@dataclass(frozen=True)
+class Shaping:
     """The selection's shaping, as it was asked for. What was learned from it is in the design."""
 
     transform: tuple[tuple[str, str], ...] = ()
@@ -92,11 +109,15 @@ class Shape:
     where: tuple[tuple[str, str, str], ...] = ()
     exclude_lines: tuple[int, ...] = ()
     fill: bool = False
+    weights: str | None = None
+    group: str | None = None
 
 
 @dataclass(frozen=True)
 class TrainedModel:
-    """What a model file says of it is fixed apart, in `exports/model_v1.py` and later."""
+    """The fields are the model file's keys, with `design` spread among them. A change to any of
+    these types needs a default, or a migration in `exports/files/model_file.py`.
+    """
 
     target: str
     features: tuple[str, ...]
@@ -105,14 +126,16 @@ class TrainedModel:
     scaling: ScalingRecord
     intercept: float
     coefficients: Numbers
-    optimum: Optimum
+    optimum: ExactAnswer
     training: Training
     metrics: Metrics
     notes: tuple[str, ...]
     ranges: Ranges
     interval: Interval | None
-    reading: Reading
-    shape: Shape
+    reading: TrainingFormat
+    shape: Shaping
+    ties: tuple[Tie, ...] = ()  # a row that breaks one has no prediction
+    positive: str | None = None
 
     @property
     def fitted_name(self) -> str:
@@ -125,8 +148,22 @@ class TrainedModel:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """Those that a prediction needs."""
+        """The columns that a prediction needs."""
         return self.design.columns
+
+    @cached_property
+    def support(self) -> Ties:
+        factors = np.reshape([tie.factors for tie in self.ties], (-1, len(self.terms))).T
+        return Ties(factors, *np.reshape([(t.value, t.slack) for t in self.ties], (-1, 2)).T)
+
+    @cached_property
+    def uncertainty(self) -> Uncertainty | None:
+        """The intervals are the optimum's, so they are not drawn around a θ that is short of it."""
+        if not (kept := self.interval) or self.training.outcome is not Outcome.CONVERGED:
+            return None
+        means, whitening = np.array(kept.means), np.array(kept.whitening)
+        count = self.training.rows_used
+        return Uncertainty(count, kept.freedom, kept.residual_deviation, means, whitening)
 
 
 def trained_model(moment: Moment, progress: Progress = unwatched) -> TrainedModel:
@@ -134,12 +171,12 @@ def trained_model(moment: Moment, progress: Progress = unwatched) -> TrainedMode
     moment = Moment(moment.run, moment.epoch)
     if moment.outcome is Outcome.DIVERGED:
         raise UserError(say("This run diverged, so it has no model to export. Lower α and retry."))
-    run, metrics = moment.run, exact_metrics(moment, stage(progress, 0, 0.2))
+    run, metrics = moment.run, metrics_of(moment, stage(progress, 0, 0.2))
     if run.settings.validates:
-        validated = cross_validate(run.dataset, run.pinned, stage(progress, 0.2, 0.6))
+        validated = validate(run.dataset, run.pinned, stage(progress, 0.2, 0.6))
         metrics = replace(metrics, cv=validated.scores)
     model = _model(moment, metrics)
-    if run.bowl.penalty:
+    if not run.has(Need.INFERENCE):
         return model
     found = diagnosis_of(run.dataset, stage(progress, 0.6, 1))
     robust = _defined(found.robust_std_errors) if found else (None,) * len(model.theta)
@@ -147,14 +184,15 @@ def trained_model(moment: Moment, progress: Progress = unwatched) -> TrainedMode
 
 
 def model_on_show(moment: Moment) -> TrainedModel:
-    """The same at once, to predict from. It has no HC3, and on a large table a rough MAE."""
-    return _model(moment, quick_metrics(moment))
+    """The model at once, to predict from. It has no HC3, and few of its scores."""
+    return _model(moment, metrics_from_cost(moment))
 
 
 def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
     run, dataset = moment.run, moment.run.dataset
     data, scaling = dataset.train.compressed, run.bowl.scaling
-    exact, plain = scaling.unscale(run.optimum), run.bowl.penalty is None
+    exact = _defined(scaling.unscale(run.optimum) + (0.0 if run.has(Need.OPTIMUM) else np.nan))
+    fit, plain = dataset.problem.fit, run.has(Need.INFERENCE)
     notes = list(dataset.notes)
     if moment.outcome is not Outcome.CONVERGED:
         notes.append(judge(moment).sentence)
@@ -166,10 +204,10 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
         scaling=ScalingRecord(scaling.method, _numbers(scaling.offset), _numbers(scaling.scale)),
         intercept=float(moment.coefficients[0]),
         coefficients=_numbers(moment.coefficients[1:]),
-        optimum=Optimum(
-            float(exact[0]),
-            _numbers(exact[1:]),
-            _defined(infer(data, dataset.exact, exact).std_errors) if plain else None,
+        optimum=ExactAnswer(
+            exact[0],
+            exact[1:],
+            _defined(standard_errors(fit)) if plain else None,
             run.bowl.lowest_cost,
         ),
         training=_training(moment),
@@ -178,9 +216,14 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
         ranges=Ranges(
             *(_numbers(v[:-1]) for v in (data.low, data.high, data.mean, data.deviation))
         ),
-        interval=_interval(Uncertainty.of(data, dataset.exact)) if plain else None,
-        reading=reading_of(dataset.table, dataset.features),
-        shape=Shape(**{key.name: getattr(dataset.selection, key.name) for key in fields(Shape)}),
+        interval=_interval(Uncertainty.of(fit))
+        if run.has(Need.INFERENCE | Need.SQUARED_ERROR)
+        else None,
+        reading=reading_of(dataset.table, dataset.design.columns),
+        shape=Shaping(
+            **{key.name: getattr(dataset.selection, key.name) for key in fields(Shaping)}
+        ),
+        ties=() if run.has(Need.SHRINKAGE) else _ties(fit.ties),
     )
 
 
@@ -202,15 +245,26 @@ def _training(moment: Moment) -> Training:
         seed=settings.seed,
         degree=selection.degree,
         holdout=selection.holdout,
-        split=selection.split,
+        split="last" if dataset.problem.dependence.forward else "random",
         batch_size=rule.batch_size,
         momentum=rule.momentum,
         shuffle=rule.shuffle,
         decay=rule.decay,
-        optimizer=settings.optimizer,
+        optimizer=run.plan.settings.optimizer,
         penalty=settings.penalty,
         lam=run.bowl.lam,
+        loss=dataset.design.loss.name,
     )
+
+
+def _ties(ties: Ties) -> tuple[Tie, ...]:
+    """Many are kept as two random mixes: a row that breaks any of them breaks those."""
+    factors, values, slack = ties.factors, ties.values, ties.slack
+    if len(values) > _MOST_TIES:
+        sizes = np.where(slack > 0, slack, 1e-6)[:, None]
+        mixes = np.random.default_rng(0).uniform(1e-6, 2e-6, (len(values), 2)) / sizes
+        factors, values, slack = factors @ mixes, values @ mixes, slack @ mixes
+    return tuple(map(Tie, map(_numbers, factors.T), values.tolist(), slack.tolist()))
 
 
 def _interval(sure: Uncertainty | None) -> Interval | None:

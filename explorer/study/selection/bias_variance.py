@@ -7,25 +7,28 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import Message, UserError, format_number, joined, say
 from explorer.model.settings import Settings
-from explorer.model.validation.learning_curve import Growth
+from explorer.model.validation.learning_curve import LearningCurve
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.dataset import Dataset, prepare
 from explorer.study.data.selection import MAX_DEGREE
+from explorer.study.explain.metrics import Validated, validate
+from explorer.study.selection.judge import ROUNDING, attempt
 
 MOST_TERMS = 400  # no degree above the one now chosen is tried with more
 _MET = 1.1  # a validated error within this many times the training error has met it
 _OVERFITTED, _MANY_TERMS = 1.3, 5
-_ROUNDING = 1e-9  # of the target's spread
+_LEAST_SCORED = 0.95  # of the rows that degree 1 scores
 
 
 @dataclass(frozen=True, eq=False)
-class Degrees:
-    """A value for each degree from 1, on the fitted scale."""
+class ErrorsByDegree:
+    """The training and validated RMSE at each degree from 1, on the fitted scale."""
 
     dataset: Dataset
     training: Floats
     validated: Floats
     good_enough: float  # the least validated RMSE, and one standard error
+    improves: bool = False  # whether the judge finds the simplest clearly better than the present
 
     @property
     def simplest(self) -> int:
@@ -38,6 +41,8 @@ class Degrees:
                 "No higher degree was tried: it would add no term, or make more than {limit}.",
                 limit=MOST_TERMS,
             )
+        if self.validated[now - 1] == np.inf:
+            return say("Degree {now} has too many terms for these rows to validate.", now=now)
         words = {
             "now": now,
             "other": simplest,
@@ -65,10 +70,12 @@ class Degrees:
         )
 
 
-def by_degree(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Degrees:
-    """λ is held: choosing it anew for each degree would take many times as long."""
-    selection, draws = dataset.selection, [dataset.draw] if dataset.draw else []
-    errors: list[tuple[float, float, float]] = []
+def by_degree(
+    dataset: Dataset, settings: Settings, progress: Progress = unwatched
+) -> ErrorsByDegree:
+    """Validates each degree. λ is held: choosing it anew would take many times as long."""
+    selection, draws = dataset.selection, dataset.draws
+    errors: list[tuple[float, float, float, float]] = []
     terms = 0
     for degree in range(1, MAX_DEGREE + 1):
         report = stage(progress, (degree - 1) / MAX_DEGREE, degree / MAX_DEGREE)
@@ -85,34 +92,44 @@ def by_degree(dataset: Dataset, settings: Settings, progress: Progress = unwatch
                 raise
             break
         terms = len(other.terms)
-    training, validated, upper = np.array(errors).T
-    return Degrees(dataset, training, validated, max(upper[validated.argmin()], _trace(dataset)))
+    training, validated, upper, scored = np.array(errors).T
+    validated[scored < _LEAST_SCORED * scored[0]] = np.inf  # too flexible for the rows of a fold
+    good_enough = max(upper[validated.argmin()], _trace(dataset))
+    found = ErrorsByDegree(dataset, training, validated, good_enough)
+    if found.simplest == selection.degree:
+        return found
+    trial = attempt(dataset, replace(selection, degree=found.simplest), settings)
+    now = validate(dataset, settings)
+    simpler = found.simplest < selection.degree and trial and trial.rmse <= now.rmse
+    return replace(found, improves=bool(simpler or (trial and trial.beats(now))))
 
 
-def _errors(dataset: Dataset, settings: Settings, progress: Progress) -> tuple[float, float, float]:
-    """The training RMSE, the validated one, and that with a standard error added."""
+def _errors(
+    dataset: Dataset, settings: Settings, progress: Progress
+) -> tuple[float, float, float, float]:
+    """The training RMSE, the validated one, that plus a standard error, and the weight scored."""
     problem = dataset.problem
     lam, validation = problem.lam(settings), problem.validation(settings, stage(progress, 0, 0.3))
     curve = validation.curve(np.array([lam]), stage(progress, 0.3, 0.9))
-    bowl = problem.bowl(settings.scaling, settings.penalty, lam, stage(progress, 0.9, 1))
-    misfit = bowl.cost.misfit(bowl.optimum_near(np.zeros(len(dataset.terms) + 1)))
+    bowl = problem.bowl_for(settings, stage(progress, 0.9, 1))
     upper = np.fmax(curve.mse[0] + curve.standard_error[0], curve.mse[0])
-    return (2 * misfit) ** 0.5, float(curve.rmse[0]), float(upper) ** 0.5
+    training = (2 * bowl.cost.misfit(bowl.optimum.theta)) ** 0.5
+    return training, float(curve.rmse[0]), float(upper) ** 0.5, float(curve.weights.sum())
 
 
 @dataclass(frozen=True, eq=False)
-class Learning:
+class ErrorsByRows:
     dataset: Dataset
-    growth: Growth
+    curve: LearningCurve
     forward: bool
 
     @property
     def training(self) -> Floats:
-        return np.sqrt(self.growth.training_mse)
+        return np.sqrt(self.curve.training_mse)
 
     @property
     def validated(self) -> Floats:
-        return np.sqrt(self.growth.validated_mse)
+        return np.sqrt(self.curve.validated_mse)
 
     def sentence(self) -> Message:
         training, validated = self.training[-1], self.validated[-1]
@@ -134,17 +151,19 @@ class Learning:
         return joined(sentence, drift) if self.forward else sentence
 
 
-def by_rows(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Learning:
-    return Learning(dataset, dataset.problem.growth(settings, progress), dataset.problem.forward)
+def by_rows(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> ErrorsByRows:
+    problem = dataset.problem
+    curve = problem.learning_curve(settings, progress)
+    return ErrorsByRows(dataset, curve, problem.dependence.forward)
 
 
-def overfits(dataset: Dataset, validated_rmse: float) -> bool:
+def overfits(dataset: Dataset, validated: Validated) -> bool:
     """Whether least squares has enough terms, and a wide enough gap, for a penalty to pay."""
-    allowed = max(_OVERFITTED * dataset.exact.rmse, _trace(dataset))
-    return len(dataset.terms) >= _MANY_TERMS and validated_rmse > allowed
+    allowed = max(_OVERFITTED * dataset.problem.fit.rmse, _trace(dataset))
+    return len(dataset.terms) >= _MANY_TERMS and (validated.scores["rmse"] or np.inf) > allowed
 
 
 def _trace(dataset: Dataset) -> float:
     """An error that is only rounding."""
     data = dataset.train.compressed
-    return _ROUNDING * float(data.deviation[-1] if data.varies[-1] else abs(data.mean[-1]))
+    return ROUNDING * float(data.deviation[-1] if data.varies[-1] else abs(data.mean[-1]))

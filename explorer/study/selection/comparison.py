@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from explorer.messages import Message, _, format_count, format_number, joined, say, say_count
 from explorer.messages.numbers import UNDEFINED
 from explorer.study.explain.coefficients import TextTable
+from explorer.study.explain.metrics import as_validated
 from explorer.study.explain.shape import shaping_of
 from explorer.study.run import Run
 from explorer.study.selection.differences import Model, Standing
-from explorer.study.selection.scores import as_validated
 
 _NAMED_FEATURES = 3
 
 
 @dataclass(frozen=True)
-class Entry:
+class Contender:
     model: Model
     run: Run  # the latest that trained it, or else the one that Train would start
     trained: bool
@@ -25,12 +25,12 @@ class Entry:
         return self.run.title if self.trained else _("Not trained yet")
 
 
-def entries(runs: Sequence[Run], upcoming: Run) -> list[Entry]:
+def entries(runs: Sequence[Run], upcoming: Run) -> list[Contender]:
     """All take the folds of the upcoming run, whose model is first."""
 
-    def entry(run: Run, trained: bool) -> Entry:
+    def entry(run: Run, trained: bool) -> Contender:
         settings = as_validated(run.settings, run.bowl.lam, folds_of=upcoming.settings)
-        return Entry((run.dataset, settings), run, trained)
+        return Contender((run.dataset, settings), run, trained)
 
     found = [entry(upcoming, False), *(entry(run, True) for run in runs)]
     return [*{each.model: each for each in found}.values()]
@@ -38,12 +38,12 @@ def entries(runs: Sequence[Run], upcoming: Run) -> list[Entry]:
 
 @dataclass(frozen=True)
 class Comparison:
-    entries: tuple[Entry, ...]  # the one now chosen is first
+    entries: tuple[Contender, ...]  # the one now chosen is first
     standings: Mapping[Model, Standing]
 
     @property
-    def in_order(self) -> list[Entry]:
-        """As they were made, so that restoring one moves none."""
+    def in_order(self) -> list[Contender]:
+        """The entries as they were made, so that restoring one moves none."""
         return sorted(self.entries, key=lambda entry: (not entry.trained, entry.run.number))
 
     @property
@@ -59,12 +59,12 @@ class Comparison:
         if len(self.entries) < 2:
             return say("Train this model, then change its features, shape or penalty to compare.")
         found = [(self.standings[entry.model].difference, entry) for entry in self.entries]
-        rivals = [(gap, entry) for gap, entry in found if gap]
-        if not rivals:
+        others = [(gap, entry) for gap, entry in found if gap]
+        if not others:
             return say("No other model can be compared with the one now chosen.")
-        if better := [(gap.value, entry.title) for gap, entry in rivals if -gap.value > gap.margin]:
+        if better := [(gap.value, entry.title) for gap, entry in others if -gap.value > gap.margin]:
             verdict = say("{run} is clearly better than the model now chosen.", run=min(better)[1])
-        elif all(gap.clear for gap, _entry in rivals):
+        elif all(gap.clear for gap, _entry in others):
             verdict = say("The model now chosen is clearly the best.")
         else:
             verdict = say("No model is clearly better than the one now chosen.")
@@ -74,12 +74,12 @@ class Comparison:
         )
         return joined(verdict, caution)
 
-    def _row(self, entry: Entry, description: str) -> tuple[str, ...]:
+    def _row(self, entry: Contender, description: str) -> tuple[str, ...]:
         standing, rows = self.standings[entry.model], format_count(entry.run.dataset.train.count)
         figures = [UNDEFINED, rows, UNDEFINED, UNDEFINED]
         if record := standing.record:
-            errors = (format_number(e, 5) for e in (record.training_rmse, record.validated_rmse))
-            figures = [format_count(record.terms), rows, *errors]
+            errors = (format_number(e, 5) for e in (record.training_rmse, record.trial.rmse))
+            figures = [format_count(record.trial.terms), rows, *errors]
         return f"{entry.title}: {description}", *figures, str(worded(standing))
 
 

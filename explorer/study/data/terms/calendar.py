@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import Message, listed, say
-from explorer.study.data.terms.expression import Operator
+from explorer.notation import Operator
 from explorer.tables.table import fold
 
 _DAY = 86_400

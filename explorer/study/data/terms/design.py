@@ -1,20 +1,26 @@
 """What was learned from the training table, to be applied unchanged to any rows."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Ints
+from explorer.model.losses.base import Loss
+from explorer.model.losses.squared import SQUARED
+from explorer.notation import Operator
 from explorer.study.data.terms.calendar import DATE_PARTS
 from explorer.study.data.terms.categories import Fill, recode
 from explorer.study.data.terms.expression import Input
 from explorer.study.data.terms.kinds import Columns, Level, Number, Season, Term, Transformed
 from explorer.study.data.terms.transforms import TRANSFORMS, Transform
+from explorer.tables.options import Kind
 from explorer.tables.table import Column
 
 MAX_TERMS = 2_500
+_TEXT = attrgetter("text")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -24,7 +30,7 @@ def symbol(index: int) -> str:
 
 @dataclass(frozen=True)
 class Span:
-    """Of a column over the training rows."""
+    """The range and the mean of a column over the training rows."""
 
     low: float
     high: float
@@ -40,31 +46,51 @@ class Design:
     fills: Mapping[str, Fill] = field(default_factory=dict, hash=False)
     # Of the columns that X does not hold as they are.
     spans: Mapping[str, Span] = field(default_factory=dict, hash=False)
+    # The one category that training had of a feature, which so gave no term.
+    sole_levels: Mapping[str, str] = field(default_factory=dict, hash=False)
+    loss: Loss = SQUARED
 
     @property
     def transform(self) -> Transform | None:
-        """The target's."""
+        """The target's transform."""
         return TRANSFORMS[self.target_transform] if self.target_transform else None
 
     def to_own_units(self, fitted: Floats) -> Floats:
         return self.transform.back(fitted) if self.transform else fitted
 
-    def fitted_name(self, target: str) -> str:
-        return self.transform.of(target) if self.transform else target
+    @np.errstate(over="ignore", invalid="ignore")
+    def prediction(self, z: Floats) -> Floats:
+        """From Xθ to the target's own units."""
+        return self.to_own_units(self.loss.predict(z))
+
+    def prediction_written(self, z: str, pattern: Callable[[Operator], str]) -> str:
+        """`prediction`, in one notation."""
+        undo = self.transform.undo if self.transform else None
+        for operator in filter(None, (self.loss.hypothesis, undo)):
+            z = pattern(operator).format(f"({z})")
+        return z
+
+    def fitted_name(self, target: str, pattern: Callable[[Operator], str] = _TEXT) -> str:
+        """What Xθ stands for, such as log(price)."""
+        transform = self.transform.operator if self.transform else None
+        for operator in filter(None, (transform, self.loss.link)):
+            target = pattern(operator).format(target)
+        return target
 
     @cached_property
     def inputs(self) -> tuple[Input, ...]:
-        return (*dict.fromkeys(each for term in self.terms for each in term.inputs),)
+        sole = (Input(name, Kind.TEXT) for name in self.sole_levels)
+        return *dict.fromkeys(each for term in self.terms for each in term.inputs), *sole
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
-        """Those that a prediction needs."""
+        """The columns that a prediction needs."""
         return (*dict.fromkeys(each.column for each in self.inputs),)
 
     @cached_property
     def levels(self) -> Mapping[str, tuple[str, ...]]:
         """The known categories of each column that has them, baseline first."""
-        found: dict[str, list[str]] = {}
+        found = {name: [level] for name, level in self.sole_levels.items()}
         for term in self.terms:
             if isinstance(term, Level):
                 found.setdefault(term.column, [term.baseline]).append(term.level)
@@ -133,26 +159,37 @@ class Design:
         return {name: {v: code for code, v in enumerate(own)} for name, own in self.levels.items()}
 
 
+@dataclass(frozen=True, eq=False)
 class TermRows:
     """Some of a table's rows, as the model takes them. It holds no copy of X."""
 
-    def __init__(
-        self, design: Design, values: Mapping[str, Floats], y: Floats, index: Ints | None
-    ) -> None:
-        self._design, self._values, self._y = design, values, y
-        self.index = index  # into the table; None for all of it
+    design: Design
+    values: Mapping[str, Floats]  # these three are by row of the table
+    y: Floats  # on the fitted scale
+    w: Floats | None
+    index: Ints | None  # into the table; None for all of it
 
     def __len__(self) -> int:
-        return len(self._y if self.index is None else self.index)
+        return len(self.y if self.index is None else self.index)
 
     def of(self, index: Ints | None) -> "TermRows":
         """Other rows of the same table."""
-        return TermRows(self._design, self._values, self._y, index)
+        return replace(self, index=index)
+
+    @property
+    def every(self) -> Ints:
+        """Its rows of the table."""
+        return np.arange(len(self.y)) if self.index is None else self.index
 
     def in_table(self, which: Ints) -> Ints:
         return which if self.index is None else self.index[which]
 
     def take(self, which: slice | Ints) -> tuple[Floats, Floats]:
         rows = which if self.index is None else self.index[which]
-        values = {name: self._values[name][rows] for name in self._design.columns}
-        return self._design.matrix(values), self._y[rows]
+        values = {name: self.values[name][rows] for name in self.design.columns}
+        return self.design.matrix(values), self.y[rows]
+
+    def weights(self, which: slice | Ints) -> Floats | None:
+        if self.w is None:
+            return None
+        return self.w[which if self.index is None else self.index[which]]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from operator import attrgetter
 
+from explorer.notation import Operation, Operator
 from explorer.tables.options import Kind
 
 
@@ -16,26 +17,6 @@ class Input:
 
     column: str
     kind: Kind
-
-
-@dataclass(frozen=True)
-class Operator:
-    """Its pattern in each notation, where {0}, {1}… stand for the operands."""
-
-    text: str
-    latex: str
-    sheet: str
-    python: str
-    infix: bool = False  # then it is bracketed as the operand of another infix operator
-
-    def __call__(self, *operands: "Expression") -> "Operation":
-        return Operation(self, operands)
-
-
-@dataclass(frozen=True)
-class Operation:
-    operator: Operator
-    operands: tuple["Expression", ...]
 
 
 Expression = Operation | Input | str | float

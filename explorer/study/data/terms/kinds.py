@@ -8,13 +8,12 @@ from functools import cached_property, reduce
 import numpy as np
 
 from explorer.arrays import Floats
+from explorer.notation import Operation, Operator
 from explorer.study.data.terms.calendar import DATE_PARTS
 from explorer.study.data.terms.categories import GAP
 from explorer.study.data.terms.expression import (
     Expression,
     Input,
-    Operation,
-    Operator,
     in_words,
     inputs_of,
 )

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import Flags, Floats
 from explorer.messages import Message, say
-from explorer.study.data.terms.expression import Operator
+from explorer.notation import Operator
 
 
 @dataclass(frozen=True)

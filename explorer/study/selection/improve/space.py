@@ -1,77 +1,70 @@
-"""What the search may try, and the training rows that it tries them on.
+"""What advice may try, and the sample of training rows that it is screened on."""
 
-No change may gain or lose a row. The errors could not be compared, and the hold-out would be
-drawn again, so that rows which the search has seen might be held out.
-"""
-
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import UserError
-from explorer.progress import Progress
 from explorer.study.data.dataset import Dataset
-from explorer.study.data.defaults import giveaways
+from explorer.study.data.defaults import candidates
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import DATE_PARTS, TRANSFORMS
-from explorer.study.data.terms_builder import learn
-from explorer.study.data.usable import usable_rows
-from explorer.study.selection.improve.left_out import basis
-from explorer.study.selection.improve.shape import Block, Shape, Use
+from explorer.study.data.terms_builder import build_terms
+from explorer.study.selection.improve.formula import Block, Formula, Use
+from explorer.study.selection.improve.screening import Gain, Screen, basis
 from explorer.tables.options import Kind
 from explorer.tables.table import Column
 
 SAMPLE_ROWS = 5000
 MOST_OTHERS = 200  # columns that the model does not have
 MOST_LEVELS = 30
-_MOST_CODES = 12
 _ROWS_A_LEVEL = 5
 _HIGHEST_POWER = 3
 
 
 class Space:
-    def __init__(self, dataset: Dataset, progress: Progress) -> None:
+    def __init__(self, dataset: Dataset) -> None:
         self.dataset, table, selection = dataset, dataset.table, dataset.selection
         self._used = ~dataset.usable.left_out
-        filled = usable_rows(table, replace(selection, fill=True), progress)
-        self.rows_lost = int(np.count_nonzero(dataset.usable.left_out & ~filled.left_out))
-        others = [*self._others()]
-        self._gappy = {column.name for column in others if self._has_gaps(column)}
-        if self.rows_lost:  # filling their gaps would bring those rows back
-            others = [column for column in others if column.name not in self._gappy]
-        self.others = tuple(column.name for column in others[:MOST_OTHERS])
-        self.pinned = tuple(name for name in selection.inputs if self._decides_rows(name))
+        taken = *selection.inputs, selection.weights, selection.group
+        self.others = tuple(n for n in candidates(table, selection.target) if n not in taken)
+        self.others = self.others[:MOST_OTHERS]
+        self._gappy = {name for name in self.others if self._has_gaps(table.column(name))}
 
         count = dataset.train.count
         drawn = np.random.default_rng(0).choice(count, min(count, SAMPLE_ROWS), replace=False)
         rows = dataset.train.rows.in_table(np.sort(drawn))
+        self._w = dataset.train.rows.of(rows).weights(slice(None))
         columns = map(table.column, (*selection.inputs, *self.others, selection.target))
         sampled = tuple(replace(column, values=column.values[rows]) for column in columns)
         self._sample = replace(table, columns=sampled, lines=table.lines[rows])
         self._blocks: dict[Block, Floats] = {}
-        self.forms: dict[str, list[Use]] = {}
-        for name in (*selection.inputs, *self.others):
-            progress(0.0)
-            self.forms[name] = [*self._forms(name)]
+        self.forms = cache(lambda name: [*self._forms(name)])
 
     @property
     def scales(self) -> list[str | None]:
         """The target's transforms that are worth a search, its present one first."""
         target, own = self.dataset.selection.target, self.dataset.design.target_transform
-        if self._loses_rows(target):
-            return [own]
         milder = next((key for key in ("log", "sqrt") if self._allows(target, key)), None)
         return [*dict.fromkeys([own, None, milder])]
 
-    def y(self, scale: str | None) -> Floats:
-        """Of the sample, centred, and small enough to square."""
+    def screen(self, formula: Formula, scale: str | None) -> Screen:
+        """The quick fit of this formula, with `scale` as the target's transform."""
         values = self._sample.columns[-1].values
         values = TRANSFORMS[scale].forward(values) if scale else values
         values = values / (np.abs(values).max() or 1.0)
-        centred: Floats = values - values.mean()
-        return centred
+        blocks: dict[Hashable, Floats] = {block: self.columns(block) for block in formula.blocks}
+        return Screen(blocks, values - values.mean(), self._w)
+
+    def gain(self, screen: Screen, now: Formula, then: Formula, most_chance: float) -> Gain:
+        """What a change from the formula of `screen` would bring."""
+        if not (new := [self.columns(block) for block in then.blocks if block not in now.blocks]):
+            return Gain()
+        gone = (block for block in now.blocks if block not in then.blocks)
+        return screen.gain(gone, np.column_stack(new), most_chance)
 
     def columns(self, block: Block) -> Floats:
         """An orthonormal stand-in for its terms. Products are too many to keep."""
@@ -82,39 +75,32 @@ class Space:
             self._blocks[block] = basis(self._terms(*block))
         return self._blocks[block]
 
-    def terms(self, shape: Shape) -> int:
-        return sum(self.columns(block).shape[1] for block in shape.blocks)
+    def terms(self, formula: Formula) -> int:
+        return sum(self.columns(block).shape[1] for block in formula.blocks)
 
-    def selection(self, shape: Shape, scale: str | None) -> Selection:
+    def selection(self, formula: Formula, scale: str | None) -> Selection:
         base = self.dataset.selection
-        fill = base.fill or not self._gappy.isdisjoint(shape.by_column)
-        return replace(shape.selection(base, scale), fill=fill)
+        fill = base.fill or not self._gappy.isdisjoint(formula.by_column)
+        return replace(formula.selection(base, scale), fill=fill)
 
     def _terms(self, use: Use) -> Floats:
         if self._sample.column(use.column).kind is Kind.TEXT:
             use = use._replace(degree=1)
-        alone = Shape((use,)).selection(Selection(self.dataset.selection.target, ()), None)
+        alone = Formula((use,)).selection(Selection(self.dataset.selection.target, ()), None)
         try:
-            learned = learn(self._sample, replace(alone, fill=True), slice(None), [use.column])
+            learned = build_terms(
+                self._sample, replace(alone, fill=True), slice(None), [use.column]
+            )
         except UserError:  # it has one value here, or is too large for its powers
             return np.empty((self._sample.row_count, 0))
         return learned.design.matrix(learned.values)
 
-    def _others(self) -> Iterator[Column]:
-        """No ids, and no sum that holds the target."""
-        table, selection = self.dataset.table, self.dataset.selection
-        telling = {selection.target, *giveaways(table, selection.target)}
-        for column in table.columns:
-            fits = not (column.mixed or column.kind is Kind.EMPTY or column.name in telling)
-            if fits and not column.is_id and column.name not in selection.inputs:
-                yield column
-
     def _forms(self, name: str) -> Iterator[Use]:
-        """The simplest first."""
+        """The ways in which a column can enter a model, the simplest first."""
         column, plain = self._sample.column(name), Use(name)
         values = len(np.unique(column.values))
         few = values <= min(MOST_LEVELS, len(column.values) / _ROWS_A_LEVEL)
-        if self._loses_rows(name) or (column.kind is Kind.TEXT and not few):
+        if column.kind is Kind.TEXT and not few:
             return
         if column.kind is Kind.TEXT:
             yield plain._replace(degree=self.dataset.selection.degree)
@@ -125,7 +111,7 @@ class Space:
         yield from (Use(name, degree=k) for k in range(2, min(_HIGHEST_POWER + 1, values)))
         if column.kind is Kind.DATE:
             yield from (Use(name, calendar=(part,), feature=False) for part in DATE_PARTS)
-        elif few and 2 < values <= _MOST_CODES and not (column.values % 1 > 0).any():
+        elif few and values > 2 and not (column.values % 1 > 0).any():
             yield Use(name, degree=self.dataset.selection.degree, coded=True)
 
     def _allows(self, name: str, key: str) -> bool:
@@ -138,12 +124,3 @@ class Space:
 
     def _has_gaps(self, column: Column) -> bool:
         return bool(column.missing and (np.isnan(column.values) & self._used).any())
-
-    def _loses_rows(self, name: str) -> bool:
-        """Whether its transform leaves some out."""
-        key = dict(self.dataset.selection.transform).get(name)
-        return bool(key and TRANSFORMS[key].refuses(self.dataset.table.column(name).values).any())
-
-    def _decides_rows(self, name: str) -> bool:
-        gaps = self.rows_lost and self.dataset.table.column(name).missing
-        return bool(gaps) or self._loses_rows(name)

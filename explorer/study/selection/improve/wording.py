@@ -6,14 +6,14 @@ from explorer.messages import Message, format_number, say
 from explorer.model.penalties import NO_PENALTY, PENALTIES
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import DATE_PARTS, TRANSFORMS
-from explorer.study.selection.improve.candidate import Candidate
-from explorer.study.selection.improve.shape import Shape, Use
+from explorer.study.selection.improve.formula import Formula, Use
+from explorer.study.selection.judge import Trial
 
 _MOST_NAMES = 15
 Name = str | Message
 
 
-def changes(old: Candidate, new: Candidate) -> tuple[Message, ...]:
+def changes(old: Trial, new: Trial) -> tuple[Message, ...]:
     told = [*_of_shape(old.selection, new.selection)]
     if new.selection.fill and not old.selection.fill:
         told.append(say("Fill gaps"))
@@ -24,7 +24,7 @@ def changes(old: Candidate, new: Candidate) -> tuple[Message, ...]:
 
 
 def _of_shape(old: Selection, new: Selection) -> Iterator[Message]:
-    before, after = Shape.of(old).by_column, Shape.of(new).by_column
+    before, after = Formula.of(old).by_column, Formula.of(new).by_column
     if new.target_name != old.target_name:
         yield say("Fit {new} in place of {old}", new=new.target_name, old=old.target_name)
     had, has = _parts(old), _parts(new)
@@ -54,7 +54,7 @@ def _of_shape(old: Selection, new: Selection) -> Iterator[Message]:
 
 def _parts(selection: Selection) -> dict[tuple[str, frozenset[str]], Name]:
     """Its features, parts of dates and interactions, by their kind and their columns."""
-    uses = Shape.of(selection).by_column
+    uses = Formula.of(selection).by_column
     parts: dict[tuple[str, frozenset[str]], Name] = {
         ("feature", frozenset([name])): _named(uses[name]) for name in selection.features
     }

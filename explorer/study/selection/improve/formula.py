@@ -1,6 +1,5 @@
 """The part of a selection that the search changes, in a form that is quick to vary."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -28,12 +27,12 @@ Block = tuple[Use, ...]  # the terms of one column, or the products of two colum
 
 
 @dataclass(frozen=True)
-class Shape:
+class Formula:
     uses: tuple[Use, ...] = ()
     pairs: tuple[tuple[str, str], ...] = ()
 
     @staticmethod
-    def of(selection: Selection) -> "Shape":
+    def of(selection: Selection) -> "Formula":
         transforms, powers = dict(selection.transform), dict(selection.power)
         uses = (
             Use(
@@ -46,7 +45,7 @@ class Shape:
             )
             for name in selection.inputs
         )
-        return Shape((*uses,), selection.interact)
+        return Formula((*uses,), selection.interact)
 
     @cached_property
     def by_column(self) -> dict[str, Use]:
@@ -58,24 +57,20 @@ class Shape:
         products = (tuple(self.by_column[name].factor for name in pair) for pair in self.pairs)
         return dict.fromkeys([*((use,) for use in self.uses), *products])
 
-    def using(self, use: Use) -> "Shape":
-        return Shape((*(self.by_column | {use.column: use}).values(),), self.pairs)
+    def using(self, use: Use) -> "Formula":
+        return Formula((*(self.by_column | {use.column: use}).values(),), self.pairs)
 
-    def pairing(self, pair: tuple[str, str]) -> "Shape":
-        return Shape(self.uses, (*self.pairs, pair))
+    def pairing(self, pair: tuple[str, str]) -> "Formula":
+        return Formula(self.uses, (*self.pairs, pair))
 
-    def unpairing(self, pair: tuple[str, str]) -> "Shape":
-        return Shape(self.uses, tuple(each for each in self.pairs if each != pair))
+    def unpairing(self, pair: tuple[str, str]) -> "Formula":
+        return Formula(self.uses, tuple(each for each in self.pairs if each != pair))
 
-    def without(self, column: str) -> "Shape":
-        return Shape(tuple(use for use in self.uses if use.column != column), self.pairs)
-
-    def only(self, columns: Iterable[str]) -> "Shape":
-        """These columns, with no interactions."""
-        return Shape(tuple(self.by_column[name] for name in columns))
+    def without(self, column: str) -> "Formula":
+        return Formula(tuple(use for use in self.uses if use.column != column), self.pairs)
 
     def selection(self, base: Selection, scale: str | None) -> Selection:
-        """On the rows that `base` asks for, with `scale` as the target's transform."""
+        """This formula on the rows that `base` asks for. `scale` is the target's transform."""
         order = {name: place for place, name in enumerate(base.inputs)}
         uses = sorted(self.uses, key=lambda use: order.get(use.column, len(order)))
         transforms = [*((use.column, use.transform) for use in uses), (base.target, scale)]

@@ -1,4 +1,4 @@
-"""A least-squares fit that tells what a change of columns would do to its leave-one-out error."""
+"""A quick least-squares fit that tells which changes of columns are worth a full validation."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Gain:
 
 
 def basis(columns: Floats) -> Floats:
-    """Orthonormal, of the columns less their means."""
+    """An orthonormal basis of the columns less their means."""
     columns = columns[:, np.ptp(columns, axis=0) > 0]
     columns = columns / np.abs(columns).max(axis=0)
     columns -= columns.mean(axis=0)
@@ -35,11 +35,13 @@ def _orthonormal(columns: Floats) -> Floats:
     return unit
 
 
-class LeftOut:
-    """`y` and each block are centred, and each block is orthonormal."""
+class Screen:
+    """The fit of `y` to some blocks of columns. Each is centred, and each block orthonormal."""
 
-    def __init__(self, blocks: Mapping[Hashable, Floats], y: Floats) -> None:
-        X = np.column_stack([np.empty((len(y), 0)), *blocks.values()])
+    def __init__(self, blocks: Mapping[Hashable, Floats], y: Floats, w: Floats | None) -> None:
+        self._shares = None if w is None else w / w.sum()
+        X = self._weighed(np.column_stack([np.empty((len(y), 0)), *blocks.values()]))
+        y = self._weighed(y[:, None])[:, 0]
         ends = accumulate(block.shape[1] for block in blocks.values())
         self._places = {
             key: range(end - block.shape[1], end)
@@ -49,15 +51,22 @@ class LeftOut:
         kept = squares > _DEPENDENT
         self._V, self._s = directions[:, kept], np.sqrt(squares[kept])
         self._Q = np.asfortranarray(X @ (self._V / self._s))
-        self._y, self._h = y, 1 / len(y) + leverage(self._Q)
+        self._y, self._h = y, leverage(self._Q) + (1 / len(y) if w is None else w / w.sum())
         self._errors = y - self._Q @ (y @ self._Q)
+
+    def _weighed(self, columns: Floats) -> Floats:
+        if (shares := self._shares) is None:
+            return columns
+        weighed: Floats = (columns - shares @ columns) * np.sqrt(shares * len(shares))[:, None]
+        return weighed
 
     def strength(self, block: Hashable) -> float:
         """How much the squared errors would grow without it."""
         return float(np.square(self._y @ self._lost([block])).sum())
 
     def gain(self, gone: Iterable[Hashable], new: Floats, most_chance: float) -> Gain:
-        """With `new` in place of the blocks that are `gone`. Nothing, if it could be chance."""
+        """The gain from `new` in place of the blocks that are `gone`; none if it may be chance."""
+        new = self._weighed(new)
         rest = new - np.dot(self._Q, self._Q.T @ new)
         if not self._is_clear(_orthonormal(rest), most_chance):
             return Gain()
@@ -72,7 +81,7 @@ class LeftOut:
         return Gain(float(1 - np.sqrt(ratio)), added.shape[1] - lost.shape[1])
 
     def _is_clear(self, Q: Floats, most_chance: float) -> bool:
-        """By two tests: unequal spread fools the F test, and rare categories fool HC3's."""
+        """Takes two tests: unequal spread fools the F test, and rare categories fool HC3's."""
         from scipy.special import fdtrc
 
         added, freedom = Q.shape[1], len(Q) - 1 - self._Q.shape[1] - Q.shape[1]

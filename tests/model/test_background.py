@@ -5,7 +5,7 @@ from numpy.testing import assert_equal
 
 from explorer.child import Child
 from explorer.model import background as hurrying
-from explorer.model.background import hurry
+from explorer.model.background import finish_in_background
 from explorer.model.optimizers import OPTIMIZERS
 from tests.model.descents import assert_same_run, descent_of
 
@@ -57,21 +57,21 @@ def assert_as_finished(descent, **settings):
 )
 def test_a_child_gives_the_same_bits(children, eager, settings):
     descent = descent_of(**settings)
-    hurry(descent, within(10_000))
+    finish_in_background(descent, within(10_000))
     assert len(children) == 1
     assert_as_finished(descent, **settings)
 
 
 def test_a_short_run_stays_on_the_thread(children):
     descent = descent_of(epochs=20)
-    hurry(descent, within(1000))
+    finish_in_background(descent, within(1000))
     assert not children
     assert_as_finished(descent, epochs=20)
 
 
 def test_told_to_wait_it_ends_the_child_and_the_descent_goes_on(children, eager):
     descent = descent_of(alpha=1e-4, epochs=30_000)
-    hurry(descent, lambda: descent.history.epoch < 2)
+    finish_in_background(descent, lambda: descent.history.epoch < 2)
     assert descent.outcome is None
     assert children[0].process.poll() is not None
     descent.finish()
@@ -84,6 +84,6 @@ def test_without_its_child_the_run_ends_on_the_thread(children, monkeypatch, tmp
     if mishap == "never starts":
         monkeypatch.setattr(sys, "executable", str(tmp_path / "absent"))
     descent = descent_of(alpha=1e-4, epochs=20_000)
-    hurry(descent, lambda: [child.process.kill() for child in children] or True)
+    finish_in_background(descent, lambda: [child.process.kill() for child in children] or True)
     assert len(children) == (mishap == "dies")
     assert_as_finished(descent, alpha=1e-4, epochs=20_000)

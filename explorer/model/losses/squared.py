@@ -1,0 +1,45 @@
+"""Squared error, the loss of linear regression."""
+
+import math
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.messages import say
+from explorer.model.linalg.compress import Compressed
+from explorer.model.losses.base import MAE, RMSE, Loss, Score, root_mean_square
+
+
+def _r2(y: Floats, h: Floats, w: Floats | None) -> float:
+    """NaN for a target that is constant, but for rounding."""
+    shifted = y - y[0]  # keeps the digits of a narrow target
+    if np.ptp(shifted) <= 4 * np.spacing(abs(y[0])):
+        return math.nan
+    spread = root_mean_square(shifted - np.average(shifted, weights=w), w)
+    return 1 - float(np.square(root_mean_square(y - h, w) / spread))
+
+
+class Squared(Loss):
+    name = "squared"
+    title = say("Linear regression")
+    formula = "(y − z)² / 2"
+    scores = Score("r2", say("R²"), _r2), RMSE, MAE
+    most_curvature = 1.0
+    quadratic = True
+
+    def predict(self, z: Floats) -> Floats:
+        return z
+
+    def value(self, y: Floats, z: Floats) -> Floats:
+        return (y - z) ** 2 / 2
+
+    def curvature(self, z: Floats) -> Floats:
+        return np.ones_like(z)
+
+    def scores_from_cost(self, misfit: float, data: Compressed) -> dict[str, float]:
+        rmse = math.sqrt(2 * misfit)
+        ratio = rmse / float(data.deviation[-1]) if data.varies[-1] else math.nan
+        return {"r2": 1 - ratio * ratio, "rmse": rmse}
+
+
+SQUARED = Squared()

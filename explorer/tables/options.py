@@ -10,8 +10,9 @@ Percent = Literal["points", "fraction"]  # 12% is 12, or 0.12
 Clock = Literal["h:mm", "m:ss"]  # what 5:30 means
 # How a number stands for a date: its digits' order, "compact" for yyyymmdd, or what it counts.
 Numbered = Literal[
-    "compact", "ddmmyyyy", "mmddyyyy", "yyyymmddHHMM", "yyyymmddHHMMSS", "yyyymm", "yyyy.mm",
-    "serial", "mmyyyy", "years", "yymmdd", "ddmmyy", "mmddyy", "seconds", "milliseconds",
+    "compact", "ddmmyyyy", "mmddyyyy", "yyyymmddHH", "yyyymmddHHMM", "yyyymmddHHMMSS",
+    "yyyymm", "yyyy.mm", "yyyyq", "serial", "mmyyyy", "years", "yymmdd", "ddmmyy", "mmddyy",
+    "seconds", "milliseconds",
 ]  # fmt: skip
 
 ALIGNED_SPACES = " "

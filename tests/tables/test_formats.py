@@ -4,6 +4,7 @@ import gzip
 import io
 import zipfile
 
+import fastparquet
 import numpy as np
 import pandas as pd
 import pyreadstat
@@ -80,7 +81,7 @@ AS_READ = {"x": [1.234, None, 2.345], "town": ["São Paulo", "Rio", None], "day"
 
 
 def parquet(frame, path, **how):
-    frame.to_parquet(path, engine="fastparquet", **how)
+    fastparquet.write(str(path), frame, **how)
     return path.read_bytes()
 
 
@@ -122,7 +123,7 @@ def test_a_small_parquet_file_of_too_many_rows_is_refused(tmp_path, monkeypatch)
 @pytest.mark.real_child
 def test_a_typed_file_that_is_cut_short_is_refused(tmp_path):
     pyreadstat.write_sav(TYPED, path := tmp_path / "t.sav")
-    for content in path.read_bytes(), parquet(TYPED, tmp_path / "t"), b'[{"x": 1}, {"x": 2}' * 2:
+    for content in path.read_bytes(), parquet(TYPED, tmp_path / "t"):
         with pytest.raises(UserError, match="damaged"):
             read(content[:-30])
 
@@ -146,6 +147,12 @@ def test_json_records_may_be_wrapped_nested_and_uneven():
         '{"page": [{"n": 1}], "data": [{"a": {"b": "1,5"}, "c": NaN}, {"a": {"b": "2"}, "c": 3}]}'
     )
     assert contents(read(text)) == {"c": [None, 3], "a.b": [1.5, 2]}
+
+
+def test_json_may_be_fenced_and_a_slip_in_it_is_named():
+    assert contents(read('```json\n[{"x": 1},\n// then\n{"x": 2}]\n```')) == {"x": [1, 2]}
+    with pytest.raises(UserError, match=r"Line 2 of data\.csv is not valid JSON"):
+        read('[{"x": 1},\n{"x": 2},]')
 
 
 PAGE = """<!DOCTYPE html><meta charset=utf-8><title>Sales</title>

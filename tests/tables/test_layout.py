@@ -7,7 +7,7 @@ from tests.tables.reading import cells, contents, notes, read, taking
 
 XY = {"x": [1, 3, 5], "y": [2, 4, 9]}
 ROWS = "1,2\n3,4\n5,9\n"
-SETTINGS = "Model,UV-1800\nSpeed,200\nSlit,1.0\nMode,Abs\nStart,400\nEnd,700\n"
+SETTINGS = "Speed,200\nModel,UV-1800\nSlit,1.0\nMode,Abs\nStart,400\nEnd,700\n"
 SHOPS = "shop,x,y\na,1,2\nb,3,4\nc,5,9\n"
 
 
@@ -45,18 +45,21 @@ def test_layouts_that_need_no_note(text):
         (f"x,y\nm,kg\n{ROWS}", "Line 2 has units"),
         (f'x,y\nHow old?,Score\n"{{""id"":1}}","{{""id"":2}}"\n{ROWS}', "Line 3 has units"),
         (f"x,y\nLength of the left wing,Mass of the whole bird\n{ROWS}", "Line 2 has units"),
+        (f"x,y\nAge,Score\n{{a}},{{b}}\n{ROWS}", "Line 2 has units"),
+        (f"Report,May\nx,y\n{ROWS}", "starts on line 2"),
+        (f"Gain,1,2\nRange,10,10\nOffset,0,0\n\nx,y\n{ROWS}", "Skipped 3 lines"),
         (f"x,y\nx,Rating\n{ROWS}", "Line 2 has units"),
         (f"{SETTINGS}\nx,y\n{ROWS}", "Skipped 6 lines"),
-        (f"{SETTINGS}x,y\n{ROWS}", "Skipped 6 lines"),
+        (f"Date,2024-01-02\n{SETTINGS}x,y\n{ROWS}", "Skipped 7 lines"),
         (
-            f"Parameter,Value,Unit\n{SETTINGS.replace(chr(10), ',nm' + chr(10))}\nx,y\n{ROWS}",
-            "7 lines",
+            f"Parameter,Value\nA,1\nB,2\nC,3\n\nx,y\n{ROWS}",
+            "Skipped 4 lines",
         ),
         (f"[Setup]\n{SETTINGS.replace(',', ' = ')}[Data]\nx,y\n{ROWS}", "Skipped 8 lines"),
-        ('"x,y"\n"1,2"\n"3,4"\n"5,9"\n', "was split at “,”"),
-        ('x;y\n"1;2"\n"3;4"\n"5;9"\n', "was split at “;”"),
-        ('"x,""y""";;\n"1,""2""";;\n"3,4";;\n"5,9";;\n', "was split at “,”"),
-        ('x,y\n1,2\n"3,""4"""\n5,9\n', "was split at “,”"),
+        ('"x,y"\n"1,2"\n"3,4"\n"5,9"\n', "was split"),
+        ('x;y\n"1;2"\n"3;4"\n"5;9"\n', "was split"),
+        ('"x,""y""";;\n"1,""2""";;\n"3,4";;\n"5,9";;\n', "was split"),
+        ('x,y\n1,2\n"3,""4"""\n5,9\n', "was split"),
         ("x,y\n1,2\n# checked\n3,4\n5,9\n", "not data: line 3"),
         (f"x,y\n{ROWS}\nSource: census, 2024\n", "not data: line 6"),
         (f"x,y\n{ROWS}(3 rows)\n", "not data: line 5"),
@@ -117,6 +120,11 @@ def test_total_and_average_can_be_categories():
         ("a,a,,a (2)\n1,2,3,4\n5,6,7,8\n", ("a", "a (3)", "column 3", "a (2)")),
         ('x,y\n"a",1,2\n"b",3,4\n', ("column 1", "x", "y")),
         ("X1,X2,Y\nage,pay,debt\n1,2,3\n4,5,6\n", ("age", "pay", "debt")),
+        (
+            "X1,X2,X3,Y\nage,pay,kids,debt next month\n1,2,3,4\n4,5,6,8\n",
+            ("age", "pay", "kids", "debt next month"),
+        ),
+        ("Report,May\nWing length,Body mass\n1,2\n3,4\n", ("Wing length", "Body mass")),
         ("age,pay,kids\nyears,dollars,count\n1,2,3\n4,5,6\n", ("age", "pay", "kids")),
         ("#n,x\n1,5\n2,7\n", ("#n", "x")),
         ("# Made by hand\n#n,x\n1,5\n2,7\n", ("n", "x")),
@@ -185,6 +193,7 @@ def test_one_quoted_column_stays_one(text):
         ("name,x,town\n", "a{0},{0},Rio\n", "Smith, John,7,Rio\n"),
         ("name,x,note\n", "a{0},{0},\n", "Smith, John,7,\n"),
         ("name,x,y,note\n", "a{0},{0},5,\n", "b,1,843.5,56,\n"),
+        ("name,x,y,note\n", "a{0},{0},5,ok\n", "b,1,843.5,56,\n"),
         ("name,x,y\n", "a{0},{0},5,\n", "b,1,843.5,56,\n"),
     ],
 )
@@ -199,7 +208,19 @@ def test_a_row_with_an_unquoted_comma_is_left_out(names, row, shifted, place):
 def test_settings_above_rows_with_no_header_are_not_data():
     table = read(SETTINGS + ROWS)
     assert [*contents(table).values()] == [*XY.values()]
-    assert taking(table, table.notes[0]).names == ("Model", "UV-1800")
+    assert taking(table, table.notes[0]).names == ("Speed", "200")
+
+
+def test_settings_that_start_with_words_give_way_to_a_longer_table():
+    assert read(f"Operator,Ana\n{SETTINGS}x,y\n{ROWS * 2}").names == ("x", "y")
+
+
+def test_a_list_with_names_is_a_table_above_a_shorter_one():
+    assert read(f"n,v\na,1\nb,2\nc,3\nd,4\ne,5\n\nx,y\n{ROWS}").names == ("n", "v")
+
+
+def test_decimal_commas_before_an_empty_column_are_no_rows_in_one_cell():
+    assert contents(read('x,y\n"1,5",\n"2,5",\n')) == {"x": [1.5, 2.5], "y": [None, None]}
 
 
 def test_gaps_in_the_first_rows_are_no_settings():

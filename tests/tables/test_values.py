@@ -22,6 +22,7 @@ def days(year, month, day):
         (["R$ 1.000,00", "R$ 2,50"], [1000, 2.5]),
         (["−2", "3-", "+4", "１２", "1e−2"], [-2, -3, 4, 12, 0.01]),
         (["1", "NA", "?", "***", "#DIV/0!", "None", ""], [1, *[None] * 6]),
+        (["100,00+", "200,00-", "3,00 +"], [100, -200, 3]),
         (["0.1", "5e-324", "1.7976931348623157e308"], [0.1, 5e-324, 1.7976931348623157e308]),
     ],
 )
@@ -42,6 +43,9 @@ def test_numbers_that_need_no_note(texts, numbers):
         (["5 kg", "300 g", "6 Kg", "7 kg"], [5, 0.3, 6, 7], "converted to kg"),
         (["30 min", "2 h", "45 min"], [30, 120, 45], "converted to min"),
         (["575", "4.509", "710", "12"], [575, 4509, 710, 12], "separating thousands"),
+        (["950", "1.200", "2.350"], [950, 1200, 2350], "separating thousands"),
+        (["-999", "1.200", "2.350", "999"], [-999, 1.2, 2.35, 999], "read as decimals"),
+        (["0", "-999", "0", "-999"], [0, None, 0, None], "code for missing"),
         (["12", "15", "13.333", "9"], [12, 15, 13.333, 9], "read as decimals"),
         (["120", "150", "133.333", "90"], [120, 150, 133.333, 90], "read as decimals"),
         (["5", "about 7", "6"], [5, None, 6], "“about 7” on line 3"),
@@ -105,6 +109,7 @@ def test_the_rest_of_the_file_settles_an_ambiguous_mark(text, number, noted):
         *("the 31st of January, 2024", "31 de jan. de 2024 às 00:00", "31/01/2024 - Quarta"),
         *("Wed Jan 31 00:00:00 2024", "Wed Jan 31 00:00:00 +0000 2024", "20240131T000000"),
         *("January 31, 2024 at 12:00 AM", "2024-01-31 00:00:00 BRT", "2024-01-30 24:00"),
+        *("Quarta-Feira, 31 De Janeiro De 2024", "31/01/2024 0h", "2024-01-31 00:00 Europe/Lisbon"),
     ],
 )
 def test_date_spellings(text):
@@ -117,7 +122,11 @@ def test_date_spellings(text):
     "text",
     [
         *("2024-01-01 21:00:00-03:00", "2024/01/01 9:00:00 PM GMT-3", "20240101T2100-0300"),
-        *("2024/01/01 9:00:00 da tarde GMT-3", "1 Jan 2024 21:00 UTC-03:00"),
+        *(
+            "2024/01/01 9:00:00 da tarde GMT-3",
+            "1 Jan 2024 21:00 UTC-03:00",
+            "2024-01-01 21:00 (GMT-3)",
+        ),
         "Mon Jan 01 2024 21:00:00 GMT-0300 (Horário Padrão de Brasília)",
     ],
 )
@@ -132,7 +141,15 @@ def test_a_time_is_as_its_clock_shows_unless_utc_is_chosen(text):
     [
         *("2021-III", "III/2021", "2021 III", "III trimestre 2021", "III. Quartal 2021", "Q3 2021"),
         *("3º trimestre de 2021", "3T2021", "3T21", "3Q21", "2021T3", "T3 2021", "2021.III"),
-        *("3rd quarter 2021", "2021 3º tri", "1º de julho de 2021", "1er juillet 2021"),
+        *(
+            "3rd quarter 2021",
+            "3.º trimestre 2021",
+            "III/21",
+            "2021M7",
+            "2021 3º tri",
+            "1º de julho de 2021",
+            "1er juillet 2021",
+        ),
     ],
 )
 def test_a_quarter_is_its_first_day(text):
@@ -169,7 +186,18 @@ def test_compact_and_monthly_dates(name, texts, last):
 
 
 @pytest.mark.parametrize(
-    "text", ["202107", "01072021", "072021", "210701", "1625097600", "1625097600000", "44378"]
+    "text",
+    [
+        "202107",
+        "01072021",
+        "072021",
+        "010721",
+        "20213",
+        "2021070100",
+        "1625097600",
+        "1625097600000",
+        "44378",
+    ],
 )
 def test_the_type_date_tries_every_form(text):
     assert read_column([text]).column("v").kind is Kind.NUMBER
@@ -202,7 +230,7 @@ def test_dates_that_a_spreadsheet_half_swapped_are_swapped_back():
 
 
 def test_a_code_that_repeats_across_columns_is_missing_in_each():
-    table = read("a,b,c\n1,-999,-999\n-999,5,-2000\n3,6,500\n2,7,-999\n")
+    table = read("a,b,c\n1,-999,-999\n-999,5,-2345\n3,6,500\n2,7,-999\n")
     assert [column.missing for column in table.columns] == [1, 1, 0]
     assert contents(taking(table, table.column("a").notes[0]))["a"] == [1, -999, 3, 2]
 

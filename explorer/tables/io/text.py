@@ -18,7 +18,7 @@ from explorer.tables.source import Source, changed_on_disk
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 SAMPLE_BYTES = 1 << 20
 # Exports write ="012", or that in quotes, to keep a spreadsheet from changing the cell.
-_TEXT_FORMULA = re.compile(r'(?<![^,;\t|\n])(?:=("[^"\n]*")|"="("[^"\n]*")"")(?![^,;\t|\n])')
+_TEXT_FORMULA = re.compile(r'(?<![^,;\t| \n])(?:=("[^"\n]*")|"="("[^"\n]*")"")(?![^,;\t|\n])')
 _WRAPPED = re.compile(r'^(?:"((?:[^"\n]|"")*+)"[,;\t]*|([^"\n\t]*)\t+)$', re.MULTILINE)
 
 

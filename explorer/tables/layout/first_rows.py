@@ -19,11 +19,15 @@ COMMENT = re.compile(r"(?:#+|//|[%;!])(?:\s+|$)|#(?=[a-z_]+\b(?![/!?]))|```")
 _RULE = re.compile(r":?[-=_]{3,}:?")
 _YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
 COMMENT_ROWS = 12
+LONG_TABLE = 8
 
-_DESCRIPTION = re.compile(r"^\{.*\}$|\w ?\?|(?:\S+ +){3}\S")  # JSON, a question or a sentence
+_BREAK = re.compile(r"\W+")
+_CODE = re.compile(r"[a-z]\w*|\w+[\d_A-Z]\w*")  # a variable's name, unlike a title's word
 _COLUMNS = re.compile(r"(?:columns?|fields?|colunas|campos): *", re.IGNORECASE)
 _UNITS_LABEL = re.compile(r"(?:units?|unidades?):", re.IGNORECASE)
-_UNIT = re.compile(rf"[(\[].*[)\]]|{UNITS}|.*[%$€£°/²³].{{0,3}}|-|(?i:usd|eur|units?|years?|days?)")
+_UNIT = re.compile(
+    rf"[(\[].*[)\]]|{UNITS}|a\.u\.|.m-1|.*[%$€£°/²³].{{0,3}}|-|(?i:usd|eur|units?|years?|days?)"
+)
 
 
 class FirstRows:
@@ -107,7 +111,7 @@ class FirstRows:
             return False
         surplus = len(row.cells) - self.width
         shifted = [row.cells[at + surplus] for at in self.value_columns] if surplus > 0 else []
-        if shifted and all(is_value(cell) and not is_year(cell) for cell in shifted):
+        if shifted and all(map(is_value, shifted)):
             return False  # data, with a separator inside a cell
         words = self.count_words(cells or row.cells)
         return words > 0 and words >= self.count_values(cells)
@@ -152,19 +156,26 @@ def is_rule(row: SplitRow) -> bool:
 
 
 def below_settings(rows: list[SplitRow]) -> list[SplitRow]:
-    """The rows below a block of settings, each a label and a value, that heads a table."""
-    counts = [sum(map(is_value, row.cells[:STUDIED_COLUMNS])) for row in rows]
-    ends = range(SHORTEST_TABLE, len(rows) + 1)
-    start = next((e - SHORTEST_TABLE for e in ends if min(counts[e - SHORTEST_TABLE : e]) > 1), 0)
-    block = [at for at in range(start) if counts[at] and not is_comment(rows[at])]
-    if block and block[-1] == start - 1 and rows[start - 1].line > rows[start - 2].line + 1:
-        block.pop()  # a header with a number in it
-    labels = {filled_cells(rows[at])[0] for at in block}
-    single = sum(counts[at] == 1 for at in block)
-    if len(block) < SHORTEST_TABLE or min(single, sum(map(is_word, labels))) < 0.7 * len(block):
-        return rows
-    headed = any(len(filled_cells(row)) > 1 for row in rows[block[-1] + 1 : start])
-    return rows[block[-1] + 1 :] if headed or is_value(filled_cells(rows[start + 1])[0]) else rows
+    """The rows below any block of settings, each a label and its value, that heads a table."""
+    filled = [[] if is_comment(row) else filled_cells(row)[:STUDIED_COLUMNS] for row in rows]
+    counts = [sum(map(is_value, cells)) for cells in filled]
+    valued = [at for at, count in enumerate(counts) if count]
+    for size, start in enumerate(valued[: 1 - SHORTEST_TABLE]):
+        block, below = valued[:size], valued[size:]
+        if size >= SHORTEST_TABLE:
+            between = range(block[-1] + 1, start)
+            headed = any(len(filled[at]) >= max(len(filled[start]) - 1, 2) for at in between)
+            set_apart = rows[start].line - rows[block[-1]].line > start - block[-1]
+            fuller = min(counts[at] for at in below[:SHORTEST_TABLE]) > 1
+            if (headed and (set_apart or fuller)) or (fuller and is_value(filled[start][0])):
+                single = sum(counts[at] == 1 for at in block) > 0.7 * size
+                # With names of its own, it is a table, unless it is a mere list above a longer one.
+                named = any(len(cells) >= len(filled[block[0]]) for cells in filled[: block[0]])
+                minor = single and fuller and (not named or len(below) >= min(size, LONG_TABLE))
+                return rows[block[-1] + 1 :] if minor or (headed and not named) else rows
+        if not is_word(filled[start][0]) and counts[start] > 1:
+            break
+    return rows
 
 
 def first_table(rows: list[SplitRow]) -> list[SplitRow]:
@@ -207,10 +218,11 @@ def find_names(first_rows: FirstRows) -> SplitRow | None:
     pure = [r for r in plain if all(map(is_year, filter(is_value, first_rows.over_values(r))))]
     plain = pure or plain
     names = plain[-1]
+    tagged = all(cell[0] + cell[-1] == "{}" for cell in filled_cells(names))  # JSON, as in surveys
     for upper, lower in reversed([*pairwise(plain)]):
         if upper.line + upper.span != lower.line or names.line - lower.line > 2:
             break
-        if _describes(first_rows, names, upper):
+        if _describes(first_rows, names, upper) or (tagged and _could_name(upper, lower)):
             names = upper
     return names
 
@@ -265,8 +277,10 @@ def commented_names(first_rows: FirstRows, row: SplitRow) -> SplitRow | None:
         return (
             row if 1 < len(cells) == len(filled_cells(row)) and all(map(is_word, cells)) else None
         )
-    # In a file with no other comment, #n is the name of a count.
-    counts = re.match(r"#\w", cells[0]) and sum(map(is_comment, first_rows.rows)) == 1
+    # With no comment above it, #n is the name of a count.
+    counts = re.match(r"#\w", cells[0]) and not any(
+        is_comment(r) for r in first_rows.rows if r.line < row.line
+    )
     if len(cells) == first_rows.width + 1 and COMMENT.fullmatch(cells[0]):
         cells = cells[1:]
     elif cells[0] not in ("#", "%") and not cells[0].startswith(("# of ", "% ")) and not counts:
@@ -275,17 +289,22 @@ def commented_names(first_rows: FirstRows, row: SplitRow) -> SplitRow | None:
     return names if len(cells) == first_rows.width and first_rows.is_names(names) else None
 
 
+def _could_name(upper: SplitRow, lower: SplitRow) -> bool:
+    names = filled_cells(upper)
+    return len(set(names)) == len(names) >= len(filled_cells(lower))
+
+
 def _describes(first_rows: FirstRows, lower: SplitRow, upper: SplitRow) -> bool:
     """Whether the upper of two rows of words holds the names, and the lower one units or notes."""
-    names = filled_cells(upper)
-    if len(set(names)) < len(names) or len(names) < len(filled_cells(lower)):
+    if not _could_name(upper, lower):
         return False
-    cells = filled_cells(lower)
-    # A survey's export has the questions under the names, and then their ids as JSON.
-    repeats = sum(fold(a) == fold(b) != "" for a, b in zip(upper.cells, lower.cells, strict=False))
-    if repeats or (
-        any(map(_DESCRIPTION.search, cells)) and not any(map(_DESCRIPTION.search, names))
-    ):
+    names, cells = filled_cells(upper), filled_cells(lower)
+    pairs = [(fold(a), fold(b)) for a, b in zip(upper.cells, lower.cells, strict=False) if a]
+    wordier = (
+        sum(len(_BREAK.findall(b)) > len(_BREAK.findall(a)) for a, b in pairs) >= len(pairs) / 2
+    )
+    coded = len(names) > 3 or any(map(_CODE.fullmatch, names)) or any(a in b for a, b in pairs)
+    if (wordier and coded) or any(a == b for a, b in pairs):
         return True
     some_units = any(map(_UNIT.fullmatch, cells)) or len(set(cells)) < len(names)
     has_labels = len(first_rows.value_columns) < first_rows.filled

@@ -77,7 +77,7 @@ def open_raw_table(
     if inner := wrapped_separator(lines, options.separator, cells=contents.stored is not None):
         contents, separator = _unwrapped(contents), inner
         text, lines = contents.text, [*map(unwrap, lines)]
-        message = say("Each row was in one cell, and was split at “{mark}”.", mark=inner)
+        message = say("Each row was in one cell, and was split into columns.")
         whole = offer(say("Keep the rows whole"), separator="|" if inner == "\t" else "\t")
         doubts = () if options.separator else (noted(message, whole),)
     separator = choose_separator(lines, separator, known)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from explorer.arrays import Flags
 from explorer.tables.io.blocks import Block
-from explorer.tables.layout.first_rows import is_year
+from explorer.tables.layout.first_rows import STUDIED_COLUMNS, is_year
 from explorer.tables.layout.header import Header, ends_in_remark
 from explorer.tables.layout.legend import zero_mark_in
 from explorer.tables.layout.row_log import RowLog
@@ -154,9 +154,13 @@ class RowFilter:
             row
             for row in odd
             if "".join((cells := rows[row])[width:]).strip()
-            or (len(cells) > usual and cells[width - 1].strip() and may_be_blank)
-            or (len(cells) > usual and any(is_word(cells[at]) for at in self.header.value_columns))
+            or (len(cells) > usual and self._is_shifted(cells, may_be_blank))
         }
+
+    def _is_shifted(self, cells: list[str], may_be_blank: bool) -> bool:
+        values, last = self.header.value_columns, cells[self.width - 1].strip()
+        unlike = is_value(last) and self.width - 1 not in values and self.width <= STUDIED_COLUMNS
+        return bool(last and may_be_blank) or unlike or any(is_word(cells[at]) for at in values)
 
     def _like_header(self, block: Block) -> set[int]:
         """Rows that start as the header does: a header of years has values, as data do."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import dropwhile
 
@@ -26,6 +26,7 @@ class Split:
     """How well a separator splits the sample."""
 
     separator: str
+    width: int  # the usual number of cells
     agreement: float  # the share of rows that have the usual number of cells
     values: float  # the share of those rows' cells that are numbers or dates
 
@@ -65,25 +66,26 @@ def wrapped_separator(lines: list[str], chosen: str | None, *, cells: bool) -> s
     """The separator within rows that are each one cell: lines in quotes, or a sheet's column A."""
     sample = _sample(lines)
     inner = [*map(unwrap, sample)]
-    wrapped = [line for line in sample if line.startswith('"') and unwrap(line) != line]
-    # A spreadsheet may put in quotes just the lines that had some.
-    if not (cells or len(wrapped) > len(sample) / 2 or any('""' in line for line in wrapped)):
+    if cells:
+        wrapped = sample if all("\t" not in line for line in inner) else []
+    else:
+        wrapped = [line for line in sample if line[0] == '"' and unwrap(line) != line]
+        # A spreadsheet may put in quotes just the lines that had some. But "1,5", is two cells.
+        padded = sample[:1] != wrapped[:1] and any(line.endswith('",') for line in wrapped)
+        if padded or len(wrapped) <= len(sample) / 2:
+            wrapped = [line for line in wrapped if '""' in line]
+    split = (_split(inner, chosen) if chosen else _delimited(inner)) if wrapped else None
+    if split is None or split.agreement < 0.6 or all(map(is_value, inner)):
         return None
-    if cells and any("\t" in line.rstrip("\t") and line[0] != '"' for line in sample):
-        return None
-    split = _split(inner, chosen) if chosen else _delimited(inner)
-    if split is None or split.agreement < 0.6 or not split.values:
-        return None
-    rows = [row.cells for row in split_records(inner, 1, split.separator)]
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    fitting = [cells for cells in rows if len(cells) == width]
+
+    def fitting(texts: Iterable[str]) -> Iterator[list[str]]:
+        rows = split_records([*texts], 1, split.separator)
+        return (row.cells for row in rows if len(row.cells) == split.width)
+
     # One column of 1,5 or of addresses has no name for each part.
-    named = not any(map(is_value, fitting[0])) or (width > 2 and split.values > 0.5)
-    split_rows = (next(split_records([unwrap(line)], 1, split.separator)) for line in wrapped)
-    whole_rows = cells or any(
-        len(row.cells) == width and any(map(is_value, row.cells)) for row in split_rows
-    )
-    return split.separator if named and whole_rows and not all(map(is_value, inner)) else None
+    named = not any(map(is_value, next(fitting(inner)))) or (split.width > 2 and split.values > 0.5)
+    valued = any(any(map(is_value, row)) for row in fitting(map(unwrap, wrapped)))
+    return split.separator if named and valued else None
 
 
 def _without_preamble(lines: list[str]) -> list[str]:
@@ -135,7 +137,7 @@ def _split(sample: list[str], separator: str) -> Split | None:
     values = sum(map(is_value, cells)) / max(len(cells), 1)
     if widths.total() <= len(rows) / 2 and (widths[width] < 2 or values == 0):
         return None
-    return Split(separator, widths[width] / len(rows), values)
+    return Split(separator, width, widths[width] / len(rows), values)
 
 
 def _delimited(sample: list[str]) -> Split | None:

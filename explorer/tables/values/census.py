@@ -113,7 +113,8 @@ class Census:
     ambiguous: dict[str, str] = field(default_factory=dict)  # an example of 1.234 and of 1,234
     examples: dict[str, str] = field(default_factory=dict)  # by suffix
     whole: int = 0  # numbers with no mark
-    hundreds: int = 0  # distinct ones of three digits among them
+    hundreds: set[str] = field(default_factory=set)  # a few of them that have three digits
+    padded: bool = False  # an ambiguous one ends in 0, so no decimals were trimmed
     widths: dict[str, int] = field(default_factory=dict)  # by suffix, the most digits before a mark
     negatives: int = 0
     decorated: int = 0
@@ -169,7 +170,9 @@ class Census:
     @property
     def grouping(self) -> str:
         """The mark of the likes of 2.345, where all else is a whole number below 1,000."""
-        counted = self.hundreds > 1 and self.widths.get("", 0) <= 3 and not self.mark
+        counted = (
+            len(self.hundreds) + self.padded > 1 and self.widths.get("", 0) <= 3 and not self.mark
+        )
         short = [mark for mark, cell in self.ambiguous.items() if not re.search(r"\d{3}[.,]", cell)]
         return short[0] if counted and len(short) == len(self.ambiguous) == 1 else ""
 
@@ -225,10 +228,12 @@ class Census:
             self.marks[form.marks[0]] += count
         elif not form.ambiguous:
             self.whole += count
-            self.hundreds += len(counts) if width == 3 else 0
+            some = map(group.text, range(min(len(counts), 4) if form.digits == "999" else 0))
+            self.hundreds |= {text for text in some if len({*text} - {"-"}) > 1}  # not as −999
         else:
             fractions = form.are_fractions(group.characters)
             self.marks["." if form.ambiguous == "." else ","] += int(counts[fractions].sum())
+            self.padded |= bool((group.characters[:, form.start + width + 3] == ord("0")).any())
             if not fractions.all():
                 self.ambiguous.setdefault(form.ambiguous, group.text(int(fractions.argmin())))
 

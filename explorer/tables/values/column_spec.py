@@ -41,6 +41,8 @@ _MEASURES: tuple[dict[str, float], ...] = (
     {"m": 1, "mm": 1e-3, "cm": 1e-2, "km": 1e3, "ft": 0.3048},
     {"l": 1, "ml": 1e-3, "cl": 1e-2},
     SECONDS,
+    {"day": 1, "week": 7, "month": 30.4375, "year": 365.25},
+    {"dia": 1, "semana": 7, "mês": 30.4375, "mese": 30.4375, "ano": 365.25},
 )
 _DEBITS = {"d", "dr", "db", "deb", "debit", "débito", "debito", "saída", "-"}
 _CREDITS = {"c", "cr", "cred", "credit", "crédito", "credito", "entrada", "+"}
@@ -310,10 +312,11 @@ def _ledger_signs(
         return {s: usual.factors.get(s, sign) for s, sign in signs.items()} if same else {}
     # 12C and 14D are seats, 5 d is days, 20 C is degrees, and -1.25 D is dioptres.
     amounts = census.mark or any(census.symbols) or not any(census.notated[s] for s in signs)
-    if not amounts or signs.keys() != words.keys() or ({"c", "d"} & {*seen} and census.units[""]):
+    if not amounts or ({"c", "d"} & {*seen} and census.units[""]):
         return {}
-    if debits and credits:
-        return signs
+    others = sum(census.units[suffix] for suffix in seen if suffix not in signs)
+    if others or (debits and credits):
+        return signs if debits and credits and others < STRAY_SHARE * census.numbers else {}
     lone = [*debits, *credits] in (["c"], ["d"])
     if census.negatives or (lone and not (census.mark and census.units[""] + len(debits))):
         return {}

@@ -4,37 +4,35 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby, product
+from itertools import product
 
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.tables.options import ColumnSpec, Numbered
+from explorer.tables.options import ColumnSpec
 from explorer.tables.values.numerals import Characters, whole_numbers
 
 CENTURY_PIVOT = 69  # as in POSIX: 68 is 2068 and 69 is 1969
-SERIAL_OF_1970 = 25569  # spreadsheets count days from the end of 1899
 SECONDS_A_DAY = 86400
 
-LIKELY_SERIALS = (20_000, 60_000)  # 1954 to 2064
-LIKELY_YEARS = (1700, 2099)
 LONGEST_DATE = 100  # characters
 ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 
 _LANGUAGES = ("en", "pt", "es", "fr", "de", "it")
-_WORD = re.compile(r"[^\W\d_]+(?:[- ]feira)?\.?")
+_WORD = re.compile(r"[^\W\d_]+(?:[- ](?i:feira))?\.?")
 _FILLER = re.compile(
-    r"(?<=9)(?:st|nd|rd|th|er|[ºª°o])(?![^\W\d])\.?"
+    r"(?<=9)(?:st|nd|rd|th|er|\.?[ºª°o])(?![^\W\d])\.?"
     r"|\b(?:del?|do|of|the|le|den|at|[àa]s|à|um|a las)\b",
     re.IGNORECASE,
 )
 _NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
 _DAY = r"(?P<day>99?)\.?"
 _GAP = r"[-/., ]*"
-_CLOCK = r"(?P<hour>99?)[:h](?P<minute>99)(?::(?P<second>99)(?:[.,](?P<part>9{1,9}))?)?"
+_CLOCK = r"(?P<hour>99?)(?:h|[:h](?P<minute>99)(?::(?P<second>99)(?:[.,](?P<part>9{1,9}))?)?)"
 _ZONE = (
-    r" ?(?:Z|UTC|(?-i:[A-Z]{2,4}T))? ?(?:(?P<zone>[-+])(?P<zone_hour>99?):?(?P<zone_minute>99)?)?"
-    r"(?: ?(?:UTC|\([^()9]+\)|\[[\w/]+\]))?"
+    r" ?(?:Z|\(?UTC|\(?(?-i:[A-Z]{2,4}T))? ?"
+    r"(?:(?P<zone>[-+])(?P<zone_hour>99?):?(?P<zone_minute>99)?)?\)?"
+    r"(?: ?(?:UTC|\([^()9]+\)|\[?[a-z]+/[a-z_/]+\]?))?"
 )
 _HALF = r"(?: ?(?P<half>[ap]\.? ?m\.?|da (?:manhã|madrugada|tarde|noite)))?"
 _TIME = rf"(?:(?:T|[-, ]+){_CLOCK}{_HALF}(?: Uhr)?{_ZONE})?"
@@ -51,13 +49,13 @@ _SPELLINGS = [
         rf"(?P<year>9999){_GAP}{_NAME}(?:{_GAP}(?P<day>99?){_TIME})?",
         rf"{_NAME}{_GAP}(?P<year>9999)",
         rf"{_NAME}[-/](?P<year>99)",
-        r"(?P<year>9999)[-/M](?P<month>99)",
+        r"(?P<year>9999)(?:[-/](?=99)| ?M)(?P<month>99?)",
         r"(?P<month>99?)[-/](?P<year>9999)",
         r"(?P<year>9999)(?P<month>99)(?P<day>99)[T _](?P<hour>99):?(?P<minute>99)"
         rf"(?::?(?P<second>99)(?:\.(?P<part>9{{1,9}}))?)?{_ZONE}",
         rf"(?P<year>9999)[-/.: ]*(?:{_QUARTER} ?|(?=I)){_ITS_NUMBER}",
         rf"(?P<year>9999)[-/.: ]+{_ITS_NUMBER}[. ]*{_QUARTER}",
-        rf"(?:{_QUARTER} ?|(?=I)){_ITS_NUMBER}{_GAP}(?P<year>9999)",
+        rf"(?:{_QUARTER} ?|(?=I)){_ITS_NUMBER}{_GAP}(?P<year>9999|(?<=/)99)",
         rf"{_ITS_NUMBER}[. ]*{_QUARTER}{_GAP}(?P<year>9999|99)",
         r"(?P<year>9999)年(?P<month>99?)月(?P<day>99?)日",
     )
@@ -96,7 +94,7 @@ class DateForm:
             day, month = (parts["first"], parts["next"])[:: -1 if spec.order == "mdy" else 1]
         elif spec.swapped and "day" in parts:
             day, month = month, day
-        days = days_of(_full_year(year) if self.short_year else year, month, day)
+        days = days_of(full_year(year) if self.short_year else year, month, day)
         return days + self._seconds(parts, spec) / SECONDS_A_DAY if "hour" in parts else days
 
     def _seconds(self, parts: dict[str, Floats], spec: ColumnSpec) -> Floats:
@@ -107,7 +105,7 @@ class DateForm:
             start, end = self.spans["part"]
             second = second + parts["part"] / 10 ** (end - start)
         zone = 3600 * parts.get("zone_hour", 0.0) + 60 * parts.get("zone_minute", 0.0)
-        seconds = _time_of_day(hour, parts["minute"], second)
+        seconds = time_of_day(hour, parts.get("minute", 0.0), second)
         return seconds if spec.local_time else seconds - self.zone_sign * zone
 
 
@@ -116,7 +114,7 @@ def _calendar_words() -> tuple[dict[str, int], set[str]]:
     """The months' numbers by name, and the weekdays; each whole or cut to a few letters."""
     from babel.dates import get_day_names, get_month_names
 
-    months, weekdays = {"mrz": 3}, set()  # as German Excel writes März
+    months, weekdays = {"mrz": 3, "marco": 3}, set()  # März in Excel, and março with no cedilla
     for language, length in product(_LANGUAGES, (3, 4, None)):
         names = get_month_names("wide", locale=language)
         months |= {name.lower()[:length]: month for month, name in names.items()}
@@ -164,11 +162,11 @@ def _spelled_form(shape: str, offset: int) -> DateForm | None:
     )
 
 
-def _full_year(year: Floats) -> Floats:
+def full_year(year: Floats) -> Floats:
     return year + np.where(year < CENTURY_PIVOT, 2000, 1900)
 
 
-def _time_of_day(hour: Floats | float, minute: Floats | float, second: Floats | float) -> Floats:
+def time_of_day(hour: Floats | float, minute: Floats | float, second: Floats | float) -> Floats:
     valid = (hour <= 24) & (minute < 60) & (second < 61)
     return np.where(valid, 3600 * hour + 60 * minute + second, np.nan)
 
@@ -181,24 +179,3 @@ def days_of(year: Floats, month: Floats, day: Floats) -> Floats:
     days = start + day - 1
     valid = (year > 0) & (month >= 1) & (month <= 12) & (day >= 1) & (days < end)
     return np.where(valid, days, np.nan)
-
-
-def days_of_numbers(numbers: Floats, numbered: Numbered) -> Floats:
-    """The days that numbers such as 20240131 stand for, or NaN where they stand for none."""
-    if numbered == "serial":
-        return np.where((numbers > 0) & (numbers < 3e6), numbers - SERIAL_OF_1970, np.nan)
-    if numbered in ("seconds", "milliseconds"):  # since 1970
-        seconds = numbers / (1 if numbered == "seconds" else 1000)
-        return np.where((seconds >= 1e8) & (seconds < 5e9), seconds / SECONDS_A_DAY, np.nan)
-    digits = {"compact": "yyyymmdd", "years": "yyyy", "yyyy.mm": "yyyymm"}.get(numbered, numbered)
-    rest = np.where((numbers > 0) & (numbers < 10.0 ** len(digits)), numbers, 0)
-    rest = (rest * 100).round(6) * (rest < 1e4) if numbered == "yyyy.mm" else rest
-    valid = (rest > 0) & ((rest % 1 == 0) | (numbered in ("compact", "years")))
-    parts = dict.fromkeys("md", np.ones(len(rest)))
-    for letter, run in groupby(reversed(digits)):
-        rest, parts[letter] = np.divmod(rest, 10 ** len([*run]))
-    year = parts["y"] if "yyyy" in digits else _full_year(parts["y"])
-    low, high = (1000, 2500) if numbered in ("compact", "years") else LIKELY_YEARS
-    days = days_of(year, parts["m"], np.floor(parts["d"]))
-    days += _time_of_day(*(parts.get(letter, 0.0) for letter in "HMS")) / SECONDS_A_DAY
-    return np.where(valid & (year >= low) & (year <= high), days, np.nan)

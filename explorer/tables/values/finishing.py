@@ -5,29 +5,22 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, get_args
 
 import numpy as np
-import pandas as pd
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import Message
-from explorer.tables.options import DateOrder, Kind, Numbered, ReadOptions, Way
+from explorer.tables.options import ColumnSpec, Kind, ReadOptions, Way
 from explorer.tables.table import Column
 from explorer.tables.values import notes as noting
 from explorer.tables.values import outliers
 from explorer.tables.values.census import Census
-from explorer.tables.values.column_spec import MONTHLY_NAME, ColumnChoices, Conventions
-from explorer.tables.values.dates import LIKELY_SERIALS, days_of_numbers
-from explorer.tables.values.gatherer import STEP_ROWS, Gatherer
+from explorer.tables.values.column_spec import ColumnChoices, Conventions
+from explorer.tables.values.gatherer import Gatherer
+from explorer.tables.values.numbered_dates import ORDERS, as_days, date_forms
 
 FEWEST_COUNTED = 10
-FEWEST_UNNAMED_DATES = 8
-DATES_TRIED = 1_000
-_ORDERS: dict[str, DateOrder] = {"ddmm": "dmy", "mmdd": "mdy"}
-_DATE_NAME = re.compile(r"(?i:(?:.*[\W_])?(?:date|datum|fecha|dt)(?:[\W_].*)?|data)|.*[a-z]Date")
-_DAY_NAME = re.compile(r"day|dia|when|month|m[eê]s|week|datetime|timestamp", re.IGNORECASE)
-_COMPACT_NAME = re.compile(r"yyyymmdd|aaaammdd|jjjjmmtt|ymd|day|dia|data\b|data_", re.IGNORECASE)
+
 
 # These are ids only if no value recurs: "number" or "record" may be a measure.
 _COUNTER_NAME = re.compile(
@@ -70,45 +63,32 @@ class ColumnFinisher:
         for column in () if self.settled else columns:
             codes.update(outliers.codes_in(column, surely=True))
         repeated = {code for code, count in codes.items() if count > 1}
-        for column, (asked, gatherer, census) in zip(columns, gathered, strict=True):
-            notes: list[Message] = [*noting.unread_notes(asked.name, gatherer)]
-            if found := self._codes(column, asked, repeated):
-                coded = np.isin(column.values, found)
-                notes += outliers.missing_code_notes(column, coded, self.lines)
-                values = np.where(coded, np.nan, column.values)
-                column = _with_values(column, values, codes=found)
-            yield self._finished(self._dated(column, asked, notes), asked, gatherer, census, notes)
-
-    def _dated(self, column: Column, asked: ColumnChoices, notes: list[Message]) -> Column:
-        """The column as dates, if its numbers stand for them. That adds to `notes`."""
-        spec, forms = column.spec, [column.spec.numbered] if column.spec.numbered else []
-        if not (
-            self.settled or spec.kind is Kind.TEXT or spec.spelled_dates or np.isnan(column.low)
-        ):
-            forms = self._numbered(column, asked)
-        if not forms:
-            return column
-        steps = np.array_split(column.values, len(column.values) // STEP_ROWS + 1)
-        days = np.concatenate([days_of_numbers(step, forms[0]) for step in steps])
-        unread = np.isnan(days) & ~np.isnan(column.values)
-        if unread.any() and not (self.settled or spec.kind is Kind.DATE):
-            return column
-        order = _ORDERS.get(forms[0][:4])
-        open_order = (
-            order and not asked.order and len({form[:4] for form in forms} & {*_ORDERS}) > 1
-        )
-        notes.append(noting.numbered_note(column.name, forms[0], bool(open_order)))
-        found = {} if self.settled else {"order": order, "local_time": Way.UTC not in asked.ways}
-        return replace(_with_values(column, days, numbered=forms[0], **found), kind=Kind.DATE)
+        for column, each in zip(columns, gathered, strict=True):
+            yield self._finished(column, repeated, *each)
 
     def _finished(
         self,
         column: Column,
+        repeated: set[float],
         asked: ColumnChoices,
         gatherer: Gatherer,
         census: Census,
-        notes: list[Message],
     ) -> Column:
+        notes: list[Message] = [*noting.unread_notes(asked.name, gatherer)]
+        if codes := self._codes(column, asked, repeated):
+            coded, spec = np.isin(column.values, codes), replace(column.spec, codes=codes)
+            notes += outliers.missing_code_notes(column, coded, self.lines)
+            column = _with_values(column, np.where(coded, np.nan, column.values), spec)
+        spec, forms = column.spec, [] if self.settled else date_forms(column, asked, self.file)
+        if forms:
+            order, local = ORDERS.get(forms[0][:4]), Way.UTC not in asked.ways
+            spec = replace(spec, numbered=forms[0], order=order, local_time=local)
+        if spec.numbered:
+            column = _with_values(column, as_days(column.values, spec.numbered), spec)
+            open_order = not asked.order and {form[:4] for form in forms} >= ORDERS.keys()
+            notes.append(
+                noting.numbered_note(column.name, spec.numbered, open_order and bool(spec.order))
+            )
         if column.missing == len(column.values) and not column.spec.numbered:
             return replace(column, kind=asked.kind or Kind.EMPTY, notes=tuple(notes))
         if column.kind is Kind.TEXT:
@@ -136,29 +116,6 @@ class ColumnFinisher:
             repeated = {code for code in repeated if code <= -999}
         found = repeated & outliers.codes_in(column).keys() if repeated else set()
         return tuple(sorted({*found, *(asked.usual.codes if asked.usual else ())}))
-
-    def _numbered(self, column: Column, asked: ColumnChoices) -> list[Numbered]:
-        """The ways in which a column's numbers could stand for dates, the likeliest first."""
-        told = column.kind is Kind.DATE
-        forms: Sequence[Numbered] = get_args(Numbered) if told else _likely_forms(column)
-        if (asked.kind and not told) or not forms:
-            return []
-        order = (
-            asked.order
-            or self.file.order
-            or ("dmy" if self.file.semicolons or self.file.mark == "," else "mdy")
-        )
-        known = pd.unique(column.values[:: len(column.values) // DATES_TRIED + 1])
-        known = np.append(known[~np.isnan(known)], (column.low, column.high))
-        fitting = {form: np.mean(~np.isnan(days_of_numbers(known, form))) for form in forms}
-        if "serial" in fitting:  # any number is one, but few are likely
-            fitting["serial"] = np.mean((known >= LIKELY_SERIALS[0]) & (known <= LIKELY_SERIALS[1]))
-        best = [
-            form for form in forms if fitting[form] >= max(*fitting.values(), 0.5 if told else 1)
-        ]
-        rival, usual = "mmdd" if order == "dmy" else "ddmm", asked.usual and asked.usual.numbered
-        best.sort(key=lambda form: (form != usual, form.startswith(rival)))
-        return best or (["serial"] if told else [])
 
     def _na_is_code(self, asked: ColumnChoices, gatherer: Gatherer) -> bool:
         if Way.NA_CODE in asked.ways or Way.NA_MISSING in asked.ways:
@@ -188,30 +145,9 @@ class ColumnFinisher:
             yield replace(note, offer=None) if unfit else note
 
 
-def _with_values(column: Column, values: Floats, **spec: Any) -> Column:
-    return Column(
-        column.name, column.kind, values, *_measures(values), spec=replace(column.spec, **spec)
-    )
-
-
-def _likely_forms(column: Column) -> list[Numbered]:
-    """The forms of date to try on a column of numbers, by its name and range."""
-    name, low, high = column.name, column.low, column.high
-    if low < 1000 or column.spec.clock or column.spec.factors or column.spec.percent:
-        return []
-    named, monthly = _DATE_NAME.fullmatch(name), MONTHLY_NAME.search(name)
-    # "data" is Portuguese for date, but too common in English to go by.
-    serial = _DAY_NAME.fullmatch(name) or (named and name.lower() != "data")
-    forms: list[Numbered] = ["serial"] if serial else []
-    forms += ["mmyyyy"] if (named or monthly) and high >= 1e5 else []
-    forms += ["yyyy.mm"] if (named or monthly) and high < 1e4 and low < high else []
-    # Under any name, many valid dates are no chance, unless they count up as ids do.
-    many = len(column.values) - column.missing >= FEWEST_UNNAMED_DATES
-    if named or monthly or _COMPACT_NAME.search(name) or (many and high // 100 > low // 100):
-        forms += ["compact", "yyyymmddHHMM", "yyyymmddHHMMSS"]
-        if named or monthly or not _CODE_NAME.fullmatch(name):
-            forms += ["yyyymm", "ddmmyyyy", "mmddyyyy"]
-    return forms
+def _with_values(column: Column, values: Floats, spec: ColumnSpec) -> Column:
+    kind = Kind.DATE if spec.numbered else column.kind
+    return Column(column.name, kind, values, *_measures(values), spec=spec)
 
 
 def _measures(values: Floats) -> tuple[int, float, float]:

@@ -192,7 +192,7 @@ def _suffix_notes(name: str, spec: ColumnSpec, census: Census) -> Iterator[Note]
     if spec.clock or not factors:
         return
     other = offer_way(say("Ignore the suffix"), name, Way.SUFFIX_IGNORED)
-    ledger = all(map(is_ledger_side, factors))
+    ledger = all(map(is_ledger_side, factors)) and max(factors.values()) <= 1
     example = census.examples[min(factors, key=factors.__getitem__)]
     if spec.unit:
         message = say(
@@ -202,7 +202,7 @@ def _suffix_notes(name: str, spec: ColumnSpec, census: Census) -> Iterator[Note]
             unit=spec.unit,
         )
         other = offer_way(say("Read as missing"), name, Way.SUFFIX_IGNORED)
-    elif ledger and max(factors.values()) <= 1:
+    elif ledger:
         message = say(
             "Debit and credit in “{name}” were read as signs: {example} is {sign}.",
             sign=say("negative") if -1 in factors.values() else say("positive"),

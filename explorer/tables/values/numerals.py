@@ -32,7 +32,7 @@ _NUMERAL = re.compile(
     (?P<digits>[.,]?9(?:[9.,'’ ]*9)?[.,]?(?:[eE][-+]?9+)?)
     \s*(?P<inner_close>\))?\s*
     (?:(?P<after>%|{CURRENCY})|(?P<unit>{UNITS}|(?<=\s)[^\W\d][^\s()9]{{0,11}}))?
-    \s*(?P<close>\))?(?P<last_sign>-)?""",
+    \s*(?P<close>\))?(?P<last_sign>-|(?:(?<=[.,]99)|(?<=[.,]99\ ))\+)?""",
     re.VERBOSE,
 )
 _ACCOUNTING_ZERO = re.compile(rf"(?:{CURRENCY})\s*-|-\s*(?:{CURRENCY})")

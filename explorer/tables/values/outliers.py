@@ -22,7 +22,8 @@ SAMPLE = 500
 
 MOST_CODES = 4  # in a column
 _CODE = re.compile(
-    r"-?9+[789](?:\.9+)?|-9(?:\.9+)?|-999\.25|-[1-9]000?|-(\d)\1\1+|-1|-3276[78]|-?1e\+[23]\d"
+    r"([78])\1\1+|-?9+[789](?:\.9+)?|-9(?:\.9+)?|-999\.25|-[1-9]000?|-(\d)\2\2+"
+    r"|-1|-3276[78]|-?1e\+[23]\d"
 )
 
 
@@ -128,10 +129,11 @@ def codes_in(column: Column, *, surely: bool = False) -> dict[float, int]:
             break
         peeled[end], rest = int(np.count_nonzero(rest == end)), rest[rest != end]
         low, high = float(np.fmin.reduce(rest)), float(np.fmax.reduce(rest))
-        for code, count in peeled.items() if low < high else ():
+        for code, count in peeled.items():
             gap, nines = max(low - code, code - high), "9" in str(code)
             reach = (high - low) / (2 if nines and code < -9 else 1)
             apart = gap > reach or (code < 0 <= low and gap > 2)
+            apart = apart and (low < high or (nines and code <= -99))
             if surely and code > 0:  # and not a price, or the end of a long tail
                 prices = np.mean([f"{value:.12g}"[-1] == "9" for value in rest[:SAMPLE]]) > 0.4
                 apart = apart and code > 3 * high and not prices

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _STEP_CELLS = 50_000
 _CELL_BYTES = 8
+_REMARK = re.compile(r"(?m)^[ \t]*(?://|#|```).*")
+_FILLED = re.compile(r"\S")
 # The months, as YYMM, that began after a leap second. Stata's %tC counts those seconds.
 _LEAPS = (
     "7207 7301 7401 7501 7601 7701 7801 7901 8001 8107 8207 8307 8507 8801 9001 9101 9207 9307 "
@@ -62,10 +64,16 @@ def load_json(file: BinaryIO, name: str, encoding: str | None) -> Workbook:
     """A list of records, alone, within an object or one to a line; or an object of columns."""
     import pandas as pd
 
-    text = decoded(file.read(), name, encoding).strip()
-    data, end = json.JSONDecoder().raw_decode(text)
-    if end < len(text):
-        data = [json.loads(line) for line in text.split("\n") if line.strip()]
+    text = _REMARK.sub("", decoded(file.read(), name, encoding))
+    decoder, values, end = json.JSONDecoder(), [], 0
+    try:
+        while start := _FILLED.search(text, end):
+            value, end = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        message = say("Line {line} of {name} is not valid JSON.", line=str(error.lineno), name=name)
+        raise UserError(message) from error
+    data = values[0] if len(values) == 1 else values
     if records := max(_lists_of_records(data), key=len, default=None):
         return _workbook(pd.json_normalize(records), {})
     columns = data.values() if isinstance(data, dict) else [None]
@@ -128,6 +136,7 @@ PARQUET = _format((".parquet",), rb"PAR1[\x00-\x08\x15-\x19]", load_parquet)
 # In UTF-8 or UTF-16. The app's own model files are no tables.
 JSON = _format(
     (".json", ".jsonl"),
-    rb'[\xef\xbb\xbf\xfe\xff]*[\s\0\[]*\{[\s\0]*"(?!format": *"descent-explorer)',
+    rb"[\xef\xbb\xbf\xfe\xff]*(?:(?://|#|```).*\n)*+[\s\0\[]*"
+    rb'\{[\s\0]*"(?!format": *"descent-explorer)',
     load_json,
 )

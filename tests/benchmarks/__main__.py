@@ -33,6 +33,7 @@ GROUPS = {
     "files": files.figures,
     "improve": improve.figures,
     "reading": reading.figures,
+    "defaults": reading.choosing_defaults,
     "predict": reading.predicting,
     "workbooks": workbooks.figures,
     "launch": launch.figures,

@@ -1,10 +1,13 @@
 """Reading and predicting, each against a bare `read_csv` of the same file."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from explorer.study.data.defaults import choose
+from explorer.study.data.notes import about_reading
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source
 from tests.benchmarks.measure import best, process, ratio, table_file
@@ -21,6 +24,23 @@ def figures(rows, folder):
     ):
         times = best(partial(_read, path), partial(pd.read_csv, path))
         yield ratio(f"Reading against a bare `read_csv`: {work}", *times, at_most=target)
+
+
+def choosing_defaults(rows, folder):
+    count = min(rows, READ_ROWS)
+    for shape, path in (
+        (f"{count:,} × 11", table_file(folder, count)),
+        (f"ids, dates and currency, {count:,} × 7", orders_file(folder, count)),
+        ("5,000 × 2,000", wide_file(folder)),
+    ):
+        choosing = partial(_choose_afresh, _read(path))
+        times = best(choosing, partial(_read, path))
+        yield ratio(f"Choosing the defaults against reading: {shape}", *times, at_most=0.2)
+
+
+def _choose_afresh(table):
+    table = replace(table)  # nothing is cached for a copy
+    about_reading(table, choose(table))
 
 
 def predicting(rows, folder):

@@ -106,6 +106,10 @@ def test_a_small_table_takes_its_last_fair_column(name, values):
 def test_a_named_target_that_cannot_be_fitted_is_not_replaced_unasked():
     table = table_of(target=["yes", "no", "no"] * 9, a=amounts(1), b=amounts(2), c=amounts(3))
     assert guess_target(table).assumed is None
+    limits = [f"<{n}" if n % 3 == 0 else n for n in range(ROWS)]
+    assert guess_target(table_of(a=amounts(1), b=amounts(2), lead=limits)).assumed is None
+    names = [*"abcdefghi"] * 3
+    assert guess_target(table_of(label=names, a=amounts(1), b=amounts(2))).assumed == "b"
 
 
 def test_a_leading_yes_or_no_is_the_likeliest_of_unnamed_targets():

@@ -23,7 +23,7 @@ from explorer.tables.table import Column, Table
 T = TypeVar("T")
 
 FEW_COLUMNS = 3
-LIKELY_TARGETS = 8
+LIKELY_TARGETS = 5
 MOST_LEVELS = 30
 ROWS_A_LEVEL = 8
 
@@ -93,18 +93,19 @@ def guess_target(table: Table, taken: Collection[str] = ()) -> Guess:
     likely = [*islice(filter(is_fair, ranked), LIKELY_TARGETS)]
     if not likely or (small and sum(map(_varies, table.columns)) < 2):
         likely, last = possible[-1:], possible[-1]
-    best = likely[0]
+    best, final = likely[0], table.columns[-1]
     named = [column for column in likely if claims[column] == claims[best] != _Claim.NONE]
     names = tuple(column.name for column in likely)
-    if claims[best] < _Claim.STATED == max(claims.values()) and not small:
-        return Guess(names, False, None)  # the table names a target that cannot be fitted
-    if len(likely) == 1 or (len(named) == 1 and (claims[best] == _Claim.STATED or best is last)):
+    sure = len(named) == 1 and (claims[best] == _Claim.STATED or best is last)
+    if claims[best] < _Claim.STATED and (_Claim.STATED in claims.values() or final.mixed):
+        return Guess(names, False, None)  # what is meant may be a column that cannot be fitted
+    if sure or (taken and len(possible) == 1):
         return Guess(names, True, best.name)
     if small:
         return Guess(names, best is last, last.name)
-    if (total := table.columns[-1].name) not in names and _is_sum(table, table.columns[-1]):
-        names = (names[0], total, *names[1:])  # never assumed, but often meant
-    undisputed = last is table.columns[-1] and len(named) != 1
+    if final.name not in names and _is_sum(table, final):
+        names = (names[0], final.name, *names[1:])  # never assumed, but often meant
+    undisputed = last is final and is_fair(final) and len(named) != 1
     return Guess(names, False, last.name if undisputed else None)
 
 
@@ -124,7 +125,8 @@ def _claims(table: Table, small: bool) -> dict[Column, _Claim]:
     for column, name, before in zip(table.columns, names, ["", *names], strict=False):
         coordinate = (before, name) == ("x", "y") and column is not last_number
         own = not small and name.replace(" ", "") == file.replace(" ", "") and _is_measure(column)
-        if own or (_TARGET_NAME.fullmatch(name) and not coordinate):
+        labels = len(column.levels) > 2 and not column.mixed
+        if own or (_TARGET_NAME.fullmatch(name) and not (coordinate or labels)):
             claims[column] = _Claim.STATED
         else:
             hinted = _OUTCOME_NAME.search(name) or f" {name} " in f" {file} "

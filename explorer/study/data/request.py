@@ -9,7 +9,7 @@ import numpy as np
 from explorer.messages import Message, UserError, say
 from explorer.study.data.defaults import choose, default_features, guess_target
 from explorer.study.data.filters import check_typed
-from explorer.study.data.selection import COLUMN_SHAPING, Selection
+from explorer.study.data.selection import COLUMN_SHAPING, Selection, with_reading
 from explorer.study.data.shaping import with_names
 from explorer.tables.note import quoted
 from explorer.tables.table import Table, find_name
@@ -60,13 +60,12 @@ def requested(
 def _unnamed_target(table: Table, taken: list[str], warn: Callable[[Message], object]) -> str:
     guess = guess_target(table, taken)
     if guess.assumed is None:
-        raise UserError(
-            say(
-                "Which column do you want to predict? Name it with --target, or target= in "
-                "Python. The likeliest are: {names}.",
-                names=quoted(guess.likely),
-            )
+        error = say(
+            "Which column do you want to predict? Name it with --target, or target= in Python. "
+            "The likeliest are: {names}.",
+            names=quoted(guess.likely),
         )
+        raise UserError(with_reading(error, table.columns[-1]))
     if not guess.plain:
         warn(
             say(

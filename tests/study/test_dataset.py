@@ -143,7 +143,10 @@ def test_timestamps_a_millisecond_apart_are_not_constant(target, feature):
 
 def test_a_mostly_numeric_column_that_misses_the_defaults_is_noted():
     rows = "".join(f"{n},{n * n % 7},{'call' if n % 4 == 0 else n * 3}\n" for n in range(20))
-    assert "“price” mixes numbers" in notes(dataset_of(table_of("area,rooms,price\n" + rows)))
+    table = table_of("area,rooms,price\n" + rows)
+    assert "“price” mixes numbers" in notes(dataset_of(table, "rooms"))
+    with pytest.raises(UserError, match="“price” mixes numbers"):
+        dataset_of(table)
 
 
 def test_powers_of_years_keep_their_rank():

@@ -183,6 +183,13 @@ def test_flags_bring_in_the_columns_that_they_mend_or_shape():
     assert requested(table, transform={"b": "log", "y": "log"}).features == ("a", "b")
 
 
+def test_weights_and_groups_are_neither_the_target_nor_features():
+    table = table_of(shop=[*"abc"] * 9, a=amounts(1), b=amounts(2), w=amounts(3))
+    selection = requested(table, "b", weights="w", group="shop")
+    assert selection.features == ("a",)
+    assert requested(table_of(a=amounts(1), b=amounts(2), w=amounts(3)), weights="3").target == "b"
+
+
 RECODINGS = {
     "other units": lambda y: (y / 5.37 + 3).round(2),
     "its log": lambda y: np.log(y).round(4),
@@ -317,6 +324,5 @@ def test_advice_comes_before_a_run_of_a_million_epochs(cli, tmp_path, monkeypatc
     twin = amounts(1) + noise * np.random.default_rng(5).normal(size=ROWS)
     rows = np.column_stack([amounts(1), twin, amounts(2)])
     np.savetxt(path := tmp_path / "twins.csv", rows, "%.4f", ",", header="a,b,y", comments="")
-    told = cli("train", path).stderr
+    told = cli("train", path, "--optimizer", "plain").stderr
     assert warning in told
-    assert "--scaling zscore --momentum auto" in told

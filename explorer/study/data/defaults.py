@@ -293,7 +293,7 @@ def costly(gaps: Mapping[str, Ints], rows: int) -> list[str]:
 
 
 def default_features(table: Table, selection: Selection) -> tuple[str, ...]:
-    unused = {selection.target, *left_out(table, selection)}
+    unused = {selection.target, selection.weights, selection.group, *left_out(table, selection)}
     return tuple(name for name in table.names if name not in unused)
 
 

@@ -73,7 +73,8 @@ def _about_left_out(table: Table, selection: Selection) -> list[Message]:
     """Whoever chose the features knows which they left out."""
     if not {*default_features(table, selection)} <= {*selection.features}:
         return []
-    reasons, told, used = left_out(table, selection), [], {*selection.inputs}
+    reasons, told = left_out(table, selection), []
+    used = {*selection.inputs, selection.weights, selection.group}
     for reason in Reason:
         names = tuple(name for name in reasons if reasons[name] is reason and name not in used)
         if not names:

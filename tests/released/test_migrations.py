@@ -1,5 +1,6 @@
 """Old studies under today's defaults and today's reader. Changed bytes stand for a later one."""
 
+import json
 from dataclasses import fields
 
 import pytest
@@ -39,6 +40,16 @@ def test_no_setting_or_choice_of_an_old_study_is_left_to_a_default(path):
 def test_a_version_1_study_gets_the_option_that_says_what_its_release_read():
     document = opened(FIXTURES / "released" / "durations.descent").document
     assert document.table.options.kinds == {"finish_time": Kind.TEXT}
+
+
+@pytest.mark.parametrize("name", ["tz-v1", "tz-v2", "minus_999-v1", "minus_999-v2"])
+def test_a_reading_that_has_been_corrected_since_changes_no_coefficient(name):
+    """The JSON beside each has every run's coefficients, as its release gave them."""
+    path = FIXTURES / "released" / "corrected" / f"{name}.descent"
+    study, released = opened(path), json.loads(path.with_suffix(".json").read_text())
+    assert study.doubts == ()
+    for run, coefficients in zip(study.document.runs, released, strict=True):
+        assert run.end().coefficients == pytest.approx(coefficients, rel=1e-9)
 
 
 def test_a_version_1_study_that_was_misread_is_trained_on_the_corrected_values(tmp_path):

@@ -108,7 +108,8 @@ def test_a_version_2_study_still_opens():
         ViewState(workspace="model", third="paths", shown=2),
         (),
     )
-    assert opened.document.selection == Selection("price", ("area",), holdout=0.2, seed=3)
+    chosen = Selection("price", ("area",), holdout=0.2, split="random", seed=3, loss="squared")
+    assert opened.document.selection == chosen
     assert [(run.title, run.outcome, run.history.epoch) for run in opened.document.runs] == [
         ("Run 1", "converged", 1877),
         ("adam", "unfinished", 25),
@@ -273,7 +274,7 @@ def test_a_bad_study_names_its_cause(tmp_path, study, old, new, cause):
     [
         ("arrays/0", "arrays/none"),
         ("arrays/1", "arrays/2"),
-        ('"held": 1', '"held": 2'),
+        ('"rows": 5', '"rows": 50'),
         ("64", "32"),
     ],
 )

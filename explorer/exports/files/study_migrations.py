@@ -23,7 +23,7 @@ from explorer.study.data.profile import every_note
 from explorer.study.data.usable import usable_rows
 from explorer.study.run import Run
 from explorer.tables.note import Note, Offer, noted, offer, offer_kind
-from explorer.tables.options import NO_HEADER, ColumnSpec, Kind, ReadOptions
+from explorer.tables.options import NO_HEADER, ColumnSpec, Kind, ReadOptions, Way
 from explorer.tables.source import Source
 from explorer.tables.spec import ReadSpec
 from explorer.tables.table import Table
@@ -67,6 +67,7 @@ _CORRECTED = say(
     "The release that saved this study read its file differently, and no reading option says the "
     "same. The study now has the corrected values."
 )
+_LATER_WAYS = Way.UTC, Way.CODES_KEPT, Way.UNSWAPPED  # each takes back a later reader's guess
 _MOST_READINGS = 40
 
 
@@ -116,13 +117,17 @@ def readings(
 ) -> Iterator[Table]:
     """Yield the readings that a study may have been trained on, the likeliest first.
 
-    The first follows the saved spec or, without one, today's guesses. The others take back some of
-    today's guesses about the `used` columns, by the options that their notes offer.
+    The first follows the saved spec or, without one, version 1's habits. The others take back some
+    of today's guesses about the `used` columns, by the options that their notes offer.
     """
     from explorer.tables.reader import read, read_table
 
     if isinstance(saved, ReadOptions):
-        yield (today := read_table(source, saved, progress))
+        today = read_table(source, saved, progress)
+        if (earlier := _as_version_1(today)) != saved:
+            with suppress(UserError):
+                yield read_table(source, earlier, stage(progress, 1, 1))
+        yield today
     else:
         try:
             today = read_table(source, saved.options, stage(progress, 0, 0.7))
@@ -140,6 +145,19 @@ def readings(
             options = each.applied(options)
         with suppress(UserError):
             yield read_table(source, options, stage(progress, 1, 1))
+
+
+def _as_version_1(today: Table) -> ReadOptions:
+    """Take back the guesses that version 1 never made. J cannot show one that only rescales."""
+    options = today.options
+    for column in today.columns:
+        offers = [note.offer for note in column.notes if isinstance(note, Note) and note.offer]
+        offers = [o for o in offers if any(w in _LATER_WAYS for _, w in o.reading.get("ways", ()))]
+        if column.spec.numbered and Kind.DATE not in today.options.kinds.values():
+            offers = [offer_kind(column.name, Kind.NUMBER)]
+        for each in offers:
+            options = each.applied(options)
+    return options
 
 
 def _agree(one: Table, other: Table) -> bool:
@@ -160,7 +178,8 @@ def _doubts(today: Table, used: set[str]) -> list[list[Offer]]:
     plain = [ColumnSpec(Kind.NUMBER, mark) for mark in (".", ",")]
     offers += [offer_kind(c.name, Kind.TEXT) for c in columns if c.spec not in plain]
     if not used <= {*today.names}:
-        lines = {NO_HEADER, 1, *today.spec.rows.header, today.spec.rows.first_line}
+        first = int(today.lines[0])
+        lines = {NO_HEADER, 1, *today.spec.rows.header, *range(max(first - 3, 1), first + 1)}
         offers += [offer(listed(), header_row=line) for line in sorted(lines)]
     groups: dict[str, list[Offer]] = {}
     for each in offers:

@@ -171,7 +171,7 @@ def test_nine_rows_in_ten_remain_and_the_fuller_columns_stay(gaps):
 
 
 def test_gaps_that_no_choice_avoids_and_a_small_tables_one_gap_cost_no_column():
-    shared = {name: with_gaps(amounts(at), range(9)) for at, name in enumerate("ab", 2)}
+    shared = {name: with_gaps(amounts(at), range(9, 18)) for at, name in enumerate("ab", 2)}
     assert not reasons(table_of(**shared, y=amounts(1)))
     assert not reasons(table_of(a=[1, "", 4, 2, 9, 5], b=amounts(2, 6), y=amounts(1, 6)))
 

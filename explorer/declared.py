@@ -241,12 +241,12 @@ class Declared:
                 setattr(values, each.name, each.default)
         return replace(self, **changes)
 
-    def flag_words(self) -> list[str]:
-        """The flags that ask for these values."""
+    def flag_words(self, since: Self | None = None) -> list[str]:
+        """The flags that ask for these values, or for those that differ from `since`."""
         return [
             word
             for each in self.declarations().values()
-            if (value := getattr(self, each.name)) != each.default
+            if (value := getattr(self, each.name)) != getattr(since, each.name, each.default)
             for word in each.form.flag_words(each.flag, value)
         ]
 

@@ -71,7 +71,7 @@ def _note(message: Message) -> None:
 def _warn_if_slow(run: Run) -> None:
     if warning := slowness(run):
         told, fix = warning.sentence, warning.fix
-        if fix and fix.settings and (words := fix.settings.flag_words()):
+        if fix and fix.settings and (words := fix.settings.flag_words(run.settings)):
             told = with_flags(told, fix.label, words)
         _note(told)
 

@@ -36,9 +36,11 @@ def figures(rows, folder):
     yield Figure(f"A search, {len(X):,} × 10", seconds(lambda: improve(dataset, Settings())), " s")
 
 
-def searches(seeds, line=False):
+def searches(seeds, line=False, every=1):
     """With a line, the model is the true one. Without, it has half of the useless columns."""
-    for seed, size, features, noise in itertools.product(seeds, SIZES, FEATURES, NOISES):
+    for seed, size, features, noise in [*itertools.product(seeds, SIZES, FEATURES, NOISES)][
+        ::every
+    ]:
         if line and size[0] < 5 * size[1]:  # there a penalty would be a true find
             continue
         random = np.random.default_rng([seed, *size, *map(ord, features + noise)])

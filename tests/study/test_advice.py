@@ -1,4 +1,8 @@
+import re
+
+import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 
 from explorer.messages.numbers import UNDEFINED
 from explorer.model.record import Outcome
@@ -9,7 +13,16 @@ from explorer.study.explain.coefficients import equation_at
 from explorer.study.explain.statistics import diagnosis_of, statistics
 from explorer.study.explain.verdict import judge, outlook
 from explorer.study.run import Moment, Run
-from tests.helpers import dataset_of, finished, houses_dataset, penguins_dataset, table_of
+from tests.helpers import (
+    HOUSES_X,
+    HOUSES_Y,
+    dataset_of,
+    design,
+    finished,
+    houses_dataset,
+    penguins_dataset,
+    table_of,
+)
 
 
 def played(dataset, settings):
@@ -48,11 +61,13 @@ def test_the_epochs_promised_under_momentum_are_enough(momentum, scaling):
 
 
 @pytest.mark.parametrize(
-    ("settings", "cause"), [({"decay": 1.0}, "decays too fast"), ({"alpha": 1.3}, "is safe")]
+    ("settings", "cause"), [({"decay": 1.0}, "still on its way"), ({"alpha": 1.3}, "is safe")]
 )
-def test_a_noisy_run_is_told_its_own_fault(settings, cause):
+def test_a_noisy_run_is_told_its_own_fault_and_one_button_finishes_it(settings, cause):
     run = finished(houses_dataset(), method="sgd", epochs=20, **settings)
-    assert cause in str(judge(run.end()).sentence)
+    verdict = judge(run.end())
+    assert cause in str(verdict.sentence)
+    assert played(run.dataset, verdict.fix.settings).outcome is Outcome.CONVERGED
 
 
 def test_defaults_that_would_disappoint_are_flagged_before_the_run():
@@ -64,11 +79,12 @@ def test_defaults_that_would_disappoint_are_flagged_before_the_run():
 def test_hovering_is_told_from_approaching_and_decay_mends_it():
     dataset = penguins_dataset("flipper_length_mm")
     slow = finished(dataset, method="sgd", alpha=1e-4, epochs=5)
-    assert "still approaching" in str(judge(slow.end()).sentence)
+    assert "still on its way" in str(judge(slow.end()).sentence)
     noisy = finished(dataset, method="sgd", alpha=0.2, epochs=30)
     verdict = judge(noisy.end())
     assert "hovers" in str(verdict.sentence)
-    assert played(dataset, verdict.fix.settings).outcome is Outcome.CONVERGED
+    assert verdict.other.settings.decay == "auto"
+    assert played(dataset, verdict.other.settings).outcome is Outcome.CONVERGED
 
 
 def test_the_forecast_in_words():
@@ -128,3 +144,12 @@ def test_undefined_statistics_say_why(text, reason, undefined):
     found = statistics(finished(dataset), diagnosis_of(dataset))
     assert reason in " ".join(map(str, found.remarks))
     assert [row.count(UNDEFINED) for row in found.grid.rows] == undefined
+
+
+@pytest.mark.parametrize("epochs", [840, 1000, 1300, "auto"])
+def test_the_verdict_claims_only_the_digits_that_match(epochs):
+    run = finished(houses_dataset(), epochs=epochs)
+    found = re.search(r"to (\d) digits", str(judge(run.end()).sentence))
+    assert bool(found) == (epochs != "auto")
+    exact = np.linalg.lstsq(design(HOUSES_X, "none"), HOUSES_Y)[0]
+    assert_allclose(run.end().coefficients, exact, 10.0 ** -(int(found[1]) if found else 6))

@@ -70,7 +70,9 @@ def test_metrics_and_the_hold_out_cost_equal_scikit_learn():
         rows = part.rows.index
         fitted = X[rows] @ moment.coefficients[1:] + moment.coefficients[0]
         oracles = metrics.r2_score, metrics.root_mean_squared_error, metrics.mean_absolute_error
-        assert_allclose([scores.r2, scores.rmse, scores.mae], [f(y[rows], fitted) for f in oracles])
+        assert_allclose(
+            [scores[name] for name in ("r2", "rmse", "mae")], [f(y[rows], fitted) for f in oracles]
+        )
     assert run.history.holdout_costs[-1] == pytest.approx(found.holdout["rmse"] ** 2 / 2)
 
 

@@ -326,3 +326,4 @@ def test_advice_comes_before_a_run_of_a_million_epochs(cli, tmp_path, monkeypatc
     np.savetxt(path := tmp_path / "twins.csv", rows, "%.4f", ",", header="a,b,y", comments="")
     told = cli("train", path, "--optimizer", "plain").stderr
     assert warning in told
+    assert "--optimizer auto" in told

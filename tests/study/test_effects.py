@@ -26,9 +26,12 @@ def said(frame, features, settings=None, **shape):
     return {each.feature: [*map(str, each.sentences)] for each in effects(run.end())}
 
 
-def claim(frame, formula, contrast, percent=False):
-    """The end of a sentence, from statsmodels' own test of this contrast."""
-    fit = smf.ols(formula, frame).fit()
+def claim(frame, formula, contrast, percent=False, errors="HC3"):
+    """The end of a sentence, from statsmodels' own test of this contrast.
+
+    Most of these models lack a term, so their errors are uneven and the intervals robust.
+    """
+    fit = smf.ols(formula, frame).fit(cov_type=errors, use_t=True)
     test = fit.t_test([[contrast.get(name, 0) for name in fit.params.index]])
     figures = np.append(test.effect, test.conf_int())
     figures = 100 * np.expm1(figures) if percent else figures
@@ -68,7 +71,7 @@ def test_a_curve_is_read_over_two_stretches(frame):
 def test_an_interaction_is_read_at_each_end_of_the_other_feature(frame):
     assert said(frame, ["a", "b"], interact=(("a", "b"),))["a"] == [
         f"Where a is 10 higher (with b = {b}), "
-        + claim(frame, "y ~ a * b", {"a": 10, "a:b": 10 * b})
+        + claim(frame, "y ~ a * b", {"a": 10, "a:b": 10 * b}, errors="nonrobust")
         for b in np.quantile(frame.b, [0.1, 0.9], method="nearest")
     ]
 
@@ -78,7 +81,8 @@ def test_a_month_is_read_apart_from_the_trend(frame):
     dated = frame.assign(days=np.arange(400) * 3, month=frame.day.dt.month)
     march = claim(dated, "y ~ a + days + C(month)", {"C(month)[T.3]": 1})
     assert found[1] == f"Where the month of day is Mar rather than Jan, {march}"
-    low, high = 365.25 * smf.ols("y ~ a + days + C(month)", dated).fit().conf_int().loc["days"]
+    fit = smf.ols("y ~ a + days + C(month)", dated).fit(cov_type="HC3", use_t=True)
+    low, high = 365.25 * fit.conf_int().loc["days"]
     (trend,) = (each for each in found if each.startswith("Where day is a year later"))
     assert f"{format_number(low, 3)} to +{format_number(high, 3)}" in trend
 

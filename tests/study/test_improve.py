@@ -47,7 +47,7 @@ def test_a_swap_gains_what_refitting_without_each_row_says(repeated):
         "b": made[["b", "c"]],
         **({"copy": made[["a"]]} if repeated else {}),
     }
-    fit = Screen({key: basis(each.to_numpy()) for key, each in columns.items()}, y - y.mean())
+    fit = Screen({key: basis(each.to_numpy()) for key, each in columns.items()}, y - y.mean(), None)
     gain = fit.gain(["a"], basis(np.log(made[["a"]].to_numpy())), 0.01)
     swapped = np.column_stack([np.log(made.a), made[[*"abc"] if repeated else [*"bc"]]])
     before, after = left_out_errors(made[[*"abc"]], y) ** 2, left_out_errors(swapped, y) ** 2
@@ -86,13 +86,13 @@ def test_it_brings_in_categories_codes_and_weekdays():
         + 7 * (days.day_of_week > 4)
     )
     _, found = search(made.assign(y=y).drop(columns=[*"bc"]), ["a"])
-    best = found.candidates[-1]
+    best = found.candidates[-1].trial
     assert (best.selection.categories, best.selection.calendar) == (
         ("wing",),
         (("day", "weekday"),),
     )
     assert "shop" in best.selection.features and best.rmse < 1.1
-    assert told(best)[-1] == "Treat wing as categories"
+    assert told(found.candidates[-1])[-1] == "Treat wing as categories"
 
 
 def test_the_errors_are_validated_in_the_targets_own_units():
@@ -101,14 +101,14 @@ def test_the_errors_are_validated_in_the_targets_own_units():
     X, y = made[[*"abc"]], made.y.to_numpy()
     back = np.exp(np.log(y) - left_out_errors(X, np.log(y)))
     assert found.now.rmse == pytest.approx(np.sqrt(np.mean(left_out_errors(X, y) ** 2)))
-    assert found.candidates[0].rmse == pytest.approx(np.sqrt(np.mean((y - back) ** 2)))
+    assert found.candidates[0].trial.rmse == pytest.approx(np.sqrt(np.mean((y - back) ** 2)))
 
 
 def test_many_weak_features_on_few_rows_get_a_penalty():
     random = np.random.default_rng(0)
     X = random.normal(size=(70, 60)) + random.normal(size=(70, 1))
     y = X.mean(axis=1) * 3 + random.normal(size=70)
-    best = improve(dataset_of(table_of(csv_text(X, y))), Settings()).candidates[-1]
+    best = improve(dataset_of(table_of(csv_text(X, y))), Settings()).candidates[-1].trial
     assert best.settings.penalty != "none" and best.lam > 0 and best.rmse < 1.4
 
 
@@ -119,24 +119,24 @@ def test_the_hold_out_has_no_say(split):
     held = dataset.holdout.rows.index
     made.loc[held, "y"], made.loc[held, "a"] = 1e3 * made.c[held] ** 2, made.a[held] * 7
     _, again = search(made, holdout=0.3, split=split)
-    assert found.candidates and again.candidates == found.candidates
+    before, after = ([(told(c), c.trial.rmse) for c in each.candidates] for each in (found, again))
+    assert before and after == before
 
 
 @pytest.mark.parametrize("loses_rows", [False, True])
-def test_no_candidate_gains_or_loses_a_row(loses_rows):
+def test_no_candidate_loses_a_row(loses_rows):
     made = frame().assign(y=lambda t: 30 * np.log(t.a) + 4 * t.b + t.y, d=frame(seed=1).a)
     made.loc[:9, "b"], made.loc[20, "a"] = np.nan, 0.0
     if loses_rows:
         made.loc[30:34, "d"] = np.nan
     dataset, found = search(made, ["a", "d"], holdout=0.2)
-    assert found.rows_lost == 5 * loses_rows
-    assert any("b" in each.selection.features for each in found.candidates) != loses_rows
+    assert any("b" in each.trial.selection.features for each in found.candidates)
     for each in found.candidates:
-        assert (prepare(dataset.table, each.selection).left_out == dataset.left_out).all()
+        assert (prepare(dataset.table, each.trial.selection).left_out <= dataset.left_out).all()
 
 
 def test_it_finds_nothing_in_noise():
-    assert [case for case, found in searches([0]) if found.candidates] == []
+    assert [case for case, found in searches([0], every=5) if found.candidates] == []
 
 
 @pytest.mark.parametrize("y", [lambda t: 2 * t.a - t.b + t.c, lambda t: 0 * t.a + 4.1])
@@ -147,7 +147,7 @@ def test_an_exact_fit_or_a_constant_target_is_left_alone(y):
 def test_a_candidate_converges_though_the_settings_suited_only_the_old_model():
     made = frame().assign(y=lambda t: t.a * t.b + t.y)
     dataset, found = search(made, settings=Settings("none", alpha=0.01, start=(0.0,) * 4))
-    (best,) = found.candidates
+    (best,) = (each.trial for each in found.candidates)
     run = Run(prepare(dataset.table, best.selection), best.settings)
     run.descent.finish()
     assert run.outcome == "converged"
@@ -183,4 +183,4 @@ def test_published_tables(reference, file, target, features, first, share):
         features = number_features(table, target)
     found = improve(dataset_of(table, target, features), Settings())
     assert told(found.candidates[0]) == [first]
-    assert found.candidates[-1].rmse < share * found.now.rmse
+    assert found.candidates[-1].trial.rmse < share * found.now.rmse

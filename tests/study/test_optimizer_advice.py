@@ -57,20 +57,22 @@ def test_one_count_of_epochs_is_needed_wherever_it_is_shown():
     assert scaling_chart(dataset, "minmax", 1).caption.endswith(f"from zeros: {needed}.")
 
 
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
-@pytest.mark.parametrize("method", ["batch", "sgd"])
+def pairs(*methods):
+    return [(o, m) for o in OPTIMIZERS for m in methods if o != "newton" or m == "batch"]
+
+
+@pytest.mark.parametrize(("optimizer", "method"), pairs("batch", "sgd"))
 def test_steps_arrive_at_the_next_theta_of_the_run(optimizer, method):
     run = finished(houses_dataset(), optimizer=optimizer, method=method, epochs=5)
     moment = Moment(run, 3)
     following = moment.next_update() or Moment(run, 4)
     step = steps(moment)[-1]
     assert [row[-1] for row in step.grid.rows] == [*map(format_number, following.theta)]
-    assert ("√" in step.formula) == (run.plan.alpha_limit is None)
+    assert ("√" in step.formula) == (optimizer in ("adagrad", "rmsprop", "adam"))
     assert not re.search("[{}]", step.formula + step.working + "".join(step.grid.header))
 
 
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
-@pytest.mark.parametrize("method", ["batch", "minibatch", "sgd"])
+@pytest.mark.parametrize(("optimizer", "method"), pairs("batch", "minibatch", "sgd"))
 @pytest.mark.parametrize("epochs", ["auto", 3])
 def test_the_slider_calls_the_automatic_alpha_good(optimizer, method, epochs):
     size = {"batch_size": 2} if method == "minibatch" else {}

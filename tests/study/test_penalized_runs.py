@@ -34,7 +34,7 @@ def test_the_model_file_holds_lambda_plain_errors_and_no_inference(penalty, tmp_
     run = finished(DATASET, penalty=penalty, lam=30, folds=5)
     model = trained_model(run.end())
     saved = json.loads(model_json(model))
-    assert (saved["version"], saved["training"]["penalty"]) == (2, penalty)
+    assert (saved["version"], saved["training"]["penalty"]) == (3, penalty)
     assert (saved["training"]["lam"], saved["metrics"]["cv"]["folds"]) == (30, 5)
     optimum = saved["optimum"]
     assert optimum["std_errors"] is optimum["robust_std_errors"] is saved["interval"] is None
@@ -51,7 +51,8 @@ def test_the_equation_leaves_out_what_lasso_holds_at_zero():
     for lam, kept in ((1e-3, 4), (1e9, 0)):
         end = finished(DATASET, penalty="lasso", lam=lam).end()
         assert equation_at(end, 400).count("·") == len(equation_pieces(end)) - 1 == kept
-    assert scores_grid(trained_model(end).metrics, "y").rows[0][1] == "0"
+    model = trained_model(end)
+    assert scores_grid(model.metrics, model.design, "y", end.outcome).rows[0][1] == "0"
 
 
 def test_a_plain_model_is_validated_only_when_asked():
@@ -98,11 +99,12 @@ def test_an_unfinished_lasso_says_what_it_needs_and_the_fix_works():
 
 
 @pytest.mark.parametrize("penalty", ["ridge", "lasso"])
-def test_a_flat_valley_is_foreseen_and_nesterov_is_offered_with_the_same_scaling(penalty):
+def test_a_flat_valley_is_foreseen_for_the_plain_loop_and_crossed_with_the_same_scaling(penalty):
     twins = np.column_stack([X[:, 0], X[:, 0] + np.random.default_rng(0).normal(0, 0.01, 50)])
     dataset = dataset_of(table_of(csv_text(twins, Y)))
-    fix = outlook(Run(dataset, Settings(penalty=penalty, lam=1e-6))).fix
-    assert (fix.settings.optimizer, fix.settings.scaling) == ("nesterov", "minmax")
+    fix = outlook(Run(dataset, Settings(penalty=penalty, lam=1e-6, optimizer="plain"))).fix
+    assert fix.settings.scaling == "minmax"
+    assert finished(dataset, **vars(fix.settings)).outcome is Outcome.CONVERGED
 
 
 @pytest.mark.parametrize("experiment", [alpha_sweep, method_comparison, race])

@@ -187,10 +187,6 @@ def test_the_map_colours_each_pair_by_the_epochs_that_it_takes(optimizer):
     assert "never" in chart.readout(0.79 * chart.x.high, 0.1 if optimizer == "plain" else 0.9)
 
 
-def test_the_map_says_that_lasso_has_no_formula():
-    assert "lasso" in tuning_chart(penalized("lasso")).series[0].texts[0]
-
-
 def test_j_under_another_penalty_is_not_overlaid():
     plain = penalized("none")
     ridge = finished(plain.dataset, 2, penalty="ridge", lam=1.0, epochs=9)

@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose
 from explorer.exports.documents.command import command_line
 from explorer.exports.files.model_file import model_json, read_model
 from explorer.study.data.selection import Selection
+from explorer.study.explain.metrics import in_own_units
 from explorer.study.predict.file_prediction import predict_table
 from explorer.study.predict.prediction import predict_cases
 from explorer.study.predict.trained import trained_model
@@ -89,6 +90,7 @@ def test_a_random_shape_is_fitted_saved_and_predicts_as_statsmodels_does(seed, t
     )
     usable = frame[frame.b > 1.2] if shape["where"] else frame
     usable = usable if shape["fill"] else usable.dropna()
+    usable = usable.sort_values("when")
     training, held = usable[: -round(len(usable) / 4)], usable[-round(len(usable) / 4) :]
     transform = shape["transform"].get("y")
     fit = sm.OLS(FORWARD[transform](training.y), plain_design(training, training, shape)).fit()
@@ -97,9 +99,9 @@ def test_a_random_shape_is_fitted_saved_and_predicts_as_statsmodels_does(seed, t
     assert model.training.rows_used == len(training)
     assert_allclose(np.sort(model.optimum.coefficients), np.sort(fit.params[1:]), 1e-7, 1e-12)
     errors = held.y - BACK[transform](fit.predict(plain_design(held, training, shape)))
-    own = model.metrics.holdout.own
+    own = in_own_units(model.metrics.holdout)
     expected = 1 - (errors**2).mean() / held.y.var(ddof=0), (errors**2).mean() ** 0.5
-    assert_allclose((own.r2, own.rmse, own.mae), (*expected, errors.abs().mean()), 1e-5)
+    assert_allclose((own["r2"], own["rmse"], own["mae"]), (*expected, errors.abs().mean()), 1e-5)
 
     (tmp_path / "m.json").write_text(model_json(model), "utf-8")
     assert read_model(tmp_path / "m.json") == model
@@ -112,7 +114,7 @@ def test_a_random_shape_is_fitted_saved_and_predicts_as_statsmodels_does(seed, t
     assert_allclose(predict_table(model, new_table).values, BACK[transform](wanted.predicted), 1e-5)
     values = {name: model.design.encode(name, new_table.column(name))[0] for name in model.columns}
     ends = np.sort(BACK[transform](wanted.conf_int(obs=True)), axis=1)
-    assert_allclose(np.column_stack(predict_cases(model, values)[1:]), ends, 1e-5)
+    assert_allclose(predict_cases(model, values, True)[0][1:].T, ends, 1e-5)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 
 import numpy as np
 import pytest
@@ -46,7 +47,8 @@ def told(source):
 
 
 def test_fills_are_learned_from_the_training_rows_alone():
-    dataset = shaped(["x", "k"], fill=True, holdout=0.2, split="last")
+    undated = table_of(re.sub(",day|,2024[^,]*", "", TEXT))
+    dataset = dataset_of(undated, "y", ["x", "k"], fill=True, holdout=0.2, split="last")
     assert dataset.design.fills == {"x": Fill(2.5), "k": Fill("(blank)", "b")}
     assert dataset.holdout.rows.take(slice(None))[0].tolist() == [[500, 1, 0], [2.5, 0, 0]]
     assert "“x” (2, set to 2.5)" in told(dataset)
@@ -86,13 +88,8 @@ def test_a_logged_target_is_read_in_its_own_units_and_as_percentages():
     assert "is a median" in str(interval_sentence(model, case))
     assert plain_equation(model).startswith("log(y) = 4.605")
     assert latex_equation(model).startswith(r"\ln(\text{y}) = 4.605")
-    names = [
-        row[0]
-        for row in scores_grid(
-            model.metrics, model.design, model.target, model.training.outcome
-        ).rows
-    ]
-    assert names == ["training, as fitted", "training, own units"]
+    grid = scores_grid(model.metrics, model.design, model.target, model.training.outcome)
+    assert grid.header[1:] == ("R² as fitted", "RMSE as fitted", "RMSE (y)", "MAE (y)")
 
 
 def test_an_inverse_interval_that_reaches_zero_has_no_upper_end():
@@ -201,7 +198,7 @@ def test_an_excluded_row_is_drawn_at_the_leverage_that_it_would_have():
     x, y = np.random.default_rng(0).normal(size=(2, 20)).round(3)
     table = table_of("x,y\n" + "".join(f"{a},{b}\n" for a, b in zip(x, y, strict=True)))
     run = finished(dataset_of(table, exclude_lines=[5]), epochs=1)
-    grey = series_named(run_checks(run.dataset)["influence"].chart(run), "excluded")
+    grey = series_named(run_checks(run)["influence"].chart(run), "excluded")
     influence = sm.OLS(y, sm.add_constant(x)).fit().get_influence()
     assert_allclose(grey.x, influence.hat_matrix_diag[3])
     assert_allclose(grey.y, influence.resid_studentized_external[3])

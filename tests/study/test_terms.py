@@ -52,7 +52,7 @@ def test_a_new_kind_is_one_class_that_every_export_prints():
     model = trained_model(finished(dataset_of(table, "y", ["x", "k"], degree=2), epochs=5).end())
     x, _squared, b, c = model.terms
     design = Design((x, Power(Product(x, b), 2), b, c))
-    model = replace(model, design=design, coefficients=(1.0, 2.0, 3.0, 4.0))
+    model = replace(model, design=design, coefficients=(1.0, 2.0, 3.0, 4.0), ties=())
     assert "+ 2.0 * (x×[k=b])^2 +" in equations.plain_equation(model)
     assert r"(\text{x} \times [\text{k} = \text{b}])^{2}" in equations.latex_equation(model)
     assert '+ 2*(A2*(B2="b"))^2 +' in spreadsheet_formula(model, table).text

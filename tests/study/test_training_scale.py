@@ -45,25 +45,24 @@ def predicted(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("spell", "new", "amounts", "version"),
+    ("spell", "new", "amounts"),
     [
-        ("{}%".format, [0.2, 0.35], [20, 35], 1),
-        (lambda amount: amount / 100, ["20%", "35%"], [20, 35], 1),
-        (lambda amount: amount / 100, [0.2, 0.35], [20, 35], 1),
-        (str, [0.2, 0.35], [20, 35], 1),
-        (lambda amount: str(amount / 100), ["20%"], [20], 1),
-        ("{} kg".format, ["300 g", "2 m"], [0.3, None], 1),
-        ("{} K".format, ["20 K", "0.03M"], [20, 30], 1),
-        (lambda amount: str(1000 * amount), ["20 K"], [20], 1),
-        (str, ["0:20:00"], [None], 1),
-        ("{}K".format, ["20 K", "30 K"], [20, 30], 2),
-        ("{}°S".format, ["20 S"], [20], 2),
-        ("{}:00".format, ["20:00", "0:12:30"], [20, 12.5], 2),
+        ("{}%".format, [0.2, 0.35], [20, 35]),
+        (lambda amount: amount / 100, ["20%", "35%"], [20, 35]),
+        (lambda amount: amount / 100, [0.2, 0.35], [20, 35]),
+        (str, [0.2, 0.35], [20, 35]),
+        (lambda amount: str(amount / 100), ["20%"], [20]),
+        ("{} kg".format, ["300 g", "2 m"], [0.3, None]),
+        ("{} K".format, ["20 K", "0.03M"], [20, 30]),
+        (lambda amount: str(1000 * amount), ["20 K"], [20]),
+        (str, ["0:20:00"], [None]),
+        ("{}K".format, ["20 K", "30 K"], [20, 30]),
+        ("{}°S".format, ["20 S"], [20]),
+        ("{}:00".format, ["20:00", "0:12:30"], [20, 12.5]),
     ],
 )
-def test_new_rows_take_the_training_scale(predicted, spell, new, amounts, version):
+def test_new_rows_take_the_training_scale(predicted, spell, new, amounts):
     assert predicted(spell, new) == amounts
-    assert predicted.model["version"] == version
 
 
 def test_a_released_model_of_small_percentages_is_known_by_its_note(predicted):
@@ -80,7 +79,6 @@ def test_bare_fractions_for_a_model_of_points_are_noted(predicted):
 
 def test_marks_for_zero_last(predicted):
     assert predicted(str, ["-", "20"], "--zero=-") == [0, 20]
-    assert predicted.model["version"] == 2
 
 
 def test_categories_keep_their_spelling(predicted):

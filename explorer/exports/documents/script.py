@@ -20,6 +20,8 @@ def model_script(model: TrainedModel, dataset: Dataset) -> str:
         if isinstance(term, Level)
     }
     python = Notation(attrgetter("python"), lambda read: _column(read.column), repr, ready=levels)
+    columns = map(dataset.table.column, model.columns)
+    lowest = {column.name: column.low for column in columns if column.kind is Kind.NUMBER}
     numbers = zip(model.scaling.offset, model.scaling.scale, model.theta[1:], strict=True)
     return render(
         "script.py.jinja",
@@ -28,7 +30,8 @@ def model_script(model: TrainedModel, dataset: Dataset) -> str:
         notes=[*map(str, dataset.notes)],
         namings=[*map(list, model.reading.namings(model.columns))],
         categories={column: list(known) for column, known in design.levels.items()},
-        coded=[name for name in design.levels if dataset.table.column(name).kind is Kind.NUMBER],
+        coded=[name for name in design.levels if name in lowest],
+        lowest=lowest,
         dates=[read.column for read in design.inputs if read.kind is Kind.DATE],
         fills={column: (fill.gap, fill.unseen) for column, fill in design.fills.items()},
         seasons=[

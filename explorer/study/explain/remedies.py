@@ -75,6 +75,8 @@ def remedy(moment: Moment, distance: float) -> Remedy:
             "steps do not shrink as θ gets close.",
             optimizer=plan.rule.optimizer.title,
         )
+    elif run.settings.scaling == RAW:
+        return shortcut(run)
     return why, _sure(run, Fix(say("Use the automatic α and epochs"), _automatic(run)))
 
 

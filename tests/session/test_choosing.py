@@ -40,8 +40,9 @@ def rmse(errors):
 def test_the_model_on_show_is_validated_in_the_targets_own_units(script):
     frame = curved()
     study = opened(script, frame, folds="loo", transform=(("y", "log"),))
-    assert scores_on_show(study, study.drawn).rows[1][1] == "…"
-    script.settle()
+    assert len(scores_on_show(study, study.drawn).rows) == 1  # the starting θ has none
+    script.do("train")
+    awaited(script, validated_on_show)
     h = cross_val_predict(LinearRegression(), frame.iloc[:, :3], np.log(frame.y), cv=LeaveOneOut())
     shown = [float(cell) for cell in scores_on_show(study, study.drawn).rows[1][2:4]]
     assert shown == pytest.approx([rmse(np.log(frame.y) - h), rmse(frame.y - np.exp(h))], rel=1e-4)
@@ -51,7 +52,7 @@ def test_a_setting_of_the_descent_alone_validates_nothing_anew(script):
     opened(script, curved())
     first = awaited(script, validated_on_show)
     script.set(alpha=0.01, scaling="zscore")
-    assert first.folds == 10 and validated_on_show(script.study) is first
+    assert first.scores["folds"] == 10 and validated_on_show(script.study) is first
 
 
 def test_a_huge_table_waits_to_be_asked(script, monkeypatch):
@@ -74,25 +75,26 @@ def test_a_cancelled_validation_can_be_asked_for_again(script):
 @pytest.mark.parametrize(
     "clock", [{"when": pd.date_range("2020-01-01", periods=80)}, {"Ano": range(1940, 2020)}]
 )
-def test_a_time_series_is_offered_forward_validation(script, clock):
+@pytest.mark.parametrize("way", [1, -1], ids=["oldest first", "newest first"])
+def test_a_time_series_is_offered_forward_validation(script, clock, way):
     frame = pd.DataFrame(clock).join(curved())
-    study = opened(script, frame)
+    study = opened(script, frame[::way], target="y", features=("a", "b"))
     validation_advice(study).act()
     script.settle()
     assert validation_advice(study) is None
-    X = script.run.dataset.train.rows.take(slice(None))[0]
+    X = frame[["a", "b"]].to_numpy()
     errors = [
         frame.y[test] - LinearRegression().fit(X[train], frame.y[train]).predict(X[test])
         for train, test in TimeSeriesSplit(10).split(X)
     ]
     found = awaited(script, validated_on_show)
-    assert found.own.rmse == pytest.approx(rmse(np.concatenate(errors)))
+    assert found.rmse == pytest.approx(rmse(np.concatenate(errors)))
 
 
 @pytest.mark.parametrize(
     "clock",
     [
-        {"when": pd.date_range("2020-01-01", periods=80)[::-1]},
+        {"when": pd.date_range("2020-01-01", periods=80)[np.arange(80) * 37 % 80]},
         {"year": np.repeat([2007, 2008], 40)},
         {"weight": range(80)},
     ],
@@ -168,14 +170,12 @@ def test_a_drag_along_the_curve_is_one_step_of_undo(script):
     assert script.document == before
 
 
-def test_lasso_is_offered_z_score_and_nesterov_even_out_of_a_conflict(script):
+def test_a_penalty_that_the_descent_cannot_take_has_a_way_out(script):
     study = opened(script, curved(), method="sgd")
     lambda_path.choose_penalty(study, "lasso")
     lambda_path.penalty_advice(study).act()
-    script.settle()
-    settings = script.run.settings
-    assert (settings.scaling, settings.optimizer) == ("zscore", "nesterov")
-    assert "Converged" in script.verdict and lambda_path.penalty_advice(study) is None
+    script.do("train")
+    assert "exact lasso answer" in script.verdict
 
 
 @pytest.mark.parametrize("penalty", ["ridge", "lasso"])
@@ -204,13 +204,13 @@ def test_awkward_tables_draw_at_both_ends_of_the_slider(script, frame, penalty):
 def test_only_an_overfitted_model_is_offered_lasso_which_then_helps(script, rows):
     noise = pd.DataFrame(np.random.default_rng(1).normal(size=(rows, 15))).add_prefix("x")
     study = opened(script, noise.join(curved(rows)))
-    before, offer = awaited(script, validated_on_show).own.rmse, validation_advice(study)
+    before, offer = awaited(script, validated_on_show).rmse, awaited(script, validation_advice)
     assert (offer is not None) == (rows == 30)
     if offer:
         offer.act()
         script.settle()
         assert "exact lasso answer" in script.verdict and study.view.page == "penalty"
-        assert awaited(script, validated_on_show).own.rmse < before
+        assert awaited(script, validated_on_show).rmse < before
 
 
 @pytest.mark.parametrize("typo", [False, True])
@@ -237,7 +237,7 @@ def test_a_remedy_keeps_the_rows_that_were_chosen_since_its_run(script, since):
     script.set(**since)
     chosen = study.document.selection
     awaited(script, validated_on_show)
-    validation_advice(study).act()
+    awaited(script, validation_advice).act()
     script.settle()
     assert "exact lasso answer" in script.verdict
     assert study.drawn.run.dataset.selection == chosen

@@ -44,14 +44,14 @@ def test_the_first_sample_glides_live_and_in_replay_while_figures_stay_whole(scr
     assert_array_equal(script.run.history.costs, finished(script.run.dataset).history.costs)
 
 
-def test_a_race_keeps_six_rules_in_step_from_one_start_and_is_one_undo(at_houses):
+def test_a_race_keeps_every_rule_in_step_from_one_start_and_is_one_undo(at_houses):
     script = at_houses
     script.set(method="sgd", decay=0.1, epochs=200)
     script.study.look(speed="normal")
     before = script.document
     script.begin("race")
     seen, runs = watch(script), script.document.runs
-    names = ["batch", "momentum", "Nesterov", "AdaGrad", "RMSProp", "Adam"]
+    names = ["batch", "momentum", "Nesterov", "AdaGrad", "RMSProp", "Adam", "Newton's method"]
     assert [run.name.split(": ")[1] for run in runs] == names
     assert any(0 < min(epochs) == max(epochs) < 200 for *_moments, epochs in seen)
     for run in runs:
@@ -72,7 +72,7 @@ def test_the_verdict_of_a_race_gives_the_order_of_arrival(at_houses):
         arrivals[run.name.split(": ")[1]] = away[-1]
     places = [at_houses.verdict.index(title) for title in sorted(arrivals, key=arrivals.get)]
     assert places == sorted(places)
-    assert len(set(arrivals.values())) == 6
+    assert len(set(arrivals.values())) == 7
 
 
 def test_deleting_one_racer_stops_the_race(at_houses):

@@ -95,7 +95,7 @@ def test_excluded_rows_leave_the_fit_and_stay_in_the_plots(sales):
     assert sales.study.drawn.run.dataset.train.count == 22
     charts = [PLOTS[key].draw(sales.study, 1) for key in ("fit", "against", "residuals")]
     run = sales.study.drawn.run
-    findings = run_checks(run.dataset)
+    findings = run_checks(run)
     charts += [findings[key].chart(run) for key in findings.keys() - {"normality", "collinearity"}]
     for chart in charts:
         assert {*series_named(chart, "excluded").rows} == {0, 5}

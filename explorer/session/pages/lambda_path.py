@@ -84,6 +84,11 @@ def penalty_advice(study: OpenStudy) -> Advice | None:
     document = study.document
     if document.settings.penalty == NO_PENALTY or study.preparation.dataset is None:
         return None
+    if conflict := document.settings.conflict:
+        able = partial(
+            study.edit, edits.use, document.selection, document.settings.left_to_the_app()
+        )
+        return Advice(conflict, say("Use the automatic descent"), None, able)
     if failed := setback(study, _PATH):
         return failed
     path, upcoming = path_on_show(study), study.preparation.preview

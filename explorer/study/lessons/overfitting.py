@@ -28,12 +28,12 @@ from explorer.study.run import Run
 from explorer.tables.table import Table
 
 _OVERFIT_ROWS = 9  # rows to train on
-_OVERFIT_SEED = 23  # the sample's nine rows that a cubic bends to
+_OVERFIT_SEED = 59  # the sample's nine rows that a cubic bends to
 _WORSE = 2  # times the line's hold-out J
 _DEGREES = range(2, 5)
 _MOST_CURVE_EPOCHS = 50_000
 _RIDGE_ROWS, _RIDGE_DEGREE = 14, 6
-_RIDGE_SEED = 38  # the sample's rows that the curve bends to
+_RIDGE_SEED = 128  # the sample's rows that the curve bends to
 _FLAT = 1e9  # a λ that leaves only the mean
 _SLACK = 1.1  # over the held-out error at the automatic λ
 _CLEARLY = 1.05

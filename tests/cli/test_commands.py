@@ -43,7 +43,7 @@ def test_the_model_file_holds_the_run(trained, houses):
     model = trained(
         houses, "--alpha", "0,1", "--epochs", 1000, "--start", "zeros", "--target", " PRICE"
     )
-    assert (model["format"], model["version"]) == ("descent-explorer-model", 1)
+    assert (model["format"], model["version"]) == ("descent-explorer-model", 3)
     assert model["theta"] == pytest.approx([228.6023, 112.8616, 193.2010], abs=5e-5)
     assert model["scaling"] == {"method": "minmax", "offset": [1416, 2], "scale": [1584, 2]}
     assert model["training"]["alpha_limit"] == pytest.approx(1.32425, rel=1e-5)
@@ -205,11 +205,10 @@ def test_a_closed_pipe_ends_quietly(houses):
     assert (result.returncode, result.stderr) == (141, b"")
 
 
-def test_robust_errors_are_printed_and_leave_a_plain_model_at_version_1(cli):
+def test_robust_errors_are_printed(cli):
     table = pd.read_csv("data/engel.csv")
     oracle = smf.ols(f"{table.columns[1]} ~ {table.columns[0]}", table).fit()
     model = json.loads(cli("train", "data/engel.csv", "--json").stdout)
-    assert model["version"] == 1
     assert model["optimum"]["robust_std_errors"] == pytest.approx(oracle.HC3_se.tolist(), rel=1e-8)
     printed = cli("train", "data/engel.csv").stdout
     for figure in (

@@ -30,20 +30,14 @@ def test_a_document_passes_through_each_later_migration_in_order():
     kind = DocumentFormat(
         "k", 3, say("k"), [lambda d, n=n: {"steps": [*d["steps"], n]} for n in (2, 3)]
     )
-    opened = [kind.decode(kind.encode({"steps": []}, v), Third, "f").steps for v in (1, 2, None)]
+
+    def document(version, **body):
+        return json.dumps({"format": "k", "version": version} | body).encode()
+
+    opened = [kind.decode(document(v, steps=[]), Third, "f").steps for v in (1, 2, 3)]
     assert opened == [[2, 3], [3], []]
     with pytest.raises(UserError, match=r"f is damaged.*steps"):
-        kind.decode(kind.encode({}, 1), Third, "f")
-
-
-@pytest.mark.parametrize("new", [{"optimizer": "adam"}, {"alpha_limit": None}])
-def test_a_model_that_uses_something_new_is_version_2(tmp_path, new):
-    old = read_model(FIXTURES / "model-v1.json")
-    assert old.training.optimizer == "plain"
-    model = replace(old, training=replace(old.training, **new))
-    (tmp_path / "m.json").write_text(model_json(model), "utf-8")
-    assert json.loads(model_json(model))["version"] == 2
-    assert read_model(tmp_path / "m.json") == model
+        kind.decode(document(1), Third, "f")
 
 
 def test_a_shaped_version_2_model_predicts_from_the_file_that_it_came_from():
@@ -67,10 +61,20 @@ def test_a_shaped_version_2_study_gives_that_model_again():
     assert model.coefficients == pytest.approx(kept.coefficients)
 
 
-@pytest.mark.parametrize("name", ["model-v2.json", "model-v2-shaped.json"])
-def test_a_version_2_model_file_opens_and_is_written_back_the_same(name):
-    path = FIXTURES / name
-    assert json.loads(model_json(read_model(path))) == json.loads(path.read_text("utf-8"))
+def holds(new, old):
+    """Whether every key and value of `old` is in `new`."""
+    if isinstance(old, dict):
+        return all(holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+@pytest.mark.parametrize("version", ["1", "2", "2-shaped", "3"])
+def test_a_model_file_of_any_version_is_written_back_whole(version):
+    path = FIXTURES / f"model-v{version}.json"
+    stored = json.loads(path.read_text("utf-8")) | {"version": 3}
+    assert holds(json.loads(model_json(read_model(path))), stored)
 
 
 def test_the_file_has_a_key_for_all_that_a_model_holds():

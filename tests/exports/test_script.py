@@ -1,5 +1,6 @@
 """The exported script agrees with `predict` row for row, or refuses the file."""
 
+import re
 import json
 import runpy
 import subprocess
@@ -23,7 +24,7 @@ from tests.helpers import dataset_of, finished
 NUMBERS = ["12", "7.5", "-3", "0", "1e2", " 4 ", "", "NA", "1.200", "950"]
 ODD_NUMBERS = ["5%", "$1,000", "1,5", "1.200,5", "(7)", "3 kg", "-999", "1.2K", "x", "-"]
 DAYS = ["2024-03-02", "2024-01-13 10:30", "2023-12-31", ""]
-ODD_DAYS = ["02/03/2024", "March 4, 2024", "20240110"]
+ODD_DAYS = ["02/03/2024", "02/03/2024", "01/13/2024", "March 4, 2024", "20240110"]
 CITIES = ["Rio", "rio ", "Belém", "BELÉM", "Natal", "", "NA"]
 
 
@@ -46,7 +47,8 @@ def sales(separator=","):
         for n in range(20)
     ]
     text = "\n".join(map(separator.join, [["área", "dia", "cidade", "y"], *rows]))
-    return text.replace(".", ",") if separator == ";" else text
+    brazilian = re.sub(r"2024-01-(..)", r"\1/01/2024", text.replace(".", ","))
+    return brazilian if separator == ";" else text
 
 
 def both(model, script, path):

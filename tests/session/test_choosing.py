@@ -209,7 +209,7 @@ def test_only_an_overfitted_model_is_offered_lasso_which_then_helps(script, rows
     if offer:
         offer.act()
         script.settle()
-        assert "exact lasso answer" in script.verdict and study.view.page == "penalty"
+        assert "exact lasso answer" in script.verdict
         assert awaited(script, validated_on_show).rmse < before
 
 

@@ -56,8 +56,12 @@ def model_script(model: TrainedModel, dataset: Dataset) -> str:
 def _marks(model: TrainedModel) -> dict[str, object]:
     """What the training file's reading says of cells that look plain."""
     reading, scales = model.reading, model.reading.columns.items()
+    orders = {reading.date_order, *(scale.order for _name, scale in scales if scale.order)}
     return {
         "decimal": reading.decimal,
+        "date_order": {"dmy": r"\3-\2-\1", "mdy": r"\3-\1-\2"}.get(orders.pop() or "")
+        if len(orders) == 1
+        else None,
         "gaps": sorted({"", "na", "n/a", "nan", "null", "?", *map(fold, reading.missing)}),
         "codes": {name: [*scale.codes] for name, scale in scales if scale.codes},
         "zeros": [*map(fold, reading.zero)],

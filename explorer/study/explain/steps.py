@@ -166,7 +166,7 @@ def _cost(moment: Moment, batch: _Batch) -> list[Step]:
     elif squared:
         formula, working = f"J = {total} / 2m", f"{whole} / (2 × {m})"
     if w:
-        formula += f",   {_('w and λ are divided by the mean weight')}"
+        formula += ",   " + _("w and λ are divided by the mean weight")
     return [
         Step(title, summed, f"{' + '.join(each)} = {format_number(times * batch.loss)}"),
         Step(

@@ -1,19 +1,24 @@
 """What the workspaces share: cards, any of which can fill the whole."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
 
-from explorer.gui.controls.layouts import LazyStack
+from explorer.gui.controls.layouts import STRETCH, LazyStack, column, row, tray
+from explorer.gui.controls.widgets import link, with_role
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.gui.view import Card, Driver, PanelCard, View
 from explorer.messages import Message
 from explorer.session.pages import PLOTS
+from explorer.study.run import Need
 
 
 class Workspace(View):
+    enlarged: Card | None = None
+
     def plot(self, key: str) -> PlotCard:
         return PlotCard(self.driver, PLOTS[key])
 
@@ -28,7 +33,7 @@ class Workspace(View):
         """Enlarge a card by hiding the rest, as moving a plot to a new parent is slow."""
         cards = [card for card in self.findChildren(Card) if card.key == self.study.view.enlarged]
         cards = [card for card in cards if self.applies(card)]
-        enlarged = next((card for card in cards if self._is_on_page(card)), None)
+        enlarged = self.enlarged = next((card for card in cards if self._is_on_page(card)), None)
         for splitter in self.findChildren(QSplitter):
             confined = enlarged and splitter.isAncestorOf(enlarged)
             for part in filter(None, map(splitter.widget, range(splitter.count()))):
@@ -48,41 +53,72 @@ class Workspace(View):
         return True
 
 
-Pages = Mapping[str, tuple[Message, Callable[[Workspace], QWidget]]]  # a title and a maker
+@dataclass(frozen=True)
+class Page:
+    title: Message
+    make: Callable[[Workspace], QWidget]
+    tab: Message | None = None  # that it shares with other pages, which are buttons beside it
+    needs: Need = Need.NOTHING
 
 
 class PagedWorkspace(Workspace):
     """A workspace with tabs. `choice` is the field of the view state that names the page."""
 
-    def __init__(self, driver: Driver, pages: Pages, choice: str) -> None:
+    def __init__(self, driver: Driver, name: str, pages: Mapping[str, Page], choice: str) -> None:
         super().__init__(driver)
-        self._keys, self._choice = [*pages], choice
+        self._pages, self._choice = pages, choice
+        self._by_tab: dict[str, list[str]] = {}
+        for key, page in pages.items():
+            self._by_tab.setdefault(str(page.tab or page.title), []).append(key)
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
-        for key, (title, _make) in pages.items():  # hidden at once, or it would widen the window
-            self.tabs.setTabVisible(self.tabs.addTab(str(title)), self.offers(key))
-        self.tabs.currentChanged.connect(lambda at: self.study.look(**{choice: self._keys[at]}))
+        self.tabs.setAccessibleName(name)
+        for title in self._by_tab:
+            self.tabs.addTab(title)
+        self.tabs.currentChanged.connect(lambda at: self._turn_to(self._on_offer()[at][0]))
         self.tabs.tabBarClicked.connect(self._drop_focus)
-        self.pages = LazyStack({key: partial(make, self) for key, (_title, make) in pages.items()})
+        self.segments = {
+            key: link(str(page.title), partial(self._turn_to, key), str(page.title))
+            for key, page in pages.items()
+            if page.tab
+        }
+        for segment in self.segments.values():
+            with_role(segment, "segment").setCheckable(True)
+            segment.setAutoExclusive(True)
+        self._tray = tray(*self.segments.values())
+        self._stack = LazyStack({key: partial(page.make, self) for key, page in pages.items()})
+        top = row(self.tabs, STRETCH, self._tray)
+        top.addStrut(self._tray.sizeHint().height())  # it comes and goes
+        self.setLayout(column(top, self._stack, gap=3, grow=self._stack))
+
+    def _turn_to(self, key: str) -> None:
+        self.study.look(**{self._choice: key})
 
     def _drop_focus(self) -> None:
         """Clear the page's focus, or it would pass to a control of the next page unasked."""
-        if focused := self.pages.focusWidget():
+        if focused := self._stack.focusWidget():
             focused.clearFocus()
 
-    def offers(self, page: str) -> bool:
-        return True
+    def _on_offer(self) -> list[list[str]]:
+        """The keys of the pages that apply, for each tab."""
+        has, pages = self.study.has, self._pages
+        return [[key for key in keys if has(pages[key].needs)] for keys in self._by_tab.values()]
 
     def inputs(self) -> tuple[object, ...]:
-        return *super().inputs(), *map(self.offers, self._keys)
+        return *super().inputs(), self._on_offer()
 
     def refresh(self) -> None:
-        key = getattr(self.study.view, self._choice)
-        key = key if key in self._keys and self.offers(key) else self._keys[0]
+        key, offered = getattr(self.study.view, self._choice), self._on_offer()
+        at = next((at for at, keys in enumerate(offered) if key in keys), 0)
+        key = key if key in offered[at] else offered[0][0]
         with QSignalBlocker(self.tabs):
-            for place, page in enumerate(self._keys):
-                self.tabs.setTabVisible(place, self.offers(page))
-            self.tabs.setCurrentIndex(self._keys.index(key))
+            for place, keys in enumerate(offered):
+                self.tabs.setTabVisible(place, bool(keys))
+            self.tabs.setCurrentIndex(at)
         self.tabs.updateGeometry()  # a tab that appears asks for no room by itself
-        self.pages.turn_to(key)
-        self.tabs.setVisible(self.study.view.enlarged is None)
+        for name, segment in self.segments.items():
+            segment.setVisible(name in offered[at])
+            segment.setChecked(name == key)
+        self._stack.turn_to(key)
         super().refresh()
+        self.tabs.setVisible(self.enlarged is None)
+        self._tray.setVisible(self.enlarged is None and len(offered[at]) > 1)

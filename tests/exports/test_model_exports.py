@@ -1,6 +1,5 @@
 import csv
 import io
-import json
 import re
 import runpy
 import subprocess
@@ -17,7 +16,7 @@ from PIL import Image
 from explorer.exports.documents import equations
 from explorer.exports.documents.command import command_words
 from explorer.exports.files.csv_files import save_costs, save_predictions
-from explorer.exports.files.model_file import model_json, read_model
+from explorer.exports.files.model_file import read_model
 from explorer.exports.formats import export_model
 from explorer.exports.images.picture import save_chart
 from explorer.messages import UserError

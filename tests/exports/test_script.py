@@ -1,7 +1,7 @@
 """The exported script agrees with `predict` row for row, or refuses the file."""
 
-import re
 import json
+import re
 import runpy
 import subprocess
 import sys

@@ -3,12 +3,14 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 from PySide6.QtCore import QEvent, QPointF, QSignalBlocker, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QApplication
 
 from explorer.gui.model.checks import CheckCard, CheckList
-from explorer.gui.model.coefficients import CoefficientsPanel, StatisticsPanel
+from explorer.gui.model.effects import EffectsPanel
+from explorer.gui.model.parts import Tick
 from explorer.gui.model.predict import PredictPanel, ProfilesCard
 from tests.helpers import csv_text, noisy_line
 
@@ -101,16 +103,33 @@ def test_where_profiles_take_pages_the_strongest_come_first(user):
 
 
 def test_a_penalty_is_given_as_the_reason_for_no_statistics_and_no_interval(user, text):
-    train_on(user, text, "coefficients")
-    statistics, theta = user.find(StatisticsPanel), user.find(CoefficientsPanel)
+    train_on(user, text, "effects")
+    panel = user.find(EffectsPanel)
     user.study.set("penalty", "ridge")
     user.command("train")
-    assert not statistics.isVisible() and "do not apply" in theta.caption.text()
+    assert panel.table.model().grid.header == ("term", "effect")
+    assert "do not apply" in panel.caption.text()
     user.look(page="predict")
     assert "penalty" in user.find(PredictPanel).form.interval.text()
-    user.look(page="coefficients")
+    user.look(page="effects")
     user.command("undo")
-    assert statistics.isVisible() and not theta.caption.isVisible()
+    assert panel.table.model().grid.header == ("term", "effect", "95% from", "95% to", "p")
+
+
+def test_one_table_has_the_effects_and_unfolds_to_all_the_statistics(user, text):
+    train_on(user, text, "effects")
+    frame, model = pd.read_csv(io.StringIO(text)), user.find(EffectsPanel).table.model()
+    fit = sm.OLS(frame.pop("y"), sm.add_constant(frame)).fit()
+
+    def shows(title, expected):
+        cells = [float(cell.replace("−", "-")) for cell in model.grid.columns[title]]
+        return cells == pytest.approx([*expected], rel=5e-3)
+
+    assert shows("effect", fit.params) and "exact" not in model.grid.header
+    user.look(epoch=3)  # the intervals are not of this θ, so the one that they are of shows
+    assert shows("exact", fit.params) and not shows("effect", fit.params)
+    user.click(user.find(Tick).box)
+    assert shows("std. error", fit.bse) and shows("θ (scaled)", user.study.moment.theta)
 
 
 def test_the_names_of_categories_under_a_small_profile_do_not_touch(user, text):

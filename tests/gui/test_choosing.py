@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QPoint, Qt
 
-from explorer.gui.model.comparison import ComparisonPanel
 from explorer.gui.model.lambda_path import PenaltyControls
+from explorer.gui.model.models import ModelsPanel
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -13,6 +13,8 @@ def test_the_slider_moves_every_plot_and_each_drag_is_one_undo(at_houses):
     user.look(workspace="model", page="penalty")
     controls = user.find(PenaltyControls)
     user.click(controls.kinds["ridge"])
+    assert not user.card("constraint").isVisible()
+    user.click(controls.more.box)
     slider, keys = controls.slider, ("coefficient paths", "validation curve", "constraint")
 
     def picture():
@@ -42,11 +44,9 @@ def test_a_click_on_a_model_restores_it(at_houses):
     user.command("train")
     user.study.set("degree", 3)
     user.command("train")
-    user.look(workspace="model", page="compare")
-    table = user.find(ComparisonPanel).table
-    assert table.currentIndex().row() == 1
-    first = table.visualRect(table.model().index(0, 2)).center()
-    user.qtbot.mouseClick(table.viewport(), LEFT, pos=first)
-    user.settle()
+    user.look(workspace="model", page="models")
+    first, second = user.find(ModelsPanel).lines
+    assert second.standing.text() == "now chosen"
+    user.click(first.button)
     assert (user.study.document.selection.degree, user.run.number) == (1, 1)
-    assert table.model().index(0, 5).data() == "now chosen"
+    assert first.standing.text() == "now chosen"

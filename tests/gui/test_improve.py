@@ -3,25 +3,25 @@ import threading
 import numpy as np
 import pytest
 
-from explorer.gui.model.improve import CandidateCard, ImprovePanel
+from explorer.gui.model.models import ModelCard, ModelsPanel
 from explorer.gui.shell.banners import JobProgress
-from explorer.session.pages.coefficients import validated_on_show
-from explorer.session.pages.improve import SEARCH
+from explorer.session.pages.effects import validated_on_show
+from explorer.session.pages.models import SEARCH
 from tests.helpers import csv_text
 
 
-def page_on(user, signal=1, gaps=0):
+def page_on(user, signal=1):
     random = np.random.default_rng(0)
     X = random.uniform(1, 9, (200, 2))
     y = signal * X[:, 0] * X[:, 1] + random.normal(size=200)
-    (user.folder / "t.csv").write_text(csv_text(X, y) + ",3,4\n" * gaps)
+    (user.folder / "t.csv").write_text(csv_text(X, y))
     user.open(user.folder / "t.csv")
-    user.look(workspace="model", page="improve")
-    return user.find(ImprovePanel)
+    user.look(workspace="model", page="models")
+    return user.find(ModelsPanel)
 
 
 def buttons(user):
-    return [line.button.text() for line in user.shown(CandidateCard)]
+    return [line.button.text() for line in user.shown(ModelCard)]
 
 
 def test_nothing_changes_until_a_pick_and_one_undo_takes_it_back(user):
@@ -33,28 +33,20 @@ def test_nothing_changes_until_a_pick_and_one_undo_takes_it_back(user):
     assert page.lines[1].changes.text() == "• Add x1 × x2"
     user.click(page.lines[1].button)
     assert user.run.dataset.selection.interact == (("x1", "x2"),)
-    assert user.verdict.startswith("Converged") and buttons(user) == ["Go back", "In use"]
-    promised = user.study.derived(SEARCH).value.candidates[0].rmse
-    assert validated_on_show(user.study).own.rmse == pytest.approx(promised)
+    assert user.verdict.startswith("Converged") and buttons(user) == ["Use this", "In use"]
+    promised = user.study.derived(SEARCH).value.candidates[0].trial.rmse
+    assert validated_on_show(user.study).rmse == pytest.approx(promised)
     user.command("undo")
     assert (user.study.document, buttons(user)) == (before, ["In use", "Use this"])
     user.study.set("degree", 2)
     user.settle()
-    assert (buttons(user), page.status.button.text()) == ([], "Search")
+    assert (buttons(user), page.status.button.text()) == (["In use"], "Search for better ones")
 
 
 def test_noise_is_called_noise(user):
     page = page_on(user, signal=0)
     user.click(page.status.button)
-    assert "than its mean" in page.status.text.text() and not buttons(user)
-
-
-def test_rows_lost_to_gaps_can_be_brought_back(user):
-    page = page_on(user, gaps=2)
-    user.click(page.status.button)
-    assert page.gaps.text.text().startswith("2 rows")
-    user.click(page.gaps.button)
-    assert user.run.dataset.train.count == 202
+    assert "than its mean" in page.status.text.text() and buttons(user) == ["In use"]
 
 
 def test_cancel_ends_the_search(user, monkeypatch):
@@ -62,12 +54,12 @@ def test_cancel_ends_the_search(user, monkeypatch):
         while not threading.Event().wait(0.001):
             progress(0.5)
 
-    monkeypatch.setattr("explorer.session.pages.improve.improve", endless)
+    monkeypatch.setattr("explorer.session.pages.models.improve", endless)
     page = page_on(user)
     page.status.button.click()
     user.until(lambda: page.status.button.text() == "Cancel")
     user.click(page.status.button)
-    assert (page.status.button.text(), user.session.jobs.running) == ("Search", [])
+    assert (page.status.button.text(), user.session.jobs.running) == ("Search for better ones", [])
 
 
 def test_the_progress_bar_is_on_the_screen(user):

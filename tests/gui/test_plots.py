@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from explorer.gui.data.rows import RowsPanel
 from explorer.gui.descent.steps import StepsPanel
 from explorer.gui.descent.timeline import Timeline
-from explorer.gui.model.coefficients import EquationLine
+from explorer.gui.model.effects import EquationLine
 from explorer.gui.plots.marks import Line
 from explorer.gui.shell.side_settings import TrainingPanel
 from explorer.study.charts.axis import Axis

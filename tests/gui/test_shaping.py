@@ -2,10 +2,11 @@
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QApplication, QLineEdit, QTabBar
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from explorer.gui.data.rows import FilterBar
 from explorer.gui.model.checks import CheckCard
+from explorer.gui.model.effects import EarlierPanel
 from explorer.gui.shell.banners import ChosenRowsBar
 from explorer.gui.shell.side_columns import ColumnsPanel
 
@@ -60,13 +61,13 @@ def test_a_typed_filter_is_taken_and_its_link_removes_it(at_houses):
     assert user.study.document.selection.where == ()
 
 
-def test_the_tab_that_a_reload_adds_has_room(at_houses):
+def test_a_reload_shows_the_old_coefficients_until_they_are_closed(at_houses):
     user = at_houses
-    user.look(workspace="model")
     user.command("reload")
-    (tabs,) = user.shown(QTabBar)
-    assert tabs.tabText(tabs.currentIndex()) == "Old and new"
-    assert tabs.width() >= tabs.sizeHint().width()
+    (panel,) = user.shown(EarlierPanel)
+    assert panel.table.model().grid.columns["change"] == ("0", "0", "0")
+    user.click(panel.close_link)
+    assert not panel.isVisible()
 
 
 def test_the_checks_lead_to_the_interaction_of_tv_and_radio(user, reference):

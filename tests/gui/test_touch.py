@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from explorer.gui.data.rows import RowsPanel
 from explorer.gui.descent.theta_sliders import ThetaSliders
-from explorer.gui.model.coefficients import EquationLine
+from explorer.gui.model.effects import EquationLine
 from explorer.gui.shell.banners import VerdictBanner
 
 AREA, PRICE = np.array([[2104, 1600, 2400, 1416, 3000], [400, 330, 369, 232, 540]], dtype=float)

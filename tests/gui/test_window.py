@@ -15,7 +15,7 @@ from explorer.gui.data.reading.page import ReadingPage
 from explorer.gui.data.rows import RowsPanel
 from explorer.gui.descent.runs import RunsPanel
 from explorer.gui.descent.timeline import RunChips, Timeline
-from explorer.gui.model.coefficients import CoefficientsPanel, EquationLine
+from explorer.gui.model.effects import EffectsPanel, EquationLine
 from explorer.gui.model.predict import PredictPanel, SavedModelDialog
 from explorer.gui.model.workspace import PAGES
 from explorer.gui.preferences import Preferences
@@ -204,7 +204,7 @@ def test_long_names_stay_apart_and_markup_stays_text(user):
         for label in user.window.findChildren(QLabel):
             if "<i>" in label.text() or "<b>y" in label.text():
                 assert label.textFormat() == Qt.TextFormat.PlainText
-    features, table = user.find(ColumnsPanel).features, user.find(CoefficientsPanel).table
+    features, table = user.find(ColumnsPanel).features, user.find(EffectsPanel).table
     assert len({features.topLevelItem(n).text(0) for n in range(3)}) == 3
     assert len({table.model().index(n, 0).data()[3:] for n in (1, 2, 3)}) == 3
 

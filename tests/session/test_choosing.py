@@ -6,8 +6,8 @@ import pytest
 from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.model_selection import LeaveOneOut, TimeSeriesSplit, cross_val_predict
 
-from explorer.session.pages import PLOTS, coefficients, lambda_path
-from explorer.session.pages.coefficients import scores_on_show, validated_on_show, validation_advice
+from explorer.session.pages import PLOTS, effects, lambda_path
+from explorer.session.pages.effects import scores_on_show, validated_on_show, validation_advice
 from explorer.session.pages.lambda_path import path_on_show
 from explorer.study.charts.chart import Mark, Spot
 from explorer.study.explain.verdict import judge
@@ -56,7 +56,7 @@ def test_a_setting_of_the_descent_alone_validates_nothing_anew(script):
 
 
 def test_a_huge_table_waits_to_be_asked(script, monkeypatch):
-    monkeypatch.setattr(coefficients, "MOST_ROWS_UNASKED", 79)
+    monkeypatch.setattr(effects, "MOST_ROWS_UNASKED", 79)
     study = opened(script, curved())
     assert awaited(script, validated_on_show) is None
     validation_advice(study).act()
@@ -203,7 +203,7 @@ def test_awkward_tables_draw_at_both_ends_of_the_slider(script, frame, penalty):
 @pytest.mark.parametrize("rows", [30, 600])
 def test_only_an_overfitted_model_is_offered_lasso_which_then_helps(script, rows):
     noise = pd.DataFrame(np.random.default_rng(1).normal(size=(rows, 15))).add_prefix("x")
-    study = opened(script, noise.join(curved(rows)))
+    opened(script, noise.join(curved(rows)))
     before, offer = awaited(script, validated_on_show).rmse, awaited(script, validation_advice)
     assert (offer is not None) == (rows == 30)
     if offer:

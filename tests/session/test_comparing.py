@@ -10,7 +10,7 @@ from sklearn.preprocessing import minmax_scale
 from explorer.session.core import edits
 from explorer.session.pages import PLOTS
 from explorer.session.pages.bias_variance import degree_advice, degrees_on_show, learning_on_show
-from explorer.session.pages.comparison import comparison_on_show, restore
+from explorer.session.pages.models import caution, comparison_on_show, lines
 from explorer.study.data.changes import with_cells, with_name
 from tests.session.test_choosing import awaited, curved, opened, rmse, standardized
 
@@ -37,16 +37,18 @@ def test_y_and_log_y_are_compared_in_the_targets_own_units(script):
     trained(script, transform=(("y", "log"),))
     plain, logged = y - unseen(X, y), y - np.exp(unseen(X, np.log(y)))
     found = awaited(script, comparison_on_show)
-    shown = [[float(cell) for cell in row[1:5]] for row in found.grid().rows]
+    first, second = lines(script.study)
     fitted = np.exp(LinearRegression().fit(X, np.log(y)).predict(X))
-    assert shown[1] == pytest.approx([3, 300, rmse(y - fitted), rmse(logged)], rel=1e-4)
-    assert shown[0][3] == pytest.approx(rmse(plain), rel=1e-4)
+    assert str(second.size) == f"3 terms, 300 rows, training RMSE {rmse(y - fitted):.5g}"
+    assert (first.error, second.error) == pytest.approx((rmse(plain), rmse(logged)))
 
     gap, draws = standing_of_first_run(script).difference, np.random.default_rng(0)
     resampled = [rmse(plain[d]) - rmse(logged[d]) for d in draws.integers(300, size=(4000, 300))]
     assert gap.value == pytest.approx(rmse(plain) - rmse(logged))
     assert gap.margin == pytest.approx(1.96 * np.std(resampled), rel=0.06)
-    assert "clearly the best" in str(found.sentence()) and "optimistic" in str(found.sentence())
+    assert "clearly the best" in str(found.sentence()) and "optimistic" in str(
+        caution(script.study)
+    )
 
 
 def test_models_on_different_rows_are_compared_on_those_that_they_share(script):
@@ -61,7 +63,7 @@ def test_models_on_different_rows_are_compared_on_those_that_they_share(script):
     )
     gap = standing_of_first_run(script).difference
     assert (gap.value, gap.rows) == (pytest.approx(rmse(whole) - rmse(part)), kept.sum())
-    assert f"on {kept.sum()} shared rows" in comparison_on_show(script.study).grid().rows[0][-1]
+    assert f"on {kept.sum()} shared rows" in str(lines(script.study)[0].standing)
 
 
 def move_a_point(script):
@@ -96,18 +98,18 @@ def test_another_name_for_a_column_is_the_same_model(script):
 
 
 def test_runs_of_one_model_are_one_entry_and_any_is_restored(script):
-    study = opened(script, curved())
+    opened(script, curved())
     trained(script, penalty="lasso", lam=50.0)
     first = script.document
     trained(script, penalty="none")
     trained(script, scaling="zscore", seed=5)
-    found = awaited(script, comparison_on_show)
+    found = awaited(script, lines)
     lasso = Lasso(50 / 80).fit(minmax_scale(curved().drop(columns="y")), curved().y)
-    assert [row[:2] for row in found.grid().rows] == [
-        ("Run 1: a, b, noise, lasso λ 50", str(np.count_nonzero(lasso.coef_))),
-        ("Run 3: a, b, noise", "3"),
+    assert [(line.title, line.description, int(str(line.size)[0])) for line in found] == [
+        ("Run 1", "a, b, noise, lasso λ 50", np.count_nonzero(lasso.coef_)),
+        ("Run 3", "a, b, noise", 3),
     ]
-    restore(study, found.in_order[0])
+    found[0].use()
     assert script.document.settings == first.settings and script.run.number == 1
     assert "Run 3 is clearly better" in str(awaited(script, comparison_on_show).sentence())
 
@@ -122,7 +124,7 @@ def test_the_held_out_rows_sway_nothing(script):
         for key in ("validation curve", "degrees", "learning", "differences"):
             chart = awaited(script, lambda study, key=key: PLOTS[key].draw(study, 1.0))
             charts.append([np.ravel([each.x, each.y]).tolist() for each in chart.series])
-        return charts, comparison_on_show(script.study).grid()
+        return charts, [(line.size, line.error) for line in lines(script.study)]
 
     frame = curved()
     spoiled = frame.copy()
@@ -185,5 +187,5 @@ def test_a_model_is_described_as_its_equation_and_its_settings_are(script):
     opened(script, curved())
     trained(script)
     trained(script, interact=(("a", "b"),), holdout=0.2)
-    described = awaited(script, comparison_on_show).grid().rows[1][0]
-    assert described == "Run 2: a, b, noise, a × b, hold-out 20%"
+    described = awaited(script, lines)[1].description
+    assert described == "a, b, noise, a × b, hold-out 20%"

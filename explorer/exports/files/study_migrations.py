@@ -69,6 +69,15 @@ _CORRECTED = say(
 )
 _LATER_WAYS = Way.UTC, Way.CODES_KEPT, Way.UNSWAPPED  # each takes back a later reader's guess
 _MOST_READINGS = 40
+# What shows the same as each page, and each enlarged card, of version 2's Model workspace.
+_PAGES: dict[str, Json] = {
+    "coefficients": {"page": "effects", "statistics": True},
+    "earlier": {"page": "effects"},
+    "compare": {"page": "models", "differences": True},
+    "improve": {"page": "models"},
+    "penalty": {"lambda_paths": True},
+}
+_CARDS: dict[str, Json] = {"statistics": {"enlarged": "theta"}, "improve": {"enlarged": "models"}}
 
 
 def from_version_1(study: Json) -> Json:
@@ -85,7 +94,9 @@ def from_version_2(study: Json) -> Json:
         return part | settings | {"selection": IMPLIED_SELECTION | part["selection"]}
 
     runs = [spelled_out(run) | {"draw": "earlier"} for run in study["runs"]]
-    return spelled_out(study) | {"runs": runs, "table": None}
+    view = study["view"]
+    view = view | _PAGES.get(str(view.get("page")), {}) | _CARDS.get(str(view.get("enlarged")), {})
+    return spelled_out(study) | {"runs": runs, "view": view, "table": None}
 
 
 def hold_outs(saved: Sequence[SavedDraw], arrays: Arrays) -> Draws:

@@ -1,6 +1,6 @@
 """Scrolling tables of words, of any length."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from heapq import nlargest
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -21,7 +21,7 @@ _LEAST_NAME_LETTERS = 22
 
 class GridModel(QAbstractTableModel):
     grid = TextTable((), ())
-    tips: Sequence[str] = ()
+    tips: Mapping[str, str]  # by heading
     names: Sequence[str] = ()  # of the rows, as they fit
 
     def show(self, grid: TextTable) -> None:
@@ -56,8 +56,8 @@ class GridModel(QAbstractTableModel):
             return None
         if role == Role.TextAlignmentRole:
             return RIGHT if section else LEFT
-        if role == Role.ToolTipRole and section < len(self.tips):
-            return tooltip(self.tips[section])
+        if role == Role.ToolTipRole and (tip := self.tips.get(self.grid.header[section])):
+            return tooltip(tip)
         return self.grid.header[section] if role == Role.DisplayRole else None
 
 
@@ -74,7 +74,7 @@ def plain_table(view: QTableView, name: str) -> None:
 class GridView(QTableView):
     """A table whose first column names the rows, and takes the width that the others leave."""
 
-    def __init__(self, name: str, tips: Sequence[str] = ()) -> None:
+    def __init__(self, name: str, tips: Mapping[str, str]) -> None:
         super().__init__()
         self._model = GridModel(self)
         self._model.tips = tips

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.controls.layouts import ACROSS, DOWN, STRETCH, Splitter, column, row
+from explorer.gui.controls.layouts import ACROSS, DOWN, Splitter
 from explorer.gui.data.columns import ColumnCards
 from explorer.gui.data.reading.page import FilePanel, NotesPanel
 from explorer.gui.data.rows import RowsPanel
 from explorer.gui.view import Driver
-from explorer.gui.workspace import PagedWorkspace, Pages, Workspace
+from explorer.gui.workspace import Page, PagedWorkspace, Workspace
 from explorer.messages import _, say
 from explorer.session.core.view_state import FILE, OVERVIEW
 
@@ -21,14 +21,12 @@ def _overview(workspace: Workspace) -> QWidget:
     return Splitter("data columns", ACROSS, {left: 60, right: 40})
 
 
-PAGES: Pages = {
-    OVERVIEW: (say("Overview"), _overview),
-    FILE: (say("How it was read"), lambda workspace: FilePanel(workspace.driver)),
+PAGES = {
+    OVERVIEW: Page(say("Overview"), _overview),
+    FILE: Page(say("How it was read"), lambda workspace: FilePanel(workspace.driver)),
 }
 
 
 class DataWorkspace(PagedWorkspace):
     def __init__(self, driver: Driver) -> None:
-        super().__init__(driver, PAGES, "data_page")
-        self.tabs.setAccessibleName(_("Pages of the data"))
-        self.setLayout(column(row(self.tabs, STRETCH), self.pages, gap=3, grow=self.pages))
+        super().__init__(driver, _("Pages of the data"), PAGES, "data_page")

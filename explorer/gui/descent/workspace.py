@@ -8,7 +8,7 @@ from explorer.gui.controls.widgets import label
 from explorer.gui.descent.runs import RunsPanel
 from explorer.gui.descent.steps import StepsPanel
 from explorer.gui.descent.theta_sliders import ThetaSliders
-from explorer.gui.model.coefficients import EquationLine
+from explorer.gui.model.effects import EquationLine
 from explorer.gui.view import Card, Driver, PanelCard
 from explorer.gui.workspace import Workspace
 from explorer.messages import Message, _, say

@@ -1,4 +1,4 @@
-"""The Penalty page: the choice of a penalty, the λ slider, and four plots that follow it."""
+"""The Penalty page: the choice of a penalty, the λ slider, and the plots that follow it."""
 
 from functools import partial
 
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget
 from explorer.gui.controls.layouts import ACROSS, DOWN, Splitter, card, column, row, tray
 from explorer.gui.controls.sliders import TrackSlider
 from explorer.gui.controls.widgets import described, label, link, with_role
-from explorer.gui.model.parts import AdviceRow
+from explorer.gui.model.parts import AdviceRow, Tick
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.gui.view import Driver, View
 from explorer.messages import _, format_number, say
@@ -42,7 +42,9 @@ class PenaltyControls(View):
         tip = _("Use the largest λ whose error is within one standard error of the least.")
         self.simplest = link("", self._simplify, tip)
         self.advice = AdviceRow()
-        choice = row(tray(*self.kinds.values()), self.slider, self.value)
+        tip = _("Plot each θ against λ, and the cost surface with the penalty's budget.")
+        self.more = Tick(driver, "lambda_paths", _("Paths and surface"), tip)
+        choice = row(tray(*self.kinds.values()), self.slider, self.value, self.more)
         figures = row(self.sentence, self.best, self.simplest, grow=self.sentence)
         self.setLayout(column(choice, figures, self.advice, margin=(6, 2, 6, 2), gap=3))
 
@@ -62,7 +64,7 @@ class PenaltyControls(View):
         self.sentence.setText(str(page.penalty_sentence(study)))
         self.advice.show_advice(page.penalty_advice(study))
         self.slider.setEnabled(path is not None)
-        for mark in (self.best, self.simplest):
+        for mark in (self.best, self.simplest, self.more):
             mark.setVisible(path is not None)
         if path is None:
             self.value.clear()
@@ -99,10 +101,9 @@ class PenaltyPage(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         paths, curve, fit, surface = (PlotCard(driver, plot) for plot in LAMBDA_PLOTS)
-        for narrow in (fit, surface):
-            narrow.put_controls_below_title()
-        along = Splitter("along λ", DOWN, {curve: 50, paths: 50})
-        self._plots = Splitter("penalty", ACROSS, {along: 42, fit: 29, surface: 29})
+        left = Splitter("along λ", DOWN, {curve: 50, paths: 50})
+        right = Splitter("at λ", DOWN, {fit: 50, surface: 50})
+        self._plots = Splitter("λ", ACROSS, {left: 50, right: 50})
         invitation = label(
             _(
                 "A model with many terms can fit the noise in its training rows. A penalty makes "

@@ -1,6 +1,6 @@
-"""What the Model pages share: advice with its button, and a table with its caption."""
+"""What the Model pages share: advice with its button, a table with its caption, and a tick box."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QWidget
 
@@ -9,6 +9,7 @@ from explorer.gui.controls.grids import GridView
 from explorer.gui.controls.layouts import column, row
 from explorer.gui.controls.widgets import (
     button,
+    check_box,
     keyboard_focus_only,
     label,
     literal,
@@ -66,12 +67,11 @@ class AdviceView(View):
 class TablePanel(View):
     """A table of words, with a caption under it."""
 
-    def __init__(self, driver: Driver, name: str, tips: Sequence[str] = ()) -> None:
+    def __init__(self, driver: Driver, name: str, tips: Mapping[str, str] | None = None) -> None:
         super().__init__(driver)
-        self.table, self.caption = GridView(name, tips), label(role="caption", wrap=True)
+        self.table, self.caption = GridView(name, tips or {}), label(role="caption", wrap=True)
         self.footer = row(self.caption, margin=(6, 0, 6, 2), grow=self.caption)
-        self.body = column(self.table, self.footer, gap=2, grow=self.table)
-        self.setLayout(self.body)
+        self.setLayout(column(self.table, self.footer, gap=2, grow=self.table))
 
     def show_table(self, grid: TextTable | None, caption: object = "") -> None:
         self.table.show_grid(grid or TextTable(("",), ()))
@@ -79,3 +79,19 @@ class TablePanel(View):
 
     def release(self) -> None:
         self.show_table(None)
+
+
+class Tick(View):
+    """A tick box for a field of the view state."""
+
+    def __init__(self, driver: Driver, field: str, title: str, tip: str) -> None:
+        super().__init__(driver)
+        self._field = field
+        self.box = check_box(title, tip, lambda on: self.study.look(**{field: on}))
+        self.setLayout(row(self.box))
+
+    def inputs(self) -> tuple[object, ...]:
+        return (getattr(self.study.view, self._field),)
+
+    def refresh(self) -> None:
+        self.box.setChecked(getattr(self.study.view, self._field))

@@ -1,39 +1,28 @@
-"""The layout of the Model workspace: the equation, and a page for each question."""
+"""The layout of the Model workspace: what the model says, its checks, a choice, and its use."""
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.controls.layouts import ACROSS, DOWN, STRETCH, Splitter, card, column, row
+from explorer.gui.controls.layouts import ACROSS, DOWN, Splitter, card, column, holding
 from explorer.gui.model.checks import CheckCard, CheckList
-from explorer.gui.model.coefficients import (
-    CoefficientsPanel,
-    EarlierPanel,
-    StatisticsPanel,
-    SummaryPanel,
-)
-from explorer.gui.model.comparison import ComparisonPanel
-from explorer.gui.model.improve import ImprovePanel
+from explorer.gui.model.effects import EarlierPanel, EffectsPanel, SummaryPanel
 from explorer.gui.model.lambda_path import PenaltyPage
-from explorer.gui.model.parts import AdviceView
+from explorer.gui.model.models import ModelsPanel
+from explorer.gui.model.parts import AdviceView, Tick
 from explorer.gui.model.predict import PredictPanel, ProfilesCard
 from explorer.gui.view import Card, Driver
-from explorer.gui.workspace import PagedWorkspace, Pages, Workspace
+from explorer.gui.workspace import Page, PagedWorkspace, Workspace
 from explorer.messages import _, say
-from explorer.session.files.swapping import EARLIER
 from explorer.session.pages.bias_variance import degree_advice, learning_advice
 from explorer.study.run import Need
 
-_NEEDS = dict.fromkeys(("penalty", "bias", "compare", "improve"), Need.SQUARED_ERROR)
-_NEEDS["statistics"] = Need.INFERENCE
-# These are not about the run on show, so its summary would mislead there.
-_OF_OTHER_MODELS = {"penalty", "bias", "compare"}
 
-
-def _coefficients(workspace: Workspace) -> QWidget:
-    theta = workspace.panel("theta", say("Table of θ"), CoefficientsPanel)
-    statistics = workspace.panel(
-        "statistics", say("Statistics of the exact answer"), StatisticsPanel
-    )
-    return Splitter("coefficients", DOWN, {theta: 46, statistics: 54})
+def _effects(workspace: Workspace) -> QWidget:
+    table = workspace.panel("theta", say("Coefficients"), EffectsPanel)
+    tip = _("The scaled θ, the exact answer, standard errors, VIF and tests of the whole model")
+    table.header.insertWidget(2, Tick(workspace.driver, "statistics", _("More statistics"), tip))
+    earlier = workspace.panel("earlier", say("Old and new coefficients"), EarlierPanel)
+    tables = Splitter("effects", DOWN, {earlier: 50, table: 50})
+    return holding(column(SummaryPanel(workspace.driver), tables, grow=tables))
 
 
 def _checks(workspace: Workspace) -> QWidget:
@@ -41,9 +30,11 @@ def _checks(workspace: Workspace) -> QWidget:
     return Splitter("check list", ACROSS, {card(CheckList(driver)): 24, CheckCard(driver): 76})
 
 
-def _compare(workspace: Workspace) -> QWidget:
-    table = workspace.panel("models", say("Models"), ComparisonPanel)
-    return Splitter("compare", DOWN, {table: 55, workspace.plot("differences"): 45})
+def _models(workspace: Workspace) -> QWidget:
+    models = workspace.panel("models", say("Models tried and found"), ModelsPanel)
+    tip = _("Plot how far each model tried is from the one now chosen.")
+    models.header.insertWidget(2, Tick(workspace.driver, "differences", _("Differences"), tip))
+    return Splitter("models", DOWN, {models: 60, workspace.plot("differences"): 40})
 
 
 def _bias_and_variance(workspace: Workspace) -> QWidget:
@@ -59,42 +50,33 @@ def _predict(workspace: Workspace) -> QWidget:
     return Splitter("profiles", DOWN, {top: 54, ProfilesCard(workspace.driver): 46})
 
 
-_OLD_AND_NEW = say("Old and new coefficients")
-PAGES: Pages = {
-    "coefficients": (say("Coefficients"), _coefficients),
-    "checks": (say("Checks"), _checks),
-    "penalty": (say("Penalty"), lambda workspace: PenaltyPage(workspace.driver)),
-    "bias": (say("Bias and variance"), _bias_and_variance),
-    "compare": (say("Compare"), _compare),
-    "improve": (
-        say("Improve"),
-        lambda w: w.panel("improve", say("Improve this model"), ImprovePanel),
-    ),
-    "predict": (say("Predict"), _predict),
-    EARLIER: (say("Old and new"), lambda w: w.panel(EARLIER, _OLD_AND_NEW, EarlierPanel)),
+_CHOOSE = say("Choose")
+PAGES = {
+    "effects": Page(say("Effects"), _effects),
+    "checks": Page(say("Checks"), _checks),
+    "models": Page(say("Models"), _models, _CHOOSE, Need.SQUARED_ERROR),
+    "penalty": Page(say("Penalty"), lambda w: PenaltyPage(w.driver), _CHOOSE, Need.SQUARED_ERROR),
+    "bias": Page(say("Bias and variance"), _bias_and_variance, _CHOOSE, Need.SQUARED_ERROR),
+    "predict": Page(say("Predict"), _predict),
 }
 
 
 class ModelWorkspace(PagedWorkspace):
     def __init__(self, driver: Driver) -> None:
-        super().__init__(driver, PAGES, "page")
-        self._summary = card(SummaryPanel(driver))
-        self.tabs.setAccessibleName(_("Pages of the model"))
-        tabs = row(self.tabs, STRETCH)
-        self.setLayout(column(tabs, self._summary, self.pages, gap=3, grow=self.pages))
+        super().__init__(driver, _("Pages of the model"), PAGES, "page")
 
-    def offers(self, page: str) -> bool:
-        if page == EARLIER:
-            return self.study.document.earlier is not None
-        return self.study.has(_NEEDS.get(page, Need.NOTHING))
+    def _shown_on_request(self) -> dict[str, bool]:
+        """Whether each card that is not always there is wanted, by its key."""
+        view = self.study.view
+        return {
+            "earlier": self.study.document.earlier is not None,
+            "differences": view.differences,
+            "coefficient paths": view.lambda_paths,
+            "constraint": view.lambda_paths,
+        }
 
     def applies(self, part: QWidget) -> bool:
-        return not isinstance(part, Card) or self.study.has(_NEEDS.get(part.key, Need.NOTHING))
+        return not isinstance(part, Card) or self._shown_on_request().get(part.key, True)
 
     def inputs(self) -> tuple[object, ...]:
-        return *super().inputs(), self.study.has(Need.INFERENCE)
-
-    def refresh(self) -> None:
-        view = self.study.view
-        self._summary.setVisible(view.enlarged is None and view.page not in _OF_OTHER_MODELS)
-        super().refresh()
+        return *super().inputs(), self._shown_on_request()

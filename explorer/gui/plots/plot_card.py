@@ -86,12 +86,6 @@ class PlotCard(Card):
         self.body.addWidget(self.canvas, 1)
         self.body.addWidget(self._legend)
 
-    def put_controls_below_title(self) -> None:
-        self.header.removeItem(self._controls)
-        self._controls.setParent(None)
-        self._controls.setContentsMargins(4, 0, 4, 0)
-        self.body.insertLayout(1, self._controls)
-
     def inputs(self) -> tuple[object, ...]:
         study, canvas = self.study, self.canvas
         shown = study.pictured, type(study.playback.phase), study.view

@@ -30,7 +30,7 @@ class Marks:
 class ViewState:
     workspace: str = _saved(DESCENT)
     third: str = _saved("surface")  # the Descent workspace's view of the user's choice
-    page: str = _saved("coefficients")  # of the Model workspace
+    page: str = _saved("effects")  # of the Model workspace
     data_page: str = _saved(OVERVIEW)
     marks: Marks = field(default_factory=Marks)
     enlarged: str | None = _saved(None)  # the view that fills the workspace
@@ -75,6 +75,9 @@ class ViewState:
     residuals: str = _saved("fitted")
     check: str | None = _saved(None)  # None shows the one that matters most
     check_view: str | None = _saved(None)
+    statistics: bool = _saved(False)  # all of them, in the table of coefficients
+    differences: bool = _saved(False)  # between the models, as a plot
+    lambda_paths: bool = _saved(False)  # and the surface, beside the validation curve
     validates_any_size: bool = False
     lam_in_hand: float | None = None  # while its slider is being dragged
     budget_across: int | None = _saved(None)  # the θ under the penalty's circle or diamond

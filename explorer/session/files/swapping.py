@@ -22,8 +22,6 @@ from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.table import Table, find_name
 
-EARLIER = "earlier"  # the Model workspace's page of old and new coefficients
-
 
 def reload(session: Session) -> None:
     if session.study and (path := session.study.document.table.source.path):
@@ -81,7 +79,7 @@ def swap_in(session: Session, path: Path) -> None:
             )
         study.look(selected_rows=frozenset(), marked_row=None, zooms={})
         if fresh.earlier:
-            study.look(workspace=MODEL, page=EARLIER, enlarged=None)
+            study.look(workspace=MODEL, page="effects", enlarged=None)
         session.host.remember(path)
         session.tell(_notice(old, fresh))
 

@@ -2,8 +2,8 @@
 
 from explorer.session.pages.bias_variance import BIAS_VARIANCE_PLOTS
 from explorer.session.pages.checks import CheckPlot
-from explorer.session.pages.comparison import DIFFERENCE_PLOT
 from explorer.session.pages.lambda_path import LAMBDA_PLOTS
+from explorer.session.pages.models import DIFFERENCE_PLOT
 from explorer.session.pages.predict import PredictionPlot
 from explorer.session.plots import DESCENT_PLOTS
 from explorer.session.plots.against import AgainstPlot

@@ -1,7 +1,7 @@
 """The equation and the table of θ, as they are shown."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
 
@@ -42,6 +42,14 @@ class TextTable:
 
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+
+    @staticmethod
+    def of(columns: Mapping[str, Sequence[str]]) -> "TextTable":
+        return TextTable((*columns,), (*zip(*columns.values(), strict=True),))
+
+    @property
+    def columns(self) -> dict[str, tuple[str, ...]]:
+        return dict(zip(self.header, zip(*self.rows, strict=True), strict=True))
 
 
 def term_names(run: Run) -> list[str]:

@@ -71,8 +71,11 @@ class Statistics:
     remarks: tuple[Message, ...]
 
 
-def statistics(run: Run, diagnosis: Diagnosis | None) -> Statistics:
-    """Without a diagnosis, the figures that need one are left blank."""
+def statistics(run: Run, diagnosis: Diagnosis | None, briefly: bool = False) -> Statistics:
+    """Without a diagnosis, the figures that need one are left blank.
+
+    `briefly` gives only the intervals and the tests.
+    """
     fit, exact = run.dataset.problem.fit, shown_optimum(run)
     ordinary, uneven = standard_errors(fit), is_uneven(run.dataset, diagnosis)
     robust = diagnosis.robust_std_errors if diagnosis else np.full(len(exact), np.nan)
@@ -88,13 +91,15 @@ def statistics(run: Run, diagnosis: Diagnosis | None) -> Statistics:
         _("95% to"): [format_number(end, 4) for end in exact + found.margins],
     }
     remarks = [ROBUST] * uneven
-    if run.has(Need.SQUARED_ERROR):
+    if briefly:
+        columns = {key: columns[key] for key in (*[*columns][:2], _("95% from"), _("95% to"), "p")}
+    elif run.has(Need.SQUARED_ERROR):
         remarks += _of_the_whole(run.dataset, found.adjusted_r2, diagnosis)
     remarks += _why_undefined(run.dataset, diagnosis)
     if not run.has(Need.INFERENCE):
         columns = dict([*columns.items()][:2])
         remarks = [PENALIZED] * run.has(Need.SHRINKAGE)
-    return Statistics(TextTable((*columns,), (*zip(*columns.values(), strict=True),)), (*remarks,))
+    return Statistics(TextTable.of(columns), (*remarks,))
 
 
 def _p_value(p: float) -> str:

@@ -35,7 +35,7 @@ class LassoZeros(Lesson):
     title = say("Why lasso makes zeros")
     sample, sample_features = STACKLOSS, ("AIRFLOW", "ACIDCONC")
     settings = Settings("zscore", optimizer="nesterov")
-    view: ClassVar = PENALTY_PAGE
+    view: ClassVar = PENALTY_PAGE | {"lambda_paths": True}
     question = say(
         "Lasso's penalty is Σ|θ|, and a large enough λ makes the weaker feature's θ exactly 0. "
         "Ridge's is ½ Σθ². When will it do the same?"

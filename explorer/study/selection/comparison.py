@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from explorer.messages import Message, _, format_count, format_number, joined, say, say_count
-from explorer.messages.numbers import UNDEFINED
-from explorer.study.explain.coefficients import TextTable
+from explorer.messages import Message, _, format_number, say, say_count
 from explorer.study.explain.metrics import as_validated
 from explorer.study.explain.shape import shaping_of
 from explorer.study.run import Run
@@ -50,37 +48,18 @@ class Comparison:
     def target(self) -> str:
         return self.entries[0].run.dataset.selection.target
 
-    def grid(self) -> TextTable:
-        header = _("model"), _("terms"), _("rows"), _("training"), _("validated"), _("difference")
-        names = _descriptions([entry.run for entry in self.in_order])
-        return TextTable(header, (*map(self._row, self.in_order, names),))
-
-    def sentence(self) -> Message:
+    def sentence(self) -> Message | None:
         if len(self.entries) < 2:
-            return say("Train this model, then change its features, shape or penalty to compare.")
+            return None
         found = [(self.standings[entry.model].difference, entry) for entry in self.entries]
         others = [(gap, entry) for gap, entry in found if gap]
         if not others:
             return say("No other model can be compared with the one now chosen.")
         if better := [(gap.value, entry.title) for gap, entry in others if -gap.value > gap.margin]:
-            verdict = say("{run} is clearly better than the model now chosen.", run=min(better)[1])
-        elif all(gap.clear for gap, _entry in others):
-            verdict = say("The model now chosen is clearly the best.")
-        else:
-            verdict = say("No model is clearly better than the one now chosen.")
-        caution = say(
-            "The best of many validated errors is optimistic, as some of its lead is luck. A "
-            "hold-out takes no part here, so it can test the winner."
-        )
-        return joined(verdict, caution)
-
-    def _row(self, entry: Contender, description: str) -> tuple[str, ...]:
-        standing, rows = self.standings[entry.model], format_count(entry.run.dataset.train.count)
-        figures = [UNDEFINED, rows, UNDEFINED, UNDEFINED]
-        if record := standing.record:
-            errors = (format_number(e, 5) for e in (record.training_rmse, record.trial.rmse))
-            figures = [format_count(record.trial.terms), rows, *errors]
-        return f"{entry.title}: {description}", *figures, str(worded(standing))
+            return say("{run} is clearly better than the model now chosen.", run=min(better)[1])
+        if all(gap.clear for gap, _entry in others):
+            return say("The model now chosen is clearly the best.")
+        return say("No model is clearly better than the one now chosen.")
 
 
 def worded(standing: Standing) -> Message:
@@ -97,8 +76,8 @@ def worded(standing: Standing) -> Message:
     return say("{value} ± {margin} on {rows} shared rows", rows=gap.rows, **words)
 
 
-def _descriptions(runs: Sequence[Run]) -> list[str]:
-    """What sets each apart from the others."""
+def descriptions(runs: Sequence[Run]) -> list[str]:
+    """Name each run by what sets its model apart from the others."""
     traits = [_traits(run) for run in runs]
     features = [run.dataset.selection.inputs for run in runs]
     common_traits, common = (set.intersection(*map(set, each)) for each in (traits, features))

@@ -1,4 +1,4 @@
-"""The Coefficients page: the model's scores, and advice on how it is validated."""
+"""The Effects page: the coefficients, the scores, and advice on validation."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from explorer.messages import _, say, shortened
 from explorer.model.inference.diagnosis import Diagnosis
+from explorer.model.record import Outcome
 from explorer.model.validation.scheme import LEAVE_ONE_OUT
 from explorer.session.core.jobs import Task
 from explorer.session.pages.advice import (
@@ -17,7 +18,7 @@ from explorer.session.pages.advice import (
 )
 from explorer.session.study import OpenStudy
 from explorer.study.data.dependence import sorted_by
-from explorer.study.explain.coefficients import TextTable, about_unscored, scores_grid
+from explorer.study.explain.coefficients import TextTable, about_unscored, scores_grid, theta_grid
 from explorer.study.explain.metrics import (
     Metrics,
     Validated,
@@ -26,7 +27,7 @@ from explorer.study.explain.metrics import (
     validate,
 )
 from explorer.study.explain.remedies import Fix
-from explorer.study.explain.statistics import diagnosis_of
+from explorer.study.explain.statistics import Statistics, diagnosis_of, statistics
 from explorer.study.run import Moment, Need, Run
 from explorer.study.selection.bias_variance import overfits
 from explorer.study.selection.judge import penalized
@@ -44,6 +45,20 @@ def diagnosis_on_show(study: OpenStudy) -> Diagnosis | None:
         return None
     dataset = study.drawn.run.dataset
     return study.derived(_DIAGNOSIS).want(dataset, partial(diagnosis_of, dataset))
+
+
+def effects_on_show(study: OpenStudy) -> Statistics | None:
+    """One table of the θ on show: each effect with its interval and test, and more on request."""
+    if (moment := study.drawn) is None:
+        return None
+    unfolded = study.view.statistics
+    found = statistics(moment.run, diagnosis_on_show(study), briefly=not unfolded)
+    term, scaled, (_title, effect), exact, *relative = theta_grid(moment).columns.items()
+    columns = dict([term, (_("effect"), effect), *relative])
+    if unfolded or moment.outcome is not Outcome.CONVERGED:  # the intervals are not of this θ
+        columns |= [exact]
+    others = {title: cells for title, cells in found.grid.columns.items() if title != exact[0]}
+    return replace(found, grid=TextTable.of(columns | others | dict([scaled] * unfolded)))
 
 
 def validated_on_show(study: OpenStudy) -> Validated | None:

@@ -1,26 +1,25 @@
-"""The Coefficients and Old and new pages, and the equation and scores above the pages."""
+"""The Effects page: the equation, the scores, and the table of coefficients."""
 
 from html import escape
 
 from explorer.gui.controls.layouts import column, row
 from explorer.gui.controls.text import FittedLabel, grid_html, muted
-from explorer.gui.controls.widgets import label, link, menu_button, tooltip
+from explorer.gui.controls.widgets import label, link, menu_button, tooltip, with_role
 from explorer.gui.model.parts import AdviceRow, TablePanel
 from explorer.gui.view import Driver, View
 from explorer.messages import _, say, shortened
 from explorer.session.commands import COPIES
 from explorer.session.core import edits
-from explorer.session.pages.coefficients import (
+from explorer.session.pages.effects import (
     diagnosis_on_show,
+    effects_on_show,
     metrics_on_show,
     scores_on_show,
     validated_on_show,
     validation_advice,
 )
-from explorer.study.explain.coefficients import equation_at, theta_grid
+from explorer.study.explain.coefficients import equation_at
 from explorer.study.explain.earlier import side_by_side
-from explorer.study.explain.statistics import PENALIZED, statistics
-from explorer.study.run import Need
 
 
 class EquationLine(View):
@@ -44,7 +43,8 @@ class EquationLine(View):
 
 class SummaryPanel(View):
     def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
+        super().__init__(driver, lambda study: study.view.enlarged is None)
+        with_role(self, "card")
         self.equation = EquationLine(driver, lines=3)
         copies, name = driver.commands.group(COPIES), _("Copy the equation")
         copy = menu_button("content-copy", name, lambda menu: menu.addActions(copies))
@@ -61,7 +61,7 @@ class SummaryPanel(View):
         self.advice = AdviceRow()
         self.advice.setContentsMargins(6, 0, 4, 2)
         layout = row(self.equation, copy, self.metrics, grow=self.equation)
-        self.setLayout(column(layout, self.advice, gap=2))
+        self.setLayout(column(layout, self.advice, margin=3, gap=2))
 
     def inputs(self) -> tuple[object, ...]:
         advice = validation_advice(self.study)
@@ -78,52 +78,41 @@ class SummaryPanel(View):
             self.metrics.setText(grid_html(scores_on_show(self.study, moment)))
 
 
-class CoefficientsPanel(TablePanel):
-    may_defer = True
-
-    def __init__(self, driver: Driver) -> None:
-        tips = (
-            _("θ₀ is the bias: the prediction where every feature is 0."),
-            _("What the descent moves. With normalized features it is no real-world slope."),
-            _("The same model in the data's own units: the change in the target per unit."),
-            _("The least-squares answer in real units, which the descent should reach."),
-        )
-        super().__init__(driver, _("Table of θ"), tips)
-
-    def inputs(self) -> tuple[object, ...]:
-        return (self.study.figures,)
-
-    def refresh(self) -> None:
-        self.show_table(theta_grid(self.study.drawn) if self.study.drawn else None, PENALIZED)
-        self.caption.setVisible(bool(self.study.drawn) and self.study.has(Need.SHRINKAGE))
-
-
-class StatisticsPanel(TablePanel):
+class EffectsPanel(TablePanel):
     may_defer = True
 
     def __init__(self, driver: Driver) -> None:
         interval = _("The true coefficient lies between these two, with 95% confidence.")
-        tips = (
-            _("θ₀ is the bias: the prediction where every feature is 0."),
-            _("The least-squares answer in real units, which the descent should reach."),
-            _("How much this coefficient would vary from one sample of rows to another."),
-            _("The standard error by HC3, which holds even where the errors' spread is uneven."),
-            _("The chance of a coefficient this far from 0 if the true one were 0."),
-            _("Variance inflation factor. Above 10, the other features nearly repeat this one."),
-            interval,
-            interval,
-        )
-        super().__init__(driver, _("Statistics of the exact answer"), tips)
+        tips = {
+            _("term"): _("θ₀ is the bias: the prediction where every feature is 0."),
+            _("effect"): _("The coefficient in real units: the change for one unit more."),
+            _("95% from"): interval,
+            _("95% to"): interval,
+            "p": _("The chance of a coefficient this far from 0 if the true one were 0."),
+            _("θ (scaled)"): _(
+                "What the descent moves. With normalized features it is no real-world slope."
+            ),
+            _("exact"): _("The coefficient that the descent should reach. The statistics are its."),
+            _("std. error"): _(
+                "How much this coefficient would vary from one sample of rows to another."
+            ),
+            _("robust error"): _(
+                "The standard error by HC3, which holds even where the errors' spread is uneven."
+            ),
+            _("VIF"): _(
+                "Variance inflation factor. Above 10, the other features nearly repeat this one."
+            ),
+        }
+        super().__init__(driver, _("Coefficients"), tips)
 
     def inputs(self) -> tuple[object, ...]:
-        moment = self.study.drawn
-        return (moment.run, diagnosis_on_show(self.study)) if moment else ()
+        return self.study.figures, self.study.view.statistics, diagnosis_on_show(self.study)
 
     def refresh(self) -> None:
-        moment = self.study.drawn
-        found = statistics(moment.run, diagnosis_on_show(self.study)) if moment else None
-        remarks = " ".join(map(str, found.remarks)) if found else ""
-        self.show_table(found.grid if found else None, remarks)
+        if found := effects_on_show(self.study):
+            self.show_table(found.grid, " ".join(map(str, found.remarks)))
+        else:
+            self.release()
 
 
 class EarlierPanel(TablePanel):

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QObject, SignalInstance
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from explorer.gui import theme
-from explorer.gui.controls.widgets import tooltip
+from explorer.gui.controls.widgets import tooltip, with_keys
 from explorer.session.commands import COMMANDS, Command, train_title
 from explorer.session.session import Session
 
@@ -50,12 +50,13 @@ class Actions(QObject):
 
     def _action(self, command: Command) -> QAction:
         action = QAction(str(command.title), self)
-        action.setShortcut(command.keys)
+        action.setShortcuts(QKeySequence.listFromString(command.keys))
+        action.setMenuRole(QAction.MenuRole.NoRole)  # or macOS takes “Opções…” for Preferences
         action.setCheckable(command.ticked is not None)
         if command.icon:
             action.setIcon(theme.icon(command.icon))
         tip = str(command.tip or command.title).removesuffix("…")
-        action.setToolTip(tooltip(f"{tip} ({command.keys})" if command.keys else tip))
+        action.setToolTip(tooltip(with_keys(tip, command.keys)))
         action.triggered.connect(lambda: self._perform(command))
         return action
 

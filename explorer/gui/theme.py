@@ -93,10 +93,13 @@ def icon(name: str, colour: str = "text") -> QIcon:
 
 @cache
 def _icon_font() -> qtawesome.IconicFont:
-    """Load one icon font. `qtawesome.icon` would load all twelve."""
+    """Load one icon font. `qtawesome.icon` would load all twelve.
+
+    Given no folder, QtAwesome would install its fonts for the user on Windows.
+    """
     fonts = Path(qtawesome.__file__).with_name("fonts")
     files = (next(fonts.glob(f"materialdesignicons6*.{kind}")).name for kind in ("ttf", "json"))
-    return qtawesome.IconicFont(("mdi6", *files))
+    return qtawesome.IconicFont(("mdi6", *files, str(fonts)))
 
 
 def app_icon() -> QIcon:

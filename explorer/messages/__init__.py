@@ -9,6 +9,7 @@ from explorer.messages.message import (
     listed,
     say,
     say_count,
+    shown_name,
 )
 from explorer.messages.names import at_most, distinct_names, shortened
 from explorer.messages.numbers import (
@@ -39,4 +40,5 @@ __all__ = [
     "say_count",
     "set_language",
     "shortened",
+    "shown_name",
 ]

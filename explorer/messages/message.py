@@ -15,6 +15,7 @@ from explorer.messages.numbers import format_count, format_number
 
 LISTED_ITEMS = 8
 _ACCESS_DENIED, _SHARING_VIOLATION, _LOCK_VIOLATION = 5, 32, 33  # Windows' own error codes
+_MADE_UP = re.compile(r"column (\d+)|\(blank\)")
 _ENDS_WITH_COMMA_NUMBER = re.compile(r"\d,\d[\d.e−]*$")
 
 
@@ -64,6 +65,11 @@ def listed(*items: object) -> Message:
     return Message("{items}", {"items": items})
 
 
+def shown_name(name: str) -> str:
+    """A name as it is shown. Those that the app makes up are stored in English, and translated."""
+    return _word(name, language())
+
+
 def _word(value: object, code: str) -> str:
     if isinstance(value, Message):
         return value.worded(code)
@@ -73,6 +79,9 @@ def _word(value: object, code: str) -> str:
         return format_number(value, code=code)
     if isinstance(value, tuple):
         return _list(value, code)
+    if code != ENGLISH and (made_up := _MADE_UP.fullmatch(str(value))):
+        name = say("column {number}", number=made_up[1]) if made_up[1] else say("(blank)")
+        return name.worded(code)
     return str(value)
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, count
 from os.path import commonprefix
 
+from explorer.messages.message import shown_name
+
 Fits = Callable[[str], bool]
 
 _GAP = "…"
@@ -46,7 +48,7 @@ def distinct_names(names: Sequence[str], fits: Fits) -> list[str]:
 
 
 def _one_line(name: str) -> str:
-    return " ".join(name.split())
+    return " ".join(shown_name(name).split())
 
 
 def _forks(names: Iterable[str]) -> dict[str, list[int]]:

@@ -29,7 +29,7 @@ class Command:
     title: Message
     act: Callable[[Session], object]
     when: Condition | None = None  # None for one that needs no open study
-    keys: str = ""
+    keys: str = ""  # several are parted by “; ”
     icon: str = ""
     tip: Message | None = None
     ticked: Condition | None = None  # for one that is on or off
@@ -215,21 +215,14 @@ RUN_EDITS = {
     ),
 }
 EXPORTS = {
-    "export": Command(
-        say("Export θ…"),
-        on_moment(exporting.export),
-        has_model,
-        "Ctrl+E",
-        "tray-arrow-down",
-        say("Save the model of the epoch on show"),
-    ),
     "export_theta": _export(say("Table of θ…"), ".csv"),
-    "export_report": _export(say("Report…"), ".html"),
     "export_calculator": _export(say("Spreadsheet calculator…"), ".xlsx"),
     "export_script": _export(say("Python script…"), ".py"),
     "export_costs": Command(say("Cost history…"), on_moment(exporting.export_costs), has_run),
-    "predict": _of_model(
-        say("Predict a file…"), lambda s, moment: exporting.predict_a_file(s, model_on_show(moment))
+    "export_table": Command(
+        say("The table, as edited…"),
+        lambda s: exporting.export_table(s, s.study.document.table) if s.study else None,
+        lambda s: s.document.table.row_count,
     ),
 }
 COPIES = {
@@ -275,7 +268,7 @@ _OTHERS = {
         say("Undo"), OpenStudy.undo, lambda s: s.undo_list.past or s.typos, "Ctrl+Z", "undo"
     ),
     "redo": _on_study(
-        say("Redo"), OpenStudy.redo, lambda s: s.undo_list.future, "Ctrl+Shift+Z", "redo"
+        say("Redo"), OpenStudy.redo, lambda s: s.undo_list.future, "Ctrl+Shift+Z; Ctrl+Y", "redo"
     ),
     "sliders": _toggle(say("Set θ by sliders"), "sliders"),
     "points": _toggle(say("Edit points"), "editing_points"),
@@ -296,7 +289,7 @@ _OTHERS = {
         say("One update"),
         lambda s: s.playback.step_update(),
         lambda s: s.drawn and s.drawn.run.plan.rule.updates_per_epoch > 1,
-        "F11",
+        "F9; F11",  # macOS keeps F11 for itself
         "debug-step-into",
         say("Go on by one row or one batch"),
     ),
@@ -308,12 +301,18 @@ _OTHERS = {
     "runs": _on_study(
         say("List all the runs"),
         lambda s: s.look(workspace=DESCENT, third="runs", enlarged="runs"),
-        has_run,
     ),
-    "export_table": Command(
-        say("The table, as edited…"),
-        lambda s: exporting.export_table(s, s.study.document.table) if s.study else None,
-        lambda s: s.document.table.row_count,
+    "export": Command(
+        say("Export θ…"),
+        on_moment(exporting.export),
+        has_model,
+        "Ctrl+E",
+        "tray-arrow-down",
+        say("Save the model of the epoch on show"),
+    ),
+    "export_report": _export(say("Report…"), ".html"),
+    "predict": _of_model(
+        say("Predict a file…"), lambda s, moment: exporting.predict_a_file(s, model_on_show(moment))
     ),
     "export_animation": Command(
         say("Animation…"),

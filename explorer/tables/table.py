@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Ints
-from explorer.messages import Message, UserError, say
+from explorer.messages import Message, UserError, say, shown_name
 from explorer.tables.options import ColumnSpec, DecimalMark, Kind, ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.spec import Layout, ReadSpec
@@ -114,6 +114,8 @@ def find_column(names: Sequence[str], wanted: str) -> int:
     index = find_name(names, wanted)
     if index is not None:
         return index
+    if wanted in (shown := [*map(shown_name, names)]):
+        return shown.index(wanted)
     position = wanted.strip()
     if position.isdecimal() and len(position) < 10 and 1 <= int(position) <= len(names):
         return int(position) - 1

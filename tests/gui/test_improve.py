@@ -33,7 +33,8 @@ def test_nothing_changes_until_a_pick_and_one_undo_takes_it_back(user):
     assert page.lines[1].changes.text() == "• Add x1 × x2"
     user.click(page.lines[1].button)
     assert user.run.dataset.selection.interact == (("x1", "x2"),)
-    assert user.verdict.startswith("Converged") and buttons(user) == ["Use this", "In use"]
+    assert user.verdict.startswith("Converged") and buttons(user) == ["In use", "Use this"]
+    assert [line.title.text() for line in page.lines] == ["Run 1", "Before the search"]
     promised = user.study.derived(SEARCH).value.candidates[0].trial.rmse
     assert validated_on_show(user.study).rmse == pytest.approx(promised)
     user.command("undo")

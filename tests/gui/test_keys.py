@@ -43,7 +43,8 @@ def test_the_keys_for_a_run(at_houses):
     reaches(Key.Key_F10, PLAIN, (0, 0))  # before the first of many updates
     reaches(Key.Key_F10, PLAIN, (1, 0))
     reaches(Key.Key_F10, PLAIN, (2, 0))
-    reaches(Key.Key_F11, PLAIN, (2, 1))
+    reaches(Key.Key_F9, PLAIN, (2, 1))
+    reaches(Key.Key_F11, PLAIN, (2, 2))
     user.press(".")
     assert user.run.outcome == "stopped"
     user.look(epoch=1, update=0)
@@ -53,6 +54,16 @@ def test_the_keys_for_a_run(at_houses):
     field.setFocus()
     reaches(Key.Key_Left, ALT, (0, 0), field)
     reaches(Key.Key_Right, ALT, (1, 0), field)
+
+
+def test_ctrl_y_redoes_even_in_a_field(at_houses):
+    user, field = at_houses, at_houses.shown(QLineEdit)[0]
+    user.study.set("degree", 2)
+    user.settle()
+    user.press("Z")
+    field.setFocus()
+    user.qtbot.keyClick(field, "Y", Qt.KeyboardModifier.ControlModifier)
+    assert user.study.document.selection.degree == 2
 
 
 def test_esc_cancels_long_work(at_houses):

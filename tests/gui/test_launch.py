@@ -5,7 +5,11 @@ import os
 import subprocess
 import sys
 
+import pytest
+from qtawesome import IconicFont
+
 from explorer.child import ONE_BLAS_THREAD
+from explorer.gui import theme
 
 IN_PLACE_OF_THE_EVENT_LOOP = """
 import json, sys
@@ -32,3 +36,8 @@ def test_the_window_waits_for_no_heavy_library_and_each_blas_has_one_thread():
     assert not SLOW_TO_LOAD & {*loaded}
     assert set(threads) <= {1}
     assert threads or sys.platform == "darwin"  # Apple's BLAS does not report its threads
+
+
+def test_the_icon_font_is_not_installed_for_the_user(qapp, monkeypatch):
+    monkeypatch.setattr(IconicFont, "_install_fonts", lambda *given: pytest.fail("installed"))
+    assert theme._icon_font.__wrapped__().fontname["mdi6"]

@@ -4,9 +4,18 @@ import json
 import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, QRect, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QSplitter, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QLabel,
+    QMenu,
+    QMenuBar,
+    QSplitter,
+    QStatusBar,
+    QWidget,
+)
 
 from explorer.gui import theme
 from explorer.gui.controls.dialogs import CloseChoice
@@ -19,7 +28,7 @@ from explorer.gui.model.effects import EffectsPanel, EquationLine
 from explorer.gui.model.predict import PredictPanel, SavedModelDialog
 from explorer.gui.model.workspace import PAGES
 from explorer.gui.preferences import Preferences
-from explorer.gui.shell.banners import NoticeBanner, VerdictBanner
+from explorer.gui.shell.banners import JobProgress, NoticeBanner, VerdictBanner
 from explorer.gui.shell.side_columns import ColumnsPanel
 from explorer.gui.shell.side_settings import MorePanel, TrainingPanel
 from explorer.gui.view import Card, View
@@ -33,7 +42,10 @@ def test_open_train_export_gives_what_the_command_line_gives(at_houses, trained,
     user = at_houses
     user.press("R")
     assert user.verdict.startswith("Converged after 1,877 epochs")
-    assert user.find(VerdictBanner).figures.text() == "J = 144.414\nR² = 0.9713"
+    assert user.find(VerdictBanner).figures.text() == "R² = 0.9713"
+    assert [label.text() for label in user.shown(QLabel) if "144.4" in label.text()] == [
+        "J = 144.414"
+    ]
     equation = user.find(EquationLine).text.plain
     assert equation == "price = −70.4346 + 0.0638434·area + 103.436·bedrooms"
     user.answers.append(user.folder / "model.json")
@@ -146,18 +158,87 @@ def test_scalings_are_compared_in_one_click(at_houses):
 
 def test_more_holds_the_settings_that_apply(at_houses):
     user, more = at_houses, at_houses.find(MorePanel)
-    user.click(more.fold)
+    user.click(more.fold.button)
 
     def shown():
-        names = "batch_size", "momentum", "shuffle", "decay"
-        return [more.fields[name].isVisible() for name in names]
+        return {name for name, field in more.fields.items() if field.isVisible()} - {"loss"}
 
-    assert shown() == [False, True, False, False]
+    usual = {"degree", "penalty", "holdout", "start", "optimizer", "method", "seed"}
+    assert shown() == usual
     user.pick(more.fields["method"].choice, "sgd")
-    assert shown() == [False, False, True, True]
+    assert shown() == usual | {"shuffle", "decay"}
+    user.command("model")
+    assert shown() == {"degree", "penalty", "holdout", "split", "folds"}
     more.fields["holdout"].box.setValue(20)
     user.settle()
     assert user.study.preparation.dataset.holdout.count == 1
+
+
+def test_momentum_is_an_optimizer_whose_beta_is_typed_from_0(at_houses):
+    user, fields = at_houses, at_houses.find(MorePanel).fields
+    user.look(more=True)
+    user.pick(fields["optimizer"].choice, "momentum")
+    assert user.study.preparation.preview.plan.rule.momentum > 0
+    beta = fields["momentum"].edit
+    beta.setFocus()
+    user.type(beta, "0")
+    assert beta.isVisible()
+    user.type(beta, "0.5")
+    assert (user.study.document.settings.momentum, fields["optimizer"].choice.value) == (
+        0.5,
+        "momentum",
+    )
+    fields["optimizer"].choice.setFocus()
+    user.pick(fields["optimizer"].choice, "auto")
+    assert user.study.document.settings.automatic and not beta.isVisible()
+
+
+def test_model_folds_the_descent_away_and_names_runs_by_their_model(at_houses):
+    user, panel = at_houses, at_houses.find(TrainingPanel)
+    for degree in (1, 2):
+        user.study.set("degree", degree)
+        user.command("train")
+    user.command("model")
+    assert user.find(RunChips).list.item(1).text() == "2: area, bedrooms, degree 2"
+    assert not panel.slider.isVisible() and not user.shown(Timeline)
+    user.command("back")  # θ is no longer the run's last, which must not go unseen
+    assert user.shown(Timeline)
+    user.click(panel.fold.button)
+    assert panel.slider.isVisible()
+
+
+@pytest.mark.parametrize("page", ["models", "predict"])
+def test_no_notice_covers_a_button(at_houses, page):
+    user = at_houses
+    user.window.showNormal()
+    user.window.resize(1280, 720)
+    for degree in range(1, 9):
+        user.study.set("degree", degree)
+        user.study.set("epochs", 5)
+        user.command("train")
+    user.look(workspace="model", page=page, selected_rows=frozenset({1}))
+    user.command("copy_command")
+    (notice,) = user.shown(NoticeBanner)
+
+    def box(widget):
+        return QRect(widget.mapTo(user.window, QPoint()), widget.size())
+
+    others = [each for each in user.shown(QAbstractButton) if not notice.isAncestorOf(each)]
+    assert not [each.text() for each in others if box(each).intersects(box(notice))]
+
+
+def test_export_has_few_entries_and_no_command_is_in_two_menus(at_houses):
+    menus = {menu.title(): menu for menu in at_houses.window.findChildren(QMenu)}
+    assert len([each for each in menus["&Export"].actions() if not each.isSeparator()]) <= 8
+    entries = [each.text() for menu in menus.values() for each in menu.actions() if each.text()]
+    assert len(entries) == len({*entries})
+
+
+def test_under_a_native_menu_bar_progress_is_in_the_window(user, monkeypatch):
+    monkeypatch.setattr(QMenuBar, "isNativeMenuBar", lambda bar: True)
+    user.window.restyle()
+    user.until(lambda: user.window.findChild(QStatusBar))
+    assert user.window.statusBar().findChild(JobProgress)
 
 
 def test_files_can_be_dropped_and_read_again_with_a_preview(user):

@@ -4,7 +4,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from explorer.model.record import Outcome
 from explorer.model.settings import Settings
-from explorer.study.explain.advice import alpha_scale
 from explorer.study.run import Run
 from tests.helpers import HOUSES_X, HOUSES_Y, design, finished, houses_dataset, plain_loop
 
@@ -34,16 +33,6 @@ def test_the_epochs_needed_are_exact(alpha):
     needed = dataset.problem.plan(Settings(alpha=alpha)).epochs_to_converge
     assert finished(dataset, alpha=alpha, epochs=needed).outcome is Outcome.CONVERGED
     assert finished(dataset, alpha=alpha, epochs=needed - 1).outcome is Outcome.UNFINISHED
-
-
-def test_the_fastest_alpha_beats_its_neighbours():
-    dataset = houses_dataset()
-    fastest = alpha_scale(dataset.problem.plan(Settings())).fastest
-    slower, best, past = (
-        dataset.problem.plan(Settings(alpha=fastest * share)).epochs_to_converge
-        for share in (0.98, 1, 1.005)
-    )
-    assert best < min(slower, past)
 
 
 def test_a_diverging_run_shows_its_rise_and_stops_early():

@@ -321,7 +321,7 @@ def test_a_lesson_taken_again_begins_at_its_start_and_not_at_the_last_run(studen
 def test_a_lesson_does_not_inherit_the_plot_options_of_the_last(student):
     student.take("FlatCurve")
     student.take("ByHand", lessons.take_on_open_table)
-    assert student.script.study.view.log_cost
+    assert student.script.study.view.log_cost is None
     student.take("FirstFit", lessons.take_on_open_table)
     assert not student.script.study.view.squares
 

@@ -26,7 +26,7 @@ def test_a_run_goes_through_its_phases_to_the_same_result(at_houses):
     script.settle()
     assert phase(script) is Idle
     assert_array_equal(script.run.history.costs, finished(houses_dataset()).history.costs)
-    assert headline_figures(script.study) == ("J = 144.414", "R² = 0.9713")
+    assert headline_figures(script.study) == ("R² = 0.9713",)
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def _ending(model: TrainedModel) -> Message:
 
 def _equation(model: TrainedModel) -> str:
     """The equation, less the terms that count for nothing."""
-    kept = [(t.factor, v) for t, v in zip(model.terms, model.coefficients, strict=True) if v]
+    kept = [(t.shown_factor, v) for t, v in zip(model.terms, model.coefficients, strict=True) if v]
     values = [model.intercept, *(value for _factor, value in kept)]
     return equation(
         model.fitted_name, [factor for factor, _value in kept], values, _EQUATION_LETTERS
@@ -59,6 +59,6 @@ def _coefficients(model: TrainedModel) -> TextTable:
         _("std. error"): optimum.std_errors,
     }
     shown = {name: values for name, values in columns.items() if values}
-    names = (_("intercept"), *(term.name for term in model.terms))
+    names = (_("intercept"), *(term.label for term in model.terms))
     rows = zip(names, *(map(format_number, values) for values in shown.values()), strict=True)
     return TextTable((_("term"), *shown), (*rows,))

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.gui.controls.widgets import described, fitting
+from explorer.messages import shown_name
 
 _WIDEST_LIST = 600
 
@@ -49,7 +50,7 @@ class Choice(QComboBox):
 
     def offer(self, options: Mapping[Any, object]) -> None:
         """Replace the options. The current value stays, if it is among them."""
-        worded = {value: str(title) for value, title in options.items()}
+        worded = {value: shown_name(str(title)) for value, title in options.items()}
         if [*worded.items()] != [*self._options.items()]:
             value, self._options = self.value, worded
             self.clear()

@@ -88,14 +88,14 @@ class StepField(SettingField):
 class ChoiceField(SettingField):
     def __init__(self, setting: Setting, form: OneOf) -> None:
         super().__init__()
-        self._titles = form.titles
+        self.titles = form.titles
         self.choice = Choice(
             str(setting.title), str(setting.help), lambda value: self.asked.emit(value, False)
         )
         self.setLayout(row(self.choice))
 
     def show_value(self, value: Any, resolved: Any, refused: bool) -> None:
-        self.choice.offer({**self._titles, value: self._titles.get(value, _("as chosen"))})
+        self.choice.offer({**self.titles, value: self.titles.get(value, _("as chosen"))})
         self.choice.choose(value)
 
 

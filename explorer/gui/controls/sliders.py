@@ -99,7 +99,7 @@ class AlphaSlider(TrackSlider):
     def show_alpha(self, scale: AlphaScale | None, alpha: float, bare: bool = False) -> None:
         """Put the knob at this α. `bare` leaves out the zones and the marks."""
         self.scale, self._bare = scale, bare
-        marked = filter(None, (scale.fastest, scale.limit) if scale and not bare else ())
+        marked = [scale.limit] if scale and scale.limit and not bare else []
         self.marks = [_STEPS * scale.place(mark) for mark in marked] if scale else None
         if scale and not self.isSliderDown() and alpha != self.alpha:
             self.setValue(round(scale.place(alpha) * _STEPS))

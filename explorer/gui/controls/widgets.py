@@ -6,7 +6,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction, QFontMetrics
+from PySide6.QtGui import QAction, QFontMetrics, QKeySequence
 from PySide6.QtWidgets import (
     QCheckBox,
     QLabel,
@@ -32,6 +32,15 @@ def tooltip(text: object) -> str:
 def literal(text: object) -> str:
     """Escape text for a button or a menu, where a single & would mark a shortcut."""
     return str(text).replace("&", "&&")
+
+
+def with_keys(text: object, keys: str) -> str:
+    """Follow a text with the first of its shortcuts, as this system writes it: ⌘D on a Mac."""
+    return f"{text} ({key_name(keys)})" if keys else str(text)
+
+
+def key_name(keys: str) -> str:
+    return QKeySequence.listFromString(keys)[0].toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def described(widget: W, name: str, tip: str = "") -> W:
@@ -105,9 +114,7 @@ def icon_button(icon: str, name: str, action: Callable[[], object]) -> QToolButt
     return with_role(made, "icon")
 
 
-def menu_button(
-    icon: str, name: str, fill: Callable[[QMenu], None], *, titled: bool = False
-) -> QToolButton:
+def menu_button(icon: str, name: str, fill: Callable[[QMenu], None]) -> QToolButton:
     """Make a button whose menu is filled each time that it opens."""
     made = icon_button(icon, name, lambda: None)
     menu = QMenu(made, toolTipsVisible=True)
@@ -116,10 +123,6 @@ def menu_button(
     # Its entries hold their study, which may take gigabytes. The one chosen has yet to act.
     menu.aboutToHide.connect(lambda: QTimer.singleShot(0, menu, lambda: _empty(menu)))
     drop_down(made, menu)
-    if titled:
-        made.setText(name)
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
-        with_role(made, "menu")  # the style sheet draws its chevron
     return made
 
 

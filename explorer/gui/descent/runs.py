@@ -38,7 +38,8 @@ class RunsPanel(View):
         self.tree.currentItemChanged.connect(self._show)
         self.tree.itemChanged.connect(self._relabel)
         self.tree.itemDoubleClicked.connect(self.rename)
-        for key, act in (("F2", self.rename), ("Del", actions["delete_run"].trigger)):
+        delete = actions["delete_run"].trigger
+        for key, act in ("F2", self.rename), ("Del", delete), ("Backspace", delete):
             QShortcut(key, self.tree, act, context=Qt.ShortcutContext.WidgetShortcut)
         self._rename = icon_button("pencil-outline", _("Rename this run (F2)"), self.rename)
         comparisons = (_button(action, "link") for action in actions.group(COMPARISONS))

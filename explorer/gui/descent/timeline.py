@@ -1,33 +1,47 @@
-"""The strip under the plots: the Runs menu, a chip for each run, and the timeline."""
+"""The strip under the plots: a link to the list of runs, a chip for each run, and the timeline."""
+
+from itertools import zip_longest
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QSpinBox, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from explorer.gui import theme
 from explorer.gui.controls.grids import RIGHT
-from explorer.gui.controls.layouts import row
+from explorer.gui.controls.layouts import STRETCH, row
 from explorer.gui.controls.sliders import PlainSlider
 from explorer.gui.controls.widgets import (
     described,
     icon_button,
     label,
-    menu_button,
+    link,
     tooltip,
     with_role,
 )
 from explorer.gui.descent.runs import swatch
 from explorer.gui.view import Driver, View
-from explorer.messages import _, format_number, say
-from explorer.session.commands import COMPARISONS, RUN_EDITS
+from explorer.messages import _, at_most, distinct_names, format_number, say
+from explorer.session.commands import RUN_EDITS
+from explorer.session.core.view_state import MODEL
+from explorer.session.editing.settings import shows_descent
 from explorer.session.playback.phases import Replaying
+from explorer.session.study import OpenStudy
 from explorer.study.run import OUTCOMES
+from explorer.study.selection.comparison import descriptions
 
-_WIDEST_SHARE = 0.36  # of the strip
+_SHARE_BESIDE, _SHARE_ALONE = 0.36, 0.88  # of the strip, that the chips may take
+_MODEL_LETTERS = 48
+
+
+def _is_wanted(study: OpenStudy) -> bool:
+    """Model folds the timeline away, unless the θ on show is not a run's last."""
+    moment = study.moment
+    midway = moment and (moment.run.outcome is None or moment.epoch < moment.run.history.epoch)
+    return shows_descent(study) or bool(midway)
 
 
 class Timeline(View):
     def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
+        super().__init__(driver, _is_wanted)
         self.replay = icon_button(
             "replay", _("Replay this run"), lambda: self.study.playback.toggle_replay()
         )
@@ -39,8 +53,8 @@ class Timeline(View):
         self.epoch.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.epoch.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 12))
         self.epoch.setGroupSeparatorShown(True)
-        self._total, self.cost = label(role="muted"), label()
-        self.cost.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 15))
+        self._total, self.cost = label(role="muted"), label(role="title")
+        self.cost.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 16))
         self.cost.setAlignment(RIGHT)
         for control in (self.slider, self.epoch):
             control.valueChanged.connect(lambda epoch: self.study.playback.seek(epoch))
@@ -97,23 +111,28 @@ class RunChips(View):
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.addActions(driver.commands.group(RUN_EDITS))
         self.list.currentRowChanged.connect(self._show)
-        self.setLayout(row(self.list))
+        self.setLayout(row(self.list, STRETCH, gap=0))
 
     def inputs(self) -> tuple[object, ...]:
         runs = self.study.document.runs
-        return runs, [run.outcome for run in runs], self.study.view.shown, self._room()
+        view = self.study.view
+        return runs, [run.outcome for run in runs], view.shown, view.workspace, self._room()
 
     def refresh(self) -> None:
-        study = self.study
+        study, runs = self.study, self.study.document.runs
+        models = descriptions(runs) if runs and study.view.workspace == MODEL else []
+        names = distinct_names(models, at_most(_MODEL_LETTERS))
         with QSignalBlocker(self.list):
             self.list.clear()
-            for run in study.document.runs:
-                item = QListWidgetItem(swatch(run), run.brief, self.list)
-                item.setToolTip(tooltip(f"{run.title}: {run.describe()}; {OUTCOMES[run.outcome]}"))
+            for run, model, name in zip_longest(runs, models, names):
+                brief = f"{run.number}: {name}" if name and not run.name else run.brief
+                item = QListWidgetItem(swatch(run), brief, self.list)
+                about = model or run.describe()
+                item.setToolTip(tooltip(f"{run.title}: {about}; {OUTCOMES[run.outcome]}"))
                 if run.number == study.view.shown:
                     self.list.setCurrentItem(item)
         if self._width() > self._room():  # the others keep their shape and number
-            for index, run in enumerate(study.document.runs):
+            for index, run in enumerate(runs):
                 if run.number != study.view.shown:
                     self.list.item(index).setText(str(run.number))
         self.list.setFixedWidth(min(self._width(), self._room()))
@@ -126,7 +145,8 @@ class RunChips(View):
 
     def _room(self) -> int:
         strip = self.parentWidget()
-        return round(strip.width() * _WIDEST_SHARE) if strip else 0
+        share = _SHARE_BESIDE if _is_wanted(self.study) else _SHARE_ALONE
+        return round(strip.width() * share) if strip else 0
 
     def _show(self, index: int) -> None:
         runs = self.study.document.runs
@@ -137,10 +157,8 @@ class RunChips(View):
 class Transport(QWidget):
     def __init__(self, driver: Driver) -> None:
         super().__init__()
-
-        def fill(menu: QMenu) -> None:
-            driver.commands.fill(menu, COMPARISONS, ["runs", *RUN_EDITS])
-
-        runs = menu_button("chevron-down", _("Runs"), fill, titled=True)
+        runs = link(_("Runs"), driver.commands["runs"].trigger, _("List all the runs"))
         timeline = Timeline(driver)
-        self.setLayout(row(runs, RunChips(driver), timeline, gap=4, grow=timeline))
+        strip = row(runs, RunChips(driver), timeline, STRETCH, gap=4, grow=timeline)
+        strip.addStrut(timeline.sizeHint().height())
+        self.setLayout(strip)

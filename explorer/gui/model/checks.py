@@ -8,17 +8,17 @@ from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem
 
 from explorer.gui import theme
 from explorer.gui.controls.layouts import STRETCH, column, grow_to, holding, row
-from explorer.gui.controls.widgets import label, tooltip, with_role
+from explorer.gui.controls.widgets import fitting, label, tooltip, with_role
 from explorer.gui.model.parts import AdviceRow
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.gui.view import Driver, View
-from explorer.messages import _, shortened
+from explorer.messages import _
 from explorer.session.pages import PLOTS
 from explorer.session.pages.checks import check_advice, check_on_show, findings_on_show
 from explorer.study.checks import TITLES
 from explorer.study.checks.finding import Status
 
-_BRIEF_LETTERS = 28
+_BESIDE = 50  # pixels of a row: its icon, its padding and a scroll bar
 _ICONS = {
     Status.FINE: ("check-circle-outline", "good"),
     Status.WARNING: ("alert", "warning"),
@@ -46,7 +46,7 @@ class CheckList(View):
         self.setLayout(row(self.list))
 
     def inputs(self) -> tuple[object, ...]:
-        return findings_on_show(self.study), check_on_show(self.study)
+        return findings_on_show(self.study), check_on_show(self.study), self.width()
 
     def refresh(self) -> None:
         findings, shown = findings_on_show(self.study), check_on_show(self.study)
@@ -54,7 +54,10 @@ class CheckList(View):
             item, finding = self.list.item(place), findings.get(key)
             item.setHidden(bool(findings) and finding is None)
             brief = str(finding.brief) if finding else "…"
-            self._briefs[place].setText(shortened(brief, _BRIEF_LETTERS))
+            words, room = self._briefs[place], self.width() - _BESIDE
+            words.setText(" ".join(fitting(brief.split(), words.fontMetrics(), room)))
+            tall = words.heightForWidth(room) + round(1.9 * self.fontMetrics().height())
+            item.setSizeHint(QSize(0, tall))
             item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{title}: {brief}")
             item.setIcon(theme.icon(*_ICONS[finding.status if finding else None]))
             item.setToolTip(tooltip(finding.sentence) if finding else "")
@@ -62,10 +65,9 @@ class CheckList(View):
             self.list.setCurrentRow([*TITLES].index(shown) if shown else -1)
 
     def _add(self, title: str) -> QLabel:
-        item, brief = QListWidgetItem(self.list), label(role="caption")
+        item, brief = QListWidgetItem(self.list), label(role="caption", wrap=True)
         words = holding(column(STRETCH, label(title, "title"), brief, STRETCH, gap=0))
         words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        item.setSizeHint(QSize(0, round(2.9 * self.fontMetrics().height())))
         self.list.setItemWidget(item, words)
         return brief
 

@@ -4,11 +4,10 @@ from html import escape
 
 from explorer.gui.controls.layouts import column, row
 from explorer.gui.controls.text import FittedLabel, grid_html, muted
-from explorer.gui.controls.widgets import label, link, menu_button, tooltip, with_role
+from explorer.gui.controls.widgets import icon_button, label, link, tooltip, with_role
 from explorer.gui.model.parts import AdviceRow, TablePanel
 from explorer.gui.view import Driver, View
 from explorer.messages import _, say, shortened
-from explorer.session.commands import COPIES
 from explorer.session.core import edits
 from explorer.session.pages.effects import (
     diagnosis_on_show,
@@ -46,8 +45,9 @@ class SummaryPanel(View):
         super().__init__(driver, lambda study: study.view.enlarged is None)
         with_role(self, "card")
         self.equation = EquationLine(driver, lines=3)
-        copies, name = driver.commands.group(COPIES), _("Copy the equation")
-        copy = menu_button("content-copy", name, lambda menu: menu.addActions(copies))
+        copy = icon_button(
+            "content-copy", _("Copy the equation"), driver.commands["copy_equation"].trigger
+        )
         self.metrics = label(rich=True)
         tip = _(
             "R² is the share of the target's variance that the model explains. RMSE and "

@@ -148,7 +148,7 @@ class PredictPanel(View):
 class SavedModelDialog(SideDialog):
     def __init__(self, session: Session, name: str, model: TrainedModel) -> None:
         super().__init__(name)
-        names = [term.factor for term in model.terms]
+        names = [term.shown_factor for term in model.terms]
         values = [model.intercept, *model.coefficients]
         training = model.training
         summary = say(

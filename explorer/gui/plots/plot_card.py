@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from html import escape
+from typing import cast
 
 from PySide6.QtWidgets import QCheckBox, QMenu
 
@@ -115,9 +116,9 @@ class PlotCard(Card):
                 self._controls.insertWidget(place, self.controls[control.field])
                 order_tabs(self.window())
             widget = self.controls[control.field]
-            if isinstance(widget, QCheckBox):
-                widget.setChecked(getattr(self.study.view, control.field))
-            elif isinstance(control, Pick) and control not in self._offered:
+            if isinstance(control, Toggle):
+                cast(QCheckBox, widget).setChecked(control.is_on(self.study))
+            elif isinstance(widget, Choice) and control not in self._offered:
                 widget.offer(control.options)
                 widget.choose(control.value)
         self._offered = offered
@@ -127,8 +128,7 @@ class PlotCard(Card):
             self._fit_controls(wanted)
 
     def _is_tucked(self, control: Control) -> bool:
-        tucked = isinstance(control, Toggle) and control.tucked
-        return tucked and not getattr(self.study.view, control.field)
+        return isinstance(control, Toggle) and control.tucked and not control.is_on(self.study)
 
     def _fit_controls(self, wanted: list[Control]) -> None:
         """Show the controls that fit. A tick box that does not is still in the menu."""
@@ -155,7 +155,7 @@ class PlotCard(Card):
             if isinstance(control, Toggle):
                 action = menu.addAction(str(control.title))
                 action.setCheckable(True)
-                action.setChecked(getattr(self.study.view, control.field))
+                action.setChecked(control.is_on(self.study))
                 action.setToolTip(tooltip(control.tip))
                 action.toggled.connect(self._setter(control.field))
         menu.addSeparator()

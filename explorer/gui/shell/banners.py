@@ -4,8 +4,19 @@ import time
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import QEvent, QObject, QSize, QTimer
-from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QPushButton, QWidget
+from PySide6.QtCore import QPoint, QRect, QSize, QTimer
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLineEdit,
+    QProgressBar,
+    QPushButton,
+    QTabBar,
+    QWidget,
+)
 
 from explorer.gui import theme
 from explorer.gui.controls.layouts import STRETCH, holding, row
@@ -18,10 +29,12 @@ from explorer.gui.controls.widgets import (
     link,
     literal,
     paragraph,
+    with_keys,
     with_role,
 )
 from explorer.gui.view import Driver, View
 from explorer.messages import Message, _, say_count
+from explorer.session.commands import COMMANDS
 from explorer.session.editing.rows import chosen_lines, chosen_rows, deselect, set_excluded
 from explorer.session.pages.verdict import apply_fix, headline, headline_figures
 from explorer.study.explain.verdict import Tone
@@ -35,7 +48,8 @@ _ICONS = {
 _GOOD_NEWS_MS = 8_000
 _VERDICT_LINES = 2.6  # room for three in smaller type
 _NOTICE_LETTERS = 90
-_NOTICE_RISE = 46  # pixels: clear of the timeline
+_RISE = 46  # pixels: clear of the timeline
+_CONTROLS = QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QTabBar
 
 
 class Strip(QFrame):
@@ -87,7 +101,7 @@ class VerdictBanner(View):
         # The verdict is of a run's end, wherever the timeline stands.
         progress = run and (run.outcome or (study.figures, round(100 * run.descent.share_of_epoch)))
         chosen = study.document, study.preparation.preview, study.obstacle
-        return *chosen, study.playback.playing, run, progress
+        return *chosen, study.playback.playing, run, progress, study.view.workspace
 
     def sync(self) -> None:
         study = self.session.study
@@ -116,13 +130,28 @@ class Floating(View):
     def float_over(self, page: QWidget) -> None:
         self._page = page
         self.setParent(page)
-        page.installEventFilter(self)
         self.hide()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self.session.touch()
-        return False
+    def inputs(self) -> tuple[object, ...]:
+        return self._page.size(), self._controls()
+
+    def place(self, width: int, height: int) -> None:
+        """Take the lowest place where it covers no control, from the right, or else the fewest."""
+        room, controls = self._page.rect().adjusted(16, 0, -16, -_RISE), self._controls()
+        lefts = room.right() - width, room.center().x() - width // 2, room.left()
+        tops = [*range(room.bottom() - height, 0, -_RISE // 2), 0]
+        places = (QRect(left, top, width, height) for top in tops for left in lefts)
+        self.setGeometry(min(places, key=lambda place: sum(map(place.intersects, controls))))
+        self.raise_()
+
+    def _controls(self) -> list[QRect]:
+        page = self._page
+        found = (each for kind in _CONTROLS for each in page.findChildren(kind))
+        return [
+            QRect(each.mapTo(page, QPoint()), each.size())
+            for each in found
+            if each.isVisible() and not self.isAncestorOf(each)
+        ]
 
 
 class NoticeBanner(Floating):
@@ -132,6 +161,7 @@ class NoticeBanner(Floating):
         self.strip = Strip(paragraph(rich=True), dismiss)
         self.strip.text.setContentsMargins(0, 4, 0, 4)
         self.setLayout(row(self.strip))
+        self._timed: object = None
         self._expiry = QTimer(self, singleShot=True, interval=_GOOD_NEWS_MS)
         self._expiry.timeout.connect(self._expire)
         self.float_over(page)
@@ -142,35 +172,31 @@ class NoticeBanner(Floating):
         super().sync()
 
     def inputs(self) -> tuple[object, ...]:
-        return self.session.notice, self._page.size()
+        return self.session.notice, *super().inputs()
 
     def refresh(self) -> None:
         if notice := self.session.notice:
             self.strip.tell(notice.tone, "", notice.message)
             self.strip.offer(notice.button, notice.action)
-            self._expiry.start()
+            if notice is not self._timed:
+                self._timed = notice
+                self._expiry.start()
             room = self._page.rect()
             width = min(room.width() - 40, self.fontMetrics().averageCharWidth() * _NOTICE_LETTERS)
-            height = min(room.height() // 2, self.strip.heightForWidth(width))
-            left, top = room.right() - width - 16, room.bottom() - height - _NOTICE_RISE
-            self.setGeometry(left, top, width, height)
-            self.raise_()
+            self.place(width, min(room.height() // 2, self.strip.heightForWidth(width)))
 
     def _expire(self) -> None:
         if self.session.notice and self.session.notice.tone is Tone.GOOD:
             self.session.tell(None)
 
 
-_RISE = 4  # pixels
-
-
 class ChosenRowsBar(Floating):
     def __init__(self, driver: Driver, page: QWidget) -> None:
         super().__init__(driver, chosen_rows)
         self.title = label()
-        tip = _("Leave these rows out of the fit (Ctrl+D)")
+        tip = with_keys(_("Leave these rows out of the fit"), COMMANDS["exclude_rows"].keys)
         self.exclude = button(_("Exclude"), lambda: set_excluded(self.study, True), tip, "primary")
-        tip = _("Bring these rows back into the fit (Ctrl+Shift+D)")
+        tip = with_keys(_("Bring these rows back into the fit"), COMMANDS["restore_rows"].keys)
         self.restore = button(_("Restore"), lambda: set_excluded(self.study, False), tip)
         close = icon_button("close", _("Select none"), lambda: deselect(self.study))
         buttons = map(keyboard_focus_only, (self.exclude, self.restore, close))
@@ -178,17 +204,14 @@ class ChosenRowsBar(Floating):
         self.float_over(page)
 
     def inputs(self) -> tuple[object, ...]:
-        return chosen_rows(self.study), self.study.document.selection, self._page.size()
+        return chosen_rows(self.study), self.study.document.selection, *super().inputs()
 
     def refresh(self) -> None:
         count = len(chosen_rows(self.study))
         self.title.setText(str(say_count("{count} row selected", "{count} rows selected", count)))
         self.exclude.setVisible(len(chosen_lines(self.study, excluded=False)) > 0)
         self.restore.setVisible(len(chosen_lines(self.study, excluded=True)) > 0)
-        self.adjustSize()
-        room = self._page.rect()
-        self.move(room.center().x() - self.width() // 2, room.bottom() - self.height() - _RISE)
-        self.raise_()
+        self.place(self.sizeHint().width(), self.sizeHint().height())
 
 
 _QUIET_SECONDS = 0.3  # quicker work would only flash the bar

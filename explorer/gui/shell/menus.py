@@ -25,6 +25,7 @@ from explorer.study.lessons import LESSONS
 from explorer.study.lessons.base import Lesson
 
 _KEPT_LISTED = 10
+_Role = QAction.MenuRole  # where macOS puts an entry
 
 
 def samples_menu(parent: QWidget, session: Session) -> QMenu:
@@ -44,29 +45,17 @@ def menu_bar(window: QWidget, driver: Driver, restyle: Callable[[], None]) -> QM
     kept = file.addMenu(_("Continue a study"))
     file.aboutToShow.connect(lambda: _list(recent, Preferences().recent, _with_folder, session))
     file.aboutToShow.connect(lambda: _list_kept(kept, session))
-    file.addMenu(samples_menu(file, session))
     fill(file, ["paste", "blank"], ["reload", "swap"], ["reading", "save"], [])
-    _add(file, _("Quit"), window.close).setShortcut("Ctrl+Q")
-
-    fill(
-        bar.addMenu(_("E&dit")),
-        ["undo", "redo"],
-        commands.EXCLUSIONS,
-        ["sliders", "points"],
-        commands.RUN_EDITS,
-    )
+    _add(file, _("Quit"), window.close, _Role.QuitRole).setShortcut("Ctrl+Q")
+    fill(bar.addMenu(_("E&dit")), ["undo", "redo"], commands.EXCLUSIONS, ["sliders", "points"])
     transport = ["train", "step", "step_update", "stop"], ["back", "forward"]
-    fill(bar.addMenu(_("&Train")), *transport, commands.COMPARISONS, ["runs"])
-    fill(
-        bar.addMenu(_("&Export")),
-        commands.EXPORTS,
-        ["export_table"],
-        ["export_animation", "export_picture"],
-        commands.COPIES,
-    )
-
+    fill(bar.addMenu(_("&Train")), *transport, commands.COMPARISONS, ["runs", *commands.RUN_EDITS])
+    export = bar.addMenu(_("&Export"))
+    fill(export, ["export", "export_report", "predict"], ["export_picture", "export_animation"], [])
+    fill(export.addMenu(_("Other files")), commands.EXPORTS)
+    fill(export.addMenu(_("Copy")), commands.COPIES)
     view = bar.addMenu(_("&View"))
-    fill(view, [*commands.WORKSPACES, "table"], ["present"], [])
+    fill(view, commands.WORKSPACES, ["present"], [])
     system = {"": _("As the system")}
     themes = system | {"light": _("Light"), "dark": _("Dark")}
     _choices(view.addMenu(_("Theme")), "theme", themes, restyle)
@@ -75,25 +64,27 @@ def menu_bar(window: QWidget, driver: Driver, restyle: Callable[[], None]) -> QM
     _choices(view.addMenu(_("Language")), "language", system | LANGUAGES, restyle)
 
     learn = bar.addMenu(_("&Learn"))
-    _lessons(learn, partial(take_lesson, session))
+    own = QAction(_("Take lessons on the open &table"), learn, checkable=True)
+
+    def take(lesson: Lesson) -> None:
+        (take_on_open_table if own.isChecked() and session.study else take_lesson)(session, lesson)
+
+    for key, lesson in zip(digits[1:] + ascii_uppercase, LESSONS, strict=False):
+        _add(learn, f"&{key}  {lesson.title}", partial(take, lesson))
     learn.addSeparator()
-    own = learn.addMenu(_("On the open &table"))
-    _lessons(own, partial(take_on_open_table, session))
+    learn.addAction(own)
     learn.aboutToShow.connect(lambda: own.setEnabled(session.study is not None))
     learn.addAction(actions["handout"])
-    _add(bar.addMenu(_("&Help")), _("About Descent Explorer"), lambda: AboutDialog().show())
+    about = _("About Descent Explorer")
+    _add(bar.addMenu(_("&Help")), about, lambda: AboutDialog().show(), _Role.AboutRole)
     return bar
 
 
-def _add(menu: QMenu, text: str, act: Callable[[], object]) -> QAction:
+def _add(menu: QMenu, text: str, act: Callable[[], object], role: _Role = _Role.NoRole) -> QAction:
     action = menu.addAction(text)
+    action.setMenuRole(role)
     action.triggered.connect(lambda: act())
     return action
-
-
-def _lessons(menu: QMenu, take: Callable[[Lesson], None]) -> None:
-    for key, lesson in zip(digits[1:] + ascii_uppercase, LESSONS, strict=False):
-        _add(menu, f"&{key}  {lesson.title}", partial(take, lesson))
 
 
 def _list(menu: QMenu, paths: list[Path], title: Callable[[Path], str], session: Session) -> None:

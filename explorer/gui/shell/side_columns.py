@@ -38,7 +38,7 @@ from explorer.tables.table import Table, fold
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _RANGE_LETTERS = 17
-_BADGE_LETTERS = 12
+_BADGE_LETTERS = 14
 _MENU, _DOTS = 2, 24  # the list's column of ⋯, and its width
 _MARGINS = 46 + _DOTS  # pixels: with the tick box, the padding and the scroll bar
 
@@ -145,7 +145,7 @@ class ColumnsPanel(View):
         metrics, room = self.fontMetrics(), self.width() - _MARGINS
         names = max(map(metrics.horizontalAdvance, nlargest(8, table.names, key=len)))
         crowded = names > room - max(map(metrics.horizontalAdvance, self._ranges.values())) - 16
-        badges = {name: shortened(badge(selection, name), _BADGE_LETTERS) for name in shaping}
+        badges = {name: badge(selection, name, _BADGE_LETTERS) for name in shaping}
         sides = ({} if crowded else self._ranges) | badges
         width = max((metrics.horizontalAdvance(text) + 16 for text in sides.values()), default=0)
         self.features.setColumnHidden(1, not sides)

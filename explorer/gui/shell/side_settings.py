@@ -1,12 +1,11 @@
 """The Training and More parts of the side panel, made from the declared settings."""
 
-from typing import Any
-
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
 from explorer.gui import theme
 from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.fields import SettingField, field_for
+from explorer.gui.controls.fields import ChoiceField, NumberField, SettingField, field_for
 from explorer.gui.controls.layouts import STRETCH, column, form, holding, row
 from explorer.gui.controls.sliders import AlphaSlider
 from explorer.gui.controls.text import FittedLabel, coloured, muted
@@ -14,8 +13,31 @@ from explorer.gui.controls.widgets import check_box, described, label, link, wit
 from explorer.gui.view import Driver, View
 from explorer.messages import _, format_number, say
 from explorer.model.scaling import RAW, SCALINGS
-from explorer.session.editing.settings import DECLARED, setting_value
+from explorer.session.core.view_state import MODEL
+from explorer.session.editing import settings
+from explorer.session.editing.settings import DECLARED, shows_descent
 from explorer.study.explain.advice import alpha_scale, forecast_sentence
+
+
+class Fold(View):
+    """A heading that opens and closes what lies under it, by a field of the view state."""
+
+    def __init__(self, driver: Driver, field: str, title: str, tip: str) -> None:
+        super().__init__(driver)
+        self._field = field
+        self.button = with_role(link(title, self._toggle, tip), "fold")
+        self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setLayout(row(self.button, STRETCH))
+
+    def inputs(self) -> tuple[object, ...]:
+        return (getattr(self.study.view, self._field),)
+
+    def refresh(self) -> None:
+        unfolded = getattr(self.study.view, self._field)
+        self.button.setIcon(theme.icon("chevron-down" if unfolded else "chevron-right"))
+
+    def _toggle(self) -> None:
+        self.study.look(**{self._field: not getattr(self.study.view, self._field)})
 
 
 class SettingsView(View):
@@ -26,24 +48,26 @@ class SettingsView(View):
         self.fields: dict[str, SettingField] = {}
 
     def field(self, name: str) -> SettingField:
-        def ask(value: Any, typing: bool) -> None:
-            self.study.set(name, tuple(value) if isinstance(value, list) else value, typing=typing)
-
         made = self.fields[name] = field_for(DECLARED[name])
-        made.asked.connect(ask)
+        made.asked.connect(lambda *asked: settings.set_from_field(self.study, name, *asked))
         made.finished.connect(lambda: self.study.end_gesture())
         return made
 
     def inputs(self) -> tuple[object, ...]:
         study, document = self.study, self.study.document
         choices = document.selection, document.settings, {**study.typos}
-        return *choices, study.preparation.preview, study.obstacle
+        return (
+            *choices,
+            study.preparation.preview,
+            study.obstacle,
+            study.view.workspace,
+            shows_descent(study),
+        )
 
     def refresh(self) -> None:
         for name, field in self.fields.items():
-            shown = setting_value(self.study, name)
+            shown = settings.setting_value(self.study, name)
             field.show_value(shown.value, shown.resolved, shown.refused)
-            field.setEnabled(shown.applies)
 
 
 class TrainingPanel(SettingsView):
@@ -64,23 +88,18 @@ class TrainingPanel(SettingsView):
         self.slider = described(AlphaSlider(), _("Learning rate α"), str(DECLARED["alpha"].help))
         self.slider.actionTriggered.connect(lambda: self._set_alpha(self.slider.alpha, typing=True))
         self.slider.sliderReleased.connect(lambda: self.study.end_gesture())
-        tip = _("Use the α that converges in the fewest epochs.")
-        self.fastest = link("", lambda: self._set_alpha(self._fastest), tip)
         tip = _("Use the α past which the descent can diverge.")
-        self.limit = link("", lambda: self._set_alpha(self._limit), tip)
-        self._fastest: float | None = None
-        self._limit: float | None = None
-        for mark in (self.fastest, self.limit):
-            mark.setMinimumWidth(40)
+        self.limit = link("", self._use_limit, tip)
         self.forecast = FittedLabel(2.4)
         fields = form((_("Rate α"), alpha))
-        fields.addRow(column(self.slider, row(STRETCH, self.fastest, self.limit), gap=0))
+        fields.addRow(column(self.slider, row(STRETCH, self.limit), gap=0))
         fields.addRow(label(_("Epochs")), self.field("epochs"))
-        heading = label(_("TRAINING"), "heading")
-        heading.setContentsMargins(0, 6, 0, 0)
-        self.setLayout(
-            column(heading, row(self.normalize, self.scaling), fields, self.forecast, gap=6)
-        )
+        self._heading = _heading(_("TRAINING"))
+        tip = _("The descent's settings and its timeline")
+        self.fold = Fold(driver, "descent_unfolded", _("Training"), tip)
+        scaling = row(self.normalize, self.scaling)
+        self._content = holding(column(scaling, fields, self.forecast, gap=6))
+        self.setLayout(column(self._heading, self.fold, self._content, gap=6))
 
     def inputs(self) -> tuple[object, ...]:
         return self._hides_advice, *super().inputs()
@@ -91,6 +110,9 @@ class TrainingPanel(SettingsView):
 
     def refresh(self) -> None:
         super().refresh()
+        self.fold.setVisible(self.study.view.workspace == MODEL)
+        self._heading.setVisible(self.fold.isHidden())
+        self._content.setVisible(shows_descent(self.study))
         preview, scaling = self.study.preparation.preview, self.study.document.settings.scaling
         plan = preview.plan if preview else None
         self.normalize.setChecked(scaling != RAW)
@@ -100,21 +122,11 @@ class TrainingPanel(SettingsView):
         self.slider.show_alpha(
             scale, (plan.too_slow or plan).rule.alpha if plan else 0.0, self._hides_advice
         )
-        fastest = self._fastest = scale.fastest if scale else None
-        limit = self._limit = scale.limit if scale else None
-        quickest, largest = (
-            format_number(a, scale.digits) if scale else "…" for a in (fastest, limit)
-        )
-        self.fastest.setText(str(say("fastest {alpha}", alpha=quickest)))
-        limited = say("limit {alpha}", alpha=largest)
-        self.limit.setText(str(say("no limit") if scale and limit is None else limited))
-        self.fastest.setEnabled(fastest is not None)
-        self.fastest.setVisible(fastest is not None or scale is None)
-        self.limit.setEnabled(limit is not None)
-        if self._hides_advice:
-            for mark in (self.fastest, self.limit):
-                mark.setText(" ")  # keeps its height
-                mark.setEnabled(False)
+        limit = scale.limit if scale else None
+        largest = say("limit {alpha}", alpha=format_number(limit, 4) if scale else "…")
+        words = say("no limit") if scale and limit is None else largest
+        self.limit.setText(" " if self._hides_advice else str(words))  # a space keeps its height
+        self.limit.setEnabled(limit is not None and not self._hides_advice)
         if obstacle := self.study.obstacle:
             self.forecast.show_html(coloured(obstacle, "bad"), str(obstacle))
         else:
@@ -122,6 +134,9 @@ class TrainingPanel(SettingsView):
             if self._hides_advice:
                 sentence = say("The lesson hides the forecast for now.")
             self.forecast.show_html(muted(sentence), str(sentence))
+
+    def _use_limit(self) -> None:
+        self._set_alpha(self.slider.scale.limit if self.slider.scale else None)
 
     def _set_alpha(self, alpha: float | None, typing: bool = False) -> None:
         if alpha:
@@ -133,31 +148,44 @@ class MorePanel(SettingsView):
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        tip = _("Hold-out, polynomial degree, stochastic descent, momentum and the start")
-        self.fold = with_role(link(_("More"), self._toggle, tip), "fold")
-        self.fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        waiting = [setting for setting in DECLARED.values() if setting.more]
-        self._form = form(*((str(each.title), self.field(each.name)) for each in waiting))
+        tip = _("The degree, a penalty and a hold-out; the start, the optimizer and the method")
+        self.fold = Fold(driver, "more", _("More"), tip)
+        self._form = form()
+        self._descent = _heading(_("THE DESCENT"))
+        groups = {_heading(_("THE MODEL")): settings.MODEL_SETTINGS}
+        for heading, names in (groups | {self._descent: settings.DESCENT_SETTINGS}).items():
+            self._form.addRow(heading)
+            for name in names:
+                self._form.addRow(label(DECLARED[name].title), self.field(name))
+                self.fields[name].finished.connect(self._hide_unused)
         self._content = holding(self._form)
-        self.setLayout(column(self.fold, self._content, gap=4))
+        self.setLayout(column(self.fold, self._content, gap=0))
         self._content.hide()
-        self._open: bool | None = None
 
     def inputs(self) -> tuple[object, ...]:
         return (True, *super().inputs()) if self.study.view.more else ()
 
     def refresh(self) -> None:
-        more = self.study.view.more
-        if more:
+        if more := self.study.view.more:
+            if isinstance(field := self.fields["optimizer"], ChoiceField):
+                field.titles = settings.optimizers(self.study)
             super().refresh()
-            for field in self.fields.values():  # one that does not apply takes no room
-                self._form.setRowVisible(field, field.isEnabled())
-        if more != self._open:
-            self._open = more
-            self._content.setVisible(more)
-            self.fold.setIcon(theme.icon("chevron-down" if more else "chevron-right"))
-            if more:
+            self._hide_unused(spared=self.window().focusWidget())
+            if self._content.isHidden():
                 QTimer.singleShot(50, self, self.opened.emit)  # once the layout has made room
+        self._content.setVisible(more)
 
-    def _toggle(self) -> None:
-        self.study.look(more=not self.study.view.more)
+    def _hide_unused(self, spared: QWidget | None = None) -> None:
+        """A field that does not apply takes no room. But 0 is typed on the way to 0.9."""
+        self._form.setRowVisible(self._descent, descent := shows_descent(self.study))
+        for name, field in self.fields.items():
+            applies = settings.setting_value(self.study, name).applies
+            typing = isinstance(field, NumberField) and spared is field.edit
+            unfolded = descent or name in settings.MODEL_SETTINGS
+            self._form.setRowVisible(field, unfolded and (applies or typing))
+
+
+def _heading(title: str) -> QWidget:
+    made = label(title, "heading")
+    made.setContentsMargins(0, 6, 0, 0)
+    return made

@@ -10,7 +10,7 @@ from explorer.gui import theme
 from explorer.gui.controls.dialogs import SideDialog
 from explorer.gui.controls.layouts import STRETCH, column, row
 from explorer.gui.controls.text import RichText
-from explorer.gui.controls.widgets import button, label, with_role
+from explorer.gui.controls.widgets import button, key_name, label, with_role
 from explorer.messages import _, say
 from explorer.session.files.autosave import kept_studies, kept_title
 from explorer.session.files.opening import ask_to_open, open_blank, open_file, open_sample
@@ -26,10 +26,12 @@ class Welcome(QFrame):
         with_role(self, "drop")
         bird = label()
         bird.setPixmap(theme.app_icon().pixmap(104))
+        keys = key_name("Ctrl+V")
+        drop = say("Drop a CSV file or a workbook here, or paste cells with {keys}.", keys=keys)
         lines = [
             bird,
             label(_("Watch gradient descent fit your own data"), "huge"),
-            label(_("Drop a CSV file or a workbook here, or paste cells with Ctrl+V."), "large"),
+            label(drop, "large"),
         ]
         starts = [button(_("Open a table…"), partial(ask_to_open, session), role="primary")]
         for last in kept_studies()[:1]:

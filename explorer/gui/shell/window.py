@@ -30,6 +30,7 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QPlainTextEdit,
     QStackedWidget,
+    QStatusBar,
     QWidget,
 )
 
@@ -55,7 +56,7 @@ from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 
 # On X11, Ctrl+E is also “end of line”. A field's own undo would fight the document's.
-_GUARDED = [COMMANDS[name].keys for name in ("export", "undo", "redo")]
+_GUARDED = "; ".join(COMMANDS[name].keys for name in ("export", "undo", "redo"))
 _FIRST_PART_MS, _NEXT_PART_MS = 150, 5
 TITLE = "Descent Explorer"
 _USUAL_SIZE = QSize(1400, 860)
@@ -121,7 +122,7 @@ class KeyGuard(QObject):
         return (
             event.type() == QEvent.Type.ShortcutOverride
             and isinstance(event, QKeyEvent)
-            and QKeySequence(event.keyCombination()) in map(QKeySequence, _GUARDED)
+            and QKeySequence(event.keyCombination()) in QKeySequence.listFromString(_GUARDED)
         )
 
 
@@ -193,8 +194,12 @@ class MainWindow(QMainWindow):
         self.addActions(self.commands.group(COMMANDS))  # their keys work with the menus hidden
         bar = menu_bar(self, self.driver, self.restyle)
         self._progress = JobProgress(self.driver)
-        bar.setCornerWidget(self._progress)
         self.setMenuBar(bar)
+        if bar.isNativeMenuBar():  # as on macOS, where it has no corner
+            self.setStatusBar(QStatusBar())
+            self.statusBar().addPermanentWidget(self._progress)
+        else:
+            bar.setCornerWidget(self._progress)
         self._toolbar = Toolbar(self.driver)
         self.addToolBar(self._toolbar)
         if presenting:

@@ -2,7 +2,6 @@
 
 import math
 
-from explorer.arrays import Floats
 from explorer.model.bowl import Bowl
 from explorer.model.theory.recurrence import Recurrence
 
@@ -36,23 +35,6 @@ def automatic_alpha(
         if short := bowl.data.count % batch_size:  # the noisiest update is the epoch's last
             alpha = min(alpha, math.sqrt(_HOVER * short) / bowl.steepest)
     return float(alpha)
-
-
-def fastest_alpha(bowl: Bowl, start: Floats, tolerance: float) -> float:
-    """The α at which plain descent's steepest and flattest errors reach the tolerance together.
-
-    From equal errors that is the textbook 2 / (λmax + λmin). The steep one is usually far larger.
-    """
-    error = start - bowl.optimum.near(start)
-    steep, flat = (
-        math.log(max(2.0, bowl.size(along * (along @ error)) / tolerance))
-        for along in bowl.directions.T[[0, -1]]
-    )
-    alpha = 2 / (bowl.steepest + bowl.flattest)
-    for _ in range(20):
-        flat_rate = max(0.0, 1 - alpha * bowl.flattest)
-        alpha = (alpha + (1 + flat_rate ** ((steep + 1) / flat)) / bowl.steepest) / 2
-    return alpha
 
 
 def automatic_momentum(

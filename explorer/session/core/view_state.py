@@ -38,6 +38,7 @@ class ViewState:
     held: Mapping[str, tuple[Axis, Axis]] = field(default_factory=dict)  # still, during a drag
     selected_rows: frozenset[int] = frozenset()
     more: bool = _saved(False)
+    descent_unfolded: bool = False  # in the Model workspace
     feature_filter: str = ""
     filter_column: str | None = None  # of the row filter that is being written
     change_offered: int | None = None  # when the file changed, where a reload was offered for it
@@ -57,8 +58,8 @@ class ViewState:
     editing_points: bool = _saved(False)
     squares: bool = _saved(False)
 
-    log_cost: bool = _saved(True)
-    log_epochs: bool = _saved(True)
+    log_cost: bool | None = _saved(None)  # None is linear, unless nothing would show
+    log_epochs: bool | None = _saved(None)
     gap: bool = _saved(False)  # the cost plot shows J − J*
     gap_log_epochs: bool = _saved(False)
     effect_of: str | None = _saved(None)

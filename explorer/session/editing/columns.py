@@ -20,7 +20,7 @@ from explorer.study.data.selection import MAX_DEGREE, Selection, objection
 from explorer.study.data.shaping import coding_objection, renamed
 from explorer.study.data.terms import DATE_PARTS, TRANSFORMS, Transform
 from explorer.study.data.terms.categories import as_text
-from explorer.study.explain.shape import raised
+from explorer.study.data.terms.kinds import raised
 from explorer.study.run import Run
 from explorer.tables.options import Kind
 from explorer.tables.table import fold
@@ -126,7 +126,7 @@ class _Menu:
         now = dict(self._selection.power).get(self._name, degree)
         entries = [
             MenuEntry(
-                say("Up to {power}", power=raised(highest)) if highest > 1 else say("None"),
+                say("Up to {power}", power=raised("x", highest)) if highest > 1 else say("None"),
                 self._does(shaping.powered, None if highest == degree else highest),
                 highest == now,
             )

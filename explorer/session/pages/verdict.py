@@ -8,6 +8,7 @@ from explorer.model.history import STRAYED
 from explorer.model.record import Outcome
 from explorer.model.settings import AUTO
 from explorer.progress import unwatched
+from explorer.session.core.view_state import MODEL
 from explorer.session.editing.by_hand import hand_verdict
 from explorer.session.study import OpenStudy
 from explorer.study.data.selection import Selection
@@ -81,13 +82,16 @@ def _gaps_to_blame(table: Table, selection: Selection) -> Verdict | None:
 
 
 def headline_figures(study: OpenStudy) -> tuple[str, ...]:
-    """J and R² where the run on show has got to, which is what its verdict speaks of."""
+    """The first score where the run on show has got to. A θ placed by hand has its J too.
+
+    The timeline gives the J of a run, and the Model workspace has its own scores.
+    """
     end = study.moment.run.end() if study.moment else study.hand
-    if end is None:
+    if end is None or study.view.workspace == MODEL:
         return ()
     known, scores = metrics_from_cost(end).train, end.run.dataset.design.loss.scores[:1]
     figures = (f"{s.title} = {format_number(known[s.name], 4)}" for s in scores if s.name in known)
-    return f"J = {format_number(end.cost)}", *figures
+    return (*figures,) if study.moment else (f"J = {format_number(end.cost)}", *figures)
 
 
 def apply_fix(study: OpenStudy, other: bool = False) -> None:

@@ -23,6 +23,11 @@ class Toggle:
     title: Message
     tip: Message
     tucked: bool = False  # it waits in the plot's menu until it is on
+    unset: bool = False  # what holds while the field is None
+
+    def is_on(self, study: OpenStudy) -> bool:
+        value = getattr(study.view, self.field)
+        return self.unset if value is None else bool(value)
 
 
 @dataclass(frozen=True)

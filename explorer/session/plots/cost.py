@@ -4,7 +4,7 @@ from explorer.messages import say
 from explorer.session.plots.base import Control, Plot, Toggle
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
-from explorer.study.charts.cost import cost_chart
+from explorer.study.charts.cost import cost_chart, needs_logs
 from explorer.study.run import Moment, Run
 
 
@@ -21,9 +21,13 @@ class CostPlot(Plot):
         gap = Toggle("gap", say("J − J*"), left, tucked=True)
         if study.view.gap:  # it is always logarithmic, and straight only on even epochs
             return [Toggle("gap_log_epochs", say("log epochs"), epochs), gap]
+        run, upcoming = study.drawn and study.drawn.run, _upcoming(study)
+        if run and upcoming and run.cost_key != upcoming.cost_key:
+            run = upcoming
+        logs = bool(run and needs_logs(run, study.document.runs))
         return [
-            Toggle("log_cost", say("log J"), costs),
-            Toggle("log_epochs", say("log epochs"), epochs),
+            Toggle("log_cost", say("log J"), costs, unset=logs),
+            Toggle("log_epochs", say("log epochs"), epochs, unset=logs),
             gap,
         ]
 

@@ -1,16 +1,22 @@
 """The smaller third views of Descent: the slope of J, the α–β map, θ paths and residuals."""
 
+from functools import partial
+
 from explorer.messages import say
-from explorer.session.plots.base import Control, Pick, Plot, Toggle
+from explorer.progress import Progress
+from explorer.session.core.jobs import Task
+from explorer.session.plots.base import Control, Frame, Pick, Plot, Toggle
 from explorer.session.study import OpenStudy
 from explorer.study.charts import residuals
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.paths import paths_chart
 from explorer.study.charts.tangent import tangent_chart
-from explorer.study.charts.tuning_map import settings_at, tuning_chart
+from explorer.study.charts.tuning_map import Map, settings_at, tuning_chart
 from explorer.study.explain.coefficients import parameter_names
-from explorer.study.run import Moment, Need
+from explorer.study.run import Moment, Need, Run
 
+_MAP: Task[Chart] = Task()
+_QUICK_TERMS = 200
 _KINDS = {
     "fitted": (say("Against predicted"), residuals.against_fitted),
     "histogram": (say("Histogram"), residuals.histogram),
@@ -47,7 +53,18 @@ class TuningMapPlot(Plot):
     key, title = "map", say("α and momentum")
 
     def watches(self, study: OpenStudy) -> tuple[object, ...]:
-        return study.preparation.preview, study.document.runs
+        return study.preparation.preview, study.document.runs, study.derived(_MAP).pending
+
+    def shown(self, study: OpenStudy, aspect: float) -> Chart | None:
+        """With many terms, a worker draws it first, which leaves its cells in their cache."""
+        upcoming = study.preparation.preview
+        if upcoming and upcoming.has(self.needs) and len(upcoming.dataset.terms) > _QUICK_TERMS:
+            frame = study.view.zooms.get(self.key)
+            if not study.derived(_MAP).want(
+                (Map.of(upcoming), frame), partial(_draw_map, upcoming, frame)
+            ):
+                return None
+        return super().shown(study, aspect)
 
     def draw(self, study: OpenStudy, aspect: float) -> Chart | None:
         upcoming = study.preparation.preview
@@ -58,6 +75,11 @@ class TuningMapPlot(Plot):
         chart, document = self.zoomed(study, 1.0), study.document
         if chart and chart.readout and (settings := settings_at(document.settings, chart.x, x, y)):
             study.playback.train([(document.selection, settings)])
+
+
+def _draw_map(upcoming: Run, frame: Frame | None, progress: Progress) -> Chart:
+    chart = tuning_chart(upcoming)
+    return chart.framed(*frame) if frame else chart
 
 
 class PathsPlot(Plot):

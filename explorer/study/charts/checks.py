@@ -34,9 +34,9 @@ _TREND = 1  # the ink of what a plot should make one notice
 
 def errors_against_term(moment: Moment, place: int) -> Chart:
     term = moment.run.dataset.terms[place]
-    title = say("Residuals against {name}", name=term.name)
+    title = say("Residuals against {name}", name=term.label)
     scale = Scale.DAYS if isinstance(term, Date) else Scale.LINEAR
-    return _with_trend(moment, str(title), term.name, scale, lambda X, rows: X[:, place])
+    return _with_trend(moment, str(title), term.label, scale, lambda X, rows: X[:, place])
 
 
 def errors_against_column(moment: Moment, column: Column) -> Chart:

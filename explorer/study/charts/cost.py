@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.messages import _, say
+from explorer.messages import _, format_number, say
+from explorer.model.record import Outcome
 from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series, level_line
 from explorer.study.charts.overlay import overlaid
@@ -18,6 +19,8 @@ _GAP_FLOOR = 1e-24  # likewise; below it, θ's own rounding shows
 _GAP_POINTS = 300
 _HEADROOM = 1e3  # another run's blow-up may stretch the axis this far, and no further
 _BADGES_A_CURVE = 3
+_ELBOW = 0.01  # of each axis: a curve that keeps nearer to them than this shows nothing
+_PLUNGE = 5  # a first epoch that leaves less than a fifth of the fall is cut off by the frame
 _NOT_DRAWN = say("Runs with other rows, target or penalty are not drawn.")
 
 
@@ -26,18 +29,24 @@ def cost_chart(
     runs: Sequence[Run] = (),
     upcoming: Run | None = None,
     *,
-    log_cost: bool = True,
-    log_epochs: bool = True,
+    log_cost: bool | None = None,
+    log_epochs: bool | None = None,
     gap: bool = False,
     forecast: bool = True,
 ) -> Chart:
-    """Needs a moment, or a run to forecast. A J that does not compare is never mixed in."""
+    """Needs a moment, or a run to forecast. A J that does not compare is never mixed in.
+
+    An axis that is left open is linear, unless `needs_logs`.
+    """
     if moment and upcoming and moment.run.cost_key != upcoming.cost_key:
         moment = None
     run = moment.run if moment else upcoming
     if run is None:
         raise ValueError("A cost chart needs a moment or a forecast")
-    plan, curves, log_cost = run.plan, _Curves(gap), log_cost or gap
+    plan, curves, logs = run.plan, _Curves(gap), needs_logs(run, runs)
+    left_open = log_cost is None and log_epochs is None and not gap
+    log_cost = gap or (logs if log_cost is None else log_cost)
+    log_epochs = logs if log_epochs is None else log_epochs
     others, caption = _others(run, runs)
     if moment is None:
         others, caption = [], caption if caption is _NOT_DRAWN else ""
@@ -67,10 +76,17 @@ def cost_chart(
         )
         y = Axis.around(label, np.maximum(values, floor), scale=Scale.LOG)
     else:
+        if left_open and not (others or extras) and (top := _top(run)) < first:
+            values = np.minimum(values, top)
+            caption = caption or say(
+                "J starts above the frame, at {cost}.", cost=format_number(first, 3)
+            )
         floor, y = 0.0, Axis.around(_("cost J"), values, 0.0)
     x = epoch_axis(last_epoch, log_epochs)
 
-    guide = level_line([0, last_epoch], lowest, Ink.MUTED, str(say("J* = {cost}", cost=lowest)))
+    reached = moment and moment.outcome is Outcome.CONVERGED  # then the timeline has the figure
+    name = say("J*, the lowest") if reached else say("J* = {cost}", cost=lowest)
+    guide = level_line([0, last_epoch], lowest, Ink.MUTED, str(name))
     series = [*([] if gap else [guide]), *(foreseen if forecast else [])]
     for each, whole in zip(moments, wholes, strict=True):
         so_far = _so_far(each, _floored(whole, floor), curves, x, y)
@@ -87,6 +103,39 @@ def cost_chart(
     return Chart(
         _("J − J* per epoch") if gap else _("Cost J per epoch"), x, y, floored, str(caption)
     )
+
+
+def needs_logs(run: Run, runs: Sequence[Run] = ()) -> bool:
+    """Whether linear axes would show nothing: J blows up, or the curve hugs both axes."""
+    epochs, costs = _course(run)
+    if len(costs) < 2:
+        return False
+    if costs.max() > _HEADROOM * costs[0] or any(
+        each.outcome is Outcome.DIVERGED for each in _others(run, runs)[0]
+    ):
+        return True
+    lowest = run.bowl.lowest_cost
+    left = np.interp(_ELBOW * epochs[-1], epochs, costs) - lowest
+    return bool(left < _ELBOW * (_top(run) - lowest))
+
+
+def _course(run: Run) -> tuple[Ints | Floats, Floats]:
+    """The epochs and J of the whole run. In play that is its forecast, so the frame holds still."""
+    if run.outcome:
+        curve = run.history.curve()
+        return curve.epochs, curve.costs
+    if run.plan.rule.predictable:
+        return run.plan.route.epochs, run.plan.route.costs
+    return np.zeros(1), np.array([run.plan.start.cost])
+
+
+def _top(run: Run) -> float:
+    """The highest J that a linear frame needs. A first plunge would flatten the elbow after it."""
+    costs, lowest = _course(run)[1], run.bowl.lowest_cost
+    rest = float(costs[1:].max(initial=lowest)) - lowest
+    if _ELBOW * lowest < rest < (costs[0] - lowest) / _PLUNGE:
+        return lowest + 1.5 * rest
+    return float(costs[0])
 
 
 def epoch_axis(last_epoch: int, log: bool) -> Axis:

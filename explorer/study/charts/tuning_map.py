@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import _, say
+from explorer.messages import _, language, say
 from explorer.model.bowl import Bowl
 from explorer.model.optimizers import OPTIMIZERS, PLAIN
 from explorer.model.plan import CONVERGED
@@ -29,10 +29,19 @@ _HEAVIEST = 0.9999
 
 
 @dataclass(frozen=True)
-class _Map:
+class Map:
+    """All that the cells and their words depend on."""
+
     bowl: Bowl
     start: tuple[float, ...]
     optimizer: str
+    language: str
+
+    @staticmethod
+    def of(run: Run) -> "Map":
+        return Map(
+            run.bowl, tuple(run.plan.start.theta), mapped_optimizer(run.settings), language()
+        )
 
     @property
     def theory(self) -> Recurrence:
@@ -91,8 +100,8 @@ def settings_at(settings: Settings, x: Axis, alpha: float, beta: float) -> Setti
 
 def tuning_chart(upcoming: Run, runs: Sequence[Run] = ()) -> Chart:
     """For the rows, the scaling and the start of the run to come."""
-    title, plan = _("Epochs needed, by α and momentum"), upcoming.plan
-    chart = _Map(upcoming.bowl, tuple(plan.start.theta), mapped_optimizer(upcoming.settings))
+    title = _("Epochs needed, by α and momentum")
+    chart = Map.of(upcoming)
 
     def is_on_map(run: Run) -> bool:
         same = run.bowl is chart.bowl and tuple(run.plan.start.theta) == chart.start
@@ -120,7 +129,7 @@ def _mark(run: Run, mark: Mark, ink: Ink | int, label: str) -> Series:
 
 
 @lru_cache(maxsize=4)
-def _ground(chart: _Map, x: Axis, y: Axis) -> tuple[Series, ...]:
+def _ground(chart: Map, x: Axis, y: Axis) -> tuple[Series, ...]:
     """The cells end on the stable limit, so that its edge is clean. The key follows the frame."""
     low, high, right = max(y.low, 0.0), min(y.high, _HEAVIEST), x.value_at(_MAP_SHARE)
     if low >= high or right <= 0:
@@ -176,7 +185,7 @@ def _key(scale: Axis, x: Axis, y: Axis) -> list[Series]:
     ]
 
 
-def _beyond(chart: _Map, x: Axis, y: Axis) -> list[Series]:
+def _beyond(chart: Map, x: Axis, y: Axis) -> list[Series]:
     """A word in the blank past the limit, where there is room for it."""
     beta = min((y.value_at(0.14), y.value_at(0.86)), key=lambda at: chart.limit(min(max(at, 0), 1)))
     edge = max(0.0, float(x.place(chart.limit(min(max(beta, 0), 1)))))

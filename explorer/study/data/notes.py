@@ -224,7 +224,7 @@ def about_fit(
     terms = design.terms
     told = [*map(_aside, _about_baselines(design))]
     with_terms = {*design.columns}
-    constant = [term.name for term, varies in zip(terms, data.varies, strict=False) if not varies]
+    constant = [term.label for term, varies in zip(terms, data.varies, strict=False) if not varies]
     constant += [name for name in selection.features if name not in with_terms]
     constant += [
         DATE_PARTS[part].operator.text.format(name)
@@ -287,7 +287,7 @@ def about_medians(target: str, transform: Transform) -> Message:
 
 
 def _about_collinear(terms: Sequence[Term], spare: int) -> Message:
-    names = _quoted([term.name for term in terms])
+    names = _quoted([term.label for term in terms])
     if any(isinstance(term, Power) for term in terms):
         return say(
             "{names} are collinear: these rows have too few different values to tell the powers "

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.messages import Message, joined, say, say_count
-from explorer.model.plan import CONVERGED, MAX_AUTO_EPOCHS, Plan
+from explorer.model.plan import MAX_AUTO_EPOCHS, Plan
 from explorer.model.settings import AUTO, MAX_EPOCHS
 from explorer.model.theory import tuning
 
@@ -17,7 +17,6 @@ class AlphaScale:
 
     zones: tuple[Message, ...]
     edges: tuple[float, ...]
-    fastest: float | None  # None where no formula gives it
     limit: float | None  # None where the optimizer has none
 
     def place(self, alpha: float) -> float:
@@ -26,12 +25,6 @@ class AlphaScale:
     def alpha_at(self, place: float) -> float:
         """α to three figures, which is all that a hand on a slider means."""
         return float(f"{math.exp(np.interp(place, self._places(), np.log(self.edges))):.3g}")
-
-    @property
-    def digits(self) -> int:
-        """Enough digits to tell the fastest α from the limit."""
-        gap = 1 - (self.fastest or 0) / (self.limit or math.inf)
-        return int(np.clip(math.ceil(1 - math.log10(max(gap, 1e-9))), 4, 6))
 
     def _places(self) -> list[float]:
         return [index / len(self.zones) for index in range(len(self.edges))]
@@ -47,16 +40,12 @@ def alpha_scale(plan: Plan) -> AlphaScale:
     calm = tuning.automatic_alpha(
         theory, plan.bowl, rule.batch_size, rule.momentum, bool(rule.decay)
     )
-    if rule.predictable:
-        zones = (say("slow"), say("good"), say("zigzag"), say("diverges"))
-        edges = (calm / 1000, calm / 10, calm, limit, limit * 4)
-        fastest = tuning.fastest_alpha(plan.bowl, plan.start.theta, CONVERGED)
-        return AlphaScale(zones, edges, None if rule.momentum else fastest, limit)
-    if not plan.bowl.quadratic:
-        zones = (say("slow"), say("good"), say("zigzag"), say("unsafe"))
-        return AlphaScale(zones, (calm / 1000, calm / 10, calm, limit, limit * 4), None, limit)
+    if rule.predictable or not plan.bowl.quadratic:
+        past = say("diverges") if rule.predictable else say("unsafe")
+        zones = (say("slow"), say("good"), say("zigzag"), past)
+        return AlphaScale(zones, (calm / 1000, calm / 10, calm, limit, limit * 4), limit)
     zones = (say("slow"), say("good"), say("noisy"), say("unsafe"))
-    return AlphaScale(zones, (calm / 500, calm / 5, calm * 1.5, limit, limit * 10), None, limit)
+    return AlphaScale(zones, (calm / 500, calm / 5, calm * 1.5, limit, limit * 10), limit)
 
 
 def _open_scale(plan: Plan) -> AlphaScale:
@@ -64,7 +53,7 @@ def _open_scale(plan: Plan) -> AlphaScale:
     calm = plan.rule.optimizer.automatic_alpha(plan.sizes)
     wild = max(2 * plan.rule.optimizer.longest_alpha(plan.sizes), 10 * calm)
     zones = (say("slow"), say("good"), say("bold"), say("overshoots"))
-    return AlphaScale(zones, (calm / 1000, calm / 10, calm * 2, wild, wild * 100), None, None)
+    return AlphaScale(zones, (calm / 1000, calm / 10, calm * 2, wild, wild * 100), None)
 
 
 def epoch_count(count: int) -> int | Message:
@@ -129,14 +118,14 @@ def _exact_forecast(plan: Plan) -> Message:
         if bound:
             return say("May need {needed} epochs to converge, and has {allowed}.", **counts)
         return say("Needs {needed} epochs to converge, and has {allowed}.", **counts)
+    if asked == AUTO and plan.epochs == plan.epochs_to_settle:
+        return say_count(
+            "Converges to every digit in {count} epoch.",
+            "Converges to every digit in {count} epochs.",
+            plan.epochs,
+        )
     if bound:
-        sentence = say_count(
+        return say_count(
             "Converges within {count} epoch.", "Converges within {count} epochs.", needed
         )
-    else:
-        sentence = say_count("Converges in {count} epoch.", "Converges in {count} epochs.", needed)
-    if asked == AUTO and plan.epochs > needed:
-        return joined(
-            sentence, say("Auto runs {epochs}, to settle all digits.", epochs=plan.epochs)
-        )
-    return sentence
+    return say_count("Converges in {count} epoch.", "Converges in {count} epochs.", needed)

@@ -8,7 +8,7 @@ from itertools import chain, compress
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, _, format_number, say, say_count, shortened
+from explorer.messages import Message, _, format_number, say, say_count, shown_name
 from explorer.messages.numbers import UNDEFINED
 from explorer.model.losses.base import Score
 from explorer.model.plan import SETTLED
@@ -54,7 +54,7 @@ class TextTable:
 
 def term_names(run: Run) -> list[str]:
     """A name for each θ."""
-    return [_("intercept"), *(term.name for term in run.dataset.terms)]
+    return [_("intercept"), *(term.label for term in run.dataset.terms)]
 
 
 def parameter_names(run: Run) -> list[str]:
@@ -94,7 +94,7 @@ def equation(target: str, names: Sequence[str], values: Sequence[float], room: i
         used = np.cumsum([len(factor) + _NUMBER_LETTERS for factor in factors]) + len(target)
         factors = factors[: max(1, int(np.searchsorted(used, room)))]
     rest = " + …" if len(factors) < len(names) else ""
-    return f"{target} = {signed_sum(values, factors, format_number, '−')}{rest}"
+    return f"{shown_name(target)} = {signed_sum(values, factors, format_number, '−')}{rest}"
 
 
 def equation_pieces(moment: Moment) -> list[str]:
@@ -104,7 +104,10 @@ def equation_pieces(moment: Moment) -> list[str]:
     pairs = zip(rest, terms, strict=True)
     return [
         start,
-        *(f"{'−' if v < 0 else '+'} {format_number(abs(v))}·{term.factor}" for v, term in pairs),
+        *(
+            f"{'−' if v < 0 else '+'} {format_number(abs(v))}·{term.shown_factor}"
+            for v, term in pairs
+        ),
     ]
 
 
@@ -118,7 +121,7 @@ def _equation_terms(moment: Moment) -> tuple[list[Term], list[float]]:
 def equation_at(moment: Moment, room: int | None = None) -> str:
     """The equation. If cut short, it starts with its shaped terms, so that a change shows."""
     terms, values = _equation_terms(moment)
-    selection, factors = moment.run.dataset.selection, [term.factor for term in terms]
+    selection, factors = moment.run.dataset.selection, [term.shown_factor for term in terms]
     text = equation(moment.run.dataset.fitted_name, factors, values, room)
     if not text.endswith("…") or not (shaped := _shaped_columns(selection)):
         return text
@@ -160,11 +163,12 @@ def scores_grid(
 
     `blank` stands for a score that has yet to be worked out.
     """
-    unit, columns = shortened(target, _UNIT_LETTERS), design.loss.scores
+    unit, columns = shown_name(target), design.loss.scores
+    unit = f" ({unit})" if len(unit) <= _UNIT_LETTERS and "(" not in unit else ""
     fitted = columns[:2] if design.transform else ()
     own = [score for score in columns if score.in_units or not fitted]
     header = [str(say("{score} as fitted", score=score.title)) for score in fitted]
-    header += [f"{score.title} ({unit})" if score.in_units else str(score.title) for score in own]
+    header += [f"{score.title}{unit * score.in_units}" for score in own]
 
     def cells(name: object, scores: Scores) -> tuple[str, ...]:
         original = scores.get("original") or {} if fitted else scores

@@ -1,21 +1,21 @@
 """A column's shaping in words: a badge to stand beside its name, and the same spelled out."""
 
-from explorer.messages import Message, listed, say
+from explorer.messages import Message, listed, say, shortened
 from explorer.study.data.filters import worded
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import partners
 from explorer.study.data.terms import DATE_PARTS, TRANSFORMS
+from explorer.study.data.terms.kinds import raised
 
 _TRANSFORM_BADGES = {"log": "log", "sqrt": "√x", "inverse": "1/x"}
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def raised(exponent: int) -> str:
-    return "x" + str(exponent).translate(_SUPERSCRIPTS)
-
-
-def badge(selection: Selection, name: str) -> str:
-    return " ".join(str(brief) for brief, _full in _shaping(selection, name))
+def badge(selection: Selection, name: str, letters: int = 40) -> str:
+    """Where its words would not fit in so many letters, it gives the first and counts the rest."""
+    words = [str(brief) for brief, _full in _shaping(selection, name)]
+    if len(whole := " ".join(words)) <= letters:
+        return whole
+    return shortened(words[0], letters) + f" +{len(words) - 1}" * (len(words) > 1)
 
 
 def shaping_of(selection: Selection, name: str) -> Message | None:
@@ -28,7 +28,9 @@ def _shaping(selection: Selection, name: str) -> list[tuple[object, object]]:
     if transform := dict(selection.transform).get(name):
         found.append((_TRANSFORM_BADGES.get(transform, transform), TRANSFORMS[transform].of(name)))
     if highest := dict(selection.power).get(name):
-        found.append((raised(highest), say("powers up to {power}", power=raised(highest))))
+        found.append(
+            (raised("x", highest), say("powers up to {power}", power=raised("x", highest)))
+        )
     if name in selection.categories:
         found.append((say("cat."), say("treated as categories")))
     found += [

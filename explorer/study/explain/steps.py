@@ -92,7 +92,7 @@ def _batch(moment: Moment) -> _Batch:
 def _scaling(moment: Moment, batch: _Batch) -> Step:
     scaling, terms = moment.run.bowl.scaling, moment.run.dataset.terms
     lines = [
-        f"{term.name}: ({format_number(x)} − {_bracketed(offset)}) / {format_number(scale)}"
+        f"{term.label}: ({format_number(x)} − {_bracketed(offset)}) / {format_number(scale)}"
         f" = {format_number(scaled)}"
         for term, x, offset, scale, scaled in zip(
             terms[:SHOWN_TERMS],
@@ -112,7 +112,7 @@ def _scaling(moment: Moment, batch: _Batch) -> Step:
 
 def _design(moment: Moment, batch: _Batch) -> Step:
     terms = moment.run.dataset.terms
-    names = _cut([term.name for term in terms[:SHOWN_TERMS]], len(terms))
+    names = _cut([term.label for term in terms[:SHOWN_TERMS]], len(terms))
     cells = [
         _cut([format_number(value) for value in row[: SHOWN_TERMS + 1]], len(row))
         for row in batch.X

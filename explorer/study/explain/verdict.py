@@ -109,13 +109,8 @@ def slowness(upcoming: Run) -> Verdict | None:
 
 def progress(run: Run, playing: bool) -> Verdict:
     """What there is to say of a run that has yet to end."""
-    descent, (epoch, position) = run.descent, run.history.latest
-    detail = say(
-        "Epoch {epoch} of {last}, J = {cost}.",
-        epoch=epoch,
-        last=descent.last_epoch,
-        cost=position.cost,
-    )
+    descent = run.descent
+    detail = say("Epoch {epoch} of {last}.", epoch=run.history.epoch, last=descent.last_epoch)
     if run.dataset.train.count > _LONG_EPOCH_ROWS and descent.share_of_epoch:
         percent = round(100 * descent.share_of_epoch)
         detail = joined(detail, say("The next is {percent}% done.", percent=percent))
@@ -132,7 +127,7 @@ def _arrival(moment: Moment) -> Message:
             count = joined(count, say("Without repeats: {needed}.", needed=needed))
         return joined(matches, count)
     there = run.plan.epochs_to_converge if run.plan.rule.predictable else None
-    if not there or there >= moment.epoch or run.plan.too_slow:
+    if not there or there >= moment.epoch or run.settings.epochs == AUTO:
         return matches
     since = say("It was there by epoch {needed}; the rest refined its last digits.", needed=there)
     return joined(matches, since)

@@ -160,7 +160,7 @@ class Momentum(Lesson):
     def goal(self, given: Run) -> Message:
         return say(
             "Converge in {budget} epochs or fewer. Keep the features and their scaling, and "
-            "change α or Momentum β.",
+            "change α or the optimizer.",
             budget=given.plan.epochs,
         )
 

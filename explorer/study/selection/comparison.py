@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from explorer.messages import Message, _, format_number, say, say_count
+from explorer.messages import Message, _, format_number, say, say_count, shown_name
 from explorer.study.explain.metrics import as_validated
 from explorer.study.explain.shape import shaping_of
 from explorer.study.run import Run
 from explorer.study.selection.differences import Model, Standing
 
-_NAMED_FEATURES = 3
+_NAMED_FEATURES, _NAMED_LETTERS = 3, 24
 
 
 @dataclass(frozen=True)
@@ -85,8 +85,8 @@ def descriptions(runs: Sequence[Run]) -> list[str]:
     for own, names in zip(traits, features, strict=True):
         parts = [str(say_count("{count} feature", "{count} features", len(names)))]
         extra = tuple(name for name in names if name not in common)
-        if len(names) <= _NAMED_FEATURES:
-            parts, extra = [*names], ()
+        if len(names) <= _NAMED_FEATURES and sum(map(len, names)) <= _NAMED_LETTERS:
+            parts, extra = [*map(shown_name, names)], ()
         parts += [trait for trait in own if trait not in common_traits]
         if 0 < len(extra) <= _NAMED_FEATURES:
             parts.append(str(say("with {names}", names=extra)))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from operator import attrgetter
 
+from explorer.messages import shown_name
 from explorer.notation import Operation, Operator
 from explorer.tables.options import Kind
 
@@ -53,10 +54,11 @@ def _operand(operand: Expression, of: Operator, notation: Notation) -> str:
 
 
 _WORDS = Notation(attrgetter("text"), attrgetter("column"), str)
+_SHOWN = Notation(attrgetter("text"), lambda read: shown_name(read.column), shown_name)
 
 
-def in_words(expression: Expression) -> str:
-    return written(expression, _WORDS)
+def in_words(expression: Expression, shown: bool = False) -> str:
+    return written(expression, _SHOWN if shown else _WORDS)
 
 
 def inputs_of(expression: Expression) -> Iterator[Input]:

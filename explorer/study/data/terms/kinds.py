@@ -8,6 +8,8 @@ from functools import cached_property, reduce
 import numpy as np
 
 from explorer.arrays import Floats
+from explorer.messages import language, shown_name
+from explorer.messages.language import ENGLISH
 from explorer.notation import Operation, Operator
 from explorer.study.data.terms.calendar import DATE_PARTS
 from explorer.study.data.terms.categories import GAP
@@ -20,6 +22,7 @@ from explorer.study.data.terms.expression import (
 from explorer.study.data.terms.transforms import TRANSFORMS
 from explorer.tables.options import Kind
 
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 EQUALS = Operator("[{0}={1}]", "[{0} = {1}]", "({0}={1})", "({0} == {1})")
 PLUS = Operator("{0}+{1}", "{0} + {1}", "{0}+{1}", "{0} + {1}", infix=True)
 MINUS = Operator("{0}−{1}", "{0} - {1}", "{0}-{1}", "{0} - {1}", infix=True)
@@ -52,13 +55,22 @@ class Term(ABC):
 
     @property
     def name(self) -> str:
-        """For display. It is never parsed."""
+        """Its name in files. It is never parsed."""
         return self.factor
 
     @property
     def factor(self) -> str:
-        """As it stands in an equation."""
+        """As it stands in an equation that is copied."""
         return self._in_words
+
+    @property
+    def label(self) -> str:
+        """Its name as it is shown, with raised powers and the app's own names translated."""
+        return self.shown_factor
+
+    @property
+    def shown_factor(self) -> str:
+        return self.factor if language() == ENGLISH else in_words(self.expression, shown=True)
 
     @cached_property
     def _in_words(self) -> str:
@@ -129,6 +141,10 @@ class Power(Term):
         return self.RAISED(base, self.exponent)
 
     @property
+    def shown_factor(self) -> str:
+        return raised(super().shown_factor.rpartition("^")[0], self.exponent)
+
+    @property
     def parts(self) -> tuple[Term, ...]:
         return (self.base,)
 
@@ -154,6 +170,10 @@ class Level(Term):
     @property
     def name(self) -> str:
         return f"{self.column}={self.level}"
+
+    @property
+    def label(self) -> str:
+        return f"{shown_name(self.column)}={shown_name(self.level)}"
 
     @property
     def baseline_name(self) -> str:
@@ -203,6 +223,14 @@ class Season(Term):
         return f"[{self.name}]"
 
     @property
+    def label(self) -> str:
+        return shown_name(self.column) + self.name.removeprefix(self.column)
+
+    @property
+    def shown_factor(self) -> str:
+        return f"[{self.label}]"
+
+    @property
     def baseline_name(self) -> str:
         return str(DATE_PARTS[self.part].labels[self.baseline])
 
@@ -223,17 +251,25 @@ class Product(Term):
 
     @property
     def factor(self) -> str:
-        return self.TIMES.text.format(*map(_bracketed, self.parts))
+        return self.TIMES.text.format(*(_bracketed(t, t.factor) for t in self.parts))
+
+    @property
+    def shown_factor(self) -> str:
+        return self.TIMES.text.format(*(_bracketed(t, t.shown_factor) for t in self.parts))
 
     @property
     def parts(self) -> tuple[Term, ...]:
         return self.left, self.right
 
 
-def _bracketed(term: Term) -> str:
+def raised(base: str, exponent: int) -> str:
+    return base + str(exponent).translate(_SUPERSCRIPTS)
+
+
+def _bracketed(term: Term, factor: str) -> str:
     expression = term.expression
     infix = isinstance(expression, Operation) and expression.operator.infix
-    return f"({term.factor})" if infix else term.factor
+    return f"({factor})" if infix else factor
 
 
 def _tidy(number: float) -> float:

@@ -57,7 +57,7 @@ class DecodedText:
         for padding in "\ufeff\0\x1a":
             if padding in piece:  # far quicker than a `replace` that finds nothing
                 piece = piece.replace(padding, "")
-        if '="' in piece:
+        if "=" in piece and '="' in piece:  # one character is far quicker to find
             piece = _TEXT_FORMULA.sub(r"\1\2", piece)
         if self.unwrapped:
             piece = unwrap(piece)

@@ -16,6 +16,9 @@ found = Analysis(
         *contents.own_modules(),
         *contents.compiled_helpers(),
         *collect_submodules("chardet"),
+        # Compiled modules import these, and no analysis can follow that.
+        *collect_submodules("pyreadstat"),
+        "narwhals.stable.v2",
         "matplotlib.dates",
     ],
     excludes=contents.excluded_modules(),

@@ -12,7 +12,10 @@ import sys
 import time
 from pathlib import Path
 
+import fastparquet
 import openpyxl
+import pandas as pd
+import pyreadstat
 import pytest
 
 from explorer.exports.formats import FORMATS
@@ -105,6 +108,21 @@ def test_it_answers_as_the_source_does(app, trained, workbook):
     for arguments in ([workbook], [PENGUINS, "--optimizer", "adam", "--epochs", "50"]):
         frozen = json.loads(app("train", *arguments, "--json"))
         assert frozen["theta"] == pytest.approx(trained(*arguments)["theta"], rel=1e-9)
+
+
+def test_it_reads_every_format(app, tmp_path):
+    frame = pd.DataFrame({"x": [1.5, 2, 4], "town": ["a", "b", "a"], "day": pd.Timestamp(0)})
+    frame.to_stata(tmp_path / "t.dta", write_index=False)
+    frame.to_json(tmp_path / "t.json", orient="records", date_format="iso")
+    frame.to_html(tmp_path / "t.html", index=False)
+    pyreadstat.write_sav(frame, tmp_path / "t.sav")
+    fastparquet.write(str(tmp_path / "t.parquet"), frame, compression="snappy")
+    head = "@relation r\n@attribute x real\n@attribute town {a,b}\n@attribute day date\n@data\n"
+    (tmp_path / "t.arff").write_text(head + frame.to_csv(index=False, header=False))
+    for suffix in ("dta", "json", "html", "sav", "parquet", "arff"):
+        columns = json.loads(app("columns", f"t.{suffix}", "--json"))["columns"]
+        found = [(column["type"], column["max"]) for column in columns]
+        assert found == [("number", 4), ("text", None), ("date", 0)], suffix
 
 
 def test_it_speaks_portuguese_and_reads_its_files(app, cases):

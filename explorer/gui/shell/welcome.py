@@ -60,8 +60,8 @@ class Welcome(QFrame):
 
 _LIBRARIES = (
     "Qt for Python (LGPL), pyqtgraph, NumPy, SciPy, pandas, Matplotlib, chardet, CleverCSV, "
-    "python-calamine, msgspec, Jinja, Rich, Babel, platformdirs, threadpoolctl, QtAwesome, "
-    "Material Design Icons"
+    "python-calamine, pyreadstat, fastparquet, lxml, msgspec, Jinja, Rich, Babel, platformdirs, "
+    "threadpoolctl, QtAwesome, Material Design Icons"
 )
 
 

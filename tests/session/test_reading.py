@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from explorer.session.files.opening import open_file, table_patterns
 from explorer.session.pages.reading import OpenReading, TrialReading, column_rereads, line_rereads
 from explorer.study.data.changes import Changes, changed
 from explorer.study.data.profile import every_note
@@ -11,6 +12,7 @@ from explorer.study.data.selection import Selection
 from explorer.tables.io import excerpt
 from explorer.tables.options import Kind, ReadOptions
 from explorer.tables.source import Source
+from tests.conftest import ROOT
 from tests.tables.reading import contents
 
 REPORT = """Sales report
@@ -147,3 +149,16 @@ def test_the_note_on_gaps_offers_to_fill_them_once_if_that_saves_a_row(script, r
     script.settle()
     assert script.study.drawn.run.dataset.train.count == 4 + helps
     assert not reading.can_take(note)
+
+
+def test_json_records_open_as_a_table_and_a_model_file_as_a_model(script):
+    (path := script.folder / "rows.json").write_text('[{"x": 1, "y": 2}, {"x": 3, "y": 5}]')
+    script.open(path)
+    assert contents(script.document.table) == {"x": [1, 3], "y": [2, 5]}
+    open_file(script.session, ROOT / "tests" / "fixtures" / "model-v1.json")
+    script.settle()
+    assert script.asked[-1][0] == "model-v1.json"
+
+
+def test_the_file_dialog_offers_every_format():
+    assert {"*.sav", "*.parquet", "*.json", "*.html"} <= {*table_patterns().split()}

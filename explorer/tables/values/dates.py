@@ -38,6 +38,7 @@ _HALF = r"(?: ?(?P<half>[ap]\.? ?m\.?|da (?:manhã|madrugada|tarde|noite)))?"
 _TIME = rf"(?:(?:T|[-, ]+){_CLOCK}{_HALF}(?: Uhr)?{_ZONE})?"
 _QUARTER = r"(?:[QT]|trim?(?:\.|estre)?|quart(?:er|al)|qtr)"
 _ITS_NUMBER = r"(?P<quarter>9|IV|I{1,3})"
+_OTHER_START = re.compile(r"..?\.?$|iii|the|den|tri|q")
 _SPELLINGS = [
     re.compile(spelling, re.IGNORECASE)
     for spelling in (
@@ -127,6 +128,8 @@ def date_form_of(shape: str) -> DateForm | None:
     """The date in a shape, whatever weekday and small words stand around its parts."""
     if len(shape) > LONGEST_DATE or shape.count("9") < 2:
         return None
+    if (first := _WORD.match(shape)) and not _may_start_a_date(first[0].lower()):
+        return None
     if (form := _spelled_form(shape, 0)) or shape.count("9") < 3 or not _WORD.search(shape):
         return form
     weekdays = _calendar_words()[1]
@@ -139,6 +142,12 @@ def date_form_of(shape: str) -> DateForm | None:
         if form := _spelled_form(rest.rstrip(" ,-()") if start else rest, len(shape) - len(rest)):
             return form
     return None
+
+
+def _may_start_a_date(word: str) -> bool:
+    """A quick test that spares names and addresses the patterns."""
+    months, weekdays = _calendar_words()
+    return word[:3] in months or word[:3] in weekdays or bool(_OTHER_START.match(word))
 
 
 def _spelled_form(shape: str, offset: int) -> DateForm | None:

@@ -1,6 +1,7 @@
 """The tables of a web page, which many sites also serve as .xls."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 from typing import Any, BinaryIO
 
@@ -14,7 +15,7 @@ from explorer.tables.source import Source
 _PAGE = re.compile(
     rb"[\xef\xbb\xbf\xfe\xff\s]*(?=<).*?<(?:!doctype )?(?:html|table)[\s>]", re.I | re.S
 )
-_UNSEEN = "//script | //style | //td//*[contains(translate(@style, ' ', ''), 'display:none')]"
+_HIDDEN = re.compile(r"display: *none")  # as the keys that a page sorts its cells by
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WIDEST_SPAN = 1000  # as in the standard
 
@@ -26,24 +27,36 @@ def load_html(file: BinaryIO, name: str, encoding: str | None) -> Workbook:
     page: Any = html.document_fromstring(decoded(file.read(), name, encoding).encode(), parser)
     if parser.error_log.filter_from_fatals():  # the rows after it would be lost
         raise ValueError(name)
-    for element in page.xpath(_UNSEEN):
+    # XPath would do, but merges its matches in quadratic time.
+    styled = page.iterfind(".//span[@style]")
+    for element in [
+        *page.iter("script", "style"),
+        *(e for e in styled if _HIDDEN.search(e.get("style"))),
+    ]:
         element.drop_tree()
     for element in page.iter("br", "p", "div", "li"):
         element.text = " " + (element.text or "")
     for element in page.iter("sup"):  # a footnote's number is no further digit
         element.text = element.text_content().translate(_RAISED)
         del element[:]
-    if not (tables := page.xpath("//table[tr or */tr]")):
+    if not (
+        tables := [table for table in page.iter("table") if next(_rows(table), None) is not None]
+    ):
         message = say("{name} is a web page with no table. Download the table itself.", name=name)
         raise UserError(message)
     names = [f"table {number}" for number in range(1, len(tables) + 1)]
     return Workbook(names, set(), lambda index: _sheet(tables[index], name))
 
 
+def _rows(table: Any) -> Iterator[Any]:
+    """A table's own rows, without those of any table within it."""
+    return (row for row in table.iter("tr") if next(row.iterancestors("table")) is table)
+
+
 def _sheet(table: Any, name: str) -> Sheet:
     rows, merges = list[Row](), list[Merge]()
     covered: dict[int, int] = {}  # by column, the last row of a cell that spans several
-    for index, row in enumerate(table.xpath("tr | */tr")):
+    for index, row in enumerate(_rows(table)):
         cells: list[object] = []
         for cell in row.iterchildren("td", "th"):
             while covered.get(len(cells), -1) >= index:

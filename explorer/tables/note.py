@@ -1,6 +1,6 @@
 """A message about a guess, with the cells that it concerns and the other way to take them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -92,3 +92,12 @@ class Lines:
     @property
     def listed(self) -> tuple[int, ...]:
         return tuple(sorted(self.first))
+
+    def say_count(self, singular: str, plural: str, /, **values: object) -> Message:
+        """A message with the `{count}`, `{lines}` and `{texts}` of these lines."""
+        shown = {"lines": self.listed, "texts": quoted(self.texts)}
+        return say_count(singular, plural, self.count, **shown | values)
+
+    @staticmethod
+    def of(lines: Collection[int]) -> "Lines":
+        return Lines(len(lines), sorted(lines)[:KEPT_LINES])

@@ -63,7 +63,7 @@ def _completed(scan: Scan, progress: Progress, rows: int | None) -> Scan:
         raise UserError(
             say(
                 "{name} has no rows of data below its header. Check the header row and separator.",
-                name=scan.raw_table.text.source.name,
+                name=scan.raw_table.contents.text.source.name,
             )
         )
     return scan
@@ -110,7 +110,9 @@ def _legend(scan: Scan, progress: Progress) -> dict[str, int]:
     )
     if not (framed and marked):
         return {}
-    found = zero_marks(scan.raw_table.text, header.first_line, int(scan.lines.values[-1]), progress)
+    found = zero_marks(
+        scan.raw_table.contents.text, header.first_line, int(scan.lines.values[-1]), progress
+    )
     for mark, line in [*found.items()]:
         if mark in DASHES:  # a legend is typeset, and its table often is not
             found = dict.fromkeys(DASHES, line) | found

@@ -78,7 +78,11 @@ def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[Writ
         raw_table = reopen_raw_table(source, table.spec, lambda _: progress(0.0))
         size = max(_TEXT_BLOCK_CHARS, 500 * raw_table.width)
         for block in read_blocks(
-            raw_table.text, raw_table.separator, raw_table.width, raw_table.header.first_line, size
+            raw_table.contents.text,
+            raw_table.separator,
+            raw_table.width,
+            raw_table.header.first_line,
+            size,
         ):
             progress(block.share)
             start, end = np.searchsorted(table.lines, (block.lines[0], block.lines[-1] + 1))
@@ -98,7 +102,7 @@ def original_lines(
     with _refusing(table.source):
         _check_unchanged(table.source, table.stamp)
         raw_table = reopen_raw_table(table.source, table.spec, lambda _: progress(0.0))
-        pieces = raw_table.text.pieces(_TEXT_BLOCK_CHARS, _TEXT_BLOCK_CHARS)
+        pieces = raw_table.contents.text.pieces(_TEXT_BLOCK_CHARS, _TEXT_BLOCK_CHARS)
         yield raw_table.contents, (line for piece, _ in pieces for line in piece.split("\n")[:-1])
 
 

@@ -87,7 +87,11 @@ class Scan:
     ) -> Iterator[Block]:
         raw_table = self.raw_table
         waiting: deque[Future[Block]] = deque()
-        text, width, first_line = raw_table.text, raw_table.width, raw_table.header.first_line
+        text, width, first_line = (
+            raw_table.contents.text,
+            raw_table.width,
+            raw_table.header.first_line,
+        )
         # Each column of each block has a fixed cost, which long rows would multiply.
         size = blocks.BLOCK_CHARS * (3 if width > 5 * WIDE else 1)
         for block in read_blocks(text, raw_table.separator, width, first_line, size):

@@ -28,7 +28,7 @@ pytestmark = pytest.mark.skipif(
     not os.environ.get("BUNDLE") or sys.platform != "linux",
     reason="needs Linux, python3 run.py bundle, and BUNDLE=1",
 )
-PENGUINS = ROOT / "data" / "penguins.csv"
+PENGUINS = ROOT / "data" / "penguins.csv", "--target", "body_mass_g"
 
 
 @pytest.fixture(scope="module")
@@ -100,12 +100,12 @@ def test_the_window_reads_a_workbook_trains_and_exports_a_report(folder, bare, w
 
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_every_export_finds_its_late_imports(app, tmp_path, suffix):
-    app("train", PENGUINS, "--epochs", "20", "--out", f"model{suffix}")
+    app("train", *PENGUINS, "--epochs", "20", "--out", f"model{suffix}")
     assert (tmp_path / f"model{suffix}").stat().st_size > 200
 
 
 def test_it_answers_as_the_source_does(app, trained, workbook):
-    for arguments in ([workbook], [PENGUINS, "--optimizer", "adam", "--epochs", "50"]):
+    for arguments in ([workbook], [*PENGUINS, "--optimizer", "adam", "--epochs", "50"]):
         frozen = json.loads(app("train", *arguments, "--json"))
         assert frozen["theta"] == pytest.approx(trained(*arguments)["theta"], rel=1e-9)
 

@@ -189,7 +189,8 @@ def _number(cell: str, value: float) -> Held | None:
 
 def _date(cell: str, days: float, column: Column) -> Held | None:
     if found := _DATE.fullmatch(cell.translate(_NINES)):
-        return None if found["year"] == "99" and column.high >= _YEAR_2030 else Held.DATE
-    if re.fullmatch(r"\d{8}", cell):
+        late = found["year"] == "99" and column.high >= _YEAR_2030
+        return None if late or column.spec.swapped else Held.DATE
+    if column.spec.numbered == "compact" and re.fullmatch(r"\d{8}", cell):
         return Held.COMPACT_DATE
     return Held.SERIAL_DATE if _number(cell, days + _SERIAL_OF_1970) is Held.NUMBER else None

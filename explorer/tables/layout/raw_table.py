@@ -36,11 +36,12 @@ _NOT_A_TABLE = re.compile(r'\s*(?:<(?:!doctype|\?xml)|%PDF-|\{\s*"[^"]*"\s*:)', 
 
 @dataclass(frozen=True)
 class RawTable:
-    text: DecodedText
+    """A file's cells, with its separator and header known and no type decided."""
+
+    contents: FileContents
     separator: str
     header: Header
-    contents: FileContents
-    doubts: tuple[Message, ...]
+    notes: tuple[Message, ...] = ()
 
     @property
     def sheet(self) -> bool:
@@ -51,10 +52,6 @@ class RawTable:
     def width(self) -> int:
         return len(self.header.titles)
 
-    @property
-    def notes(self) -> tuple[Message, ...]:
-        return (*self.contents.notes, *self.header.notes, *self.doubts)
-
 
 def open_raw_table(
     source: Source, options: ReadOptions, progress: Progress, *, rows: int | None = None
@@ -62,9 +59,9 @@ def open_raw_table(
     """Find a file's separator and header. With `rows`, only its start has to be right."""
     _check_size(source)
     contents = open_contents(source, options, progress, whole=rows is None)
-    text, separator = contents.text, contents.separator or options.separator
+    separator = contents.separator or options.separator
     start = max(options.header_row or 1, 1)
-    lines = _top_lines(text, start, progress)
+    lines = _top_lines(contents.text, start, progress)
     if contents.stored is None and _NOT_A_TABLE.match("\n".join(lines[:5])):
         message = say(
             "{name} is a PDF, XML or a model file, not a table. "
@@ -75,8 +72,7 @@ def open_raw_table(
     known = {fold(name) for name in options.kinds if not name.strip().isdecimal()}
     doubts: tuple[Message, ...] = ()
     if inner := wrapped_separator(lines, options.separator, cells=contents.stored is not None):
-        contents, separator = _unwrapped(contents), inner
-        text, lines = contents.text, [*map(unwrap, lines)]
+        contents, separator, lines = _unwrapped(contents), inner, [*map(unwrap, lines)]
         message = say("Each row was in one cell, and was split into columns.")
         whole = offer(say("Keep the rows whole"), separator="|" if inner == "\t" else "\t")
         doubts = () if options.separator else (noted(message, whole),)
@@ -87,22 +83,20 @@ def open_raw_table(
     if contents.stored and contents.stored.headed and options.header_row is None:
         options = replace(options, header_row=1)
     header = find_header(records, options, known)
-    sure = len(header.titles) > 1 or options.decimal
-    return RawTable(text, separator, header, contents, doubts if sure else _unsplit_notes(records))
+    if len(header.titles) == 1 and not options.decimal:
+        doubts = _unsplit_notes(records)
+    return RawTable(contents, separator, header, (*contents.notes, *header.notes, *doubts))
 
 
 def reopen_raw_table(source: Source, spec: ReadSpec, progress: Progress) -> RawTable:
     """Open a file as its spec says, with no look at the rows."""
     _check_size(source)
     layout, options = spec.layout, spec.options
-    contents = open_contents(
-        source,
-        replace(options, encoding=layout.encoding or options.encoding, sheet=layout.sheet),
-        progress,
-    )
+    options = replace(options, encoding=layout.encoding or options.encoding, sheet=layout.sheet)
+    contents = open_contents(source, options, progress)
     contents = _unwrapped(contents) if spec.unwrapped else contents
     header = Header(layout.header_row, spec.names, spec.rows.first_line, lines=spec.rows.header)
-    return RawTable(contents.text, spec.separator, header, replace(contents, notes=()), ())
+    return RawTable(contents, spec.separator, header)
 
 
 def _unwrapped(contents: FileContents) -> FileContents:
@@ -111,13 +105,8 @@ def _unwrapped(contents: FileContents) -> FileContents:
 
 def _check_size(source: Source) -> None:
     if size_of(source) > limits.MAX_FILE_BYTES:
-        raise UserError(
-            say(
-                "{name} is over the limit of {limit} MB.",
-                name=source.name,
-                limit=limits.MAX_FILE_BYTES // 10**6,
-            )
-        )
+        name, most = source.name, limits.MAX_FILE_BYTES // 10**6
+        raise UserError(say("{name} is over the limit of {limit} MB.", name=name, limit=most))
 
 
 def _unsplit_notes(records: list[SplitRow]) -> tuple[Message, ...]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from explorer.messages import Message, say, say_count
+from explorer.messages import Message, say
 from explorer.tables.layout.header import as_data, header_on
-from explorer.tables.note import KEPT_LINES, Lines, leave_out, noted, offer, quoted
+from explorer.tables.note import Lines, leave_out, noted, offer
 
 
 class RowLog:
@@ -43,61 +43,44 @@ class RowLog:
             yield noted(message, None, None, [self.undecodable_line])
 
     def _left_out(self) -> Iterator[Message]:
-        if lines := _first(self.remarks):
-            message = say_count(
+        if (lines := Lines.of(self.remarks)).count:
+            message = lines.say_count(
                 "Skipped {count} line of text that is not data: line {lines}.",
                 "Skipped {count} lines of text that are not data: lines {lines}.",
-                len(self.remarks),
-                lines=lines,
             )
-            yield noted(message, as_data(self.remarks), None, lines)
-        if lines := _first([*self.totals]):
-            message = say_count(
+            yield noted(message, as_data(self.remarks), None, lines.listed)
+        if (lines := Lines.of(self.totals)).count:
+            message = lines.say_count(
                 "Left out {count} row of totals or averages: line {lines}.",
                 "Left out {count} rows of totals or averages: lines {lines}.",
-                len(self.totals),
-                lines=lines,
             )
-            yield noted(message, offer(say("Keep as data"), keep_totals=True), None, lines)
-        if lines := _first(self.misfits):
-            message = say_count(
+            yield noted(message, offer(say("Keep as data"), keep_totals=True), None, lines.listed)
+        if (lines := Lines.of(self.misfits)).count:
+            message = lines.say_count(
                 "Left out {count} row that does not have {width} cells: line {lines}. "
                 "Check the separator, and put quotes around values that contain it.",
                 "Left out {count} rows that do not have {width} cells: lines {lines}. "
                 "Check the separator, and put quotes around values that contain it.",
-                len(self.misfits),
                 width=self.width,
-                lines=lines,
             )
-            yield noted(message, as_data(self.misfits), None, lines)
+            yield noted(message, as_data(self.misfits), None, lines.listed)
 
     def _flaws(self) -> Iterator[Message]:
         if self.annotated.count:
-            message = say_count(
+            message = self.annotated.say_count(
                 "Ignored a remark at the end of {count} row: {texts} on line {lines}.",
                 "Ignored remarks at the end of {count} rows: {texts} on lines {lines}.",
-                self.annotated.count,
-                texts=quoted(self.annotated.texts),
-                lines=self.annotated.listed,
             )
             yield noted(message, leave_out(self.annotated_lines), None, self.annotated.listed)
         if self.short.count:
-            message = say_count(
+            message = self.short.say_count(
                 "{count} row is short, so its last cells are missing: line {lines}.",
                 "{count} rows are short, so their last cells are missing: lines {lines}.",
-                self.short.count,
-                lines=self.short.listed,
             )
             yield noted(message, None, None, self.short.listed)
         if self.broken.count:
-            message = say_count(
+            message = self.broken.say_count(
                 "Ignored a quote that does not close in {count} row: line {lines}.",
                 "Ignored a quote that does not close in {count} rows: lines {lines}.",
-                self.broken.count,
-                lines=self.broken.listed,
             )
             yield noted(message, None, None, self.broken.listed)
-
-
-def _first(lines: list[int]) -> tuple[int, ...]:
-    return tuple(sorted(lines)[:KEPT_LINES])

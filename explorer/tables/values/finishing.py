@@ -21,7 +21,6 @@ from explorer.tables.values.numbered_dates import ORDERS, as_days, date_forms
 
 FEWEST_COUNTED = 10
 
-
 # These are ids only if no value recurs: "number" or "record" may be a measure.
 _COUNTER_NAME = re.compile(
     r"(?i:|#|n[º°o]\.?|nr\.?|num|number|número|index|idx|índice|indice|rows?|row ?names?|linha"
@@ -49,6 +48,8 @@ _STEP_NAME = re.compile(
 
 @dataclass(frozen=True)
 class ColumnFinisher:
+    """Makes the gathered columns of one file final."""
+
     file: Conventions
     options: ReadOptions
     lines: Ints

@@ -51,6 +51,8 @@ class GrowingArray:
 
 
 class Gatherer:
+    """One column's values so far, and the cells that its spec could not simply read."""
+
     def __init__(self, spec: ColumnSpec, vocabulary: Vocabulary) -> None:
         self.spec = spec
         self.gathered = GrowingArray(np.float64)
@@ -144,6 +146,8 @@ def _count(found: Lines, chosen: Flags, cells: Cells, lines: Ints) -> None:
 
 
 class Levels:
+    """The categories of a text column, numbered as they appear."""
+
     def __init__(self, exact: bool) -> None:
         self.exact = exact
         self.spellings: list[str] = []  # of each level, in order of appearance

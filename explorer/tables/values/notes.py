@@ -9,17 +9,7 @@ import numpy as np
 from explorer.arrays import Ints
 from explorer.messages import Message, joined, say, say_count
 from explorer.tables import limits
-from explorer.tables.note import (
-    KEPT_LINES,
-    Lines,
-    Note,
-    Offer,
-    noted,
-    offer,
-    offer_kind,
-    offer_way,
-    quoted,
-)
+from explorer.tables.note import KEPT_LINES, Lines, Note, Offer, noted, offer, offer_kind, offer_way
 from explorer.tables.options import ColumnSpec, Kind, Numbered, ReadOptions, Way
 from explorer.tables.table import Column, fold
 from explorer.tables.values.census import Census
@@ -30,10 +20,7 @@ from explorer.tables.values.column_spec import (
     is_ledger_side,
     usual_unit,
 )
-from explorer.tables.values.dates import (
-    CENTURY_PIVOT,
-    DateForm,
-)
+from explorer.tables.values.dates import CENTURY_PIVOT, DateForm
 from explorer.tables.values.forms import Form, Sign, form_of
 from explorer.tables.values.gatherer import NA, OTHER_LEVELS, Gatherer, Levels
 from explorer.tables.values.numerals import Numeral
@@ -52,30 +39,25 @@ _REGIONS = {"EMEA", "APAC", "LATAM"}  # beside which NA is North America
 
 
 def unread_notes(name: str, gatherer: Gatherer) -> Iterator[Note]:
-    if not (gatherer.strays.count or gatherer.limits.count):
-        return
-    strays, as_text = gatherer.strays, offer_kind(name, Kind.TEXT)
-    values = {"name": name, "texts": quoted(strays.texts), "lines": strays.listed}
+    strays = gatherer.strays
     if strays.count and gatherer.spec.kind is Kind.DATE:
-        message = say_count(
+        message = strays.say_count(
             "“{name}” has {count} cell that is not a date, read as missing: "
             "{texts} on line {lines}.",
             "“{name}” has {count} cells that are not dates, read as missing: "
             "{texts} on lines {lines}.",
-            strays.count,
-            **values,
+            name=name,
         )
-        yield noted(message, as_text, name, strays.listed)
+        yield noted(message, offer_kind(name, Kind.TEXT), name, strays.listed)
     elif strays.count:
-        message = say_count(
+        message = strays.say_count(
             "“{name}” has {count} cell that is not a number like the rest, read as missing: "
             "{texts} on line {lines}.",
             "“{name}” has {count} cells that are not numbers like the rest, read as missing: "
             "{texts} on lines {lines}.",
-            strays.count,
-            **values,
+            name=name,
         )
-        yield noted(message, as_text, name, strays.listed)
+        yield noted(message, offer_kind(name, Kind.TEXT), name, strays.listed)
     if gatherer.limits.count and not gatherer.spec.limits:
         remedy = say(
             "Such values were read as missing, which can bias a fit. The limits can stand in "
@@ -86,13 +68,10 @@ def unread_notes(name: str, gatherer: Gatherer) -> Iterator[Note]:
 
 
 def about_limits(name: str, limits: Lines) -> Message:
-    return say_count(
+    return limits.say_count(
         "“{name}” has {count} value that gives only a limit: {texts} on line {lines}.",
         "“{name}” has {count} values that give only a limit: {texts} on lines {lines}.",
-        limits.count,
         name=name,
-        texts=quoted(limits.texts),
-        lines=limits.listed,
     )
 
 
@@ -139,15 +118,12 @@ def notation_notes(asked: ColumnChoices, gatherer: Gatherer, census: Census) -> 
     yield from _suffix_notes(name, spec, census)
     yield from _duration_notes(name, spec, census)
     if marked.count:
-        message = say_count(
+        message = replace(marked, texts=marked.texts[:3]).say_count(
             "“{name}” has {count} number with a footnote mark or remark, read without it: "
             "{texts} on line {lines}.",
             "“{name}” has {count} numbers with a footnote mark or remark, read without it: "
             "{texts} on lines {lines}.",
-            marked.count,
             name=name,
-            texts=quoted(marked.texts[:3]),
-            lines=marked.listed,
         )
         other = offer_way(say("Read as missing"), name, Way.MARKED_MISSING)
         yield noted(message, other, name, marked.listed)
@@ -370,12 +346,9 @@ def mixed_note(column: Column, census: Census, lines: Ints) -> Note:
         "To read the rest as missing, set the column's type.",
         name=name,
     )
-    shown = say_count(
+    shown = odd.say_count(
         "{count} cell differs: {texts} on line {lines}.",
         "{count} cells differ: {texts} on lines {lines}.",
-        odd.count,
-        texts=quoted(odd.texts),
-        lines=odd.listed,
     )
     other = offer_kind(name, Kind.DATE if dates else Kind.NUMBER)
     return noted(joined(message, shown) if odd.count else message, other, name, odd.listed)

@@ -110,6 +110,20 @@ def test_it_declines_a_workbook_whose_cells_are_not_as_they_look(tmp_path, featu
     assert spreadsheet_formula(model, moment.run.dataset.table).cells == {"plain": "C2"}
 
 
+@pytest.mark.parametrize(
+    "days",
+    [
+        ["30072025", "31072025", "15082025"],
+        ["2023-11-03", "2023-12-03", "13/03/2023", "14/03/2023"],
+    ],
+)
+def test_it_declines_dates_that_a_spreadsheet_would_take_in_another_order(tmp_path, days):
+    path = save_csv(tmp_path / "t.csv", rows_with(days))
+    moment, model = fit(path, ["x"], ReadOptions(kinds={"x": "date"}))
+    with pytest.raises(UserError, match="does not read"):
+        spreadsheet_formula(model, moment.run.dataset.table)
+
+
 def test_the_row_to_check_would_show_a_swapped_day_and_month(tmp_path):
     days = ["01/01/2024", "02/02/2024", "04/03/2024", "15/03/2024"]
     moment, model = fit(save_csv(tmp_path / "t.csv", rows_with(days)), ["x"])

@@ -9,7 +9,7 @@ from explorer import child
 from explorer.messages import Message, say
 from explorer.messages.language import set_language, system_language
 
-_COMMANDS = ("train", "predict", "columns")
+_COMMANDS = ("train", "predict", "columns", "check")
 
 
 def main() -> int:

@@ -51,16 +51,21 @@ def parser() -> argparse.ArgumentParser:
     train = command("train", _("fit a model to a table"))
     predict = command("predict", _("predict each row of a table with a saved model"))
     columns = command("columns", _("show how a table is read"))
+    check = command("check", _("check the numbers that your own loop printed"))
     predict.add_argument("model", type=Path, metavar="MODEL", help=_("a JSON model file"))
-    _training_flags(train.add_argument)
-    vars(train)["_negative_number_matcher"] = re.compile(r"-[.,]?\d")  # so -0,5 and -1e3 are values
+    for each in (train, check):
+        _training_flags(each.add_argument)
+        vars(each)["_negative_number_matcher"] = re.compile(r"-[.,]?\d")  # so -0,5 is a value
+    _output_flags(train.add_argument)
     predict.add_argument("--out", type=Path, metavar="PATH", help=_("write the CSV to this file"))
     bounds = _("add the bounds of each 95% prediction interval").replace("%", "%%")
     predict.add_argument("--intervals", action="store_true", help=bounds)
-    columns.add_argument("--json", action="store_true", help=_("print JSON"))
-    for each in (train, predict, columns):
+    for each in (columns, check):
+        each.add_argument("--json", action="store_true", help=_("print JSON"))
+    for each in (train, predict, columns, check):
         each.add_argument("file", type=Path, metavar="FILE", help=_("a text table or a workbook"))
         _reading_flags(each.add_argument_group(_("reading options")).add_argument)
+    check.add_argument("trace", type=Path, metavar="TRACE", help=_("J or θ by epoch, as printed"))
     return top
 
 
@@ -83,6 +88,9 @@ def _training_flags(add: Callable[..., object]) -> None:
         if options.get("action") == "store_const":
             options["const"] = not each.default
         add(each.flag, dest=each.name, help=_help(each), **options)
+
+
+def _output_flags(add: Callable[..., object]) -> None:
     add(
         "--log-every",
         nargs="?",

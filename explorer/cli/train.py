@@ -25,12 +25,11 @@ from explorer.tables.source import Source
 DIVERGED = 3
 
 
-def train(flags: argparse.Namespace) -> int:
+def asked_run(flags: argparse.Namespace) -> Run:
+    """The run that the flags ask for, at epoch 0."""
     settings = Settings(**declared_in(flags, Settings))
     if settings.conflict:
         raise UserError(settings.conflict)
-    if flags.out:
-        format_for(flags.out, flags.file)
     with progress_bar(_("Reading")) as progress:
         table = read_table(Source.of_file(flags.file), reading_from(flags), progress)
     asked = declared_in(flags, Selection)
@@ -38,6 +37,13 @@ def train(flags: argparse.Namespace) -> int:
     with progress_bar(_("Preparing")) as progress:
         run = prepared_run(table, selection, settings, progress)
     tell_notes(run.dataset.notes)
+    return run
+
+
+def train(flags: argparse.Namespace) -> int:
+    if flags.out:
+        format_for(flags.out, flags.file)
+    run = asked_run(flags)
     _warn_if_slow(run)
     with progress_bar(_("Training")) as progress:
         _descend(run, flags.log_every, progress)

@@ -29,6 +29,16 @@ SCALINGS = {
         say("x′ = (x − mean) / standard deviation"),
         lambda data: (data.mean, data.deviation),
     ),
+    "zscore-sample": ScalingMethod(
+        say("z-score with n − 1"),
+        say("x′ = (x − mean) / sample standard deviation"),
+        lambda data: (data.mean, data.deviation * np.sqrt(data.count / max(1, data.count - 1))),
+    ),
+    "mean": ScalingMethod(
+        say("mean normalization"),
+        say("x′ = (x − mean) / (max − min)"),
+        lambda data: (data.mean, data.high - data.low),
+    ),
     RAW: ScalingMethod(
         say("not normalized"),
         say("x′ = x"),

@@ -12,7 +12,7 @@ from explorer.gui.model.effects import EquationLine
 from explorer.gui.view import Card, Driver, PanelCard
 from explorer.gui.workspace import Workspace
 from explorer.messages import Message, _, say
-from explorer.model.scaling import RAW, SCALINGS
+from explorer.model.scaling import RAW
 from explorer.session.plots import THIRD_PLOTS, third_on_show
 
 _THIRD_PANELS = {"steps": (say("Steps"), StepsPanel), "runs": (say("Runs"), RunsPanel)}
@@ -61,7 +61,7 @@ class DescentWorkspace(Workspace):
             "automatic α. The condition number is the steepest curvature over the flattest: "
             "1 is a round bowl, and a large one is a long trough that needs many epochs."
         )
-        plots = (self.plot(f"scaling {name}") for name in sorted(SCALINGS, key=RAW.__ne__))
+        plots = (self.plot(f"scaling {name}") for name in (RAW, "minmax", "zscore"))
         surfaces = Splitter("scalings", ACROSS, dict.fromkeys(plots, 1))
         layout = column(label(explanation, "muted", wrap=True), surfaces, margin=6, grow=surfaces)
         return PanelCard(self.driver, "scalings", say("Compare scalings"), holding(layout))

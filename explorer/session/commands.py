@@ -14,10 +14,11 @@ from explorer.session.editing import rows
 from explorer.session.files import copying, exporting, opening, saving, swapping
 from explorer.session.playback.phases import Naming, Paused
 from explorer.session.plots import animated_charts
-from explorer.session.session import Session
+from explorer.session.session import Notice, Session
 from explorer.session.study import OpenStudy
 from explorer.study import experiments
 from explorer.study.data.dataset import Dataset
+from explorer.study.explain.verdict import Tone
 from explorer.study.predict.trained import model_on_show
 from explorer.study.run import Moment
 
@@ -52,8 +53,32 @@ def on_moment(act: Callable[[Session, Moment], object]) -> Callable[[Session], o
     return perform
 
 
+def on_model(act: Callable[[Session, Moment], object]) -> Callable[[Session], object]:
+    """Make an action on the model on show, which asks first if the choices have changed since."""
+
+    def perform(session: Session, moment: Moment) -> None:
+        if session.study and not session.study.matches(moment.run):
+            doubt = say(
+                "The model on show is from {run}, which predicts “{target}” with other choices "
+                "than those now set. Press Train to get the model of these choices.",
+                run=moment.run.title,
+                target=moment.run.dataset.selection.target,
+            )
+            session.tell(
+                Notice(Tone.WARNING, doubt, say("Use it anyway"), partial(act, session, moment))
+            )
+        else:
+            act(session, moment)
+
+    return on_moment(perform)
+
+
 def always(study: OpenStudy) -> bool:
     return True
+
+
+def has_target(study: OpenStudy) -> bool:
+    return not study.view.asking
 
 
 def has_run(study: OpenStudy) -> bool:
@@ -146,7 +171,7 @@ def _export(title: Message, suffix: str) -> Command:
 
 
 def _of_model(title: Message, act: Callable[[Session, Moment], object]) -> Command:
-    return Command(title, on_moment(act), has_model)
+    return Command(title, on_model(act), has_model)
 
 
 # A command added to one of these groups joins it in the menus.
@@ -277,10 +302,11 @@ _OTHERS = {
         lambda s: go_to(DESCENT if s.view.workspace == DATA else DATA, s),
         keys="Ctrl+T",
     ),
-    "train": Command(say("Train"), _train, always, "Ctrl+R", tip=say("Train, pause or resume")),
+    "train": Command(say("Train"), _train, has_target, "Ctrl+R", tip=say("Train, pause or resume")),
     "step": _on_study(
         say("Step"),
         lambda s: s.playback.step(),
+        has_target,
         keys="F10",
         icon="step-forward",
         tip=say("Go on by one epoch"),
@@ -304,7 +330,7 @@ _OTHERS = {
     ),
     "export": Command(
         say("Export θ…"),
-        on_moment(exporting.export),
+        on_model(exporting.export),
         has_model,
         "Ctrl+E",
         "tray-arrow-down",

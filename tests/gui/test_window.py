@@ -278,6 +278,7 @@ def test_long_names_stay_apart_and_markup_stays_text(user):
         ",".join(names) + ",<b>y\n1,2,4,2\n2,7,1,5\n3,1,1,6\n", "utf-8"
     )
     user.open(user.folder / "t.csv")
+    user.look(asking=False)
     user.press("R")
     views = [{"third": key} for key in ("paths", "steps", "runs")] + [{"workspace": "data"}]
     for view in views + [{"workspace": "model", "page": page} for page in PAGES]:

@@ -6,6 +6,7 @@ from explorer.session.commands import COMMANDS
 from explorer.session.core.view_state import ViewState
 from explorer.session.files.autosave import Autosave
 from explorer.session.files.opening import open_file
+from explorer.session.pages.question import set_target
 from explorer.session.pages.verdict import headline
 from explorer.session.session import Session
 from explorer.study.charts.palette import LIGHT
@@ -81,6 +82,10 @@ class Script:
 
     def open(self, path):
         open_file(self.session, path)
+        self.settle()
+
+    def answer(self, target):
+        set_target(self.study, target)
         self.settle()
 
     def set(self, **values):

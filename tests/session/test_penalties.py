@@ -43,7 +43,8 @@ def test_a_study_keeps_the_lambda_that_was_chosen(script, houses, tmp_path, monk
 def test_a_lasso_that_outlasts_its_first_estimate_plays_to_its_end(script, monkeypatch):
     monkeypatch.setattr("explorer.study.pace._SCOUT_SECONDS", 0)
     script.open(ROOT / "data" / "penguins.csv")
-    script.set(target="year", features=script.document.table.names[:-1])
+    script.answer("year")
+    script.set(features=script.document.table.names[:-1])
     script.set(penalty="lasso", lam=4e-5)
     estimate = script.study.preparation.preview.plan.epochs
     script.study.look(speed="fast")

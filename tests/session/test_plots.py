@@ -19,6 +19,7 @@ def chart_of(script, key):
 @pytest.mark.parametrize("key", PLOTS)
 def test_every_plot_draws_under_each_option_and_at_any_zoom(script, key):
     script.open(ROOT / "data" / "penguins.csv")
+    script.answer("body_mass_g")
     script.set(features=("species", "bill_depth_mm"), epochs=30, holdout=0.2)
     study, plot = script.study, PLOTS[key]
     if plot in LAMBDA_PLOTS:

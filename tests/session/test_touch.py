@@ -193,7 +193,7 @@ def test_points_drawn_on_a_blank_sheet_are_fitted_and_saved_as_a_table(script, t
 def test_the_columns_of_a_blank_sheet_have_cards(script):
     script.do("blank")
     table = script.document.table
-    assert glance(table, table.names[1], 0).relation == ""
+    assert glance(table, table.names[1], table.names[0]).relation == ""
 
 
 def test_a_click_on_a_plot_drawn_before_its_points_were_editable_adds_none(at_houses):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListView,
     QMenu,
+    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QWidget,
@@ -31,7 +32,7 @@ from explorer.study.explain.shape import badge
 from explorer.tables.table import Table
 
 _MENU_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Menu
-_CARD_LETTERS, _CARD_LINES, _INSET = 20, 5.8, 11
+_TEXT_LINES, _INSET = 4.4, 11  # the rest of a card's height is its histogram
 _DOTS = 18  # pixels, for the ⋯ that opens the column's menu
 
 
@@ -121,11 +122,12 @@ def ask_name(session: Session, name: str, near: QWidget, at: QPoint | None = Non
 
 
 class CardsModel(QAbstractListModel):
-    def __init__(self, parent: QListView, table: Table, target: str) -> None:
+    def __init__(
+        self, parent: QListView, table: Table, names: tuple[str, ...], target: str | None
+    ) -> None:
         super().__init__(parent)
-        self.key = table, target
-        self.names = table.names
-        self.glance: Callable[[int], profile.Glance] = cache(partial(profile.glance, table, target))
+        self.key, self.names, self.target = (table, names, target), names, target
+        self.glance = cache(lambda at: profile.glance(table, target, names[at]))
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.names)
@@ -154,10 +156,13 @@ class CardPainter(QStyledItemDelegate):
         if not isinstance(model, CardsModel):
             return
         glance, box = model.glance(index.row()), QRectF(option.rect).adjusted(2.5, 2.5, -2.5, -2.5)
-        picked = model.names[index.row()] == self.picked
+        asking = model.target is None  # then the current card is the answer, and none has a menu
+        picked = index == self._view.currentIndex() if asking else glance.name == self.picked
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QColor(colours["accent" if picked else "border"]))
+        if asking and (picked or option.state & QStyle.StateFlag.State_MouseOver):
+            painter.setBrush(QColor(colours["selection" if picked else "hover"]))
         painter.drawRoundedRect(box, 5, 5)
         metrics = self._view.fontMetrics()
         inner = _INSET - 2.5
@@ -165,9 +170,11 @@ class CardPainter(QStyledItemDelegate):
         painter.setPen(QColor(colours["text"]))
         painter.setFont(self.bold)
         painter.drawText(line, LEFT, self.titles[index.row()])
-        dots = QRectF(line.right() - _DOTS + 2, line.top(), _DOTS, line.height()).toRect()
-        theme.icon("dots-horizontal", "muted").paint(painter, dots)
-        step, tall = line.width() / len(glance.histogram), line.height() * 1.4
+        if not asking:
+            dots = QRectF(line.right() - _DOTS + 2, line.top(), _DOTS, line.height()).toRect()
+            theme.icon("dots-horizontal", "muted").paint(painter, dots)
+        step = line.width() / len(glance.histogram)
+        tall = option.rect.height() - line.height() * _TEXT_LINES
         for at, share in enumerate(glance.histogram):
             height = max(1.0, tall * share) if share else 0
             top = line.bottom() + 3 + tall - height
@@ -191,20 +198,52 @@ class CardPainter(QStyledItemDelegate):
         painter.restore()
 
 
+class CardList(QListView):
+    """Cards of columns, in as many across as fit."""
+
+    def __init__(self, name: str, lines: float = 5.8, letters: int = 20) -> None:
+        super().__init__(flow=QListView.Flow.LeftToRight, uniformItemSizes=True)
+        self._lines, self._letters = lines, letters
+        self.setWrapping(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAccessibleName(name)
+        self.painter = CardPainter(self)
+        self.setItemDelegate(self.painter)
+        self._model: CardsModel | None = None
+
+    def release(self) -> None:
+        self.setModel(None)
+        if self._model:
+            self._model.deleteLater()
+        self._model = None
+
+    def show_columns(
+        self, table: Table, names: tuple[str, ...], target: str | None, width: int
+    ) -> bool:
+        """Tell whether the cards are new."""
+        metrics, room = self.fontMetrics(), width - 24
+        across = max(1, room // (metrics.horizontalAdvance("0") * self._letters))
+        size = QSize(room // across, round(metrics.height() * self._lines))
+        stale = not self._model or self._model.key != (table, names, target)
+        if stale or size != self.gridSize():
+            self.setGridSize(size)
+            bold = QFontMetrics(self.painter.bold)
+            self.painter.titles = fitting(names, bold, size.width() - 2 * _INSET - _DOTS)
+        if stale:
+            self.release()
+            self._model = CardsModel(self, table, names, target)
+            self.setModel(self._model)
+        return stale
+
+
 class ColumnCards(View):
     may_defer = True
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.list = QListView(flow=QListView.Flow.LeftToRight, uniformItemSizes=True)
-        self.list.setWrapping(True)
-        self.list.setResizeMode(QListView.ResizeMode.Adjust)
-        self.list.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setAccessibleName(_("Columns"))
-        self._painter = CardPainter(self.list)
-        self.list.setItemDelegate(self._painter)
-        self._model: CardsModel | None = None
+        self.list = CardList(_("Columns"))
         ItemMenus(self.list, self._show_menu, self._on_dots)
         sampled = _("Histograms and correlations are from an even sample of the rows.")
         self._caption = label(sampled, "caption", wrap=True)
@@ -215,28 +254,14 @@ class ColumnCards(View):
         return document.table, document.selection, self.study.view.against, self.width()
 
     def release(self) -> None:
-        self.list.setModel(None)
-        if self._model:
-            self._model.deleteLater()
-        self._model = None
+        self.list.release()
 
     def refresh(self) -> None:
-        table, target = self.study.document.table, self.study.document.selection.target
-        metrics, room = self.fontMetrics(), self.width() - 24
-        across = max(1, room // (metrics.horizontalAdvance("0") * _CARD_LETTERS))
-        size = QSize(room // across, round(metrics.height() * _CARD_LINES))
-        stale = not self._model or self._model.key != (table, target)
-        if stale or size != self.list.gridSize():
-            self.list.setGridSize(size)
-            bold = QFontMetrics(self._painter.bold)
-            self._painter.titles = fitting(table.names, bold, size.width() - 2 * _INSET - _DOTS)
-        if stale:
-            self.release()
-            self._model = CardsModel(self.list, table, target)
-            self.list.setModel(self._model)
+        table, selection = self.study.document.table, self.study.document.selection
+        if self.list.show_columns(table, table.names, selection.target, self.width()):
             self.list.selectionModel().currentChanged.connect(self._pick)
-        self._painter.badges = partial(badge, self.study.document.selection)
-        self._painter.picked = against_column(self.study)
+        self.list.painter.badges = partial(badge, selection)
+        self.list.painter.picked = against_column(self.study)
         self.list.viewport().update()
         self._caption.setVisible(table.row_count > profile.PROFILED_ROWS)
 

@@ -29,8 +29,8 @@ from explorer.gui.controls.widgets import (
 from explorer.gui.data.columns import ItemMenus, fill_column_menu, show_column_menu
 from explorer.gui.view import Driver, View
 from explorer.messages import _, say, say_count, shortened
-from explorer.session.core import edits
-from explorer.study.data.defaults import targets
+from explorer.session.pages.question import set_target
+from explorer.study.data.defaults import giveaways, misleading, remarks, targets
 from explorer.study.data.profile import KINDS, span
 from explorer.study.data.selection import Selection, objection
 from explorer.study.explain.shape import badge, shaping_of
@@ -55,12 +55,16 @@ class ColumnsPanel(View):
         self._items: dict[str, QTreeWidgetItem] = {}
         self._file = label(wrap=True)
         tip = _("The column to predict: y.")
-        self.target = Choice(_("Target"), tip, lambda name: self.study.edit(edits.set_target, name))
+        self.target = Choice(_("Target"), tip, lambda name: set_target(self.study, name))
         self._count = label()
         self.filter = described(QLineEdit(clearButtonEnabled=True), _("Filter the features"))
         self.filter.setPlaceholderText(_("Filter"))
         self.filter.textEdited.connect(lambda text: self.study.look(feature_filter=text))
-        every = link(_("all"), lambda: self._tick_shown(True), _("Tick every feature on show"))
+        every = link(
+            _("all"),
+            lambda: self._tick_shown(True),
+            _("Tick every feature on show, except ids and giveaways"),
+        )
         none = link(_("none"), lambda: self._tick_shown(False), _("Untick every feature on show"))
         self.features = tree = with_role(QTreeWidget(columnCount=3), "boxed")
         self.features.setRootIsDecorated(False)
@@ -135,28 +139,34 @@ class ColumnsPanel(View):
             item.setDisabled(objection(each) is not None)
 
     def _fit_names(self, table: Table, selection: Selection) -> None:
-        """Fit names, ranges and badges to the width. Ranges give way to names; badges do not."""
+        """Fit names, ranges, reasons and badges to the width. Only ranges give way to names."""
         shaped = selection.columns if selection.shaped else ()
         worded = {name: shaping_of(selection, name) for name in shaped if name != selection.target}
         shaping = {name: words for name, words in worded.items() if words}
-        if self._fitted == (self.width(), shaping):
+        reasons = remarks(table, selection)
+        if self._fitted == (fitted := (self.width(), shaping, reasons, selection.target)):
             return
-        self._fitted = self.width(), shaping
+        self._fitted = fitted
         metrics, room = self.fontMetrics(), self.width() - _MARGINS
         names = max(map(metrics.horizontalAdvance, nlargest(8, table.names, key=len)))
         crowded = names > room - max(map(metrics.horizontalAdvance, self._ranges.values())) - 16
         badges = {name: badge(selection, name, _BADGE_LETTERS) for name in shaping}
-        sides = ({} if crowded else self._ranges) | badges
+        brief = {name: str(reason.value) for name, reason in reasons.items()}
+        sides = ({} if crowded else self._ranges) | brief | badges
         width = max((metrics.horizontalAdvance(text) + 16 for text in sides.values()), default=0)
         self.features.setColumnHidden(1, not sides)
         self.features.setColumnWidth(1, width)
         titles = fitting(table.names, metrics, room - width)
-        accent, muted = (QBrush(QColor(theme.current()[ink])) for ink in ("accent", "muted"))
+        inks = ("accent", "warning", "muted")
+        accent, warning, muted = (QBrush(QColor(theme.current()[ink])) for ink in inks)
+        tied = giveaways(table, selection.target)
         for each, item, title in zip(table.columns, self._items.values(), titles, strict=True):
             item.setText(0, title)
             item.setText(1, sides.get(each.name, ""))
-            item.setForeground(1, accent if each.name in badges else muted)
-            facts = filter(None, (self._spans[each.name], shaping.get(each.name)))
+            ink = accent if each.name in badges else warning if each.name in reasons else muted
+            item.setForeground(1, ink)
+            why = tied.get(each.name) or brief.get(each.name)
+            facts = filter(None, (self._spans[each.name], shaping.get(each.name), why))
             tip = tooltip(objection(each) or each.name + ": " + "; ".join(map(str, facts)))
             for side in (0, 1):
                 item.setToolTip(side, tip)
@@ -177,9 +187,11 @@ class ColumnsPanel(View):
                 item.setHidden(hidden)
 
     def _tick_shown(self, ticked: bool) -> None:
+        document = self.study.document
+        skipped = misleading(document.table, document.selection) if ticked else ()
         self.features.blockSignals(True)
-        for item in self._items.values():
-            if not item.isHidden() and not item.isDisabled():
+        for name, item in self._items.items():
+            if not (item.isHidden() or item.isDisabled() or name in skipped):
                 item.setCheckState(0, _CHECKED if ticked else _UNCHECKED)
         self.features.blockSignals(False)
         self._send()

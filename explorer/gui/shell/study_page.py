@@ -25,25 +25,38 @@ from explorer.gui.plots.canvas import Canvas
 from explorer.gui.shell.banners import VerdictBanner
 from explorer.gui.shell.handout import HandoutCard
 from explorer.gui.shell.lessons import LessonCard
+from explorer.gui.shell.question import Question
 from explorer.gui.shell.side_columns import ColumnsPanel
 from explorer.gui.shell.side_settings import MorePanel, TrainingPanel
 from explorer.gui.shell.toolbar import PresenterBar
 from explorer.gui.view import View
 from explorer.session.core.view_state import DATA, DESCENT, MODEL
+from explorer.session.pages import question
 
-_WORKSPACES = {DESCENT: DescentWorkspace, DATA: DataWorkspace, MODEL: ModelWorkspace}
+_QUESTION = "question"
+_PAGES = {
+    DESCENT: DescentWorkspace,
+    DATA: DataWorkspace,
+    MODEL: ModelWorkspace,
+    _QUESTION: Question,
+}
 _WIDEST_SIDE = 310
 
 
 class StudyPage(View):
     def inputs(self) -> tuple[object, ...]:
-        return self.study.view.workspace, self.study.view.presenting
+        return self.study.view.workspace, self.study.view.presenting, question.on_show(self.study)
 
     def refresh(self) -> None:
-        self._workspaces.turn_to(self.study.view.workspace)
-        self._transport.setVisible(self.study.view.workspace != DATA)
+        view, asking = self.study.view, question.on_show(self.study)
         for part in (self._side, self._verdict):
-            part.setVisible(not self.study.view.presenting)
+            part.setVisible(not (view.presenting or asking))
+        self._transport.setVisible(view.workspace != DATA and not asking)
+        answered = isinstance(self._workspaces.currentWidget(), Question) and not asking
+        page = self._workspaces.turn_to(_QUESTION if asking else view.workspace)
+        self.setFocusProxy(page if asking else None)  # type: ignore[arg-type]
+        if asking or answered:
+            self.setFocus()
 
     def picture(self) -> bytes:
         return picture_of(self._workspaces)
@@ -69,7 +82,7 @@ class StudyPage(View):
         results.addWidget(PresenterBar(driver))
         self._verdict = VerdictBanner(driver)
         results.addWidget(self._verdict)
-        pages = {name: partial(make, driver) for name, make in _WORKSPACES.items()}
+        pages = {name: partial(make, driver) for name, make in _PAGES.items()}
         self._workspaces = LazyStack(pages)
         results.addWidget(self._workspaces, 1)
         yield self._workspaces

@@ -155,6 +155,8 @@ class StudyState:
     @property
     def obstacle(self) -> Message | None:
         """Why the document's choices cannot be trained."""
+        if self.view.asking:
+            return say("Choose the target first: the column that you want to predict.")
         return next(iter(self.typos.values()), self.preparation.obstacle)
 
     def matches(self, run: Run) -> bool:

@@ -29,6 +29,7 @@ class Marks:
 @dataclass(frozen=True)
 class ViewState:
     workspace: str = _saved(DESCENT)
+    asking: bool = _saved(False)  # the target is a guess, which the user has yet to settle
     third: str = _saved("surface")  # the Descent workspace's view of the user's choice
     page: str = _saved("effects")  # of the Model workspace
     data_page: str = _saved(OVERVIEW)

@@ -19,6 +19,7 @@ from explorer.session.session import Notice, Session
 from explorer.session.study import OpenStudy
 from explorer.study.charts.axis import Axis
 from explorer.study.data.changes import without_rows
+from explorer.study.data.defaults import guess_target
 from explorer.study.data.samples import Sample
 from explorer.study.data.selection import Selection
 from explorer.study.explain.verdict import Tone
@@ -94,15 +95,17 @@ def open_source(session: Session, source: Source, options: ReadOptions = _USUAL)
     """Read and open a table. Reading the open table's source again is an edit, with undo."""
 
     def done(document: Document) -> None:
-        study = session.study
+        study, doubtful = session.study, not guess_target(document.table).plain
         if study and study.document.table.source is source:
-            had_runs = bool(study.document.runs)
+            had_runs, target = bool(study.document.runs), study.document.selection.target
             study.edit(edits.reread, document)
             marks = Marks(study.view.marks.line)
             study.look(marked_row=None, selected_rows=frozenset(), marks=marks)
+            if doubtful and study.document.selection.target != target:
+                study.look(asking=True)
             session.tell(_runs_cleared(session, study) if had_runs else None)
         else:
-            session.open(document, session.next_view)
+            session.open(document, replace(session.next_view, asking=doubtful))
         if source.path:
             session.host.remember(source.path)
 

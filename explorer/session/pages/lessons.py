@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from explorer.messages import say
+from explorer.messages import UserError, say
 from explorer.progress import Progress, stage
 from explorer.session.core import edits
 from explorer.session.core.document import Document
@@ -34,8 +34,11 @@ def take_on_open_table(session: Session, lesson: Lesson) -> None:
     if (study := session.study) is None:
         return
     table, selection = study.document.table, study.document.selection
+    unsettled = study.obstacle if study.view.asking else None
 
     def work(progress: Progress) -> Attempt:
+        if unsettled:
+            raise UserError(unsettled)
         return set_up(lesson, table, lesson.on_table(table, selection), progress)
 
     def done(attempt: Attempt) -> None:

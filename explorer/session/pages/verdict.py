@@ -13,16 +13,19 @@ from explorer.session.editing.by_hand import hand_verdict
 from explorer.session.study import OpenStudy
 from explorer.study.data.selection import Selection
 from explorer.study.data.usable import usable_rows
+from explorer.study.explain.concerns import about_choices, assess
 from explorer.study.explain.gaps import about_gaps
 from explorer.study.explain.metrics import metrics_from_cost
 from explorer.study.explain.race import standings
-from explorer.study.explain.verdict import Tone, Verdict, judge, outlook, progress
+from explorer.study.explain.verdict import Tone, Verdict, outlook, progress
 from explorer.study.run import Run
 from explorer.tables.table import Table
 
 
 def headline(study: OpenStudy) -> Verdict:
     moment, preview = study.moment, study.preparation.preview
+    if study.view.asking:
+        return Verdict(Tone.NEUTRAL, say("What do you want to predict?"), study.obstacle)
     if moment and moment.run.outcome is None:
         return progress(moment.run, study.playback.playing)
     if moment and moment.run.history.strayed:
@@ -39,7 +42,7 @@ def headline(study: OpenStudy) -> Verdict:
     if by_hand := hand_verdict(study):
         return by_hand
     if moment is None and preview:
-        return about_gaps(table, selection) or outlook(preview)
+        return about_choices(preview.dataset) or outlook(preview)
     if moment is None:
         return Verdict(Tone.NEUTRAL, say("Preparing the rows…"))
     verdict = _ending(study, moment.run)
@@ -47,18 +50,17 @@ def headline(study: OpenStudy) -> Verdict:
         tone = Tone.GOOD if study.matches(moment.run) else Tone.NEUTRAL
         return replace(verdict, tone=tone, detail=order)
     if study.matches(moment.run):
-        good = verdict.tone is Tone.GOOD
-        if good and (gaps := about_gaps(table, selection, moment.run.settings)):
-            return replace(gaps, tone=Tone.GOOD, headline=verdict.headline, detail=gaps.sentence)
         return verdict
     stale = say("{run} used other settings than those now chosen.", run=moment.run.title)
     if moment.run.dataset.table is not study.document.table:
         stale = say("{run} used other points than the table now has.", run=moment.run.title)
-    return Verdict(Tone.NEUTRAL, stale, verdict.sentence, verdict.fix)
+    # A change to that run's columns would undo those chosen since.
+    fixes = (fix for fix in (verdict.fix, verdict.other) if fix and not fix.selection)
+    return Verdict(Tone.NEUTRAL, stale, verdict.sentence, next(fixes, None))
 
 
 def _ending(study: OpenStudy, run: Run) -> Verdict:
-    verdict = judge(run.end())
+    verdict = assess(run.end())
     if run.outcome is not Outcome.DIVERGED:
         return verdict
     planned = run.plan.epochs if run.settings.epochs == AUTO else run.settings.epochs

@@ -254,6 +254,19 @@ def left_out(table: Table, selection: Selection) -> dict[str, Reason]:
     return {n: why for n, why in reasons.items() if not (selection.fill and why is Reason.GAPS)}
 
 
+def remarks(table: Table, selection: Selection) -> dict[str, Reason]:
+    """The reasons to show beside a list of columns. A giveaway keeps its own once it is chosen."""
+    used = {*selection.inputs, selection.weights, selection.group}
+    reasons = left_out(table, selection).items()
+    return {name: why for name, why in reasons if name not in used or why is Reason.GIVEAWAY}
+
+
+def misleading(table: Table, selection: Selection) -> set[str]:
+    """The columns that choosing “all” skips."""
+    reasons = left_out(table, selection).items()
+    return {name for name, why in reasons if why in (Reason.ID, Reason.GIVEAWAY)}
+
+
 @_cached
 def _reasons(table: Table, target: str) -> Mapping[str, Reason]:
     others = [column for column in table.columns if column.name != target]

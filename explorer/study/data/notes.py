@@ -17,7 +17,7 @@ from explorer.study.data.defaults import (
     Reason,
     default_features,
     giveaways,
-    left_out,
+    remarks,
     ties,
     words,
 )
@@ -29,6 +29,7 @@ from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
 
 _CODES_GAIN = 0.1  # of R², from which it matters whether whole numbers are codes
+_ROWS_A_CODE = 5
 _CATEGORY_NAME = re.compile(
     r"\b((sub)?class|type|group|category|region|origin|zone|status|treatment|block|code"
     r"|classe|tipo|grupo|categoria|regi[aã]o|origem|zona|uf|tratamento|bloco)$"
@@ -73,8 +74,7 @@ def _about_left_out(table: Table, selection: Selection) -> list[Message]:
     """Whoever chose the features knows which they left out."""
     if not {*default_features(table, selection)} <= {*selection.features}:
         return []
-    reasons, told = left_out(table, selection), []
-    used = {*selection.inputs, selection.weights, selection.group}
+    reasons, told, used = remarks(table, selection), [], {*selection.features}
     for reason in Reason:
         names = tuple(name for name in reasons if reasons[name] is reason and name not in used)
         if not names:
@@ -117,6 +117,9 @@ def _about_codes(column: Column, target: Column) -> list[Message]:
 def _gain_as_codes(x: Floats, y: Floats) -> float:
     """The R² that a mean for each value adds to a line, less twice what chance would add."""
     _, codes, counts = np.unique(x, return_inverse=True, return_counts=True)
+    if counts.min() < _ROWS_A_CODE:  # the tail of a count, whose every stray row would be fitted
+        common = counts[codes] >= _ROWS_A_CODE
+        return _gain_as_codes(x[common], y[common]) if common.any() else 0.0
     unexplained = np.var(y - (np.bincount(codes, y) / counts)[codes]) / np.var(y)
     chance = unexplained * len(counts) / (len(y) - len(counts))
     return float(1 - np.corrcoef(x, y)[0, 1] ** 2 - unexplained - 2 * chance)
@@ -267,7 +270,7 @@ def _about_baselines(design: Design) -> list[Message]:
     """Many share one note, so that they do not bury the others."""
     pairs: list[tuple[str, object]] = [(name, known[0]) for name, known in design.levels.items()]
     told = []
-    if len(pairs) > LISTED_ITEMS:
+    if len(pairs) > 2:
         every = ", ".join(f"{name}={baseline}" for name, baseline in pairs)
         told, pairs = [say("Categories are measured against these: {levels}.", levels=every)], []
     pairs += [(name, DATE_PARTS[part].labels[at[0]]) for (name, part), at in design.seasons.items()]

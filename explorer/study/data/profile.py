@@ -92,9 +92,9 @@ class Glance:
         return f"{self.name}: {'; '.join(facts)}"
 
 
-def glance(table: Table, target: str, index: int) -> Glance:
-    column = table.columns[index]
-    r = correlation(column, table.column(target))
+def glance(table: Table, target: str | None, name: str) -> Glance:
+    column = table.column(name)
+    r = None if target is None else correlation(column, table.column(target))
     relation = "" if r is None else f"r = {format_number(round(r, 2))}"
     counts = histogram(column)
     return Glance(

@@ -30,10 +30,10 @@ def assess(moment: Moment, metrics: Metrics | None = None) -> Verdict:
         concern = _about_skill(moment, metrics or metrics_from_cost(moment))
     if not concern:
         return descent
-    # A run that fell short keeps its reason and its button.
-    ending = descent.headline if descent.tone is Tone.GOOD else descent.sentence
-    detail = joined(concern.detail, ending) if concern.detail else ending
-    return replace(concern, detail=detail, other=descent.fix or concern.other)
+    ending = descent.headline
+    if descent.tone is not Tone.GOOD:  # a run that fell short keeps its reason and its button
+        ending, concern = descent.sentence, replace(concern, other=descent.fix)
+    return replace(concern, detail=joined(concern.detail, ending) if concern.detail else ending)
 
 
 def about_choices(dataset: Dataset, then: Settings | None = None) -> Verdict | None:

@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from explorer.gui.plots.canvas import Canvas
+from explorer.gui.shell.question import Question
 
 Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
 NUMBERS = ["0", "1", "2", "3", "40", "0,5", "0.99"]
@@ -77,6 +78,8 @@ class Hands:
         window, roll = self.user.window, self.dice.random()
         if popup := QApplication.activePopupWidget():
             self._answer(popup)
+        elif roll < 0.4 and (asked := self.user.shown(Question)):
+            self._choose_a_card(asked[0].cards)
         elif roll < 0.08:
             self.log.append("train")
             window.commands["train"].trigger()
@@ -108,6 +111,12 @@ class Hands:
         for field in popup.findChildren(QLineEdit)[:1]:
             self._type(field)
         popup.close()
+
+    def _choose_a_card(self, cards):
+        if model := cards.model():
+            card = model.index(self._pick(range(model.rowCount()), lambda at: "target card"), 0)
+            at = cards.visualRect(card).center()
+            QTest.mouseClick(cards.viewport(), Button.LeftButton, Modifier.NoModifier, at)
 
     def _choose_from(self, menu):
         if offered := entries(menu):

@@ -21,6 +21,7 @@ from explorer.gui.shell.banners import VerdictBanner
 from explorer.session.commands import COMMANDS
 from explorer.session.core.view_state import ViewState
 from explorer.session.files.opening import open_file
+from explorer.session.playback.phases import Playing
 from explorer.study.data.dataset import Dataset
 from explorer.study.run import Run
 from tests.conftest import ROOT
@@ -41,6 +42,8 @@ def check_screen(user):
     for widget, text in words_on_show(user):
         assert not not_a_number(text), f"{type(widget).__name__}: {text}"
     study, moment = user.study, user.study.moment
+    if study.view.asking:
+        assert not isinstance(study.playback.phase, Playing), "training on a target nobody chose"
     if moment:
         assert moment.run in study.document.runs
         for banner in user.shown(VerdictBanner):
@@ -98,6 +101,7 @@ def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
     user, dice, log = at_houses, random.Random(SEED), private_home / "errors.log"
     files = [*sorted(cases.glob("*.csv")), *sorted((ROOT / "data").glob("*.csv")), ROOT / "run.py"]
     files += [ROOT / "tests" / "fixtures" / "released" / "sales.csv"] * 4  # dates, text and gaps
+    files += [ROOT / "data" / "penguins.csv"] * 4  # it opens on the question
 
     def ask_save(title, stem, kinds):
         path = user.folder / f"out{len(files)}{dice.choice([*kinds])}"

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from explorer.api.frames import FIRST_LINE, Data, Place, source_of
 from explorer.api.keywords import reading_options
@@ -15,7 +16,7 @@ from explorer.exports.documents.notebook import notebook_html, summary_text
 from explorer.exports.files.atomic import write_text
 from explorer.exports.files.model_file import model_json
 from explorer.exports.formats import export_model
-from explorer.messages import UserError, say
+from explorer.messages import UserError, parse_number, say
 from explorer.progress import unwatched
 from explorer.study.predict.file_prediction import predict_file
 from explorer.study.predict.new_rows import names_among
@@ -66,11 +67,28 @@ class Model:
         content: dict[str, Any] = json.loads(model_json(self._trained))
         return content
 
-    def predict(self, data: Data, **reading: Any) -> Floats:
+    def predict(self, data: Data, threshold: float | None = None, **reading: Any) -> NDArray[Any]:
         """A value for each row, in the target's own units. Columns are matched by name.
 
         A row that cannot be predicted gives NaN. That, and every other doubt, gives a warning.
+        A model of classes gives each row's level: a number if both are, and otherwise text or None.
         """
+        model = self._trained if threshold is None else self._trained.at_threshold(threshold)
+        values = self._predicted(data, reading)
+        if model.design.positive is None:
+            return values
+        names, called = model.design.class_names, (values >= model.threshold).astype(int)
+        if None in (codes := [*map(parse_number, names)]):
+            return np.array([*names, None])[np.where(np.isnan(values), 2, called)]
+        return np.where(np.isnan(values), np.nan, np.array(codes)[called])
+
+    def probability(self, data: Data, **reading: Any) -> Floats:
+        """For a model of classes: that of the positive level, for each row."""
+        if self._trained.design.positive is None:
+            raise UserError(say("Only a model of a yes/no target gives probabilities."))
+        return self._predicted(data, reading)
+
+    def _predicted(self, data: Data, reading: dict[str, Any]) -> Floats:
         options = reading_options(reading)
         if isinstance(data, pd.DataFrame):
             if not len(data):
@@ -82,7 +100,7 @@ class Model:
             values = np.full(len(data), np.nan)
             values[made.table.lines - FIRST_LINE] = made.values
         if doubts := [str(note) for note in made.notes if note.english not in self.notes]:
-            warnings.warn(" ".join(doubts), stacklevel=2)
+            warnings.warn(" ".join(doubts), stacklevel=3)
         return values
 
     def save(self, path: Place) -> None:

@@ -60,6 +60,9 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument("--out", type=Path, metavar="PATH", help=_("write the CSV to this file"))
     bounds = _("add the bounds of each 95% prediction interval").replace("%", "%%")
     predict.add_argument("--intervals", action="store_true", help=bounds)
+    threshold = Settings.declarations()["threshold"]
+    parse = _as_argument(threshold.form.parse)
+    predict.add_argument(threshold.flag, type=parse, metavar="P", help=str(threshold.help))
     for each in (columns, check):
         each.add_argument("--json", action="store_true", help=_("print JSON"))
     for each in (train, predict, columns, check):

@@ -16,6 +16,8 @@ from explorer.tables.source import Source
 
 def predict(flags: argparse.Namespace) -> int:
     model = read_model(flags.model)
+    if flags.threshold is not None:
+        model = model.at_threshold(flags.threshold)
     if flags.out:
         keep_input(flags.out, flags.file)
         keep_input(flags.out, flags.model)

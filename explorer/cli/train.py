@@ -105,7 +105,7 @@ def _summarize(moment: Moment, model: TrainedModel) -> None:
     cv = model.metrics.cv
     if cv and moment.outcome is not Outcome.CONVERGED and (rmse := in_own_units(cv).get("rmse")):
         show(say("The exact answer has a validated RMSE of {error}.", error=rmse))
-    if moment.run.has(Need.INFERENCE):
+    if not moment.run.has(Need.SHRINKAGE):
         found = statistics(moment.run, diagnosis_of(moment.run.dataset))
         show_grid(found.grid)
         show()

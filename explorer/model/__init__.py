@@ -1,19 +1,18 @@
-"""Linear regression by gradient descent, on arrays. The names below are the public API."""
+"""Linear models by gradient descent, on arrays. The names below are the public API."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from explorer.model.descent import DivergenceError
 
 if TYPE_CHECKING:
-    from explorer.model.estimator import LinearRegression
+    from explorer.model.estimator import LinearRegression, LogisticRegression, PoissonRegression
 
-__all__ = ["DivergenceError", "LinearRegression"]
+__all__ = ["DivergenceError", "LinearRegression", "LogisticRegression", "PoissonRegression"]
 
 
 def __getattr__(name: str) -> Any:
-    """The estimator brings scikit-learn, which the window and the commands must not wait for."""
-    if name != "LinearRegression":
+    """The estimators bring scikit-learn, which the window and the commands must not wait for."""
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from explorer.model.estimator import LinearRegression
-
-    return LinearRegression
+    return getattr(import_module("explorer.model.estimator"), name)

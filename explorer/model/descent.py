@@ -148,6 +148,8 @@ class Descent:
         plan, (_, position) = self.plan, self.history.latest
         if plan.must_diverge or (plan.past_limit and position.cost > self._usual_cost):
             return Outcome.DIVERGED
+        if not plan.bowl.optimum.exists:
+            return Outcome.SEPARATED
         if plan.bowl.distance(position.theta) <= CONVERGED:
             return Outcome.CONVERGED
         return Outcome.UNFINISHED

@@ -3,20 +3,20 @@
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.model.linalg.compress import Compressed
+from explorer.model.linalg.compress import Compressed, compress
 from explorer.model.losses.base import Loss
 from explorer.model.penalties.base import Penalty
-from explorer.model.rows import Rows, blocks
+from explorer.model.rows import Rows, Subset, blocks
 from explorer.model.scaling import Scaling
 
 _HELD_CELLS = 4_000_000
-_LEAST_CURVATURE = 1e-14  # a row that is fitted for sure must still have a weight
+# Of a row's slope, or a sure miss would swamp the working rows' digits; and in any case.
+_LEAST_CURVATURE, _FAINTEST = 1e-8, 1e-200
 
 
 class Objective(ABC):
@@ -24,7 +24,7 @@ class Objective(ABC):
 
     def __init__(self, loss: Loss, rows: Rows, data: Compressed, scaling: Scaling) -> None:
         self.loss, self.rows, self.data, self.scaling = loss, rows, data, scaling
-        self.m, self.lam = data.weight, 0.0
+        self.m, self.lam = data.weight / rows.mean_exposure, 0.0
         self.penalty: Penalty | None = None
 
     @staticmethod
@@ -35,6 +35,11 @@ class Objective(ABC):
         other = copy.copy(self)
         other.penalty, other.lam = kind(lam / self.m), lam
         return other
+
+    def among(self, index: Ints) -> "Objective":
+        """J of some of the rows, under the same scaling and with no penalty."""
+        rows = Subset(self.rows, index)
+        return Objective.of(self.loss, rows, compress(rows), self.scaling)
 
     def __call__(self, theta: Floats) -> float:
         if self.penalty is None:
@@ -119,8 +124,7 @@ class OnRows(Objective):
     def value_and_gradient(self, theta: Floats) -> tuple[float, Floats]:
         total, gradient = 0.0, np.zeros(len(theta))
         for X, y, w in self._blocks():
-            z = X.dot(theta)
-            value, slope = self.loss.value(y, z), self.loss.slope(y, z)
+            value, slope = self.loss.value_and_slope(y, X.dot(theta))
             total += float(value.sum() if w is None else value.dot(w))
             gradient += (slope if w is None else w * slope).dot(X)
         J, gradient = total / len(self.rows), gradient / len(self.rows)
@@ -145,25 +149,35 @@ class OnRows(Objective):
         return [*map(self.scaled_rows, blocks(len(self.rows)))] if small else []
 
 
-@dataclass(frozen=True, eq=False)
 class WorkingRows:
     """The rows whose weighted squared error has J's gradient and curvature at one θ."""
 
-    objective: Objective
-    theta: Floats
+    mean_exposure = 1.0
+
+    def __init__(self, objective: Objective, theta: Floats) -> None:
+        self.objective, self.theta = objective, theta
+        self._latest: tuple[object, Floats, Floats, Floats] | None = None  # a pass asks twice
 
     def __len__(self) -> int:
         return len(self.objective.rows)
 
     def take(self, which: slice | Ints) -> tuple[Floats, Floats]:
-        X, y, z, curvature = self._at(which)
-        return X, z - self.objective.loss.slope(y, z) / curvature
+        return self._at(which)[1:3]
 
     def weights(self, which: slice | Ints) -> Floats:
         w, curvature = self.objective.rows.weights(which), self._at(which)[3]
         return curvature if w is None else w * curvature
 
-    def _at(self, which: slice | Ints) -> tuple[Floats, Floats, Floats, Floats]:
-        X, y = self.objective.rows.take(which)
-        z = self.objective.scaling.predict(X, self.theta)
-        return X, y, z, np.maximum(self.objective.loss.curvature(z), _LEAST_CURVATURE)
+    def _at(self, which: slice | Ints) -> tuple[object, Floats, Floats, Floats]:
+        if (latest := self._latest) is None or latest[0] is not which:
+            X, y = self.objective.rows.take(which)
+            z = self.objective.scaling.predict(X, self.theta)
+            self._latest = latest = which, X, *working(self.objective.loss, y, z)
+        return latest
+
+
+def working(loss: Loss, y: Floats, z: Floats) -> tuple[Floats, Floats]:
+    """The response and the weights of the least-squares problem that is ℓ's quadratic model."""
+    slope = loss.slope(y, z)
+    curvature = np.maximum(loss.curvature(z), _LEAST_CURVATURE * np.abs(slope) + _FAINTEST)
+    return z - slope / curvature, curvature

@@ -1,5 +1,7 @@
 """θ* and J*. They judge a run and serve advice; a run's own θ always comes from its steps."""
 
+import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,13 +12,26 @@ from explorer.model.linalg.factoring import orthonormal
 from explorer.model.linalg.least_squares import LeastSquares, solve
 from explorer.model.objective import Objective, WorkingRows
 from explorer.model.penalties.path import Path
-from explorer.model.rows import Rows
+from explorer.model.rows import Rows, blocks
 from explorer.progress import Progress, unwatched
 
 _FINEST = 1e-10  # of the target's size; θ₀ has too few digits to resolve a narrower spread
-_MOST_STEPS, _MOST_HALVINGS = 60, 60
-_SETTLED = 1e-9  # the largest change of any row's z in the last step
+_MOST_STEPS, _MOST_HALVINGS = 80, 60
+_SETTLED, _STALLED = 1e-9, 1e-5  # the largest change of any row's z in the last step
 _ROUNDING = 1e-13  # of J
+_WARM_ROWS = 20_000  # a table many times this long starts from the optimum of so many
+_SUSPECT_STEPS = 10  # Newton's method has mostly settled by then
+_AT_REST = 1e-5  # of the least move of a separated row
+
+
+@dataclass(frozen=True, eq=False)
+class Separation:
+    """Some rows can be fitted ever better at no cost to the others, so J has no minimum."""
+
+    rows: int  # how many
+    cost: float  # that J falls towards
+    limits: Floats  # of the intercept and coefficients, in the data's units; NaN where unbounded
+    rest: LeastSquares | None  # the fit that the other rows settle at, if there are any
 
 
 class Optimum:
@@ -30,12 +45,13 @@ class Optimum:
         self, objective: Objective, rows: Rows, fit: LeastSquares, path: Path | None = None
     ) -> None:
         self.objective, self.rows, self.fit = objective, rows, fit
-        self.exists = True  # false where J falls for ever, so that Newton's method never settles
+        self.separation: Separation | None = None  # with one, `theta` is no answer
         data, scaling, penalty = fit.data, objective.scaling, objective.penalty
         self.free = np.append(True, objective.data.varies[:-1])  # a constant column's θ stays at 0
         offsets = (data.centre[:-1] - scaling.offset) + data.R[0, 1:-1] / data.R[0, 0]
         self.means: Floats = np.append(1.0, offsets / scaling.scale) * self.free
-        self.deviations: Floats = np.append(0.0, data.deviation[:-1] / scaling.scale) * self.free
+        spreads = objective.data.deviation[:-1]
+        self.deviations: Floats = np.append(0.0, spreads / scaling.scale) * self.free
         self.optima = None
         if penalty:
             self.optima = (path or penalty.path(data, scaling.scale)).optima(objective.lam)
@@ -48,27 +64,43 @@ class Optimum:
     ) -> "Optimum":
         """The minimum of J's quadratic model at θ."""
         rows = WorkingRows(objective, theta)
-        return Optimum(objective, rows, solve(compress(rows, progress)))
+        fit = replace(solve(compress(rows, progress)), known_variance=True)
+        return Optimum(objective, rows, fit)
 
     @staticmethod
-    def find(objective: Objective, progress: Progress = unwatched) -> "Optimum":
-        """By Newton's method, from zeros."""
-        data, scaling = objective.data, objective.scaling
+    def find(
+        objective: Objective,
+        progress: Progress = unwatched,
+        start: Floats | None = None,
+        tolerance: float = _SETTLED,
+    ) -> "Optimum":
+        """By Newton's method. Only where that does not settle is separation looked for."""
+        data, scaling, before = objective.data, objective.scaling, math.inf
         reach = np.abs(scaling.design(np.array([data.low[:-1], data.high[:-1]]))).max(axis=0)
-        theta = np.zeros(len(reach))
+        theta = _start(objective, progress) if start is None else start
         for step in range(_MOST_STEPS):
             progress(step / (step + 3))
             optimum = Optimum.from_theta(objective, theta, lambda _share: progress(0.5))
             way = optimum.near(theta) - theta
-            if np.abs(way) @ reach <= _SETTLED * max(1.0, np.abs(theta) @ reach):
-                return optimum
-            theta = theta + halved(objective, theta, way, 1.0) * way
-        optimum.exists = False
+            move = np.abs(way) @ reach / max(1.0, np.abs(theta) @ reach)
+            if move <= tolerance or before / 2 <= move <= _STALLED:
+                break
+            if step >= _SUSPECT_STEPS and not objective.penalty:
+                optimum.separation = _separation(optimum, theta, way, progress)
+            if optimum.separation:
+                break
+            theta, before = theta + halved(objective, theta, way, 1.0) * way, move
         return optimum
+
+    @property
+    def exists(self) -> bool:
+        return self.separation is None
 
     @cached_property
     def cost(self) -> float:
         """J*."""
+        if self.separation:
+            return self.separation.cost
         exact = self.objective.loss.quadratic and not self.optima
         return self.fit.rmse**2 / 2 if exact else self.objective(self.theta)
 
@@ -87,6 +119,8 @@ class Optimum:
     def yardstick(self) -> float:
         """What errors are measured against: the target's spread, or its size if it has none."""
         data = self.fit.data
+        if not self.objective.loss.quadratic:
+            return 1.0  # a log of odds or of a rate has a unit of its own
         size = abs(float(data.mean[-1]))
         return max(float(data.deviation[-1]), _FINEST * size) if data.varies[-1] else size or 1.0
 
@@ -94,6 +128,49 @@ class Optimum:
     def _idle(self) -> Floats:
         idle = self.fit.idle * self.objective.scaling.scale[:, None]
         return orthonormal(np.vstack([-self.means[1:] @ idle, idle]))
+
+
+def flat_theta(objective: Objective) -> Floats:
+    """The θ that predicts the mean for every row."""
+    with np.errstate(all="ignore"):
+        bias = objective.loss.linked(objective.data.mean[-1:])
+    return np.append(np.where(np.isfinite(bias), bias, 0.0), np.zeros(len(objective.scaling.scale)))
+
+
+def _start(objective: Objective, progress: Progress) -> Floats:
+    flat, count = flat_theta(objective), len(objective.rows)
+    if count < 5 * max(_WARM_ROWS, 50 * len(flat)) or objective.penalty:
+        return flat
+    few = objective.among(np.arange(0, count, count // max(_WARM_ROWS, 50 * len(flat))))
+    guess = Optimum.find(few, progress, tolerance=1e-3)
+    return guess.theta if guess.exists and objective(guess.theta) < objective(flat) else flat
+
+
+def _separation(last: Optimum, theta: Floats, way: Floats, progress: Progress) -> Separation | None:
+    """Newton's own step is the proof, in one pass: no linear program need be solved.
+
+    It takes some rows further to their own side, and leaves the others, which span less, at rest.
+    """
+    objective, data = last.objective, last.objective.data
+    margins, moves = np.empty((2, len(objective.rows)))
+    for which in blocks(len(moves), lambda _share: progress(0.5)):
+        X, y, _w = objective.scaled_rows(which)
+        side, step = objective.loss.escapes(y), X @ way
+        margins[which], moves[which] = side * (X @ theta), np.where(side, side * step, -abs(step))
+    limits, apart = np.full(len(theta), np.nan), moves > 0.1
+    if (margins > 0).all() or apart.all():
+        return Separation(len(moves), 0.0, limits, None)
+    if not apart.any() or np.abs(moves[~apart]).max() > _AT_REST * moves[apart].min():
+        return None
+    others = objective.among(np.flatnonzero(~apart))
+    rest = Optimum.from_theta(others, theta).fit
+    if rest.rank >= solve(data).rank:
+        return None  # one row lies far out, and the others will stop it
+    stuck = (data.varies & ~rest.data.varies)[:-1]  # these vary in the separated rows alone
+    bounded = rest.identified | np.append(False, ~data.varies[:-1])
+    bounded[0] &= not rest.data.low[:-1][stuck].any()
+    limits[bounded] = np.append(rest.intercept, rest.coefficients)[bounded]
+    return Separation(int(apart.sum()), others(theta) * others.m / objective.m, limits, rest)
 
 
 def halved(objective: Objective, theta: Floats, way: Floats, share: float) -> float:

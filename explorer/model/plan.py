@@ -29,6 +29,7 @@ _NOISY_EPOCHS = 20, 20_000
 _NOISY_ROW_BUDGET = 30_000_000
 _NOISY_UPDATE_BUDGET = 300_000  # for the optimizers that cannot take rows in blocks
 _SETTLING_EPOCHS = 2_000
+_SEPARATED_EPOCHS, _ALL_BUT_FITTED = 1_000, 1e-9  # where J falls for ever: either ends the run
 _LOOK_BITS = 7  # a run with no forecast looks 64 times for its arrival, each time the epochs double
 
 
@@ -72,7 +73,7 @@ class Plan:
         plain = Plan(bowl, settings)
         if not settings.automatic or plain.arrives_soon:
             return plain
-        optimizer = NESTEROV if bowl.kinked else PLAIN
+        optimizer = PLAIN if bowl.quadratic else NESTEROV  # a heavy ball may circle any other J
         plan = Plan(bowl, replace(settings, optimizer=optimizer, momentum=AUTO))
         if not plan.arrives_soon:
             plan = Plan(bowl, replace(settings, optimizer=NEWTON))
@@ -86,7 +87,9 @@ class Plan:
             return self.forecast.distance(most) <= SETTLED
         # A kink's pull along a flat direction can be any size, so no guess there is safe.
         bowl, optimum = self.bowl, self.bowl.optimum
-        if not optimum.exists or (bowl.kinked and optimum.fit.idle.size):
+        if optimum.separation:  # only a θ that has a limit can arrive
+            return optimum.separation.rest is None and most >= _SEPARATED_EPOCHS
+        if bowl.kinked and optimum.fit.idle.size:
             return False
         likely = self._epochs_for(min(bowl.flattest, float(bowl.curvature[-1])))
         bounded = bowl.cost.loss.most_curvature is not None  # or no α is known to be safe
@@ -115,6 +118,11 @@ class Plan:
         return self.rule.alpha > (self.alpha_limit or math.inf) and not self.at_limit
 
     @property
+    def local_limit(self) -> float:
+        """The α past which θ* itself repels. Unless J is quadratic, it may pass the safe one."""
+        return (self.alpha_limit or math.inf) * self.bowl.steepest / float(self.bowl.curvature[0])
+
+    @property
     def must_diverge(self) -> bool:
         return self.past_limit and self.rule.predictable
 
@@ -141,6 +149,8 @@ class Plan:
     def epochs(self) -> int:
         """How many epochs the run takes, unless it overflows, arrives sooner or is stopped."""
         asked = self.settings.epochs
+        if asked == AUTO and not self.bowl.optimum.exists:
+            return min(_SEPARATED_EPOCHS, self._unforeseen_epochs())
         if self.open_ended:
             return min(MAX_AUTO_EPOCHS, int(float(f"{self.likely_epochs:.2g}")))
         if self.forecast is None:
@@ -159,7 +169,8 @@ class Plan:
     def open_ended(self) -> bool:
         """Whether `epochs` is a first guess, which doubles until θ arrives."""
         guessed = self.alpha_limit is not None and self.rule.updates_per_epoch == 1
-        return self.settings.epochs == AUTO and guessed and not self.bowl.quadratic
+        guessed &= self.bowl.optimum.exists and not self.bowl.quadratic
+        return self.settings.epochs == AUTO and guessed
 
     @property
     def likely_epochs(self) -> float:
@@ -181,6 +192,8 @@ class Plan:
 
     def arrived(self, epoch: int, position: Position) -> bool:
         """Whether automatic epochs end here, where no forecast has counted them."""
+        if not self.bowl.optimum.exists:
+            return position.cost - self.bowl.lowest_cost <= _ALL_BUT_FITTED
         if self.rule.updates_per_epoch > 1 or self.forecast:
             return self.bowl.distance(position.theta) <= CONVERGED
         if epoch % (1 << max(0, epoch.bit_length() - _LOOK_BITS)):  # a look costs two epochs

@@ -3,29 +3,33 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
 
+from explorer.arrays import Floats
 from explorer.messages import UserError, say
 from explorer.model.bowl import Bowl
 from explorer.model.linalg.compress import Compressed, compress, merged
 from explorer.model.linalg.least_squares import LeastSquares, solve
 from explorer.model.losses.base import Loss
 from explorer.model.losses.squared import SQUARED
+from explorer.model.newton_path import NewtonPath
 from explorer.model.objective import Objective
-from explorer.model.optimum import Optimum
+from explorer.model.optimum import Optimum, flat_theta
 from explorer.model.penalties import NO_PENALTY, PENALTIES
 from explorer.model.penalties.path import LAMBDA_RANGE, Path, lambda_grid
 from explorer.model.penalties.ridge import Ridge
 from explorer.model.penalties.ridge_path import Spectrum
 from explorer.model.plan import Plan
-from explorer.model.rows import Rows
+from explorer.model.rows import Rows, blocks
 from explorer.model.scaling import Scaling
 from explorer.model.settings import AUTO, Settings
 from explorer.model.validation.base import Validation, ValidationCurve
 from explorer.model.validation.by_folds import ByFolds
+from explorer.model.validation.by_refits import ByRefits
 from explorer.model.validation.folds import Folds
 from explorer.model.validation.learning_curve import LearningCurve, learning_curve
 from explorer.model.validation.leave_one_out import ByLeverage
@@ -38,14 +42,14 @@ _QUICK_PLAIN_TERMS = 1_000
 _FOLD_WORK, _FEW_FOLDS = 3e9, 20  # folds × terms³, of a few seconds; and the folds always allowed
 _STILL_FALLING = 1.0005  # the error at one λ over that at the next
 _CLEARLY_LOWER = 1.05
-_FURTHER_DECADES, _FURTHER_POINTS, _MOST_EXTENSIONS = 4, 25, 6
+_FURTHER_DECADES, _MOST_EXTENSIONS = 4, 6
 
 
 class Problem:
     """Thread-safe cache of one training set's optima, λ paths and folds.
 
     `fit` is the least-squares fit to `working_rows`, which under squared error are the rows
-    themselves. Errors, leverage and folds all come from those two, whatever the loss.
+    themselves. Errors and leverage come from those two, whatever the loss.
     """
 
     def __init__(
@@ -59,10 +63,12 @@ class Problem:
     ) -> None:
         self.rows, self.data, self.loss = rows, data, loss
         self.dependence = dependence or Dependence()
-        self.working_rows, self.has_optimum = rows, True
+        self.working_rows, self.separation = rows, None
         if not loss.quadratic:
             optimum = Optimum.find(self._objective("zscore"), progress)
-            self.working_rows, self.has_optimum, fit = optimum.rows, optimum.exists, optimum.fit
+            if separation := optimum.separation:  # there is no θ* to take the curvature at
+                optimum = Optimum.from_theta(optimum.objective, flat_theta(optimum.objective))
+            self.working_rows, self.separation, fit = optimum.rows, separation, optimum.fit
         self.fit = fit or solve(data, rows)
         self._narrow = len(data.centre) <= _QUICK_TERMS and loss.quadratic
         self._known: dict[object, Any] = {}
@@ -138,22 +144,35 @@ class Problem:
                 path.slopes(np.array([lam]), progress)
                 bowl = Bowl(Optimum(objective, self.rows, self.fit, path), plain)
             else:
-                bowl = Bowl(Optimum.find(objective, progress))
+                start = self.thetas(scaling, penalty, np.array([lam]), progress)[0]
+                bowl = Bowl(Optimum.find(objective, stage(progress, 1, 1), start))
             self._bowls[key] = bowl
         return bowl
 
     def path(self, scaling: str, penalty: str) -> Path:
         """With no penalty it is ridge's, which at λ = 0 is least squares."""
         kind, scale = PENALTIES.get(penalty, Ridge), Scaling.fit(scaling, self.data).scale
-        return self._once((scaling, kind), lambda: kind.path(self.fit.data, scale))
+        if self.loss.quadratic:
+            return self._once((scaling, kind), lambda: kind.path(self.data, scale))
+        return self._once((scaling, kind), lambda: NewtonPath(self.bowl(scaling).cost, kind))
+
+    def thetas(
+        self, scaling: str, penalty: str, lams: Floats, progress: Progress = unwatched
+    ) -> Floats:
+        """The exact θ at each λ."""
+        if isinstance(path := self.path(scaling, penalty), NewtonPath):
+            return path.thetas(lams, progress)
+        return np.array([*map(self.bowl(scaling).optimum.with_bias, path.slopes(lams, progress))])
 
     def scheme(self, settings: Settings) -> Scheme:
         """Their folds, or the usual ten. Raises UserError for folds that cannot be had."""
         key = settings.folds, settings.seed
-        scheme = self._once(key, lambda: Scheme.of(len(self.rows), *key, self.dependence))
+        scheme = self._once(
+            key, lambda: Scheme.of(len(self.rows), *key, self.dependence, self._classes)
+        )
         penalty = PENALTIES.get(_penalty_in_force(settings), Ridge)
         if scheme.leaves_one_out and scheme.labels is None:
-            if penalty.path is Spectrum:
+            if penalty.path is Spectrum and self.loss.quadratic:
                 return scheme
             # No formula gives the error of a row left out, so each row is a fold of its own.
             scheme = replace(scheme, folds=scheme.rows)
@@ -161,7 +180,9 @@ class Problem:
         return scheme
 
     def validation(self, settings: Settings, progress: Progress = unwatched) -> Validation:
-        name, scheme, rows = _penalty_in_force(settings), self.scheme(settings), self.working_rows
+        name, scheme, rows = _penalty_in_force(settings), self.scheme(settings), self.rows
+        if not self.loss.quadratic:
+            return ByRefits(self.bowl(settings.scaling).optimum, scheme, PENALTIES.get(name, Ridge))
         path = self.path(settings.scaling, name)
         if scheme.leaves_one_out and scheme.labels is None and isinstance(path, Spectrum):
             return ByLeverage(rows, scheme, path)
@@ -175,15 +196,15 @@ class Problem:
 
         def work() -> ValidationCurve:
             validation = self.validation(settings, stage(progress, 0, 0.3))
-            lams = np.zeros(1) if settings.penalty == NO_PENALTY else self.path(*key[:2]).grid
-            curve = validation.curve(lams, stage(progress, 0.3, 1))
+            grid = np.zeros(1) if settings.penalty == NO_PENALTY else self.path(*key[:2]).grid
+            curve = validation.curve(grid, stage(progress, 0.3, 1))
             plain = self._least_squares_mse(settings, curve, stage(progress, 1, 1))
             for _ in range(_MOST_EXTENSIONS):
                 low, mse = curve.lams[-1] / 10.0**_FURTHER_DECADES, curve.mse
                 falling = curve.best == len(mse) - 1 > 0 and mse[-2] > _STILL_FALLING * mse[-1]
                 if not (falling or mse.min() > _CLEARLY_LOWER * plain) or low < LAMBDA_RANGE[0]:
                     break
-                lams = lambda_grid(curve.lams[-1], low, _FURTHER_POINTS)[1:]
+                lams = lambda_grid(curve.lams[-1], low, max(4, len(grid) // 4))[1:]
                 more = validation.curve(lams, stage(progress, 1, 1))
                 squares = np.hstack([curve.squares, more.squares])
                 curve = ValidationCurve(np.append(curve.lams, lams), squares, curve.weights)
@@ -218,12 +239,24 @@ class Problem:
         assert isinstance(validation, ByFolds)
         return learning_curve(validation, lam, stage(progress, 0.3, 1))
 
+    @cached_property
+    def flat_cost(self) -> float:
+        """J of predicting the mean for every row."""
+        objective = self._objective("zscore")
+        return objective(flat_theta(objective))
+
+    @property
+    def _classes(self) -> Floats | None:
+        if not self.loss.classes:
+            return None
+        return np.concatenate([self.rows.take(which)[1] for which in blocks(len(self.rows))])
+
     def _objective(self, scaling: str) -> Objective:
         return Objective.of(self.loss, self.rows, self.data, Scaling.fit(scaling, self.data))
 
     def _plain_bowl(self, scaling: str) -> Bowl:
         optimum = Optimum(self._objective(scaling), self.working_rows, self.fit)
-        optimum.exists = self.has_optimum
+        optimum.separation = self.separation
         return Bowl(optimum)
 
     def _readiness(self, settings: Settings) -> tuple[object, ...]:

@@ -20,6 +20,7 @@ class Outcome(StrEnum):
     UNFINISHED = "unfinished"
     DIVERGED = "diverged"
     STOPPED = "stopped"
+    SEPARATED = "separated"  # J has no minimum to arrive at
 
 
 class Checkpoints(NamedTuple):

@@ -11,6 +11,11 @@ BLOCK_ROWS = 4096
 
 
 class Rows(Protocol):
+    @property
+    def mean_exposure(self) -> float:
+        """Counts with exposures come as rates, weighted by them. J is still a mean over rows."""
+        ...
+
     def __len__(self) -> int: ...
 
     def take(self, which: slice | Ints) -> tuple[Floats, Floats]:
@@ -27,6 +32,7 @@ class ArrayRows:
     X: Floats
     y: Floats
     w: Floats | None = None
+    mean_exposure = 1.0
 
     def __len__(self) -> int:
         return len(self.y)
@@ -38,6 +44,27 @@ class ArrayRows:
 
     def weights(self, which: slice | Ints) -> Floats | None:
         return None if self.w is None else self.w[which]
+
+
+@dataclass(frozen=True, eq=False)
+class Subset:
+    """Some of another's rows."""
+
+    rows: Rows
+    index: Ints
+
+    @property
+    def mean_exposure(self) -> float:
+        return self.rows.mean_exposure
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def take(self, which: slice | Ints) -> tuple[Floats, Floats]:
+        return self.rows.take(self.index[which])
+
+    def weights(self, which: slice | Ints) -> Floats | None:
+        return self.rows.weights(self.index[which])
 
 
 def blocks(count: int, progress: Progress = unwatched, size: int = BLOCK_ROWS) -> Iterator[slice]:

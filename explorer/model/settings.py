@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from explorer.declared import AUTO, Auto, Declared, Form, Number, OneOf, Switch, setting
 from explorer.messages import Message, joined, say
+from explorer.model.losses.base import EVEN_ODDS
 from explorer.model.methods import METHODS
 from explorer.model.optimizers import NEWTON, OPTIMIZERS
 from explorer.model.optimizers.base import Optimizer
@@ -210,6 +211,14 @@ class Settings(Declared):
         say("The same seed gives the same start, shuffle, hold-out and folds."),
         refusal=say("The seed must be a whole number, 0 or more."),
     )
+    threshold: float = setting(
+        EVEN_ODDS,
+        Number("P", 0, 1),
+        say("Threshold"),
+        say("For a yes/no target: the probability from which a row is called positive."),
+        refusal=say("The threshold must be from 0 to 1, such as 0.5."),
+        more=False,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -229,7 +238,8 @@ class Settings(Declared):
 
     def left_to_the_app(self) -> "Settings":
         """The same model, by a descent that is sure to arrive."""
-        kept = {key: getattr(self, key) for key in ("penalty", "lam", "folds", "seed", "start")}
+        same = "penalty", "lam", "folds", "seed", "start", "threshold"
+        kept = {key: getattr(self, key) for key in same}
         if self.scaling != RAW:
             return Settings(self.scaling, **kept)
         if self.penalty == NO_PENALTY:

@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, format_number, listed, say, shortened
+from explorer.messages import Message, UserError, format_number, listed, say, shortened
 from explorer.model.bowl import Bowl
 from explorer.model.descent import Descent
 from explorer.model.history import History
+from explorer.model.losses.base import EVEN_ODDS
 from explorer.model.methods.base import Position
 from explorer.model.methods.updates import Updates, first_updates
 from explorer.model.objective import Objective
@@ -25,13 +26,16 @@ from explorer.study.data.dataset import Dataset, prepare
 from explorer.study.data.selection import Selection
 from explorer.tables.table import Table
 
+SURFACE_ROWS = 10_000  # where each J takes a pass
 _FARTHEST = 1e150
 _GLIDING_EPOCHS = 128  # later ones pass too quickly for it to show
+NO_THRESHOLD = say("A threshold applies only to a yes/no target.")
 OUTCOMES = {
     Outcome.CONVERGED: say("converged"),
     Outcome.UNFINISHED: say("unfinished"),
     Outcome.DIVERGED: say("diverged"),
     Outcome.STOPPED: say("stopped"),
+    Outcome.SEPARATED: say("separated"),
     None: say("running"),
 }
 
@@ -46,6 +50,10 @@ class Need(Flag):
     INFERENCE = auto()  # the optimum has standard errors
     SHRINKAGE = auto()  # a penalty pulls θ towards 0
     SPARSITY = auto()  # and holds some θ there
+    SURFACE = auto()  # J has a minimum, and is quick enough to work out all around it
+    AMOUNTS = auto()  # the target is a quantity, which a prediction can miss by more or less
+    CLASSES = auto()  # the target is yes or no, and h a probability
+    COUNTS = auto()  # the target's variance should equal its mean
 
 
 @dataclass(frozen=True)
@@ -68,7 +76,8 @@ class Run:
 
     @cached_property
     def _offers(self) -> Need:
-        bowl = self.bowl
+        bowl, loss = self.bowl, self.bowl.cost.loss
+        quick = loss.quadratic or bowl.data.count * max(1, len(bowl.free) / 40) <= SURFACE_ROWS
         met = {
             Need.OPTIMUM: bowl.optimum.exists,
             Need.SQUARED_ERROR: bowl.cost.loss.quadratic,
@@ -76,6 +85,10 @@ class Run:
             Need.INFERENCE: bowl.optimum.exists and not bowl.penalty,
             Need.SHRINKAGE: bool(bowl.penalty),
             Need.SPARSITY: bowl.kinked,
+            Need.SURFACE: bowl.optimum.exists and quick,
+            Need.AMOUNTS: not loss.classes,
+            Need.CLASSES: loss.classes,
+            Need.COUNTS: loss.counts,
         }
         return Need(sum(need.value for need, holds in met.items() if holds))
 
@@ -113,6 +126,12 @@ class Run:
     def optimum(self) -> Floats:
         """The θ* that it ends at, of many. Under a kink that is known only at the end."""
         return self._final_optimum if self.outcome and self.bowl.kinked else self._optimum
+
+    @property
+    def exact(self) -> Floats:
+        """θ* in the data's own units. Under separation its limit, and NaN where it has none."""
+        separation = self.bowl.optimum.separation
+        return separation.limits if separation else self.bowl.scaling.unscale(self.optimum)
 
     @cached_property
     def _optimum(self) -> Floats:
@@ -171,6 +190,11 @@ class Run:
     def labelled(self, name: str, hidden: bool) -> "Run":
         return Run(self.dataset, self.settings, self.number, name, hidden, self.descent)
 
+    def at_threshold(self, threshold: float) -> "Run":
+        """The same descent: a threshold changes only what its probabilities are called."""
+        settings = replace(self.settings, threshold=threshold)
+        return Run(self.dataset, settings, self.number, self.name, self.hidden, self.descent)
+
     def extended(self, last_epoch: int) -> "Run":
         """A copy that can go on to a later epoch. This one stays as it is, for undo."""
         descent, settings = self.descent.forked(), replace(self.descended, epochs=last_epoch)
@@ -200,6 +224,8 @@ def prepared_run(table: Table, selection: Selection, settings: Settings, progres
     """A run at epoch 0."""
     share = 1.0 if settings.penalty == NO_PENALTY else 0.4
     dataset = prepare(table, selection, stage(progress, 0, share))
+    if settings.threshold != EVEN_ODDS and not dataset.design.loss.classes:
+        raise UserError(NO_THRESHOLD)
     return planned_run(dataset, settings, stage(progress, share, 1))
 
 
@@ -279,11 +305,14 @@ class Moment:
             return other.end()
         return other.near(self.epoch + self.glide)
 
+    @np.errstate(over="ignore", invalid="ignore")
+    def scores(self, X: Floats) -> Floats:
+        """z, quickly, for views. Exports use the scaled θ, which keeps more digits."""
+        return X @ self.coefficients[1:] + float(self.coefficients[0])
+
     def fitted(self, X: Floats) -> Floats:
-        """h, quickly, for views. Exports use the scaled θ, which keeps more digits."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            z = X @ self.coefficients[1:] + float(self.coefficients[0])
-            return self.run.bowl.cost.loss.predict(z)
+        """h."""
+        return self.run.bowl.cost.loss.predict(self.scores(X))
 
     def next_update(self) -> "Moment | None":
         """None where the next update ends the epoch, or lies past those that can be replayed."""

@@ -15,6 +15,7 @@ from tests.benchmarks import (
     files,
     improve,
     launch,
+    losses,
     model,
     penalties,
     predicting,
@@ -30,6 +31,7 @@ from tests.benchmarks import (
 GROUPS = {
     "model": model.figures,
     "penalties": penalties.figures,
+    "losses": losses.figures,
     "files": files.figures,
     "improve": improve.figures,
     "reading": reading.figures,

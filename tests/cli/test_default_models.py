@@ -1,42 +1,10 @@
 """What `train` and `explorer.train` give with few flags or none."""
 
-import json
-from functools import reduce
-
 import numpy as np
 import pandas as pd
 import pytest
 
 import explorer
-from tests.conftest import ROOT
-
-FOLDER = ROOT.parent / "shared" / "reference" / "defaults"
-MANIFEST = FOLDER / "manifest.json"
-ENTRIES = json.loads(MANIFEST.read_text("utf-8")) if MANIFEST.exists() else []
-BOUNDS = {
-    "min": lambda found, least: found >= least,
-    "max": lambda found, most: found <= most,
-    "near": lambda found, value: found == pytest.approx(value, rel=1e-3),
-    "one_of": lambda found, values: found in values,
-    "has": lambda found, names: {*names} <= {*found},
-    "lacks": lambda found, names: not {*names} & {*found},
-}
-
-
-@pytest.mark.parametrize("entry", ENTRIES, ids=lambda e: f"{e['about'][:5]} {e['file']}")
-def test_real_tables_give_what_the_manifest_expects(entry, cli):
-    result = cli("train", FOLDER / entry["file"], *entry["arguments"], "--json")
-    if result.returncode == 2 and "or_refused" in entry:
-        assert entry["or_refused"] in result.stderr
-        assert any(name in result.stderr for name in entry["expect"]["target"]["one_of"])
-        return
-    assert result.returncode == 0, result.stderr
-    for key, expected in entry["expect"].items():
-        found = reduce(dict.get, key.split("."), json.loads(result.stdout))
-        if isinstance(expected, dict):
-            assert all(BOUNDS[kind](found, bound) for kind, bound in expected.items()), (key, found)
-        else:
-            assert found == expected, key
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 
-from explorer.model import LinearRegression
+from explorer.model import LinearRegression, LogisticRegression, PoissonRegression
 from explorer.model.settings import Settings
 from tests.helpers import noisy_line
 
@@ -24,10 +24,16 @@ X, Y = noisy_line(40, 3)
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @pytest.mark.parametrize(
-    "chosen", [{"momentum": "auto"}, {"penalty": "lasso", "optimizer": "nesterov", "folds": 2}]
+    ("kind", "chosen"),
+    [
+        (LinearRegression, {"momentum": "auto"}),
+        (LinearRegression, {"penalty": "lasso", "optimizer": "nesterov", "folds": 2}),
+        (LogisticRegression, {}),
+        (PoissonRegression, {}),
+    ],
 )
-def test_only_the_check_against_a_one_dimensional_x_fails(chosen):
-    model = LinearRegression(**chosen)
+def test_only_the_check_against_a_one_dimensional_x_fails(kind, chosen):
+    model = kind(**chosen)
     failed = {
         result["check_name"]: result["exception"]
         for result in check_estimator(model, on_fail=None)
@@ -40,7 +46,7 @@ def test_only_the_check_against_a_one_dimensional_x_fails(chosen):
 
 
 def test_its_arguments_are_the_declared_settings():
-    assert LinearRegression().get_params() == Settings().stored()
+    assert LinearRegression().get_params() | {"threshold": 0.5} == Settings().stored()
 
 
 def test_a_grid_search_over_a_pipeline_agrees_with_ridge():

@@ -22,7 +22,7 @@ def latex_equation(model: TrainedModel) -> str:
 
     latex = Notation(attrgetter("latex"), lambda read: _latex(read.column), _latex, number)
     factors = [rf" \, {written(term.expression, latex)}" for term in model.terms]
-    fitted = model.design.fitted_name(_latex(model.target), attrgetter("latex"))
+    fitted = model.design.fitted_name(model.target, attrgetter("latex"), _latex)
     return f"{fitted} = {signed_sum(_values(model), factors, number, '-')}"
 
 

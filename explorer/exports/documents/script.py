@@ -47,7 +47,7 @@ def model_script(model: TrainedModel, dataset: Dataset) -> str:
             (" + ".join(f"{f!r} * X[{at}]" for at, f in enumerate(tie.factors) if f), tie)
             for tie in model.ties
         ],
-        prediction=design.prediction_written("z", attrgetter("python")),
+        prediction=design.prediction_written("z", attrgetter("python"), _column),
         headerless=dataset.table.layout.header_row == NO_HEADER,
         **_marks(model),
     )

@@ -37,7 +37,7 @@ _TITLES = {
         *(say("term"), say("theta_scaled"), say("coefficient"), say("exact_coefficient")),
         *(say("offset"), say("scale"), say("epoch"), say("outcome"), say("intercept")),
         *(say("cost"), say("holdout_cost"), say("converged"), say("unfinished"), say("stopped")),
-        say("note"),
+        *(say("note"), say("separated")),
     )
 }
 
@@ -157,16 +157,24 @@ def prediction_rows(predictions: Predictions, dialect: Dialect, progress: Progre
     # A column that read as numbers throughout holds no formula.
     wordy = [i for i, c in enumerate(table.columns) if c.kind is Kind.TEXT or c.missing]
     unquoted = separator in ",;\t|" and separator != dialect.decimal
-    columns = [(say("predicted {target}", target=predictions.target), predictions.values)]
-    if (bounds := predictions.bounds) is not None:
+    title, positive = (
+        say("predicted {target}", target=predictions.model.target),
+        predictions.model.design.positive,
+    )
+    last = [] if positive is None else [title]  # the level, after its probability
+    columns = [(say("probability {level}", level=positive) if last else title, predictions.values)]
+    if (bounds := predictions.bounds) is not None and not last:
         columns[:0] = zip((say("95% from"), say("95% to")), bounds, strict=True)
-    titles = [str(title) if dialect.translated else title.english for title, _values in columns]
+    titles = [
+        str(each) if dialect.translated else each.english
+        for each in (*(t for t, _ in columns), *last)
+    ]
     yield [[*map(as_text, table.names), *titles]]
     done = 0
     for written in original_rows(table, progress):
-        added = [values[done : done + len(written.rows)] for _title, values in columns]
-        done += len(written.rows)
-        lines = written.text(separator) if unquoted else None
+        which = slice(done, done := done + len(written.rows))
+        added = [values[which] for _title, values in columns]
+        lines = written.text(separator) if unquoted and not last else None
         if lines and not (wordy and _may_hold_a_formula(lines, separator)):
             yield reduce(dialect.with_numbers, added, lines)
             continue
@@ -175,6 +183,8 @@ def prediction_rows(predictions: Predictions, dialect: Dialect, progress: Progre
             for index in wordy:
                 row[index] = as_text(row[index])
             row += map(dialect.number, values)
+        for row, level in zip(rows, predictions.levels(which) if last else (), strict=False):
+            row.append(as_text(level or ""))
         yield rows
 
 

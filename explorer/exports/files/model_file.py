@@ -32,7 +32,8 @@ MODEL_FORMAT = DocumentFormat(
     [_from_version_1, _from_version_2],
 )
 MAX_BYTES = 50_000_000
-_LEARNED = "target_transform", "fills", "spans", "sole_levels"  # keys that the design holds
+# The keys that the design holds.
+_LEARNED = "target_transform", "fills", "spans", "sole_levels", "positive", "negative", "exposure"
 
 
 def model_json(model: TrainedModel) -> str:
@@ -91,6 +92,7 @@ def _agrees(model: TrainedModel) -> bool:
         and all(len(values) == len(model.terms) for values in by_term)
         and all(scaling.scale)
         and model.training.rows_used > 1
+        and 0 <= model.threshold <= 1
         and _is_whole(model.design)
     )
 
@@ -107,6 +109,7 @@ def _is_whole(design: Design) -> bool:
         len(design.inputs) == len(design.columns)
         and {*design.columns} == {*design.places, *design.spans, *design.sole_levels}
         and design.target_transform in (None, *TRANSFORMS)
+        and design.loss.classes == (design.positive is not None)
         and design.compounded <= {*design.terms}
         and all(fits(*pair) for pair in design.fills.items())
     )

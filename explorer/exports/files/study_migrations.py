@@ -45,6 +45,7 @@ IMPLIED_SETTINGS: Json = {
     "decay": 0.0,
     "start": "random",
     "seed": 0,
+    "threshold": 0.5,
 }
 IMPLIED_SELECTION: Json = {
     "holdout": 0.0,
@@ -57,6 +58,9 @@ IMPLIED_SELECTION: Json = {
     "weights": None,
     "group": None,
     "loss": "squared",
+    "positive": None,
+    "exposure": None,
+    "cross": False,
 }
 
 KEPT_READING = say(

@@ -42,7 +42,12 @@ class Book:
         self.intercept = self.terms.at(TOP + 1, 1)
         self.coefficients = self.terms.at(TOP + 2, 1, len(model.terms))
         self.fitted = self.terms.at(TOP + 2 + len(model.terms), 3)
-        self.predicted = str(say("Predicted {target}", target=model.target))
+        self.taken = {
+            e.field.name: self.working.at(TOP + 1 + at, 1) for at, e in enumerate(self.entries)
+        }
+        self.called = self.predicted = str(say("Predicted {target}", target=model.target))
+        if self.design.positive is not None:
+            self.predicted = self.design.response(model.target)
 
     def _entries(self, example: Mapping[str, float]) -> list[InputCell]:
         """Writes the lists that they refer to, side by side, after the values as taken."""
@@ -114,8 +119,10 @@ class Book:
         # 1* makes a number of TRUE.
         return [f"1*{text}" for text in term_formulas(self.design, numbers, dates, is_level)]
 
-    def own_units(self, fitted: str) -> str:
-        return self.design.prediction_written(fitted, attrgetter("sheet"))
+    def own_units(self, fitted: str, taken: Mapping[str, str] | None = None) -> str:
+        """By default, for the case on the first page."""
+        cells = taken or self.taken
+        return self.design.prediction_written(fitted, attrgetter("sheet"), cells.__getitem__)
 
     @property
     def rounded(self) -> Style:

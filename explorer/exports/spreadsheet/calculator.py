@@ -12,7 +12,6 @@ from explorer.exports.spreadsheet.many_rows import write_many_rows
 from explorer.exports.spreadsheet.notation import quoted
 from explorer.exports.spreadsheet.pages import cell
 from explorer.messages import _, say
-from explorer.model.record import Outcome
 from explorer.progress import Progress
 from explorer.study.data.dataset import Dataset
 from explorer.study.predict.trained import TrainedModel
@@ -46,9 +45,8 @@ def _write_answer(book: Book) -> None:
         file=book.table.source.name,
     )
     page.title(say("Calculator for {target}", target=model.target), source, 1)
-    if training.outcome is not Outcome.CONVERGED:
-        early = say("θ is that of epoch {epoch}, short of the optimum.", epoch=training.epochs)
-        page.put(2, 1, early, look.WARNING)
+    if doubt := model.doubt:
+        page.put(2, 1, doubt, look.WARNING)
     page.sheet.set_row(3, 34)
     page.put(3, 1, book.predicted, look.RESULT)
     answer = f"IFERROR({book.own_units(book.fitted)},{NO_ANSWER})"
@@ -59,6 +57,23 @@ def _write_answer(book: Book) -> None:
         page.put(3, 3, median, look.REMARK | {"indent": 1})
     if book.case.interval:
         write_interval(book, book.case.interval)
+    if book.design.positive is not None:
+        _write_class(book)
+
+
+def _write_class(book: Book) -> None:
+    """The levels' names are the user's text, so they stand in cells and in no formula."""
+    page, names, place = book.front, book.design.class_names, book.free_column
+    book.working.headings(TOP, place, (book.model.target, {}))
+    for row, name in enumerate(names, TOP + 1):
+        book.working.put(row, place, name, look.ROW)
+    called = f"INDEX({book.working.at(TOP + 1, place, 2)},1+({cell(3, 2)}>={cell(5, 2)}))"
+    page.put(4, 1, book.called, look.RESULT)
+    shown = names[book.case.prediction >= book.model.threshold]
+    formula = f"IF(ISNUMBER({cell(3, 2)}),{called},{NO_ANSWER})"
+    page.formula(4, 2, formula, shown, look.RESULT | look.RIGHT)
+    page.put(5, 1, _("Threshold"), look.REMARK)
+    page.put(5, 2, book.model.threshold, look.INPUT)
 
 
 def _write_inputs(book: Book) -> None:
@@ -117,8 +132,7 @@ def _write_terms(book: Book) -> None:
         page.put(row, 0, names[row - first + 1], look.ROW)
         page.put(row, 1, value, look.ROW | look.figures_of(value, 6))
     page.put(first - 1, 2, 1, look.ROW)
-    taken = {e.field.name: book.working.at(TOP + 1 + at, 1) for at, e in enumerate(book.entries)}
-    for place, formula in enumerate(book.formulas(taken)):
+    for place, formula in enumerate(book.formulas(book.taken)):
         page.formula(first + place, 2, formula, book.x[place], look.ROW)
     products = [model.intercept, *(book.x * model.coefficients)]
     figures = look.figures_of(book.case.fitted or 1, 6)
@@ -128,7 +142,7 @@ def _write_terms(book: Book) -> None:
     for column, text in enumerate([model.fitted_name, "", ""]):
         page.put(end, column, text, look.RESULT)
     total = f"SUM({cell(first - 1, 3)}:{cell(end - 1, 3)})"
-    tests = book.supported(f"{page.at(first, 2, len(model.terms))},{{0}}", taken)
+    tests = book.supported(f"{page.at(first, 2, len(model.terms))},{{0}}", book.taken)
     page.formula(end, 3, only_if(tests, total), float(sum(products)), look.RESULT | figures)
     if tests:
         why = quoted(_("No training rows have such a mix of values, so there is no prediction."))

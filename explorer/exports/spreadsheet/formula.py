@@ -80,7 +80,8 @@ def spreadsheet_formula(
     )
     values = [model.intercept, *model.coefficients]
     text = signed_sum(values, [f"*{term}" for term in terms], _number, "-")
-    text = f"({design.prediction_written(text, attrgetter('sheet'))})"
+    text = design.prediction_written(text, attrgetter("sheet"), lambda name: sources[name].number)
+    text = f"({text})"
     guards = [guard for source in sources.values() for guard in source.guards]
     for tie in model.ties:
         mix = [(f, f"*{term}") for f, term in zip(tie.factors, terms, strict=True) if f]

@@ -47,7 +47,7 @@ def write_many_rows(book: Book, progress: Progress) -> None:
         x = f"{cell(row, terms)}:{cell(row, terms + count - 1)}"
         fitted = f"{book.intercept}+SUMPRODUCT(MMULT({x},{book.coefficients}))"
         fitted = only_if(book.supported(f"MMULT({x},{{0}})", cells), fitted)
-        answer = f'IF({cell(row, used)},IFERROR({book.own_units(fitted)},{NO_ANSWER}),"")'
+        answer = f'IF({cell(row, used)},IFERROR({book.own_units(fitted, cells)},{NO_ANSWER}),"")'
         page.formula(row, 0, answer, "", look.RESULT | look.ROW | book.rounded)
         for column, style in enumerate(styles, 1):
             page.put(row, column, "", style)

@@ -20,6 +20,7 @@ MOST_INFLUENTIAL = 200
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
     fit: LeastSquares
+    unit: float  # the residual standard error
     meat: Floats  # of the HC3 sandwich, on whitened rows and in units of the residual variance
     lone: Floats  # Σ zzᵀ over the rows that stand alone
     durbin_watson: float
@@ -49,13 +50,15 @@ class Diagnosis:
         errors = sizes * np.sqrt(np.maximum(((A @ self.meat) * A).sum(axis=1), 0.0))
         # A row that stands alone has an error of 0 / 0, which spoils the estimates that it moves.
         moved = ((A @ self.lone) * A).sum(axis=1) > 1e-12
-        return np.where(moved, np.nan, errors * fit.rmse * np.sqrt(fit.data.weight / fit.freedom))
+        return np.where(
+            moved, np.nan, errors * self.unit * np.sqrt(fit.data.weight / fit.data.count)
+        )
 
 
 def diagnose(rows: Rows, fit: LeastSquares, progress: Progress = unwatched) -> Diagnosis | None:
     """None where the fit is exact, which leaves no errors to look at."""
     sure, count, width = Uncertainty.of(fit), fit.data.count, len(fit.data.mean)
-    if sure is None or fit.is_exact:
+    if sure is None or fit.is_exact or fit.freedom <= 0:
         return None
     sums = _Sums(fit.rank + 1)
     with block_threads(width):
@@ -70,6 +73,7 @@ def diagnose(rows: Rows, fit: LeastSquares, progress: Progress = unwatched) -> D
     spread, scatter = sums.spread - second * sums.columns, fourth - second**2
     return Diagnosis(
         fit=fit,
+        unit=sure.residual_deviation,
         meat=sums.meat,
         lone=sums.lone,
         durbin_watson=sums.jumps / (second * count),

@@ -10,6 +10,7 @@ from explorer.model.linalg.compress import length
 from explorer.model.linalg.least_squares import LeastSquares
 
 CONFIDENCE = 0.95
+_NORMAL = 10**12  # degrees of freedom that make t the normal distribution
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +27,14 @@ class Uncertainty:
     def of(fit: LeastSquares) -> "Uncertainty | None":
         """None where the parameters use up all the rows."""
         data = fit.data
-        if fit.freedom <= 0:
+        if fit.known_variance:
+            freedom, deviation = _NORMAL, math.sqrt(data.count / data.weight)
+        elif (freedom := fit.freedom) > 0:
+            deviation = fit.rmse * math.sqrt(data.count / freedom)
+        else:
             return None
-        deviation = fit.rmse * math.sqrt(data.count / fit.freedom)
         whitening = fit.whitening * math.sqrt(data.weight / data.count)
-        return Uncertainty(data.count, fit.freedom, deviation, data.mean[:-1], whitening)
+        return Uncertainty(data.count, freedom, deviation, data.mean[:-1], whitening)
 
     @property
     def critical_t(self) -> float:
@@ -64,7 +68,7 @@ def standard_errors(fit: LeastSquares) -> Floats:
     if (sure := Uncertainty.of(fit)) is None:
         return np.full(len(fit.coefficients) + 1, np.nan)
     at_origin = sure.error_of_mean(np.zeros((1, len(fit.spread))))
-    slopes = fit.rmse * math.sqrt(fit.data.weight / fit.freedom) * fit.spread
+    slopes = sure.residual_deviation * length(sure.whitening.T)
     return np.where(fit.identified, np.append(at_origin, slopes), np.nan)
 
 
@@ -78,9 +82,9 @@ def infer(fit: LeastSquares, estimates: Floats, errors: Floats) -> Inference:
     if (sure := Uncertainty.of(fit)) is None:
         return Inference(undefined, undefined, inflation, None)
     with np.errstate(divide="ignore", invalid="ignore"):
-        p_values = undefined if fit.is_exact else 2 * stdtr(fit.freedom, -abs(estimates / errors))
+        p_values = undefined if fit.is_exact else 2 * stdtr(sure.freedom, -abs(estimates / errors))
     adjusted = None
-    if data.varies[-1]:
+    if data.varies[-1] and not fit.known_variance:
         adjusted = 1 - (fit.rmse / data.deviation[-1]) ** 2 * (data.count - 1) / fit.freedom
     return Inference(sure.critical_t * errors, p_values, inflation, adjusted)
 

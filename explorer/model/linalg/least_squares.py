@@ -45,6 +45,7 @@ class LeastSquares:
     idle: Floats  # d × k: changes of the coefficients that change no prediction
     whitening: Floats  # d × rank: W with WWᵀ = (XᵀX)⁻¹ for the centred, independent columns
     rmse: float
+    known_variance: bool = False  # working rows' weights are the inverse of their variances
 
     @property
     def rank(self) -> int:
@@ -64,7 +65,8 @@ class LeastSquares:
     def is_exact(self) -> bool:
         """Whether only rounding is left of the errors."""
         data = self.data
-        return bool(self.rmse <= 1e-14 * data.magnitude[-1] + 1e-12 * data.deviation[-1])
+        rounding = 1e-14 * data.magnitude[-1] + 1e-12 * data.deviation[-1]
+        return not self.known_variance and bool(self.rmse <= rounding)
 
     @cached_property
     def spread(self) -> Floats:

@@ -7,11 +7,12 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import say
 from explorer.model.linalg.compress import Compressed
-from explorer.model.losses.base import MAE, RMSE, Loss, Score, root_mean_square
+from explorer.model.losses.base import MAE, RMSE, Loss, Predicted, Score, root_mean_square
 
 
-def _r2(y: Floats, h: Floats, w: Floats | None) -> float:
+def _r2(rows: Predicted) -> float:
     """NaN for a target that is constant, but for rounding."""
+    y, h, w = rows.y, rows.h, rows.w
     shifted = y - y[0]  # keeps the digits of a narrow target
     if np.ptp(shifted) <= 4 * np.spacing(abs(y[0])):
         return math.nan
@@ -30,8 +31,14 @@ class Squared(Loss):
     def predict(self, z: Floats) -> Floats:
         return z
 
+    def linked(self, h: Floats) -> Floats:
+        return h
+
     def value(self, y: Floats, z: Floats) -> Floats:
         return (y - z) ** 2 / 2
+
+    def residuals(self, y: Floats, z: Floats) -> Floats:
+        return y - z
 
     def curvature(self, z: Floats) -> Floats:
         return np.ones_like(z)

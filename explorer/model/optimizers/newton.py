@@ -61,4 +61,5 @@ class Newton(Optimizer):
     def ample_epochs(sizes: StepSizes, alpha: float) -> float:
         if alpha == 1 and sizes.bowl.cost.loss.quadratic:
             return 1
-        return math.ceil(_AMPLE_STEPS / min(alpha, 1.0))
+        climb = math.log1p(sizes.bowl.cost(sizes.start))  # down an exponential, z falls by 1 a step
+        return math.ceil((_AMPLE_STEPS + climb) / min(alpha, 1.0))

@@ -53,12 +53,13 @@ def _shortest(walls: Floats, least: Floats) -> Floats:
     return miss[:-1] * float(-unit / miss[-1])
 
 
-GRID_POINTS = 100
 LAMBDA_RANGE = 1e-300, 1e300
 
 
 class Path(ABC):
     """θ₀ is free, so it drops out: what is left is to fit `y` with `X`, both centred."""
+
+    points = 100  # of its grid
 
     def __init__(self, data: Compressed, scale: Floats) -> None:
         self.data, self.scale = data, scale
@@ -81,7 +82,7 @@ class Path(ABC):
     def grid(self) -> Floats:
         """The λ worth trying, largest first."""
         high, low = np.clip([end if end > 0 else 1.0 for end in self.span()], *LAMBDA_RANGE)
-        return lambda_grid(high * 1.01, low, GRID_POINTS)
+        return lambda_grid(high * 1.01, low, self.points)
 
 
 def lambda_grid(high: float, low: float, count: int) -> Floats:

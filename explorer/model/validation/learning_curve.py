@@ -6,9 +6,9 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from explorer.arrays import Floats, Ints
+from explorer.arrays import Floats
 from explorer.model.linalg.compress import compress_parts, merged
-from explorer.model.rows import BLOCK_ROWS, Rows
+from explorer.model.rows import BLOCK_ROWS
 from explorer.model.validation.by_folds import ByFolds
 from explorer.model.validation.folds import Folds, squared_errors
 from explorer.model.validation.scheme import Block, Scheme
@@ -34,7 +34,7 @@ def learning_curve(
     fewest = min(part.count for part in folds.parts)
     shares = np.unique(np.geomspace(1, fewest, _POINTS).round()) / fewest
     bands = compress_parts(
-        rows, _bands(rows, scheme, shares), scheme.parts * len(shares), stage(progress, 0, 0.5)
+        rows, _bands(scheme, shares), scheme.parts * len(shares), stage(progress, 0, 0.5)
     )
     grown = [
         accumulate(bands[first : first + len(shares)], lambda *both: merged(both))
@@ -53,11 +53,9 @@ def learning_curve(
     return LearningCurve(counts / scheme.folds, training / weights, validated)
 
 
-def _bands(rows: Rows, scheme: Scheme, shares: Floats) -> Iterator[Block]:
+def _bands(scheme: Scheme, shares: Floats) -> Iterator[Block]:
     """Each part's rows, shuffled, and cut where each share ends."""
-    labels: Ints = np.empty(len(rows), np.int64)
-    for part, which in scheme.blocks():
-        labels[which] = part
+    labels = scheme.each_row()
     random = np.random.default_rng([scheme.seed, 4])
     for part in range(scheme.parts):
         own = random.permutation(np.flatnonzero(labels == part))

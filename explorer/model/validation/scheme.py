@@ -50,22 +50,31 @@ class Scheme:
 
     @staticmethod
     def of(
-        rows: int, folds: int | LeaveOneOut | None, seed: int, dependence: Dependence | None = None
+        rows: int,
+        folds: int | LeaveOneOut | None,
+        seed: int,
+        dependence: Dependence | None = None,
+        classes: Floats | None = None,
     ) -> "Scheme":
+        """Given each row's class, every fold gets its share of both."""
         dependence = dependence or Dependence()
         if folds == LEAVE_ONE_OUT and not dependence.named:
             return Scheme(rows, min(rows, USUAL_FOLDS), seed=seed, leaves_one_out=True)
         asked = None if isinstance(folds, str) else folds
         if dependence.forward and folds != LEAVE_ONE_OUT:
             return _forward(dependence.times, asked)
-        if (groups := dependence.groups) is None:
+        if (groups := dependence.groups) is None and classes is None:
             return Scheme(rows, _count(asked, rows, rows), seed=seed)
+        groups = np.arange(rows) if groups is None else groups
         sizes = np.bincount(groups)
-        if folds == LEAVE_ONE_OUT or (asked and asked > len(sizes) and not dependence.named):
+        if folds == LEAVE_ONE_OUT or (
+            asked and rows >= asked > len(sizes) and not dependence.named
+        ):
             asked = len(sizes)
         count = _count(asked, len(sizes), rows)
         # The largest groups first, to and fro across the folds, keeps the folds alike in size.
-        order = np.lexsort((np.random.default_rng([seed, 3]).random(len(sizes)), -sizes))
+        drawn = np.random.default_rng([seed, 3]).random(len(sizes))
+        order = np.lexsort((drawn, np.bincount(groups, classes), -sizes))
         turns, places = np.divmod(np.argsort(order), count)
         labels = np.where(turns % 2, count - 1 - places, places)[groups]
         return Scheme(rows, count, False, seed, folds == LEAVE_ONE_OUT, labels)
@@ -87,6 +96,13 @@ class Scheme:
     def blocks(self, most: int = BLOCK_ROWS) -> Iterator[Block]:
         """Every row once, `most` at most at a time."""
         return self._dealt(most) if self.labels is None else _labelled(self.labels, most)
+
+    def each_row(self) -> Ints:
+        """The part that each row is in."""
+        parts: Ints = np.empty(self.rows, np.int64)
+        for part, which in self.blocks():
+            parts[which] = part
+        return parts
 
     def _dealt(self, most: int) -> Iterator[Block]:
         """Deals at random, so that no order or period of the rows lines up with the folds."""

@@ -1,6 +1,8 @@
 """The model along one feature, with every other term held at its training mean."""
 
+import math
 from collections.abc import Mapping
+from functools import reduce
 from itertools import compress
 
 import numpy as np
@@ -55,12 +57,9 @@ class Effect:
         varying: dict[int, Term] = {}
         self._weights = means.copy()
         for place, term in enumerate(terms):
-            free = [each.column in self.columns for each in term.inputs]
-            if all(free):
-                varying[place], self._weights[place] = term, 1.0
-            elif any(free):
-                own, other = term.parts if free[0] else term.parts[::-1]
-                varying[place], self._weights[place] = own, means[terms.index(other)]
+            if free := [f for f in term.factors if f.inputs[0].column in self.columns]:
+                held = (means[terms.index(f)] for f in term.factors if f not in free)
+                varying[place], self._weights[place] = reduce(Product, free), math.prod(held)
         self._varies = np.isin(np.arange(len(terms)), [*varying])
         self._design = Design((*dict.fromkeys(varying.values()),))
         self._which = [self._design.terms.index(term) for term in varying.values()]

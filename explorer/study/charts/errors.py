@@ -40,4 +40,4 @@ def error_axis(dataset: Dataset, training: Floats, validated: Floats) -> Axis:
     least = float(validated.min())
     tallest = max(_TALLEST * least if least < np.inf else 0.0, 1.1 * spread)
     errors = np.fmin(np.append(training, validated), tallest)
-    return Axis.around(f"RMSE ({dataset.selection.target_name})", errors)
+    return Axis.around(f"RMSE ({dataset.response})", errors)

@@ -31,7 +31,7 @@ def fit_chart(
 
 def _against_actual(moment: Moment, errors: bool, case: Case | None) -> Chart:
     dataset = moment.run.dataset
-    target = dataset.selection.target_name
+    target = dataset.response
     points = scatter(moment, lambda X, y, rows: (y, moment.fitted(X)))
     marks = _case_marks(case.fitted, case.fitted, case.margin) if case else []
     actual = np.concatenate([np.ravel(series.x) for series in (*points, *marks)])
@@ -86,7 +86,7 @@ def _along(effect: Effect, errors: bool, case: Case | None) -> Chart:
     return Chart(
         _("Fit") if len(dataset.features) == 1 else str(say("Effect of {name}", name=effect.name)),
         replace(x, levels=effect.levels),
-        Axis.around(dataset.selection.target_name, heights, reach),
+        Axis.around(dataset.response, heights, reach),
         tuple(series),
         f"{caption} {sampling_caption(dataset)}".strip(),
     )

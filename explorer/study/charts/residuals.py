@@ -27,7 +27,7 @@ def against_fitted(moment: Moment) -> Chart:
     fitted = np.concatenate([np.ravel(series.x) for series in points])
     return Chart(
         _("Residuals against predicted"),
-        Axis.around(str(say("predicted {target}", target=dataset.selection.target_name)), fitted),
+        Axis.around(str(say("predicted {target}", target=dataset.response)), fitted),
         Axis.around(residual_label(moment), 0.0, *(series.y for series in points)),
         (level_line(fitted, 0.0, Ink.TEXT), *fewest_on_top(points)),
         sampling_caption(dataset),

@@ -2,8 +2,8 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from explorer.study.data.holdout import Draw, hold_out
 from explorer.study.data.sampling import MOST_POINTS, Points, plotted
 from explorer.study.data.selection import Selection, check
 from explorer.study.data.shaping import check_shaping
+from explorer.study.data.target import Coding, coded, coding
 from explorer.study.data.terms import Design, Power, Term, TermRows
 from explorer.study.data.terms_builder import Encoding, build_terms
 from explorer.study.data.usable import Usable, usable_rows
@@ -94,7 +95,13 @@ class Dataset:
     @cached_property
     def features(self) -> tuple[str, ...]:
         """The columns that gave a term; a text column with one value gives none."""
-        return tuple(name for name in self.design.columns if name not in self.design.sole_levels)
+        return (*dict.fromkeys(each.column for term in self.terms for each in term.inputs),)
+
+    @property
+    def response(self) -> str:
+        """What h stands for."""
+        name, transform = self.design.response(self.selection.target), self.design.transform
+        return transform.of(name) if transform else name
 
     @property
     def fitted_name(self) -> str:
@@ -117,6 +124,7 @@ def prepare(
     check(table, selection)
     check_shaping(table, selection)
     usable = usable_rows(table, selection, progress)
+    target = coding(table, selection)
     left_out = usable.left_out.copy()
     told = [*notes.about_reading(table, selection), *usable.notes]
     told += notes.about_dates(table, selection)
@@ -128,7 +136,7 @@ def prepare(
     progress(0.0)
 
     share = 1 - selection.holdout
-    encoding, train, problem = _fit(table, selection, training, stage(progress, 0, share))
+    encoding, train, problem = _fit(table, selection, target, training, stage(progress, 0, share))
     unseen = encoding.unseen[held]
     told += notes.about_unseen(table, held[unseen], selection.fill)
     if not selection.fill:
@@ -147,6 +155,8 @@ def prepare(
             say("None of these rows is in the hold-out. Make it larger, or change the seed.")
         )
 
+    if target.positive is not None:
+        told.append(notes.about_classes(selection.target, encoding.design))
     told += notes.about_fills(table, encoding.design, ~left_out)
     told += notes.about_fit(selection, encoding.design, train.compressed, problem.fit)
     rows = zlib.crc32(b"" if training is None else training.data, changes_of(table).rows_checksum)
@@ -159,7 +169,7 @@ def prepare(
         supported=supported,
         left_out=left_out,
         notes=notes.ranked(told),
-        rows_key=(selection.target_name, problem.loss, selection.weights, train.count, rows),
+        rows_key=(selection.target_name, target, selection.multipliers, train.count, rows),
         draws=(draw,) if draw else (),
         usable=usable,
         excluded=np.flatnonzero(usable.excluded & (selection.fill | ~encoding.unseen)),
@@ -167,20 +177,33 @@ def prepare(
 
 
 def _fit(
-    table: Table, selection: Selection, training: Ints | None, progress: Progress
+    table: Table, selection: Selection, target: Coding, training: Ints | None, progress: Progress
 ) -> tuple[Encoding, Part, Problem]:
     among = slice(None) if training is None else training
     dependence = RowDependence(table, selection, among)
-    y, w = table.column(selection.target).values, None
-    if selection.weights:
-        check_weights((w := table.column(selection.weights).values)[among])
+    y, w, loss = coded(table.column(selection.target), target.positive), None, target.loss
+    if selection.multipliers:
+        w = reduce(np.multiply, (table.column(name).values for name in selection.multipliers))
+        check_weights(w[among])
+    if selection.exposure:
+        with np.errstate(all="ignore"):
+            y = y / table.column(selection.exposure).values
+    if not loss.allows(y[among]).all():
+        raise UserError(say("{model}: {need}.", model=loss.title, need=loss.need))
+    if not loss.quadratic and abs(loss.escapes(y[among]).mean()) == 1:
+        alike = say(
+            "Every training row has the same “{name}”, so there is nothing to learn.",
+            name=selection.target,
+        )
+        raise UserError(alike)
 
     def fitted(encoding: Encoding, progress: Progress) -> tuple[Encoding, Part, Problem]:
-        transform, loss = encoding.design.transform, encoding.design.loss
-        target = transform.forward(y) if transform else y
-        if not loss.allows(target[among]).all():
-            raise UserError(say("{model}: {need}.", model=loss.title, need=loss.need))
-        train = Part.of(TermRows(encoding.design, encoding.values, target, w, training), progress)
+        design = replace(encoding.design, **target._asdict())
+        encoding, own = (
+            replace(encoding, design=design),
+            design.transform.forward(y) if design.transform else y,
+        )
+        train = Part.of(TermRows(design, encoding.values, own, w, training), progress)
         problem = Problem(
             train.rows, train.compressed, loss, dependence, None, stage(progress, 1, 1)
         )

@@ -13,8 +13,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from explorer.arrays import Ints
+from explorer.declared import AUTO
 from explorer.messages import Message, UserError, say
 from explorer.study.data.selection import Selection, with_reading
+from explorer.study.data.target import can_be_target
 from explorer.study.data.ties import recodings, sum_of
 from explorer.tables.note import quoted
 from explorer.tables.options import NO_HEADER, Kind
@@ -72,12 +74,13 @@ class Guess:
 
 def targets(table: Table) -> list[Column]:
     """The columns that a model can be fitted to."""
-    return [column for column in table.columns if column.kind is Kind.NUMBER]
+    return [*filter(can_be_target, table.columns)]
 
 
 def guess_target(table: Table, taken: Collection[str] = ()) -> Guess:
     """The columns that are `taken` have another use."""
-    possible = [c for c in targets(table) if c.name not in taken] or targets(table)
+    every = [column for column in targets(table) if len(column.levels) <= 2] or targets(table)
+    possible = [column for column in every if column.name not in taken] or every
     if not possible:
         raise _no_target(table)
     small = len(table.columns) <= FEW_COLUMNS or table.layout.header_row == NO_HEADER
@@ -105,7 +108,7 @@ def guess_target(table: Table, taken: Collection[str] = ()) -> Guess:
         return Guess(names, best is last, last.name)
     if final.name not in names and _is_sum(table, final):
         names = (names[0], final.name, *names[1:])  # never assumed, but often meant
-    undisputed = last is final and is_fair(final) and len(named) != 1
+    undisputed = last is final and is_fair(final) and len(named) != 1 and not final.levels
     return Guess(names, False, last.name if undisputed else None)
 
 
@@ -120,7 +123,7 @@ class _Claim(IntEnum):
 def _claims(table: Table, small: bool) -> dict[Column, _Claim]:
     file = words(PurePath(table.source.name).stem)
     names = [words(column.name) for column in table.columns]
-    last_number = targets(table)[-1]
+    last_number = next((c for c in table.columns[::-1] if c.kind is Kind.NUMBER), None)
     claims = {}
     for column, name, before in zip(table.columns, names, ["", *names], strict=False):
         coordinate = (before, name) == ("x", "y") and column is not last_number
@@ -219,7 +222,7 @@ def ties(table: Table, target: str) -> Mapping[str, Message]:
         for column in recodings(chosen, others)
         if not _is_calendar(column)  # with which any steady trend keeps step
     }
-    numbers = [column for column in others if column.kind is Kind.NUMBER]
+    numbers = [column for column in others if column.kind is chosen.kind is Kind.NUMBER]
     while parts := sum_of(chosen, [column for column in numbers if column.name not in found]):
         added = [column.name for column, weight in parts.items() if weight > 0]
         rest = [column.name for column, weight in parts.items() if weight < 0]
@@ -306,7 +309,7 @@ def costly(gaps: Mapping[str, Ints], rows: int) -> list[str]:
 
 
 def default_features(table: Table, selection: Selection) -> tuple[str, ...]:
-    unused = {selection.target, selection.weights, selection.group, *left_out(table, selection)}
+    unused = {selection.target, *selection.roles, *left_out(table, selection)}
     return tuple(name for name in table.names if name not in unused)
 
 
@@ -328,4 +331,5 @@ def retarget(table: Table, selection: Selection, target: str) -> Selection:
     features = tuple(name for name in selection.features if name not in gone)
     if not features or selection.features == default_features(table, selection):
         features = default_features(table, replace(selection, target=target))
-    return replace(selection, target=target, features=features)
+    own = {} if target == selection.target else {"loss": AUTO, "positive": None, "exposure": None}
+    return selection.changed(target=target, features=features, **own)

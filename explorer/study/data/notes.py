@@ -280,6 +280,11 @@ def _about_baselines(design: Design) -> list[Message]:
     ]
 
 
+def about_classes(target: str, design: Design) -> Message:
+    words = {"name": target, "level": design.positive}
+    return _aside(say("The model gives the probability that “{name}” is “{level}”.", **words))
+
+
 def about_medians(target: str, transform: Transform) -> Message:
     return say(
         "The model fits {fitted}. Its predictions come back in the units of “{name}”, and are "
@@ -298,10 +303,12 @@ def _about_collinear(terms: Sequence[Term], spare: int) -> Message:
             names=names,
         )
     return say_count(
-        "{names} are collinear: they carry the same information. The predictions are "
-        "sound, but their separate coefficients are arbitrary. Leave {count} out.",
-        "{names} are collinear: they carry the same information. The predictions are "
-        "sound, but their separate coefficients are arbitrary. {count} of them are redundant.",
+        "{names} are collinear: they carry the same information. Their separate "
+        "coefficients are arbitrary, and a row that breaks their tie has no prediction. Leave "
+        "{count} out.",
+        "{names} are collinear: they carry the same information. Their separate "
+        "coefficients are arbitrary, and a row that breaks their tie has no prediction. {count} of "
+        "them are redundant.",
         spare,
         names=names,
     )

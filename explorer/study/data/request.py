@@ -34,7 +34,7 @@ def requested(
         asked["baseline"] = tuple(_parted(table, *pair) for pair in asked["baseline"])
     asked |= with_names(asked, lambda name: table.column(name).name)
     if target is None:
-        taken = *(features or ()), *filter(None, map(asked.get, ("weights", "group")))
+        taken = *(features or ()), *filter(None, map(asked.get, ("weights", "group", "exposure")))
         target = _unnamed_target(table, [table.column(name).name for name in taken], warn)
     selection = replace(
         choose(table, target, table.names if features is None else features), **asked

@@ -57,7 +57,7 @@ def _misfits(rows: TermRows, problem: Problem) -> Ints:
     with block_threads(len(fit.coefficients)):
         for which in blocks(len(rows)):
             (X, y), w = rows.take(which), rows.weights(which)
-            e = problem.loss.slope(y, X @ fit.coefficients + fit.intercept) / (fit.rmse or 1.0)
+            e = problem.loss.residuals(y, X @ fit.coefficients + fit.intercept) / (fit.rmse or 1.0)
             sizes[0, which] = e = np.abs(fit.weighed(e, w))
             if affordable:
                 h = leverage(fit.whitened(X, w))

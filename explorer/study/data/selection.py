@@ -29,7 +29,7 @@ MAX_DEGREE = 10
 MAX_LEVELS = 100
 SPLITS = {AUTO: say("auto"), "random": say("at random"), "last": say("the last")}
 COLUMN_SHAPING = "transform", "power", "categories", "baseline", "interact"
-_OTHER_SHAPING = "calendar", "where", "exclude_lines", "fill", "weights", "group"
+_OTHER_SHAPING = "calendar", "where", "exclude_lines", "fill", "weights", "group", "exposure"
 _DEGREE = Number("K", 1, MAX_DEGREE, whole=True, step=1)
 _COLUMN = Text("COL")
 
@@ -150,10 +150,30 @@ class Selection(Declared):
     loss: str = setting(
         AUTO,
         OneOf({AUTO: say("auto")} | {name: loss.title for name, loss in LOSSES.items()}),
-        say("Loss"),
-        say("What J adds up over the rows."),
+        say("Model"),
+        say("Auto is logistic for a yes/no target, and linear otherwise. Poisson is for counts."),
         refusal=say("The loss must be one of: {names}.", names=(AUTO, *LOSSES)),
-        more=len(LOSSES) > 1,
+        more=False,
+    )
+    positive: str | None = setting(
+        None,
+        Text("LEVEL", optional=True),
+        say("Positive level"),
+        say("The target's level that counts as 1, against all the others."),
+        more=False,
+    )
+    exposure: str | None = setting(
+        None,
+        Text("COL", optional=True),
+        say("Use as exposure"),
+        say("For counts: the time or the population that each was counted over."),
+        more=False,
+    )
+    cross: bool = setting(
+        False,
+        Switch(),
+        say("Cross terms"),
+        say("With a degree above 1, add every product of the numeric features up to that degree."),
     )
 
     def __post_init__(self) -> None:
@@ -188,8 +208,18 @@ class Selection(Declared):
     @property
     def columns(self) -> tuple[str, ...]:
         """Every column that it names."""
-        others = *(test[0] for test in self.where), *filter(None, (self.weights, self.group))
+        others = *(test[0] for test in self.where), *self.roles
         return (*dict.fromkeys((*self.inputs, self.target, *others)),)
+
+    @property
+    def multipliers(self) -> tuple[str, ...]:
+        """The columns of weights and of exposures."""
+        return (*filter(None, (self.weights, self.exposure)),)
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        """The columns that say how rows count, and so are no default features."""
+        return *self.multipliers, *filter(None, [self.group])
 
     @property
     def shaped(self) -> bool:
@@ -227,7 +257,7 @@ def objection(column: Column) -> Message | None:
 
 def check(table: Table, selection: Selection) -> None:
     target = table.column(selection.target)
-    if target.kind is not Kind.NUMBER:
+    if target.kind is not Kind.NUMBER and (target.kind is not Kind.TEXT or target.mixed):
         error = say("The target “{name}” is not a column of numbers.", name=target.name)
         raise UserError(with_reading(error, target))
     if not selection.inputs:
@@ -236,11 +266,13 @@ def check(table: Table, selection: Selection) -> None:
         raise UserError(with_reading(error, mixed) if mixed else error)
     if selection.target in selection.features:
         raise UserError(say("“{name}” cannot be both the target and a feature.", name=target.name))
-    if selection.weights:
-        weights = table.column(selection.weights)
-        if weights.kind is not Kind.NUMBER or weights.low < 0:
-            error = say("The weights “{name}” must be numbers, 0 or more.", name=weights.name)
-            raise UserError(with_reading(error, weights))
+    for column in map(table.column, selection.multipliers):
+        if column.kind is not Kind.NUMBER or column.low < 0:
+            error = say(
+                "Weights and exposures must be numbers, 0 or more, unlike “{name}”.",
+                name=column.name,
+            )
+            raise UserError(with_reading(error, column))
     for name in selection.features:
         if reason := objection(table.column(name)):
             raise UserError(with_reading(reason, table.column(name)))

@@ -98,7 +98,7 @@ def with_names(values: Mapping[str, Any], name_of: Callable[[str], str]) -> dict
     """Those of a selection's fields that name columns, with each name replaced."""
     changed: dict[str, Any] = {}
     for key, value in values.items():
-        if key in ("target", "weights", "group"):
+        if key in ("target", "weights", "group", "exposure"):
             changed[key] = value and name_of(value)
         elif key in ("features", "categories"):
             changed[key] = tuple(map(name_of, value))

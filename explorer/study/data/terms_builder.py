@@ -1,16 +1,16 @@
 """A selection + the training rows → a design. No other row is looked at."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from functools import reduce
+from itertools import combinations_with_replacement, islice, product
 
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Ints
 from explorer.messages import UserError, parse_number, say
 from explorer.model.linalg.compress import LARGEST_VALUE
-from explorer.model.losses import LOSSES
-from explorer.model.losses.squared import SQUARED
 from explorer.study.data.filters import find_level, no_such_level
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import (
@@ -51,6 +51,7 @@ def build_terms(
     """The powers of a `recentred` column are taken about the middle of its values."""
     builder = _Builder(table, selection, training)
     terms: list[Term] = []
+    powers: list[list[Term]] = []  # of each numeric feature, from the first up
     factors: dict[str, Sequence[Term]] = {}  # what a column brings to an interaction
     for name in selection.inputs:
         column = table.column(name)
@@ -62,14 +63,26 @@ def build_terms(
         seasons = builder.seasons(name)
         factors[name] = [plain] if name in selection.features else seasons
         if name in selection.features:
-            terms += [plain, *builder.powers(name, plain, name in recentred)]
+            powers.append([plain, *builder.powers(name, plain, name in recentred)])
+            terms += powers[-1]
         terms += seasons
     _check_count(len(terms) + sum(len(factors[a]) * len(factors[b]) for a, b in selection.interact))
     for a, b in selection.interact:
         terms += [Product(*pair) for pair in product(factors[a], factors[b])]
+    if selection.cross:
+        known = {frozenset(term.parts) for term in terms if isinstance(term, Product)}
+        crossed = islice(_crossed(powers, selection.degree), MAX_TERMS + 1)
+        terms += [reduce(Product, parts) for parts in crossed if frozenset(parts) not in known]
+        _check_count(len(terms))
 
-    transform, loss = dict(selection.transform).get(selection.target), LOSSES.get(selection.loss)
-    design = Design(tuple(terms), transform, sole_levels=builder.sole_levels, loss=loss or SQUARED)
+    if exposure := selection.exposure:
+        builder.values.setdefault(exposure, table.column(exposure).values)
+    design = Design(
+        tuple(terms),
+        dict(selection.transform).get(selection.target),
+        sole_levels=builder.sole_levels,
+        exposure=selection.exposure,
+    )
     spanned = (n for n in design.columns if n not in design.places and n not in design.levels)
     design = replace(
         design,
@@ -77,6 +90,15 @@ def build_terms(
         spans={name: builder.span(name) for name in spanned},
     )
     return Encoding(design, builder.values, builder.unseen)
+
+
+def _crossed(powers: list[list[Term]], degree: int) -> Iterator[tuple[Term, ...]]:
+    """The factors of each product of two or more features, the lowest total degree first."""
+    for total in range(2, degree + 1):
+        for picks in combinations_with_replacement(range(len(powers)), total):
+            counts = Counter(picks)
+            if len(counts) > 1 and all(k <= len(powers[at]) for at, k in counts.items()):
+                yield tuple(powers[at][k - 1] for at, k in counts.items())
 
 
 def _check_count(terms: int) -> None:

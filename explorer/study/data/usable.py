@@ -47,7 +47,7 @@ def usable_rows(table: Table, selection: Selection, progress: Progress) -> Usabl
     wanted = ~(failed | by_hand)
 
     gaps, unfit = {}, np.zeros_like(failed)
-    needed = selection.target, *filter(None, [selection.weights])
+    needed = selection.target, *selection.multipliers
     for name in (*(() if selection.fill else selection.inputs), *needed):
         progress(0.0)
         if table.column(name).missing:
@@ -64,10 +64,10 @@ def usable_rows(table: Table, selection: Selection, progress: Progress) -> Usabl
         if len(rows := np.flatnonzero(outside & wanted & ~unfit)):
             told.append(notes.about_domain(table, rows, name, TRANSFORMS[transform]))
         unfit |= outside
-    if selection.weights:
-        weightless = table.column(selection.weights).values == 0
+    for name in selection.multipliers:
+        weightless = table.column(name).values == 0
         if len(rows := np.flatnonzero(weightless & wanted & ~unfit)):
-            told.append(_about_weightless(table, rows))
+            told.append(_about_weightless(table, rows, name))
         unfit |= weightless
 
     left_out = unfit | ~wanted
@@ -98,11 +98,12 @@ def _about_excluded(table: Table, excluded: Flags) -> Message:
     )
 
 
-def _about_weightless(table: Table, rows: Ints) -> Message:
+def _about_weightless(table: Table, rows: Ints, name: str) -> Message:
     return say_count(
-        "{count} row was left out for its weight of 0: line {lines}.",
-        "{count} rows were left out for their weight of 0: lines {lines}.",
+        "{count} row was left out for a 0 in “{name}”: line {lines}.",
+        "{count} rows were left out for a 0 in “{name}”: lines {lines}.",
         len(rows),
+        name=name,
         lines=notes.lines_of(table, rows),
     )
 

@@ -40,6 +40,9 @@ def alpha_scale(plan: Plan) -> AlphaScale:
     calm = tuning.automatic_alpha(
         theory, plan.bowl, rule.batch_size, rule.momentum, bool(rule.decay)
     )
+    if rule.updates_per_epoch == 1 and (local := plan.local_limit) > 1.01 * limit:
+        zones = (say("slow"), say("good"), say("bold"), say("never settles"))
+        return AlphaScale(zones, (calm / 1000, calm / 10, limit, local, local * 4), limit)
     if rule.predictable or not plan.bowl.quadratic:
         past = say("diverges") if rule.predictable else say("unsafe")
         zones = (say("slow"), say("good"), say("zigzag"), past)
@@ -69,6 +72,8 @@ def why_not_plain(plan: Plan) -> Message | None:
     if (plain := plan.too_slow) is None:
         return None
     used = say("momentum") if plan.rule.momentum else plan.rule.optimizer.title
+    if not plan.bowl.optimum.exists or plan.bowl.cost.loss.most_curvature is None:
+        return say("No α is sure to arrive here, so Auto uses {other}.", other=used)
     if (needed := plain.epochs_to_settle) is None:
         return say("The plain loop would take too long, so Auto uses {other}.", other=used)
     words = {"epochs": epoch_count(needed), "other": used}
@@ -78,10 +83,21 @@ def why_not_plain(plan: Plan) -> Message | None:
 def forecast_sentence(plan: Plan) -> Message:
     if why := why_not_plain(plan):
         return why
+    if not plan.bowl.optimum.exists:
+        return say("The rows are separated, so θ will grow for as long as the run lasts.")
     if plan.rule.optimizer.second_order:
         return say("Newton's method halves any step that would raise J, so it cannot diverge.")
     if plan.rule.predictable:
         return _exact_forecast(plan)
+    if plan.past_limit and not plan.bowl.cost.loss.quadratic:
+        if plan.rule.alpha > plan.local_limit:
+            return say(
+                "Cannot settle: α is past {limit}, the limit near θ*.", limit=plan.local_limit
+            )
+        return say(
+            "J may rise at first: only an α under {limit} is sure to lower it.",
+            limit=plan.alpha_limit,
+        )
     if plan.past_limit:
         return say("May diverge: α is past the safe limit of {limit}.", limit=plan.alpha_limit)
     if not plan.bowl.quadratic and plan.alpha_limit:

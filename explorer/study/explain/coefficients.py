@@ -63,12 +63,9 @@ def parameter_names(run: Run) -> list[str]:
 
 def shown_optimum(run: Run) -> Floats:
     """θ* in the data's own units, with 0 for what is only rounding; NaN where there is none."""
-    if not run.has(Need.OPTIMUM):
-        return np.full(len(run.optimum), np.nan)
-    data = run.dataset.train.compressed
-    exact = run.bowl.scaling.unscale(run.optimum)
+    data, exact = run.dataset.train.compressed, run.exact
     effects = np.abs(exact) * np.append(1.0, data.magnitude[:-1])
-    return np.where(effects <= _ROUNDING * effects.max(), 0.0, exact)
+    return np.where(effects <= _ROUNDING * np.fmax.reduce(effects), 0.0, exact)
 
 
 def shown_coefficients(moment: Moment) -> Floats:

@@ -78,6 +78,8 @@ def _about_skill(moment: Moment, metrics: Metrics) -> Verdict | None:
 
 
 def _no_better(moment: Moment, metrics: Metrics) -> Message | None:
+    if not moment.run.has(Need.SQUARED_ERROR):
+        return _no_likelier(moment)
     unseen, r2 = metrics.cv or metrics.holdout, metrics.train.get("r2")
     if unseen and unseen.get("r2") is not None:
         shown = format_number(unseen["r2"], 2)
@@ -93,6 +95,16 @@ def _no_better(moment: Moment, metrics: Metrics) -> Message | None:
     ):
         return say("Chance alone could give its R² of {r2}.", r2=format_number(r2, 2))
     return None
+
+
+def _no_likelier(moment: Moment) -> Message | None:
+    """The likelihood-ratio test of the whole model."""
+    from scipy.special import chdtrc
+
+    cost, terms = moment.run.bowl.cost, int(np.count_nonzero(moment.theta[1:]))
+    gain = 2 * cost.data.count * max(0.0, moment.run.dataset.problem.flat_cost - moment.misfit)
+    chance = not terms or (moment.run.has(Need.INFERENCE) and chdtrc(terms, gain) > _CHANCE)
+    return say("Chance alone could give as good a fit.") if chance else None
 
 
 def _by_chance(r2: float, terms: int, rows: int) -> bool:

@@ -28,7 +28,7 @@ class Earlier:
     def of(run: Run) -> "Earlier":
         dataset = run.dataset
         terms = zip(_keys(run), term_names(run), shown_optimum(run).tolist(), strict=True)
-        name, target = dataset.table.source.name, dataset.selection.target_name
+        name, target = dataset.table.source.name, dataset.response
         return Earlier(name, dataset.train.count, target, tuple(terms))
 
 

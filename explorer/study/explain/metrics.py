@@ -10,7 +10,8 @@ import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.model.bowl import Bowl
-from explorer.model.losses.base import root_mean_square
+from explorer.model.losses import SQUARED, Loss
+from explorer.model.losses.base import EVEN_ODDS, Predicted, root_mean_square
 from explorer.model.penalties import NO_PENALTY
 from explorer.model.rows import blocks
 from explorer.model.settings import Auto, Settings
@@ -41,13 +42,14 @@ def in_own_units(scores: Scores) -> Scores:
 def metrics_of(moment: Moment, progress: Progress = unwatched) -> Metrics:
     """The scores of this θ, from every row."""
     dataset, bowl, theta = moment.run.dataset, moment.run.bowl, moment.theta
+    threshold = moment.run.settings.threshold
     held, share = (
         dataset.holdout if bowl.penalty else dataset.supported,
         1 - dataset.selection.holdout,
     )
-    train = part_scores(dataset.train, bowl, theta, stage(progress, 0, share))
+    train = part_scores(dataset.train, bowl, theta, stage(progress, 0, share), threshold)
     report = stage(progress, share, 1)
-    return Metrics(train, part_scores(held, bowl, theta, report) if held else None)
+    return Metrics(train, part_scores(held, bowl, theta, report, threshold) if held else None)
 
 
 def metrics_from_cost(moment: Moment) -> Metrics:
@@ -59,25 +61,42 @@ def metrics_from_cost(moment: Moment) -> Metrics:
     return Metrics(train, _finite(cost.loss.scores_from_cost(held(moment.theta), held.data)))
 
 
+def part_scores(
+    part: Part,
+    bowl: Bowl,
+    theta: Floats,
+    progress: Progress = unwatched,
+    threshold: float = EVEN_ODDS,
+) -> Scores:
+    return _scores(
+        part.rows, predictions_of(part, bowl, theta, progress)._replace(threshold=threshold)
+    )
+
+
 @np.errstate(all="ignore")
-def part_scores(part: Part, bowl: Bowl, theta: Floats, progress: Progress = unwatched) -> Scores:
+def predictions_of(
+    part: Part, bowl: Bowl, theta: Floats, progress: Progress = unwatched
+) -> Predicted:
     if not part.sampled:
-        return _scores(part.rows, part.sample.rows, bowl.scaling.predict(part.sample.X, theta))
+        return part.rows.predicted(part.sample.rows, bowl.scaling.predict(part.sample.X, theta))
     z = np.empty(part.count)
     for which in blocks(part.count, progress):
         z[which] = bowl.scaling.predict(part.rows.take(which)[0], theta)
-    return _scores(part.rows, slice(None) if part.rows.index is None else part.rows.index, z)
+    return part.rows.predicted(slice(None) if part.rows.index is None else part.rows.index, z)
 
 
-def _scores(rows: TermRows, which: Ints | slice, z: Floats) -> Scores:
-    design, y, w = rows.design, rows.y[which], None if rows.w is None else rows.w[which]
+@np.errstate(all="ignore")
+def _scores(rows: TermRows, fitted: Predicted) -> Scores:
+    design = rows.design
 
-    def named(y: Floats, h: Floats) -> Scores:
-        figures = {s.name: s.of(y, h, w) if len(y) else math.nan for s in design.loss.scores}
+    def named(each: Predicted) -> Scores:
+        figures = {s.name: s.of(each) if len(each.y) else math.nan for s in design.loss.scores}
         return _finite(figures) | {"original": None}
 
-    own = design.transform and named(design.to_own_units(y), design.prediction(z))
-    return named(y, design.loss.predict(z)) | {"original": own}
+    if not design.transform:
+        return named(fitted)
+    own = fitted._replace(y=design.to_own_units(fitted.y), h=design.to_own_units(fitted.h))
+    return named(fitted) | {"original": named(own)}
 
 
 def _finite(figures: dict[str, float]) -> Scores:
@@ -89,12 +108,52 @@ class Validated:
     """The out-of-fold errors of one model's exact fit. All advice is judged by these."""
 
     scores: Scores
-    errors: Floats  # by row of the table, in the target's own units; NaN where a row has no score
-    rmse: float  # of those; infinite where there are none
+    errors: Floats  # residuals by row of the table, in the target's own units; NaN where unscored
+    rmse: float  # their root mean square; infinite where there are none
+    loss: Loss
+    # Where the loss is not squared error: the scored rows and their predictions.
+    rows: Ints | None = None
+    predicted: Predicted | None = None
+
+    @staticmethod
+    @np.errstate(all="ignore")
+    def of(rows: TermRows, which: Ints, z: Floats, about: Scores) -> "Validated":
+        design, fitted = rows.design, rows.predicted(which, z)
+        own = map(design.to_own_units, (fitted.y, z)) if design.transform else (fitted.y, fitted.z)
+        errors = _spread(design.loss.residuals(*own), fitted.w, which, len(rows.y))
+        rmse = root_mean_square(errors[which]) if len(z) else math.inf
+        kept = () if design.loss.quadratic else (which, fitted)
+        return Validated(_scores(rows, fitted) | about, errors, rmse, design.loss, *kept)
 
     @property
     def forward(self) -> bool:
         return bool(self.scores["forward"])
+
+    @property
+    def error(self) -> float:
+        """The score that it is judged by."""
+        return self.loss.judged(self.rmse)
+
+    def scores_at(self, threshold: float) -> Scores:
+        if not self.predicted or not len(self.predicted.y) or threshold == EVEN_ODDS:
+            return self.scores
+        moved = self.predicted._replace(threshold=threshold)
+        return self.scores | _finite({each.name: each.of(moved) for each in self.loss.scores})
+
+    def beside(self, other: "Validated") -> "Validated":
+        """On the other's footing: models of different losses can share only plain errors."""
+        if other.loss is self.loss or self.rows is None or not (own := self.predicted):
+            return self
+        errors = _spread(own.y - own.h, own.w, self.rows, len(self.errors))
+        return Validated(self.scores, errors, root_mean_square(errors[self.rows]), SQUARED)
+
+
+def _spread(errors: Floats, w: Floats | None, rows: Ints, count: int) -> Floats:
+    """Errors by row of the table, weighted to a mean weight of 1."""
+    every = np.full(count, np.nan)
+    weights = 1.0 if w is None or not len(w) else np.sqrt(w / w.mean())
+    every[rows] = np.where(np.isnan(errors), np.inf, errors) * weights
+    return every
 
 
 _VALIDATED: WeakKeyDictionary[Dataset, dict[Settings, Validated]] = WeakKeyDictionary()
@@ -112,21 +171,9 @@ def validate(dataset: Dataset, settings: Settings, progress: Progress = unwatche
     scored, z = rows.every[~np.isnan(z)], z[~np.isnan(z)]
     unscored = scheme.validated_rows - len(z)
     about = {"folds": scheme.name, "forward": scheme.forward, "unscored": unscored}
-    errors = errors_of(rows, scored, rows.design.prediction(z))
-    rmse = root_mean_square(errors[scored]) if len(z) else math.inf
-    found = Validated(_scores(rows, scored, z) | about, errors, rmse)
+    found = Validated.of(rows, scored, z, about)
     _VALIDATED[dataset] = dict([*known.items(), (key, found)][-_KEPT:])
     return found
-
-
-def errors_of(rows: TermRows, which: Ints, predictions: Floats) -> Floats:
-    """Errors in the target's own units, by row of the table, weighted to a mean weight of 1."""
-    errors, e = np.full(len(rows.y), np.nan), rows.design.to_own_units(rows.y[which]) - predictions
-    e[np.isnan(e)] = np.inf
-    if rows.w is not None and len(e):
-        e *= np.sqrt(rows.w[which] / rows.w[which].mean())
-    errors[which] = e
-    return errors
 
 
 @lru_cache(maxsize=64)  # views ask many times a frame

@@ -12,7 +12,7 @@ from explorer.model.scaling import RAW
 from explorer.model.settings import AUTO, MAX_EPOCHS, Settings
 from explorer.study.data.selection import Selection
 from explorer.study.explain.advice import epoch_count
-from explorer.study.run import Moment, Run
+from explorer.study.run import Moment, Need, Run
 
 _HOVERING = 3  # times as far from the optimum as the drift alone would leave θ
 _AHEAD_EPOCHS, _AHEAD_SECONDS = 400, 0.02
@@ -36,6 +36,9 @@ Remedy = tuple[Message, Fix]
 
 def past_safe_limit(run: Run) -> Message:
     alpha, limit = run.plan.rule.alpha, run.plan.alpha_limit
+    if not run.has(Need.SQUARED_ERROR) and alpha > run.plan.local_limit:
+        words = {"alpha": alpha, "limit": run.plan.local_limit}
+        return say("α = {alpha} is past {limit}, beyond which θ cannot settle.", **words)
     return say(
         "α = {alpha} is past {limit}, below which this method is safe.", alpha=alpha, limit=limit
     )
@@ -53,7 +56,7 @@ def remedy(moment: Moment, distance: float) -> Remedy:
     run, plan = moment.run, moment.run.plan
     if plan.at_limit:
         return say("At the limit itself, θ bounces for ever."), _sure(run, safe_alpha(run))
-    if plan.past_limit:
+    if plan.past_limit and (plan.rule.updates_per_epoch > 1 or plan.rule.alpha > plan.local_limit):
         return past_safe_limit(run), _sure(run, safe_alpha(run))
     if plan.rule.predictable:
         needed = plan.epochs_to_converge

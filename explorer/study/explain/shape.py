@@ -48,6 +48,8 @@ def _shaping(selection: Selection, name: str) -> list[tuple[object, object]]:
         found.append((brief, say("interaction with {names}", names=others)))
     if name == selection.weights:
         found.append((say("weights"), say("weights")))
+    if name == selection.exposure:
+        found.append((say("exposure"), say("exposure")))
     if name == selection.group:
         found.append((say("groups"), say("groups kept together")))
     if tests := tuple(worded(test) for test in selection.where if test[0] == name):

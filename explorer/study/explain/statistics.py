@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from explorer.arrays import Floats
 from explorer.messages import Message, _, format_number, say
 from explorer.model.inference.diagnosis import Diagnosis, diagnose
 from explorer.model.inference.statistics import Uncertainty, WholeFit, infer, standard_errors
@@ -31,7 +32,10 @@ def diagnosis_of(dataset: Dataset, progress: Progress = unwatched) -> Diagnosis 
     """The one diagnosis that the table, the checks and the exports share, as it takes a pass."""
     if dataset not in _DIAGNOSES:
         problem = dataset.problem
-        _DIAGNOSES[dataset] = diagnose(problem.working_rows, problem.fit, progress)
+        apart = problem.separation  # then there is no optimum to diagnose
+        _DIAGNOSES[dataset] = (
+            None if apart else diagnose(problem.working_rows, problem.fit, progress)
+        )
     return _DIAGNOSES[dataset]
 
 
@@ -51,12 +55,31 @@ def sizes_by_prediction(dataset: Dataset) -> float | None:
     return high / low if clear and chdtrc(1, len(sizes) * trend**2) < FALSE_ALARMS else None
 
 
+def errors_of(dataset: Dataset) -> Floats:
+    """The ordinary standard errors. Under separation, those of the θ that have a limit."""
+    if (apart := dataset.problem.separation) is None:
+        return standard_errors(dataset.problem.fit)
+    return apart.limits * 0 + (standard_errors(apart.rest) if apart.rest else np.nan)
+
+
+def overdispersion(dataset: Dataset) -> float | None:
+    """How many times as much the counts vary as they should, where that is clearly more."""
+    from scipy.special import chdtrc
+
+    fit = dataset.problem.fit
+    if not dataset.design.loss.counts or fit.freedom <= 0 or dataset.problem.separation:
+        return None
+    pearson = fit.rmse**2 * fit.data.weight
+    clear = pearson >= _LEAST_RATIO * fit.freedom and chdtrc(fit.freedom, pearson) < FALSE_ALARMS
+    return pearson / fit.freedom if clear else None
+
+
 def is_uneven(dataset: Dataset, diagnosis: Diagnosis | None) -> bool:
     """Whether the errors' size plainly varies, so that ordinary standard errors would mislead."""
     from scipy.special import chdtrc
 
-    if diagnosis is None:
-        return False
+    if diagnosis is None or diagnosis.fit.known_variance:
+        return bool(diagnosis and overdispersion(dataset))
     fit, score = diagnosis.fit, diagnosis.breusch_pagan
     if score - fit.rank >= _LEAST_R2 * fit.data.count and chdtrc(fit.rank, score) < FALSE_ALARMS:
         return True
@@ -77,28 +100,34 @@ def statistics(run: Run, diagnosis: Diagnosis | None, briefly: bool = False) -> 
     `briefly` gives only the intervals and the tests.
     """
     fit, exact = run.dataset.problem.fit, shown_optimum(run)
-    ordinary, uneven = standard_errors(fit), is_uneven(run.dataset, diagnosis)
+    ordinary, uneven = errors_of(run.dataset), is_uneven(run.dataset, diagnosis)
     robust = diagnosis.robust_std_errors if diagnosis else np.full(len(exact), np.nan)
     found = infer(fit, exact, robust if uneven else ordinary)
     columns = {
         _("term"): parameter_names(run),
         _("exact"): [format_number(value, 4) for value in exact],
-        _("std. error"): [format_number(error, 3) for error in ordinary],
-        _("robust error"): [format_number(error, 3) for error in robust],
-        "p": [_p_value(p) for p in found.p_values],
-        _("VIF"): [format_number(inflation, 3) for inflation in found.inflation],
-        _("95% from"): [format_number(end, 4) for end in exact - found.margins],
-        _("95% to"): [format_number(end, 4) for end in exact + found.margins],
     }
+    ends = exact - found.margins, exact + found.margins
+    bounds = [[format_number(end, 4) for end in each] for each in ends]
+    if ratio := run.dataset.design.loss.ratio:  # the intercept is the ratio of nothing
+        with np.errstate(over="ignore"):
+            columns[str(ratio)], *bounds = (
+                ["", *(format_number(value, 4) for value in np.exp(each[1:]))]
+                for each in (exact, *ends)
+            )
+    named = [*columns]
+    columns |= zip(
+        (_("95% from"), _("95% to"), "p"), (*bounds, [*map(_p_value, found.p_values)]), strict=True
+    )
+    if not briefly:
+        more = {_("std. error"): ordinary, _("robust error"): robust, _("VIF"): found.inflation}
+        columns |= {title: [format_number(v, 3) for v in values] for title, values in more.items()}
     remarks = [ROBUST] * uneven
-    if briefly:
-        columns = {key: columns[key] for key in (*[*columns][:2], _("95% from"), _("95% to"), "p")}
-    elif run.has(Need.SQUARED_ERROR):
+    if not briefly and run.has(Need.SQUARED_ERROR):
         remarks += _of_the_whole(run.dataset, found.adjusted_r2, diagnosis)
     remarks += _why_undefined(run.dataset, diagnosis)
-    if not run.has(Need.INFERENCE):
-        columns = dict([*columns.items()][:2])
-        remarks = [PENALIZED] * run.has(Need.SHRINKAGE)
+    if run.has(Need.SHRINKAGE):
+        columns, remarks = {key: columns[key] for key in named}, [PENALIZED]
     return Statistics(TextTable.of(columns), (*remarks,))
 
 
@@ -137,6 +166,7 @@ def _why_undefined(dataset: Dataset, diagnosis: Diagnosis | None) -> list[Messag
     if exact.freedom <= 0:
         return [say("Errors are undefined: the parameters use up all the rows.")]
     reasons = [
+        (bool(dataset.problem.separation), say("A θ that grows without limit has no value.")),
         (
             bool(exact.collinear.any()),
             say("Collinear terms have no single coefficient, so their errors are undefined."),

@@ -11,6 +11,7 @@ from explorer.model.optimizers import PLAIN
 from explorer.model.plan import MAX_AUTO_EPOCHS, QUICK_EPOCHS
 from explorer.model.record import Outcome
 from explorer.model.settings import AUTO
+from explorer.study.data.dataset import Dataset
 from explorer.study.explain.advice import why_not_plain
 from explorer.study.explain.coefficients import shown_coefficients, shown_optimum, term_names
 from explorer.study.explain.remedies import (
@@ -63,13 +64,16 @@ def judge(moment: Moment) -> Verdict:
     if outcome is Outcome.DIVERGED:
         return _diverged(moment.run)
     if not moment.run.has(Need.OPTIMUM):
-        why = say("J keeps falling as θ grows, so no θ is best. A penalty would give it a minimum.")
-        ridge = replace(moment.run.settings.left_to_the_app(), penalty="ridge")
-        return Verdict(Tone.WARNING, say("J has no minimum."), why, Fix(say("Use ridge"), ridge))
+        return _separated(moment.run)
     distance = moment.run.bowl.distance(moment.theta)
     gap = say(
         "θ is off by {percent}% of the target's spread.", percent=format_number(100 * distance, 2)
     )
+    if not moment.run.has(Need.SQUARED_ERROR):
+        gap = say(
+            "J is {gap} above its minimum.",
+            gap=format_number(moment.cost - moment.run.bowl.lowest_cost, 2),
+        )
     why, fix = remedy(moment, distance)
     headline = (
         say("Stopped at epoch {epoch}.", epoch=epochs)
@@ -90,6 +94,8 @@ def outlook(upcoming: Run) -> Verdict:
 def slowness(upcoming: Run) -> Verdict | None:
     """Advice before an automatic run that would use up all of its epochs."""
     plan = upcoming.plan
+    if not upcoming.has(Need.OPTIMUM):
+        return None
     automatic = upcoming.settings.epochs == AUTO and plan.rule.predictable
     if automatic and not (plan.past_limit or plan.at_limit or plan.has_time_to_converge):
         return Verdict(
@@ -156,6 +162,40 @@ def _agreement(moment: Moment) -> Message:
         value=format_number(shown[worst], 3),
         exact=format_number(exact[worst], 3),
     )
+
+
+def _separated(run: Run) -> Verdict:
+    apart, dataset = run.dataset.problem.separation, run.dataset
+    assert apart
+    ridge = (
+        run.settings.left_to_the_app()
+        .rescaled("zscore")
+        .changed(penalty="ridge", lam=AUTO, optimizer=AUTO)
+    )
+    grows = say("J keeps falling as θ grows, so no θ is best.")
+    if apart.rest is None:
+        why = say("A boundary in {names} parts the classes perfectly.", names=_parting(dataset))
+    else:
+        free = [t.name for t, v in zip(dataset.terms, apart.limits[1:], strict=True) if np.isnan(v)]
+        why = say_count(
+            "{names} settles the target in {rows} of the rows. The other θ have limits.",
+            "{names} settle the target in {rows} of the rows. The other θ have limits.",
+            len(free),
+            names=(*free,),
+            rows=apart.rows,
+        )
+    headline = say("The rows are separated.")
+    return Verdict(Tone.WARNING, headline, joined(why, grows), Fix(say("Use ridge"), ridge))
+
+
+def _parting(dataset: Dataset) -> tuple[str, ...]:
+    """The terms that part the classes each by itself, or else all the features."""
+    _rows, X, y = dataset.train.sample
+    if not (0 < y.mean() < 1):
+        return dataset.features
+    no, yes = X[y == 0], X[y == 1]
+    alone = (no.max(axis=0) < yes.min(axis=0)) | (yes.max(axis=0) < no.min(axis=0))
+    return tuple(dataset.terms[at].name for at in np.flatnonzero(alone)) or dataset.features
 
 
 def _diverged(run: Run) -> Verdict:

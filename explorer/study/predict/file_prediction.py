@@ -1,5 +1,6 @@
 """A trained model + a file → a prediction for each row."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from explorer.arrays import Flags, Floats
 from explorer.messages import Message, UserError, joined, say, say_count
 from explorer.messages.message import LISTED_ITEMS
-from explorer.model.record import Outcome
 from explorer.model.rows import blocks
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.notes import about_medians, lines_of
@@ -30,10 +30,17 @@ from explorer.tables.table import Column, Table, find_name
 @dataclass(frozen=True, eq=False)
 class Predictions:
     table: Table
-    target: str
-    values: Floats  # a row of the table each; NaN where none can be made
+    model: TrainedModel
+    values: Floats  # a row of the table each; NaN where none can be made. Of classes, a probability
     notes: tuple[Message, ...]
     bounds: Floats | None = None  # of the 95% intervals, where asked for: low ones, then high ones
+
+    def levels(self, which: slice = slice(None)) -> list[str | None]:
+        """What each row is called, for a model of classes."""
+        names, threshold = self.model.design.class_names, self.model.threshold
+        return [
+            None if math.isnan(h) else names[h >= threshold] for h in self.values[which].tolist()
+        ]
 
 
 def predict_file(
@@ -74,12 +81,7 @@ def predict_table(
     model: TrainedModel, table: Table, progress: Progress = unwatched, intervals: bool = False
 ) -> Predictions:
     design, notes = model.design, list(table.notes)
-    if model.training.outcome is not Outcome.CONVERGED:
-        unfinished = say(
-            "This model's training ended before it converged, so its predictions may be far from "
-            "the best fit's. Train it to the end, and save it again."
-        )
-        notes.insert(0, unfinished)
+    notes[:0] = filter(None, [model.doubt])
     values: dict[str, Floats] = {}
     outside = np.zeros(table.row_count, dtype=bool)
     for field in fields(model):
@@ -109,7 +111,7 @@ def predict_table(
         notes.append(about_medians(model.target, design.transform))
     if intervals and not model.uncertainty:
         notes.append(why_no_interval(model))
-    return Predictions(table, model.target, made[0], tuple(notes), made[1:] if intervals else None)
+    return Predictions(table, model, made[0], tuple(notes), made[1:] if intervals else None)
 
 
 def _match(table: Table, name: str) -> Column:

@@ -40,7 +40,7 @@ def predict_case(
     if (broken := model.support.broken(X)[0]).any():
         raise UserError(why_unsupported(model, broken))
     fitted, margins = predict(model, X), _margins(model, X)
-    prediction = float(model.design.prediction(fitted)[0])
+    prediction = float(model.design.prediction(fitted, columns)[0])
     if not (math.isfinite(prediction) and math.isfinite(fitted[0])):
         raise UserError(say("These values are too large to predict from."))
     warnings += [
@@ -71,7 +71,7 @@ def predict_cases(
     for name in {name for name, _part in design.seasons} - design.fills.keys():
         for _part, _values, unseen in design.unseen_seasons(name, values[name]):
             complete &= ~unseen
-    made, broken = [design.prediction(fitted)], model.support.broken(X) & complete[:, None]
+    made, broken = [design.prediction(fitted, values)], model.support.broken(X) & complete[:, None]
     if intervals:
         margins = _margins(model, X)
         made += _ends(model, fitted, np.full(len(X), np.nan) if margins is None else margins)
@@ -124,6 +124,10 @@ def _ends(model: TrainedModel, fitted: Floats, margins: Floats) -> tuple[Floats,
 
 
 def interval_sentence(model: TrainedModel, case: Case) -> Message:
+    if model.design.positive is not None:
+        level = model.design.class_names[case.prediction >= model.threshold]
+        words = {"level": level, "threshold": model.threshold}
+        return say("At a threshold of {threshold}, the prediction is “{level}”.", **words)
     sentence = _interval_sentence(model, case)
     median = say("The prediction is a median: as many cases fall above it as below.")
     return joined(sentence, median) if model.design.transform else sentence

@@ -7,17 +7,19 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import UserError, say
-from explorer.model.inference.statistics import Uncertainty, standard_errors
+from explorer.messages import Message, UserError, say
+from explorer.model.inference.statistics import Uncertainty
 from explorer.model.linalg.least_squares import Ties
+from explorer.model.losses.base import EVEN_ODDS
 from explorer.model.record import Outcome
+from explorer.model.settings import Settings
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.terms import Design, Term
 from explorer.study.explain.metrics import Metrics, metrics_from_cost, metrics_of, validate
-from explorer.study.explain.statistics import diagnosis_of
+from explorer.study.explain.statistics import diagnosis_of, errors_of
 from explorer.study.explain.verdict import judge
 from explorer.study.predict.reading import TrainingFormat, reading_of
-from explorer.study.run import Moment, Need
+from explorer.study.run import NO_THRESHOLD, Moment, Need
 
 Numbers = tuple[float, ...]
 MAX_INTERVAL_TERMS = 300  # the matrix behind intervals grows with the square of the terms
@@ -111,6 +113,7 @@ class Shaping:
     fill: bool = False
     weights: str | None = None
     group: str | None = None
+    cross: bool = False
 
 
 @dataclass(frozen=True)
@@ -135,7 +138,27 @@ class TrainedModel:
     reading: TrainingFormat
     shape: Shaping
     ties: tuple[Tie, ...] = ()  # a row that breaks one has no prediction
-    positive: str | None = None
+    threshold: float = EVEN_ODDS
+
+    def at_threshold(self, threshold: float) -> "TrainedModel":
+        Settings.declarations()["threshold"].check(threshold)
+        if self.design.positive is None:
+            raise UserError(NO_THRESHOLD)
+        return replace(self, threshold=threshold)
+
+    @property
+    def doubt(self) -> Message | None:
+        """Why its predictions may not be the best fit's."""
+        if self.training.outcome is Outcome.SEPARATED:
+            return say(
+                "This model's training rows were separated, so some of its predictions are far "
+                "surer than they should be. Train it with ridge."
+            )
+        unfinished = say(
+            "This model's training ended before it converged, so its predictions may be far from "
+            "the best fit's. Train it to the end, and save it again."
+        )
+        return None if self.training.outcome is Outcome.CONVERGED else unfinished
 
     @property
     def fitted_name(self) -> str:
@@ -174,7 +197,7 @@ def trained_model(moment: Moment, progress: Progress = unwatched) -> TrainedMode
     run, metrics = moment.run, metrics_of(moment, stage(progress, 0, 0.2))
     if run.settings.validates:
         validated = validate(run.dataset, run.pinned, stage(progress, 0.2, 0.6))
-        metrics = replace(metrics, cv=validated.scores)
+        metrics = replace(metrics, cv=validated.scores_at(run.settings.threshold))
     model = _model(moment, metrics)
     if not run.has(Need.INFERENCE):
         return model
@@ -191,8 +214,7 @@ def model_on_show(moment: Moment) -> TrainedModel:
 def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
     run, dataset = moment.run, moment.run.dataset
     data, scaling = dataset.train.compressed, run.bowl.scaling
-    exact = _defined(scaling.unscale(run.optimum) + (0.0 if run.has(Need.OPTIMUM) else np.nan))
-    fit, plain = dataset.problem.fit, run.has(Need.INFERENCE)
+    exact, fit = _defined(run.exact), dataset.problem.fit
     notes = list(dataset.notes)
     if moment.outcome is not Outcome.CONVERGED:
         notes.append(judge(moment).sentence)
@@ -207,7 +229,7 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
         optimum=ExactAnswer(
             exact[0],
             exact[1:],
-            _defined(standard_errors(fit)) if plain else None,
+            None if run.has(Need.SHRINKAGE) else _defined(errors_of(dataset)),
             run.bowl.lowest_cost,
         ),
         training=_training(moment),
@@ -224,6 +246,7 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
             **{key.name: getattr(dataset.selection, key.name) for key in fields(Shaping)}
         ),
         ties=() if run.has(Need.SHRINKAGE) else _ties(fit.ties),
+        threshold=run.settings.threshold,
     )
 
 

@@ -13,7 +13,7 @@ from explorer.model.settings import AUTO, Settings
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.dataset import Dataset, prepare
 from explorer.study.data.selection import Selection
-from explorer.study.explain.metrics import Validated, as_validated, errors_of, validate
+from explorer.study.explain.metrics import Validated, as_validated, validate
 from explorer.study.explain.remedies import Fix
 from explorer.study.run import Run
 
@@ -52,6 +52,10 @@ class Trial:
     def rmse(self) -> float:
         return self.validated.rmse
 
+    @property
+    def error(self) -> float:
+        return self.validated.error
+
     def fix(self, label: Message) -> Fix:
         return Fix(label, self.settings, selection=self.selection)
 
@@ -62,9 +66,10 @@ class Trial:
 
     def beats(self, other: Validated) -> bool:
         """Whether it is better by enough to matter, by more than luck, and not on a few rows."""
-        both = ~np.isnan(self.validated.errors) & ~np.isnan(other.errors)
-        ours, theirs = np.abs(self.validated.errors[both]), np.abs(other.errors[both])
-        if not self.rmse < other.rmse or self.declines_more_than(other):
+        own, other = self.validated.beside(other), other.beside(self.validated)
+        both = ~np.isnan(own.errors) & ~np.isnan(other.errors)
+        ours, theirs = np.abs(own.errors[both]), np.abs(other.errors[both])
+        if not own.rmse < other.rmse or self.declines_more_than(other):
             return False
         if len(ours) < 3 or (before := root_mean_square(theirs)) == math.inf:
             return True
@@ -125,7 +130,8 @@ def _trainable(dataset: Dataset, settings: Settings, progress: Progress) -> Sett
 
 def penalized(settings: Settings, penalty: str) -> Settings:
     """Settings for this penalty, with z-scores, under which it weighs every term alike."""
-    return Settings("zscore", penalty=penalty, folds=settings.folds, seed=settings.seed)
+    kept = {key: getattr(settings, key) for key in ("folds", "seed", "threshold")}
+    return Settings("zscore", penalty=penalty, **kept)
 
 
 def better(
@@ -147,13 +153,19 @@ def of_the_mean(dataset: Dataset, settings: Settings) -> Validated:
     """The errors of predicting the mean. Going forward, that is the mean of the earlier rows."""
     rows, scheme = dataset.train.rows, dataset.problem.scheme(settings)
     which, w = rows.every, rows.weights(slice(None))
-    y = dataset.table.column(dataset.selection.target).values[which]
+    design = dataset.design
+    y = (
+        dataset.table.column(dataset.selection.target).values[which]
+        if design.transform
+        else rows.y[which]
+    )
     means = np.full(len(y), np.average(y, weights=w))
     if scheme.forward and (parts := scheme.labels) is not None:
         sums, totals = (np.bincount(parts, v).cumsum() for v in (y if w is None else y * w, w))
         which, means = which[parts > 0], (sums / totals)[parts[parts > 0] - 1]
-    errors = errors_of(rows, which, means)
-    return Validated({"unscored": len(y)}, errors, root_mean_square(errors[which]))
+    with np.errstate(divide="ignore"):
+        z = design.transform.forward(means) if design.transform else design.loss.linked(means)
+    return Validated.of(rows, which, z, {"unscored": len(y)})
 
 
 @dataclass(frozen=True)
@@ -174,7 +186,7 @@ def strays_of(
     validated = validate(dataset, settings, progress)
     errors = np.abs(validated.errors)
     scored = np.flatnonzero(~np.isnan(errors))
-    if len(scored) < _FEWEST_ROWS or is_exact(dataset, validated):
+    if len(scored) < _FEWEST_ROWS or dataset.design.loss.classes or is_exact(dataset, validated):
         return None
     worst, rest = np.split(scored[np.argsort(-errors[scored])], [_MOST_STRAYS])
     rows = worst[errors[worst] > _FAR * root_mean_square(errors[rest])]

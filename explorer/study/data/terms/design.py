@@ -8,14 +8,15 @@ from operator import attrgetter
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Ints
-from explorer.model.losses.base import Loss
+from explorer.messages import say
+from explorer.model.losses.base import EVEN_ODDS, Loss, Predicted
 from explorer.model.losses.squared import SQUARED
 from explorer.notation import Operator
 from explorer.study.data.terms.calendar import DATE_PARTS
 from explorer.study.data.terms.categories import Fill, recode
 from explorer.study.data.terms.expression import Input
 from explorer.study.data.terms.kinds import Columns, Level, Number, Season, Term, Transformed
-from explorer.study.data.terms.transforms import TRANSFORMS, Transform
+from explorer.study.data.terms.transforms import LOG, TRANSFORMS, Transform
 from explorer.tables.options import Kind
 from explorer.tables.table import Column
 
@@ -49,6 +50,9 @@ class Design:
     # The one category that training had of a feature, which so gave no term.
     sole_levels: Mapping[str, str] = field(default_factory=dict, hash=False)
     loss: Loss = SQUARED
+    positive: str | None = None  # the target's level that y counts as 1
+    negative: str | None = None  # its other level, where it has just one
+    exposure: str | None = None  # y is then a rate: the count for each unit of this column
 
     @property
     def transform(self) -> Transform | None:
@@ -58,29 +62,54 @@ class Design:
     def to_own_units(self, fitted: Floats) -> Floats:
         return self.transform.back(fitted) if self.transform else fitted
 
-    @np.errstate(over="ignore", invalid="ignore")
-    def prediction(self, z: Floats) -> Floats:
-        """From Xθ to the target's own units."""
+    @np.errstate(all="ignore")
+    def prediction(self, z: Floats, values: Mapping[str, Floats] | None = None) -> Floats:
+        """From Xθ to the target's own units. With no `values`, for an exposure of 1."""
+        if self.exposure and values:
+            z = z + LOG.forward(values[self.exposure])
         return self.to_own_units(self.loss.predict(z))
 
-    def prediction_written(self, z: str, pattern: Callable[[Operator], str]) -> str:
+    def prediction_written(
+        self, z: str, pattern: Callable[[Operator], str], column: Callable[[str], str]
+    ) -> str:
         """`prediction`, in one notation."""
+        if self.exposure:
+            z += "+" + pattern(LOG.operator).format(column(self.exposure))
         undo = self.transform.undo if self.transform else None
         for operator in filter(None, (self.loss.hypothesis, undo)):
             z = pattern(operator).format(f"({z})")
         return z
 
-    def fitted_name(self, target: str, pattern: Callable[[Operator], str] = _TEXT) -> str:
+    def response(self, target: str) -> str:
+        """What h stands for, before any transform."""
+        if self.positive is not None:
+            return f"P({target}={self.positive})"
+        return f"{target} / {self.exposure}" if self.exposure else target
+
+    @property
+    def class_names(self) -> tuple[str, str]:
+        """Those of y = 0 and y = 1."""
+        rest = say("not {level}", level=self.positive) if self.negative is None else self.negative
+        return str(rest), str(self.positive)
+
+    def fitted_name(
+        self,
+        target: str,
+        pattern: Callable[[Operator], str] = _TEXT,
+        escape: Callable[[str], str] = str,
+    ) -> str:
         """What Xθ stands for, such as log(price)."""
+        name = escape(self.response(target))
         transform = self.transform.operator if self.transform else None
         for operator in filter(None, (transform, self.loss.link)):
-            target = pattern(operator).format(target)
-        return target
+            name = pattern(operator).format(name)
+        return name
 
     @cached_property
     def inputs(self) -> tuple[Input, ...]:
         sole = (Input(name, Kind.TEXT) for name in self.sole_levels)
-        return *dict.fromkeys(each for term in self.terms for each in term.inputs), *sole
+        terms = *self.terms, *map(Number, filter(None, [self.exposure]))
+        return *dict.fromkeys(each for term in terms for each in term.inputs), *sole
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -109,7 +138,10 @@ class Design:
     def domains(self) -> Mapping[str, Transform]:
         """The transform of each feature that has one."""
         transformed = (term for term in self.terms if isinstance(term, Transformed))
-        return {term.base.column: TRANSFORMS[term.transform] for term in transformed}
+        own = {term.base.column: TRANSFORMS[term.transform] for term in transformed}
+        return own | (
+            {self.exposure: LOG} if self.exposure and self.exposure not in self.places else {}
+        )
 
     @cached_property
     def places(self) -> Mapping[str, list[int]]:
@@ -166,7 +198,7 @@ class TermRows:
     design: Design
     values: Mapping[str, Floats]  # these three are by row of the table
     y: Floats  # on the fitted scale
-    w: Floats | None
+    w: Floats | None  # times any exposure
     index: Ints | None  # into the table; None for all of it
 
     def __len__(self) -> int:
@@ -183,6 +215,21 @@ class TermRows:
 
     def in_table(self, which: Ints) -> Ints:
         return which if self.index is None else self.index[which]
+
+    @cached_property
+    def mean_exposure(self) -> float:
+        if not self.design.exposure or self.w is None:
+            return 1.0
+        w, exposure = self.w[self.every], self.values[self.design.exposure][self.every]
+        return float(w.sum() / (w / exposure).sum())
+
+    def predicted(self, rows: Ints | slice, z: Floats, threshold: float = EVEN_ODDS) -> Predicted:
+        """These rows of the table beside their z. Rates go back to being counts."""
+        y, w = self.y[rows], None if self.w is None else self.w[rows]
+        if self.design.exposure and w is not None:
+            exposure = self.values[self.design.exposure][rows]
+            y, z, w = y * exposure, z + np.log(exposure), w / exposure
+        return Predicted(y, self.design.loss.predict(z), z, w, threshold)
 
     def take(self, which: slice | Ints) -> tuple[Floats, Floats]:
         rows = which if self.index is None else self.index[which]

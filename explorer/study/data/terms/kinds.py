@@ -81,6 +81,11 @@ class Term(ABC):
         """The model's other terms that this one is made of."""
         return ()
 
+    @property
+    def factors(self) -> tuple["Term", ...]:
+        """The terms of one column each whose product it is."""
+        return (self,)
+
     @cached_property
     def inputs(self) -> tuple[Input, ...]:
         return (*dict.fromkeys(inputs_of(self.expression)),)
@@ -251,11 +256,15 @@ class Product(Term):
 
     @property
     def factor(self) -> str:
-        return self.TIMES.text.format(*(_bracketed(t, t.factor) for t in self.parts))
+        return reduce(self.TIMES.text.format, (_bracketed(t, t.factor) for t in self.factors))
 
     @property
     def shown_factor(self) -> str:
-        return self.TIMES.text.format(*(_bracketed(t, t.shown_factor) for t in self.parts))
+        return reduce(self.TIMES.text.format, (_bracketed(t, t.shown_factor) for t in self.factors))
+
+    @property
+    def factors(self) -> tuple[Term, ...]:
+        return *self.left.factors, *self.right.factors
 
     @property
     def parts(self) -> tuple[Term, ...]:

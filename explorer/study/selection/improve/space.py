@@ -29,7 +29,7 @@ class Space:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset, table, selection = dataset, dataset.table, dataset.selection
         self._used = ~dataset.usable.left_out
-        taken = *selection.inputs, selection.weights, selection.group
+        taken = *selection.inputs, *selection.roles
         self.others = tuple(n for n in candidates(table, selection.target) if n not in taken)
         self.others = self.others[:MOST_OTHERS]
         self._gappy = {name for name in self.others if self._has_gaps(table.column(name))}

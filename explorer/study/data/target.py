@@ -1,0 +1,102 @@
+"""How the target becomes y: which loss it gets, and which of its levels counts as 1."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.messages import UserError, parse_number, say
+from explorer.model.losses import LOGISTIC, LOSSES, POISSON, SQUARED, Loss
+from explorer.study.data.filters import find_level, no_such_level, passing
+from explorer.study.data.selection import Selection, with_reading
+from explorer.study.data.terms.categories import code_label
+from explorer.tables.options import Kind
+from explorer.tables.table import Column, Table
+
+MOST_CLASSES = 30
+_YES_OR_NO = (0, 1), (-1, 1), (1, 2)
+
+
+class Coding(NamedTuple):
+    loss: Loss
+    positive: str | None = None
+    negative: str | None = None  # None where all the other levels count as 0
+
+
+def can_be_target(column: Column) -> bool:
+    few = 2 <= len(column.levels) <= MOST_CLASSES and not column.mixed
+    return column.kind is Kind.NUMBER or few
+
+
+def loss_for(table: Table, selection: Selection) -> Loss:
+    column = table.column(selection.target)
+    if selection.loss in LOSSES:
+        return LOSSES[selection.loss]
+    if selection.exposure:
+        return POISSON
+    if selection.positive is not None or column.kind is Kind.TEXT:
+        return LOGISTIC
+    if (column.low, column.high) not in _YES_OR_NO or selection.target in dict(selection.transform):
+        return SQUARED
+    counts = [np.count_nonzero(column.values == end) for end in (column.low, column.high)]
+    two = sum(counts) == np.count_nonzero(~np.isnan(column.values))
+    return LOGISTIC if two and min(counts) > 1 else SQUARED
+
+
+def levels_of(table: Table, selection: Selection) -> list[str]:
+    """Those in the rows that pass the filters. Of numbers, none if they are too many."""
+    column = table.column(selection.target)
+    values = np.unique(column.values[passing(table, selection.where)])
+    values = values[~np.isnan(values)]
+    if column.levels:
+        return [column.levels[int(code)] for code in values]
+    return [*map(code_label, values)] if len(values) <= MOST_CLASSES else []
+
+
+def coding(table: Table, selection: Selection) -> Coding:
+    """Raises UserError where the target does not suit what was asked for."""
+    column, loss = table.column(selection.target), loss_for(table, selection)
+    words = {"name": column.name, "model": loss.title}
+    if not (can_be_target(column) if loss.classes else column.kind is Kind.NUMBER):
+        error = say("The target “{name}” is not a column of numbers.", **words)
+        raise UserError(with_reading(error, column))
+    for given, suits, setting in (
+        (dict(selection.transform).get(column.name), loss.quadratic, "transform"),
+        (selection.positive, loss.classes, "positive"),
+        (selection.exposure, loss.counts, "exposure"),
+    ):
+        if given is not None and not suits:
+            title = Selection.declarations()[setting].title
+            raise UserError(
+                say("{model} cannot take “{setting}” for its target.", setting=title, **words)
+            )
+    if not loss.classes:
+        return Coding(loss)
+    levels, wanted = levels_of(table, selection), selection.positive
+    if not levels:
+        raise UserError(say("“{name}” has too many different values to be classes.", **words))
+    if wanted is None and len(levels) > 2:
+        raise UserError(
+            say(
+                "Which level of “{name}” do you want to predict, against the rest? Choose one as "
+                "the positive level: {levels}.",
+                levels=(*levels,),
+                **words,
+            )
+        )
+    code = parse_number(wanted) if wanted and not column.levels else None
+    positive = find_level(
+        levels, levels[-1] if wanted is None else wanted if code is None else code_label(code)
+    )
+    if positive is None:
+        raise no_such_level(column.name, str(wanted), levels)
+    others = [level for level in levels if level != positive]
+    return Coding(loss, positive, others[0] if len(others) == 1 else None)
+
+
+def coded(column: Column, positive: str | None) -> Floats:
+    """The target as y: with a positive level, 1 there and 0 at the others."""
+    if positive is None:
+        return column.values
+    code = column.levels.index(positive) if column.levels else float(positive)
+    return np.where(np.isnan(column.values), np.nan, column.values == code)

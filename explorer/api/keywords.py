@@ -27,7 +27,7 @@ def sorted_keywords(keywords: Mapping[str, Any]) -> tuple[Settings, dict[str, An
         {name: rest.pop(name) for name in shape.declarations() if name in rest}
         for shape in (Settings, Selection)
     )
-    known = (*Settings.declarations(), *Selection.declarations(), "target", "features")
+    known = (*Settings.declarations(), *Selection.declarations(), "target", "features", "column")
     return Settings(**settings), shaping, reading_options(rest, known)
 
 

@@ -1,7 +1,7 @@
 """A table and keywords, or a model file → a model."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from explorer.messages import Message, UserError
 from explorer.model.descent import DivergenceError
 from explorer.model.record import Outcome
 from explorer.progress import unwatched
-from explorer.study.data.request import requested
+from explorer.study.data.request import requested, with_new_columns
 from explorer.study.explain.concerns import assess
 from explorer.study.explain.verdict import Tone
 from explorer.study.predict.trained import trained_model
@@ -25,6 +25,8 @@ def train(
     data: Data,
     target: str | int | None = None,
     features: Iterable[str | int] | str | None = None,
+    *,
+    column: Mapping[str, str] | Sequence[str] | str | None = None,
     **keywords: Any,
 ) -> Model:
     """Fit a linear regression to a file or a DataFrame, by gradient descent.
@@ -36,7 +38,7 @@ def train(
     settings, shaping, reading = sorted_keywords(keywords)
     if settings.conflict:
         raise UserError(settings.conflict)
-    table = read_table(*source_of(data, reading))
+    table = with_new_columns(read_table(*source_of(data, reading)), column or ())
     if features is not None:
         features = [*map(str, [features] if isinstance(features, str | int) else features)]
     named = None if target is None else str(target)

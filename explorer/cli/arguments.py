@@ -63,10 +63,14 @@ def parser() -> argparse.ArgumentParser:
     threshold = Settings.declarations()["threshold"]
     parse = _as_argument(threshold.form.parse)
     predict.add_argument(threshold.flag, type=parse, metavar="P", help=str(threshold.help))
+    following = _("in place of FILE, the next N dates, for a model that needs only a date")
+    predict.add_argument("--next", type=_positive, metavar="N", help=following)
     for each in (columns, check):
         each.add_argument("--json", action="store_true", help=_("print JSON"))
     for each in (train, predict, columns, check):
-        each.add_argument("file", type=Path, metavar="FILE", help=_("a text table or a workbook"))
+        table = _("a text table or a workbook")
+        # With nargs="?", no flag could stand between MODEL and FILE.
+        each.add_argument("file", type=Path, metavar="FILE", help=table).required = each != predict
         _reading_flags(each.add_argument_group(_("reading options")).add_argument)
     check.add_argument("trace", type=Path, metavar="TRACE", help=_("J or θ by epoch, as printed"))
     return top
@@ -83,6 +87,13 @@ def _training_flags(add: Callable[..., object]) -> None:
         nargs="*",
         metavar="COL",
         help=_("default: all but ids, giveaways and columns with many gaps"),
+    )
+    add(
+        "--column",
+        action="append",
+        default=[],
+        metavar="NAME=FORMULA",
+        help=_("a new column, such as age=2024-year"),
     )
     for each in (*Selection.declarations().values(), *Settings.declarations().values()):
         options = each.form.flag_options()

@@ -8,22 +8,27 @@ from explorer.cli.terminal import progress_bar, tell, tell_notes
 from explorer.exports.files.atomic import keep_input
 from explorer.exports.files.csv_files import Dialect, prediction_rows, save_predictions
 from explorer.exports.files.model_file import read_model
-from explorer.messages import _, say
+from explorer.messages import UserError, _, say
 from explorer.progress import unwatched
-from explorer.study.predict.file_prediction import predict_file
+from explorer.study.predict.file_prediction import predict_file, predict_next
 from explorer.tables.source import Source
 
 
 def predict(flags: argparse.Namespace) -> int:
-    model = read_model(flags.model)
+    if (flags.file is None) == (flags.next is None):
+        raise UserError(say("Give either a FILE to predict, or --next N."))
+    model, options = read_model(flags.model), reading_from(flags)
     if flags.threshold is not None:
         model = model.at_threshold(flags.threshold)
     if flags.out:
         keep_input(flags.out, flags.file)
         keep_input(flags.out, flags.model)
     with progress_bar(_("Predicting")) as progress:
-        source, options = Source.of_file(flags.file), reading_from(flags)
-        predictions = predict_file(model, source, options, progress, flags.intervals)
+        if flags.next:
+            predictions = predict_next(model, flags.next, options, flags.intervals)
+        else:
+            source = Source.of_file(flags.file)
+            predictions = predict_file(model, source, options, progress, flags.intervals)
     tell_notes(predictions.notes)
     if flags.out:
         with progress_bar(_("Writing")) as progress:

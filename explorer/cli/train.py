@@ -10,7 +10,7 @@ from explorer.messages import Message, UserError, _, say
 from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.progress import Progress
-from explorer.study.data.request import requested
+from explorer.study.data.request import requested, with_new_columns
 from explorer.study.data.selection import Selection
 from explorer.study.explain.coefficients import about_unscored, equation_at, scores_grid, theta_grid
 from explorer.study.explain.concerns import assess
@@ -32,6 +32,7 @@ def asked_run(flags: argparse.Namespace) -> Run:
         raise UserError(settings.conflict)
     with progress_bar(_("Reading")) as progress:
         table = read_table(Source.of_file(flags.file), reading_from(flags), progress)
+    table = with_new_columns(table, flags.column)
     asked = declared_in(flags, Selection)
     selection = requested(table, flags.target, flags.features, _note, seed=settings.seed, **asked)
     with progress_bar(_("Preparing")) as progress:

@@ -101,7 +101,7 @@ def test_changing_the_settings_makes_no_pass_over_the_rows(monkeypatch):
         ("a,y\nx,2\nx,3\n", {"features": ["a"]}, "only one value"),
         ("a,y\n1,2\n2,3\n3,5\n", {"holdout": 0.9}, "fewer than 2 rows"),
         ("a,y\n1e200,2\n2,3\n", {"degree": 2}, "power 2"),
-        ("a,y\n" + "".join(f"n{i}x,{i}\n" for i in range(101)), {"features": ["a"]}, "100 at most"),
+        ("a,y\n" + "".join(f"n{i}x,{i}\n" for i in range(2502)), {"features": ["a"]}, "2,501 at"),
         (csv_text(*noisy_line(3, 251)), {"degree": 10}, "2,510 terms"),
     ],
     ids=lambda value: str(value)[:20],

@@ -11,7 +11,8 @@ from explorer.declared import ByColumn, Declared, Form
 from explorer.exports.documents.reading_flags import reading_keyword, reading_words, unusual
 from explorer.model.record import Outcome
 from explorer.model.settings import AUTO, Settings
-from explorer.study.data.changes import as_read
+from explorer.study.data.changes import as_read, new_columns, renamed_formulas
+from explorer.study.data.formulas.parser import lineage, spelled
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import renamed
 from explorer.study.run import Moment
@@ -20,10 +21,12 @@ from explorer.tables.table import Table
 
 
 def command_words(moment: Moment) -> list[str]:
-    table, selection, settings = _request(moment)
+    table, new, selection, settings = _request(moment)
     words = ["train", _place(table), *Form().flag_words("--target", selection.target)]
+    for name, text in new.items():
+        words += Form().flag_words("--column", f"{spelled(name)}={text}")
     # After --features, a name that starts with a dash would be taken for a flag.
-    dashed = {name: str(at) for at, name in enumerate(table.names, start=1) if name.startswith("-")}
+    dashed = {name: str(at) for at, name in enumerate([*table.names, *new], 1) if name[0] == "-"}
     selection = renamed(selection, dashed)
     words += ["--features", *selection.features]
     return words + selection.flag_words() + settings.flag_words() + reading_words(_reading(table))
@@ -34,9 +37,9 @@ def command_line(moment: Moment) -> str:
 
 
 def python_call(moment: Moment) -> str:
-    table, selection, settings = _request(moment)
+    table, new, selection, settings = _request(moment)
     keywords: dict[str, Any] = {"target": selection.target, "features": selection.features}
-    keywords |= _keywords(selection) | _keywords(settings)
+    keywords |= ({"column": new} if new else {}) | _keywords(selection) | _keywords(settings)
     keywords |= {reading_keyword(name): value for name, value in unusual(_reading(table)).items()}
     lines = [repr(_place(table)), *(f"{name}={_bare(value)!r}" for name, value in keywords.items())]
     arguments = "".join(f"    {line},\n" for line in lines)
@@ -53,10 +56,10 @@ def _reading(table: Table) -> ReadOptions:
     return replace(options, usual_decimal=None, usual_date_order=None, usual_columns={})
 
 
-def _request(moment: Moment) -> tuple[Table, Selection, Settings]:
+def _request(moment: Moment) -> tuple[Table, dict[str, str], Selection, Settings]:
     """What to ask of the file, by its own names, to end at this moment."""
     run, table = moment.run, as_read(moment.run.dataset.table)
-    in_file = dict(zip(run.dataset.table.names, table.names, strict=True))
+    in_file = dict(zip(run.dataset.table.names, table.names, strict=False))
     ended = moment == run.end() and run.outcome not in {None, Outcome.STOPPED}
     settings = run.settings if ended else run.descended
     # An adaptive optimizer's automatic α and decay depend on the epochs.
@@ -64,7 +67,10 @@ def _request(moment: Moment) -> tuple[Table, Selection, Settings]:
         settings = replace(settings, alpha=run.plan.rule.alpha, decay=run.plan.rule.decay)
     if settings.epochs != AUTO or not ended:
         settings = replace(settings, epochs=max(1, moment.epoch))
-    return table, renamed(run.dataset.selection, in_file), settings
+    used = lineage(new_columns(run.dataset.table), run.dataset.selection.columns)
+    formulas = renamed_formulas(run.dataset.table, in_file).items()
+    new = {name: text for name, text in formulas if name in used}
+    return table, new, renamed(run.dataset.selection, in_file), settings
 
 
 def _place(table: Table) -> str:

@@ -30,9 +30,19 @@ def model_script(model: TrainedModel, dataset: Dataset) -> str:
         notes=[*map(str, dataset.notes)],
         namings=[*map(list, model.reading.namings(model.columns))],
         categories={column: list(known) for column, known in design.levels.items()},
-        coded=[name for name in design.levels if name in lowest],
+        coded=[name for name in design.levels if dataset.table.column(name).kind is Kind.NUMBER],
+        formulas=[(new.name, written(new.tree, python)) for new in model.new],
+        sources={source.name: source.kind is Kind.TEXT for source in model.sources},
+        na_is_code=[source.name for source in model.sources if "NA" in source.levels],
+        rare={
+            name: [*map(fold, dataset.table.column(name).levels)] for name, _ in model.shape.pool
+        },
         lowest=lowest,
-        dates=[read.column for read in design.inputs if read.kind is Kind.DATE],
+        dates=[
+            n
+            for n in (*model.columns, *model.formulas)
+            if dataset.table.column(n).kind is Kind.DATE
+        ],
         fills={column: (fill.gap, fill.unseen) for column, fill in design.fills.items()},
         seasons=[
             (written(DATE_PARTS[part].operator(Input(column, Kind.DATE)), python), sorted(known))

@@ -21,6 +21,7 @@ from explorer.messages import language, say
 from explorer.messages.language import ENGLISH
 from explorer.progress import Progress, stage
 from explorer.study.data.changes import about_changed_rows
+from explorer.study.data.terms.calendar import spelled_dates
 from explorer.study.predict.file_prediction import Predictions
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import Moment
@@ -230,8 +231,7 @@ def save_table(table: Table, path: Path, progress: Progress) -> None:
 
 def _cells(column: Column, values: Floats, dialect: Dialect) -> list[str]:
     if column.kind is Kind.DATE:
-        moments = np.datetime_as_string(np.round(values * 86_400).astype("datetime64[s]"))
-        return [m.replace("NaT", "").replace("T", " ").removesuffix(" 00:00:00") for m in moments]
+        return spelled_dates(values)
     if column.levels:
         return ["" if np.isnan(code) else as_text(column.levels[int(code)]) for code in values]
     return [dialect.number(value).removesuffix(f"{dialect.decimal}0") for value in values.tolist()]

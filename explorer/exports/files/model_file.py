@@ -10,6 +10,7 @@ from explorer.exports.files.model_terms import SavedTerm, record_of, term_of
 from explorer.exports.files.versioned import DocumentFormat, Json
 from explorer.messages import file_error, say
 from explorer.model.losses import LOSSES
+from explorer.study.data.formulas.functions import kind_of
 from explorer.study.data.terms import TRANSFORMS, Design, Fill
 from explorer.study.predict.trained import TrainedModel
 
@@ -62,10 +63,22 @@ def read_model(path: Path) -> TrainedModel:
         for scores in filter(None, vars(bare.metrics).values()):
             for each in filter(None, (scores, scores.get("original"))):
                 msgspec.convert([each[score.name] for score in loss.scores], list[float | None])
-    model = replace(bare, design=replace(bare.design, terms=terms, loss=loss))
+        model = replace(bare, design=replace(bare.design, terms=terms, loss=loss))
+        _check_formulas(model)
     if len(terms) < len(records) or not _agrees(model):
         raise MODEL_FORMAT.damaged(path.name, say("its terms, θ and scaling do not agree"))
     return model
+
+
+def _check_formulas(model: TrainedModel) -> None:
+    kinds = {each.name: each.kind for each in model.sources}
+    kinds |= {new.name: kind_of(new.tree) for new in model.new}
+    agree = all(kinds.get(each.column, each.kind) is each.kind for each in model.design.inputs)
+    listed = all(0 <= each.typical < len(each.levels) for each in model.sources if each.levels)
+    if not (agree and listed and (model.columns or not model.formulas)) or (
+        model.steps and model.columns[1:]
+    ):
+        raise ValueError("formulas")
 
 
 def _agrees(model: TrainedModel) -> bool:
@@ -102,8 +115,8 @@ def _is_whole(design: Design) -> bool:
 
     def fits(name: str, fill: Fill) -> bool:
         if levels := design.levels.get(name):
-            return fill.gap in levels and fill.unseen in levels
-        return not isinstance(fill.gap, str)
+            return fill.gap in (*levels, None) and fill.unseen in levels
+        return isinstance(fill.gap, float)
 
     return (
         len(design.inputs) == len(design.columns)

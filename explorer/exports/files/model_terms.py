@@ -10,6 +10,7 @@ from explorer.study.data.selection import MAX_DEGREE
 from explorer.study.data.terms import (
     DATE_PARTS,
     GAP,
+    OTHER,
     TRANSFORMS,
     Code,
     Date,
@@ -67,7 +68,7 @@ def term_of(record: SavedTerm) -> Term | None:
         ):
             return Level(column, level, baseline) if record.power is None else None
         case SavedTerm(kind="code", column=str(column), level=str(level), baseline=str(baseline)):
-            spelled = level == GAP or (parse_number(level) is not None and level.isascii())
+            spelled = level in (GAP, OTHER) or (parse_number(level) is not None and level.isascii())
             return Code(column, level, baseline) if spelled and "," not in level else None
         case SavedTerm(kind="calendar", column=str(column), level=int(value), baseline=int(first)):
             part = DATE_PARTS.get(record.part or "")

@@ -53,7 +53,7 @@ IMPLIED_SELECTION: Json = {
     "degree": 1,
     "seed": 0,
     **dict.fromkeys(("transform", "power", "interact", "calendar", "baseline"), ()),
-    **dict.fromkeys(("categories", "where", "exclude_lines"), ()),
+    **dict.fromkeys(("categories", "pool", "where", "exclude_lines"), ()),
     "fill": False,
     "weights": None,
     "group": None,

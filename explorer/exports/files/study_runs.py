@@ -63,14 +63,16 @@ def bits_of(saved: SavedDraw, arrays: Arrays) -> Flags:
 def saved_changes(table: Table) -> SavedChanges:
     changes = changes_of(table)
     cells = ((line, *cell) for line, row in changes.cells.items() for cell in row.items())
-    return SavedChanges((*changes.names.items(),), (*sorted(cells),), (*sorted(changes.deleted),))
+    parts = changes.names.items(), sorted(cells), sorted(changes.deleted), changes.formulas.items()
+    return SavedChanges(*map(tuple, parts))  # type: ignore[arg-type]
 
 
 def _changed(table: Table, saved: SavedChanges) -> Table:
     cells: dict[int, dict[int, float]] = {}
     for line, column, value in saved.cells:
         cells.setdefault(line, {})[column] = value
-    return changed(table, Changes(dict(saved.names), cells, frozenset(saved.deleted)))
+    names, formulas = dict(saved.names), dict(saved.formulas)
+    return changed(table, Changes(names, cells, frozenset(saved.deleted), formulas))
 
 
 @dataclass(frozen=True)

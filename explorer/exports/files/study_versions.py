@@ -75,6 +75,7 @@ class SavedChanges:
     names: tuple[tuple[Count, str], ...] = ()
     cells: tuple[tuple[Count, Count, float], ...] = ()  # line, column, value
     deleted: tuple[Count, ...] = ()
+    formulas: tuple[tuple[str, str], ...] = ()  # each new column's name and formula
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The calculator's sheets, and what they all refer to."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -8,17 +8,29 @@ import numpy as np
 
 from explorer.exports.spreadsheet import pages as look
 from explorer.exports.spreadsheet.entries import InputCell, Lists, choices, key_of
+from explorer.exports.spreadsheet.new_columns import Workings
 from explorer.exports.spreadsheet.notation import quoted, term_formulas
 from explorer.exports.spreadsheet.pages import Page, Style
 from explorer.messages import _, parse_number, say
+from explorer.notation import Operation
 from explorer.study.data.dataset import Dataset
+from explorer.study.data.formulas.functions import computed
 from explorer.study.data.terms import Level
 from explorer.study.data.terms.categories import code_label
-from explorer.study.predict.fields import fields, typical_row
+from explorer.study.data.terms.expression import Expression, in_words
+from explorer.study.predict.fields import (
+    Field,
+    completed,
+    fields,
+    file_fields,
+    typical_row,
+    with_formulas,
+)
 from explorer.study.predict.prediction import predict_case
 from explorer.study.predict.trained import Tie, TrainedModel
 
 TOP = 3  # the row of the headings, on all but the first page
+FIRST_INPUT = 8  # the row, on the first page
 NO_ANSWER = quoted("—")
 _GAPS = ("", "na", "n/a", "n.a.", "nan", "null", "?")
 
@@ -34,22 +46,27 @@ class Book:
         self.many = Page(file, _("Many rows"))
         self.terms = Page(file, _("Coefficients"))
         self.working = Page(file, _("Workings"))
-        example = typical_row(dataset)
-        self.entries = self._entries(example)
+        typed = file_fields(model)
+        row = {field.name: field.typical for field in typed} | typical_row(dataset)
+        self._example = {field.name: field.column(np.array([row[field.name]])) for field in typed}
+        values = completed(model, typed, {name: np.array([value]) for name, value in row.items()})
+        example = {name: float(value[0]) for name, value in values.items()}
+        every = self._entries(example, [*typed, *(f for f in fields(model) if f not in typed)])
+        self.entries, self._new = every[: len(typed)], every[len(typed) :]
         self._ties = [*map(self._tie, model.ties)]
         self.case = predict_case(model, example)
-        self.x = self.design.matrix({name: np.array([v]) for name, v in example.items()})[0]
+        self.x = self.design.matrix(values)[0]
         self.intercept = self.terms.at(TOP + 1, 1)
         self.coefficients = self.terms.at(TOP + 2, 1, len(model.terms))
         self.fitted = self.terms.at(TOP + 2 + len(model.terms), 3)
-        self.taken = {
-            e.field.name: self.working.at(TOP + 1 + at, 1) for at, e in enumerate(self.entries)
-        }
+        cells = [self.front.at(FIRST_INPUT + at, 2) for at in range(len(typed))]
+        self.workings = self.steps(cells, lambda at: self.working.at(TOP + 1 + at, 1))
+        self.taken = self.workings.taken
         self.called = self.predicted = str(say("Predicted {target}", target=model.target))
         if self.design.positive is not None:
             self.predicted = self.design.response(model.target)
 
-    def _entries(self, example: Mapping[str, float]) -> list[InputCell]:
+    def _entries(self, example: Mapping[str, float], needed: list[Field]) -> list[InputCell]:
         """Writes the lists that they refer to, side by side, after the values as taken."""
         page, top = self.working, TOP + 1
         page.title(_("Workings"), _("The other sheets rely on these cells."))
@@ -67,10 +84,10 @@ class Book:
         codes = [code_label(n) for mark in marks if (n := parse_number(mark)) is not None]
         marks += [code.replace(".", point) for code in codes for point in ".,"]
         gaps = column(3, _("Marks of a gap"), sorted(set(marks)))
-        longest = max(map(len, self.design.levels.values()), default=1)
+        longest = max(1, *(len(field.levels) for field in needed))
         column(4, _("Position"), [*range(1, longest + 1)])
         entries, self.free_column = [], 6
-        for field in fields(self.model):
+        for field in needed:
             lists, place = Lists(gaps), self.free_column
             if field.levels:
                 levels = column(place, field.name, [*choices(field)])
@@ -79,6 +96,17 @@ class Book:
                 self.free_column += 2
             entries.append(InputCell(field, self.design, lists, example[field.name]))
         return entries
+
+    def steps(self, cells: Sequence[str], place: Callable[[int], str]) -> Workings:
+        return Workings(self.model, self.entries, self._new, cells, place)
+
+    def in_the_example(self, step: InputCell | Expression) -> tuple[str, float | str]:
+        """A step's label, and its value."""
+        if isinstance(step, InputCell):
+            return step.field.name, step.as_taken(step.example)
+        made = computed("", step, with_formulas(self.model, self._example), 1)
+        label = step.operator.text if isinstance(step, Operation) else in_words(step)
+        return label, made.levels[0] if made.levels else float(made.values[0])
 
     def _tie(self, tie: Tie) -> str:
         """Writes its factors in a column of their own, and gives where."""
@@ -113,8 +141,9 @@ class Book:
         def is_level(term: Level) -> str:
             return f"({taken[term.column]}={self.design.levels[term.column].index(term.level) + 1})"
 
-        dates = {e.field.name: taken[e.field.name] for e in self.entries if e.is_date}
-        zeros = {entry.field.name: entry.day_of_1970 for entry in self.entries}
+        every = *self.entries, *self._new
+        dates = {e.field.name: taken[e.field.name] for e in every if e.is_date}
+        zeros = {entry.field.name: entry.day_of_1970 for entry in every}
         numbers = {**taken, **{name: f"({date}-{zeros[name]})" for name, date in dates.items()}}
         # 1* makes a number of TRUE.
         return [f"1*{text}" for text in term_formulas(self.design, numbers, dates, is_level)]

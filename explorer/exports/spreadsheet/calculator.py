@@ -6,7 +6,7 @@ from textwrap import wrap
 
 from explorer.exports.files.atomic import replacing
 from explorer.exports.spreadsheet import pages as look
-from explorer.exports.spreadsheet.book import NO_ANSWER, TOP, Book, only_if
+from explorer.exports.spreadsheet.book import FIRST_INPUT, NO_ANSWER, TOP, Book, only_if
 from explorer.exports.spreadsheet.interval import write_interval
 from explorer.exports.spreadsheet.many_rows import write_many_rows
 from explorer.exports.spreadsheet.notation import quoted
@@ -16,7 +16,6 @@ from explorer.progress import Progress
 from explorer.study.data.dataset import Dataset
 from explorer.study.predict.trained import TrainedModel
 
-_FIRST_INPUT = 8  # the row, on the first page
 _NOTE_LETTERS = 120
 
 
@@ -83,7 +82,7 @@ def _write_inputs(book: Book) -> None:
     ends = 17 if any(entry.is_date for entry in book.entries) else 13
     page.widths(2, min(max(1.1 * longest, 30), 60), min(max([18, *levels]), 40), ends, ends, 50)
     page.headings(
-        _FIRST_INPUT - 1,
+        FIRST_INPUT - 1,
         1,
         (_("Feature"), {}),
         (_("Your value"), look.RIGHT),
@@ -92,7 +91,7 @@ def _write_inputs(book: Book) -> None:
         ("", {}),
     )
     for place, entry in enumerate(book.entries):
-        row, field = _FIRST_INPUT + place, entry.field
+        row, field = FIRST_INPUT + place, entry.field
         page.sheet.set_row(row, 20)
         page.put(row, 1, book.label(entry), look.ROW)
         page.put(row, 2, entry.shown(entry.example), entry.style | book.unit(entry))
@@ -100,22 +99,26 @@ def _write_inputs(book: Book) -> None:
         quiet = look.ROW | look.REMARK | entry.number_format | book.unit(entry)
         for column, end in ((3, field.low), (4, field.high)):
             page.put(row, column, "" if field.levels else entry.shown(end), quiet)
-        book.working.put(TOP + 1 + place, 0, field.name, look.ROW)
-        taken = entry.taken(page.at(row, 2))
-        book.working.formula(TOP + 1 + place, 1, taken, entry.as_taken(entry.example), look.ROW)
         cells = cell(row, 2), book.working.at(TOP + 1 + place, 1), cell(row, 3), cell(row, 4)
         page.formula(row, 5, entry.remark(*cells), "", look.ROW | look.WARNING | {"indent": 1})
-    page.sheet.freeze_panes(_FIRST_INPUT, 0)
-    page.sheet.set_selection(_FIRST_INPUT, 2, _FIRST_INPUT, 2)
+    page.sheet.freeze_panes(FIRST_INPUT, 0)
+    page.sheet.set_selection(FIRST_INPUT, 2, FIRST_INPUT, 2)
 
 
 def _write_notes(book: Book, notes: list[str]) -> None:
-    page, top = book.front, _FIRST_INPUT + len(book.entries) + 1
+    page, top = book.front, FIRST_INPUT + len(book.entries) + 1
     if notes:
         page.headings(top, 1, (_("Notes"), {}), *[("", {})] * 4)
     lines = (line for note in notes for line in wrap(note, _NOTE_LETTERS, subsequent_indent="   "))
     for row, line in enumerate(lines, top + 1):
         page.put(row, 1, line, look.REMARK)
+
+
+def _write_steps(book: Book) -> None:
+    for row, (formula, step) in enumerate(book.workings.formulas, TOP + 1):
+        label, value = book.in_the_example(step)
+        book.working.put(row, 0, label, look.ROW)
+        book.working.formula(row, 1, formula, value, look.ROW)
 
 
 def _write_terms(book: Book) -> None:
@@ -132,6 +135,7 @@ def _write_terms(book: Book) -> None:
         page.put(row, 0, names[row - first + 1], look.ROW)
         page.put(row, 1, value, look.ROW | look.figures_of(value, 6))
     page.put(first - 1, 2, 1, look.ROW)
+    _write_steps(book)
     for place, formula in enumerate(book.formulas(book.taken)):
         page.formula(first + place, 2, formula, book.x[place], look.ROW)
     products = [model.intercept, *(book.x * model.coefficients)]
@@ -147,5 +151,5 @@ def _write_terms(book: Book) -> None:
     if tests:
         why = quoted(_("No training rows have such a mix of values, so there is no prediction."))
         remark = f'IFERROR(IF(AND({",".join(tests)}),"",{why}),"")'
-        book.front.formula(_FIRST_INPUT - 2, 1, remark, "", look.WARNING)
+        book.front.formula(FIRST_INPUT - 2, 1, remark, "", look.WARNING)
     page.sheet.freeze_panes(TOP + 1, 0)

@@ -1,7 +1,7 @@
 """The calculator's input cells: what each accepts, and how the model takes what is typed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from explorer.exports.spreadsheet.notation import TRUTHS, quoted, season_tests
 from explorer.exports.spreadsheet.pages import AS_TEXT, INPUT, RIGHT, Style
 from explorer.exports.spreadsheet.survey import FIRST_DAY
 from explorer.messages import _, say
-from explorer.study.data.terms import GAP, Design, Fill
+from explorer.study.data.terms import GAP, OTHER, Design, Fill
+from explorer.study.data.terms.calendar import spelled_dates
 from explorer.study.predict.fields import Field
 from explorer.tables.options import Kind
 
@@ -44,6 +45,7 @@ class InputCell:
     design: Design
     lists: Lists
     example: float  # from a real row
+    gap_test: str = ""  # in place of the marks of a gap
 
     @property
     def fill(self) -> Fill | None:
@@ -62,17 +64,25 @@ class InputCell:
     def day_of_1970(self) -> int:
         return DAY_OF_1970 + _LATER_DAYS * self.is_early
 
+    @property
+    def is_free(self) -> bool:
+        """Whether it is text that only formulas read, so that any will do."""
+        return bool(self.field.levels) and self.field.name not in self.design.levels
+
     def shown(self, value: float) -> float | str:
         if self.field.levels:
             return choices(self.field)[int(value)]
         if self.is_early:
-            moment = str(np.datetime64(round(value * 86_400), "s"))
-            return moment.replace("T", " ").removesuffix(" 00:00:00")
+            return spelled_dates(np.array([value]))[0]
         return value + DAY_OF_1970 if self.is_date else value
 
     def as_taken(self, value: float) -> float:
         """What `taken` gives for it."""
-        return value + (1 if self.field.levels else self.day_of_1970 if self.is_date else 0)
+        return (
+            0
+            if self.is_free
+            else value + (1 if self.field.levels else self.day_of_1970 if self.is_date else 0)
+        )
 
     @property
     def number_format(self) -> Style:
@@ -107,24 +117,45 @@ class InputCell:
             rule = {"validate": "length", "criteria": ">=", "value": len("1850-12-31")}
         elif self.is_date:
             rule = {"validate": "date", "criteria": "<=", "value": _LAST_DAY}
-        return rule | {"error_message": self.need, "error_type": "warning" if self.fill else "stop"}
+        strictness = {
+            "error_type": "warning" if self.fill else "stop",
+            "show_error": not self.is_free,
+        }
+        return rule | {"error_message": self.need} | strictness
+
+    def as_read(self, cell: str) -> str:
+        """What a formula sees: text, a number or days since 1970. A gap is an error."""
+        if self.field.kind is Kind.TEXT:
+            kept = f'*NOT(EXACT({cell},"NA"))' if "NA" in self.field.levels else ""
+            text = f'TRIM(SUBSTITUTE({cell},"{_NO_BREAK_SPACE}"," "))'
+            return f"IF(({self._is_gap(cell)}){kept},NA(),{text})"
+        plain = replace(self, field=replace(self.field, levels=()), design=Design(()))
+        return plain.taken(cell) + (f"-{self.day_of_1970}" if self.is_date else "")
+
+    def of_formula(self, value: str) -> str:
+        """`taken`, for a value that a formula gives."""
+        return replace(self, gap_test=f"ISERROR({value})").taken(value)
 
     def taken(self, cell: str) -> str:
         """A number, a date or a category's place from 1. An error where there is no prediction."""
         if self.field.levels:
-            return self._category(cell)
-        value = _later(cell) if self.is_early else cell
+            return "0" if self.is_free else self._category(cell)
+        value = _later(cell) if self.is_early and not self.gap_test else cell
         tests = [f"ISNUMBER({value})", *season_tests(self.design, self.field.name, value)]
         if self.is_date:
             tests.append(f"{value}<={_LAST_DAY}")
         if domain := self.design.domains.get(self.field.name):
             tests.append(f"ISNUMBER({domain.operator.sheet.format(cell)})")
-        stand_in = repr(self.as_taken(float(self.fill.gap))) if self.fill else "NA()"
+        stand_in = repr(self.as_taken(float(self.fill.gap or 0))) if self.fill else "NA()"
         return f"IF({self._is_gap(cell)},{stand_in},IF(AND({','.join(tests)}),{value},NA()))"
 
     def remark(self, cell: str, taken: str, low: str, high: str) -> str:
+        if self.is_free:
+            return '""'
         if self.field.levels:
             unseen = quoted(_("Not in the list, so it counts as the commonest."))
+            if self.fill and self.fill.unseen == OTHER:
+                unseen = quoted(_("Not in the list, so it is pooled with the rare categories."))
             doubt = f'IF(ISERROR({self._place(cell)}),{unseen},"")'
             if GAP in self.field.levels:
                 doubt = f'IF({self._is_gap(cell)},"",{doubt})'
@@ -138,13 +169,14 @@ class InputCell:
         return f"IF(ISERROR({taken}),{quoted(self.need)},{doubt})"
 
     def _is_gap(self, cell: str) -> str:
-        return f"SUMPRODUCT(--EXACT({self.lists.gaps},{_key(cell)}))>0"
+        return self.gap_test or f"SUMPRODUCT(--EXACT({self.lists.gaps},{_key(cell)}))>0"
 
     def _category(self, cell: str) -> str:
         if not self.fill:
             return self._place(cell)
         gap, unseen = (
-            self.field.levels.index(str(level)) + 1 for level in (self.fill.gap, self.fill.unseen)
+            "NA()" if level is None else self.field.levels.index(str(level)) + 1
+            for level in (self.fill.gap, self.fill.unseen)
         )
         return f"IFERROR({self._place(cell)},IF({self._is_gap(cell)},{gap},{unseen}))"
 
@@ -179,4 +211,4 @@ def choices(field: Field) -> Sequence[float | str]:
     """Coded numbers stay numbers, so that they match under either decimal mark."""
     if field.kind is Kind.TEXT:
         return field.levels
-    return [level if level == GAP else float(level) for level in field.levels]
+    return [level if level in (GAP, OTHER) else float(level) for level in field.levels]

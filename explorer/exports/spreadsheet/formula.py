@@ -26,7 +26,7 @@ from explorer.exports.spreadsheet.survey import Held, Spellings, survey, unreada
 from explorer.messages import UserError, format_number, parse_number, say
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.changes import changes_of, only_renamed
-from explorer.study.data.terms import GAP, Design
+from explorer.study.data.terms import GAP, OTHER, Design
 from explorer.study.explain.coefficients import signed_sum
 from explorer.study.predict.file_prediction import predict_table
 from explorer.study.predict.trained import TrainedModel
@@ -64,6 +64,8 @@ class SheetFormula:
 def spreadsheet_formula(
     model: TrainedModel, table: Table, progress: Progress = unwatched
 ) -> SheetFormula:
+    if model.formulas or any(fill.unseen == OTHER for fill in model.design.fills.values()):
+        raise UserError(say("One formula cannot hold new columns or pooled categories."))
     deleted = [*changes_of(table).deleted]
     design, table = model.design, only_renamed(table)  # the sheet holds the file's own rows
     found = survey(table, design.columns, stage(progress, 0, 0.8))
@@ -134,7 +136,7 @@ class _Source:
             return f"({self.date}-{_DAY_ZERO})"
         if self.levels or not self.fill:
             return self._scaled(self.cell)
-        return self._filled(self._scaled(f"N({self.cell})"), _number(float(self.fill.gap)))
+        return self._filled(self._scaled(f"N({self.cell})"), _number(float(self.fill.gap or 0)))
 
     @property
     def date(self) -> str:
@@ -142,7 +144,7 @@ class _Source:
         if self.column.kind is not Kind.DATE:
             return ""
         own = f"N({self.cell})" if self.fill else self.cell
-        stand_in = self.fill and f"({_DAY_ZERO}+{_number(float(self.fill.gap))})"
+        stand_in = self.fill and f"({_DAY_ZERO}+{_number(float(self.fill.gap or 0))})"
         if self.held is Held.COMPACT_DATE:
             months, years = f"INT({own}/100)", f"INT({own}/10000)"
             date = f"DATE({years},{months}-100*{years},{own}-100*{months})"

@@ -2,6 +2,7 @@
 
 from explorer.exports.spreadsheet import pages as look
 from explorer.exports.spreadsheet.book import NO_ANSWER, TOP, Book, only_if
+from explorer.exports.spreadsheet.new_columns import Workings
 from explorer.exports.spreadsheet.pages import cell
 from explorer.messages import _
 from explorer.progress import Progress
@@ -14,8 +15,14 @@ def write_many_rows(book: Book, progress: Progress) -> None:
     """A row is its prediction and its inputs. Hidden beyond are the inputs as taken, and X."""
     page, entries, count = book.many, book.entries, len(book.model.terms)
     first, width = TOP + 1, len(entries)
-    last = TOP + min(max(_FORMULAS_FOR_ROWS // (width + count), FEWEST_ROWS), MOST_ROWS)
-    used, taken, terms = width + 2, width + 3, 2 * width + 3
+    used, taken = width + 2, width + 3
+
+    def steps_in(row: int) -> Workings:
+        typed = [cell(row, 1 + at) for at in range(width)]
+        return book.steps(typed, lambda at: cell(row, taken + at))
+
+    terms = taken + len(steps_in(first).formulas)
+    last = TOP + min(max(_FORMULAS_FOR_ROWS // (terms - taken + count), FEWEST_ROWS), MOST_ROWS)
     advice = _(
         "Paste rows under the headings. Orange is outside the training range, and red is "
         "unusable. For more rows, copy a whole row down."
@@ -40,8 +47,8 @@ def write_many_rows(book: Book, progress: Progress) -> None:
     for row in range(first, last + 1):
         progress((row - first) / (last - first + 1))
         page.formula(row, used, f"COUNTA({cell(row, 1)}:{cell(row, width)})", 0, {})
-        cells = {entry.field.name: cell(row, taken + at) for at, entry in enumerate(entries)}
-        steps = [entry.taken(cell(row, 1 + at)) for at, entry in enumerate(entries)]
+        made = steps_in(row)
+        cells, steps = made.taken, [formula for formula, _step in made.formulas]
         for column, step in enumerate(steps + book.formulas(cells), taken):
             page.formula(row, column, f'IF({cell(row, used)},{step},"")', "", {})
         x = f"{cell(row, terms)}:{cell(row, terms + count - 1)}"

@@ -92,7 +92,7 @@ def reread(document: Document, fresh: Document) -> Document:
     if table.layout.sheet != fresh.table.layout.sheet:  # its lines are other rows
         table, selection = only_renamed(table), replace(selection, exclude_lines=())
     table = carried_over(table, fresh.table)
-    usual = renamed(fresh.selection, dict(zip(fresh.table.names, table.names, strict=True)))
+    usual = renamed(fresh.selection, dict(zip(fresh.table.names, table.names, strict=False)))
     fresh = replace(fresh, table=table, selection=usual, handout=document.handout)
     try:
         check(fresh.table, selection)

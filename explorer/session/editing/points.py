@@ -15,6 +15,7 @@ from explorer.study.charts.handles import POINT, rounded
 from explorer.study.charts.palette import Ink
 from explorer.study.data import changes
 from explorer.study.data.dataset import Dataset
+from explorer.study.data.formulas.parser import lineage
 from explorer.study.data.sketch import Sketch
 from explorer.tables.options import Kind
 from explorer.tables.table import Table
@@ -24,7 +25,12 @@ def bare_chart(study: OpenStudy) -> Chart | None:
     """The points alone, where they are too few to fit."""
     table, selection = study.document.table, study.document.selection
     names = [*selection.features, selection.target]
-    if len(names) != 2 or table.row_count > 1 or table.column(names[0]).kind is not Kind.NUMBER:
+    if (
+        changes.new_columns(table)
+        or len(names) != 2
+        or table.row_count > 1
+        or table.column(names[0]).kind is not Kind.NUMBER
+    ):
         return None
     x, y = map(table.column, names)
     rows = np.flatnonzero(~np.isnan(x.values + y.values))
@@ -39,6 +45,7 @@ def drag_point(study: OpenStudy, start: Spot, feature: str | None) -> Callable[[
     row, dataset = start.row, study.preparation.dataset
     if row is None or dataset is None or dataset.left_out[row]:
         return None
+    changes.check_editable(dataset.table, [feature, dataset.selection.target])
     sketch = Sketch(dataset, row, None if start.chart.x.levels else feature)
     study.playback.stop()
 
@@ -69,7 +76,10 @@ def add_point(study: OpenStudy, spot: Spot, feature: str | None) -> None:
         return  # it was drawn before there were points to edit
     else:
         twin = _nearest(spot)
-        own = {name: table.column(name).values for name in dataset.selection.columns}
+        used = lineage(changes.new_columns(table), dataset.selection.columns)
+        own = {
+            n: table.column(n).values for n in used if n not in changes.changes_of(table).formulas
+        }
         cells = {name: float(values[twin.row]) for name, values in own.items()}
         cells |= _cells(dataset, twin, spot, feature)
     known = {name: value for name, value in cells.items() if np.isfinite(value)}

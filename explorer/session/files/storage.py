@@ -26,7 +26,7 @@ from explorer.model.settings import Settings
 from explorer.progress import Progress, stage, unwatched
 from explorer.session.core.document import Document
 from explorer.session.core.view_state import ViewState
-from explorer.study.data.changes import with_name
+from explorer.study.data.changes import Changes, with_columns_of
 from explorer.study.data.defaults import choose
 from explorer.study.data.selection import Selection
 from explorer.study.explain.earlier import Earlier
@@ -187,11 +187,9 @@ def _new_rows(
         raise DataNotFound(say("This study's data is no longer at {path}.", path=places[0]))
     options = replace(options, last_row=None, keep_lines=())
     fresh = read_document(Source.of_file(present[0]), options, progress)
-    table, names = fresh.table, [name for name in (saved.spec or {}).get("names", ()) if name]
-    for place, name in saved.changes.names:
-        with suppress(ValueError, IndexError):  # the column is gone, or its new name is taken
-            table = with_name(table, names[place], name)
-    return replace(fresh, table=table)
+    names = [name for name in (saved.spec or {}).get("names", ()) if name]
+    changes = Changes(dict(saved.changes.names), formulas=dict(saved.changes.formulas))
+    return replace(fresh, table=with_columns_of(fresh.table, names, changes))
 
 
 def _fitting(table: Table, selection: Selection) -> tuple[Selection, tuple[Message, ...]]:

@@ -13,14 +13,14 @@ from explorer.session.files.opening import load, open_source, table_patterns
 from explorer.session.files.storage import is_intact, read_document
 from explorer.session.session import Notice, Session
 from explorer.study.data.carrying import carried, with_baselines_of
-from explorer.study.data.changes import as_read, changes_of, with_name
+from explorer.study.data.changes import as_read, changes_of, with_columns_of
 from explorer.study.data.dataset import prepare
 from explorer.study.explain.earlier import Earlier
 from explorer.study.explain.verdict import Tone
 from explorer.study.run import Run
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
-from explorer.tables.table import Table, find_name
+from explorer.tables.table import Table
 
 
 def reload(session: Session) -> None:
@@ -89,7 +89,7 @@ def swap_in(session: Session, path: Path) -> None:
 
 def _swapped(old: Document, known: Run | None, path: Path, progress: Progress) -> Document:
     fresh = read_document(Source.of_file(path), _options(old.table), stage(progress, 0, 0.8))
-    table = _named_alike(fresh.table, old.table)
+    table = with_columns_of(fresh.table, as_read(old.table).names, changes_of(old.table))
     fresh, selection = replace(fresh, table=table), carried(old.selection, old.table, table)
     if known is None:
         return replace(fresh, selection=selection)
@@ -111,13 +111,6 @@ def _options(table: Table) -> ReadOptions:
     )
 
 
-def _named_alike(new: Table, old: Table) -> Table:
-    for place, name in changes_of(old).names.items():
-        if (found := find_name(new.names, as_read(old).names[place])) is not None:
-            new = with_name(new, new.names[found], name)
-    return new
-
-
 def _notice(old: Document, fresh: Document) -> Notice:
     told: Message = say(
         "{file} now gives {rows} rows, in place of {before}. The model keeps its shape.",
@@ -127,6 +120,9 @@ def _notice(old: Document, fresh: Document) -> Notice:
     )
     if old.runs:
         told = joined(told, say("Undo brings back the old rows and their runs."))
+    kept = changes_of(fresh.table).formulas
+    if unfit := tuple(name for name in changes_of(old.table).formulas if name not in kept):
+        told = joined(told, say("These new columns do not fit it: {names}.", names=unfit))
     by_hand = changes_of(old.table).of_rows
     if by_hand:
         told = joined(

@@ -7,8 +7,10 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import UserError, say, say_count
+from explorer.study.data.changes import changes_of, new_columns, with_formula
 from explorer.study.data.dependence import fingerprints
 from explorer.study.data.filters import find_level
+from explorer.study.data.formulas.parser import lineage
 from explorer.study.data.profile import KINDS
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import renamed, with_baseline
@@ -20,7 +22,8 @@ def carried(selection: Selection, old: Table, new: Table) -> Selection:
     """Columns go by their names, and an excluded row by its values, wherever it now stands."""
     found = {name: find_name(new.names, name) for name in old.names}
     names = {name: new.names[at] for name, at in found.items() if at is not None}
-    if lacking := tuple(name for name in selection.columns if name not in names):
+    used, formulas = lineage(new_columns(old), selection.columns), changes_of(old).formulas
+    if lacking := tuple(name for name in used if name not in (*names, *formulas)):
         raise UserError(
             say_count(
                 "{file} lacks a column of this model: {names}.",
@@ -30,7 +33,7 @@ def carried(selection: Selection, old: Table, new: Table) -> Selection:
                 names=lacking,
             )
         )
-    for name in selection.columns:
+    for name in (name for name in used if name in names):
         if old.column(name).kind is not new.column(names[name]).kind:
             raise UserError(
                 say(
@@ -42,6 +45,8 @@ def carried(selection: Selection, old: Table, new: Table) -> Selection:
                     file=new.source.name,
                 )
             )
+    for name in (n for n in formulas if n in used and n not in changes_of(new).formulas):
+        with_formula(new, name, formulas[name])  # which says why it does not fit
     lines = _same_rows(selection.exclude_lines, old, new, names) if selection.exclude_lines else ()
     return replace(renamed(selection, names), exclude_lines=lines)
 

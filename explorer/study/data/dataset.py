@@ -15,14 +15,15 @@ from explorer.model.rows import blocks
 from explorer.model.scaling import SCALINGS
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data import notes
-from explorer.study.data.changes import changes_of
+from explorer.study.data.changes import changes_of, new_columns
 from explorer.study.data.dependence import RowDependence
+from explorer.study.data.formulas.parser import lineage
 from explorer.study.data.holdout import Draw, hold_out
 from explorer.study.data.sampling import MOST_POINTS, Points, plotted
 from explorer.study.data.selection import Selection, check
 from explorer.study.data.shaping import check_shaping
 from explorer.study.data.target import Coding, coded, coding
-from explorer.study.data.terms import Design, Power, Term, TermRows
+from explorer.study.data.terms import OTHER, Design, Power, Term, TermRows
 from explorer.study.data.terms_builder import Encoding, build_terms
 from explorer.study.data.usable import Usable, usable_rows
 from explorer.tables.table import Table
@@ -108,6 +109,15 @@ class Dataset:
         return self.design.fitted_name(self.selection.target)
 
     @cached_property
+    def typical(self) -> int:
+        """A training row near the middle of them all, and of no pooled category if it can be."""
+        (rows, X, _y), data = self.train.sample, self.train.compressed
+        offsets = (X - data.mean[:-1]) / np.where(data.varies, data.deviation, np.inf)[:-1]
+        levels = self.design.levels.items()
+        pooled = (self.values[n][rows] == own.index(OTHER) for n, own in levels if OTHER in own)
+        return int(rows[np.lexsort([np.abs(offsets).sum(axis=1), *pooled])[0]])
+
+    @cached_property
     def plotted(self) -> tuple[Points, ...]:
         """The rows of each part that a plot draws."""
         total = sum(part.count for part in self.parts)
@@ -160,6 +170,8 @@ def prepare(
     told += notes.about_fills(table, encoding.design, ~left_out)
     told += notes.about_fit(selection, encoding.design, train.compressed, problem.fit)
     rows = zlib.crc32(b"" if training is None else training.data, changes_of(table).rows_checksum)
+    measured = lineage(new_columns(table), (selection.target, *selection.multipliers))
+    rows = zlib.crc32(repr([*map(changes_of(table).formulas.get, measured)]).encode(), rows)
     return Dataset(
         table=table,
         selection=selection,

@@ -15,9 +15,10 @@ import numpy as np
 from explorer.arrays import Ints
 from explorer.declared import AUTO
 from explorer.messages import Message, UserError, say
+from explorer.study.data.changes import new_columns
 from explorer.study.data.selection import Selection, with_reading
 from explorer.study.data.target import can_be_target
-from explorer.study.data.ties import recodings, sum_of
+from explorer.study.data.ties import by_formula, recodings, sum_of
 from explorer.tables.note import quoted
 from explorer.tables.options import NO_HEADER, Kind
 from explorer.tables.table import Column, Table
@@ -222,6 +223,7 @@ def ties(table: Table, target: str) -> Mapping[str, Message]:
         for column in recodings(chosen, others)
         if not _is_calendar(column)  # with which any steady trend keeps step
     }
+    found |= by_formula(new_columns(table), target)
     numbers = [column for column in others if column.kind is chosen.kind is Kind.NUMBER]
     while parts := sum_of(chosen, [column for column in numbers if column.name not in found]):
         added = [column.name for column, weight in parts.items() if weight > 0]

@@ -7,10 +7,10 @@ import numpy as np
 
 from explorer.arrays import Flags, Floats, Ints
 from explorer.messages import UserError, say
-from explorer.study.data.changes import as_read
+from explorer.study.data.changes import as_read, changes_of, only_renamed
 from explorer.study.data.dependence import RowDependence, copies, groups_by
 from explorer.study.data.selection import Selection
-from explorer.tables.table import Table
+from explorer.tables.table import Column, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +32,9 @@ class Draw:
 
 def _key(table: Table, selection: Selection) -> tuple[object, ...]:
     group = selection.group and table.names.index(selection.group)
+    formula = changes_of(table).formulas.get(selection.group or "")
     forward = RowDependence(table, selection, slice(None)).forward
-    return as_read(table).row_count, selection.holdout, selection.seed, group, forward
+    return as_read(table).row_count, selection.holdout, selection.seed, group, formula, forward
 
 
 def hold_out(
@@ -43,7 +44,7 @@ def hold_out(
     key, dependence = _key(table, selection), RowDependence(table, selection, usable)
     draw = next((each for each in draws if each.key == key), None)
     if draw is None and not dependence.forward:
-        group = table.names.index(selection.group) if selection.group else None
+        group = only_renamed(table).column(selection.group) if selection.group else None
         drawn = _at_random(as_read(table), selection.holdout, selection.seed, group)
         draw = Draw.of(table, selection, as_read(table).lines[drawn])
     if draw is None:
@@ -55,13 +56,13 @@ def hold_out(
     return held, draw
 
 
-def _at_random(table: Table, share: float, seed: int, group: int | None) -> Flags:
+def _at_random(table: Table, share: float, seed: int, group: Column | None) -> Flags:
     """A named group, or rows that are copies in all but an id, go to one side together."""
     rows = slice(None) if table.masked is None else ~table.masked
     if group is None:
         groups = copies([column.values[rows] for column in table.columns if not column.is_id])
     else:
-        groups = groups_by(table.columns[group].values[rows])
+        groups = groups_by(group.values[rows])
     random, held = np.random.default_rng(seed), np.zeros(table.row_count, dtype=bool)
     if groups is None:
         flags = _latest(np.arange(float(table.data_count)), share)

@@ -12,6 +12,7 @@ from explorer.messages.message import LISTED_ITEMS
 from explorer.messages.numbers import format_day
 from explorer.model.linalg.compress import Compressed
 from explorer.model.linalg.least_squares import LeastSquares
+from explorer.study.data.changes import new_columns
 from explorer.study.data.defaults import (
     MOST_LEVELS,
     Reason,
@@ -21,8 +22,9 @@ from explorer.study.data.defaults import (
     ties,
     words,
 )
+from explorer.study.data.formulas.parser import lineage
 from explorer.study.data.selection import Selection
-from explorer.study.data.terms import DATE_PARTS, GAP, Design, Power, Term, Transform
+from explorer.study.data.terms import DATE_PARTS, GAP, OTHER, Design, Power, Term, Transform
 from explorer.study.data.ties import sampled
 from explorer.tables.note import Note, Offer, noted, quoted
 from explorer.tables.options import Kind
@@ -55,7 +57,7 @@ def lines_of(table: Table, rows: Ints) -> tuple[int, ...]:
 
 
 def about_reading(table: Table, selection: Selection) -> list[Message]:
-    used = [table.column(name) for name in selection.columns]
+    used = [table.column(name) for name in lineage(new_columns(table), selection.columns)]
     # A column of numbers that was read as text is no default, so its note matters even unused.
     told_of = [column for column in table.columns if column.mixed or column in used]
     told = [*table.notes, *(note for column in told_of for note in column.notes)]
@@ -164,7 +166,7 @@ def about_fills(table: Table, design: Design, used: Flags) -> list[Message]:
         gaps = int(np.count_nonzero(np.isnan(column.values) & used)) if column.missing else 0
         if gaps and fill.gap == GAP:
             categories[name] = gaps
-        elif gaps and not isinstance(fill.gap, str):
+        elif gaps and isinstance(fill.gap, float):
             value = format_day(fill.gap) if column.kind is Kind.DATE else fill.gap
             medians.append(
                 say("“{name}” ({gaps}, set to {value})", name=name, gaps=gaps, value=value)
@@ -226,6 +228,18 @@ def about_fit(
 ) -> list[Message]:
     terms = design.terms
     told = [*map(_aside, _about_baselines(design))]
+    told += [
+        _aside(
+            say(
+                "Categories of “{name}” with fewer than {least} rows are pooled as “{other}”.",
+                name=name,
+                least=least,
+                other=OTHER,
+            )
+        )
+        for name, least in selection.pool
+        if OTHER in design.levels.get(name, ())
+    ]
     with_terms = {*design.columns}
     constant = [term.label for term, varies in zip(terms, data.varies, strict=False) if not varies]
     constant += [name for name in selection.features if name not in with_terms]

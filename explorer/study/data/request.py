@@ -1,18 +1,29 @@
 """Flags or Python keywords → a selection. What was asked for is either done or refused."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from explorer.messages import Message, UserError, say
+from explorer.study.data.changes import as_read, changes_of, parted, with_formula
 from explorer.study.data.defaults import choose, default_features, guess_target
 from explorer.study.data.filters import check_typed
 from explorer.study.data.selection import COLUMN_SHAPING, Selection, with_reading
 from explorer.study.data.shaping import with_names
 from explorer.tables.note import quoted
 from explorer.tables.table import Table, find_name
+
+
+def with_new_columns(table: Table, asked: Mapping[str, str] | Sequence[str] | str) -> Table:
+    """Each is NAME=FORMULA, or a name and its formula in a dict."""
+    asked = [asked] if isinstance(asked, str) else asked
+    for name, text in asked.items() if isinstance(asked, Mapping) else map(parted, map(str, asked)):
+        if name in changes_of(table).formulas:
+            raise UserError(say("Another column is already named “{name}”.", name=name))
+        table = with_formula(table, str(name), str(text))
+    return table
 
 
 def requested(
@@ -59,7 +70,7 @@ def requested(
 
 
 def _unnamed_target(table: Table, taken: list[str], warn: Callable[[Message], object]) -> str:
-    guess = guess_target(table, taken)
+    guess = guess_target(table := as_read(table), taken)
     if guess.assumed is None:
         error = say(
             "Which column do you want to predict? Name it with --target, or target= in Python. "
@@ -81,7 +92,7 @@ def _unnamed_target(table: Table, taken: list[str], warn: Callable[[Message], ob
 def _unnamed_features(table: Table, selection: Selection) -> tuple[str, ...]:
     """The defaults, and any column that a flag shapes. A date may give only its calendar."""
     dates = {name for name, _part in selection.calendar}
-    shaped = {name for key in ("transform", "power") for name, _ in getattr(selection, key)}
+    shaped = {name for key in ("transform", "power", "pool") for name, _ in getattr(selection, key)}
     shaped |= {
         *selection.categories,
         *dict(selection.baseline),

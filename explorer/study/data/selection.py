@@ -20,15 +20,16 @@ from explorer.declared import (
 from explorer.messages import Message, UserError, joined, say
 from explorer.model.losses import LOSSES
 from explorer.study.data.filters import COMPARISONS, Test
-from explorer.study.data.terms import DATE_PARTS, TRANSFORMS
+from explorer.study.data.terms import DATE_PARTS, MAX_TERMS, TRANSFORMS
 from explorer.tables.note import Note, noted
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
 
 MAX_DEGREE = 10
-MAX_LEVELS = 100
+MAX_LEVELS = MAX_TERMS + 1
+_MAX_MIXED = 100  # more, in a column of numbers with stray text, are no categories
 SPLITS = {AUTO: say("auto"), "random": say("at random"), "last": say("the last")}
-COLUMN_SHAPING = "transform", "power", "categories", "baseline", "interact"
+COLUMN_SHAPING = "transform", "power", "categories", "baseline", "interact", "pool"
 _OTHER_SHAPING = "calendar", "where", "exclude_lines", "fill", "weights", "group", "exposure"
 _DEGREE = Number("K", 1, MAX_DEGREE, whole=True, step=1)
 _COLUMN = Text("COL")
@@ -107,6 +108,14 @@ class Selection(Declared):
         Several(_COLUMN),
         say("Treat as categories"),
         say("Take these numbers as codes: each value gets a θ of its own."),
+        more=False,
+    )
+    pool: tuple[tuple[str, int], ...] = setting(
+        (),
+        ByColumn("COL=N", Number("N", 1, 10**9, whole=True)),
+        say("Pool rare categories"),
+        say("Those with fewer than N training rows become one, which also takes unseen ones."),
+        refusal=say("Pooling needs a number of rows, 1 or more."),
         more=False,
     )
     where: tuple[Test, ...] = setting(
@@ -240,17 +249,18 @@ def with_reading(error: Message, column: Column) -> Message:
     return noted(joined(error, note), note.offer if isinstance(note, Note) else None, column.name)
 
 
-def objection(column: Column) -> Message | None:
+def objection(column: Column, pooled: bool = False) -> Message | None:
     """Why this column cannot be a feature."""
     if column.kind is Kind.EMPTY:
         return say("“{name}” has no values.", name=column.name)
-    if len(column.levels) > MAX_LEVELS:
+    limit = _MAX_MIXED if column.mixed else MAX_LEVELS
+    if len(column.levels) > limit and not pooled:
         return say(
             "“{name}” has {levels} different values, and each would need a θ of its own. "
-            "A text feature may have {limit} at most.",
+            "It may have {limit} at most, unless the rare ones are pooled.",
             name=column.name,
             levels=len(column.levels),
-            limit=MAX_LEVELS,
+            limit=limit,
         )
     return None
 
@@ -274,5 +284,5 @@ def check(table: Table, selection: Selection) -> None:
             )
             raise UserError(with_reading(error, column))
     for name in selection.features:
-        if reason := objection(table.column(name)):
+        if reason := objection(table.column(name), name in dict(selection.pool)):
             raise UserError(with_reading(reason, table.column(name)))

@@ -31,6 +31,12 @@ def powered(selection: Selection, column: str, highest: int | None) -> Selection
     return replace(selection, power=_assigned(selection.power, column, highest))
 
 
+def pooled(selection: Selection, column: str, least: int | None) -> Selection:
+    """Pools the categories with fewer rows. The baseline may be one of them, so it is forgotten."""
+    plain = with_baseline(selection, column, None)
+    return replace(plain, pool=_assigned(selection.pool, column, least))
+
+
 def interacting(selection: Selection, first: str, second: str, on: bool = True) -> Selection:
     pair = (second, first) if (second, first) in selection.interact else (first, second)
     return replace(selection, interact=_switched(selection.interact, pair, on))
@@ -59,7 +65,9 @@ def as_categories(selection: Selection, column: str, on: bool = True) -> Selecti
     if on == (column in selection.categories):
         return selection
     categories = _switched(selection.categories, column, on)
-    plain = {key: _assigned(getattr(selection, key), column, None) for key in _OF_NUMBERS}
+    plain = {
+        key: _assigned(getattr(selection, key), column, None) for key in (*_OF_NUMBERS, "pool")
+    }
     return replace(with_baseline(selection, column, None), categories=categories, **plain)  # type: ignore[arg-type]
 
 
@@ -104,7 +112,7 @@ def with_names(values: Mapping[str, Any], name_of: Callable[[str], str]) -> dict
             changed[key] = tuple(map(name_of, value))
         elif key == "interact":
             changed[key] = tuple(tuple(map(name_of, pair)) for pair in value)
-        elif key in (*_OF_NUMBERS, "calendar", "baseline", "where"):
+        elif key in (*_OF_NUMBERS, "calendar", "baseline", "where", "pool"):
             changed[key] = tuple((name_of(column), *rest) for column, *rest in value)
     return changed
 
@@ -146,7 +154,7 @@ def check_shaping(table: Table, selection: Selection) -> None:
         ),
         *(
             say("“{name}” is given two different values of one setting.", name=name)
-            for pairs in (selection.transform, selection.power, selection.baseline)
+            for pairs in (selection.transform, selection.power, selection.baseline, selection.pool)
             for name, value in pairs
             if dict(pairs)[name] != value and not (pairs is selection.baseline and name in dated)
         ),
@@ -159,6 +167,11 @@ def check_shaping(table: Table, selection: Selection) -> None:
             say("“{name}” has no categories, so it has no baseline.", name=name)
             for name, _level in selection.baseline
             if kind(name) is not Kind.TEXT and name not in dated
+        ),
+        *(
+            say("“{name}” has no categories to pool.", name=name)
+            for name, _least in selection.pool
+            if kind(name) is not Kind.TEXT
         ),
         *(
             say("“{name}” cannot interact with itself. Add its powers instead.", name=first)

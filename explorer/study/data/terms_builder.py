@@ -17,6 +17,7 @@ from explorer.study.data.terms import (
     DATE_PARTS,
     GAP,
     MAX_TERMS,
+    OTHER,
     TRANSFORMS,
     Code,
     Date,
@@ -107,8 +108,8 @@ def _check_count(terms: int) -> None:
     if terms > MAX_TERMS:
         raise UserError(
             say(
-                "These features make {terms} terms, and the limit is {limit}. Choose fewer, or "
-                "lower the degree.",
+                "These features make {terms} terms, and the limit is {limit}. Choose fewer, "
+                "pool rare categories, or lower the degree.",
                 terms=terms,
                 limit=MAX_TERMS,
             )
@@ -130,14 +131,20 @@ class _Builder:
         for level, count in zip((*text.levels, GAP), np.bincount(codes).tolist(), strict=False):
             if count:
                 counts[level] = counts.get(level, 0) + count
+        least = dict(self._selection.pool).get(name, 0)
+        if rare := [level for level, count in counts.items() if count < least]:
+            pooled = sum(map(counts.pop, rare))
+            counts[OTHER] = counts.get(OTHER, 0) + pooled
         baseline = self._baseline(column, [*counts])
         others = [level for level in counts if level != baseline]
-        if self._selection.fill:
-            commonest = max(counts, key=counts.__getitem__)
-            self.fills[name] = Fill(GAP if GAP in counts else commonest, commonest)
+        stand_in = OTHER if rare else max(counts, key=counts.__getitem__)
+        if rare or self._selection.fill:
+            gap = GAP if GAP in counts else stand_in
+            self.fills[name] = Fill(gap if self._selection.fill else None, stand_in)
         known, fill = [baseline, *others], self.fills.get(name)
         self.values[name], unseen = recode(text, known, fill, loosely=False)
-        self.unseen |= unseen
+        if not rare:
+            self.unseen |= unseen
         if not (others or fill):
             self.sole_levels[name] = baseline
         kind = Level if column.kind is Kind.TEXT else Code

@@ -9,6 +9,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Ints
+from explorer.messages import Message, say
+from explorer.notation import Operation
+from explorer.study.data.formulas.parser import NewColumn
+from explorer.study.data.terms.expression import Expression, Input
 from explorer.tables.options import Kind
 from explorer.tables.table import Column
 
@@ -21,6 +25,27 @@ _ROWS_A_BAND = 5
 _ROUNDING = 0.03  # of a column's size, past which a difference is not put down to rounding
 _FORMULAS = np.positive, np.log, np.log1p, np.sqrt, np.square, np.reciprocal
 _RANK_NAME = re.compile(r"(?i)rank|posi[tçc]|percentil")
+
+
+def by_formula(new: Sequence[NewColumn], target: str) -> dict[str, Message]:
+    """What the target is computed from, and all that is computed from those or from it."""
+    roots = {target}
+    for each in new[::-1]:
+        roots.update(_amounts(each.tree) or each.reads if each.name in roots else ())
+    made_of = say("The target “{name}” is computed from it.", name=target)
+    found = dict.fromkeys(roots - {target}, made_of)
+    for each in new:
+        if each.name not in roots and {target, *found} & {*each.reads}:
+            found[each.name] = say("“{name}” is computed from the target.", name=each.name)
+    return found
+
+
+def _amounts(tree: Expression) -> list[str]:
+    """Its columns, less those that it only divides by: the area does not give price per m² away."""
+    if not isinstance(tree, Operation):
+        return [tree.column] if isinstance(tree, Input) else []
+    operands = tree.operands[:1] if tree.operator.text == "/" else tree.operands
+    return [name for operand in operands for name in _amounts(operand)]
 
 
 def sampled(target: Column, columns: Sequence[Column]) -> tuple[Floats, Floats]:

@@ -43,6 +43,8 @@ def _shaping(selection: Selection, name: str) -> list[tuple[object, object]]:
         for column, level in selection.baseline
         if column == name
     ]
+    if least := dict(selection.pool).get(name):
+        found.append((say("pooled"), say("pooled below {least} rows", least=least)))
     if others := partners(selection, name):
         brief = f"× {others[0]}" + "…" * (len(others) > 1)  # a bare × would pass for “remove”
         found.append((brief, say("interaction with {names}", names=others)))

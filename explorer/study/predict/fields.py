@@ -2,19 +2,23 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from explorer.arrays import Floats
 from explorer.messages import UserError, format_number, format_typed, parse_number, say
 from explorer.messages.numbers import format_day, looks_grouped
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.filters import parse_moment
+from explorer.study.data.formulas.functions import computed
+from explorer.study.data.formulas.parser import lineage
 from explorer.study.data.terms import DATE_PARTS, Span
 from explorer.study.predict.trained import Ranges, TrainedModel
 from explorer.tables.options import Kind
+from explorer.tables.table import Column
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,14 @@ class Field:
         day, hour = divmod(int(steps[known.argmax()]), per_day)
         return format_day(day) + (f" {hour:02}:00" if per_day > 1 else "")
 
+    def column(self, values: Floats) -> Column:
+        """These values, as a table would hold them."""
+        if self.levels and self.kind is not Kind.TEXT:
+            codes = np.array([*map(parse_number, self.levels)], dtype=float)
+            values = codes[values.astype(np.int64)]
+        levels = self.levels if self.kind is Kind.TEXT else ()
+        return Column(self.name, self.kind, values, 0, self.low, self.high, levels)
+
     def parse(self, text: str) -> float:
         if self.kind is Kind.DATE:
             return parse_moment(self.name, text)
@@ -111,12 +123,48 @@ def fields(model: TrainedModel) -> list[Field]:
     return found
 
 
+def file_fields(model: TrainedModel) -> list[Field]:
+    """The file's own columns, in place of any that formulas make of them."""
+    sources = {source.name: Field(**vars(source), real=True) for source in model.sources}
+    known = sources | {field.name: field for field in fields(model)}
+    return [known[name] for name in model.columns]
+
+
+def case_fields(model: TrainedModel) -> list[Field]:
+    """What a form asks for: a new column itself, unless it must agree with another field."""
+    roots = {name: lineage(model.new, [name]) for name in model.design.columns}
+    uses = Counter(root for own in roots.values() for root in own)
+    shared = {root for own in roots.values() if max(map(uses.__getitem__, own)) > 1 for root in own}
+    alone = [field for field in fields(model) if field.name not in shared]
+    return (
+        alone + [field for field in file_fields(model) if field.name in shared] if shared else alone
+    )
+
+
+def with_formulas(model: TrainedModel, columns: Mapping[str, Column]) -> dict[str, Column]:
+    """These columns, and each of the model's new ones that can be computed from them."""
+    known, rows = dict(columns), len(next(iter(columns.values())).values)
+    for new in model.new:
+        if known.keys() >= {*new.reads}:
+            known[new.name] = computed(new.name, new.tree, known, rows)
+    return known
+
+
+def completed(
+    model: TrainedModel, given: Sequence[Field], values: Mapping[str, Floats]
+) -> dict[str, Floats]:
+    """The values of the `given` fields, and those that the terms take from formulas of them."""
+    read = {name for new in model.new for name in new.reads}
+    columns = {
+        field.name: field.column(values[field.name]) for field in given if field.name in read
+    }
+    made = with_formulas(model, columns) if columns else {}
+    new = (made.keys() - columns.keys()) & {*model.design.columns}
+    return {**values, **{name: model.design.encode(name, made[name])[0] for name in new}}
+
+
 def typical_row(dataset: Dataset) -> dict[str, float]:
-    """The values of a real training row near the middle of them all."""
-    (rows, X, _y), data = dataset.train.sample, dataset.train.compressed
-    offsets = (X - data.mean[:-1]) / np.where(data.varies, data.deviation, np.inf)[:-1]
-    row = rows[np.abs(offsets).sum(axis=1).argmin()]
-    return {name: float(dataset.values[name][row]) for name in dataset.design.columns}
+    return {name: float(dataset.values[name][dataset.typical]) for name in dataset.design.columns}
 
 
 def strongest_first(model: TrainedModel, needed: Sequence[Field]) -> list[Field]:

@@ -12,8 +12,9 @@ from explorer.model.rows import blocks
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.notes import about_medians, lines_of
 from explorer.study.data.terms import DATE_PARTS, GAP, Design
+from explorer.study.data.terms.calendar import spelled_dates
 from explorer.study.data.terms.categories import as_text
-from explorer.study.predict.fields import fields
+from explorer.study.predict.fields import fields, file_fields, with_formulas
 from explorer.study.predict.new_rows import about_scale, for_new_rows, lasting_ways, names_among
 from explorer.study.predict.prediction import (
     about_unseen_levels,
@@ -22,7 +23,7 @@ from explorer.study.predict.prediction import (
     why_unsupported,
 )
 from explorer.study.predict.trained import TrainedModel
-from explorer.tables.options import NO_HEADER, ReadOptions
+from explorer.tables.options import NO_HEADER, Kind, ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.table import Column, Table, find_name
 
@@ -63,13 +64,36 @@ def predict_file(
         options = replace(options, header_row=int(preview.lines[0]))
         preview = preview_table(source, for_new_rows(options, model, usual))
         called = names_among(model, preview.names)
-    kinds = {_match(preview, called[field.name]).name: field.kind for field in fields(model)}
+    kinds = {_match(preview, called[field.name]).name: field.kind for field in file_fields(model)}
     ways = lasting_ways(model, called) + options.ways
     options = replace(for_new_rows(options, model, called), kinds=options.kinds | kinds, ways=ways)
     table = read_table(source, options, stage(progress, 0, 0.9))
     needed = tuple(replace(_match(table, there), name=name) for name, there in called.items())
     made = predict_table(model, replace(table, columns=needed), stage(progress, 0.9, 1), intervals)
     return replace(made, table=table, notes=(*_about_names(called), *made.notes))
+
+
+def predict_next(
+    model: TrainedModel, count: int, options: ReadOptions, intervals: bool = False
+) -> Predictions:
+    """The dates that follow the training rows, as a file in the dialect of `options` would be."""
+    if model.steps is None:
+        raise UserError(
+            say(
+                "Only a model that needs one date and nothing else can go on by itself, and only "
+                "if this release trained it. This one needs: {names}.",
+                names=model.columns,
+            )
+        )
+    from explorer.tables.reader import read_table
+
+    name, dates = model.columns[0], model.steps.next(count)
+    lines = '"{}"'.format(name.replace('"', '""')), *spelled_dates(dates)
+    marks = options.separator or ",", 1, options.decimal
+    plain = ReadOptions("utf-8", *marks, kinds={"1": Kind.DATE}, every_row=True)
+    table = read_table(Source.of_text(name, "\n".join(lines) + "\n"), plain)
+    column = replace(table.columns[0], name=name, values=dates, notes=())
+    return predict_table(model, replace(table, columns=(column,), notes=()), intervals=intervals)
 
 
 def _about_names(called: dict[str, str]) -> list[Message]:
@@ -84,11 +108,14 @@ def predict_table(
     notes[:0] = filter(None, [model.doubt])
     values: dict[str, Floats] = {}
     outside = np.zeros(table.row_count, dtype=bool)
+    columns = with_formulas(model, {name: _match(table, name) for name in model.columns})
+    for field in file_fields(model):
+        notes += [*columns[field.name].notes, *about_scale(model, field, columns[field.name])]
     for field in fields(model):
         progress(0.0)
-        column = _match(table, field.name)
-        notes += [*column.notes, *about_scale(model, field, column)]
-        values[field.name], unseen = design.encode(field.name, column, model.reading.exact_text)
+        column, exactly = columns[field.name], model.reading.exact_text
+        exactly &= field.name not in model.formulas
+        values[field.name], unseen = design.encode(field.name, column, exactly)
         notes += _about_column(table, design, field.name, column, unseen)
         if not field.levels:
             outside |= (column.values < field.low) | (column.values > field.high)
@@ -133,8 +160,8 @@ def _about_column(
 ) -> list[Message]:
     notes, fill = [], design.fills.get(name)
     if unseen.any():
-        notes.append(about_unseen_levels(name, _unseen(design, name, column, unseen), bool(fill)))
-    if fill and column.missing and not isinstance(fill.gap, str):
+        notes.append(about_unseen_levels(name, _unseen(design, name, column, unseen), fill))
+    if fill and column.missing and isinstance(fill.gap, float):
         notes.append(
             say_count(
                 "{count} gap in “{name}” takes the training median.",

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from explorer.messages import Message, say
-from explorer.study.predict.fields import Field, fields
+from explorer.study.predict.fields import Field, file_fields
 from explorer.study.predict.reading import ColumnScale
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import ColumnSpec, Kind, Percent, ReadOptions, Way
@@ -31,7 +31,7 @@ def for_new_rows(
     options: ReadOptions, model: TrainedModel, called: Mapping[str, str]
 ) -> ReadOptions:
     reading, usual = model.reading, {}
-    for field in fields(model):
+    for field in file_fields(model):
         scale = reading.columns.get(field.name, ColumnScale())
         scale = replace(scale, percent=scale.percent or _likely_percent(field, model))
         spec = ColumnSpec(field.kind, na_is_code="NA" in field.levels, **vars(scale))

@@ -15,7 +15,7 @@ from explorer.messages import (
     say_count,
 )
 from explorer.model.scaling import Scaling
-from explorer.study.data.terms import DATE_PARTS
+from explorer.study.data.terms import DATE_PARTS, OTHER, Fill
 from explorer.study.predict.fields import Field, fields
 from explorer.study.predict.trained import TrainedModel
 
@@ -101,15 +101,17 @@ def _check_case(model: TrainedModel, columns: Mapping[str, Floats]) -> list[Mess
         for part, values, unseen in design.unseen_seasons(name, days):
             if unseen.any():
                 label = DATE_PARTS[part].labels[int(values[0])]
-                warnings.append(about_unseen_levels(name, (label,), name in design.fills))
+                warnings.append(about_unseen_levels(name, (label,), design.fills.get(name)))
                 if name not in design.fills:
                     raise UserError(warnings[-1])
     return warnings
 
 
-def about_unseen_levels(name: str, levels: tuple[object, ...], filled: bool) -> Message:
+def about_unseen_levels(name: str, levels: tuple[object, ...], fill: Fill | None) -> Message:
+    if fill and fill.unseen == OTHER:
+        return say("Rare or unseen in “{name}”, and so pooled: {levels}.", name=name, levels=levels)
     told = say("“{name}” holds categories unseen in training: {levels}.", name=name, levels=levels)
-    return joined(told, say("They count as the commonest.")) if filled else told
+    return joined(told, say("They count as the commonest.")) if fill else told
 
 
 def _margins(model: TrainedModel, X: Floats) -> Floats | None:

@@ -62,7 +62,7 @@ def reading_of(table: Table, features: Sequence[str]) -> TrainingFormat:
     scales = {column.name: ColumnScale(*scale_of(column.spec)) for column in columns}
     in_file = [name for name in table.spec.names if name]
     chosen = [(table.columns[find_column(in_file, key)].name, way) for key, way in options.ways]
-    names = dict(zip(table.names, as_read(table).names, strict=True))
+    names = dict(zip(table.names, as_read(table).names, strict=False))
     # Names that no feature has or had cannot mislead.
     used = {*map(fold, features)}
     renamed = {

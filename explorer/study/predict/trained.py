@@ -1,7 +1,7 @@
 """A trained model: all that predicts and all that the model file holds, with no rows."""
 
 import math
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,16 +14,23 @@ from explorer.model.losses.base import EVEN_ODDS
 from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.progress import Progress, stage, unwatched
+from explorer.study.data.changes import new_columns
+from explorer.study.data.formulas.functions import kind_of
+from explorer.study.data.formulas.parser import NewColumn, lineage, parsed
 from explorer.study.data.terms import Design, Term
 from explorer.study.explain.metrics import Metrics, metrics_from_cost, metrics_of, validate
 from explorer.study.explain.statistics import diagnosis_of, errors_of
 from explorer.study.explain.verdict import judge
 from explorer.study.predict.reading import TrainingFormat, reading_of
+from explorer.study.predict.steps import Steps, steps_of
 from explorer.study.run import NO_THRESHOLD, Moment, Need
+from explorer.tables.options import Kind
+from explorer.tables.table import Column
 
 Numbers = tuple[float, ...]
 MAX_INTERVAL_TERMS = 300  # the matrix behind intervals grows with the square of the terms
 _MOST_TIES = 8
+_MOST_SOURCE_LEVELS = 100
 
 
 @dataclass(frozen=True)
@@ -110,10 +117,34 @@ class Shaping:
     categories: tuple[str, ...] = ()
     where: tuple[tuple[str, str, str], ...] = ()
     exclude_lines: tuple[int, ...] = ()
+    pool: tuple[tuple[str, int], ...] = ()
     fill: bool = False
     weights: str | None = None
     group: str | None = None
     cross: bool = False
+
+
+@dataclass(frozen=True)
+class SourceColumn:
+    """A column of the file that a formula reads."""
+
+    name: str
+    kind: Kind
+    levels: tuple[str, ...]  # only the commonest
+    low: float
+    high: float
+    typical: float
+
+    @staticmethod
+    def of(column: Column, row: int) -> "SourceColumn":
+        ends = np.nan_to_num([column.low, column.high]).tolist()
+        typical = ends[0] if math.isnan(column.values[row]) else float(column.values[row])
+        if not column.levels:
+            return SourceColumn(column.name, column.kind, (), ends[0], ends[1], typical)
+        counts = np.bincount(column.values[column.values >= 0].astype(np.int64))
+        kept = sorted({int(typical), *np.argsort(-counts)[:_MOST_SOURCE_LEVELS].tolist()})
+        levels = tuple(column.levels[code] for code in kept)
+        return SourceColumn(column.name, Kind.TEXT, levels, 0, len(kept) - 1, kept.index(typical))
 
 
 @dataclass(frozen=True)
@@ -139,6 +170,9 @@ class TrainedModel:
     shape: Shaping
     ties: tuple[Tie, ...] = ()  # a row that breaks one has no prediction
     threshold: float = EVEN_ODDS
+    formulas: dict[str, str] = field(default_factory=dict)  # those that the terms need, in order
+    sources: tuple[SourceColumn, ...] = ()
+    steps: Steps | None = None  # where it needs only a date
 
     def at_threshold(self, threshold: float) -> "TrainedModel":
         Settings.declarations()["threshold"].check(threshold)
@@ -169,10 +203,18 @@ class TrainedModel:
     def terms(self) -> tuple[Term, ...]:
         return self.design.terms
 
-    @property
+    @cached_property
+    def new(self) -> tuple[NewColumn, ...]:
+        kinds, new = {source.name: source.kind for source in self.sources}, []
+        for name, text in self.formulas.items():
+            new.append(parsed(name, text, kinds))
+            kinds[name] = kind_of(new[-1].tree)
+        return (*new,)
+
+    @cached_property
     def columns(self) -> tuple[str, ...]:
-        """The columns that a prediction needs."""
-        return self.design.columns
+        """The file's own columns that a prediction needs."""
+        return tuple(n for n in lineage(self.new, self.design.columns) if n not in self.formulas)
 
     @cached_property
     def support(self) -> Ties:
@@ -218,6 +260,10 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
     notes = list(dataset.notes)
     if moment.outcome is not Outcome.CONVERGED:
         notes.append(judge(moment).sentence)
+    table, used = dataset.table, lineage(new_columns(dataset.table), dataset.design.columns)
+    formulas = {new.name: new for new in new_columns(table) if new.name in used}
+    own = [name for name in used if name not in formulas]
+    sources = (table.column(n) for n in own if any(n in new.reads for new in formulas.values()))
     return TrainedModel(
         target=dataset.selection.target,
         features=dataset.selection.features,
@@ -241,7 +287,10 @@ def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
         interval=_interval(Uncertainty.of(fit))
         if run.has(Need.INFERENCE | Need.SQUARED_ERROR)
         else None,
-        reading=reading_of(dataset.table, dataset.design.columns),
+        reading=reading_of(table, own),
+        formulas={name: new.text for name, new in formulas.items()},
+        sources=tuple(SourceColumn.of(column, dataset.typical) for column in sources),
+        steps=steps_of(dataset, own),
         shape=Shaping(
             **{key.name: getattr(dataset.selection, key.name) for key in fields(Shaping)}
         ),

@@ -1,5 +1,6 @@
 """Models side by side, on rows that neither has seen, in the target's own units."""
 
+import operator
 from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from explorer.messages import Message, UserError, say
 from explorer.model.losses.base import root_mean_square
 from explorer.model.settings import Settings
 from explorer.progress import Progress, stage, unwatched
+from explorer.study.data.changes import as_read
 from explorer.study.data.dataset import Dataset
 from explorer.study.explain.metrics import Validated, in_own_units, part_scores
 from explorer.study.selection.judge import ROUNDING, Trial, stretches
@@ -89,12 +91,11 @@ def _against(other_model: Dataset, record: FitErrors, chosen: Dataset, ours: Val
         return Standing(record, objection=why)
 
     theirs = record.trial.validated
-    if [id(c.values) for c in other_model.table.columns] != [
-        id(c.values) for c in chosen.table.columns
-    ]:
+    tables = other_model.table, chosen.table
+    if operator.ne(*([id(c.values) for c in t.columns[: len(as_read(t).columns)]] for t in tables)):
         return refused(say("the table had other points"))
     target, other = (each.table.column(each.selection.target) for each in (chosen, other_model))
-    if target.values is not other.values:
+    if target.values is not other.values and not np.array_equal(target.values, other.values, True):
         return refused(say("it predicts “{name}”", name=other.name))
     if other_model.selection.weights != chosen.selection.weights:
         return refused(say("their rows have other weights"))

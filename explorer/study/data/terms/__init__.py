@@ -1,7 +1,7 @@
 """A feature becomes one or more terms, and each term gets a θ."""
 
 from explorer.study.data.terms.calendar import DATE_PARTS
-from explorer.study.data.terms.categories import GAP, Fill
+from explorer.study.data.terms.categories import GAP, OTHER, Fill
 from explorer.study.data.terms.design import MAX_TERMS, Design, Span, TermRows, symbol
 from explorer.study.data.terms.expression import Input, Notation, in_words, written
 from explorer.study.data.terms.kinds import (
@@ -22,6 +22,7 @@ __all__ = [
     "GAP",
     "LOG",
     "MAX_TERMS",
+    "OTHER",
     "TRANSFORMS",
     "Code",
     "Date",

@@ -14,6 +14,17 @@ _DAY = 86_400
 _FARTHEST = 1e7  # days; far past the year 9999
 
 
+def seconds_of(days: Floats) -> Ints:
+    """Whole seconds, which undo the rounding in a fraction of a day. A gap gives 0."""
+    return np.round(np.where(np.abs(days) < _FARTHEST, days, 0.0) * _DAY).astype(np.int64)
+
+
+def spelled_dates(days: Floats) -> list[str]:
+    """ISO dates, with a time where they have one. A gap is empty."""
+    moments = np.datetime_as_string(np.round(days * _DAY).astype("datetime64[s]"))
+    return [m.replace("NaT", "").replace("T", " ").removesuffix(" 00:00:00") for m in moments]
+
+
 @dataclass(frozen=True)
 class DatePart:
     name: str
@@ -23,10 +34,8 @@ class DatePart:
     operator: Operator
 
     def of(self, days: Floats) -> Floats:
-        """NaN for a gap. Whole seconds undo the rounding in a fraction of a day."""
-        known = np.abs(days) < _FARTHEST
-        seconds = np.round(np.where(known, days, 0.0) * _DAY).astype(np.int64)
-        return np.where(known, self.of_seconds(seconds), np.nan)
+        """NaN for a gap."""
+        return np.where(np.abs(days) < _FARTHEST, self.of_seconds(seconds_of(days)), np.nan)
 
     def find(self, text: str) -> int | None:
         """The value that a user means by 3, Mar or March."""

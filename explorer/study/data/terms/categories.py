@@ -10,13 +10,14 @@ from explorer.tables.options import Kind
 from explorer.tables.table import Column, fold
 
 GAP = "(blank)"  # the category of the gaps, where they are filled
+OTHER = "(other)"  # the rare categories, where they are pooled
 
 
 @dataclass(frozen=True)
 class Fill:
     """What stands in for a value that a column lacks: a number, or a category by its name."""
 
-    gap: float | str
+    gap: float | str | None  # None where categories are pooled, and gaps are not filled
     unseen: str | None = None
 
 
@@ -46,9 +47,10 @@ def recode(
     exact = {level: place for place, level in enumerate(known)}
     alike = {fold(level): place for level, place in exact.items()} if loosely else {}
     found = [exact.get(level, alike.get(fold(level), np.nan)) for level in column.levels]
-    places = np.array([*found, exact.get(GAP, np.nan) if fill else np.nan], dtype=float)
+    filled = bool(fill and fill.gap is not None)
+    places = np.array([*found, exact.get(GAP, np.nan) if filled else np.nan], dtype=float)
     unknown = np.isnan(places)
-    unknown[-1] &= bool(fill)
+    unknown[-1] &= filled
     if fill and fill.unseen is not None:
         places[unknown] = exact[fill.unseen]
     codes = np.nan_to_num(column.values, nan=-1).astype(np.int64)

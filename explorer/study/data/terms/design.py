@@ -163,7 +163,7 @@ class Design:
         if name in self.levels:
             return recode(column, self.levels[name], fill, loosely=not exactly)
         values = column.values
-        if fill and column.missing:
+        if fill and fill.gap is not None and column.missing:
             values = np.where(np.isnan(values), fill.gap, values)
         unseen = np.zeros(len(values), dtype=bool)
         for _part, _values, flags in self.unseen_seasons(name, values):

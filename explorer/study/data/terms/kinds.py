@@ -12,7 +12,7 @@ from explorer.messages import language, shown_name
 from explorer.messages.language import ENGLISH
 from explorer.notation import Operation, Operator
 from explorer.study.data.terms.calendar import DATE_PARTS
-from explorer.study.data.terms.categories import GAP
+from explorer.study.data.terms.categories import GAP, OTHER
 from explorer.study.data.terms.expression import (
     Expression,
     Input,
@@ -192,8 +192,8 @@ class Code(Level):
     @property
     def expression(self) -> Expression:
         number = Input(self.column, Kind.NUMBER)
-        if self.level == GAP:
-            return self.IS(number, GAP)
+        if self.level in (GAP, OTHER):
+            return self.IS(number, self.level)
         return EQUALS(number, _tidy(float(self.level)))
 
 

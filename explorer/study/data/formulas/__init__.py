@@ -1,0 +1,1 @@
+"""New columns: a formula's text → an expression tree → values. No text is ever run as Python."""

@@ -177,9 +177,8 @@ def _columns(scan: Scan, progress: Progress, *, settled: bool) -> Iterator[Colum
     finisher = ColumnFinisher(scan.conventions(), scan.options, scan.lines.values, settled)
     used = [at for at, asked in enumerate(scan.asked) if asked.name]
     numbers = sum(scan.specs[at].kind is Kind.NUMBER for at in used)
-    columns = finisher.columns(
-        [(scan.asked[at], scan.gatherers[at], scan.census[at]) for at in used]
-    )
+    asked = scan.choices()
+    columns = finisher.columns([(asked[at], scan.gatherers[at], scan.census[at]) for at in used])
     for place, (at, column) in enumerate(zip(used, columns, strict=True), 1):
         progress(at / len(scan.asked))
         # Without a header every title is blank, and says nothing about ids.

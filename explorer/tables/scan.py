@@ -59,13 +59,16 @@ class Scan:
         separator = None if self.raw_table.sheet else self.raw_table.separator
         return find_conventions(self.census, separator, self.options)
 
-    def decide(self) -> list[ColumnSpec]:
+    def choices(self) -> list[ColumnChoices]:
+        """What was asked of each column. One that its file declares as categories is text."""
         labels = {*self._stored.labels} if self._stored else ()
-        asked = (
+        return [
             replace(each, kind=each.kind or Kind.TEXT) if at in labels else each
             for at, each in enumerate(self.asked)
-        )
-        file, columns = self.conventions(), zip(self.census, asked, strict=True)
+        ]
+
+    def decide(self) -> list[ColumnSpec]:
+        file, columns = self.conventions(), zip(self.census, self.choices(), strict=True)
         return [make_spec(census, asked, file, self.options) for census, asked in columns]
 
     def run(self, progress: Progress, rows: int | None = None) -> None:

@@ -12,7 +12,6 @@ import sys
 import time
 from pathlib import Path
 
-import fastparquet
 import openpyxl
 import pandas as pd
 import pyreadstat
@@ -116,13 +115,13 @@ def test_it_reads_every_format(app, tmp_path):
     frame.to_json(tmp_path / "t.json", orient="records", date_format="iso")
     frame.to_html(tmp_path / "t.html", index=False)
     pyreadstat.write_sav(frame, tmp_path / "t.sav")
-    fastparquet.write(str(tmp_path / "t.parquet"), frame, compression="snappy")
     head = "@relation r\n@attribute x real\n@attribute town {a,b}\n@attribute day date\n@data\n"
     (tmp_path / "t.arff").write_text(head + frame.to_csv(index=False, header=False))
-    for suffix in ("dta", "json", "html", "sav", "parquet", "arff"):
+    for suffix in ("dta", "json", "html", "sav", "arff"):
         columns = json.loads(app("columns", f"t.{suffix}", "--json"))["columns"]
         found = [(column["type"], column["max"]) for column in columns]
         assert found == [("number", 4), ("text", None), ("date", 0)], suffix
+    assert "1500-01-01" in app("columns", ROOT / "tests/fixtures/workbooks/types.parquet")
 
 
 def test_it_speaks_portuguese_and_reads_its_files(app, cases):

@@ -4,16 +4,18 @@ import gzip
 import io
 import zipfile
 
-import fastparquet
 import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
+from arro3.core import Array, Table
+from arro3.io import write_parquet
 
 from explorer.messages import UserError
 from explorer.progress import Cancelled
 from explorer.tables import limits
 from explorer.tables.reader import original_rows, read_table
+from tests.conftest import ROOT
 from tests.tables.reading import contents, notes, read, source_of
 
 CSV = b"x,y\n1,2\n3,5\n"
@@ -80,9 +82,7 @@ TYPED = pd.DataFrame(
 AS_READ = {"x": [1.234, None, 2.345], "town": ["São Paulo", "Rio", None], "day": [1.25, None, 2]}
 
 
-def parquet(frame, path, **how):
-    fastparquet.write(str(path), frame, **how)
-    return path.read_bytes()
+PARQUET = (ROOT / "tests" / "fixtures" / "workbooks" / "types.parquet").read_bytes()  # by pyarrow
 
 
 @pytest.mark.real_child
@@ -100,30 +100,32 @@ def test_spss(compress, tmp_path):
 
 
 @pytest.mark.real_child
-def test_parquet(tmp_path):
-    frame = TYPED.assign(size=pd.Categorical([4, 6, 4]), n=pd.array([1, None, 3], "Int64"))
-    frame["day"] = frame["day"].dt.tz_localize("America/Sao_Paulo")
-    found = contents(read(parquet(frame, tmp_path / "t", compression="zstd")))
-    assert found == AS_READ | {"size": ["4", "6", "4"], "n": [1, None, 3]}
-
-
-def test_names_that_are_numbers_stay_names(tmp_path):
-    assert contents(read(parquet(pd.DataFrame({"1": [5], "2": [7]}), tmp_path / "t"))) == {
-        "1": [5],
-        "2": [7],
+def test_parquet():
+    assert contents(read(PARQUET)) == AS_READ | {
+        "size": ["4", "6", "4"],
+        "1": [1, None, 3],
+        "ok": ["TRUE", None, "FALSE"],
+        "cost": [-1.25, None, 7],
+        "old": [-171664, None, 0],
+        "lap": [108000, None, 5],
     }
 
 
-def test_a_small_parquet_file_of_too_many_rows_is_refused(tmp_path, monkeypatch):
+def test_names_that_are_numbers_stay_names():
+    assert contents(read('[{"1": 5, "2": 7}]')) == {"1": [5], "2": [7]}
+
+
+def test_a_small_parquet_file_of_too_many_rows_is_refused(monkeypatch, tmp_path):
+    write_parquet(Table.from_pydict({"x": Array(np.zeros(10_000))}), path := tmp_path / "t")
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 50_000)
     with pytest.raises(UserError, match="unpacks to over"):
-        read(parquet(pd.DataFrame({"x": np.zeros(10_000)}), tmp_path / "t", compression="zstd"))
+        read(path.read_bytes())
 
 
 @pytest.mark.real_child
 def test_a_typed_file_that_is_cut_short_is_refused(tmp_path):
     pyreadstat.write_sav(TYPED, path := tmp_path / "t.sav")
-    for content in path.read_bytes(), parquet(TYPED, tmp_path / "t"):
+    for content in path.read_bytes(), PARQUET:
         with pytest.raises(UserError, match="damaged"):
             read(content[:-30])
 
@@ -226,7 +228,7 @@ def test_arff_with_tabs_and_trailing_comments():
 
 def test_nominal_codes_are_categories_unless_asked_otherwise():
     text = "@relation r\n@attribute c {4,6,8}\n@attribute y real\n@data\n4,1\n8,2\n"
-    assert contents(read(text))["c"] == ["4", "8"]
+    assert (contents(table := read(text))["c"], notes(table)) == (["4", "8"], "")
     assert contents(read(text, kinds={"c": "number"}))["c"] == [4, 8]
 
 

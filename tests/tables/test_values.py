@@ -302,7 +302,19 @@ def test_a_named_column_without_values_is_empty():
 
 
 @pytest.mark.parametrize(
-    "name", ["id", "No", "index", "row", "Código", "", "Unnamed: 0", "customer_id", "PassengerId"]
+    "name",
+    [
+        "id",
+        "No",
+        "index",
+        "row",
+        "Código",
+        "",
+        "Unnamed: 0",
+        "__index_level_0__",
+        "customer_id",
+        "PassengerId",
+    ],
 )
 def test_an_id_needs_its_name_and_its_values(name):
     def is_id(name, *values):

@@ -60,7 +60,7 @@ class Welcome(QFrame):
 
 _LIBRARIES = (
     "Qt for Python (LGPL), pyqtgraph, NumPy, SciPy, pandas, Matplotlib, chardet, CleverCSV, "
-    "python-calamine, pyreadstat, fastparquet, lxml, msgspec, Jinja, Rich, Babel, platformdirs, "
+    "python-calamine, pyreadstat, arro3, lxml, msgspec, Jinja, Rich, Babel, platformdirs, "
     "threadpoolctl, QtAwesome, Material Design Icons"
 )
 

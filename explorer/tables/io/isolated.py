@@ -114,8 +114,8 @@ def _answer(request: _Request, progress: Progress) -> dict[str, object]:
         with _open_file(request) as file:
             book = pkgutil.resolve_name(request.loader)(file, name, request.encoding)
             progress(0.1)
-            chosen = request.sheet is not None and book.names[0]
-            at = find_sheet(book.names, request.sheet or "") if chosen else None
+            wanted = request.sheet if book.names[0] else "1"  # named columns have no sheets
+            at = None if wanted is None else find_sheet(book.names, wanted)
             at, sheet = _first_table(book) if at is None else (at, book.load(at))
         content, stored, notes = transcribe(book, sheet, name, stage(progress, 0.5, 1))
     except UserError as error:

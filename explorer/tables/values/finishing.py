@@ -26,9 +26,9 @@ _COUNTER_NAME = re.compile(
     r"(?i:|#|n[º°o]\.?|nr\.?|num|number|número|index|idx|índice|indice|rows?|row ?names?|linha"
     r"|obs\.?|observation|observação|key|instant|unnamed: ?\d+|\.\.\.\d+|s/n|seq\w*|serial|ordem"
     r"|rec(?:ord)?|registro|case|caso|entry|item|sample|amostra|person|pessoa|student|aluno|unit"
-    r"|run|order|plot|line|frame|ref\.?|ticket|invoice|account|employee|empno|animal|store"
-    r"|[^\W_]+[. _]+(?:no\.?|nr\.?|num|number|#)|(?:row|sr|sl|s|rec|record|case|order)"
-    r"(?:no|num|number))|.*[a-z](?:No|Number)"
+    r"|__index_level_\d__|run|order|plot|line|frame|ref\.?|ticket|invoice|account"
+    r"|employee|empno|animal|store|[^\W_]+[. _]+(?:no\.?|nr\.?|num|number|#)|"
+    r"(?:row|sr|sl|s|rec|record|case|order)(?:no|num|number))|.*[a-z](?:No|Number)"
 )
 _CODE_NAME = re.compile(
     r"(?i:(?:.*[\W_])?(?:id|c[oó]digo|c[oó]d|zip|zipcode|cep|cpf|cnpj|fips|ibge|geoc[oó]d\w*|sku)"

@@ -1,9 +1,10 @@
-"""Formats of named, typed columns, each read as a DataFrame: Stata, SPSS, Parquet and JSON."""
+"""Formats of named, typed columns: Stata, SPSS, Parquet and JSON."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 import numpy as np
@@ -13,7 +14,7 @@ from explorer.tables.io.contents import TableFormat
 from explorer.tables.io.isolated import Loader, open_isolated
 from explorer.tables.io.text import decoded
 from explorer.tables.io.transcript import check_unpacked
-from explorer.tables.io.workbooks.sheet import Place, Row, Sheet, Workbook
+from explorer.tables.io.workbooks.sheet import Place, Sheet, Workbook
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,22 +43,32 @@ def load_stata(file: BinaryIO, name: str, encoding: str | None) -> Workbook:
     leaps += pd.to_timedelta(np.arange(len(leaps)), "s")
     for column in frame.columns[[each.startswith("%tC") for each in formats]]:
         frame[column] -= pd.to_timedelta(leaps.searchsorted(frame[column], "right"), "s")
-    return _workbook(frame, dict(zip(frame.columns, map(sets.get, reader._lbllist), strict=True)))
+    return _of_frame(frame, dict(zip(frame.columns, map(sets.get, reader._lbllist), strict=True)))
 
 
 def load_spss(file: BinaryIO, name: str, encoding: str | None) -> Workbook:
     import pyreadstat
 
     frame, about = pyreadstat.read_sav(cast(Any, file), encoding=encoding)
-    return _workbook(frame, about.variable_value_labels)
+    return _of_frame(frame, about.variable_value_labels)
 
 
 def load_parquet(file: BinaryIO, name: str, encoding: str | None) -> Workbook:
-    import fastparquet
+    from arro3.core import DataType
+    from arro3.io import read_parquet
 
-    table = fastparquet.ParquetFile(file)
-    check_unpacked(table.count() * len(table.columns) * _CELL_BYTES, name)
-    return _workbook(table.to_pandas(index=False), {})
+    reader = read_parquet(file)
+    names, types, batches, count = reader.schema.names, reader.schema.types, [], 0
+    for batch in reader:  # a few bytes can hold a billion rows
+        batches.append(batch)
+        check_unpacked((count := count + batch.num_rows) * len(names) * _CELL_BYTES, name)
+
+    def cells(array: Any) -> list[object]:
+        values: list[object] = array.to_pylist()
+        return _as_shown(values) if DataType.is_float32(array.type) else values
+
+    chunks = (map(cells, batch.columns) for batch in batches)
+    return _workbook(names, count, chunks, [*map(DataType.is_dictionary, types)])
 
 
 def load_json(file: BinaryIO, name: str, encoding: str | None) -> Workbook:
@@ -75,11 +86,11 @@ def load_json(file: BinaryIO, name: str, encoding: str | None) -> Workbook:
         raise UserError(message) from error
     data = values[0] if len(values) == 1 else values
     if records := max(_lists_of_records(data), key=len, default=None):
-        return _workbook(pd.json_normalize(records), {})
+        return _of_frame(pd.json_normalize(records), {})
     columns = data.values() if isinstance(data, dict) else [None]
     cells = (each.values() if isinstance(each, dict) else each for each in columns)
     if all(isinstance(each, Iterable) and _are_cells(each) for each in cells):
-        return _workbook(pd.DataFrame(data), {})
+        return _of_frame(pd.DataFrame(data), {})
     raise UserError(say("{name} is JSON, but holds no list of records.", name=name))
 
 
@@ -95,31 +106,35 @@ def _are_cells(items: Iterable[object]) -> bool:
     return not isinstance(items, str) and not any(isinstance(each, dict | list) for each in items)
 
 
-def _workbook(frame: "pd.DataFrame", labels: Mapping[str, Any]) -> Workbook:
+def _of_frame(frame: "pd.DataFrame", labels: Mapping[str, Any]) -> Workbook:
     """A frame as a sheet. A column takes its value labels only where they name every value."""
     for name, named in labels.items():
         if named and frame[name].dropna().isin(list(named)).all():
             frame[name] = frame[name].map(named).astype("category")
+
+    def cells(column: "pd.Series[Any]") -> list[object]:
+        values: list[object] = column.astype(object).where(column.notna(), None).tolist()
+        return _as_shown(values) if column.dtype == "float32" else values
+
     step = _STEP_CELLS // (frame.shape[1] + 1) + 1
-
-    def rows() -> Iterator[Row]:
-        yield 0, list(frame.columns)
-        for start in range(0, len(frame), step):
-            columns = (_cells(column) for _, column in frame.iloc[start : start + step].items())
-            yield from enumerate(map(list, zip(*columns, strict=True)), start + 1)
-
-    sheet = Sheet(rows, Place(len(frame), max(frame.shape[1] - 1, 0)), [], [])
-    categories = [at for at, kind in enumerate(frame.dtypes) if kind == "category"]
-    return Workbook([""], set(), lambda index: sheet, labels=categories)
+    parts = (frame.iloc[start : start + step] for start in range(0, len(frame), step))
+    chunks = ([cells(column) for _, column in part.items()] for part in parts)
+    return _workbook([*frame], len(frame), chunks, [kind == "category" for kind in frame.dtypes])
 
 
-def _cells(column: "pd.Series[Any]") -> Iterator[object]:
-    gaps = column.isna().tolist()
-    if column.dtype == "float32":  # 3.1 as Stata shows it, and not 3.0999999046325684
-        values = column.to_numpy().astype(str).astype(float).tolist()
-    else:
-        values = column.tolist()
-    return ("" if gap else value for gap, value in zip(gaps, values, strict=True))
+def _workbook(
+    names: list[Any], count: int, chunks: Iterable[Iterable[list[object]]], labelled: list[bool]
+) -> Workbook:
+    """A sheet of `count` rows, which come a few at a time, as columns."""
+    rows = chain([names], (list(row) for chunk in chunks for row in zip(*chunk, strict=True)))
+    sheet = Sheet(lambda: enumerate(rows), Place(count, max(len(names) - 1, 0)), [], [])
+    return Workbook([""], set(), lambda index: sheet, labels=np.flatnonzero(labelled).tolist())
+
+
+def _as_shown(singles: list[object]) -> list[object]:
+    """Floats of 32 bits as their programs show them: 3.1, and not 3.0999999046325684."""
+    shown = np.array(singles, np.float32).astype(str).astype(float).tolist()
+    return [None if old is None else new for old, new in zip(singles, shown, strict=True)]
 
 
 def _format(suffixes: tuple[str, ...], start: bytes, loader: Loader) -> TableFormat:

@@ -244,6 +244,12 @@ def test_every_sum_that_holds_the_target_is_found():
     assert choose(table).features == ("rebate", "cost")
 
 
+def test_numbers_of_any_size_can_be_searched_for_sums():
+    sizes = np.random.default_rng(0).choice([0, 1e-300, 1, 1, 1e300], (4, ROWS))
+    columns = sizes * [amounts(seed) / 1000 for seed in range(4)]
+    assert choose(table_of(**dict(zip("abcy", columns, strict=True)))).features == ("a", "b", "c")
+
+
 def test_a_mean_is_tied_to_its_parts():
     a, b, c = (amounts(seed) for seed in range(3))
     table = table_of(hours=amounts(4), a=a, b=b, c=c, mean=((a + b + c) / 3).round(1))

@@ -13,8 +13,7 @@ from explorer.session.editing.by_hand import hand_verdict
 from explorer.session.study import OpenStudy
 from explorer.study.data.selection import Selection
 from explorer.study.data.usable import usable_rows
-from explorer.study.explain.concerns import about_choices, assess
-from explorer.study.explain.gaps import about_gaps
+from explorer.study.explain.concerns import about_choices, about_gaps, assess
 from explorer.study.explain.metrics import metrics_from_cost
 from explorer.study.explain.race import standings
 from explorer.study.explain.verdict import Tone, Verdict, outlook, progress

@@ -81,7 +81,7 @@ def _trimmed_fits(X: Floats, y: Floats) -> Iterator[Floats]:
     sizes = np.median(np.abs(rows), axis=0)
     sizes = np.where(sizes > 0, sizes, np.abs(rows).max(axis=0))
     rows = np.nan_to_num(rows / sizes)
-    rows = np.nan_to_num(rows / np.linalg.norm(rows, axis=1, keepdims=True))  # no row dominates
+    rows = np.nan_to_num(rows / np.abs(rows).max(axis=1, keepdims=True))  # no row dominates
     kept = rows = rows[rows.any(axis=1)]
     for turn in range(7):
         R = np.asarray(np.linalg.qr(kept, "r"))

@@ -1,5 +1,6 @@
 """What is wrong with a model whatever its descent did. It comes first in the verdict."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -8,16 +9,20 @@ from explorer.messages import Message, format_number, joined, say, say_count, sh
 from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.study.data.dataset import Dataset
-from explorer.study.data.defaults import giveaways, spare_rows
+from explorer.study.data.defaults import costly, giveaways, spare_rows
+from explorer.study.data.notes import counted
+from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import without
-from explorer.study.explain.gaps import about_gaps
+from explorer.study.data.usable import wanted_rows
 from explorer.study.explain.metrics import Metrics, metrics_from_cost
 from explorer.study.explain.verdict import Fix, Tone, Verdict, judge
 from explorer.study.run import Moment, Need
+from explorer.tables.table import Table
 
 _NEGLIGIBLE_R2 = 0.01
 _CLEAR_R2 = 0.25  # adjusted; from here a fit to a handful of rows is not put down to chance
 _CHANCE = 0.05
+_NAMED = 4  # of the columns whose gaps cost rows
 
 
 def assess(moment: Moment, metrics: Metrics | None = None) -> Verdict:
@@ -27,7 +32,8 @@ def assess(moment: Moment, metrics: Metrics | None = None) -> Verdict:
         return descent
     concern = about_choices(run.dataset, run.settings)
     if not concern and moment.outcome is Outcome.CONVERGED:
-        concern = _about_skill(moment, metrics or metrics_from_cost(moment))
+        why = _no_better(moment, metrics or metrics_from_cost(moment))
+        concern = Verdict(Tone.WARNING, say("No better than the mean."), why) if why else None
     if not concern:
         return descent
     ending = descent.headline
@@ -52,10 +58,34 @@ def _about_giveaways(dataset: Dataset, then: Settings | None) -> Verdict | None:
     headline = say_count(
         "{names} gives the target away.", "{names} give the target away.", len(names), names=names
     )
-    narrowed = without(selection, ticked)
-    leave = say_count("Leave it out", "Leave those {count} out", len(ticked))
-    fix = Fix(leave, then, selection=narrowed) if narrowed.inputs else None
-    return Verdict(Tone.WARNING, headline, why[ticked[0]], fix)
+    return Verdict(Tone.WARNING, headline, why[ticked[0]], _leaving(selection, ticked, then))
+
+
+def about_gaps(table: Table, selection: Selection, then: Settings | None = None) -> Verdict | None:
+    """With `then`, either fix goes on to train. Neither would save a row that lacks its target."""
+    gappy = [column for column in map(table.column, selection.inputs) if column.missing]
+    if selection.fill or not gappy:
+        return None
+    wanted = wanted_rows(table, selection) & ~np.isnan(table.column(selection.target).values)
+    rows = int(np.count_nonzero(wanted))
+    gaps = {column.name: np.flatnonzero(np.isnan(column.values) & wanted) for column in gappy}
+    causes = {name: len(gaps[name]) for name in costly(gaps, rows)}
+    if not causes:
+        return None
+    lost = int(np.count_nonzero(np.bincount(np.concatenate([*gaps.values()]))))
+    named = counted({shortened(name, 24): causes[name] for name in [*causes][:_NAMED]})
+    cause = say("They are missing {columns}.", columns=named)
+    if others := len(causes) - len(named):
+        cause = say("They are missing {columns} and {others} more.", columns=named, others=others)
+    headline = say("Gaps cost {lost} of {rows} rows.", lost=lost, rows=rows)
+    fill = Fix(say("Fill the gaps"), then, selection=replace(selection, fill=True))
+    return Verdict(Tone.WARNING, headline, cause, fill, _leaving(selection, causes, then))
+
+
+def _leaving(selection: Selection, names: Collection[str], then: Settings | None) -> Fix | None:
+    narrowed = without(selection, names)
+    label = say_count("Leave it out", "Leave those {count} out", len(names))
+    return Fix(label, then, selection=narrowed) if narrowed.inputs else None
 
 
 def _lost(dataset: Dataset) -> Verdict | None:
@@ -70,11 +100,6 @@ def _lost(dataset: Dataset) -> Verdict | None:
         return None
     headline = say("{dropped} of {rows} rows are left out.", dropped=lost, rows=rows)
     return Verdict(Tone.WARNING, headline, usable.notes[-1])
-
-
-def _about_skill(moment: Moment, metrics: Metrics) -> Verdict | None:
-    why = _no_better(moment, metrics)
-    return Verdict(Tone.WARNING, say("No better than the mean."), why) if why else None
 
 
 def _no_better(moment: Moment, metrics: Metrics) -> Message | None:

@@ -62,7 +62,7 @@ def test_a_reading_that_loses_the_target_asks_again(asked):
     open_source(asked.session, source, ReadOptions(kinds={"id": Kind.TEXT}))
     asked.settle()
     assert not asked.study.view.asking
-    open_source(asked.session, source, ReadOptions(kinds={"mass": Kind.TEXT}))
+    open_source(asked.session, source, ReadOptions(kinds={"mass": Kind.DATE}))
     asked.settle()
     assert asked.study.view.asking
 

@@ -104,12 +104,19 @@ def test_a_small_table_takes_its_last_fair_column(name, values):
 
 
 def test_a_named_target_that_cannot_be_fitted_is_not_replaced_unasked():
-    table = table_of(target=["yes", "no", "no"] * 9, a=amounts(1), b=amounts(2), c=amounts(3))
-    assert guess_target(table).assumed is None
     limits = [f"<{n}" if n % 3 == 0 else n for n in range(ROWS)]
     assert guess_target(table_of(a=amounts(1), b=amounts(2), lead=limits)).assumed is None
     names = [*"abcdefghi"] * 3
     assert guess_target(table_of(label=names, a=amounts(1), b=amounts(2))).assumed == "b"
+
+
+def test_a_yes_or_no_in_words_is_likely_only_at_an_end_or_by_its_name():
+    said, numbers = ["yes", "no", "no"] * 9, {"a": amounts(1), "b": amounts(2)}
+    assert guess_target(table_of(**numbers, smoker=said, year=[2007] * ROWS)).likely == ("b", "a")
+    assert guess_target(table_of(id=range(ROWS), ill=said, **numbers)).likely[0] == "ill"
+    assert guess_target(table_of(**numbers, target=said, c=amounts(3))).assumed == "target"
+    last = guess_target(table_of(**numbers, c=amounts(3), ill=said))
+    assert (last.likely[0], last.assumed) == ("ill", None)
 
 
 def test_a_leading_yes_or_no_is_the_likeliest_of_unnamed_targets():
@@ -244,10 +251,12 @@ def test_every_sum_that_holds_the_target_is_found():
     assert choose(table).features == ("rebate", "cost")
 
 
-def test_numbers_of_any_size_can_be_searched_for_sums():
-    sizes = np.random.default_rng(0).choice([0, 1e-300, 1, 1, 1e300], (4, ROWS))
-    columns = sizes * [amounts(seed) / 1000 for seed in range(4)]
-    assert choose(table_of(**dict(zip("abcy", columns, strict=True)))).features == ("a", "b", "c")
+@given(st.integers(0, 999))
+def test_numbers_of_any_size_can_be_searched_for_sums(seed):
+    random = np.random.default_rng(seed)
+    sizes = random.choice([0, 0, 1e-300, 1, 1e300], (3, 13))
+    columns = np.c_[sizes * random.random((3, 13)), [2, 3, 7]]
+    assert choose(table_of(**dict(zip("aby", columns, strict=True)))).features == ("a", "b")
 
 
 def test_a_mean_is_tied_to_its_parts():

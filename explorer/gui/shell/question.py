@@ -35,8 +35,8 @@ class Question(View):
             self.cards.setCurrentIndex(self.cards.model().index(0, 0))
             self.cards.setFocus()
         hint = say(
-            "These are the columns of numbers in {file}, the likeliest first. Click one, or press "
-            "Enter for the one that is marked.",
+            "The likeliest columns of {file} come first. Click one, or press Enter for the one "
+            "that is marked.",
             file=shortened(table.source.name, 48),
         )
         self._hint.setText(str(hint))

@@ -16,8 +16,8 @@ def on_show(study: OpenStudy) -> bool:
 
 
 def options(table: Table) -> tuple[str, ...]:
-    """The likely targets, then the other possible ones in the table's order, with ids last."""
-    others = sorted(targets(table), key=lambda column: column.is_id)
+    """The likely targets, then the other possible ones, with ids and many categories last."""
+    others = sorted(targets(table), key=lambda column: column.is_id or len(column.levels) > 2)
     return (*dict.fromkeys((*guess_target(table).likely, *(each.name for each in others))),)
 
 

@@ -86,9 +86,11 @@ def guess_target(table: Table, taken: Collection[str] = ()) -> Guess:
         raise _no_target(table)
     small = len(table.columns) <= FEW_COLUMNS or table.layout.header_row == NO_HEADER
     claims = _claims(table, small)
+    outer = next((c for c in table.columns if not c.is_id), None), table.columns[-1]
 
     def is_fair(column: Column) -> bool:
-        return claims[column] == _Claim.STATED or _is_fair(table, column)
+        inner = column.levels and not (claims[column] or column in outer)  # such as sex or smoker
+        return claims[column] == _Claim.STATED or (not inner and _is_fair(table, column))
 
     # Fairness takes a fit to judge, so a wide table's columns are judged only as far as needed.
     last, first = (next(filter(is_fair, way), possible[-1]) for way in (possible[::-1], possible))

@@ -119,7 +119,10 @@ def work(module: str) -> int:
     """Serve the parent from `module`, until that is done or the parent closes the pipe."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a stray print must not enter the pipe
+    # A stray print must not enter the pipe. And on Windows, a BLAS that is loading inspects
+    # descriptor 0, which would wait behind the thread that reads the pipe.
+    for descriptor in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     serve = importlib.import_module(module).serve
     link = Link(source, sink, _BACKLOG, on_end=lambda: os._exit(0))
     serve(link)

@@ -9,11 +9,12 @@ import pytest
 from explorer.child import FLAG, Child, Gone
 
 ECHO = """
-import sys
+import os, stat, sys
 def serve(link):
     import explorer.model.background
     from threadpoolctl import threadpool_info
     print("noise", flush=True)
+    assert not stat.S_ISFIFO(os.fstat(0).st_mode)  # on Windows, loading SciPy would hang
     link.send([sorted(sys.modules), [pool["num_threads"] for pool in threadpool_info()]])
     while not isinstance(message := link.receive(), str):
         link.send(message)

@@ -87,7 +87,8 @@ class PagedWorkspace(Workspace):
         self._tray = tray(*self.segments.values())
         self._stack = LazyStack({key: partial(page.make, self) for key, page in pages.items()})
         top = row(self.tabs, STRETCH, self._tray)
-        top.addStrut(self._tray.sizeHint().height())  # it comes and goes
+        top.addStrut(self._tray.sizeHint().height())
+        self._tray.hide()  # at once, or it would widen the window
         self.setLayout(column(top, self._stack, gap=3, grow=self._stack))
 
     def _turn_to(self, key: str) -> None:

@@ -12,6 +12,7 @@ from explorer.gui.model.checks import CheckCard, CheckList
 from explorer.gui.model.effects import EffectsPanel
 from explorer.gui.model.parts import Tick
 from explorer.gui.model.predict import PredictPanel, ProfilesCard
+from explorer.study.checks import TITLES
 from tests.helpers import csv_text, noisy_line
 
 
@@ -47,7 +48,7 @@ def test_the_most_influential_row_is_shown_in_the_table(user):
     X, y = noisy_line(60, 2)
     X[12] *= 9
     train_on(user, csv_text(X, y), "checks")
-    user.find(CheckList).list.setCurrentRow(4)
+    user.find(CheckList).list.setCurrentRow([*TITLES].index("influence"))
     user.settle()
     user.click(user.find(CheckCard).advice.rows[0].button)
     view = user.study.view

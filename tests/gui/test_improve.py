@@ -36,7 +36,9 @@ def test_nothing_changes_until_a_pick_and_one_undo_takes_it_back(user):
     assert user.verdict.startswith("Converged") and buttons(user) == ["In use", "Use this"]
     assert [line.title.text() for line in page.lines] == ["Run 1", "Before the search"]
     promised = user.study.derived(SEARCH).value.candidates[0].trial.rmse
+    user.look(page="effects")
     assert validated_on_show(user.study).rmse == pytest.approx(promised)
+    user.look(page="models")
     user.command("undo")
     assert (user.study.document, buttons(user)) == (before, ["In use", "Use this"])
     user.study.set("degree", 2)

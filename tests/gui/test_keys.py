@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from explorer.gui.descent.runs import RunsPanel
 from explorer.gui.plots.canvas import Canvas
+from explorer.gui.shell.side_settings import TrainingPanel
 from explorer.messages import say
 
 Key, PLAIN, ALT = Qt.Key, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.AltModifier
@@ -57,7 +58,7 @@ def test_the_keys_for_a_run(at_houses):
 
 
 def test_ctrl_y_redoes_even_in_a_field(at_houses):
-    user, field = at_houses, at_houses.shown(QLineEdit)[0]
+    user, field = at_houses, at_houses.find(TrainingPanel).fields["alpha"].edit
     user.study.set("degree", 2)
     user.settle()
     user.press("Z")

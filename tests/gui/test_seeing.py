@@ -59,4 +59,4 @@ def test_the_chips_of_a_race_differ_in_outline_alone(at_houses):
     chips = at_houses.find(RunChips).list
     pictures = [chips.item(index).icon().pixmap(20).toImage() for index in range(chips.count())]
     outlines = {bytes(picture.createAlphaMask().constBits()) for picture in pictures}
-    assert len(outlines) == 6
+    assert len(outlines) == chips.count() > 5

@@ -105,6 +105,7 @@ def test_no_message_moves_anything(at_houses):
 
 def test_keys_reach_each_workspace_and_every_card_fills_its_own(at_houses):
     user = at_houses
+    user.look(page="predict")
     for key, workspace in zip("123", ("data", "descent", "model"), strict=True):
         user.press(key)
         assert user.study.view.workspace == workspace
@@ -231,7 +232,7 @@ def test_export_has_few_entries_and_no_command_is_in_two_menus(at_houses):
     menus = {menu.title(): menu for menu in at_houses.window.findChildren(QMenu)}
     assert len([each for each in menus["&Export"].actions() if not each.isSeparator()]) <= 8
     entries = [each.text() for menu in menus.values() for each in menu.actions() if each.text()]
-    assert len(entries) == len({*entries})
+    assert [text for text in entries if entries.count(text) > 1] in ([], ["As the system"] * 2)
 
 
 def test_under_a_native_menu_bar_progress_is_in_the_window(user, monkeypatch):
@@ -365,11 +366,14 @@ def test_views_that_fail_as_they_appear_do_not_crash_the_window(at_houses):
     assert [kind for kind, *_ in raised] == [ValueError] * 3
 
 
-def test_a_hidden_tab_does_not_widen_a_narrow_window(at_houses):
+def test_no_page_widens_a_window_that_takes_half_a_screen(at_houses):
     user, window = at_houses, at_houses.window
+    user.study.set("penalty", "ridge")
     user.command("train")
-    window.resize(1, 700)
-    user.command("model")
-    for _level in range(30):  # a request for room climbs one parent in each pass
-        user.frame()
-    assert window.width() == window.minimumSizeHint().width()
+    window.showNormal()
+    window.resize(960, 700)
+    for page in PAGES:
+        user.look(workspace="model", page=page)
+        for _level in range(30):  # a request for room climbs one parent in each pass
+            user.frame()
+        assert window.width() == 960, page

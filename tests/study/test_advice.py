@@ -94,7 +94,8 @@ def test_the_forecast_in_words():
     def words(**settings):
         return str(forecast_sentence(dataset.problem.plan(Settings(**settings))))
 
-    assert words().startswith("Converges in 836 epochs")
+    assert words(epochs=900) == "Converges in 836 epochs."
+    assert words() == "Converges to every digit in 1,877 epochs."
     assert words(alpha=limit).startswith("Never converges")
     assert words(alpha=limit * 1.0001).startswith("Diverges")
     assert words(epochs=10) == "Needs 836 epochs to converge, and has 10."

@@ -50,7 +50,7 @@ def test_one_count_of_epochs_is_needed_wherever_it_is_shown():
     dataset = houses_dataset()
     whole, short = (finished(dataset, start="zeros", epochs=each) for each in ("auto", 100))
     needed = next(k for k in range(2000) if Moment(whole, k).outcome is Outcome.CONVERGED)
-    assert f"to every digit in {whole.history.epoch} epochs" in str(forecast_sentence(whole.plan))
+    assert f"to every digit in {whole.history.epoch:,} epochs" in str(forecast_sentence(whole.plan))
     assert f"there by epoch {needed};" in str(judge(whole.end()).detail)
     assert f"Needs {needed} epochs" in str(forecast_sentence(short.plan))
     assert f"{needed - 100} more epochs, {needed} in all" in str(judge(short.end()).detail)

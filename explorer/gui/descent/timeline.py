@@ -112,6 +112,7 @@ class RunChips(View):
         self.list.addActions(driver.commands.group(RUN_EDITS))
         self.list.currentRowChanged.connect(self._show)
         self.setLayout(row(self.list, STRETCH, gap=0))
+        self.setMinimumWidth(1)  # or its chips would keep the window wide
 
     def inputs(self) -> tuple[object, ...]:
         runs = self.study.document.runs

@@ -96,7 +96,7 @@ class TrainingPanel(SettingsView):
         fields.addRow(label(_("Epochs")), self.field("epochs"))
         self._heading = _heading(_("TRAINING"))
         tip = _("The descent's settings and its timeline")
-        self.fold = Fold(driver, "descent_unfolded", _("Training"), tip)
+        self.fold = Fold(driver, "descent_unfolded", _("Training settings"), tip)
         scaling = row(self.normalize, self.scaling)
         self._content = holding(column(scaling, fields, self.forecast, gap=6))
         self.setLayout(column(self._heading, self.fold, self._content, gap=6))

@@ -16,7 +16,6 @@ from explorer.tables.values.forms import is_value, is_word
 SEPARATORS = (",", ";", "\t", "|")
 SAMPLE_LINES = 200
 SAMPLE_CHARS = 60_000
-DIALECT_CHARS = 4_000  # clevercsv is slow on wide samples
 
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 
@@ -156,14 +155,7 @@ def _delimited(sample: list[str]) -> Split | None:
     if rivals:  # one that splits more rows, and no worse, needs no judge
         top = max(rivals, key=lambda split: (split.agreement, split.values))
         rivals = [s for s in rivals if s.agreement == top.agreement or s.values > top.values]
-    if len(rivals) <= 1:
-        return rivals[0] if rivals else None
-    import clevercsv  # slow to import, and most files have one candidate
-
-    text = "\n".join(sample)[:DIALECT_CHARS]
-    dialect = clevercsv.Detector().detect(text, delimiters=[split.separator for split in rivals])
-    found = dialect.delimiter if dialect else None
-    return max(rivals, key=lambda split: (split.separator == found, split.agreement))
+    return max(rivals, key=lambda split: split.agreement, default=None)
 
 
 def _aligned(sample: list[str]) -> Split | None:

@@ -24,7 +24,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 WINDOWS = os.name == "nt"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if WINDOWS else "bin/python")
-OLDEST_GLIBC = (2, 34)  # that PySide6's wheels are built for
+OLDEST_GLIBC, OLDEST_MACOS = (2, 34), 14  # that PySide6's wheels are built for
 
 # Each has the extra of its own name in pyproject.toml.
 CHORES = {"test": ["pytest", "-n", "2"], "bundle": ["bundle"]}
@@ -37,6 +37,13 @@ def check_glibc() -> None:
     if name == "glibc" and tuple(map(int, version.split(".")[:2])) < OLDEST_GLIBC:
         needs = _("Qt needs glibc 2.34 or later, as in Ubuntu 22.04. This system has %s.")
         sys.exit(needs % version)
+
+
+def check_macos() -> None:
+    version = platform.mac_ver()[0]
+    # A Python built with an old SDK reports 10.16 on every later system.
+    if version not in ("", "10.16") and int(version.split(".")[0]) < OLDEST_MACOS:
+        sys.exit(_("Qt needs macOS 14 or later. This system has %s.") % version)
 
 
 def install_qt_libraries() -> None:
@@ -83,6 +90,7 @@ def tell(text: str) -> None:
 
 def main(arguments: list[str]) -> int:
     command = arguments[0] if arguments else ""
+    check_macos()
     if sys.platform == "linux":
         check_glibc()
         if command not in WITHOUT_A_WINDOW:

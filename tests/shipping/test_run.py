@@ -34,6 +34,12 @@ def test_an_old_glibc_is_named(launcher, monkeypatch):
         launcher["main"](["train"])
 
 
+def test_an_old_macos_is_named(launcher, monkeypatch):
+    monkeypatch.setattr("platform.mac_ver", lambda: ("13.6.1", (), "arm64"))
+    with pytest.raises(SystemExit, match=r"macOS 14 .* has 13\.6\.1"):
+        launcher["check_macos"]()
+
+
 @on_linux
 def test_the_glibc_that_is_asked_for_is_the_one_that_pyside_is_built_for(launcher):
     from importlib.metadata import distribution

@@ -3,6 +3,7 @@ import pytest
 from explorer.messages import UserError
 from explorer.tables import reader
 from explorer.tables.io.blocks import _count_square_rows
+from explorer.tables.layout.separator import choose_separator
 from tests.tables.reading import cells, contents, notes, read, taking
 
 XY = {"x": [1, 3, 5], "y": [2, 4, 9]}
@@ -283,3 +284,15 @@ def test_a_row_with_256_cells_too_many_does_not_pass_for_square(width):
     assert _count_square_rows(rows(width, width), ",", width) == 2
     assert _count_square_rows(rows(width, width + 256), ",", width) == 0
     assert _count_square_rows(rows(width + 256, max(1, width - 256)), ",", width) == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "separator"),
+    [
+        ('"Lima, Rui",a|b\n"Silva, Ana",c|d', ","),
+        ("c;d|Rio|Rio\na;b|Natal|Rio", "|"),
+        ("nome, sobrenome;cidade\nLima, Rui;Natal\nSilva, Ana;Rio", ";"),
+    ],
+)
+def test_of_two_marks_that_split_every_row_the_likelier_is_the_separator(text, separator):
+    assert choose_separator(text.splitlines(), None, ()) == separator

@@ -59,7 +59,7 @@ class Welcome(QFrame):
 
 
 _LIBRARIES = (
-    "Qt for Python (LGPL), pyqtgraph, NumPy, SciPy, pandas, Matplotlib, chardet, CleverCSV, "
+    "Qt for Python (LGPL), pyqtgraph, NumPy, SciPy, pandas, Matplotlib, chardet, "
     "python-calamine, pyreadstat, arro3, lxml, msgspec, Jinja, Rich, Babel, platformdirs, "
     "threadpoolctl, QtAwesome, Material Design Icons"
 )

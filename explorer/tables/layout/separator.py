@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import dropwhile
 
 from explorer.messages import UserError, say
@@ -155,7 +156,14 @@ def _delimited(sample: list[str]) -> Split | None:
     if rivals:  # one that splits more rows, and no worse, needs no judge
         top = max(rivals, key=lambda split: (split.agreement, split.values))
         rivals = [s for s in rivals if s.agreement == top.agreement or s.values > top.values]
-    return max(rivals, key=lambda split: split.agreement, default=None)
+    return max(rivals, key=partial(_likelihood, sample), default=None)
+
+
+def _likelihood(sample: list[str], split: Split) -> tuple[float, ...]:
+    """A quoted cell begins or ends at the separator. Of equals, commas are likeliest in text."""
+    mark = split.separator
+    quotes = sum(line.count(f'"{mark}') + line.count(f'{mark}"') for line in sample)
+    return split.agreement, quotes, split.width, split.values, mark != ","
 
 
 def _aligned(sample: list[str]) -> Split | None:

@@ -111,7 +111,7 @@ def chart_image(chart: Chart, kind: str) -> bytes:
 def draw_axes(axes: Any, chart: Chart, palette: Palette) -> None:
     axes.set_title(shortened(chart.title), loc="left", fontweight="bold")
     for side, axis, most in ((axes.xaxis, chart.x, 6), (axes.yaxis, chart.y, _MOST_TICKS)):
-        ticks = axis.ticks(most)
+        ticks = axis.ticks(most * 4 if axis is chart.y and axis.levels else most)
         side.set_ticks([place for place, _ in ticks], [label for _, label in ticks])
         side.set_label_text(shortened(axis.label))
     axes.spines[:].set_visible(chart.x.scale is not Scale.BARE)

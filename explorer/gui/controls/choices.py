@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPaintEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QSizePolicy,
@@ -15,8 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.gui.controls.widgets import described, fitting
-from explorer.messages import shown_name
+from explorer.messages import _, shown_name
 
+LONG_LIST = 25  # a longer one is searched
 _WIDEST_LIST = 600
 
 
@@ -100,6 +101,21 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the wheel scrolls the panel, and never changes a choice in passing
+
+    def searchable(self) -> "Choice":
+        """Let any part of an option be typed, if there are many."""
+        self.setEditable(self.count() > LONG_LIST)
+        self.setInsertPolicy(self.InsertPolicy.NoInsert)
+        if (field := self.lineEdit()) and (completer := self.completer()):
+            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+            completer.setCompletionMode(completer.CompletionMode.PopupCompletion)
+            field.setPlaceholderText(_("Type to search"))
+        return self
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() != Qt.FocusReason.PopupFocusReason:  # a search that chose nothing
+            self.setEditText(self.itemText(self.currentIndex()))
 
     def snug(self) -> "Choice":
         """Make it exactly as wide as its longest option."""

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QPoint, QRectF, 
 from PySide6.QtGui import QColor, QCursor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
+    QApplication,
     QFrame,
     QLineEdit,
     QListView,
@@ -15,15 +16,19 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QWidget,
+    QWidgetAction,
 )
 
 from explorer.gui import theme
+from explorer.gui.controls.choices import LONG_LIST, Choice
 from explorer.gui.controls.grids import LEFT, RIGHT, ROOT, Index, Role
 from explorer.gui.controls.layouts import column
 from explorer.gui.controls.widgets import described, fitting, label, literal, tooltip, with_role
+from explorer.gui.data.formula_bar import FormulaBar
 from explorer.gui.view import Driver, View
 from explorer.messages import _, say, shortened
 from explorer.session.editing.columns import MenuEntry, column_menu, rename_column
+from explorer.session.editing.formulas import formula_entries
 from explorer.session.plots.against import against_column
 from explorer.session.session import Session
 from explorer.study.data import profile
@@ -41,10 +46,10 @@ def fill_column_menu(menu: QMenu, session: Session, name: str, near: QWidget) ->
         heading = menu.addAction(literal(shortened(name, 40)))
         heading.setEnabled(False)
         menu.addSeparator()
-        *groups, last = column_menu(session.study, name)
+        groups = column_menu(session.study, name)
         at = near.mapFromGlobal(QCursor.pos()) if near.underMouse() else None
         rename = MenuEntry(say("Rename…"), partial(ask_name, session, name, near, at))
-        _fill(menu, [*groups, [*last, rename]])
+        _fill(menu, [*groups, [*formula_entries(session.study, name), rename]])
 
 
 def show_column_menu(session: Session, name: str, parent: QWidget, at: QPoint) -> None:
@@ -92,6 +97,9 @@ class ItemMenus(QObject):
 def _fill(menu: QMenu, groups: Sequence[Sequence[MenuEntry]]) -> None:
     for group in groups:
         menu.addSeparator()
+        if len(group) > LONG_LIST:
+            menu.addAction(_search(menu, group))
+            continue
         for entry in group:
             if entry.entries:
                 _fill(menu.addMenu(literal(entry.title)), entry.entries)
@@ -103,6 +111,22 @@ def _fill(menu: QMenu, groups: Sequence[Sequence[MenuEntry]]) -> None:
             if entry.tip:
                 action.setToolTip(tooltip(entry.tip))
             action.triggered.connect(lambda _ticked=False, act=entry.act: act())
+
+
+def _search(menu: QMenu, entries: Sequence[MenuEntry]) -> QWidgetAction:
+    def pick(at: int) -> None:
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        if act := entries[at].act:
+            act()
+
+    titles = {at: f"{entry.title}{' ✓' * bool(entry.ticked)}" for at, entry in enumerate(entries)}
+    choice, action = Choice(menu.title(), "", pick, titles).searchable(), QWidgetAction(menu)
+    choice.setMinimumWidth(choice.fontMetrics().horizontalAdvance("0") * 30)
+    choice.setCurrentIndex(-1)
+    menu.aboutToShow.connect(choice.setFocus)
+    action.setDefaultWidget(choice)
+    return action
 
 
 def ask_name(session: Session, name: str, near: QWidget, at: QPoint | None = None) -> None:
@@ -247,7 +271,7 @@ class ColumnCards(View):
         ItemMenus(self.list, self._show_menu, self._on_dots)
         sampled = _("Histograms and correlations are from an even sample of the rows.")
         self._caption = label(sampled, "caption", wrap=True)
-        self.setLayout(column(self.list, self._caption, margin=2, gap=2))
+        self.setLayout(column(self.list, self._caption, FormulaBar(driver), margin=2, gap=2))
 
     def inputs(self) -> tuple[object, ...]:
         document = self.study.document

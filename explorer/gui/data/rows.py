@@ -266,7 +266,7 @@ class FilterBar(View):
         self.comparison.offer({k: v for k, v in SIGNS.items() if not text or k in FOR_TEXT})
         self.comparison.choose("=" if text else ">=")
         self.value.clear()
-        self.value.addItems(chosen.levels[: 10 * MAX_LEVELS])
+        self.value.addItems(chosen.levels[:MAX_LEVELS])
         if field := self.value.lineEdit():
             field.setPlaceholderText(span(chosen))
 

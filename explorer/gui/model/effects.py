@@ -2,16 +2,22 @@
 
 from html import escape
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QLineEdit
+
 from explorer.gui.controls.layouts import column, row
 from explorer.gui.controls.text import FittedLabel, grid_html, muted
-from explorer.gui.controls.widgets import icon_button, label, link, tooltip, with_role
+from explorer.gui.controls.widgets import described, icon_button, label, link, tooltip, with_role
 from explorer.gui.model.parts import AdviceRow, TablePanel
 from explorer.gui.view import Driver, View
 from explorer.messages import _, say, shortened
 from explorer.session.core import edits
 from explorer.session.pages.effects import (
+    MOST_OPEN,
     diagnosis_on_show,
     effects_on_show,
+    folded,
     metrics_on_show,
     scores_on_show,
     validated_on_show,
@@ -104,13 +110,30 @@ class EffectsPanel(TablePanel):
             ),
         }
         super().__init__(driver, _("Coefficients"), tips)
+        self._folds: list[str | None] = []
+        self.search = described(QLineEdit(placeholderText=_("Find a term")), _("Find a term"))
+        self.search.textEdited.connect(lambda text: self.study.look(term_filter=text))
+        self.footer.addWidget(self.search, alignment=Qt.AlignmentFlag.AlignBottom)
+        self.table.clicked.connect(self._refold)
+        QShortcut("Space", self.table, self._refold, context=Qt.ShortcutContext.WidgetShortcut)
+
+    def _refold(self) -> None:
+        if (at := self.table.currentIndex().row()) >= 0 and (name := self._folds[at]):
+            self.study.look(refolded=self.study.view.refolded ^ {name})
+            self.sync()
+            self.table.setCurrentIndex(self.table.model().index(at, 0))
 
     def inputs(self) -> tuple[object, ...]:
-        return self.study.figures, self.study.view.statistics, diagnosis_on_show(self.study)
+        return self.study.figures, self.study.view, diagnosis_on_show(self.study)
 
     def refresh(self) -> None:
         if found := effects_on_show(self.study):
-            self.show_table(found.grid, " ".join(map(str, found.remarks)))
+            wanted = self.study.view.term_filter
+            self.search.setVisible(len(found.grid.rows) > MOST_OPEN or bool(wanted))
+            if self.search.text() != wanted:
+                self.search.setText(wanted)
+            grid, self._folds = folded(self.study, found.grid)
+            self.show_table(grid, " ".join(map(str, found.remarks)))
         else:
             self.release()
 

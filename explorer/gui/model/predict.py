@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
 
-from explorer.gui.controls.choices import Choice
+from explorer.gui.controls.choices import Choice, Stepper
 from explorer.gui.controls.dialogs import SideDialog
 from explorer.gui.controls.layouts import (
     STRETCH,
@@ -42,6 +44,7 @@ from explorer.session.pages.predict import (
 from explorer.session.session import Session
 from explorer.study.explain.coefficients import equation
 from explorer.study.predict.fields import Field
+from explorer.study.predict.steps import MAX_STEPS
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import OUTCOMES
 from explorer.tables.options import Kind
@@ -76,8 +79,11 @@ class CaseForm(QWidget):
             lambda: exporting.predict_a_file(session, self._model) if self._model else None,
             _("Predict every row of a table. Its columns are matched by name."),
         )
+        self.steps = described(Stepper(1, MAX_STEPS), _("Steps ahead"))
+        export = button(_("Export the forecast…"), partial(self._export, session))
+        self._forecast = holding(row(label(_("Steps ahead")), self.steps, export, gap=4), "sheet")
         result = column(self._target, self.answer, self.interval, self.warning, STRETCH, gap=2)
-        entry = column(row(self.search, self.pager, gap=2), self._area, gap=4)
+        entry = column(row(self.search, self.pager, gap=2), self._area, self._forecast, gap=4)
         layout = row(entry, column(scrolling(result), self._file, gap=2), margin=6, gap=12)
         layout.setStretch(0, 6)
         layout.setStretch(1, 5)
@@ -94,6 +100,15 @@ class CaseForm(QWidget):
         warnings = " ".join(map(str, case.warnings[:2])) if case else ""
         with_role(self.warning, "refused" if answer.refusal else "warning")
         self.warning.setText(str(answer.refusal or warnings))
+
+    def _export(self, session: Session) -> None:
+        if self._model:
+            exporting.export_forecast(session, self._model, self.steps.value())
+
+    def show_steps(self, count: int | None) -> None:
+        self._forecast.setVisible(bool(steps := self._model and self._model.steps))
+        with QSignalBlocker(self.steps):
+            self.steps.setValue(count or (steps.season if steps else 1))
 
     def _list(self, first: int | None = None) -> None:
         many, wanted = len(self._fields) > _PAGE, fold(self.search.text())
@@ -121,7 +136,7 @@ class CaseForm(QWidget):
             self._typed(field.name, text)
 
         if field.levels:
-            return Choice(field.name, "", send, {level: level for level in field.levels})
+            return Choice(field.name, "", send, {v: v for v in field.levels}).searchable()
         tip = say("{name}: trained on {span}", name=field.name, span=field.span)
         editor = described(QLineEdit(), field.name, str(tip))
         if field.kind is Kind.DATE:
@@ -136,13 +151,16 @@ class PredictPanel(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.form = CaseForm(driver.session, lambda *typed: type_value(self.study, *typed))
+        self.form.steps.valueChanged.connect(lambda count: self.study.look(steps_ahead=count))
         self.setLayout(row(self.form))
 
     def inputs(self) -> tuple[object, ...]:
         return self.study.figures, self.study.view.typed_case
 
     def refresh(self) -> None:
-        self.form.show_answer(answer_on_show(self.study), self.study.view.typed_case)
+        found, view = answer_on_show(self.study), self.study.view
+        self.form.show_answer(found, view.typed_case)
+        self.form.show_steps(view.steps_ahead)
 
 
 class SavedModelDialog(SideDialog):
@@ -165,6 +183,7 @@ class SavedModelDialog(SideDialog):
 
         self.form: CaseForm = CaseForm(session, predict)
         self.form.show_answer(answer(model, typed), typed)
+        self.form.show_steps(None)
         formula = equation(model.fitted_name, names, values, _EQUATION_LETTERS)
         words = label(formula, "title", wrap=True), label(summary, "muted", wrap=True)
         self.setLayout(column(*words, self.form, self.buttons, margin=14, grow=self.form))

@@ -135,10 +135,13 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self._asked[side], metrics = (axis, most, room), self.fontMetrics()
         if self.getAxis(side).isVisibleTo(self.getPlotItem()) == (axis.scale is Scale.BARE):
             self.getPlotItem().showAxis(side, axis.scale is not Scale.BARE)
-        ticks = axis.ticks(most)
+        ticks = axis.ticks(most * 2 if side == "left" and axis.levels else most)
         if side == "bottom" and ticks:  # as many as their labels leave room for
             widest = max(metrics.horizontalAdvance(shortened(text, 16)) for _, text in ticks)
-            ticks = axis.ticks(min(most + len(axis.levels), int(room * 0.85 / (widest + 12))))
+            few = len(axis.levels) if len(axis.levels) < most else 0  # each is named, if in short
+            ticks = axis.ticks(
+                few or min(most + len(axis.levels), int(room * 0.85 / (widest + 12)))
+            )
         ticks = [(place, shortened(text, 16)) for place, text in ticks]
         if side == "bottom" and axis.levels and len(ticks) > 1:  # three are shown, fit or not
             apart = (ticks[1][0] - ticks[0][0]) * (room - _BESIDE_LINES * metrics.height())

@@ -10,7 +10,14 @@ from PySide6.QtWidgets import QCheckBox, QMenu
 from explorer.gui import theme
 from explorer.gui.controls.choices import Choice
 from explorer.gui.controls.layouts import order_tabs, row
-from explorer.gui.controls.widgets import check_box, icon_button, label, menu_button, tooltip
+from explorer.gui.controls.widgets import (
+    check_box,
+    icon_button,
+    label,
+    literal,
+    menu_button,
+    tooltip,
+)
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
 from explorer.gui.view import Card, Driver
@@ -128,7 +135,7 @@ class PlotCard(Card):
             self._fit_controls(wanted)
 
     def _is_tucked(self, control: Control) -> bool:
-        return isinstance(control, Toggle) and control.tucked and not control.is_on(self.study)
+        return control.tucked and not (isinstance(control, Toggle) and control.is_on(self.study))
 
     def _fit_controls(self, wanted: list[Control]) -> None:
         """Show the controls that fit. A tick box that does not is still in the menu."""
@@ -158,6 +165,14 @@ class PlotCard(Card):
                 action.setChecked(control.is_on(self.study))
                 action.setToolTip(tooltip(control.tip))
                 action.toggled.connect(self._setter(control.field))
+            elif control.tucked:
+                inner = menu.addMenu(str(control.title))
+                for value, title in control.options.items():
+                    action = inner.addAction(
+                        literal(title), partial(self._setter(control.field), value)
+                    )
+                    action.setCheckable(True)
+                    action.setChecked(value == control.value)
         menu.addSeparator()
         menu.addAction(_("Zoom in (+, or the wheel)"), partial(self.pointer.zoom_by, 1))
         menu.addAction(_("Zoom out (−)"), partial(self.pointer.zoom_by, -1))

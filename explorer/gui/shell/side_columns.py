@@ -136,7 +136,6 @@ class ColumnsPanel(View):
             item.setTextAlignment(1, RIGHT)
             item.setIcon(_MENU, dots)
             item.setToolTip(_MENU, tip)
-            item.setDisabled(objection(each) is not None)
 
     def _fit_names(self, table: Table, selection: Selection) -> None:
         """Fit names, ranges, reasons and badges to the width. Only ranges give way to names."""
@@ -162,12 +161,14 @@ class ColumnsPanel(View):
         tied = giveaways(table, selection.target)
         for each, item, title in zip(table.columns, self._items.values(), titles, strict=True):
             item.setText(0, title)
+            refusal = objection(each, each.name in dict(selection.pool))
+            item.setDisabled(refusal is not None)
             item.setText(1, sides.get(each.name, ""))
             ink = accent if each.name in badges else warning if each.name in reasons else muted
             item.setForeground(1, ink)
             why = tied.get(each.name) or brief.get(each.name)
             facts = filter(None, (self._spans[each.name], shaping.get(each.name), why))
-            tip = tooltip(objection(each) or each.name + ": " + "; ".join(map(str, facts)))
+            tip = tooltip(refusal or each.name + ": " + "; ".join(map(str, facts)))
             for side in (0, 1):
                 item.setToolTip(side, tip)
 

@@ -111,3 +111,33 @@ class WholeFit:
         explained = float(length(data.centred[:, :-1] @ fit.coefficients)) / math.sqrt(data.weight)
         f = (explained / fit.rmse) ** 2 * fit.freedom / fit.rank
         return WholeFit(f, float(fdtrc(fit.rank, fit.freedom, f)), aic)
+
+
+@dataclass(frozen=True)
+class JointTest:
+    """Of whether several coefficients are all 0. For least squares it is the F test of ANOVA."""
+
+    f: float  # or χ² / `count`, where the variance is known
+    count: int
+    p_value: float
+
+    @staticmethod
+    def of(fit: LeastSquares, places: list[int]) -> "JointTest | None":
+        """Only those mixes of them count that the other terms cannot stand in for."""
+        from scipy.linalg import null_space
+        from scipy.special import chdtrc, fdtrc
+
+        own = [place for place in places if fit.data.varies[place]]
+        if (sure := Uncertainty.of(fit)) is None or fit.is_exact or not own:
+            return None
+        sizes = fit.data.deviation[own, None]
+        W, b = sure.whitening[own] * sizes, fit.coefficients[own] * sizes[:, 0]
+        if fit.collinear[own].any():
+            mixes = null_space((fit.idle[own] * sizes).T, 1e-9).T
+            W, b = mixes @ W, mixes @ b
+        if not (count := len(b)):
+            return None
+        b = b / sure.residual_deviation
+        wald = float(b @ np.linalg.solve(W @ W.T, b))
+        p = chdtrc(count, wald) if fit.known_variance else fdtrc(count, sure.freedom, wald / count)
+        return JointTest(wald / count, count, float(p))

@@ -85,6 +85,11 @@ class ViewState:
     budget_across: int | None = _saved(None)  # the θ under the penalty's circle or diamond
     budget_up: int | None = _saved(None)
     against: str | None = _saved(None)  # the column that the target is plotted against
+    colour_by: str | None = _saved(None)  # the category that colours the fit's points
+    steps_ahead: int | None = _saved(None)  # of a forecast; None is one season
+    term_filter: str = ""
+    refolded: frozenset[str] = frozenset()  # the categories that were opened or shut by hand
+    formula: str = ""  # the new column that is being written
     typed_case: Mapping[str, str] = field(default_factory=dict)  # by feature
 
     def stored(self) -> dict[str, Any]:

@@ -59,15 +59,15 @@ class _Menu:
             return [self._transforms(), rows]
         rows += [self._role("weights")] if column.kind is Kind.NUMBER else []
         rows.append(self._role("group"))
-        if reason := objection(column):
-            return [[MenuEntry(reason)], rows if column.kind is Kind.TEXT else []]
+        if reason := objection(column, name in dict(self._selection.pool)):
+            return [[MenuEntry(reason)], [self._pool(), *rows] if column.kind is Kind.TEXT else []]
         if column.kind is Kind.TEXT:
-            return [[self._baseline(), self._interactions()], rows]
+            return [[self._baseline(), self._pool(), self._interactions()], rows]
         if column.kind is Kind.DATE:
             terms = [self._powers(), self._interactions(), *self._season_baseline()]
             return [self._calendar(), terms, rows]
         if name in self._selection.categories:
-            return [[self._coding(), self._baseline(), self._interactions()], rows]
+            return [[self._coding(), self._baseline(), self._pool(), self._interactions()], rows]
         return [self._transforms(), [self._powers(), self._interactions(), self._coding()], rows]
 
     def _does(self, change: Callable[..., Selection], *arguments: Any) -> Callable[[], None]:
@@ -167,6 +167,20 @@ class _Menu:
         ]
         return MenuEntry(say("Baseline"), entries=[entries])
 
+    def _pool(self) -> MenuEntry:
+        declared, text = Selection.declarations()["pool"], as_text(self._column)
+        dataset, now = self._study.preparation.dataset, dict(self._selection.pool).get(self._name)
+        codes = text.values[dataset.train.rows.every] if dataset else text.values
+        counts = np.bincount(codes[codes >= 0].astype(np.int64))
+        entries = [MenuEntry(say("None"), self._does(shaping.pooled, None), now is None)]
+        for least in sorted({*shaping.POOL_SIZES, now or 2}):
+            rare = int(np.count_nonzero(counts[counts < least]))
+            words = {"least": least, "rare": rare, "all": int(np.count_nonzero(counts))}
+            title = say("Below {least} rows: {rare} of {all}", **words)
+            act = self._does(shaping.pooled, least) if 0 < rare < words["all"] else None
+            entries.append(MenuEntry(title, act, least == now, declared.help))
+        return MenuEntry(declared.title, entries=[entries])
+
     def _calendar(self) -> list[MenuEntry]:
         entries = []
         for key, part in DATE_PARTS.items():
@@ -228,7 +242,7 @@ def rename_column(session: Session, column: str, name: str) -> None:
 
 def _renamed(document: Document, column: str, name: str, progress: Progress) -> Document:
     every = {document.table, *(run.dataset.table for run in document.runs)}
-    tables = {table: changes.with_name(table, column, name) for table in every}
+    tables = {t: changes.with_name(t, column, name) if column in t.names else t for t in every}
     names = {column: tables[document.table].names[document.table.names.index(column)]}
     datasets: dict[Dataset, Dataset] = {}
     for old in {run.dataset for run in document.runs}:

@@ -5,7 +5,7 @@ from functools import partial, reduce
 from pathlib import Path
 
 from explorer.exports.files.atomic import check_suffix, keep_input, replacing
-from explorer.exports.files.csv_files import save_costs, save_predictions, save_table
+from explorer.exports.files.csv_files import Dialect, save_costs, save_predictions, save_table
 from explorer.exports.formats import FORMATS, export_model
 from explorer.exports.images.animation import save_animation
 from explorer.exports.images.picture import save_chart
@@ -18,7 +18,7 @@ from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.film import Charts, naming_changes
 from explorer.study.explain.verdict import Tone
-from explorer.study.predict.file_prediction import predict_file
+from explorer.study.predict.file_prediction import predict_file, predict_next
 from explorer.study.predict.trained import TrainedModel, trained_model
 from explorer.study.run import Moment
 from explorer.tables.options import ReadOptions
@@ -76,6 +76,21 @@ def predict_a_file(session: Session, model: TrainedModel) -> None:
     stem = source.stem + "-" + _("predictions")
     if path := session.host.ask_save(_("Save the predictions"), stem, {".csv": "CSV"}):
         _predict(session, model, source, path, ReadOptions())
+
+
+def export_forecast(session: Session, model: TrainedModel, count: int) -> None:
+    marks = Dialect.of(session.study.document.table, True) if session.study else Dialect()
+    options = ReadOptions(separator=marks.separator, decimal="," if marks.decimal == "," else ".")
+    source = session.study.document.table.source.path if session.study else None
+    if path := session.host.ask_save(_("Export the forecast"), _("forecast"), {".csv": "CSV"}):
+
+        def work(progress: Progress) -> Message | None:
+            keep_input(path, source)
+            made = predict_next(model, count, options, model.uncertainty is not None)
+            save_predictions(made, path, progress, translated=True)
+            return model.doubt
+
+        write(session, path, work)
 
 
 def _predict(

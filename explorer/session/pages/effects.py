@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from explorer.messages import _, say, shortened
+from explorer.messages import _, say, shortened, shown_name
 from explorer.model.inference.diagnosis import Diagnosis
 from explorer.model.record import Outcome
 from explorer.model.validation.scheme import LEAVE_ONE_OUT
@@ -27,12 +27,13 @@ from explorer.study.explain.metrics import (
     validate,
 )
 from explorer.study.explain.remedies import Fix
-from explorer.study.explain.statistics import Statistics, diagnosis_of, statistics
+from explorer.study.explain.statistics import Statistics, categories, diagnosis_of, statistics
 from explorer.study.run import Moment, Need, Run
 from explorer.study.selection.bias_variance import overfits
 from explorer.study.selection.judge import penalized
-from explorer.tables.table import Column, Table
+from explorer.tables.table import Column, Table, fold
 
+MOST_OPEN = 12
 MOST_ROWS_UNASKED = 1_000_000
 
 _VALIDATION: Task[Validated] = Task(say("Validating"))
@@ -59,6 +60,29 @@ def effects_on_show(study: OpenStudy) -> Statistics | None:
         columns |= [exact]
     others = {title: cells for title, cells in found.grid.columns.items() if title != exact[0]}
     return replace(found, grid=TextTable.of(columns | others | dict([scaled] * unfolded)))
+
+
+def folded(study: OpenStudy, grid: TextTable) -> tuple[TextTable, list[str | None]]:
+    """The rows that are searched for, or else all, under a row for each category with its test.
+
+    It also gives the category that each row opens or shuts. A long one starts shut.
+    """
+    if wanted := fold(study.view.term_filter):
+        found = tuple(row for row in grid.rows if wanted in fold(row[0]))
+        return replace(grid, rows=found), [None] * len(found)
+    rows: list[tuple[float, tuple[str, ...], str | None]] = []
+    hidden: set[int] = set()
+    for each in categories(study.drawn.run) if study.drawn else ():
+        shut = (len(each.places) > MOST_OPEN) != (each.name in study.view.refolded)
+        hidden.update(each.places if shut else ())
+        name, count = shown_name(each.name), len(each.places)
+        title = say("{name}: {count} terms", name=name, count=count)
+        cells = (each.p if heading == "p" else "" for heading in grid.header[2:])
+        row = f"{'▸' if shut else '▾'} {title}", each.statistic, *cells
+        rows.append((each.places[0] - 0.5, row, each.name))
+    rows += [(at, row, None) for at, row in enumerate(grid.rows, -1) if at not in hidden]
+    _places, kept, names = zip(*sorted(rows, key=lambda each: each[0]), strict=True)
+    return replace(grid, rows=kept), [*names]
 
 
 def validated_on_show(study: OpenStudy) -> Validated | None:

@@ -1,6 +1,7 @@
 """The Predict page: the answer for a typed case, its place on the fit, and its profiles."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -8,13 +9,19 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from explorer.messages import Message, UserError, listed, say, shortened
-from explorer.session.plots.base import Drag, Plot
+from explorer.session.plots.base import Control, Drag, Plot
 from explorer.session.plots.fit import ModelAgainstData, feature_on_axis
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart, Spot
 from explorer.study.charts.fit import fit_chart
-from explorer.study.charts.profile import profile_chart
-from explorer.study.predict.fields import Field, fields, strongest_first, typical_row
+from explorer.study.charts.profile import forecast_chart, profile_chart
+from explorer.study.predict.fields import (
+    Field,
+    case_fields,
+    completed,
+    strongest_first,
+    typical_row,
+)
 from explorer.study.predict.prediction import Case, interval_sentence, predict_case
 from explorer.study.predict.trained import TrainedModel, model_on_show
 from explorer.study.run import Moment
@@ -41,9 +48,13 @@ _LATEST: WeakKeyDictionary[Moment, tuple[Mapping[str, str], Answer]] = WeakKeyDi
 def answer(model: TrainedModel, typed: Mapping[str, str], earlier: Answer | None = None) -> Answer:
     """Predict a typed case; an untyped feature takes its usual value. `earlier` spares work."""
     caption = say("predicted {target}", target=shortened(model.target))
-    needed = earlier.fields if earlier and earlier.model is model else fields(model)
+    needed = earlier.fields if earlier and earlier.model is model else case_fields(model)
     try:
-        case = predict_case(model, {field.name: _value(field, typed) for field in needed}, needed)
+        given = {field.name: np.array([float(_value(field, typed))]) for field in needed}
+        values = {name: float(value[0]) for name, value in completed(model, needed, given).items()}
+        for name in (name for name, value in values.items() if np.isnan(value)):
+            raise UserError(say("These values give “{name}” none that the model knows.", name=name))
+        case = predict_case(model, values, needed)
     except UserError as error:
         return Answer(caption, model, needed, refusal=error.message)
     return Answer(caption, model, needed, case, interval_sentence(model, case))
@@ -57,10 +68,10 @@ def answer_on_show(study: OpenStudy) -> Answer:
     model = known.model if known else None
     if model is None or model.training.outcome is not moment.outcome:
         asked, model = None, model_on_show(moment)
-        known = Answer(listed(), model, fields(model))
+        known = Answer(listed(), model, case_fields(model))
         if model.ties:  # the columns' means need not make a row that the data supports
             row = typical_row(moment.run.dataset)
-            real = [replace(field, typical=row[field.name], real=True) for field in known.fields]
+            real = [replace(f, typical=row.get(f.name, f.typical), real=True) for f in known.fields]
             known = replace(known, fields=real)
     if known is None or asked != typed:
         known = answer(model, typed, known)
@@ -96,7 +107,9 @@ class ProfilePlot(Plot):
         if not (answer.model and answer.case):
             return None
         target = np.quantile(dataset.design.to_own_units(dataset.train.sample.y), [0.01, 0.99])
-        return profile_chart(answer.model, answer.case, self.field, target, moment.run.number)
+        return profile_chart(
+            answer.model, answer.case, answer.fields, self.field, target, moment.run.number
+        )
 
     def drag(self, study: OpenStudy, start: Spot) -> Drag:
         return lambda spot: self.click(study, spot.x, spot.y)
@@ -106,8 +119,15 @@ class ProfilePlot(Plot):
 
 
 class PredictionPlot(ModelAgainstData):
-    key, title = "prediction", say("The new case")
+    key, title = "prediction", say("Prediction")
+
+    def controls(self, study: OpenStudy) -> list[Control]:
+        model = answer_on_show(study).model
+        return [] if model and model.steps else super().controls(study)
 
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
-        case = answer_on_show(study).case
-        return fit_chart(moment, feature_on_axis(study), errors=study.view.errors, case=case)
+        found, view = answer_on_show(study), study.view
+        if (model := found.model) and model.steps:
+            with suppress(UserError):
+                return forecast_chart(moment, model, model.steps.next(view.steps_ahead))
+        return fit_chart(moment, feature_on_axis(study), errors=view.errors, case=found.case)

@@ -1,6 +1,8 @@
 """The target against any column of the table."""
 
-from explorer.messages import say
+from dataclasses import replace
+
+from explorer.messages import _, say
 from explorer.session.plots.base import Control, Pick, Plot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.against import against_chart
@@ -24,7 +26,13 @@ class AgainstPlot(Plot):
         dataset = study.preparation.dataset
         unwanted = dataset.usable.unwanted if dataset else None
         table, target = document.table, document.selection.target
-        return against_chart(table, target, name, unwanted) if name else None
+        most = 30 if (enlarged := study.view.enlarged == self.key) else 10
+        chart = against_chart(table, target, name, unwanted, most) if name else None
+        more = name and len(table.column(name).levels) > most and not enlarged
+        return replace(chart, offer=_("Show more")) if chart and more else chart
+
+    def accept_offer(self, study: OpenStudy) -> None:
+        study.look(enlarged=self.key)
 
 
 def against_column(study: OpenStudy) -> str | None:

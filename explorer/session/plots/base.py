@@ -37,6 +37,7 @@ class Pick:
     tip: Message
     options: Mapping[Any, object]
     value: object  # in force, which is the field's own unless that is not on offer
+    tucked: bool = False  # it stays in the plot's menu
 
     @staticmethod
     def of(

@@ -12,7 +12,7 @@ from explorer.session.plots.base import Control, Drag, Pick, Plot, Toggle
 from explorer.session.study import OpenStudy
 from explorer.study.charts import handles
 from explorer.study.charts.chart import Chart, Mark, Spot
-from explorer.study.charts.effect import Effect
+from explorer.study.charts.effect import MOST_COLOURS, Effect
 from explorer.study.charts.fit import fit_chart
 from explorer.study.run import Moment
 
@@ -40,6 +40,17 @@ def _views(features: tuple[str, ...]) -> dict[str | None, Message]:
     return {None: say("Predicted against actual")} | effects
 
 
+def _colour_pick(study: OpenStudy) -> list[Pick]:
+    if study.drawn is None:
+        return []
+    dataset, options = study.drawn.run.dataset, dict[str | None, object]({None: say("One colour")})
+    few = (c.name for c in dataset.table.columns if 1 < len(c.levels) <= MOST_COLOURS)
+    options |= {name: name for name in (*dataset.design.levels, *few)}
+    tip = say("Colour the points by a category. Along a feature, each level has its own line.")
+    pick = Pick.of(study, "colour_by", say("Colour by"), tip, options)
+    return [replace(pick, tucked=True)] if len(options) > 1 else []
+
+
 class ModelAgainstData(Plot):
     def controls(self, study: OpenStudy) -> list[Control]:
         tip = say("Draw each error e = y − h as a line. J is half the mean of their squares.")
@@ -54,7 +65,7 @@ class FitPlot(ModelAgainstData):
     key, title = "fit", say("Fit")
 
     def controls(self, study: OpenStudy) -> list[Control]:
-        return [*super().controls(study), *_TOUCHES]
+        return [*super().controls(study), *_colour_pick(study), *_TOUCHES]
 
     def watches(self, study: OpenStudy) -> tuple[object, ...]:
         return (study.document.table,)
@@ -63,9 +74,9 @@ class FitPlot(ModelAgainstData):
         return super().draw(study, aspect) or points.bare_chart(study)
 
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
-        chart = fit_chart(
-            moment, feature_on_axis(study), errors=study.view.errors or study.view.squares
-        )
+        view, picks = study.view, () if study.view.editing_points else _colour_pick(study)
+        by = view.colour_by if any(pick.value for pick in picks) else None
+        chart = fit_chart(moment, feature_on_axis(study), errors=view.errors or view.squares, by=by)
         attempt = study.view.lesson
         if attempt and attempt.lesson.hides_exact_fit and not attempt.revealed:
             return replace(chart, series=(*(s for s in chart.series if s.mark is not Mark.DOTTED),))
@@ -82,7 +93,12 @@ class FitPlot(ModelAgainstData):
             chart = handles.with_movable_points(chart)
         elif study.view.editing_points:
             chart = replace(chart, caption=str(_STALE))
-        ends = handles.line_handles(Effect(moment, feature), chart) if moment and feature else []
+        one_line = not any(pick.value for pick in _colour_pick(study))
+        ends = (
+            handles.line_handles(Effect(moment, feature), chart)
+            if moment and feature and one_line
+            else []
+        )
         return replace(chart, series=(*chart.series, *ends))
 
     def drag(self, study: OpenStudy, start: Spot) -> Drag | None:

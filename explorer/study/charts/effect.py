@@ -11,26 +11,37 @@ from explorer.arrays import Floats, Ints
 from explorer.messages import format_number, shortened
 from explorer.messages.numbers import format_day
 from explorer.study.charts.axis import Scale
+from explorer.study.data.dataset import Dataset
 from explorer.study.data.terms import DATE_PARTS, LOG, Design, Number, Product, Term
 from explorer.study.run import Moment
 from explorer.tables.options import Kind
 
 _CURVE_POINTS = 200
 _DATED_POINTS = 1_000
-_MOST_LINES = 6
+_MOST_LINES, MOST_COLOURS = 6, 8
 _PARTNER_QUANTILES = 0.1, 0.5, 0.9
+
+
+def groups_of(dataset: Dataset, name: str) -> tuple[Floats, dict[str, float]]:
+    """A category by row of the table, and the commonest of its levels, by their labels."""
+    column, levels = dataset.table.column(name), dataset.design.levels.get(name)
+    codes, levels = (dataset.values[name], levels) if levels else (column.values, column.levels)
+    drawn = codes[dataset.plotted[0].rows]
+    counts = np.bincount(drawn[drawn >= 0].astype(np.int64), minlength=len(levels))
+    kept = sorted(np.argsort(-counts, kind="stable")[:MOST_COLOURS].tolist())
+    return codes, {f"{shortened(name, 16)}={levels[code]}": float(code) for code in kept}
 
 
 class Effect:
     """One feature's effect. A feature that it interacts with gets a line for a few values."""
 
-    def __init__(self, moment: Moment, name: str) -> None:
+    def __init__(self, moment: Moment, name: str, by: str | None = None) -> None:
         dataset, design = moment.run.dataset, moment.run.dataset.design
         self.moment, self.dataset, self.name = moment, dataset, name
         self.own = np.array([term.uses(name) for term in design.terms])
         alongside = (i.column for term in compress(design.terms, self.own) for i in term.inputs)
         drawable = (other for other in alongside if other != name and self._has_few_lines(other))
-        self.partner = next(drawable, None)
+        self.partner = by if by != name and by in design.levels else next(drawable, None)
         self.columns = (name, self.partner) if self.partner else (name,)
         self._hold_the_rest()
 
@@ -96,8 +107,8 @@ class Effect:
         if self.partner is None:
             return {"": None}
         name = shortened(self.partner, 16)
-        if levels := self.dataset.design.levels.get(self.partner):
-            return {f"{name}={level}": float(code) for code, level in enumerate(levels)}
+        if self.partner in self.dataset.design.levels:
+            return {**groups_of(self.dataset, self.partner)[1]}
         sample = self.dataset.values[self.partner][self.dataset.train.sample.rows]
         dated = self.dataset.table.column(self.partner).kind is Kind.DATE
         return {

@@ -8,9 +8,15 @@ from explorer.arrays import Floats, Ints
 from explorer.messages import _, say
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
-from explorer.study.charts.effect import Effect
+from explorer.study.charts.effect import Effect, groups_of
 from explorer.study.charts.palette import Ink
-from explorer.study.charts.points import fewest_on_top, sampling_caption, scatter, spread_out
+from explorer.study.charts.points import (
+    fewest_on_top,
+    sampling_caption,
+    scatter,
+    some_of,
+    spread_out,
+)
 from explorer.study.predict.prediction import Case
 from explorer.study.run import Moment
 
@@ -19,14 +25,38 @@ _LINE_MARKS = Mark.LINE, Mark.DASHED, Mark.DASH_DOT  # so that colour is not the
 
 
 def fit_chart(
-    moment: Moment, feature: str | None = None, *, errors: bool = False, case: Case | None = None
+    moment: Moment,
+    feature: str | None = None,
+    *,
+    errors: bool = False,
+    case: Case | None = None,
+    by: str | None = None,
 ) -> Chart:
+    """`by` is a category to colour the points by. If the model has it, each level gets a line."""
     features = moment.run.dataset.features
     feature = features[0] if len(features) == 1 else feature
     with np.errstate(over="ignore", invalid="ignore"):
         if feature is None:
-            return _against_actual(moment, errors, case)
-        return _along(Effect(moment, feature), errors, case)
+            chart = _against_actual(moment, errors, case)
+        else:
+            chart = _along(Effect(moment, feature, by), errors, case)
+    return _coloured(chart, moment, by) if by else chart
+
+
+def _coloured(chart: Chart, moment: Moment, by: str) -> Chart:
+    (codes, groups), series = groups_of(moment.run.dataset, by), []
+    named = {each.label for each in chart.series}  # by their lines
+    for each in chart.series:
+        if each.rows is None or each.ink is not Ink.POINTS:
+            series.append(each)
+            continue
+        own = codes[each.rows]
+        series.append(some_of(each, ~np.isin(own, [*groups.values()]), Ink.MUTED, _("others")))
+        series += [
+            some_of(each, own == code, ink, "" if label in named else label)
+            for ink, (label, code) in enumerate(groups.items(), moment.run.number)
+        ]
+    return replace(chart, series=tuple(each for each in series if np.size(each.x)))
 
 
 def _against_actual(moment: Moment, errors: bool, case: Case | None) -> Chart:

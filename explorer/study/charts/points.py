@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from explorer.arrays import Floats, Ints
+from explorer.arrays import Flags, Floats, Ints
 from explorer.messages import _, say
 from explorer.study.charts.chart import Mark, Series
 from explorer.study.charts.palette import Ink
@@ -42,6 +43,12 @@ def excluded_points(moment: Moment, placing: Placing) -> list[Series]:
 
 def greyed(x: Floats, y: Floats, rows: Ints, tip: Callable[[int], str]) -> Series:
     return Series(x, y, Mark.CROSS, Ink.MUTED, _("excluded"), 0.45, tip=tip, rows=rows)
+
+
+def some_of(points: Series, kept: Flags, ink: Ink | int, label: str) -> Series:
+    at, tip, rows = np.flatnonzero(kept), points.tip, np.ravel(points.rows)  # type: ignore[arg-type]
+    x, y, own = np.ravel(points.x)[at], np.ravel(points.y)[at], tip and (lambda i: tip(int(at[i])))
+    return replace(points, x=x, y=y, ink=ink, label=label, rows=rows[at], tip=own)
 
 
 def point_opacity(count: int) -> float:

@@ -10,7 +10,7 @@ from explorer.model.settings import Settings
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.checks.collinearity import collinearity
 from explorer.study.checks.finding import Evidence, Finding, Idea, Status
-from explorer.study.checks.influence import influence
+from explorer.study.checks.influence import influence, rare_categories
 from explorer.study.checks.missing_terms import curvature, interactions, left_out
 from explorer.study.checks.normality import normality
 from explorer.study.checks.spread import spread
@@ -42,6 +42,7 @@ CHECKS = {
     "time": Check(say("Errors in time"), time_order),
 }
 TITLES = {key: check.title for key, check in CHECKS.items()} | {"collinearity": say("Collinearity")}
+TITLES["rare"] = say("Rare categories")
 
 
 def run_checks(run: Run, progress: Progress = unwatched) -> dict[str, Finding]:
@@ -60,6 +61,8 @@ def run_checks(run: Run, progress: Progress = unwatched) -> dict[str, Finding]:
         if checks and diagnosis and not few and fit.rmse > ROUNDING * fit.data.deviation[-1]:
             evidence = Evidence(dataset, diagnosis, lambda share: progress(0.5))
             found = {key: check.find(evidence) for key, check in checks.items()}
+        if checks and not few and (rare := rare_categories(dataset)):
+            found["rare"] = rare
         return found | {"collinearity": collinearity(dataset)}  # it needs no errors
 
 

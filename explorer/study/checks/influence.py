@@ -1,12 +1,17 @@
-"""Does the fit rest on a few rows?"""
+"""Does the fit, or a category's coefficient, rest on a few rows?"""
 
 from functools import partial
 
-from explorer.messages import format_number, joined, say, say_count
+import numpy as np
+
+from explorer.messages import format_number, joined, listed, say, say_count
 from explorer.study.charts.checks import errors_against_leverage
 from explorer.study.checks.finding import Evidence, Finding, Idea, Status
-from explorer.study.data.shaping import excluding
+from explorer.study.data.dataset import Dataset
+from explorer.study.data.notes import counted
+from explorer.study.data.shaping import POOL_SIZES, excluding, pooled
 
+_RARE, _MOST_POOLS = 5, 3
 _FEW_ROWS = 50  # among fewer, an ordinary row often has a Cook's distance of 0.5
 
 
@@ -52,3 +57,27 @@ def influence(evidence: Evidence) -> Finding:
         first_suspect=bool(diagnosis.distances[0] > 1),
         rows=(*rows,),
     )
+
+
+def rare_categories(dataset: Dataset) -> Finding | None:
+    """None where no feature has two of them, so that there is nothing to pool."""
+    found, ideas = {}, []
+    for name in dataset.design.levels:
+        counts = np.bincount(dataset.values[name][dataset.train.rows.every].astype(np.int64))
+        if 2 <= (rare := int((counts < _RARE).sum())) < len(counts):
+            found[name] = rare
+            pools = {int((counts < n).sum()): n for n in POOL_SIZES[::-1] if n <= counts.max()}
+            for least in sorted(pools.values())[:_MOST_POOLS]:
+                title = say("Pooling {name} below {least} rows", name=name, least=least)
+                ideas.append(Idea(title, pooled(dataset.selection, name, least), name, True))
+    if not found:
+        return None
+    names = sorted(found, key=lambda name: -found[name])[:_MOST_POOLS]
+    sentence = say(
+        "Some categories have fewer than {least} training rows, so their coefficients are mostly "
+        "noise: {columns}.",
+        least=_RARE,
+        columns=counted(found),
+    )
+    kept = tuple(idea for idea in ideas if idea.family in names)
+    return Finding(Status.WARNING, listed(*names), sentence, ideas=kept)

@@ -139,12 +139,12 @@ def with_columns_of(table: Table, names: Sequence[str], changes: Changes) -> Tab
                 table = with_name(table, table.names[found], name)
     for name, text in changes.formulas.items():
         with suppress(ValueError):
-            formulas = {**changes_of(table).formulas, _free_name(table, name, None): text}
+            formulas = {**changes_of(table).formulas, free_name(table, name, None): text}
             table = changed(table, replace(changes_of(table), formulas=formulas))
     return table
 
 
-def _free_name(table: Table, name: str, own: str | None) -> str:
+def free_name(table: Table, name: str, own: str | None) -> str:
     """A new column may not have a name from the file, under which commands and models find it."""
     name, formulas = " ".join(name.split()), changes_of(table).formulas
     if not 0 < len(name) <= MAX_NAME_LETTERS:
@@ -156,7 +156,7 @@ def _free_name(table: Table, name: str, own: str | None) -> str:
 
 
 def with_name(table: Table, column: str, name: str) -> Table:
-    place, name = table.names.index(column), _free_name(table, name, column)
+    place, name = table.names.index(column), free_name(table, name, column)
     names = {**changes_of(table).names, place: name}
     if column in changes_of(table).formulas or name == as_read(table).names[place]:
         del names[place]
@@ -179,7 +179,7 @@ def parted(definition: str) -> tuple[str, str]:
 def with_formula(table: Table, name: str, text: str) -> Table:
     """With a new column, or with another formula for one that it has."""
     formulas = changes_of(table).formulas
-    name = name if name in formulas else _free_name(table, name, None)
+    name = name if name in formulas else free_name(table, name, None)
     return changed(table, replace(changes_of(table), formulas={**formulas, name: text}), [name])
 
 

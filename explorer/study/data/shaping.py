@@ -14,6 +14,7 @@ from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
 
 T = TypeVar("T")
+POOL_SIZES = 2, 5, 10, 20, 50, 100, 500  # on offer
 _OF_NUMBERS = "transform", "power"
 _OF_ROWS = "holdout", "split", "seed", "where", "fill", "weights", "group"
 

@@ -1,7 +1,7 @@
 """How sure the exact answer is, in words. It is the same at every epoch."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,9 +9,16 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import Message, _, format_number, say
 from explorer.model.inference.diagnosis import Diagnosis, diagnose
-from explorer.model.inference.statistics import Uncertainty, WholeFit, infer, standard_errors
+from explorer.model.inference.statistics import (
+    JointTest,
+    Uncertainty,
+    WholeFit,
+    infer,
+    standard_errors,
+)
 from explorer.progress import Progress, unwatched
 from explorer.study.data.dataset import Dataset
+from explorer.study.data.terms import DATE_PARTS, Level, Season
 from explorer.study.explain.coefficients import TextTable, parameter_names, shown_optimum
 from explorer.study.run import Need, Run
 
@@ -89,6 +96,42 @@ def is_uneven(dataset: Dataset, diagnosis: Diagnosis | None) -> bool:
 
 
 @dataclass(frozen=True)
+class Category:
+    """A category of several terms, with its test. Its interactions are tested with it."""
+
+    name: str
+    places: tuple[int, ...]  # among the terms
+    statistic: str = ""
+    p: str = ""
+
+
+_CATEGORIES: WeakKeyDictionary[Dataset, list[Category]] = WeakKeyDictionary()
+
+
+def categories(run: Run) -> list[Category]:
+    if (dataset := run.dataset) not in _CATEGORIES:
+        places: dict[str, list[int]] = {}
+        for at, factor in ((at, f) for at, term in enumerate(dataset.terms) for f in term.factors):
+            if isinstance(factor, Level | Season):
+                part = DATE_PARTS[factor.part].operator.text if type(factor) is Season else "{0}"
+                places.setdefault(part.format(factor.column), []).append(at)
+        _CATEGORIES[dataset] = [_tested(dataset, *each) for each in places.items() if each[1][1:]]
+    tested = run.has(Need.INFERENCE)
+    return [each if tested else Category(each.name, each.places) for each in _CATEGORIES[dataset]]
+
+
+def _tested(dataset: Dataset, name: str, places: list[int]) -> Category:
+    fit = dataset.problem.fit
+    fit = replace(fit, known_variance=False) if overdispersion(dataset) else fit
+    if (test := JointTest.of(fit, places)) is None:
+        return Category(name, (*places,))
+    statistic = f"F({test.count}; {fit.freedom}) = {format_number(test.f, 4)}"
+    if fit.known_variance:
+        statistic = f"χ²({test.count}) = {format_number(test.f * test.count, 4)}"
+    return Category(name, (*places,), statistic, _p_value(test.p_value))
+
+
+@dataclass(frozen=True)
 class Statistics:
     grid: TextTable
     remarks: tuple[Message, ...]
@@ -125,6 +168,14 @@ def statistics(run: Run, diagnosis: Diagnosis | None, briefly: bool = False) -> 
     remarks = [ROBUST] * uneven
     if not briefly and run.has(Need.SQUARED_ERROR):
         remarks += _of_the_whole(run.dataset, found.adjusted_r2, diagnosis)
+    tests = [each for each in categories(run) if each.p]
+    remarks += [
+        say("“{name}” as a whole: {test}, p {p}.", name=c.name, test=c.statistic, p=_equal(c.p))
+        for c in tests
+        if not briefly
+    ]
+    if tests and uneven and not fit.known_variance:
+        remarks.append(say("A whole category's F test assumes even errors."))
     remarks += _why_undefined(run.dataset, diagnosis)
     if run.has(Need.SHRINKAGE):
         columns, remarks = {key: columns[key] for key in named}, [PENALIZED]
@@ -133,6 +184,10 @@ def statistics(run: Run, diagnosis: Diagnosis | None, briefly: bool = False) -> 
 
 def _p_value(p: float) -> str:
     return f"< {format_number(1e-4)}" if math.isfinite(p) and p < 1e-4 else format_number(p, 2)
+
+
+def _equal(p: str) -> str:
+    return p if p.startswith("<") else f"= {p}"
 
 
 def _of_the_whole(
@@ -152,8 +207,7 @@ def _of_the_whole(
             )
         )
         if whole.f is not None and whole.f_p_value is not None:
-            f, p = format_number(whole.f, 4), _p_value(whole.f_p_value)
-            p = p if p.startswith("<") else f"= {p}"
+            f, p = format_number(whole.f, 4), _equal(_p_value(whole.f_p_value))
             said.append(say("F: {f} (p {p}).", f=f, p=p))
         said.append(say("AIC: {aic}.", aic=format_number(round(whole.aic, 1), 10)))
     if diagnosis:

@@ -87,9 +87,11 @@ class Space:
         if self._sample.column(use.column).kind is Kind.TEXT:
             use = use._replace(degree=1)
         alone = Formula((use,)).selection(Selection(self.dataset.selection.target, ()), None)
+        share = self._sample.row_count / self.dataset.train.count
+        pool = tuple((name, max(round(n * share), 1)) for name, n in self.dataset.selection.pool)
         try:
             learned = build_terms(
-                self._sample, replace(alone, fill=True), slice(None), [use.column]
+                self._sample, replace(alone, fill=True, pool=pool), slice(None), [use.column]
             )
         except UserError:  # it has one value here, or is too large for its powers
             return np.empty((self._sample.row_count, 0))

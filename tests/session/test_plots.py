@@ -73,7 +73,7 @@ def test_the_target_is_plotted_against_a_column_that_is_no_feature(script):
     script.open(ROOT / "data" / "penguins.csv")
     script.study.look(against="sex")
     chart = chart_of(script, "against")
-    assert (chart.x.levels, len(chart.series[0].x)) == (("female", "male"), 333)
+    assert (chart.y.levels, len(chart.series[0].x)) == (("female", "male"), 333)
 
 
 def test_a_typed_case_is_predicted_marked_and_warned_of(at_houses):

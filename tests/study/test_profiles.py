@@ -47,7 +47,9 @@ def test_a_profile_and_its_band_are_in_the_targets_own_units(frame):
     shape = {"transform": (("y", "log"),), "interact": (("share", "flag"),)}
     model = model_of(frame, ["share", "flag"], **shape)
     case = predict_case(model, {"share": 0.5, "flag": 1.0})
-    band, _guide, curve, _handle = profile_chart(model, case, fields(model)[0], [1, 9], 1).series
+    band, _guide, curve, _handle = profile_chart(
+        model, case, fields(model), fields(model)[0], [1, 9], 1
+    ).series
     fit = smf.ols("np.log(y) ~ share * flag", frame).fit()
     oracle = np.exp(fit.get_prediction(pd.DataFrame({"share": curve.x, "flag": 1})).summary_frame())
     assert_allclose(curve.y, oracle["mean"], rtol=1e-6)

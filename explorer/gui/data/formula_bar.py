@@ -4,7 +4,7 @@ from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from explorer.gui.controls.layouts import column, row
-from explorer.gui.controls.widgets import button, described, label, narrowable, tooltip, with_role
+from explorer.gui.controls.widgets import button, described, label, with_role
 from explorer.gui.view import Driver, View
 from explorer.messages import UserError, _, say
 from explorer.session.editing.formulas import completions, keep_formula, preview
@@ -27,7 +27,7 @@ class FormulaBar(View):
         self.completer = QCompleter(self._names, self)
         self.completer.setWidget(self.field)
         self.completer.activated.connect(self._complete)
-        self.result = narrowable(label(role="caption"))
+        self.result = label(role="caption", wrap=True)
         top = row(label(_("New column")), self.field, button(_("Keep"), self._keep), gap=4)
         self.setLayout(column(top, self.result, margin=(4, 2, 4, 0), gap=1))
 
@@ -45,7 +45,6 @@ class FormulaBar(View):
         except UserError as error:
             told, role = error.message, "refused" if isinstance(error, FormulaError) else "caption"
         with_role(self.result, role).setText(str(told) if text else "")
-        self.result.setToolTip(tooltip(told))
 
     def _begun(self) -> tuple[int, list[str]]:
         typed = self.field.text()[: self.field.cursorPosition()]

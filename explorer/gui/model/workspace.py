@@ -13,6 +13,7 @@ from explorer.gui.view import Card, Driver
 from explorer.gui.workspace import Page, PagedWorkspace, Workspace
 from explorer.messages import _, say
 from explorer.session.pages.bias_variance import degree_advice, learning_advice
+from explorer.session.pages.predict import forecasts
 from explorer.study.run import Need
 
 
@@ -47,7 +48,8 @@ def _bias_and_variance(workspace: Workspace) -> QWidget:
 def _predict(workspace: Workspace) -> QWidget:
     form = workspace.panel("case", say("Predict"), PredictPanel)
     top = Splitter("predict", ACROSS, {form: 52, workspace.plot("prediction"): 48})
-    return Splitter("profiles", DOWN, {top: 54, ProfilesCard(workspace.driver): 46})
+    below: dict[QWidget, int] = {ProfilesCard(workspace.driver): 46, workspace.plot("forecast"): 70}
+    return Splitter("cases", DOWN, {top: 54, **below})
 
 
 _CHOOSE = say("Choose")
@@ -68,8 +70,11 @@ class ModelWorkspace(PagedWorkspace):
     def _shown_on_request(self) -> dict[str, bool]:
         """Whether each card that is not always there is wanted, by its key."""
         view = self.study.view
+        forecast = view.page == "predict" and forecasts(self.study)
         return {
             "earlier": self.study.document.earlier is not None,
+            "profiles": not forecast,
+            "forecast": forecast,
             "differences": view.differences,
             "coefficient paths": view.lambda_paths,
             "constraint": view.lambda_paths,

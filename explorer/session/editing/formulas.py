@@ -71,6 +71,7 @@ def keep_formula(session: Session, definition: str) -> None:
         if not (tie or name in before.table.names or objection(table.column(name))):
             selection = replace(selection, features=(*selection.features, name))
         _use(study, replace(study.document, table=table, selection=selection))
+        study.look(against=name)
         aim = partial(study.edit, edits.set_target, name)
         session.tell(Notice(Tone.NEUTRAL, tie, say("Make it the target"), aim) if tie else None)
 

@@ -4,7 +4,7 @@ from explorer.session.pages.bias_variance import BIAS_VARIANCE_PLOTS
 from explorer.session.pages.checks import CheckPlot
 from explorer.session.pages.lambda_path import LAMBDA_PLOTS
 from explorer.session.pages.models import DIFFERENCE_PLOT
-from explorer.session.pages.predict import PredictionPlot
+from explorer.session.pages.predict import ForecastPlot, PredictionPlot
 from explorer.session.plots import DESCENT_PLOTS
 from explorer.session.plots.against import AgainstPlot
 
@@ -15,5 +15,6 @@ _PAGE_PLOTS = (
     *BIAS_VARIANCE_PLOTS,
     DIFFERENCE_PLOT,
     PredictionPlot(),
+    ForecastPlot(),
 )
 PLOTS = DESCENT_PLOTS | {plot.key: plot for plot in _PAGE_PLOTS}

@@ -1,7 +1,6 @@
 """The Predict page: the answer for a typed case, its place on the fit, and its profiles."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -9,10 +8,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from explorer.messages import Message, UserError, listed, say, shortened
-from explorer.session.plots.base import Control, Drag, Plot
+from explorer.session.plots.base import Drag, Plot
 from explorer.session.plots.fit import ModelAgainstData, feature_on_axis
 from explorer.session.study import OpenStudy
-from explorer.study.charts.chart import Chart, Spot
+from explorer.study.charts.chart import Chart, Spot, notice_chart
 from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.profile import forecast_chart, profile_chart
 from explorer.study.predict.fields import (
@@ -79,6 +78,11 @@ def answer_on_show(study: OpenStudy) -> Answer:
     return known
 
 
+def forecasts(study: OpenStudy) -> bool:
+    """Whether the model needs only a date, so that the page shows the dates to come."""
+    return bool((model := answer_on_show(study).model) and model.steps)
+
+
 def type_value(study: OpenStudy, name: str, text: str) -> None:
     study.look(typed_case={**study.view.typed_case, name: text})
 
@@ -119,15 +123,20 @@ class ProfilePlot(Plot):
 
 
 class PredictionPlot(ModelAgainstData):
-    key, title = "prediction", say("Prediction")
-
-    def controls(self, study: OpenStudy) -> list[Control]:
-        model = answer_on_show(study).model
-        return [] if model and model.steps else super().controls(study)
+    key, title = "prediction", say("The new case")
 
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
-        found, view = answer_on_show(study), study.view
-        if (model := found.model) and model.steps:
-            with suppress(UserError):
-                return forecast_chart(moment, model, model.steps.next(view.steps_ahead))
-        return fit_chart(moment, feature_on_axis(study), errors=view.errors, case=found.case)
+        case = answer_on_show(study).case
+        return fit_chart(moment, feature_on_axis(study), errors=study.view.errors, case=case)
+
+
+class ForecastPlot(Plot):
+    key, title = "forecast", say("Forecast")
+
+    def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart | None:
+        if not ((model := answer_on_show(study).model) and model.steps):
+            return notice_chart(str(self.title), "")
+        try:
+            return forecast_chart(moment, model, model.steps.next(study.view.steps_ahead))
+        except UserError as error:
+            return notice_chart(str(self.title), str(error.message))

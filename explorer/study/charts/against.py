@@ -64,7 +64,7 @@ def against_chart(
     along = replace(along, levels=up.levels)
     if not column.levels:
         return Chart(str(title), across, along, (*series,), caption)
-    series = [replace(each, x=each.y, y=each.x) for each in series]
+    series = [replace(each, x=each.y, y=each.x, opacity=each.opacity / 2) for each in series]
     if len(np.unique(y)) > 2 and not up.levels:
         step = -(-table.row_count // _MOST_IN_BOXES)
         series += _boxes(

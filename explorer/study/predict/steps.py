@@ -54,7 +54,7 @@ class Steps:
         return {7 * _DAY: 52, 3_600: 24}.get(self.size, 30)
 
     def next(self, count: int | None) -> Floats:
-        count = count or self.season
+        count = self.season if count is None else count
         if not 1 <= count <= MAX_STEPS:
             raise UserError(say("A forecast takes 1 to {limit} steps.", limit=MAX_STEPS))
         if self.day:

@@ -103,9 +103,10 @@ def _summarize(moment: Moment, model: TrainedModel) -> None:
     show(equation_at(moment))
     show_grid(theta_grid(moment))
     show_grid(scores_grid(model.metrics, model.design, model.target, moment.outcome))
-    cv = model.metrics.cv
-    if cv and moment.outcome is not Outcome.CONVERGED and (rmse := in_own_units(cv).get("rmse")):
-        show(say("The exact answer has a validated RMSE of {error}.", error=rmse))
+    cv, score = model.metrics.cv, model.design.loss.judge
+    if cv and moment.outcome is not Outcome.CONVERGED and (error := in_own_units(cv)[score.name]):
+        words = {"score": score.title, "error": error}
+        show(say("The exact answer has a validated {score} of {error}.", **words))
     if not moment.run.has(Need.SHRINKAGE):
         found = statistics(moment.run, diagnosis_of(moment.run.dataset))
         show_grid(found.grid)

@@ -18,11 +18,11 @@ from explorer.model.rows import ArrayRows, blocks
 T = TypeVar("T")
 FEWEST_ROWS, ROWS_A_TERM = 30_000, 300
 _BLOCK_CELLS, _THREADS = 160_000, 2
-_START_ROWS, _CURVATURE_ROWS = (10_000, 40), (80_000, 250)  # at least; and for each term
+_START, _CURVATURE = (100_000, 40), (800_000, 200)  # a sample's fewest cells, and rows a term
 _MOST_PASSES = 16
 _SETTLED = 3e-7  # a step that changes z by this much leaves a tenth of it
 _FLATTEST = 1e-7  # of a correlation's eigenvalues; below, the sums lose digits that QR would keep
-_FOLD = 64  # rows laid end to end, as numpy is slow down narrow columns
+_FOLD = 16  # rows laid end to end, as numpy is slow down narrow columns
 
 
 class Arrival(NamedTuple):
@@ -36,23 +36,21 @@ class Arrival(NamedTuple):
 def newton(rows: ArrayRows, loss: Loss) -> Arrival | None:
     """None where it does not settle, as on separated, collinear or faulty rows."""
     terms = rows.X.shape[1]
-    few, more = (
-        _Sweep(_spaced(rows, max(least, each * terms)), loss)
-        for least, each in (_START_ROWS, _CURVATURE_ROWS)
-    )
-    theta = np.append(loss.linked(few.rows.y.mean(keepdims=True)), np.zeros(terms))
+    few, more = (_spaced(rows, max(cells // terms, each * terms)) for cells, each in (_START, _CURVATURE))
+    theta = np.append(loss.linked(few.y.mean(keepdims=True)), np.zeros(terms))
     with block_threads(0), ThreadPoolExecutor(_THREADS) as pool:
-        every = _Sweep(rows, loss, pool)
-        if not (start := _descend(few, theta, few.inverse_curvature(theta), 2e-2)):
+        first = _Sweep(ArrayRows(few.X.copy(), few.y.copy(), few.w), loss)
+        every, sample = _Sweep(rows, loss, pool), _Sweep(more, loss, pool)
+        if not (start := _descend(first, theta, first.inverse_curvature(theta), 2e-2)):
             return None
-        found = _descend(every, start[0], more.inverse_curvature(start[0]), _SETTLED)
+        found = _descend(every, start[0], sample.inverse_curvature(start[0]), _SETTLED)
         return found and Arrival(*found, *every.ends())
 
 
 def _spaced(rows: ArrayRows, count: int) -> ArrayRows:
     which = slice(0, None, max(1, len(rows) // count) | 1)  # an odd stride, for rows in pairs
     X, y = rows.take(which)
-    return ArrayRows(X.copy(), y.copy(), rows.weights(which))
+    return ArrayRows(X, y, rows.weights(which))
 
 
 def _descend(
@@ -99,8 +97,8 @@ class _Sweep:
     def inverse_curvature(self, theta: Floats) -> Floats | None:
         """H⁻¹, by way of centred columns, where H is well enough conditioned."""
         X, w = self.rows.X, 1.0 if self.rows.w is None else self.rows.w
-        curvature = self._loss.curvature(X.dot(theta[1:]) + theta[0]) * w / self._weight
-        means, roots = curvature.dot(X) / curvature.sum(), np.sqrt(curvature)[:, None]
+        curvature = self._loss.curvature(X @ theta[1:] + theta[0]) * w / self._weight
+        means, roots = curvature @ X / curvature.sum(), np.sqrt(curvature)[:, None]
 
         def products(which: slice) -> Floats:
             centred = X[which] - means
@@ -123,7 +121,8 @@ class _Sweep:
             X = self.rows.X[which]
             folded = X.flags.c_contiguous and not len(X) % _FOLD
             wide = X.reshape(-1, _FOLD * X.shape[1]) if folded else X
-            return np.append(wide.min(axis=0), wide.max(axis=0)).reshape(-1, X.shape[1])
+            both = np.append(wide.min(axis=0), wide.max(axis=0)).reshape(-1, X.shape[1])
+            return np.array([both.min(axis=0), both.max(axis=0)])
 
         every = np.vstack(self._each(of))
         return every.min(axis=0), every.max(axis=0)

@@ -1,5 +1,6 @@
 """What a descent minimizes: J = (Σ wℓ + λP) / Σw. With no weights, Σw is m."""
 
+from explorer.model.linalg.factoring import pause
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -39,7 +40,7 @@ class Objective(ABC):
     def among(self, index: Ints) -> "Objective":
         """J of some of the rows, under the same scaling and with no penalty."""
         rows = Subset(self.rows, index)
-        return Objective.of(self.loss, rows, compress(rows), self.scaling)
+        return Objective.of(self.loss, rows, compress(rows, pause), self.scaling)
 
     def __call__(self, theta: Floats) -> float:
         if self.penalty is None:
@@ -141,7 +142,9 @@ class OnRows(Objective):
         return total / len(self.rows)
 
     def _blocks(self) -> Iterator[tuple[Floats, Floats, Floats | None]]:
-        return iter(self._held) if self._held else map(self.scaled_rows, blocks(len(self.rows)))
+        if self._held:
+            return iter(self._held)
+        return map(self.scaled_rows, blocks(len(self.rows), pause))
 
     @cached_property
     def _held(self) -> list[tuple[Floats, Floats, Floats | None]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.model.linalg.compress import compress
-from explorer.model.linalg.factoring import orthonormal
+from explorer.model.linalg.factoring import orthonormal, pause
 from explorer.model.linalg.least_squares import LeastSquares, solve
 from explorer.model.objective import Objective, WorkingRows
 from explorer.model.penalties.path import Path
@@ -59,12 +59,10 @@ class Optimum:
         self.theta = self.with_bias(slopes)
 
     @staticmethod
-    def from_theta(
-        objective: Objective, theta: Floats, progress: Progress = unwatched
-    ) -> "Optimum":
+    def from_theta(objective: Objective, theta: Floats) -> "Optimum":
         """The minimum of J's quadratic model at θ."""
         rows = WorkingRows(objective, theta)
-        fit = replace(solve(compress(rows, progress)), known_variance=True)
+        fit = replace(solve(compress(rows, pause)), known_variance=True)
         return Optimum(objective, rows, fit)
 
     @staticmethod
@@ -80,13 +78,13 @@ class Optimum:
         theta = _start(objective, progress) if start is None else start
         for step in range(_MOST_STEPS):
             progress(step / (step + 3))
-            optimum = Optimum.from_theta(objective, theta, lambda _share: progress(0.5))
+            optimum = Optimum.from_theta(objective, theta)
             way = optimum.near(theta) - theta
             move = np.abs(way) @ reach / max(1.0, np.abs(theta) @ reach)
             if move <= tolerance or before / 2 <= move <= _STALLED:
                 break
             if step >= _SUSPECT_STEPS and not objective.penalty:
-                optimum.separation = _separation(optimum, theta, way, progress)
+                optimum.separation = _separation(optimum, theta, way)
             if optimum.separation:
                 break
             theta, before = theta + halved(objective, theta, way, 1.0) * way, move
@@ -146,14 +144,14 @@ def _start(objective: Objective, progress: Progress) -> Floats:
     return guess.theta if guess.exists and objective(guess.theta) < objective(flat) else flat
 
 
-def _separation(last: Optimum, theta: Floats, way: Floats, progress: Progress) -> Separation | None:
+def _separation(last: Optimum, theta: Floats, way: Floats) -> Separation | None:
     """Newton's own step is the proof, in one pass: no linear program need be solved.
 
     It takes some rows further to their own side, and leaves the others, which span less, at rest.
     """
     objective, data = last.objective, last.objective.data
     margins, moves = np.empty((2, len(objective.rows)))
-    for which in blocks(len(moves), lambda _share: progress(0.5)):
+    for which in blocks(len(moves), pause):
         X, y, _w = objective.scaled_rows(which)
         side, step = objective.loss.escapes(y), X @ way
         margins[which], moves[which] = side * (X @ theta), np.where(side, side * step, -abs(step))

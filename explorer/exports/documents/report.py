@@ -1,5 +1,7 @@
 """A self-contained HTML report."""
 
+from explorer.study.charts.threshold import roc_chart
+from explorer.study.explain.decisions import Decisions
 from base64 import b64encode
 from contextlib import suppress
 from dataclasses import replace
@@ -52,7 +54,7 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
         return _Plot(chart.title, b64encode(chart_image(chart, "svg")).decode())
 
     descent = [cost_chart(moment), paths_chart(moment)]
-    if run.has(Need.SQUARED_ERROR):
+    if run.has(Need.SURFACE):
         descent.insert(1, surface_chart(moment, plane_of(run, natural_pair(run)), aspect=ASPECT))
     ranked, metrics = effects(moment), model.metrics
     pictured = [each.feature for each in ranked[:_LEADING_EFFECTS] if each.pictured]
@@ -61,7 +63,7 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
     elif metrics.cv is None:
         with suppress(UserError):  # too few rows for folds
             metrics = replace(
-                metrics, cv=validate(dataset, run.pinned, stage(progress, 0.4, 0.5)).scores
+                metrics, cv=validate(dataset, run.pinned, stage(progress, 0.4, 0.5)).scores_at(model.threshold)
             )
     error, about_error = summary.typical_error(dataset, metrics)
     return render(
@@ -87,7 +89,7 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
         equation=equation_pieces(moment),
         title=model.design.loss.title,
         metrics=scores_grid(metrics, model.design, model.target, moment.outcome),
-        fit_plots=[plot(fit_chart(moment)), plot(against_fitted(moment))],
+        fit_plots=[plot(fit_chart(moment)), plot(against_fitted(moment) if run.has(Need.AMOUNTS) else roc_chart(Decisions.of(moment), model.threshold))],
         statistics=statistics(run, diagnosis_of(dataset)),
         verdict=assess(moment),
         descent_plots=[*map(plot, descent)],

@@ -60,7 +60,7 @@ def read_model(path: Path) -> TrainedModel:
         learned = {"terms": (), **{key: saved[key] for key in _LEARNED if key in saved}}
         bare = msgspec.convert(saved | {"design": learned}, TrainedModel)
         terms, loss = tuple(filter(None, map(term_of, records))), LOSSES[bare.training.loss]
-        for scores in filter(None, vars(bare.metrics).values()):
+        for scores in filter(None, (bare.metrics.train, bare.metrics.holdout, bare.metrics.cv)):
             for each in filter(None, (scores, scores.get("original"))):
                 msgspec.convert([each[score.name] for score in loss.scores], list[float | None])
         model = replace(bare, design=replace(bare.design, terms=terms, loss=loss))

@@ -1,5 +1,6 @@
 """The Effects page: the equation, the scores, and the table of coefficients."""
 
+from explorer.study.run import Need
 from html import escape
 
 from PySide6.QtCore import Qt
@@ -63,7 +64,11 @@ class SummaryPanel(View):
             "Validated errors are those of the exact answer: each fold of the training rows "
             "(10, unless set under More) is predicted by a fit to the others."
         )
-        self.metrics.setToolTip(tooltip(tip) + tooltip(validated))
+        classes = _(
+            "Log loss is the mean of −log(the probability given to the true class). AUC is the "
+            "chance that a positive row is ranked above a negative one."
+        )
+        self._tips = {Need.AMOUNTS: tip, Need.CLASSES: classes, Need.NOTHING: validated}
         self.advice = AdviceRow()
         self.advice.setContentsMargins(6, 0, 4, 2)
         layout = row(self.equation, copy, self.metrics, grow=self.equation)
@@ -79,6 +84,8 @@ class SummaryPanel(View):
 
     def refresh(self) -> None:
         self.metrics.clear()
+        tips = (tip for need, tip in self._tips.items() if self.study.has(need))
+        self.metrics.setToolTip("".join(map(tooltip, tips)))
         self.advice.show_advice(validation_advice(self.study))
         if moment := self.study.drawn:
             self.metrics.setText(grid_html(scores_on_show(self.study, moment)))
@@ -92,6 +99,8 @@ class EffectsPanel(TablePanel):
         tips = {
             _("term"): _("θ₀ is the bias: the prediction where every feature is 0."),
             _("effect"): _("The coefficient in real units: the change for one unit more."),
+            _("odds ratio"): _("One unit more multiplies the odds by this. The interval is its."),
+            _("rate ratio"): _("One unit more multiplies the count by this. The interval is its."),
             _("95% from"): interval,
             _("95% to"): interval,
             "p": _("The chance of a coefficient this far from 0 if the true one were 0."),

@@ -1,5 +1,6 @@
 """The layout of the Model workspace: what the model says, its checks, a choice, and its use."""
 
+from explorer.gui.model.threshold import ConfusionPanel
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.controls.layouts import ACROSS, DOWN, Splitter, card, column, holding
@@ -45,6 +46,12 @@ def _bias_and_variance(workspace: Workspace) -> QWidget:
     return Splitter("bias", ACROSS, {degrees: 50, learning: 50})
 
 
+def _threshold(workspace: Workspace) -> QWidget:
+    matrix = workspace.panel("confusion", say("Confusion matrix"), ConfusionPanel)
+    left = Splitter("calls", DOWN, {workspace.plot("threshold"): 62, matrix: 38})
+    return Splitter("threshold", ACROSS, {left: 52, workspace.plot("roc"): 48})
+
+
 def _predict(workspace: Workspace) -> QWidget:
     form = workspace.panel("case", say("Predict"), PredictPanel)
     top = Splitter("predict", ACROSS, {form: 52, workspace.plot("prediction"): 48})
@@ -56,9 +63,10 @@ _CHOOSE = say("Choose")
 PAGES = {
     "effects": Page(say("Effects"), _effects),
     "checks": Page(say("Checks"), _checks),
-    "models": Page(say("Models"), _models, _CHOOSE, Need.SQUARED_ERROR),
-    "penalty": Page(say("Penalty"), lambda w: PenaltyPage(w.driver), _CHOOSE, Need.SQUARED_ERROR),
-    "bias": Page(say("Bias and variance"), _bias_and_variance, _CHOOSE, Need.SQUARED_ERROR),
+    "models": Page(say("Models"), _models, _CHOOSE),
+    "penalty": Page(say("Penalty"), lambda w: PenaltyPage(w.driver), _CHOOSE),
+    "bias": Page(say("Bias and variance"), _bias_and_variance, _CHOOSE),
+    "threshold": Page(say("Threshold"), _threshold, _CHOOSE, Need.CLASSES),
     "predict": Page(say("Predict"), _predict),
 }
 
@@ -77,7 +85,8 @@ class ModelWorkspace(PagedWorkspace):
             "forecast": forecast,
             "differences": view.differences,
             "coefficient paths": view.lambda_paths,
-            "constraint": view.lambda_paths,
+            "constraint": view.lambda_paths and self.study.has(Need.SQUARED_ERROR),
+            "learning": self.study.has(Need.SQUARED_ERROR),
         }
 
     def applies(self, part: QWidget) -> bool:

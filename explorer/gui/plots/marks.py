@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QFont,
     QFontInfo,
     QFontMetrics,
+    QImage,
     QPainter,
     QPainterPath,
     QPen,
@@ -73,6 +74,20 @@ class Tiles(Painted):
             memory[:] = tile
             painter.setBrush(QColor.fromRgba(fill))
             painter.drawConvexPolygon(corners)
+
+
+class Shading(Painted):
+    def dress(self, series: Series, palette: Palette) -> None:
+        assert series.shades is not None
+        colour = QColor(palette.colour(series.ink)).rgb() & 0xFFFFFF
+        self._pixels = (series.shades * 255).astype(np.uint32) << 24 | colour
+
+    def paint(self, painter: QPainter, *_options: Any) -> None:
+        (left, right), (bottom, top), (rows, columns) = *self._places, self._pixels.shape
+        pixels = self._pixels.tobytes()  # the image only borrows them
+        image = QImage(pixels, columns, rows, QImage.Format.Format_ARGB32)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(QRectF(left, bottom, right - left, top - bottom), image)
 
 
 class Words(Painted):
@@ -252,4 +267,5 @@ def _pen(colour: QColor, width: float, style: Qt.PenStyle) -> QPen:
 
 def item_for(mark: Mark) -> type:
     kinds = {Mark.AREA: Area, Mark.BOXES: Boxes, Mark.TILES: Tiles, Mark.TEXT: Words}
+    kinds[Mark.SHADING] = Shading
     return Points if mark in _SYMBOLS else kinds.get(mark, Line)

@@ -45,7 +45,7 @@ def menu_bar(window: QWidget, driver: Driver, restyle: Callable[[], None]) -> QM
     kept = file.addMenu(_("Continue a study"))
     file.aboutToShow.connect(lambda: _list(recent, Preferences().recent, _with_folder, session))
     file.aboutToShow.connect(lambda: _list_kept(kept, session))
-    fill(file, ["paste", "blank"], ["reload", "swap"], ["reading", "save"], [])
+    fill(file, ["paste", "blank", "blank_classes"], ["reload", "swap"], ["reading", "save"], [])
     _add(file, _("Quit"), window.close, _Role.QuitRole).setShortcut("Ctrl+Q")
     fill(bar.addMenu(_("E&dit")), ["undo", "redo"], commands.EXCLUSIONS, ["sliders", "points"])
     transport = ["train", "step", "step_update", "stop"], ["back", "forward"]

@@ -1,5 +1,7 @@
 """The part of the side panel that chooses the target and the features."""
 
+from explorer.gui.controls.widgets import icon_button
+from explorer.session.editing.columns import choose_positive, positive_levels
 from heapq import nlargest
 
 from PySide6.QtCore import QPoint, Qt
@@ -84,7 +86,14 @@ class ColumnsPanel(View):
         )
         self._target_badge = label(role="badge")
         self.features.itemChanged.connect(self._send)
-        target = form((_("Target"), row(self.target, self._target_badge, self.target_menu, gap=3)))
+        tip = _("The level whose probability the model gives. The others count as 0.")
+        self.positive = Choice(_("Positive level"), tip, lambda v: choose_positive(self.study, v))
+        self.positive.setPlaceholderText(_("which level?"))
+        self.swap = icon_button("swap-horizontal", _("Swap the positive level"), lambda: choose_positive(self.study))
+        target = self._form = form(
+            (_("Target"), row(self.target, self._target_badge, self.target_menu, gap=3)),
+            (_("Positive"), row(self.positive, self.swap, gap=3)),
+        )
         tools = row(self._count, self.filter, every, none, gap=4)
         heading = label(_("DATA"), "heading")
         self.setLayout(column(heading, self._file, target, tools, tree, gap=6, grow=tree))
@@ -113,6 +122,11 @@ class ColumnsPanel(View):
         self.target.choose(selection.target)
         self._target_badge.setText(badge(selection, selection.target))
         self._target_badge.setVisible(bool(self._target_badge.text()))
+        levels, positive = positive_levels(self.study)
+        self._form.setRowVisible(1, bool(levels))
+        self.positive.offer({level: level for level in levels})
+        self.positive.setCurrentIndex(levels.index(positive) if positive in levels else -1)
+        self.swap.setVisible(len(levels) == 2)
         self._apply_filter()
         self._count.setText(str(say("Features ({chosen})", chosen=len(chosen))))
         rows = say_count("{count} row", "{count} rows", table.data_count)

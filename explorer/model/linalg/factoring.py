@@ -86,13 +86,19 @@ def cancellable(check: Callable[[], None]) -> Iterator[None]:
             del _here.worker
 
 
+def pause(_share: float) -> None:
+    """The progress of work that has none to report, but may take too long not to be cancelled."""
+    if worker := getattr(_here, "worker", None):
+        worker.check()
+
+
 class _Worker:
     def __init__(self, check: Callable[[], None], children: ExitStack) -> None:
-        self._check, self._children = check, children
+        self.check, self._children = check, children
         self._child: Child | None = None
 
     def factor(self, routine: str, matrices: _Arrays) -> _Arrays:
-        self._check()
+        self.check()
         self._child = self._child or self._children.enter_context(Child(__name__))
         self._child.send(routine)
         _send(self._child, matrices)
@@ -101,7 +107,7 @@ class _Worker:
     def _next(self) -> Any:
         assert self._child
         while True:
-            self._check()
+            self.check()
             if (message := self._child.receive(_WAIT_SECONDS)) is not None:
                 return message
 

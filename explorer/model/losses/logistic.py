@@ -12,19 +12,22 @@ from explorer.notation import Operator
 _FARTHEST = 700.0  # of z; its exponential still fits in a float
 
 
-def roc(rows: Predicted) -> tuple[Floats, Floats]:
-    """The shares of the negatives and of the positives that each threshold calls positive."""
+def ranked(rows: Predicted) -> tuple[Floats, Floats, Floats]:
+    """Each distinct h, the highest first; and the negatives and the positives that lie above it.
+
+    Those two have one more entry, for all the rows. As shares, they are the ROC curve.
+    """
     order = np.argsort(-rows.z)
     z, y, w = rows.z[order], rows.y[order], 1.0 if rows.w is None else rows.w[order]
-    last = np.append(z[1:] != z[:-1], True)  # rows with one z pass a threshold together
+    last = np.append(z[1:] != z[:-1], True)
     false, true = (np.append(0.0, np.cumsum(own * w)[last]) for own in (1 - y, y))
-    with np.errstate(invalid="ignore"):
-        return false / false[-1], true / true[-1]
+    return rows.h[order][last], false, true
 
 
 def _auc(rows: Predicted) -> float:
-    false, true = roc(rows)
-    return math.nan if np.isnan(rows.z).any() else float(np.trapezoid(true, false))
+    _h, false, true = ranked(rows)
+    both = false[-1] * true[-1]
+    return float(np.trapezoid(true, false) / both) if both else math.nan
 
 
 LOG_LOSS = Score("log_loss", say("log loss"), lambda p: p.mean(LOGISTIC.value(p.y, p.z)))

@@ -1,5 +1,7 @@
 """Edits: functions from a document to a document. One that is refused raises UserError."""
 
+from explorer.model.losses.base import EVEN_ODDS
+from explorer.study.run import Need
 from dataclasses import replace
 from typing import Any
 
@@ -26,7 +28,10 @@ def select(document: Document, selection: Selection) -> Document:
     if selection == document.selection:
         return document
     # A θ chosen on the surface belongs to the columns that it was chosen for.
-    return use(document, selection, document.settings.rescaled(document.settings.scaling))
+    settings, before = document.settings.rescaled(document.settings.scaling), document.selection
+    if (selection.target, selection.loss) != (before.target, before.loss):
+        settings = replace(settings, threshold=EVEN_ODDS)
+    return use(document, selection, settings)
 
 
 def set_target(document: Document, name: str) -> Document:
@@ -41,6 +46,12 @@ def set_value(document: Document, name: str, value: Any) -> Document:
     if name == "scaling":
         settings = settings.rescaled(value)
     return use(document, document.selection, settings.changed(**{name: value}))
+
+
+def set_threshold(document: Document, threshold: float) -> Document:
+    """The runs follow it, as it changes no θ."""
+    runs = (run.at_threshold(threshold) if run.has(Need.CLASSES) else run for run in document.runs)
+    return replace(document, settings=document.settings.changed(threshold=threshold), runs=(*runs,))
 
 
 def use_table(document: Document, table: Table) -> Document:

@@ -57,6 +57,8 @@ class ViewState:
     sliders: bool = _saved(False)
     first_slider: int = 0
     editing_points: bool = _saved(False)
+    point_class: int = 0  # the y of the points that a click adds, where the target has classes
+    threshold_in_hand: float | None = None  # while it is being dragged
     squares: bool = _saved(False)
 
     log_cost: bool | None = _saved(None)  # None is linear, unless nothing would show

@@ -1,5 +1,7 @@
 """A column's menu: transforms, powers, interactions, coding and renaming."""
 
+from explorer.model.losses import LOGISTIC, POISSON, SQUARED
+from explorer.study.data.target import levels_of, loss_for
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -56,8 +58,11 @@ class _Menu:
         show = partial(self._study.look, workspace=DATA, enlarged=None, filter_column=name)
         rows = [MenuEntry(say("Filter the rows by it…"), show)]
         if name == self._selection.target:
-            return [self._transforms(), rows]
+            amount = loss_for(self._study.document.table, self._selection).quadratic
+            return [self._losses(), self._transforms() if amount else [], rows]
         rows += [self._role("weights")] if column.kind is Kind.NUMBER else []
+        if column.kind is Kind.NUMBER and loss_for(self._study.document.table, self._selection).counts:
+            rows.append(self._role("exposure"))
         rows.append(self._role("group"))
         if reason := objection(column, name in dict(self._selection.pool)):
             return [[MenuEntry(reason)], [self._pool(), *rows] if column.kind is Kind.TEXT else []]
@@ -84,7 +89,7 @@ class _Menu:
         return partial(self._study.reshape, changed)
 
     def _role(self, key: str) -> MenuEntry:
-        """Make it the weights or the groups, and no longer a feature; or undo that."""
+        """Make it the weights, exposure or groups, and no longer a feature; or undo that."""
         declared, ticked = (
             Selection.declarations()[key],
             getattr(self._selection, key) == self._name,
@@ -99,6 +104,16 @@ class _Menu:
         return MenuEntry(
             declared.title, partial(self._study.reshape, changed), ticked, declared.help
         )
+
+    def _losses(self) -> list[MenuEntry]:
+        """The models that this target allows, if it allows several."""
+        table, column, selection = self._study.document.table, self._column, self._selection
+        able = [SQUARED] if column.kind is Kind.NUMBER else []
+        able += [LOGISTIC] if levels_of(table, selection) else []
+        able += [POISSON] if column.kind is Kind.NUMBER and column.low >= 0 else []
+        now, reshape = loss_for(table, selection), self._study.reshape
+        entries = [MenuEntry(e.title, partial(reshape, shaping.with_loss, e.name), e is now) for e in able]
+        return entries if len(entries) > 1 else []
 
     def _transforms(self) -> list[MenuEntry]:
         now = dict(self._selection.transform).get(self._name)
@@ -212,6 +227,24 @@ class _Menu:
             if name == self._name
         ]
         return [MenuEntry(say("Baseline"), entries=groups)] if groups else []
+
+
+def positive_levels(study: OpenStudy) -> tuple[Sequence[str], str | None]:
+    """The levels of a target of classes, and the one that counts as 1 if that is settled."""
+    table, selection, dataset = study.document.table, study.document.selection, study.preparation.dataset
+    if dataset and dataset.design.negative is not None:
+        return sorted(dataset.design.class_names), dataset.design.positive
+    if (dataset and dataset.design.positive is None) or not loss_for(table, selection).classes:
+        return (), None
+    levels = levels_of(table, selection)
+    return levels, selection.positive or (levels[1] if len(levels) == 2 else None)
+
+
+def choose_positive(study: OpenStudy, level: str | None = None) -> None:
+    """With no level, swap the two."""
+    levels, now = positive_levels(study)
+    level = level or next(each for each in levels if each != now)
+    study.reshape(lambda selection: selection.changed(positive=level))
 
 
 def _short(names: Sequence[str]) -> list[str]:

@@ -1,5 +1,7 @@
 """Dragging, adding and deleting the table's points, on the fit."""
 
+from explorer.study.charts.classes import LOOKS, has_boundary
+from explorer.study.data.sampling import MOST_POINTS
 import contextlib
 from collections.abc import Callable
 from dataclasses import replace
@@ -21,23 +23,29 @@ from explorer.tables.options import Kind
 from explorer.tables.table import Table
 
 
+def class_names(study: OpenStudy) -> tuple[str, ...]:
+    """The target's two levels, if it has them: first that of y = 0."""
+    if (dataset := study.preparation.dataset) and dataset.design.negative is not None:
+        return dataset.design.class_names
+    levels = study.document.table.column(study.document.selection.target).levels
+    return levels if len(levels) == 2 else ()
+
+
 def bare_chart(study: OpenStudy) -> Chart | None:
-    """The points alone, where they are too few to fit."""
+    """The points alone, where they are too few to fit, or all of one class."""
     table, selection = study.document.table, study.document.selection
-    names = [*selection.features, selection.target]
-    if (
-        changes.new_columns(table)
-        or len(names) != 2
-        or table.row_count > 1
-        or table.column(names[0]).kind is not Kind.NUMBER
-    ):
+    target, classes = table.column(selection.target), class_names(study)
+    names = selection.features if classes else (*selection.features, target.name)
+    drawable = [table.column(name).kind for name in names] == [Kind.NUMBER] * 2
+    few = not target.low < target.high if classes else table.row_count < 2
+    if changes.new_columns(table) or not (drawable and few):
         return None
     x, y = map(table.column, names)
-    rows = np.flatnonzero(~np.isnan(x.values + y.values))
+    rows = np.flatnonzero(~np.isnan(x.values + y.values))[:MOST_POINTS]
     first = [changes.as_read(table).columns[table.names.index(name)] for name in names]
     across, up = (Axis.around(name, [c.low, c.high]) for name, c in zip(names, first, strict=True))
-    points = Series(x.values[rows], y.values[rows], Mark.POINTS, Ink.POINTS, rows=rows)
-    return Chart(_("Fit"), across, up, (points,))
+    look = LOOKS[bool(classes) and target.low == 1]
+    return Chart(_("Fit"), across, up, (Series(x.values[rows], y.values[rows], *look, rows=rows),))
 
 
 def drag_point(study: OpenStudy, start: Spot, feature: str | None) -> Callable[[Spot], None] | None:
@@ -45,8 +53,10 @@ def drag_point(study: OpenStudy, start: Spot, feature: str | None) -> Callable[[
     row, dataset = start.row, study.preparation.dataset
     if row is None or dataset is None or dataset.left_out[row]:
         return None
-    changes.check_editable(dataset.table, [feature, dataset.selection.target])
-    sketch = Sketch(dataset, row, None if start.chart.x.levels else feature)
+    if not (moving := _cells(dataset, start, start, feature)):
+        return None
+    changes.check_editable(dataset.table, [*moving])
+    sketch = Sketch(dataset, row, moving.keys() - {dataset.selection.target})
     study.playback.stop()
 
     def move(to: Spot) -> None:
@@ -81,7 +91,13 @@ def add_point(study: OpenStudy, spot: Spot, feature: str | None) -> None:
             n: table.column(n).values for n in used if n not in changes.changes_of(table).formulas
         }
         cells = {name: float(values[twin.row]) for name, values in own.items()}
-        cells |= _cells(dataset, twin, spot, feature)
+        if not (placed := _cells(dataset, twin, spot, feature)):
+            return
+        cells |= placed
+    if names := class_names(study):
+        target = table.column(study.document.selection.target)
+        level = names[int(spot.y > 0.5) if dataset and feature else study.view.point_class]
+        cells[target.name] = target.levels.index(level) if target.levels else float(level)
     known = {name: value for name, value in cells.items() if np.isfinite(value)}
     _change(study, changes.with_cells(table, None, known))
 
@@ -110,6 +126,10 @@ def _nearest(spot: Spot) -> Spot:
 def _cells(dataset: Dataset, start: Spot, to: Spot, feature: str | None) -> dict[str, float]:
     """What the row at `start` must hold to be drawn at `to`."""
     chart, cells = to.chart, {}
+    if dataset.design.loss.classes:  # a point moves, and keeps its class
+        names = dataset.features if not feature and has_boundary(dataset) else [feature]
+        axes = zip(names, (chart.x, chart.y), (to.across, to.up), strict=False)
+        return {n: rounded(a.true_value(at), a, at) for n, a, at in axes if n and not a.levels}
     y, axis, place = to.x, chart.x, to.across
     if feature and start.series:
         # The other features' effects were taken off this point, and go back on.

@@ -14,7 +14,7 @@ from explorer.session.study import OpenStudy
 from explorer.study.data.selection import Selection
 
 DECLARED = {**Selection.declarations(), **Settings.declarations()}
-_OF_THE_MODEL = "degree", "loss", "penalty", "lam", "holdout", "split", "folds"
+_OF_THE_MODEL = "degree", "cross", "penalty", "lam", "holdout", "split", "folds"
 # The two groups under More, in order. A new setting joins that of the class that declares it.
 _MORE = [name for name, each in DECLARED.items() if each.more]
 MODEL_SETTINGS = [
@@ -57,6 +57,8 @@ def _matters(study: OpenStudy, name: str) -> bool:
             return validating
         case "split":
             return validating or selection.holdout > 0
+        case "cross":
+            return selection.degree > 1 and len(selection.features) > 1
         case "fill":
             return any(table.column(column).missing for column in selection.inputs)
     return name != "momentum"  # its β comes with the choice of an optimizer

@@ -79,15 +79,17 @@ def open_sample(session: Session, sample: Sample, *, train: bool = False) -> Non
     load(session, partial(read_document, sample.source(), _USUAL), done)
 
 
-def open_blank(session: Session) -> None:
+def open_blank(session: Session, classes: bool = False) -> None:
     """Open a sheet to draw points on: a table of its two corners, with both rows deleted."""
+    lines = ["x1,x2,y", "0,0,A", "10,10,B"] if classes else ["x,y", "0,0", "10,10"]
+    names = lines[0].split(",")
 
     def done(document: Document) -> None:
-        blank = Document(without_rows(document.table, [0, 1]), Selection("y", ("x",)))
-        frame = Axis.around("x", [0, 10]), Axis.around("y", [0, 10])
+        blank = Document(without_rows(document.table, [0, 1]), Selection("y", (*names[:-1],)))
+        frame = Axis.around(names[0], [0, 10]), Axis.around(names[1], [0, 10])
         session.open(blank, replace(session.next_view, editing_points=True, zooms={"fit": frame}))
 
-    corners = Source.of_text(_("blank sheet"), "x,y\n0,0\n10,10\n")
+    corners = Source.of_text(_("blank sheet"), "\n".join(lines))
     load(session, partial(read_document, corners, _USUAL), done)
 
 

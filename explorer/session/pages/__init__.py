@@ -1,5 +1,6 @@
 """One file for each page of the window: what it says, its plots, and what its buttons do."""
 
+from explorer.session.pages.threshold import THRESHOLD_PLOTS
 from explorer.session.pages.bias_variance import BIAS_VARIANCE_PLOTS
 from explorer.session.pages.checks import CheckPlot
 from explorer.session.pages.lambda_path import LAMBDA_PLOTS
@@ -14,6 +15,7 @@ _PAGE_PLOTS = (
     *LAMBDA_PLOTS,
     *BIAS_VARIANCE_PLOTS,
     DIFFERENCE_PLOT,
+    *THRESHOLD_PLOTS,
     PredictionPlot(),
     ForecastPlot(),
 )

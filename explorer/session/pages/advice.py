@@ -57,7 +57,7 @@ def for_each_model(
     task: Task[T],
     work: Callable[..., T],
     run: Run | None,
-    needs: Need = Need.SQUARED_ERROR,
+    needs: Need = Need.NOTHING,
 ) -> T | None:
     """Run `work(dataset, settings, progress)` on a worker, once for each model."""
     if run is None or not run.has(needs):
@@ -73,7 +73,7 @@ def better_advice(
     models = run.dataset, as_validated(run.settings, run.bowl.lam), settings
     if not (trial := study.derived(_BETTER).want(models, partial(better, *models))):
         return None
-    gain = say("That lowers the validated RMSE to {error}.", error=format_number(trial.rmse, 3))
+    gain = say("That lowers the validated {score} to {error}.", score=run.dataset.design.loss.judge.title, error=format_number(trial.error, 3))
     return applying(study, run, joined(why, gain), trial.fix(label))
 
 

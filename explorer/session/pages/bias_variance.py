@@ -1,5 +1,6 @@
 """The Bias and variance page: validated error against the degree, and against the rows."""
 
+from explorer.study.run import Need
 from functools import partial
 
 from explorer.messages import say
@@ -19,7 +20,7 @@ def degrees_on_show(study: OpenStudy) -> ErrorsByDegree | None:
 
 
 def learning_on_show(study: OpenStudy) -> ErrorsByRows | None:
-    return for_each_model(study, _LEARNING_CURVE, by_rows, study.preparation.preview)
+    return for_each_model(study, _LEARNING_CURVE, by_rows, study.preparation.preview, Need.SQUARED_ERROR)
 
 
 def degree_advice(study: OpenStudy) -> Advice:

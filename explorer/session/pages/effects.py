@@ -88,7 +88,7 @@ def folded(study: OpenStudy, grid: TextTable) -> tuple[TextTable, list[str | Non
 def validated_on_show(study: OpenStudy) -> Validated | None:
     if study.drawn is None or _waits_to_be_asked(study, study.drawn.run):
         return None
-    return for_each_model(study, _VALIDATION, validate, study.drawn.run, Need.NOTHING)
+    return for_each_model(study, _VALIDATION, validate, study.drawn.run)
 
 
 def metrics_on_show(study: OpenStudy) -> Metrics | None:
@@ -109,7 +109,7 @@ def scores_on_show(study: OpenStudy, moment: Moment) -> TextTable:
         metrics = metrics_on_show(study) or metrics_from_cost(moment)
     else:
         metrics = metrics_of(moment)
-    cv = found.scores if found else {} if study.derived(_VALIDATION).pending else None
+    cv = found.scores_at(moment.run.settings.threshold) if found else {} if study.derived(_VALIDATION).pending else None
     target = dataset.selection.target
     grid = scores_grid(replace(metrics, cv=cv), dataset.design, target, moment.outcome, "…")
     if study.moment:
@@ -130,8 +130,7 @@ def validation_advice(study: OpenStudy) -> Advice | None:
     advice = setback(study, _VALIDATION) or _forward_advice(study, run)
     if advice or found is None:
         return advice
-    if run.has(Need.SQUARED_ERROR):
-        advice = _penalty_advice(study, run, found) or strays_advice(study, run, run.bowl.lam)
+    advice = _penalty_advice(study, run, found) or strays_advice(study, run, run.bowl.lam)
     unscored = about_unscored(found.scores)
     return advice or (Advice(unscored) if unscored else None)
 

@@ -1,5 +1,6 @@
 """The Penalty page: choosing λ, and the plots of the exact answers along its path."""
 
+from explorer.study.run import Need
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TypeVar
@@ -163,7 +164,7 @@ class ExactFitPlot(LambdaPlot):
 
     def controls(self, study: OpenStudy) -> list[Control]:
         path = path_on_show(study)
-        return effect_pick(study, path.plain.dataset.features if path else ())
+        return effect_pick(study, path and path.plain.dataset)
 
     def at(self, study: OpenStudy, path: LambdaPath, lam: float, aspect: float) -> Chart:
         feature = study.view.effect_of
@@ -173,7 +174,7 @@ class ExactFitPlot(LambdaPlot):
 
 
 class ConstraintPlot(LambdaPlot):
-    key, title = "constraint", say("Surface")
+    key, title, needs = "constraint", say("Surface"), Need.SQUARED_ERROR
 
     def controls(self, study: OpenStudy) -> list[Control]:
         path = path_on_show(study)

@@ -26,6 +26,7 @@ class ModelLine:
     title: str
     size: Message
     description: str
+    score: Message
     error: float | None  # validated
     standing: Message
     comparable: bool  # with the model now chosen
@@ -104,25 +105,28 @@ def caution(study: OpenStudy) -> Message:
 
 
 def _outcome(found: Findings) -> Message:
-    target, error = found.now.selection.target, format_number(found.now.rmse, 3)
+    target, error = found.now.selection.target, format_number(found.now.error, 3)
+    score = found.now.validated.loss.judge.title
     if found.candidates:
         return say_count(
-            "{count} model predicts {target} better. Errors are validated RMSE, in its own units.",
-            "{count} models predict {target} better. Errors are validated RMSE, in its own units.",
+            "{count} model predicts {target} better.",
+            "{count} models predict {target} better.",
             len(found.candidates),
             target=target,
         )
     if found.explains:
         return say(
-            "Nothing that was tried is clearly better than this model, whose validated RMSE is "
+            "Nothing that was tried is clearly better than this model, whose validated {score} is "
             "{error}.",
+            score=score,
             error=error,
         )
     return say(
-        "Nothing that was tried predicts {target} clearly better than its mean does. The mean has "
-        "an RMSE of {mean}, and this model a validated RMSE of {error}.",
+        "Nothing that was tried predicts {target} clearly better than its mean does. Their "
+        "validated {score} is {mean} for the mean, and {error} for this model.",
+        score=score,
         target=target,
-        mean=format_number(found.mean_rmse, 3),
+        mean=format_number(found.mean_error, 3),
         error=error,
     )
 
@@ -131,22 +135,23 @@ def _tried(study: OpenStudy, among: Comparison, entry: Contender, description: s
     standing, error = among.standings[entry.model], None
     size = say_count("{count} row", "{count} rows", entry.run.dataset.train.count)
     if record := standing.record:
-        fitted = say("training RMSE {error}", error=format_number(record.training_rmse, 5))
-        size, error = listed(_terms(record.trial.terms), size, fitted), record.trial.rmse
+        fitted = say("{error} in training", error=format_number(record.training_error, 5))
+        size, error = listed(_terms(record.trial.terms), size, fitted), record.trial.error
     use = None if entry is among.entries[0] else partial(_restore, study, entry.run.number)
-    comparable = standing.objection is None
-    return ModelLine(entry.title, size, description, error, worded(standing), comparable, use)
+    loss, chosen = (each.run.dataset.design.loss for each in (entry, among.entries[0]))
+    comparable, score = standing.objection is None and loss is chosen, loss.judge.title
+    return ModelLine(entry.title, size, description, score, error, worded(standing), comparable, use)
 
 
 def _found(study: OpenStudy, run: Run, candidate: Candidate, found: Findings) -> ModelLine:
     trial, changes = candidate.trial, "\n".join(f"• {change}" for change in candidate.changes)
     gain = listed()
     if trial is not found.now:
-        percent = int(100 * (1 - trial.rmse / found.now.rmse))
+        percent = int(100 * (1 - trial.error / found.now.error))
         gain = say("{percent}% lower than before the search", percent=percent)
     use = partial(study.playback.apply, run, trial.fix(candidate.title))
     return ModelLine(
-        str(candidate.title), _terms(trial.terms), changes, trial.rmse, gain, True, use
+        str(candidate.title), _terms(trial.terms), changes, trial.validated.loss.judge.title, trial.error, gain, True, use
     )
 
 

@@ -47,6 +47,8 @@ _LATEST: WeakKeyDictionary[Moment, tuple[Mapping[str, str], Answer]] = WeakKeyDi
 def answer(model: TrainedModel, typed: Mapping[str, str], earlier: Answer | None = None) -> Answer:
     """Predict a typed case; an untyped feature takes its usual value. `earlier` spares work."""
     caption = say("predicted {target}", target=shortened(model.target))
+    if model.design.positive is not None:
+        caption = listed(model.design.response(shortened(model.target)))
     needed = earlier.fields if earlier and earlier.model is model else case_fields(model)
     try:
         given = {field.name: np.array([float(_value(field, typed))]) for field in needed}
@@ -110,7 +112,10 @@ class ProfilePlot(Plot):
         answer, dataset = answer_on_show(study), moment.run.dataset
         if not (answer.model and answer.case):
             return None
-        target = np.quantile(dataset.design.to_own_units(dataset.train.sample.y), [0.01, 0.99])
+        rows = dataset.train.sample.rows
+        y = dataset.train.rows.predicted(rows, np.zeros(len(rows))).y
+        target = np.quantile(dataset.design.to_own_units(y), [0.01, 0.99])
+        target = target if study.has(Need.AMOUNTS) else np.array([0.0, 1.0])
         return profile_chart(
             answer.model, answer.case, answer.fields, self.field, target, moment.run.number
         )

@@ -1,5 +1,6 @@
 """The one thing that most needs saying about a study as it stands."""
 
+from explorer.session.editing.points import bare_chart, class_names
 import contextlib
 from dataclasses import replace
 
@@ -29,10 +30,10 @@ def headline(study: OpenStudy) -> Verdict:
         return progress(moment.run, study.playback.playing)
     if moment and moment.run.history.strayed:
         return Verdict(Tone.WARNING, say("Only some epochs can be shown."), STRAYED)
-    if study.view.editing_points and study.document.table.row_count < 2:
-        invitation = say("Click on the fit to add points.")
-        return Verdict(Tone.NEUTRAL, invitation, say("A line needs two."))
     table, selection = study.document.table, study.document.selection
+    if study.view.editing_points and not study.preparation.dataset and bare_chart(study):
+        needs = say("A boundary needs both classes.") if class_names(study) else say("A line needs two.")
+        return Verdict(Tone.NEUTRAL, say("Click on the fit to add points."), needs)
     if study.obstacle:
         unprepared = not (study.typos or study.preparation.dataset)
         if unprepared and (gaps := _gaps_to_blame(table, selection)):

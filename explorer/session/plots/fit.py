@@ -1,5 +1,8 @@
 """The plot of the model against the data."""
 
+from explorer.study.charts.classes import has_boundary
+from explorer.study.data.dataset import Dataset
+from explorer.study.run import Need
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -20,28 +23,30 @@ _SQUARES = say("Draw each error as a square. J is half their mean area.")
 _SLIDERS = say("Set each θ by hand, and watch J.")
 _POINTS = say("Drag, add and delete points. The file stays as it is.")
 _STALE = say("This run used other points or columns. Click to see those now chosen.")
-_TOUCHES = (
-    Toggle("squares", say("Squares"), _SQUARES, tucked=True),
-    Toggle("sliders", say("θ sliders"), _SLIDERS, tucked=True),
-    Toggle("editing_points", say("Edit points"), _POINTS, tucked=True),
-)
+_TOUCHES = {
+    Toggle("squares", say("Squares"), _SQUARES, tucked=True): [Need.SQUARED_ERROR],
+    Toggle("sliders", say("θ sliders"), _SLIDERS, tucked=True): [Need.NOTHING],
+    Toggle("editing_points", say("Edit points"), _POINTS, tucked=True): [Need.SQUARED_ERROR, Need.CLASSES],
+}
 
 
-def effect_pick(study: OpenStudy, features: Sequence[str]) -> list[Control]:
-    if len(features) < 2:
+def effect_pick(study: OpenStudy, dataset: Dataset | None) -> list[Control]:
+    if dataset is None or len(dataset.features) < 2:
         return []
+    whole = say("Predicted against actual")
+    if study.has(Need.CLASSES):
+        whole = say("Decision boundary") if has_boundary(dataset) else say("Classes along the score")
     tip = say("See all features at once, or the effect of one with the others at their means.")
-    return [Pick.of(study, "effect_of", say("Fit view"), tip, _views((*features,)))]
+    return [Pick.of(study, "effect_of", say("Fit view"), tip, {None: whole} | _views(dataset.features))]
 
 
 @lru_cache(maxsize=2)  # every frame asks, and there may be thousands
 def _views(features: tuple[str, ...]) -> dict[str | None, Message]:
-    effects = {name: say("Effect of {name}", name=name) for name in features}
-    return {None: say("Predicted against actual")} | effects
+    return {name: say("Effect of {name}", name=name) for name in features}
 
 
 def _colour_pick(study: OpenStudy) -> list[Pick]:
-    if study.drawn is None:
+    if study.drawn is None or not study.has(Need.AMOUNTS):  # classes have their own colours
         return []
     dataset, options = study.drawn.run.dataset, dict[str | None, object]({None: say("One colour")})
     few = (c.name for c in dataset.table.columns if 1 < len(c.levels) <= MOST_COLOURS)
@@ -53,10 +58,11 @@ def _colour_pick(study: OpenStudy) -> list[Pick]:
 
 class ModelAgainstData(Plot):
     def controls(self, study: OpenStudy) -> list[Control]:
-        tip = say("Draw each error e = y − h as a line. J is half the mean of their squares.")
-        errors = Toggle("errors", say("Errors"), tip)
-        features = study.drawn.run.dataset.features if study.drawn else ()
-        return [*effect_pick(study, features), errors]
+        tip = say("Draw each error e = y − h as a line.")
+        errors = [Toggle("errors", say("Errors"), tip)]
+        if not (study.has(Need.AMOUNTS) or feature_on_axis(study)):
+            errors = []
+        return [*effect_pick(study, study.drawn and study.drawn.run.dataset), *errors]
 
 
 class FitPlot(ModelAgainstData):
@@ -65,7 +71,12 @@ class FitPlot(ModelAgainstData):
     key, title = "fit", say("Fit")
 
     def controls(self, study: OpenStudy) -> list[Control]:
-        return [*super().controls(study), *_colour_pick(study), *_TOUCHES]
+        touches: list[Control] = [t for t, needs in _TOUCHES.items() if any(map(study.has, needs))]
+        if study.view.editing_points and (names := points.class_names(study)):
+            tip = say("The class of the points that a click adds.")
+            titles = {y: say("Add {level}", level=name) for y, name in enumerate(names)}
+            touches.insert(0, Pick.of(study, "point_class", say("Class to add"), tip, titles))
+        return [*super().controls(study), *_colour_pick(study), *touches]
 
     def watches(self, study: OpenStudy) -> tuple[object, ...]:
         return (study.document.table,)
@@ -76,7 +87,8 @@ class FitPlot(ModelAgainstData):
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
         view, picks = study.view, () if study.view.editing_points else _colour_pick(study)
         by = view.colour_by if any(pick.value for pick in picks) else None
-        chart = fit_chart(moment, feature_on_axis(study), errors=view.errors or view.squares, by=by)
+        errors = view.errors or _shows_squares(study)
+        chart = fit_chart(moment, feature_on_axis(study), errors=errors, by=by)
         attempt = study.view.lesson
         if attempt and attempt.lesson.hides_exact_fit and not attempt.revealed:
             return replace(chart, series=(*(s for s in chart.series if s.mark is not Mark.DOTTED),))
@@ -84,8 +96,7 @@ class FitPlot(ModelAgainstData):
 
     def zoomed(self, study: OpenStudy, aspect: float) -> Chart | None:
         chart = super().zoomed(study, aspect)
-        squared = study.view.squares and study.drawn
-        return handles.with_squares(chart, aspect) if chart and squared else chart
+        return handles.with_squares(chart, aspect) if chart and _shows_squares(study) else chart
 
     def touchable(self, study: OpenStudy, chart: Chart) -> Chart:
         moment, feature = study.drawn, feature_on_axis(study)
@@ -93,27 +104,23 @@ class FitPlot(ModelAgainstData):
             chart = handles.with_movable_points(chart)
         elif study.view.editing_points:
             chart = replace(chart, caption=str(_STALE))
-        one_line = not any(pick.value for pick in _colour_pick(study))
-        ends = (
-            handles.line_handles(Effect(moment, feature), chart)
-            if moment and feature and one_line
-            else []
-        )
+        ends = []
+        if moment and feature and not any(pick.value for pick in _colour_pick(study)):
+            ends = handles.line_handles(Effect(moment, feature), chart)
+        elif moment and not feature and has_boundary(moment.run.dataset):
+            ends = [handles.boundary_handles(moment, chart)]
         return replace(chart, series=(*chart.series, *ends))
 
     def drag(self, study: OpenStudy, start: Spot) -> Drag | None:
         moment, feature = study.drawn, feature_on_axis(study)
         if start.handle == handles.POINT:
             return points.drag_point(study, start, feature)
-        if not (start.handle == handles.LINE and start.series and moment and feature):
+        if moment and start.handle == handles.BOUNDARY:
+            return lambda to: by_hand.place(study, moment, handles.theta_of_boundary(moment, start, to))
+        if not (start.handle == handles.LINE and moment and feature):
             return None
-        effect, x, y = Effect(moment, feature), np.array(start.series.x), np.array(start.series.y)
-
-        def move(to: Spot) -> None:
-            y[start.index] = to.y
-            by_hand.place(study, moment, handles.theta_through(effect, x, y))
-
-        return move
+        effect = Effect(moment, feature)
+        return lambda to: by_hand.place(study, moment, handles.theta_through(effect, start, to))
 
     def let_go(self, study: OpenStudy) -> None:
         points.drop_point(study)
@@ -142,7 +149,11 @@ def feature_on_axis(study: OpenStudy) -> str | None:
     return study.view.effect_of if study.view.effect_of in features else None
 
 
+def _shows_squares(study: OpenStudy) -> bool:
+    return bool(study.view.squares and study.drawn) and study.has(Need.SQUARED_ERROR)
+
+
 def _edits_points(study: OpenStudy) -> bool:
     """Whether points can be edited. Those of a run on other points or columns cannot."""
     same = not study.moment or study.document.has_data_of(study.moment.run.dataset)
-    return study.view.editing_points and same
+    return study.view.editing_points and same and (study.has(Need.SQUARED_ERROR) or study.has(Need.CLASSES))

@@ -33,7 +33,7 @@ _VIEWS = {
 
 
 class PlanePlot(Plot):
-    needs = Need.SQUARED_ERROR
+    needs = Need.SURFACE
     tip: Message
 
     def controls(self, study: OpenStudy) -> list[Control]:

@@ -25,7 +25,7 @@ _KINDS = {
 
 
 class TangentPlot(Plot):
-    needs = Need.SQUARED_ERROR
+    needs = Need.SURFACE
     key, title = "tangent", say("Slope of J")
 
     def controls(self, study: OpenStudy) -> list[Control]:
@@ -97,7 +97,7 @@ class PathsPlot(Plot):
 
 
 class ResidualsPlot(Plot):
-    needs = Need.SQUARED_ERROR
+    needs = Need.AMOUNTS
     key, title = "residuals", say("Residuals")
 
     def controls(self, study: OpenStudy) -> list[Control]:

@@ -51,7 +51,7 @@ def difference_chart(comparison: Comparison) -> Chart:
             Series([value - margin, value + margin], [place, place], Mark.LINE, ink),
             Series([value], [place], Mark.DOT, ink, tip=(words,).__getitem__),
         ]
-    label = say("difference in validated RMSE ({target})", target=comparison.target)
+    label = say("difference in validated error ({target})", target=comparison.target)
     x = Axis.around(str(label), *(each.x for each in series))
     y = Axis("", -0.6, len(found) - 0.4, levels=tuple(entry.title for entry, _standing in found))
     caption = _("Left is better. A 95% interval that crosses the dotted line is no clear lead.")

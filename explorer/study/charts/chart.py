@@ -26,6 +26,7 @@ class Mark(Enum):
     AREA = auto()  # a filled polygon
     BOXES = auto()  # filled rectangles, each from a pair of opposite corners
     TILES = auto()  # each four points are a quadrilateral, coloured by `shades`
+    SHADING = auto()  # between two corners, its ink is as strong as `shades` says, row by row
     TEXT = auto()  # one of `texts` on each point
     BADGE = auto()  # the shape of the run whose ink it has
     POINTS = auto()
@@ -53,6 +54,7 @@ class Series:
     rows: Ints | None = None  # each point's row in the table
     handle: str = ""  # names points that can be dragged
     badged: bool = False  # whether the legend shows the run's shape on this line
+    held: bool = False  # whether its points are of the hold-out
     texts: tuple[str, ...] = ()
     shades: Floats | None = None  # for `Palette.shaded`
 

@@ -1,5 +1,6 @@
 """The plots of the checks. Each shows the pattern that its sentence speaks of."""
 
+from explorer.model.objective import working
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
@@ -185,8 +186,15 @@ def errors_against_leverage(moment: Moment, largest: Ints, limit: float) -> Char
     rest = np.flatnonzero(~np.isin(train.sample.rows[:MOST_POINTS], rows))
     X, y = np.vstack([X, train.sample.X[rest]]), np.append(y, train.sample.y[rest])
     rows = np.append(rows, train.sample.rows[rest])
-    h = leverage(fit.whitened(X, train.rows.of(rows).weights(slice(None))))
-    errors = residuals_of(moment, X, y, rows) / sure.residual_deviation
+
+    def measured(X: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
+        """Each row's leverage, and its error in the fit's own deviations."""
+        z, w = moment.scores(X), train.rows.of(rows).weights(slice(None))
+        response, curvature = working(dataset.design.loss, y, z)
+        w = curvature if w is None else w * curvature
+        return leverage(fit.whitened(X, w)), fit.weighed(response - z, w) / sure.residual_deviation
+
+    h, errors = measured(X, y, rows)
     distances = cooks_distance(errors, h, parameters)
     standard = errors / np.sqrt(np.where(stands_alone(h), np.inf, 1 - h))
 
@@ -206,8 +214,7 @@ def errors_against_leverage(moment: Moment, largest: Ints, limit: float) -> Char
 
     def if_restored(X: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
         """The leverage of each, and its error in this fit's deviations, were it alone put back."""
-        far = leverage(fit.whitened(X, train.rows.of(rows).weights(slice(None))))
-        missed = residuals_of(moment, X, y, rows) / sure.residual_deviation
+        far, missed = measured(X, y, rows)
         return far / (1 + far), missed / np.sqrt(1 + far)
 
     grey = excluded_points(moment, if_restored)
@@ -234,6 +241,31 @@ def errors_against_leverage(moment: Moment, largest: Ints, limit: float) -> Char
         tuple(series),
         sample_caption(len(rows), train.count) and _("A sample, with the most influential rows."),
     )
+
+
+def calibration_groups(dataset: Dataset, z: Floats) -> tuple[Floats, Floats, Floats]:
+    """Of the sample's rows, in groups by this z: how many, their mean h, and their mean y."""
+    rows = dataset.train.rows.predicted(dataset.train.sample.rows, z)
+    bins = int(np.clip(len(z) // 15, 3, 10))
+    which = np.unique(np.sort(z).searchsorted(z) * bins // len(z), return_inverse=True)[1]
+    w = np.ones(len(z)) if rows.w is None else rows.w
+    total, given, seen = (np.bincount(which, w * each) for each in (1, rows.h, rows.y))
+    return total**2 / np.bincount(which, w * w), given / total, seen / total
+
+
+def calibration_chart(moment: Moment) -> Chart:
+    dataset, train = moment.run.dataset, moment.run.dataset.train
+    counts, given, seen = calibration_groups(dataset, moment.scores(train.sample.X))
+    margins = np.outer(2 * np.sqrt(given * (1 - given) / counts), [-1, 1])
+    chance = (given[:, None] + margins).clip(0, 1).ravel()
+    series = (
+        Series([0, 1], [0, 1], Mark.DASHED, Ink.TEXT, _("perfect prediction")),
+        Series(np.repeat(given, 2), chance, Mark.SEGMENTS, Ink.MUTED, _("within chance")),
+        Series(given, seen, Mark.DOT, _TREND, _("groups of rows")),
+    )
+    x = Axis.around(str(say("predicted {target}", target=dataset.response)), 0.0, given)
+    y = Axis.around(_("share that are positive"), 0.0, seen, chance)
+    return Chart(_("Calibration"), x, y, series, sample_caption(len(train.sample.y), train.count))
 
 
 def inflation_chart(moment: Moment, factors: Mapping[str, float], limit: float) -> Chart:

@@ -16,6 +16,7 @@ from explorer.study.charts.plane import Plane
 
 _LEVELS = 10
 _HALF_TURN = np.cos(np.linspace(0, np.pi, 41))
+_TURN, _RADII = np.linspace(0, 2 * np.pi, 80, endpoint=False), np.geomspace(2e-3, 500, 28)
 _LABEL_ROOM = np.array([0.3, 0.11])  # in heights of a small plot
 _LONGEST_LABEL = 10
 _ARROW_ROWS = 6
@@ -41,6 +42,8 @@ def round_levels(lowest: float, highest_gap: float, count: int) -> list[float]:
 
 def rings_at(plane: Plane, gaps: ArrayLike, size: Floats) -> Floats:
     """For each gap, the points at which J − J* is that, as far as such a frame could show them."""
+    if not plane.bowl.cost.loss.quadratic:
+        return _surveyed_rings(plane, np.ravel(gaps).astype(float))
     steep, ratio, across, along = plane.shape(size)
     levels = np.reshape(gaps, (-1, 1))
     radii = np.sqrt(2 * levels) / steep
@@ -50,6 +53,25 @@ def rings_at(plane: Plane, gaps: ArrayLike, size: Floats) -> Floats:
     spokes = (spokes + np.hstack([aside, -aside[:, ::-1]])[..., None] * across) * size
     points: Floats = plane.centre + spokes * _reach(plane, spokes, levels)[..., None]
     return points
+
+
+def _surveyed_rings(plane: Plane, gaps: Floats) -> Floats:
+    """J rises along each spoke much as a power does, so a few values of it place any level."""
+    spokes, heights = _survey(plane)
+    logs = np.log(gaps)
+    reach = np.exp([np.interp(logs, along, np.log(_RADII)) for along in heights]).T
+    reach *= np.exp(np.minimum(logs[:, None] - heights[:, 0], 0) / 2)  # close in, J is quadratic
+    points: Floats = plane.centre + spokes * reach[..., None]
+    return np.insert(np.hstack([points, points[:, :1]]), len(spokes) // 2, points[:, len(spokes) // 2], 1)
+
+
+@lru_cache(maxsize=4)
+def _survey(plane: Plane) -> tuple[Floats, Floats]:
+    """Spokes to the ring of radius 1; and for each, log(J − J*) at each of the radii."""
+    steep, ratio, across, along = plane.shape(np.ones(2))
+    spokes = (np.outer(np.cos(_TURN), along / ratio) + np.outer(np.sin(_TURN), across)) / steep
+    gaps = np.array([plane.gaps(plane.centre + radius * spokes) for radius in _RADII]).T
+    return spokes, np.log(np.maximum.accumulate(np.fmax(gaps, 1e-300), axis=1))
 
 
 def _reach(plane: Plane, spokes: Floats, levels: Floats) -> Floats:

@@ -21,7 +21,7 @@ def error_curves(
     def tip(at: int) -> str:
         return str(
             say(
-                "{place}: RMSE {training} in training, {validated} validated",
+                "{place}: {training} in training, {validated} validated",
                 place=name(at),
                 training=format_number(training[at], 4),
                 validated=format_number(validated[at], 4),
@@ -36,8 +36,9 @@ def error_curves(
 
 def error_axis(dataset: Dataset, training: Floats, validated: Floats) -> Axis:
     """An error that has exploded leaves by the top, or it would flatten all the others."""
-    spread = float(dataset.train.compressed.deviation[-1])
+    loss = dataset.design.loss
+    spread = loss.judged((2 * dataset.problem.flat_cost) ** 0.5)
     least = float(validated.min())
     tallest = max(_TALLEST * least if least < np.inf else 0.0, 1.1 * spread)
     errors = np.fmin(np.append(training, validated), tallest)
-    return Axis.around(f"RMSE ({dataset.response})", errors)
+    return Axis.around(f"{loss.judge.title} ({dataset.response})", errors)

@@ -34,7 +34,7 @@ class Scene:
 
 
 def usual_charts(moment: Moment) -> list[Chart]:
-    if not moment.run.has(Need.SQUARED_ERROR):
+    if not moment.run.has(Need.SURFACE):
         return [fit_chart(moment), cost_chart(moment), paths_chart(moment)]
     plane = plane_of(moment.run, natural_pair(moment.run))
     surface = surface_chart(moment, plane, aspect=THIRD_ASPECT)

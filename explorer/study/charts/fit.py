@@ -1,5 +1,7 @@
 """How the model meets the data: predicted against actual, or the effect of one feature."""
 
+from explorer.study.charts.classes import boundary_chart, by_class, has_boundary, score_chart
+from explorer.study.run import Need
 from dataclasses import replace
 
 import numpy as np
@@ -36,7 +38,9 @@ def fit_chart(
     features = moment.run.dataset.features
     feature = features[0] if len(features) == 1 else feature
     with np.errstate(over="ignore", invalid="ignore"):
-        if feature is None:
+        if feature is None and moment.run.has(Need.CLASSES):
+            chart = (boundary_chart if has_boundary(moment.run.dataset) else score_chart)(moment, case)
+        elif feature is None:
             chart = _against_actual(moment, errors, case)
         else:
             chart = _along(Effect(moment, feature, by), errors, case)
@@ -84,10 +88,11 @@ def _against_actual(moment: Moment, errors: bool, case: Case | None) -> Chart:
 def _along(effect: Effect, errors: bool, case: Case | None) -> Chart:
     moment, dataset = effect.moment, effect.dataset
     alone = len(dataset.features) == len(effect.columns)
+    classes = moment.run.has(Need.CLASSES)
 
     def place(X: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
         values = effect.values_of(rows)
-        if not alone:
+        if not (alone or classes):
             y = y - moment.fitted(X) + effect.predicted(values, moment.coefficients)
         x = effect.x_of(values)
         return spread_out(x, rows) if effect.levels else x, y
@@ -100,7 +105,8 @@ def _along(effect: Effect, errors: bool, case: Case | None) -> Chart:
         marks = _case_marks(effect.x_of(at)[0], height, case.margin)
     across = np.concatenate([np.ravel(series.x) for series in (*points, *marks)])
     exact, model = _curves(effect, across)
-    series = [*fewest_on_top(points), *exact, *model, *marks]
+    drawn = by_class(points, dataset) if classes else fewest_on_top(points)
+    series = [*drawn, *(exact if moment.run.has(Need.OPTIMUM) else ()), *model, *marks]
     if errors:
         rows = dataset.plotted[0].rows
         fitted = effect.predicted(effect.values_of(rows), moment.coefficients)

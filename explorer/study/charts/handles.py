@@ -1,5 +1,6 @@
 """What a hand can take hold of on the fit, and the errors as squares."""
 
+from explorer.study.charts.classes import threshold_score
 import math
 from dataclasses import replace
 
@@ -8,42 +9,77 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import _
 from explorer.study.charts.axis import Axis
-from explorer.study.charts.chart import Chart, Mark, Series
+from explorer.study.charts.chart import Chart, Mark, Series, Spot
 from explorer.study.charts.effect import Effect
 from explorer.study.charts.palette import Ink
 from explorer.study.run import Moment, Need
 
-LINE, POINT, THETA = "line", "point", "theta"
+BOUNDARY, LINE, POINT, THETA = "boundary", "line", "point", "theta"
+_STEEP = 1.4  # the z at which a probability is 0.8
 _ENDS = 0.15, 0.85  # of the frame
 _MOST_SQUARES = 150
 _FINEST = 1_000  # steps across a frame; a hand is no more exact than that
 
 
 def line_handles(effect: Effect, chart: Chart) -> list[Series]:
-    """Two, where two points fix the feature's line."""
+    """Two, where two points fix the feature's line. An S-curve has them on its steep part."""
     moment = effect.moment
-    if not moment.run.has(Need.SQUARED_ERROR):
-        return []
     if effect.levels or effect.own.sum() != 1 or not moment.run.bowl.free[1:][effect.own].all():
         return []
-    x = np.array([chart.x.true_value(place) for place in _ENDS])
-    y = effect.height({effect.name: x}, moment.coefficients)
-    if not np.isfinite(y).all():
+    along = np.array([chart.x.true_value(place) for place in np.linspace(*_ENDS, 141)])
+    z, ends = effect.height({effect.name: along}, moment.coefficients), [0, -1]
+    if moment.run.has(Need.CLASSES):
+        steep = [int(np.abs(z - side).argmin()) for side in (-_STEEP, _STEEP)]
+        ends = sorted(steep) if steep[0] != steep[1] else ends
+    if not np.isfinite(y := effect.dataset.design.loss.predict(z[ends])).all():
         return []
     tip = _("Drag to move the line. By keys: Page Down, Space, then the arrows.")
-    return [Series(x, y, Mark.HANDLE, moment.run.number, tip=lambda index: tip, handle=LINE)]
+    return [Series(along[ends], y, Mark.HANDLE, moment.run.number, tip=lambda i: tip, handle=LINE)]
 
 
-def theta_through(effect: Effect, x: Floats, y: Floats) -> Floats:
-    """The θ whose line passes through two points, with the other features' θ as they are."""
-    moment, term = effect.moment, int(np.argmax(effect.own))
-    scaling = moment.run.bowl.scaling
+@np.errstate(all="ignore")
+def theta_through(effect: Effect, start: Spot, to: Spot) -> Floats:
+    """The θ whose line has one handle moved, with the other features' θ as they are."""
+    assert start.series
+    moment, term, x = effect.moment, int(np.argmax(effect.own)), np.array(start.series.x)
+    scaling, y = moment.run.bowl.scaling, np.array([to.y])
+    z = effect.height({effect.name: x}, moment.coefficients)
+    if moment.run.has(Need.CLASSES):
+        x[start.index], y = to.chart.x.true_value(to.across), y.clip(0.01, 0.99)
+    z[start.index] = effect.dataset.design.loss.linked(y)[0]
     theta: Floats = moment.theta.copy()
     per_slope = effect.height({effect.name: x}, np.append(0.0, effect.own))
-    rise = y - effect.height({effect.name: x}, moment.coefficients)
+    rise = z - effect.height({effect.name: x}, moment.coefficients)
     slope = (rise[1] - rise[0]) / (per_slope[1] - per_slope[0])
     theta[0] += rise[0] - slope * (per_slope[0] - scaling.offset[term])
     theta[term + 1] += slope * scaling.scale[term]
+    return theta
+
+
+def boundary_handles(moment: Moment, chart: Chart) -> Series:
+    """Two on the boundary. Where that is out of sight, dragging them brings it in."""
+    line = next(s for s in chart.series if s.mark is Mark.LINE and s.ink == moment.run.number)
+    points = np.array([line.x, line.y])
+    if points.shape[1] > 8:
+        x, y = points[:, (np.array([0.25, 0.75]) * points.shape[1]).astype(int)]
+    else:
+        x, y = (np.array([*map(a.value_at, at)]) for a, at in ((chart.x, _ENDS), (chart.y, _ENDS[::-1])))
+    tip = _("Drag to move the boundary. By keys: Page Down, Space, then the arrows.")
+    return Series(x, y, Mark.HANDLE, moment.run.number, tip=lambda index: tip, handle=BOUNDARY)
+
+
+@np.errstate(all="ignore")
+def theta_of_boundary(moment: Moment, start: Spot, to: Spot) -> Floats:
+    """The nearest θ of the same size whose boundary has one handle moved."""
+    assert start.series
+    dataset, points = moment.run.dataset, np.array([start.series.x, start.series.y])
+    points[:, start.index] = to.x, to.y
+    X = dataset.design.matrix(dict(zip(dataset.features, points, strict=True)))
+    X = np.nan_to_num(moment.run.bowl.scaling.design(X))
+    level = np.eye(X.shape[1])[0] * threshold_score(moment)
+    before = moment.theta - level if moment.theta[1:].any() else np.ones(X.shape[1])
+    after = before - np.linalg.lstsq(X, X @ before)[0]
+    theta: Floats = level + after * np.linalg.norm(before[1:]) / np.linalg.norm(after[1:])
     return theta
 
 
@@ -56,7 +92,7 @@ def with_movable_points(chart: Chart) -> Chart:
     """The exact fit is what they pull on, so it is drawn in full."""
 
     def touchable(series: Series) -> Series:
-        if series.rows is not None and series.ink in {Ink.POINTS, Ink.HOLDOUT}:
+        if series.rows is not None and series.ink is not Ink.MUTED:
             return replace(series, handle=POINT)
         exact = series.mark is Mark.DOTTED and series.ink is Ink.TEXT
         return replace(series, mark=Mark.LINE) if exact else series

@@ -62,24 +62,24 @@ def paths_at(paths: Chart, lambdas: LambdaPath, lam: float) -> Chart:
 
 def validation_curve(lambdas: LambdaPath) -> Chart:
     """All that does not move with λ."""
-    curve, lams, training = lambdas.curve, lambdas.lams, lambdas.training_rmse
-    validated, mse = curve.rmse, curve.mse
+    curve, lams, training = lambdas.curve, lambdas.lams, lambdas.training
+    validated, mse, dataset = lambdas.validated, curve.mse, lambdas.plain.dataset
     with np.errstate(invalid="ignore"):
         band = np.sqrt(np.fmax([mse - curve.standard_error, mse + curve.standard_error], 0))
     best, simplest = [curve.best], [curve.simplest]
     series = (
-        Series(*_outline(lams, band), Mark.AREA, VALIDATED, opacity=0.1),
+        Series(*_outline(lams, dataset.design.loss.judged(band)), Mark.AREA, VALIDATED, opacity=0.1),
         *error_curves(lams, training, validated, lambda at: f"λ {format_number(lams[at])}"),
         Series(lams[simplest], validated[simplest], Mark.RING, Ink.TEXT, _("within 1 s.e.")),
         Series(lams[best], validated[best], Mark.CROSS, Ink.TEXT, _("least")),
     )
-    y = error_axis(lambdas.plain.dataset, training, validated)
+    y = error_axis(dataset, training, validated)
     return Chart(_("Validation curve"), _strength_axis(lambdas), y, series)
 
 
 def curve_at(curve: Chart, lambdas: LambdaPath, lam: float) -> Chart:
     at = lambdas.within(lam)
-    head = Series([at], [lambdas.validated_rmse(lam)], Mark.DOT, VALIDATED)
+    head = Series([at], [lambdas.validated_at(lam)], Mark.DOT, VALIDATED)
     *lines, simplest, least = curve.series
     return replace(curve, series=(*lines, _cursor(curve, at), head, simplest, least))
 
@@ -87,7 +87,7 @@ def curve_at(curve: Chart, lambdas: LambdaPath, lam: float) -> Chart:
 def exact_fit(lambdas: LambdaPath, lam: float, feature: str | None) -> Chart:
     """Without the held-out rows, which must not sway the choice of λ."""
     chart = fit_chart(lambdas.moment(lam), feature)
-    series = [each for each in chart.series if each.ink is not Ink.HOLDOUT]
+    series = [each for each in chart.series if not each.held]
     for at, each in enumerate(series):
         if each.mark is Mark.DOTTED and each.label:
             series[at] = replace(each, label=_("no penalty"))

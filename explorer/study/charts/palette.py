@@ -24,6 +24,7 @@ class Ink(Enum):
     POINTS = auto()
     HOLDOUT = auto()
     SURFACE = auto()
+    POSITIVE = auto()  # the class that counts as 1
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ LIGHT = Palette(
         Ink.POINTS: "#46688c",
         Ink.HOLDOUT: "#00876c",
         Ink.SURFACE: "#3f78b5",
+        Ink.POSITIVE: "#b02e7a",
     },
     ("#d55e00", "#0072b2", "#b8548f", "#a87900", "#6b4fbb", "#4d7c0f", "#7a5c48", "#2a9fd6"),
     ("#f7f6d8", "#cde9c9", "#92d0cc", "#5ba7cf", "#3a6fb5", "#26337f"),
@@ -66,6 +68,7 @@ DARK = Palette(
         Ink.POINTS: "#8fb2d6",
         Ink.HOLDOUT: "#3ecfa9",
         Ink.SURFACE: "#4f8fd1",
+        Ink.POSITIVE: "#f08cc6",
     },
     ("#ff9147", "#56b4e9", "#e890c3", "#f0d042", "#b19cf5", "#a3d160", "#cfae95", "#9adcf5"),
     ("#2e3358", "#31507f", "#2f7599", "#3a9fa0", "#86cba0", "#eef0b5"),

@@ -1,5 +1,7 @@
 """Each θ by epoch, with its exact value as a guide."""
 
+from explorer.study.run import Need
+from explorer.messages import format_number
 from collections.abc import Callable
 
 import numpy as np
@@ -27,7 +29,8 @@ def trail(moment: Moment) -> tuple[Ints, Floats]:
 def paths_chart(moment: Moment, parameter: int | None = None) -> Chart:
     run = moment.run
     epochs, thetas = trail(moment)
-    names, caption = parameter_names(run), _("Dotted lines are the exact values.")
+    names, known = parameter_names(run), run.has(Need.OPTIMUM)
+    caption = _("Dotted lines are the exact values.") if known else ""
     shown = [parameter] if parameter is not None else list(range(len(names)))
     if len(shown) > _MOST_PATHS:
         travel = np.abs(run.optimum - run.plan.start.theta)
@@ -44,7 +47,7 @@ def paths_chart(moment: Moment, parameter: int | None = None) -> Chart:
                 name=names[index],
                 epoch=int(epochs[at]),
                 value=float(thetas[at, index]),
-                exact=float(run.optimum[index]),
+                exact=format_number(run.optimum[index] if known else None),
             )
         )
 
@@ -55,11 +58,11 @@ def paths_chart(moment: Moment, parameter: int | None = None) -> Chart:
     for ink, (index, name) in enumerate(zip(shown, short, strict=True), start=1):
         label = f"{symbol(index)} {name}"
         series += [
-            level_line([0, last_epoch], run.optimum[index], ink),
+            *[level_line([0, last_epoch], run.optimum[index], ink)] * known,
             Series(
                 epochs, thetas[:, index], Mark.LINE, ink, label, tag=symbol(index), tip=tip(index)
             ),
         ]
     label = "θ" if run.settings.scaling == RAW else _("θ (scaled)")
-    y = Axis.around(label, thetas[:, shown], run.optimum[shown])
+    y = Axis.around(label, thetas[:, shown], run.optimum[shown] * known)
     return Chart(_("θ paths"), epoch_axis(last_epoch, log=True), y, tuple(series), caption)

@@ -114,4 +114,5 @@ def _points(
     opacity = point_opacity(len(y))
     if part.count > _SWAMPING * dataset.train.count:  # or the few that were fitted are lost in them
         opacity /= 2
-    return Series(*placing(X, y, rows), mark, ink, label, opacity, tip=tip, rows=rows)
+    held = part is not dataset.train
+    return Series(*placing(X, y, rows), mark, ink, label, opacity, tip=tip, rows=rows, held=held)

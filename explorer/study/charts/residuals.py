@@ -1,5 +1,6 @@
 """Three looks at what the model leaves unexplained."""
 
+from explorer.study.run import Need
 import numpy as np
 
 from explorer.arrays import Floats, Ints
@@ -82,11 +83,14 @@ def _residuals(moment: Moment) -> Floats:
 
 def residuals_of(moment: Moment, X: Floats, y: Floats, rows: Ints) -> Floats:
     """y − h. Under weights it is scaled to a row of average weight, which should look even."""
-    train, errors = moment.run.dataset.train, y - moment.fitted(X)
+    train, h = moment.run.dataset.train, moment.fitted(X)
+    errors = (y - h) / np.sqrt(np.maximum(h, 1e-12)) if moment.run.has(Need.COUNTS) else y - h
     if (w := train.rows.of(rows).weights(slice(None))) is None:
         return errors
     return errors * np.sqrt(w * (train.count / train.compressed.weight))
 
 
 def residual_label(moment: Moment) -> str:
+    if moment.run.has(Need.COUNTS):
+        return _("Pearson residual")
     return _("weighted residual") if moment.run.dataset.selection.weights else _("residual y − h")

@@ -1,5 +1,7 @@
 """Does the model's shape suit the rows? To add a check, write its function and list it here."""
 
+from explorer.study.checks.calibration import calibration
+from explorer.study.checks.counts import dispersion, negative_counts, predicts_negative_counts
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -29,17 +31,21 @@ _LEAST_FREEDOM = 5
 class Check:
     title: Message
     find: Callable[[Evidence], Finding]
-    needs: Need = Need.SQUARED_ERROR
+    needs: Need = Need.NOTHING
+    applies: Callable[[Dataset], bool] = lambda dataset: True
 
 
 CHECKS = {
     "left_out": Check(say("Columns left out"), left_out),
     "curvature": Check(say("Curvature"), curvature),
     "interactions": Check(say("Interactions"), interactions),
-    "spread": Check(say("Spread of errors"), spread),
-    "normality": Check(say("Shape of errors"), normality),
+    "spread": Check(say("Spread of errors"), spread, Need.SQUARED_ERROR),
+    "normality": Check(say("Shape of errors"), normality, Need.SQUARED_ERROR),
+    "counts": Check(say("Negative counts"), negative_counts, Need.SQUARED_ERROR, predicts_negative_counts),
+    "dispersion": Check(say("Overdispersion"), dispersion, Need.COUNTS),
+    "calibration": Check(say("Calibration"), calibration, Need.CLASSES),
     "influence": Check(say("Influential rows"), influence),
-    "time": Check(say("Errors in time"), time_order),
+    "time": Check(say("Errors in time"), time_order, Need.AMOUNTS),
 }
 TITLES = {key: check.title for key, check in CHECKS.items()} | {"collinearity": say("Collinearity")}
 TITLES["rare"] = say("Rare categories")
@@ -48,9 +54,11 @@ TITLES["rare"] = say("Rare categories")
 def run_checks(run: Run, progress: Progress = unwatched) -> dict[str, Finding]:
     """The checks that apply. They are of the unpenalized fit, so they hold for its dataset."""
     dataset, fit = run.dataset, run.dataset.problem.fit
-    checks = {key: check for key, check in CHECKS.items() if run.has(check.needs)}
+    checks = {key: check for key, check in CHECKS.items() if run.has(check.needs) and check.applies(dataset)}
     diagnosis = diagnosis_of(dataset, stage(progress, 0, 0.5))
     reason = say("The fit is exact, so there are no errors to check.")
+    if dataset.problem.separation:
+        reason = say("The rows are separated, so there is no plain fit to check.")
     if few := fit.freedom < _LEAST_FREEDOM:
         reason = say(
             "There are too few rows to tell: this model needs at least {rows}.",
@@ -106,7 +114,7 @@ def _suggestions(tried: list[tuple[Idea, Trial]], now: Validated) -> list[Sugges
     best: dict[object, tuple[Idea, Trial]] = {}
     for idea, trial in tried:  # the simplest come first, and a later one must be clearly better
         bar = best[idea.family][1].rmse * (1 - LEAST_GAIN) if idea.family in best else np.inf
-        harmless = idea.simplifies and trial.rmse <= now.rmse * (1 + ROUNDING)
+        harmless = idea.simplifies and trial.validated.beside(now).rmse <= now.rmse * (1 + ROUNDING)
         if trial.rmse < bar and (harmless or trial.beats(now)):
             best[idea.family] = idea, trial
     if tried and not best:
@@ -115,10 +123,12 @@ def _suggestions(tried: list[tuple[Idea, Trial]], now: Validated) -> list[Sugges
         return [Suggestion(told)]
     found = []
     for idea, trial in sorted(best.values(), key=lambda pair: pair[1].rmse):
-        before, after = format_number(now.rmse, 3), format_number(trial.rmse, 3)
-        words = {"change": idea.name, "before": before, "after": after}
-        sentence = say("{change} lowers the validated RMSE from {before} to {after}.", **words)
-        if before == after:
-            sentence = say("{change} leaves the validated RMSE at {after}.", **words)
+        old, new = now.beside(trial.validated), trial.validated.beside(now)
+        before, after = format_number(old.error, 3), format_number(new.error, 3)
+        words = {"change": idea.name, "score": old.loss.judge.title, "after": after}
+        sentence = say("{change} leaves the validated {score} at {after}.", **words)
+        if before != after:
+            words["before"] = before
+            sentence = say("{change} lowers the validated {score} from {before} to {after}.", **words)
         found.append(Suggestion(sentence, trial.fix(say("Apply"))))
     return found

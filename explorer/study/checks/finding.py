@@ -98,5 +98,6 @@ def rescalings(selection: Selection, column: str, family: object) -> list[Idea]:
     ]
 
 
-def target_rescalings(selection: Selection) -> tuple[Idea, ...]:
-    return (*rescalings(selection, selection.target, "target"),)
+def target_rescalings(dataset: Dataset) -> tuple[Idea, ...]:
+    selection = dataset.selection
+    return (*rescalings(selection, selection.target, "target"),) * dataset.design.loss.quadratic

@@ -89,7 +89,7 @@ def curvature(evidence: Evidence) -> Finding:
             names=bent,
         ),
         views,
-        ideas=(*ideas, *target_rescalings(selection)),
+        ideas=(*ideas, *target_rescalings(evidence.dataset)),
         gain=gains[bent[0]],
     )
 

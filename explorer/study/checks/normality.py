@@ -32,5 +32,5 @@ def normality(evidence: Evidence) -> Finding:
         sentence = joined(say("The errors do not clearly depart from a bell curve."), figures)
         return Finding(Status.FINE, say("near normal"), sentence, views, _TITLES)
     sentence = joined(joined(cause, figures), say("Prediction intervals are then only rough."))
-    ideas = target_rescalings(dataset.selection)
+    ideas = target_rescalings(evidence.dataset)
     return Finding(Status.WARNING, brief, sentence, views, _TITLES, ideas)

@@ -31,5 +31,5 @@ def spread(evidence: Evidence) -> Finding:
         "Prediction intervals are then too wide in some places and too narrow in others. The "
         "coefficients' intervals use robust errors, which allow for it."
     )
-    ideas = target_rescalings(dataset.selection)
+    ideas = target_rescalings(evidence.dataset)
     return Finding(Status.WARNING, say("uneven"), joined(cause, effect), views, ideas=ideas)

@@ -1,5 +1,6 @@
 """Does each error resemble the one before? Every standard error assumes not."""
 
+from explorer.model.rows import Subset
 from dataclasses import replace
 from functools import partial
 
@@ -30,7 +31,7 @@ def time_order(evidence: Evidence) -> Finding:
         order, days = say("in the order of {name}", name=clock.name), clock.values[rows]
         steps = np.diff(days)
         if (steps < 0).any() and (steps > 0).any():
-            in_time = train.rows.of(rows[np.argsort(days, kind="stable")])
+            in_time = Subset(dataset.problem.working_rows, np.argsort(days, kind="stable"))
             again = diagnose(in_time, dataset.problem.fit, evidence.progress)
             value = again.durbin_watson if again else value
     views = {"": partial(errors_in_order, clock=clock)}

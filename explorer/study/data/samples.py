@@ -43,6 +43,11 @@ PENGUINS = Sample(
     ),
     Selection("body_mass_g", ("bill_length_mm", "bill_depth_mm", "flipper_length_mm")),
 )
+PENGUIN_SEX = replace(
+    PENGUINS,
+    title=say("Penguins: female or male"),
+    selection=Selection("sex", ("bill_depth_mm", "body_mass_g")),
+)
 STACKLOSS = Sample(
     "stackloss.csv",
     say("Ammonia plant"),
@@ -50,4 +55,4 @@ STACKLOSS = Sample(
     Selection("STACKLOSS", ("AIRFLOW", "WATERTEMP", "ACIDCONC")),
 )
 # The first has one feature, so that its fit is a line and its surface is the whole of J.
-SAMPLES = (replace(HOUSES, selection=HOUSES.using("area")), ENGEL, PENGUINS, STACKLOSS)
+SAMPLES = (replace(HOUSES, selection=HOUSES.using("area")), ENGEL, PENGUINS, PENGUIN_SEX, STACKLOSS)

@@ -72,6 +72,12 @@ def as_categories(selection: Selection, column: str, on: bool = True) -> Selecti
     return replace(with_baseline(selection, column, None), categories=categories, **plain)  # type: ignore[arg-type]
 
 
+def with_loss(selection: Selection, loss: str) -> Selection:
+    """What shaped the target for another model goes."""
+    plain = transformed(selection, selection.target, None)
+    return replace(plain, loss=loss, positive=None, exposure=None)
+
+
 def filtered(selection: Selection, test: Test, on: bool = True) -> Selection:
     return replace(selection, where=_switched(selection.where, test, on))
 

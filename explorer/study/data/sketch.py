@@ -1,5 +1,6 @@
 """A dataset while one of its rows is dragged. The other rows are compressed once, at the start."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -12,21 +13,21 @@ from explorer.study.data.dataset import Dataset, Part
 from explorer.study.data.sampling import Points
 
 MAX_CELLS = 25_000_000  # taking hold of a point would stall the window beyond this
+_MAX_REFITTED_CELLS = 50_000  # where each move takes Newton's method
 
 
 class Sketch:
     """It is for drawing only: each move overwrites the columns that the last one gave out."""
 
-    def __init__(self, dataset: Dataset, row: int, feature: str | None) -> None:
-        self.row, self._dataset, self._feature = row, dataset, feature
+    def __init__(self, dataset: Dataset, row: int, features: Collection[str]) -> None:
+        self.row, self._dataset, self._features = row, dataset, features
         held = dataset.holdout
         self._part = held if held and row in held.rows.every else dataset.train
-        if self._part.count * (len(dataset.terms) + 1) > MAX_CELLS:
-            raise UserError(
-                say("Points can be dragged in up to {limit} cells of a table.", limit=MAX_CELLS)
-            )
+        limit = MAX_CELLS if dataset.design.loss.quadratic else _MAX_REFITTED_CELLS
+        if self._part.count * (len(dataset.terms) + 1) > limit:
+            raise UserError(say("Points can be dragged in up to {limit} cells of a table.", limit=limit))
         rows = self._part.rows
-        values = {name: v.copy() if name == feature else v for name, v in rows.values.items()}
+        values = {name: v.copy() if name in features else v for name, v in rows.values.items()}
         self._rows, every = replace(rows, values=values, y=rows.y.copy()), rows.every
         self._rest = compress(self._rows.of(every[every != row])) if len(every) > 1 else None
         self.cells: dict[str, float] = {}  # what the row holds now, in the table's own units
@@ -34,10 +35,11 @@ class Sketch:
     def moved(self, cells: dict[str, float]) -> Dataset:
         """Raises UserError where the row cannot be there, as at the logarithm of 0."""
         dataset, rows, transform = self._dataset, self._rows, self._dataset.design.transform
-        y = np.array([cells[dataset.selection.target]])
-        rows.y[self.row] = (transform.forward(y) if transform else y)[0]
-        if self._feature:
-            rows.values[self._feature][self.row] = cells[self._feature]
+        if dataset.selection.target in cells:
+            y = np.array([cells[dataset.selection.target]])
+            rows.y[self.row] = (transform.forward(y) if transform else y)[0]
+        for name in self._features:
+            rows.values[name][self.row] = cells[name]
         own = compress(rows.of(np.array([self.row])))
         data = merged([self._rest, own]) if self._rest else own
         part = Part(rows, data, self._with_the_row(self._part.sample))

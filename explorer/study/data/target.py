@@ -46,7 +46,12 @@ def loss_for(table: Table, selection: Selection) -> Loss:
 def levels_of(table: Table, selection: Selection) -> list[str]:
     """Those in the rows that pass the filters. Of numbers, none if they are too many."""
     column = table.column(selection.target)
-    values = np.unique(column.values[passing(table, selection.where)])
+    if column.levels and not selection.where:
+        return [*column.levels]
+    values = column.values[passing(table, selection.where)]
+    if not column.levels and len(np.unique(values[:10_000])) > MOST_CLASSES + 1:
+        return []
+    values = np.unique(values)
     values = values[~np.isnan(values)]
     if column.levels:
         return [column.levels[int(code)] for code in values]
@@ -78,8 +83,8 @@ def coding(table: Table, selection: Selection) -> Coding:
     if wanted is None and len(levels) > 2:
         raise UserError(
             say(
-                "Which level of “{name}” do you want to predict, against the rest? Choose one as "
-                "the positive level: {levels}.",
+                "Which level of “{name}” do you want to predict, against the rest? Choose it as "
+                "Positive, or with --positive: {levels}.",
                 levels=(*levels,),
                 **words,
             )

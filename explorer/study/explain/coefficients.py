@@ -1,5 +1,6 @@
 """The equation and the table of θ, as they are shown."""
 
+from explorer.model.losses.logistic import ACCURACY
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -177,6 +178,10 @@ def scores_grid(
         rows.append(cells(kind_of_validation(metrics.cv), metrics.cv))
     if metrics.holdout is not None:
         rows.append(cells(_("hold-out"), metrics.holdout))
+    if (share := metrics.positive_share) is not None:
+        level, share = design.class_names[share > 0.5], max(share, 1 - share)
+        guess = say("always {level}", level=shortened(level, _UNIT_LETTERS))
+        rows.append((str(guess), *(_figure(s, share) if s is ACCURACY else "" for s in own)))
     return TextTable((_("rows"), *header), (*rows,))
 
 

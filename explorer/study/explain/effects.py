@@ -52,6 +52,12 @@ class _Wording:
         self.dataset = dataset = moment.run.dataset
         data, coefficients = dataset.train.compressed, shown_coefficients(moment)
         self.intercept, self.slopes, self.means = coefficients[0], coefficients[1:], data.mean[:-1]
+        design, target = dataset.design, dataset.selection.target
+        self.relative = design.transform is LOG or design.loss.counts
+        self.subject: object = target
+        if design.positive is not None:
+            words = {"name": target, "level": design.positive}
+            self.subject = say("the probability that {name} is {level}", **words)
         self.penalized = moment.run.has(Need.SHRINKAGE)
         # The intervals are those of the optimum, so they fit no other θ.
         settled = moment.outcome is Outcome.CONVERGED and moment.run.has(Need.INFERENCE)
@@ -76,7 +82,7 @@ class _Wording:
 
     def _sentence(self, contrast: Contrast, places: list[int]) -> Message:
         step, exact = contrast.step, self.dataset.problem.fit
-        words = {"change": contrast.words, "target": self.dataset.selection.target}
+        words = {"change": contrast.words, "target": self.subject}
         idle = exact.idle[places]
         if not self.penalized and (np.abs(step @ idle) > 1e-6 * np.abs(step) @ np.abs(idle)).any():
             return say(
@@ -121,7 +127,7 @@ class _Wording:
     def _differences(self, base: float, shifts: Floats) -> Floats:
         """The differences: in percent for a logged target, whatever the base."""
         design = self.dataset.design
-        if design.transform is LOG:
+        if self.relative:
             return 100 * np.expm1(shifts)
         if design.transform is None and design.loss.hypothesis is None:
             return shifts
@@ -129,6 +135,8 @@ class _Wording:
 
     def _amount(self, value: float, signed: bool = False) -> str:
         sign = "+" if signed and value > 0 else ""
-        if self.dataset.design.transform is LOG:
+        if self.relative:
             return f"{sign}{format_number(value, 3)}%"
+        if self.dataset.design.loss.classes:
+            return sign + str(say("{amount} points", amount=format_number(100 * value, 3)))
         return sign + with_unit(value, self.dataset.table.column(self.dataset.selection.target))

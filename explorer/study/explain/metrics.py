@@ -31,6 +31,7 @@ class Metrics:
     train: Scores
     holdout: Scores | None
     cv: Scores | None = None  # of the exact answer, pooled over every out-of-fold error
+    positive_share: float | None = None  # of the training rows, where the target has classes
 
 
 def in_own_units(scores: Scores) -> Scores:
@@ -49,7 +50,9 @@ def metrics_of(moment: Moment, progress: Progress = unwatched) -> Metrics:
     )
     train = part_scores(dataset.train, bowl, theta, stage(progress, 0, share), threshold)
     report = stage(progress, share, 1)
-    return Metrics(train, part_scores(held, bowl, theta, report, threshold) if held else None)
+    positive = float(bowl.data.mean[-1]) if bowl.cost.loss.classes else None
+    holdout = part_scores(held, bowl, theta, report, threshold) if held else None
+    return Metrics(train, holdout, None, positive)
 
 
 def metrics_from_cost(moment: Moment) -> Metrics:

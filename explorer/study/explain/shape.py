@@ -1,5 +1,6 @@
 """A column's shaping in words: a badge to stand beside its name, and the same spelled out."""
 
+from explorer.model.losses import POISSON
 from explorer.messages import Message, listed, say, shortened
 from explorer.study.data.filters import worded
 from explorer.study.data.selection import Selection
@@ -50,6 +51,8 @@ def _shaping(selection: Selection, name: str) -> list[tuple[object, object]]:
         found.append((brief, say("interaction with {names}", names=others)))
     if name == selection.weights:
         found.append((say("weights"), say("weights")))
+    if name == selection.target and selection.loss == POISSON.name:
+        found.append(("Poisson", POISSON.title))
     if name == selection.exposure:
         found.append((say("exposure"), say("exposure")))
     if name == selection.group:

@@ -1,5 +1,6 @@
 """What a reader who fits no models needs first: the question, and how far to trust the answer."""
 
+from explorer.study.explain.decisions import percent
 from collections.abc import Mapping, Sequence
 from datetime import date
 
@@ -9,7 +10,7 @@ from explorer.messages import Message, format_number, joined, language, say
 from explorer.model.record import Outcome
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.filters import worded
-from explorer.study.data.terms import TermRows
+from explorer.study.data.terms import LOG, TermRows
 from explorer.study.explain.coefficients import about_unscored
 from explorer.study.explain.contrasts import with_unit
 from explorer.study.explain.metrics import Metrics, in_own_units
@@ -56,6 +57,8 @@ def provenance(dataset: Dataset, today: date) -> Message:
 
 def typical_error(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Message]]:
     """The error to expect on new rows, in the target's own units, and what it means."""
+    if dataset.design.loss.classes:
+        return _typical_call(dataset, metrics)
     scores = metrics.train
     basis = say(
         "That is the mean size of the errors on the rows that it was fitted to. On new rows it "
@@ -95,9 +98,27 @@ def typical_error(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Mes
     return figure, [*said, *filter(None, [about_unscored(metrics.cv)])]
 
 
+def _typical_call(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Message]]:
+    scores, basis = metrics.train, say("That is on the rows that it was fitted to.")
+    if metrics.cv and metrics.cv["accuracy"] is not None:
+        scores, basis = metrics.cv, say("That is where each row is predicted from others.")
+    share = float(dataset.train.compressed.mean[-1])
+    guess = say(
+        "Always guessing “{level}” would be right for {share}.",
+        level=dataset.design.class_names[share > 0.5],
+        share=percent(max(share, 1 - share)),
+    )
+    words = {"target": dataset.selection.target, "share": percent(scores["accuracy"])}
+    said = [basis, guess]
+    if scores["auc"] is not None:
+        said.append(say("Of two rows that differ, it ranks them rightly {share} of the time.", share=percent(scores["auc"])))
+    return say("The model gets {target} right for {share} of rows.", **words), said
+
+
 def _error_of_guessing(rows: TermRows) -> float:
     """The mean error of the median, which is the best single guess."""
-    y, w = rows.design.to_own_units(rows.y[rows.every]), rows.weights(slice(None))
+    y, _h, _z, w, _threshold = rows.predicted(rows.every, np.zeros(len(rows)))
+    y = rows.design.to_own_units(y)
     median = np.quantile(y, 0.5, method="inverted_cdf", weights=w)
     return float(np.average(np.abs(y - median), weights=w))
 
@@ -108,10 +129,12 @@ def cautions(moment: Moment, warned: Mapping[str, object]) -> list[Message]:
     said = [say("These are associations in this table, not proof that one causes the other.")]
     if len(dataset.features) > 1:
         said.append(say("Each compares rows that are alike in the other features."))
-    if dataset.design.transform and dataset.design.transform.name != "log":
+    if dataset.design.loss.classes or dataset.design.transform not in (None, LOG):
         said.append(say("The differences are those of a typical row."))
     if moment.run.has(Need.SHRINKAGE):
         said.append(say("The penalty shrinks each difference towards 0, so none has an interval."))
+    elif not moment.run.has(Need.OPTIMUM):
+        said.append(say("The rows are separated, so some of the figures have no limit."))
     elif moment.outcome is not Outcome.CONVERGED:
         said.append(say("The descent has not converged, so the figures are provisional."))
     elif is_uneven(dataset, diagnosis_of(dataset)):

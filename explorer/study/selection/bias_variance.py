@@ -22,7 +22,7 @@ _LEAST_SCORED = 0.95  # of the rows that degree 1 scores
 
 @dataclass(frozen=True, eq=False)
 class ErrorsByDegree:
-    """The training and validated RMSE at each degree from 1, on the fitted scale."""
+    """The training and validated error at each degree from 1, on the fitted scale."""
 
     dataset: Dataset
     training: Floats
@@ -45,6 +45,7 @@ class ErrorsByDegree:
             return say("Degree {now} has too many terms for these rows to validate.", now=now)
         words = {
             "now": now,
+            "score": self.dataset.design.loss.judge.title,
             "other": simplest,
             "before": format_number(self.validated[now - 1], 4),
             "after": format_number(self.validated[simplest - 1], 4),
@@ -52,13 +53,13 @@ class ErrorsByDegree:
         if now < simplest:
             return say(
                 "Bias: degree {now} is too stiff for these rows. Degree {other} lowers the "
-                "validated RMSE from {before} to {after}.",
+                "validated {score} from {before} to {after}.",
                 **words,
             )
         if self.validated[now - 1] > self.good_enough:
             return say(
                 "Variance: degree {now} follows the noise. Degree {other} lowers the validated "
-                "RMSE from {before} to {after}.",
+                "{score} from {before} to {after}.",
                 **words,
             )
         if now > simplest:
@@ -114,7 +115,8 @@ def _errors(
     bowl = problem.bowl_for(settings, stage(progress, 0.9, 1))
     upper = np.fmax(curve.mse[0] + curve.standard_error[0], curve.mse[0])
     training = (2 * bowl.cost.misfit(bowl.optimum.theta)) ** 0.5
-    return training, float(curve.rmse[0]), float(upper) ** 0.5, float(curve.weights.sum())
+    judged = problem.loss.judged
+    return judged(training), judged(float(curve.rmse[0])), judged(float(upper**0.5)), curve.weights.sum()
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,9 +160,13 @@ def by_rows(dataset: Dataset, settings: Settings, progress: Progress = unwatched
 
 
 def overfits(dataset: Dataset, validated: Validated) -> bool:
-    """Whether least squares has enough terms, and a wide enough gap, for a penalty to pay."""
-    allowed = max(_OVERFITTED * dataset.problem.fit.rmse, _trace(dataset))
-    return len(dataset.terms) >= _MANY_TERMS and (validated.scores["rmse"] or np.inf) > allowed
+    """Whether the plain fit has enough terms, and a wide enough gap, for a penalty to pay."""
+    problem = dataset.problem
+    if not problem.loss.quadratic:
+        gap = validated.rmse**2 > _OVERFITTED * 2 * problem.bowl("zscore").lowest_cost
+    else:
+        gap = (validated.scores["rmse"] or np.inf) > max(_OVERFITTED * problem.fit.rmse, _trace(dataset))
+    return len(dataset.terms) >= _MANY_TERMS and bool(gap)
 
 
 def _trace(dataset: Dataset) -> float:

@@ -69,11 +69,12 @@ def worded(standing: Standing) -> Message:
         return say("now chosen")
     words = {
         "value": "+" * (gap.value > 0) + format_number(gap.value, 3),
+        "score": gap.score,
         "margin": format_number(gap.margin, 2),
     }
     if gap.same_rows:
-        return say("{value} ± {margin}", **words)
-    return say("{value} ± {margin} on {rows} shared rows", rows=gap.rows, **words)
+        return say("{score} {value} ± {margin}", **words)
+    return say("{score} {value} ± {margin} on {rows} shared rows", rows=gap.rows, **words)
 
 
 def descriptions(runs: Sequence[Run]) -> list[str]:
@@ -96,8 +97,8 @@ def descriptions(runs: Sequence[Run]) -> list[str]:
 
 def _traits(run: Run) -> list[str]:
     selection = run.dataset.selection
-    traits: list[object] = [say("for {target}", target=selection.target_name)]
-    traits.append(run.describe_penalty())
+    traits: list[object] = [say("for {target}", target=run.dataset.response)]
+    traits += [run.dataset.design.loss.title, run.describe_penalty()]
     if selection.degree > 1:
         traits.append(say("degree {degree}", degree=selection.degree))
     alone = replace(selection, interact=())  # a product is told once, and not by each column
@@ -106,6 +107,8 @@ def _traits(run: Run) -> list[str]:
         if shape and str(shape) != selection.target_name:
             traits.append(shape if name in str(shape) else f"{name}: {shape}")
     traits += [" × ".join(pair) for pair in selection.interact]
+    if selection.cross:
+        traits.append(say("cross terms"))
     if selection.fill:
         traits.append(say("gaps filled"))
     if count := len(selection.exclude_lines):

@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import Message, UserError, say
-from explorer.model.losses.base import root_mean_square
+from explorer.model.losses.base import Loss, root_mean_square
 from explorer.model.settings import Settings
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.changes import as_read
@@ -26,24 +26,25 @@ class FitErrors:
     """Training and out-of-fold errors of one model's exact fit."""
 
     trial: Trial
-    training_rmse: float | None
+    training_error: float | None
 
     @staticmethod
     def of(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> "FitErrors":
         trial = Trial.of(dataset, settings, stage(progress, 0, 0.8))
         bowl = dataset.problem.bowl_for(settings, stage(progress, 0.8, 0.9))
         scores = part_scores(dataset.train, bowl, bowl.optimum.theta, stage(progress, 0.9, 1))
-        return FitErrors(trial, in_own_units(scores).get("rmse"))
+        return FitErrors(trial, in_own_units(scores).get(dataset.design.loss.judge.name))
 
 
 @dataclass(frozen=True)
 class Difference:
-    """Another model's validated RMSE less the chosen model's, on the rows that both predict."""
+    """Another model's validated error less the chosen model's, on the rows that both predict."""
 
     value: float
     margin: float  # of a 95% interval
     rows: int
     same_rows: bool
+    score: Message  # that the two are compared by
 
     @property
     def clear(self) -> bool:
@@ -90,13 +91,15 @@ def _against(other_model: Dataset, record: FitErrors, chosen: Dataset, ours: Val
     def refused(why: Message) -> Standing:
         return Standing(record, objection=why)
 
-    theirs = record.trial.validated
+    theirs, ours = record.trial.validated.beside(ours), ours.beside(record.trial.validated)
     tables = other_model.table, chosen.table
     if operator.ne(*([id(c.values) for c in t.columns[: len(as_read(t).columns)]] for t in tables)):
         return refused(say("the table had other points"))
     target, other = (each.table.column(each.selection.target) for each in (chosen, other_model))
     if target.values is not other.values and not np.array_equal(target.values, other.values, True):
         return refused(say("it predicts “{name}”", name=other.name))
+    if len({frozenset(each.design.class_names) for each in (chosen, other_model)}) > 1:
+        return refused(say("it predicts “{name}”", name=other_model.response))
     if other_model.selection.weights != chosen.selection.weights:
         return refused(say("their rows have other weights"))
     if theirs.forward != ours.forward:
@@ -106,17 +109,17 @@ def _against(other_model: Dataset, record: FitErrors, chosen: Dataset, ours: Val
     shared = int(np.count_nonzero(both))
     if shared < max(_FEWEST_SHARED, counts.min() / 2):
         return refused(say("they share too few rows"))
-    value, margin = _difference(theirs.errors[both], ours.errors[both], ours.forward)
+    value, margin = _difference(theirs.errors[both], ours.errors[both], ours.forward, ours.loss)
     if not np.isfinite([value, margin]).all():
         return refused(say("an error is too large to compute"))
     if abs(value) <= ROUNDING * (target.high - target.low):
         value = margin = 0.0
-    return Standing(record, Difference(value, margin, shared, bool(shared == counts.max())))
+    return Standing(record, Difference(value, margin, shared, bool(shared == counts.max()), ours.loss.judge.title))
 
 
 @np.errstate(all="ignore")
-def _difference(first: Floats, second: Floats, in_time: bool) -> tuple[float, float]:
-    """The difference in RMSE and its margin, paired row by row."""
+def _difference(first: Floats, second: Floats, in_time: bool, loss: Loss) -> tuple[float, float]:
+    """The difference in the loss's score and its margin, paired row by row."""
     from scipy.special import stdtrit
 
     sizes = root_mean_square(first), root_mean_square(second)
@@ -127,4 +130,6 @@ def _difference(first: Floats, second: Floats, in_time: bool) -> tuple[float, fl
     gaps = pulls[0] - pulls[1]
     gaps = stretches(gaps) if in_time else gaps
     error = root_mean_square(gaps - gaps.mean()) / np.sqrt(len(gaps) - 1)
-    return sizes[0] - sizes[1], float(stdtrit(len(gaps) - 1, 0.975) * error)
+    half, middle = float(stdtrit(len(gaps) - 1, 0.975) * error) / 2, sum(sizes) / 2
+    margin = loss.judged(middle + half) - loss.judged(middle - half)
+    return loss.judged(sizes[0]) - loss.judged(sizes[1]), margin

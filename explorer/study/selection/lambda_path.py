@@ -23,19 +23,26 @@ class LambdaPath:
     """The exact θ and the validated error of one model along its grid of λ."""
 
     plain: Run  # with no penalty, under the same scaling
-    penalty: type[Penalty]
-    path: Path
+    name: str  # of the penalty
     curve: ValidationCurve
-    slopes: Floats = field(repr=False)  # a row for each λ of the curve, largest first
+    thetas: Floats = field(repr=False)  # a row for each λ of the curve, largest first
     drawn: dict[object, Any] = field(default_factory=dict)  # what plots keep between frames
 
     @staticmethod
     def of(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> "LambdaPath":
         curve = dataset.problem.curve(settings, stage(progress, 0, 0.9))
-        path = dataset.problem.path(settings.scaling, settings.penalty)
-        slopes = path.slopes(curve.lams, stage(progress, 0.9, 1))
+        model = settings.scaling, settings.penalty
+        thetas = dataset.problem.thetas(*model, curve.lams, stage(progress, 0.9, 1))
         plain = Run(dataset, Settings(settings.scaling, epochs=1))
-        return LambdaPath(plain, PENALTIES[settings.penalty], path, curve, slopes)
+        return LambdaPath(plain, settings.penalty, curve, thetas)
+
+    @property
+    def penalty(self) -> type[Penalty]:
+        return PENALTIES[self.name]
+
+    @property
+    def slopes(self) -> Floats:
+        return self.thetas[:, 1:]
 
     @property
     def lams(self) -> Floats:
@@ -50,10 +57,13 @@ class LambdaPath:
         return float(self.lams[self.curve.simplest])
 
     @cached_property
-    def training_rmse(self) -> Floats:
-        errors = self.path.y - self.slopes @ self.path.X.T
-        lengths: Floats = np.hypot.reduce(errors, axis=1)
-        return lengths / float(np.sqrt(self.path.data.weight))
+    def training(self) -> Floats:
+        cost = self.plain.bowl.cost
+        return cost.loss.judged(np.sqrt(2 * cost.many(self.thetas)))
+
+    @cached_property
+    def validated(self) -> Floats:
+        return self.plain.bowl.cost.loss.judged(self.curve.rmse)
 
     @cached_property
     def ranking(self) -> list[int]:
@@ -70,27 +80,30 @@ class LambdaPath:
         return float(np.clip(lam, self.lams[-1], self.lams[0]))
 
     def theta(self, lam: float) -> Floats:
-        return self.plain.bowl.optimum.with_bias(self.path.slopes(np.array([lam]))[0])
+        problem, scaling = self.plain.dataset.problem, self.plain.settings.scaling
+        theta: Floats = problem.thetas(scaling, self.name, np.array([lam]))[0]
+        return theta
 
     def moment(self, lam: float) -> Moment:
         return Exact(self.plain, 0, given=(*self.theta(lam).tolist(),))
 
-    def validated_rmse(self, lam: float) -> float:
+    def validated_at(self, lam: float) -> float:
         """The error on the fitted scale, read off the line between two λ of the curve."""
-        lams, errors = self.lams[::-1], self.curve.rmse[::-1]
+        lams, errors = self.lams[::-1], self.validated[::-1]
         return float(np.interp(np.log(self.within(lam)), np.log(lams), errors))
 
     def describe(self, lam: float) -> Message:
         if lam != self.within(lam):
             return say("This λ is beyond the range that was validated.")
-        error = format_number(self.validated_rmse(lam), 4)
-        least = format_number(self.curve.rmse.min(), 4)
+        error = format_number(self.validated_at(lam), 4)
+        least = format_number(self.validated.min(), 4)
         best, dataset = error == least, self.plain.dataset
         if dataset.design.transform:
             error += f" ({dataset.fitted_name})"
-        sentence = say("Validated RMSE {error}, against {least} at best.", error=error, least=least)
+        words = {"score": dataset.design.loss.judge.title, "error": error}
+        sentence = say("Validated {score} {error}, against {least} at best.", least=least, **words)
         if best:
-            sentence = say("Validated RMSE {error}, the least of any λ.", error=error)
+            sentence = say("Validated {score} {error}, the least of any λ.", **words)
         if not self.penalty.kinked:
             return sentence
         slopes = self.theta(lam)[1:]

@@ -1,5 +1,7 @@
 """A quick least-squares fit that tells which changes of columns are worth a full validation."""
 
+from explorer.model.losses import Loss
+from explorer.model.objective import working
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
@@ -12,6 +14,7 @@ from explorer.model.linalg.leverage import left_out_errors, leverage, stands_alo
 _DEPENDENT = 1e-10  # of a squared length of 1: with less of its own, a column adds nothing
 _EXACT = 1e-20  # of the target's squared length: smaller errors are rounding
 _LEAST_FREEDOM = 4
+_REWEIGHTINGS, _REACH = 5, 4.0  # z is held near its start, so that no sure miss decides alone
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,20 @@ class Screen:
         self._Q = np.asfortranarray(X @ (self._V / self._s))
         self._y, self._h = y, leverage(self._Q) + (1 / len(y) if w is None else w / w.sum())
         self._errors = y - self._Q @ (y @ self._Q)
+
+    @staticmethod
+    def reweighted(
+        blocks: Mapping[Hashable, Floats], y: Floats, w: Floats | None, loss: Loss
+    ) -> "Screen":
+        """That of the working rows near the optimum of another loss, so that a gain is a score test."""
+        z = loss.linked((y + y.mean()) / 2)
+        low, high = z.min() - _REACH, z.max() + _REACH
+        for _ in range(_REWEIGHTINGS):
+            response, curvature = working(loss, y, z)
+            weights = curvature if w is None else w * curvature
+            screen = Screen(blocks, response, weights)
+            z = np.clip(response - screen._errors / np.sqrt(weights / weights.mean()), low, high)
+        return screen
 
     def _weighed(self, columns: Floats) -> Floats:
         if (shares := self._shares) is None:

@@ -46,7 +46,7 @@ class Candidate:
 class Findings:
     now: Trial
     candidates: tuple[Candidate, ...]  # each clearly better than the one before
-    mean_rmse: float  # of predicting the mean, validated likewise
+    mean_error: float  # of predicting the mean, validated likewise
     explains: bool  # whether the present model clearly beats that
 
 
@@ -129,7 +129,7 @@ class _Ladder:
             self._found.append(Candidate(title, changes(self._now, winner), winner))
 
     def findings(self) -> Findings:
-        return Findings(self._now, (*self._found,), self._mean.rmse, self._now.beats(self._mean))
+        return Findings(self._now, (*self._found,), self._mean.error, self._now.beats(self._mean))
 
 
 def _in_turn(items: Sequence[T], progress: Progress) -> Iterator[tuple[T, Progress]]:

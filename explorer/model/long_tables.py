@@ -36,7 +36,9 @@ class Arrival(NamedTuple):
 def newton(rows: ArrayRows, loss: Loss) -> Arrival | None:
     """None where it does not settle, as on separated, collinear or faulty rows."""
     terms = rows.X.shape[1]
-    few, more = (_spaced(rows, max(cells // terms, each * terms)) for cells, each in (_START, _CURVATURE))
+    few, more = (
+        _spaced(rows, max(cells // terms, each * terms)) for cells, each in (_START, _CURVATURE)
+    )
     theta = np.append(loss.linked(few.y.mean(keepdims=True)), np.zeros(terms))
     with block_threads(0), ThreadPoolExecutor(_THREADS) as pool:
         first = _Sweep(ArrayRows(few.X.copy(), few.y.copy(), few.w), loss)

@@ -25,7 +25,9 @@ class NewtonPath(Path):
     def thetas(self, lams: Floats, progress: Progress = unwatched) -> Floats:
         for at, lam in enumerate(lams.tolist()):
             if lam not in self._known:
-                near = min([*self._known], key=lambda other: abs(np.log(other) - np.log(lam)), default=None)
+                near = min(
+                    [*self._known], key=lambda other: abs(np.log(other) - np.log(lam)), default=None
+                )
                 self._known[lam] = Optimum.find(
                     self._plain.penalized(self._penalty, lam),
                     lambda _share: progress(at / len(lams)),  # noqa: B023

@@ -1,6 +1,5 @@
 """What a descent minimizes: J = (Σ wℓ + λP) / Σw. With no weights, Σw is m."""
 
-from explorer.model.linalg.factoring import pause
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.model.linalg.compress import Compressed, compress
+from explorer.model.linalg.factoring import pause
 from explorer.model.losses.base import Loss
 from explorer.model.penalties.base import Penalty
 from explorer.model.rows import Rows, Subset, blocks

@@ -199,7 +199,7 @@ class Problem:
             grid = np.zeros(1) if settings.penalty == NO_PENALTY else self.path(*key[:2]).grid
             curve = validation.curve(grid, stage(progress, 0.3, 1))
             plain = self._least_squares_mse(settings, curve, stage(progress, 1, 1))
-            for _ in range(_MOST_EXTENSIONS):
+            for _ in range(0 if self.separation else _MOST_EXTENSIONS):  # then it may never stop
                 low, mse = curve.lams[-1] / 10.0**_FURTHER_DECADES, curve.mse
                 falling = curve.best == len(mse) - 1 > 0 and mse[-2] > _STILL_FALLING * mse[-1]
                 if not (falling or mse.min() > _CLEARLY_LOWER * plain) or low < LAMBDA_RANGE[0]:

@@ -264,7 +264,9 @@ COPIES = {
 # The menus and the toolbar place each of these by its name.
 _OTHERS = {
     "open": Command(say("Open…"), opening.ask_to_open, None, "Ctrl+O", "folder-open-outline"),
-    "blank_classes": Command(say("New blank sheet, two classes"), partial(opening.open_blank, classes=True), None),
+    "blank_classes": Command(
+        say("New blank sheet, two classes"), partial(opening.open_blank, classes=True), None
+    ),
     "blank": Command(say("New blank sheet"), opening.open_blank, None, "Ctrl+N"),
     "paste": Command(say("Paste cells"), opening.paste, None, "Ctrl+V", "content-paste"),
     "reload": Command(

@@ -1,7 +1,5 @@
 """A self-contained HTML report."""
 
-from explorer.study.charts.threshold import roc_chart
-from explorer.study.explain.decisions import Decisions
 from base64 import b64encode
 from contextlib import suppress
 from dataclasses import replace
@@ -21,6 +19,7 @@ from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.paths import paths_chart
 from explorer.study.charts.residuals import against_fitted
 from explorer.study.charts.surface import natural_pair, plane_of, surface_chart
+from explorer.study.charts.threshold import roc_chart
 from explorer.study.checks import TITLES, run_checks
 from explorer.study.data.selection import SPLITS
 from explorer.study.explain import summary
@@ -30,6 +29,7 @@ from explorer.study.explain.coefficients import (
     theta_grid,
 )
 from explorer.study.explain.concerns import assess
+from explorer.study.explain.decisions import Decisions
 from explorer.study.explain.effects import effects
 from explorer.study.explain.metrics import validate
 from explorer.study.explain.statistics import diagnosis_of, statistics
@@ -63,7 +63,10 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
     elif metrics.cv is None:
         with suppress(UserError):  # too few rows for folds
             metrics = replace(
-                metrics, cv=validate(dataset, run.pinned, stage(progress, 0.4, 0.5)).scores_at(model.threshold)
+                metrics,
+                cv=validate(dataset, run.pinned, stage(progress, 0.4, 0.5)).scores_at(
+                    model.threshold
+                ),
             )
     error, about_error = summary.typical_error(dataset, metrics)
     return render(
@@ -89,7 +92,14 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
         equation=equation_pieces(moment),
         title=model.design.loss.title,
         metrics=scores_grid(metrics, model.design, model.target, moment.outcome),
-        fit_plots=[plot(fit_chart(moment)), plot(against_fitted(moment) if run.has(Need.AMOUNTS) else roc_chart(Decisions.of(moment), model.threshold))],
+        fit_plots=[
+            plot(fit_chart(moment)),
+            plot(
+                against_fitted(moment)
+                if run.has(Need.AMOUNTS)
+                else roc_chart(Decisions.of(moment), model.threshold)
+            ),
+        ],
         statistics=statistics(run, diagnosis_of(dataset)),
         verdict=assess(moment),
         descent_plots=[*map(plot, descent)],

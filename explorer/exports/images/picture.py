@@ -141,7 +141,9 @@ def _plot(axes: Any, chart: Chart, series: Series, palette: Palette) -> Any:
     if series.mark is Mark.TILES:
         return _tiles(axes, np.c_[x, y].reshape(-1, 4, 2), series, palette)
     if series.mark is Mark.SHADING and series.shades is not None:
-        pixels = np.multiply.outer(np.ones_like(series.shades), [*bytes.fromhex(colour[1:]), 0]) / 255
+        pixels = (
+            np.multiply.outer(np.ones_like(series.shades), [*bytes.fromhex(colour[1:]), 0]) / 255
+        )
         pixels[..., 3], look = series.shades, {"aspect": "auto", "interpolation": "bilinear"}
         return axes.imshow(pixels, origin="lower", extent=(*x, *y), **look)
     if series.mark is Mark.TEXT:

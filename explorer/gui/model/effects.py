@@ -1,6 +1,5 @@
 """The Effects page: the equation, the scores, and the table of coefficients."""
 
-from explorer.study.run import Need
 from html import escape
 
 from PySide6.QtCore import Qt
@@ -26,6 +25,7 @@ from explorer.session.pages.effects import (
 )
 from explorer.study.explain.coefficients import equation_at
 from explorer.study.explain.earlier import side_by_side
+from explorer.study.run import Need
 
 
 class EquationLine(View):

@@ -46,7 +46,13 @@ class ModelCard(QFrame):
         self.setVisible(line is not None)
         if line:
             with_role(self, "card" if line.use else "chosen")
-            error = str(say("validated {score} {error}", score=line.score, error=format_number(line.error, 5)))
+            error = str(
+                say(
+                    "validated {score} {error}",
+                    score=line.score,
+                    error=format_number(line.error, 5),
+                )
+            )
             self.title.setText(shortened(line.title, 30))
             self.detail.setText(str(line.size))
             self.changes.setText(line.description)

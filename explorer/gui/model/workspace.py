@@ -1,6 +1,5 @@
 """The layout of the Model workspace: what the model says, its checks, a choice, and its use."""
 
-from explorer.gui.model.threshold import ConfusionPanel
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.controls.layouts import ACROSS, DOWN, Splitter, card, column, holding
@@ -10,6 +9,7 @@ from explorer.gui.model.lambda_path import PenaltyPage
 from explorer.gui.model.models import ModelsPanel
 from explorer.gui.model.parts import AdviceView, Tick
 from explorer.gui.model.predict import PredictPanel, ProfilesCard
+from explorer.gui.model.threshold import ConfusionPanel
 from explorer.gui.view import Card, Driver
 from explorer.gui.workspace import Page, PagedWorkspace, Workspace
 from explorer.messages import _, say

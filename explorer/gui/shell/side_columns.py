@@ -1,7 +1,5 @@
 """The part of the side panel that chooses the target and the features."""
 
-from explorer.gui.controls.widgets import icon_button
-from explorer.session.editing.columns import choose_positive, positive_levels
 from heapq import nlargest
 
 from PySide6.QtCore import QPoint, Qt
@@ -22,6 +20,7 @@ from explorer.gui.controls.layouts import column, form, row
 from explorer.gui.controls.widgets import (
     described,
     fitting,
+    icon_button,
     label,
     link,
     menu_button,
@@ -31,6 +30,7 @@ from explorer.gui.controls.widgets import (
 from explorer.gui.data.columns import ItemMenus, fill_column_menu, show_column_menu
 from explorer.gui.view import Driver, View
 from explorer.messages import _, say, say_count, shortened
+from explorer.session.editing.columns import choose_positive, positive_levels
 from explorer.session.pages.question import set_target
 from explorer.study.data.defaults import giveaways, misleading, remarks, targets
 from explorer.study.data.profile import KINDS, span
@@ -89,7 +89,9 @@ class ColumnsPanel(View):
         tip = _("The level whose probability the model gives. The others count as 0.")
         self.positive = Choice(_("Positive level"), tip, lambda v: choose_positive(self.study, v))
         self.positive.setPlaceholderText(_("which level?"))
-        self.swap = icon_button("swap-horizontal", _("Swap the positive level"), lambda: choose_positive(self.study))
+        self.swap = icon_button(
+            "swap-horizontal", _("Swap the positive level"), lambda: choose_positive(self.study)
+        )
         target = self._form = form(
             (_("Target"), row(self.target, self._target_badge, self.target_menu, gap=3)),
             (_("Positive"), row(self.positive, self.swap, gap=3)),

@@ -49,4 +49,4 @@ class Squared(Loss):
         return {"r2": 1 - ratio * ratio, "rmse": rmse}
 
 
-SQUARED = Squared()
+SQUARED: Loss = Squared()

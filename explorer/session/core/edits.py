@@ -1,11 +1,10 @@
 """Edits: functions from a document to a document. One that is refused raises UserError."""
 
-from explorer.model.losses.base import EVEN_ODDS
-from explorer.study.run import Need
 from dataclasses import replace
 from typing import Any
 
 from explorer.messages import UserError
+from explorer.model.losses.base import EVEN_ODDS
 from explorer.model.settings import Settings
 from explorer.session.core.document import Document
 from explorer.study.data.changes import carried_over, only_renamed
@@ -14,7 +13,7 @@ from explorer.study.data.filters import passing
 from explorer.study.data.selection import Selection, check
 from explorer.study.data.shaping import check_shaping, renamed
 from explorer.study.handout import Handout
-from explorer.study.run import Run
+from explorer.study.run import Need, Run
 from explorer.tables.table import Table
 
 

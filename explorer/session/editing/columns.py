@@ -1,7 +1,5 @@
 """A column's menu: transforms, powers, interactions, coding and renaming."""
 
-from explorer.model.losses import LOGISTIC, POISSON, SQUARED
-from explorer.study.data.target import levels_of, loss_for
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer.messages import Message, UserError, at_most, distinct_names, say, say_count
+from explorer.model.losses import LOGISTIC, POISSON, SQUARED
 from explorer.progress import Progress
 from explorer.session.core.document import Document
 from explorer.session.core.view_state import DATA
@@ -20,6 +19,7 @@ from explorer.study.data.dataset import Dataset, prepare
 from explorer.study.data.filters import find_level
 from explorer.study.data.selection import MAX_DEGREE, Selection, objection
 from explorer.study.data.shaping import coding_objection, renamed
+from explorer.study.data.target import levels_of, loss_for
 from explorer.study.data.terms import DATE_PARTS, TRANSFORMS, Transform
 from explorer.study.data.terms.categories import as_text
 from explorer.study.data.terms.kinds import raised
@@ -61,7 +61,10 @@ class _Menu:
             amount = loss_for(self._study.document.table, self._selection).quadratic
             return [self._losses(), self._transforms() if amount else [], rows]
         rows += [self._role("weights")] if column.kind is Kind.NUMBER else []
-        if column.kind is Kind.NUMBER and loss_for(self._study.document.table, self._selection).counts:
+        if (
+            column.kind is Kind.NUMBER
+            and loss_for(self._study.document.table, self._selection).counts
+        ):
             rows.append(self._role("exposure"))
         rows.append(self._role("group"))
         if reason := objection(column, name in dict(self._selection.pool)):
@@ -112,7 +115,9 @@ class _Menu:
         able += [LOGISTIC] if levels_of(table, selection) else []
         able += [POISSON] if column.kind is Kind.NUMBER and column.low >= 0 else []
         now, reshape = loss_for(table, selection), self._study.reshape
-        entries = [MenuEntry(e.title, partial(reshape, shaping.with_loss, e.name), e is now) for e in able]
+        entries = [
+            MenuEntry(e.title, partial(reshape, shaping.with_loss, e.name), e is now) for e in able
+        ]
         return entries if len(entries) > 1 else []
 
     def _transforms(self) -> list[MenuEntry]:
@@ -231,7 +236,11 @@ class _Menu:
 
 def positive_levels(study: OpenStudy) -> tuple[Sequence[str], str | None]:
     """The levels of a target of classes, and the one that counts as 1 if that is settled."""
-    table, selection, dataset = study.document.table, study.document.selection, study.preparation.dataset
+    table, selection, dataset = (
+        study.document.table,
+        study.document.selection,
+        study.preparation.dataset,
+    )
     if dataset and dataset.design.negative is not None:
         return sorted(dataset.design.class_names), dataset.design.positive
     if (dataset and dataset.design.positive is None) or not loss_for(table, selection).classes:

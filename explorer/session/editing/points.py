@@ -1,7 +1,5 @@
 """Dragging, adding and deleting the table's points, on the fit."""
 
-from explorer.study.charts.classes import LOOKS, has_boundary
-from explorer.study.data.sampling import MOST_POINTS
 import contextlib
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,12 +10,13 @@ from explorer.messages import UserError, _
 from explorer.session.core import edits
 from explorer.session.study import OpenStudy
 from explorer.study.charts.axis import Axis, Scale
-from explorer.study.charts.chart import Chart, Mark, Series, Spot
+from explorer.study.charts.chart import Chart, Series, Spot
+from explorer.study.charts.classes import LOOKS, has_boundary
 from explorer.study.charts.handles import POINT, rounded
-from explorer.study.charts.palette import Ink
 from explorer.study.data import changes
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.formulas.parser import lineage
+from explorer.study.data.sampling import MOST_POINTS
 from explorer.study.data.sketch import Sketch
 from explorer.tables.options import Kind
 from explorer.tables.table import Table

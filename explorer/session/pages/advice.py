@@ -73,7 +73,11 @@ def better_advice(
     models = run.dataset, as_validated(run.settings, run.bowl.lam), settings
     if not (trial := study.derived(_BETTER).want(models, partial(better, *models))):
         return None
-    gain = say("That lowers the validated {score} to {error}.", score=run.dataset.design.loss.judge.title, error=format_number(trial.error, 3))
+    gain = say(
+        "That lowers the validated {score} to {error}.",
+        score=run.dataset.design.loss.judge.title,
+        error=format_number(trial.error, 3),
+    )
     return applying(study, run, joined(why, gain), trial.fix(label))
 
 

@@ -1,6 +1,5 @@
 """The Bias and variance page: validated error against the degree, and against the rows."""
 
-from explorer.study.run import Need
 from functools import partial
 
 from explorer.messages import say
@@ -9,6 +8,7 @@ from explorer.session.pages.advice import Advice, awaiting, for_each_model
 from explorer.session.plots.base import ResultPlot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.bias_variance import degree_chart, learning_chart
+from explorer.study.run import Need
 from explorer.study.selection.bias_variance import ErrorsByDegree, ErrorsByRows, by_degree, by_rows
 
 _DEGREES: Task[ErrorsByDegree] = Task(say("Trying each degree"))
@@ -20,7 +20,9 @@ def degrees_on_show(study: OpenStudy) -> ErrorsByDegree | None:
 
 
 def learning_on_show(study: OpenStudy) -> ErrorsByRows | None:
-    return for_each_model(study, _LEARNING_CURVE, by_rows, study.preparation.preview, Need.SQUARED_ERROR)
+    return for_each_model(
+        study, _LEARNING_CURVE, by_rows, study.preparation.preview, Need.SQUARED_ERROR
+    )
 
 
 def degree_advice(study: OpenStudy) -> Advice:

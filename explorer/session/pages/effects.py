@@ -109,7 +109,13 @@ def scores_on_show(study: OpenStudy, moment: Moment) -> TextTable:
         metrics = metrics_on_show(study) or metrics_from_cost(moment)
     else:
         metrics = metrics_of(moment)
-    cv = found.scores_at(moment.run.settings.threshold) if found else {} if study.derived(_VALIDATION).pending else None
+    cv = (
+        found.scores_at(moment.run.settings.threshold)
+        if found
+        else {}
+        if study.derived(_VALIDATION).pending
+        else None
+    )
     target = dataset.selection.target
     grid = scores_grid(replace(metrics, cv=cv), dataset.design, target, moment.outcome, "…")
     if study.moment:

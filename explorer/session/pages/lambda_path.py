@@ -1,6 +1,5 @@
 """The Penalty page: choosing λ, and the plots of the exact answers along its path."""
 
-from explorer.study.run import Need
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TypeVar
@@ -18,6 +17,7 @@ from explorer.study.charts import constraint, lambda_path
 from explorer.study.charts.chart import Chart, Spot
 from explorer.study.explain.coefficients import parameter_names
 from explorer.study.explain.metrics import as_validated
+from explorer.study.run import Need
 from explorer.study.selection.judge import penalized
 from explorer.study.selection.lambda_path import LambdaPath
 
@@ -164,7 +164,7 @@ class ExactFitPlot(LambdaPlot):
 
     def controls(self, study: OpenStudy) -> list[Control]:
         path = path_on_show(study)
-        return effect_pick(study, path and path.plain.dataset)
+        return effect_pick(study, path.plain.dataset if path else None)
 
     def at(self, study: OpenStudy, path: LambdaPath, lam: float, aspect: float) -> Chart:
         feature = study.view.effect_of

@@ -140,7 +140,9 @@ def _tried(study: OpenStudy, among: Comparison, entry: Contender, description: s
     use = None if entry is among.entries[0] else partial(_restore, study, entry.run.number)
     loss, chosen = (each.run.dataset.design.loss for each in (entry, among.entries[0]))
     comparable, score = standing.objection is None and loss is chosen, loss.judge.title
-    return ModelLine(entry.title, size, description, score, error, worded(standing), comparable, use)
+    return ModelLine(
+        entry.title, size, description, score, error, worded(standing), comparable, use
+    )
 
 
 def _found(study: OpenStudy, run: Run, candidate: Candidate, found: Findings) -> ModelLine:
@@ -151,7 +153,14 @@ def _found(study: OpenStudy, run: Run, candidate: Candidate, found: Findings) ->
         gain = say("{percent}% lower than before the search", percent=percent)
     use = partial(study.playback.apply, run, trial.fix(candidate.title))
     return ModelLine(
-        str(candidate.title), _terms(trial.terms), changes, trial.validated.loss.judge.title, trial.error, gain, True, use
+        str(candidate.title),
+        _terms(trial.terms),
+        changes,
+        trial.validated.loss.judge.title,
+        trial.error,
+        gain,
+        True,
+        use,
     )
 
 

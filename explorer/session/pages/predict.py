@@ -23,7 +23,7 @@ from explorer.study.predict.fields import (
 )
 from explorer.study.predict.prediction import Case, interval_sentence, predict_case
 from explorer.study.predict.trained import TrainedModel, model_on_show
-from explorer.study.run import Moment
+from explorer.study.run import Moment, Need
 
 
 @dataclass(frozen=True)

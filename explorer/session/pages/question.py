@@ -25,7 +25,10 @@ def set_target(study: OpenStudy, name: str) -> None:
     if not study.view.asking:
         study.edit(edits.set_target, name)
         return
-    selection, untouched = replace(study.document.selection, target=name, positive=None), not study.undo_list.past
+    selection, untouched = (
+        replace(study.document.selection, target=name, positive=None),
+        not study.undo_list.past,
+    )
     features = default_features(study.document.table, selection)
     study.edit(edits.select, replace(selection, features=features))
     if untouched:  # Undo must not bring back a target that nobody chose

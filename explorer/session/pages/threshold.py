@@ -54,7 +54,7 @@ class ThresholdPlot(Plot):
 
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart | None:
         decisions = decisions_on_show(study)
-        return decisions and self._chart(decisions, threshold_on_show(study))
+        return self._chart(decisions, threshold_on_show(study)) if decisions else None
 
     def drag(self, study: OpenStudy, start: Spot) -> Drag:
         def move(to: Spot) -> None:

@@ -1,6 +1,5 @@
 """The one thing that most needs saying about a study as it stands."""
 
-from explorer.session.editing.points import bare_chart, class_names
 import contextlib
 from dataclasses import replace
 
@@ -11,6 +10,7 @@ from explorer.model.settings import AUTO
 from explorer.progress import unwatched
 from explorer.session.core.view_state import MODEL
 from explorer.session.editing.by_hand import hand_verdict
+from explorer.session.editing.points import bare_chart, class_names
 from explorer.session.study import OpenStudy
 from explorer.study.data.selection import Selection
 from explorer.study.data.usable import usable_rows
@@ -32,7 +32,11 @@ def headline(study: OpenStudy) -> Verdict:
         return Verdict(Tone.WARNING, say("Only some epochs can be shown."), STRAYED)
     table, selection = study.document.table, study.document.selection
     if study.view.editing_points and not study.preparation.dataset and bare_chart(study):
-        needs = say("A boundary needs both classes.") if class_names(study) else say("A line needs two.")
+        needs = (
+            say("A boundary needs both classes.")
+            if class_names(study)
+            else say("A line needs two.")
+        )
         return Verdict(Tone.NEUTRAL, say("Click on the fit to add points."), needs)
     if study.obstacle:
         unprepared = not (study.typos or study.preparation.dataset)

@@ -1,13 +1,7 @@
 """The plot of the model against the data."""
 
-from explorer.study.charts.classes import has_boundary
-from explorer.study.data.dataset import Dataset
-from explorer.study.run import Need
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-
-import numpy as np
 
 from explorer.messages import Message, say
 from explorer.session.editing import by_hand, points
@@ -15,18 +9,21 @@ from explorer.session.plots.base import Control, Drag, Pick, Plot, Toggle
 from explorer.session.study import OpenStudy
 from explorer.study.charts import handles
 from explorer.study.charts.chart import Chart, Mark, Spot
+from explorer.study.charts.classes import has_boundary
 from explorer.study.charts.effect import MOST_COLOURS, Effect
 from explorer.study.charts.fit import fit_chart
-from explorer.study.run import Moment
+from explorer.study.data.dataset import Dataset
+from explorer.study.run import Moment, Need
 
 _SQUARES = say("Draw each error as a square. J is half their mean area.")
 _SLIDERS = say("Set each θ by hand, and watch J.")
 _POINTS = say("Drag, add and delete points. The file stays as it is.")
 _STALE = say("This run used other points or columns. Click to see those now chosen.")
+_EDITABLE = Need.SQUARED_ERROR | Need.CLASSES  # either will do
 _TOUCHES = {
-    Toggle("squares", say("Squares"), _SQUARES, tucked=True): [Need.SQUARED_ERROR],
-    Toggle("sliders", say("θ sliders"), _SLIDERS, tucked=True): [Need.NOTHING],
-    Toggle("editing_points", say("Edit points"), _POINTS, tucked=True): [Need.SQUARED_ERROR, Need.CLASSES],
+    Need.SQUARED_ERROR: Toggle("squares", say("Squares"), _SQUARES, tucked=True),
+    Need.NOTHING: Toggle("sliders", say("θ sliders"), _SLIDERS, tucked=True),
+    _EDITABLE: Toggle("editing_points", say("Edit points"), _POINTS, tucked=True),
 }
 
 
@@ -35,9 +32,13 @@ def effect_pick(study: OpenStudy, dataset: Dataset | None) -> list[Control]:
         return []
     whole = say("Predicted against actual")
     if study.has(Need.CLASSES):
-        whole = say("Decision boundary") if has_boundary(dataset) else say("Classes along the score")
+        whole = (
+            say("Decision boundary") if has_boundary(dataset) else say("Classes along the score")
+        )
     tip = say("See all features at once, or the effect of one with the others at their means.")
-    return [Pick.of(study, "effect_of", say("Fit view"), tip, {None: whole} | _views(dataset.features))]
+    return [
+        Pick.of(study, "effect_of", say("Fit view"), tip, {None: whole} | _views(dataset.features))
+    ]
 
 
 @lru_cache(maxsize=2)  # every frame asks, and there may be thousands
@@ -62,7 +63,7 @@ class ModelAgainstData(Plot):
         errors = [Toggle("errors", say("Errors"), tip)]
         if not (study.has(Need.AMOUNTS) or feature_on_axis(study)):
             errors = []
-        return [*effect_pick(study, study.drawn and study.drawn.run.dataset), *errors]
+        return [*effect_pick(study, study.drawn.run.dataset if study.drawn else None), *errors]
 
 
 class FitPlot(ModelAgainstData):
@@ -71,7 +72,9 @@ class FitPlot(ModelAgainstData):
     key, title = "fit", say("Fit")
 
     def controls(self, study: OpenStudy) -> list[Control]:
-        touches: list[Control] = [t for t, needs in _TOUCHES.items() if any(map(study.has, needs))]
+        touches: list[Control] = [
+            t for need, t in _TOUCHES.items() if not need or any(map(study.has, need))
+        ]
         if study.view.editing_points and (names := points.class_names(study)):
             tip = say("The class of the points that a click adds.")
             titles = {y: say("Add {level}", level=name) for y, name in enumerate(names)}
@@ -116,7 +119,9 @@ class FitPlot(ModelAgainstData):
         if start.handle == handles.POINT:
             return points.drag_point(study, start, feature)
         if moment and start.handle == handles.BOUNDARY:
-            return lambda to: by_hand.place(study, moment, handles.theta_of_boundary(moment, start, to))
+            return lambda to: by_hand.place(
+                study, moment, handles.theta_of_boundary(moment, start, to)
+            )
         if not (start.handle == handles.LINE and moment and feature):
             return None
         effect = Effect(moment, feature)
@@ -156,4 +161,4 @@ def _shows_squares(study: OpenStudy) -> bool:
 def _edits_points(study: OpenStudy) -> bool:
     """Whether points can be edited. Those of a run on other points or columns cannot."""
     same = not study.moment or study.document.has_data_of(study.moment.run.dataset)
-    return study.view.editing_points and same and (study.has(Need.SQUARED_ERROR) or study.has(Need.CLASSES))
+    return study.view.editing_points and same and any(map(study.has, _EDITABLE))

@@ -1,6 +1,5 @@
 """The plots of the checks. Each shows the pattern that its sentence speaks of."""
 
-from explorer.model.objective import working
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
@@ -10,6 +9,7 @@ from explorer.arrays import Floats, Ints
 from explorer.messages import _, at_most, distinct_names, format_number, say
 from explorer.model.inference.statistics import Uncertainty
 from explorer.model.linalg.leverage import cooks_distance, leverage, stands_alone
+from explorer.model.objective import working
 from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series, level_line
 from explorer.study.charts.palette import Ink

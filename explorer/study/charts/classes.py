@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.arrays import Floats, Ints
+from explorer.arrays import Floats
 from explorer.messages import _, format_number, say
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import Ink
-from explorer.study.charts.points import sampling_caption, scatter, spread_out
+from explorer.study.charts.points import sampling_caption, scatter, some_of, spread_out
 from explorer.study.data.dataset import Dataset
 from explorer.study.predict.prediction import Case
 from explorer.study.run import Moment, Need
@@ -28,20 +28,15 @@ def by_class(series: Sequence[Series], dataset: Dataset) -> Iterator[Series]:
         if each.rows is None or each.ink is Ink.MUTED:
             yield each
             continue
-        for y, (name, look) in enumerate(zip(dataset.design.class_names, LOOKS, strict=True)):
+        for y, (name, (mark, ink)) in enumerate(
+            zip(dataset.design.class_names, LOOKS, strict=True)
+        ):
             label = f"{dataset.selection.target}={name}" if dataset.design.negative else name
             if each.held:
                 label = "" if y else _("hold-out (faint)")
-            if len(among := np.flatnonzero(dataset.train.rows.y[each.rows] == y)):
-                yield _some(each, among, look, label)
-
-
-def _some(series: Series, among: Ints, look: tuple[Mark, Ink], label: str) -> Series:
-    assert series.rows is not None and (tip := series.tip)
-    x, y, rows = (np.ravel(each)[among] for each in (series.x, series.y, series.rows))
-    opacity = 0.22 if series.held else max(series.opacity, 0.6)
-    part = Series(x, y, *look, label, opacity, tip=lambda index: tip(int(among[index])), rows=rows)
-    return replace(part, held=series.held)
+            if (own := dataset.train.rows.y[each.rows] == y).any():
+                opacity = 0.22 if each.held else max(each.opacity, 0.6)
+                yield replace(some_of(each, own, ink, label), mark=mark, opacity=opacity)
 
 
 def has_boundary(dataset: Dataset) -> bool:
@@ -70,13 +65,17 @@ def boundary_chart(moment: Moment, case: Case | None) -> Chart:
         z = moment.scores(X).reshape(_GRID, _GRID)
         lean = np.nan_to_num(np.tanh(z / 2)) * _DEEPEST
         series = [
-            Series([x.low, x.high], [y.low, y.high], Mark.SHADING, ink, shades=np.fmax(way * lean, 0))
+            Series(
+                [x.low, x.high], [y.low, y.high], Mark.SHADING, ink, shades=np.fmax(way * lean, 0)
+            )
             for way, (_mark, ink) in zip((-1, 1), LOOKS, strict=True)
         ]
         series += points
         if run.has(Need.OPTIMUM):
             exact = (X @ run.exact[1:] + run.exact[0]).reshape(z.shape)
-            series += _lines(exact, level, x, y, Series([], [], Mark.DOTTED, Ink.TEXT, _("exact fit")))
+            series += _lines(
+                exact, level, x, y, Series([], [], Mark.DOTTED, Ink.TEXT, _("exact fit"))
+            )
         series += _lines(z, level, x, y, Series([], [], Mark.LINE, run.number, _("boundary")))
         caption = sampling_caption(dataset)
         return Chart(_("Decision boundary"), x, y, (*series,), caption, readout, redraw)

@@ -62,7 +62,9 @@ def _surveyed_rings(plane: Plane, gaps: Floats) -> Floats:
     reach = np.exp([np.interp(logs, along, np.log(_RADII)) for along in heights]).T
     reach *= np.exp(np.minimum(logs[:, None] - heights[:, 0], 0) / 2)  # close in, J is quadratic
     points: Floats = plane.centre + spokes * reach[..., None]
-    return np.insert(np.hstack([points, points[:, :1]]), len(spokes) // 2, points[:, len(spokes) // 2], 1)
+    return np.insert(
+        np.hstack([points, points[:, :1]]), len(spokes) // 2, points[:, len(spokes) // 2], 1
+    )
 
 
 @lru_cache(maxsize=4)

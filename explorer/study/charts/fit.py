@@ -1,7 +1,5 @@
 """How the model meets the data: predicted against actual, or the effect of one feature."""
 
-from explorer.study.charts.classes import boundary_chart, by_class, has_boundary, score_chart
-from explorer.study.run import Need
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +8,7 @@ from explorer.arrays import Floats, Ints
 from explorer.messages import _, say
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
+from explorer.study.charts.classes import boundary_chart, by_class, has_boundary, score_chart
 from explorer.study.charts.effect import Effect, groups_of
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import (
@@ -20,7 +19,7 @@ from explorer.study.charts.points import (
     spread_out,
 )
 from explorer.study.predict.prediction import Case
-from explorer.study.run import Moment
+from explorer.study.run import Moment, Need
 
 _ERROR_LINES = 300
 _LINE_MARKS = Mark.LINE, Mark.DASHED, Mark.DASH_DOT  # so that colour is not the only signal
@@ -39,7 +38,9 @@ def fit_chart(
     feature = features[0] if len(features) == 1 else feature
     with np.errstate(over="ignore", invalid="ignore"):
         if feature is None and moment.run.has(Need.CLASSES):
-            chart = (boundary_chart if has_boundary(moment.run.dataset) else score_chart)(moment, case)
+            chart = (boundary_chart if has_boundary(moment.run.dataset) else score_chart)(
+                moment, case
+            )
         elif feature is None:
             chart = _against_actual(moment, errors, case)
         else:

@@ -1,6 +1,5 @@
 """What a hand can take hold of on the fit, and the errors as squares."""
 
-from explorer.study.charts.classes import threshold_score
 import math
 from dataclasses import replace
 
@@ -10,6 +9,7 @@ from explorer.arrays import Floats
 from explorer.messages import _
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series, Spot
+from explorer.study.charts.classes import threshold_score
 from explorer.study.charts.effect import Effect
 from explorer.study.charts.palette import Ink
 from explorer.study.run import Moment, Need
@@ -63,7 +63,9 @@ def boundary_handles(moment: Moment, chart: Chart) -> Series:
     if points.shape[1] > 8:
         x, y = points[:, (np.array([0.25, 0.75]) * points.shape[1]).astype(int)]
     else:
-        x, y = (np.array([*map(a.value_at, at)]) for a, at in ((chart.x, _ENDS), (chart.y, _ENDS[::-1])))
+        x, y = (
+            np.array([*map(a.value_at, at)]) for a, at in ((chart.x, _ENDS), (chart.y, _ENDS[::-1]))
+        )
     tip = _("Drag to move the boundary. By keys: Page Down, Space, then the arrows.")
     return Series(x, y, Mark.HANDLE, moment.run.number, tip=lambda index: tip, handle=BOUNDARY)
 

@@ -68,7 +68,9 @@ def validation_curve(lambdas: LambdaPath) -> Chart:
         band = np.sqrt(np.fmax([mse - curve.standard_error, mse + curve.standard_error], 0))
     best, simplest = [curve.best], [curve.simplest]
     series = (
-        Series(*_outline(lams, dataset.design.loss.judged(band)), Mark.AREA, VALIDATED, opacity=0.1),
+        Series(
+            *_outline(lams, dataset.design.loss.judged(band)), Mark.AREA, VALIDATED, opacity=0.1
+        ),
         *error_curves(lams, training, validated, lambda at: f"λ {format_number(lams[at])}"),
         Series(lams[simplest], validated[simplest], Mark.RING, Ink.TEXT, _("within 1 s.e.")),
         Series(lams[best], validated[best], Mark.CROSS, Ink.TEXT, _("least")),

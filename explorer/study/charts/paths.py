@@ -1,20 +1,18 @@
 """Each θ by epoch, with its exact value as a guide."""
 
-from explorer.study.run import Need
-from explorer.messages import format_number
 from collections.abc import Callable
 
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.messages import _, at_most, distinct_names, say
+from explorer.messages import _, at_most, distinct_names, format_number, say
 from explorer.model.scaling import RAW
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series, level_line
 from explorer.study.charts.cost import epoch_axis
 from explorer.study.data.terms import symbol
 from explorer.study.explain.coefficients import parameter_names, term_names
-from explorer.study.run import Moment
+from explorer.study.run import Moment, Need
 
 _MOST_PATHS = 8
 _TRAIL_POINTS = 300

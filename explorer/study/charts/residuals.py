@@ -1,6 +1,5 @@
 """Three looks at what the model leaves unexplained."""
 
-from explorer.study.run import Need
 import numpy as np
 
 from explorer.arrays import Floats, Ints
@@ -17,7 +16,7 @@ from explorer.study.charts.points import (
     scatter,
 )
 from explorer.study.data.sampling import MOST_POINTS
-from explorer.study.run import Moment
+from explorer.study.run import Moment, Need
 
 
 def against_fitted(moment: Moment) -> Chart:

@@ -16,7 +16,7 @@ _MOST_CORNERS = 400
 
 
 def threshold_chart(decisions: Decisions, threshold: float) -> Chart:
-    """The positive class rises from the axis and the other hangs below it, each to its own scale."""
+    """The positive class rises from the axis, and the other hangs below it."""
     series, names = [], decisions.dataset.design.class_names
     classes = zip((decisions.false, decisions.true), (-1, 1), LOOKS, names, strict=True)
     above = len(decisions.h) - np.searchsorted(decisions.h[::-1], [*_BINS[:-1], 2])
@@ -48,5 +48,8 @@ def roc_chart(decisions: Decisions, threshold: float) -> Chart:
         Series(points[0, corners], points[1, corners], Mark.LINE, Ink.SURFACE, area),
         Series(x, y, Mark.DOT, 1, _("threshold")),
     )
-    across, up = Axis.around(_("false positive rate"), [0, 1]), Axis.around(_("true positive rate"), [0, 1])
+    across, up = (
+        Axis.around(_("false positive rate"), [0, 1]),
+        Axis.around(_("true positive rate"), [0, 1]),
+    )
     return Chart(_("ROC curve"), across, up, series, str(decisions.basis))

@@ -1,7 +1,5 @@
 """Does the model's shape suit the rows? To add a check, write its function and list it here."""
 
-from explorer.study.checks.calibration import calibration
-from explorer.study.checks.counts import dispersion, negative_counts, predicts_negative_counts
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -10,7 +8,9 @@ import numpy as np
 from explorer.messages import Message, format_number, say
 from explorer.model.settings import Settings
 from explorer.progress import Progress, stage, unwatched
+from explorer.study.checks.calibration import calibration
 from explorer.study.checks.collinearity import collinearity
+from explorer.study.checks.counts import dispersion, negative_counts, predicts_negative_counts
 from explorer.study.checks.finding import Evidence, Finding, Idea, Status
 from explorer.study.checks.influence import influence, rare_categories
 from explorer.study.checks.missing_terms import curvature, interactions, left_out
@@ -41,7 +41,9 @@ CHECKS = {
     "interactions": Check(say("Interactions"), interactions),
     "spread": Check(say("Spread of errors"), spread, Need.SQUARED_ERROR),
     "normality": Check(say("Shape of errors"), normality, Need.SQUARED_ERROR),
-    "counts": Check(say("Negative counts"), negative_counts, Need.SQUARED_ERROR, predicts_negative_counts),
+    "counts": Check(
+        say("Negative counts"), negative_counts, Need.SQUARED_ERROR, predicts_negative_counts
+    ),
     "dispersion": Check(say("Overdispersion"), dispersion, Need.COUNTS),
     "calibration": Check(say("Calibration"), calibration, Need.CLASSES),
     "influence": Check(say("Influential rows"), influence),
@@ -54,7 +56,11 @@ TITLES["rare"] = say("Rare categories")
 def run_checks(run: Run, progress: Progress = unwatched) -> dict[str, Finding]:
     """The checks that apply. They are of the unpenalized fit, so they hold for its dataset."""
     dataset, fit = run.dataset, run.dataset.problem.fit
-    checks = {key: check for key, check in CHECKS.items() if run.has(check.needs) and check.applies(dataset)}
+    checks = {
+        key: check
+        for key, check in CHECKS.items()
+        if run.has(check.needs) and check.applies(dataset)
+    }
     diagnosis = diagnosis_of(dataset, stage(progress, 0, 0.5))
     reason = say("The fit is exact, so there are no errors to check.")
     if dataset.problem.separation:
@@ -129,6 +135,8 @@ def _suggestions(tried: list[tuple[Idea, Trial]], now: Validated) -> list[Sugges
         sentence = say("{change} leaves the validated {score} at {after}.", **words)
         if before != after:
             words["before"] = before
-            sentence = say("{change} lowers the validated {score} from {before} to {after}.", **words)
+            sentence = say(
+                "{change} lowers the validated {score} from {before} to {after}.", **words
+            )
         found.append(Suggestion(sentence, trial.fix(say("Apply"))))
     return found

@@ -39,4 +39,6 @@ def dispersion(evidence: Evidence) -> Finding:
         return Finding(Status.FINE, say("none found"), sentence, views)
     shown = format_number(times, 3)
     sentence = say("The counts vary {times} times as much as Poisson counts would.", times=shown)
-    return Finding(Status.WARNING, say("{times} times", times=shown), joined(sentence, ROBUST), views)
+    return Finding(
+        Status.WARNING, say("{times} times", times=shown), joined(sentence, ROBUST), views
+    )

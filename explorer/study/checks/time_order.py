@@ -1,6 +1,5 @@
 """Does each error resemble the one before? Every standard error assumes not."""
 
-from explorer.model.rows import Subset
 from dataclasses import replace
 from functools import partial
 
@@ -9,6 +8,7 @@ import numpy as np
 from explorer.arrays import Ints
 from explorer.messages import format_number, joined, say
 from explorer.model.inference.diagnosis import diagnose
+from explorer.model.rows import Subset
 from explorer.study.charts.checks import errors_in_order
 from explorer.study.checks.finding import Evidence, Finding, Idea, Status
 from explorer.study.data.dataset import Dataset

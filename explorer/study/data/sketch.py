@@ -25,7 +25,9 @@ class Sketch:
         self._part = held if held and row in held.rows.every else dataset.train
         limit = MAX_CELLS if dataset.design.loss.quadratic else _MAX_REFITTED_CELLS
         if self._part.count * (len(dataset.terms) + 1) > limit:
-            raise UserError(say("Points can be dragged in up to {limit} cells of a table.", limit=limit))
+            raise UserError(
+                say("Points can be dragged in up to {limit} cells of a table.", limit=limit)
+            )
         rows = self._part.rows
         values = {name: v.copy() if name in features else v for name, v in rows.values.items()}
         self._rows, every = replace(rows, values=values, y=rows.y.copy()), rows.every

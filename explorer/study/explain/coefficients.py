@@ -1,6 +1,5 @@
 """The equation and the table of θ, as they are shown."""
 
-from explorer.model.losses.logistic import ACCURACY
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,9 +8,10 @@ from itertools import chain, compress
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, _, format_number, say, say_count, shown_name
+from explorer.messages import Message, _, format_number, say, say_count, shortened, shown_name
 from explorer.messages.numbers import UNDEFINED
 from explorer.model.losses.base import Score
+from explorer.model.losses.logistic import ACCURACY
 from explorer.model.plan import SETTLED
 from explorer.model.record import Outcome
 from explorer.model.scaling import RAW
@@ -180,7 +180,7 @@ def scores_grid(
         rows.append(cells(_("hold-out"), metrics.holdout))
     if (share := metrics.positive_share) is not None:
         level, share = design.class_names[share > 0.5], max(share, 1 - share)
-        guess = say("always {level}", level=shortened(level, _UNIT_LETTERS))
+        guess = say("always {level}", level=shortened(level, 12))
         rows.append((str(guess), *(_figure(s, share) if s is ACCURACY else "" for s in own)))
     return TextTable((_("rows"), *header), (*rows,))
 

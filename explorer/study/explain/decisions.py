@@ -44,7 +44,10 @@ class Decisions:
         names = self.dataset.design.class_names
         header = (str(say("called {level}", level=name)) for name in names)
         rows = (
-            (str(say("actually {level}", level=name)), *(format_number(n, 9) for n in counts.round(2)))
+            (
+                str(say("actually {level}", level=name)),
+                *(format_number(n, 9) for n in counts.round(2)),
+            )
             for name, counts in zip(names, self.counts(threshold), strict=True)
         )
         return TextTable((self.dataset.selection.target, *header), (*rows,))

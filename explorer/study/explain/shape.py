@@ -1,7 +1,7 @@
 """A column's shaping in words: a badge to stand beside its name, and the same spelled out."""
 
-from explorer.model.losses import POISSON
 from explorer.messages import Message, listed, say, shortened
+from explorer.model.losses import POISSON
 from explorer.study.data.filters import worded
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import partners

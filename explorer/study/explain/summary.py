@@ -1,6 +1,5 @@
 """What a reader who fits no models needs first: the question, and how far to trust the answer."""
 
-from explorer.study.explain.decisions import percent
 from collections.abc import Mapping, Sequence
 from datetime import date
 
@@ -13,6 +12,7 @@ from explorer.study.data.filters import worded
 from explorer.study.data.terms import LOG, TermRows
 from explorer.study.explain.coefficients import about_unscored
 from explorer.study.explain.contrasts import with_unit
+from explorer.study.explain.decisions import percent
 from explorer.study.explain.metrics import Metrics, in_own_units
 from explorer.study.explain.statistics import ROBUST, diagnosis_of, is_uneven
 from explorer.study.run import Moment, Need
@@ -111,7 +111,12 @@ def _typical_call(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Mes
     words = {"target": dataset.selection.target, "share": percent(scores["accuracy"])}
     said = [basis, guess]
     if scores["auc"] is not None:
-        said.append(say("Of two rows that differ, it ranks them rightly {share} of the time.", share=percent(scores["auc"])))
+        said.append(
+            say(
+                "Of two rows that differ, it ranks them rightly {share} of the time.",
+                share=percent(scores["auc"]),
+            )
+        )
     return say("The model gets {target} right for {share} of rows.", **words), said
 
 

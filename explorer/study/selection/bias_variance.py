@@ -116,7 +116,12 @@ def _errors(
     upper = np.fmax(curve.mse[0] + curve.standard_error[0], curve.mse[0])
     training = (2 * bowl.cost.misfit(bowl.optimum.theta)) ** 0.5
     judged = problem.loss.judged
-    return judged(training), judged(float(curve.rmse[0])), judged(float(upper**0.5)), curve.weights.sum()
+    return (
+        judged(training),
+        judged(float(curve.rmse[0])),
+        judged(float(upper**0.5)),
+        curve.weights.sum(),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +170,9 @@ def overfits(dataset: Dataset, validated: Validated) -> bool:
     if not problem.loss.quadratic:
         gap = validated.rmse**2 > _OVERFITTED * 2 * problem.bowl("zscore").lowest_cost
     else:
-        gap = (validated.scores["rmse"] or np.inf) > max(_OVERFITTED * problem.fit.rmse, _trace(dataset))
+        gap = (validated.scores["rmse"] or np.inf) > max(
+            _OVERFITTED * problem.fit.rmse, _trace(dataset)
+        )
     return len(dataset.terms) >= _MANY_TERMS and bool(gap)
 
 

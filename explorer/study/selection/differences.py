@@ -114,7 +114,10 @@ def _against(other_model: Dataset, record: FitErrors, chosen: Dataset, ours: Val
         return refused(say("an error is too large to compute"))
     if abs(value) <= ROUNDING * (target.high - target.low):
         value = margin = 0.0
-    return Standing(record, Difference(value, margin, shared, bool(shared == counts.max()), ours.loss.judge.title))
+    return Standing(
+        record,
+        Difference(value, margin, shared, bool(shared == counts.max()), ours.loss.judge.title),
+    )
 
 
 @np.errstate(all="ignore")

@@ -10,7 +10,6 @@ from explorer.arrays import Floats
 from explorer.messages import Message, format_number, joined, say
 from explorer.model.penalties import PENALTIES
 from explorer.model.penalties.base import Penalty
-from explorer.model.penalties.path import Path
 from explorer.model.settings import Settings
 from explorer.model.validation.base import ValidationCurve
 from explorer.progress import Progress, stage, unwatched

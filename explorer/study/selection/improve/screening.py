@@ -1,7 +1,5 @@
 """A quick least-squares fit that tells which changes of columns are worth a full validation."""
 
-from explorer.model.losses import Loss
-from explorer.model.objective import working
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
@@ -10,6 +8,8 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.model.linalg.leverage import left_out_errors, leverage, stands_alone
+from explorer.model.losses import Loss
+from explorer.model.objective import working
 
 _DEPENDENT = 1e-10  # of a squared length of 1: with less of its own, a column adds nothing
 _EXACT = 1e-20  # of the target's squared length: smaller errors are rounding
@@ -61,7 +61,7 @@ class Screen:
     def reweighted(
         blocks: Mapping[Hashable, Floats], y: Floats, w: Floats | None, loss: Loss
     ) -> "Screen":
-        """That of the working rows near the optimum of another loss, so that a gain is a score test."""
+        """The fit to another loss's working rows, so that a gain is a score test."""
         z = loss.linked((y + y.mean()) / 2)
         low, high = z.min() - _REACH, z.max() + _REACH
         for _ in range(_REWEIGHTINGS):

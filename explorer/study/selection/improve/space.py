@@ -37,7 +37,10 @@ class Space:
         count = dataset.train.count
         drawn = np.random.default_rng(0).choice(count, min(count, SAMPLE_ROWS), replace=False)
         rows = dataset.train.rows.in_table(np.sort(drawn))
-        self._y, self._w = dataset.train.rows.y[rows], dataset.train.rows.of(rows).weights(slice(None))
+        self._y, self._w = (
+            dataset.train.rows.y[rows],
+            dataset.train.rows.of(rows).weights(slice(None)),
+        )
         columns = map(table.column, (*selection.inputs, *self.others, selection.target))
         sampled = tuple(replace(column, values=column.values[rows]) for column in columns)
         self._sample = replace(table, columns=sampled, lines=table.lines[rows])
@@ -49,7 +52,9 @@ class Space:
         """The target's transforms that are worth a search, its present one first."""
         target, own = self.dataset.selection.target, self.dataset.design.target_transform
         milder = next((key for key in ("log", "sqrt") if self._allows(target, key)), None)
-        return [*dict.fromkeys([own, None, milder])] if self.dataset.design.loss.quadratic else [None]
+        return (
+            [*dict.fromkeys([own, None, milder])] if self.dataset.design.loss.quadratic else [None]
+        )
 
     def screen(self, formula: Formula, scale: str | None) -> Screen:
         """The quick fit of this formula, with `scale` as the target's transform."""

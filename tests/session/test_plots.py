@@ -1,13 +1,17 @@
+from threading import current_thread
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from explorer.messages import set_language
 from explorer.session.pages import PLOTS
 from explorer.session.pages.lambda_path import LAMBDA_PLOTS
 from explorer.session.pages.predict import answer_on_show
 from explorer.session.plots.base import Pick
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
+from explorer.study.charts.tuning_map import Map
 from tests.conftest import ROOT
 from tests.helpers import series_named
 
@@ -87,3 +91,25 @@ def test_a_typed_case_is_predicted_marked_and_warned_of(at_houses):
     assert_allclose(series_named(chart_of(at_houses, "prediction"), "new case").y, expected, 1e-6)
     study.look(typed_case={"area": "1,500"})
     assert "needs a number" in str(answer_on_show(study).refusal)
+
+
+def test_the_map_of_many_terms_is_worked_out_on_another_thread(at_houses, monkeypatch):
+    threads, needed = set(), Map.needed
+    monkeypatch.setattr("explorer.session.plots.third_views._QUICK_TERMS", 1)
+    monkeypatch.setattr(Map, "needed", lambda *a: threads.add(current_thread()) or needed(*a))
+    at_houses.until(lambda: PLOTS["map"].shown(at_houses.study, 1.0))
+    assert threads and current_thread() not in threads
+
+
+def test_made_up_names_and_powers_change_only_where_they_are_shown(script):
+    rows = "".join(f"{x},{'ab'[x % 2] * (x % 3 > 0)},{x * x % 7}\n" for x in range(1, 40))
+    (script.folder / "t.csv").write_text(rows)
+    script.open(script.folder / "t.csv")
+    script.set(features=("column 1", "column 2"), degree=2, fill=True)
+    set_language("pt_BR")
+    terms = script.study.drawn.run.dataset.terms
+    assert [(term.name, term.label) for term in terms if term.name[-1] in "2)"] == [
+        ("column 1^2", "coluna 1²"),
+        ("column 2=(blank)", "coluna 2=(vazio)"),
+    ]
+    assert script.document.table.column("coluna 3").name == "column 3"

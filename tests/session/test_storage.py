@@ -105,7 +105,7 @@ def test_a_study_shows_its_results_with_no_replay_on_another_random_stream(
 def test_a_version_2_study_still_opens():
     opened = open_study(STUDY_V2, ViewState(), unwatched)
     assert (opened.view, opened.doubts) == (
-        ViewState(workspace="model", third="paths", shown=2),
+        ViewState("model", third="paths", shown=2, statistics=True, log_cost=True, log_epochs=True),
         (),
     )
     chosen = Selection("price", ("area",), holdout=0.2, split="random", seed=3, loss="squared")
@@ -117,6 +117,25 @@ def test_a_version_2_study_still_opens():
     assert_allclose(
         opened.document.runs[0].end().coefficients, [-70.4346, 0.0638434, 103.436], 1e-5
     )
+
+
+@pytest.mark.parametrize(
+    ("page", "enlarged", "now"),
+    [
+        ("compare", "differences", {"page": "models", "differences": True}),
+        ("improve", "improve", {"page": "models", "enlarged": "models"}),
+        ("penalty", "constraint", {"page": "penalty", "lambda_paths": True}),
+        ("coefficients", "statistics", {"page": "effects", "enlarged": "theta"}),
+    ],
+)
+def test_a_version_2_study_opens_on_what_it_showed(tmp_path, page, enlarged, now):
+    with zipfile.ZipFile(STUDY_V2) as archive:
+        text = archive.read("study.json").decode()
+    study = json.loads(text)
+    study["view"] |= {"page": page, "enlarged": enlarged}
+    path = rewritten(STUDY_V2, tmp_path, "study.json", text, json.dumps(study))
+    view = open_study(path, ViewState(), unwatched).view
+    assert {key: getattr(view, key) for key in now} == now
 
 
 def test_a_saved_table_is_beyond_the_reach_of_any_later_reader(document, tmp_path, monkeypatch):

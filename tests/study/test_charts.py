@@ -7,6 +7,7 @@ from explorer.messages.numbers import UNDEFINED
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
 from explorer.study.charts import residuals
+from explorer.study.charts.axis import Scale
 from explorer.study.charts.chart import Mark
 from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.fit import fit_chart
@@ -50,6 +51,18 @@ def test_the_cost_chart_draws_the_run_the_lowest_cost_and_the_forecast(moment):
     assert_allclose(series_named(chart, "J* = 144.414").y, cost(OPTIMUM))
     assert_allclose(series_named(chart, "forecast").y, plain_loop(A, HOUSES_Y, [0] * 3, 0.5, 80)[1])
     assert series_named(chart, "Run 1").tip(3) == f"Run 1, epoch 3: J = {COSTS[3]:,.6g}"
+
+
+def test_the_cost_chart_is_linear_and_shows_the_elbow_unless_nothing_would_show():
+    def chart(**settings):
+        return cost_chart(finished(houses_dataset(), start="zeros", **settings).end())
+
+    gentle, plunging = chart(alpha=0.01, epochs=400), chart()
+    assert gentle.y.high > COSTS[0] and not gentle.caption
+    curve = series_named(plunging, "Run 1").y
+    assert curve[1] < plunging.y.high < curve[0] / 5 and "above the frame" in plunging.caption
+    assert Scale.LOG not in (gentle.y.scale, plunging.y.scale)
+    assert chart(alpha=2.0).y.scale is chart(epochs=100_000).y.scale is Scale.LOG
 
 
 def test_only_comparable_runs_are_overlaid():

@@ -1,6 +1,8 @@
 """The question that a table opens on, and the side panel's reasons."""
 
+import gc
 import json
+import weakref
 
 import pytest
 from PySide6.QtCore import Qt
@@ -65,3 +67,16 @@ def test_the_side_panel_gives_each_reason_and_all_skips_ids_and_giveaways(user):
     user.settle()
     assert [item.text(1) for item in items[2:]] == ["0 – 6", "giveaway"]
     assert user.verdict.startswith("“twice” gives the target away.")
+
+
+def test_an_export_that_was_never_confirmed_does_not_keep_its_table(at_houses):
+    user = at_houses
+    user.command("train")
+    user.study.set("features", ("area",))
+    user.command("export")
+    assert "other choices" in user.notice
+    table = weakref.ref(user.study.document.table)
+    user.open(PENGUINS)
+    press(user, Qt.Key.Key_Return)
+    gc.collect()
+    assert table() is None

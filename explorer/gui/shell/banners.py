@@ -174,6 +174,10 @@ class NoticeBanner(Floating):
     def inputs(self) -> tuple[object, ...]:
         return self.session.notice, *super().inputs()
 
+    def release(self) -> None:
+        self._timed = None
+        self.strip.offer(None, None)  # a notice's action may hold a run
+
     def refresh(self) -> None:
         if notice := self.session.notice:
             self.strip.tell(notice.tone, "", notice.message)

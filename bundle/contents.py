@@ -16,6 +16,7 @@ NAME = "descent-explorer"
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "build" / "bundle"
 
+_BESIDE = "assets/*.py", "assets/*/*.svg", "assets/*/*.p[on]*", "data/*.*", "docs/*.md"
 _FOR_PYTHON_ONLY = "scikit-learn"  # the estimator's, which a bundle cannot offer
 # readline is under the GPL, and nothing here prompts.
 _UNUSED_MODULES = ("readline", "tkinter", "PySide6.QtNetwork", "PySide6.QtTest")
@@ -80,7 +81,7 @@ def own_data() -> list[tuple[str, str]]:
         for file in (ROOT / "explorer").rglob("*.*")
         if file.suffix not in (".py", ".pyc")
     ]
-    for pattern in ("assets/*.py", "assets/icons/*", "assets/translations/*", "data/*.*"):
+    for pattern in _BESIDE:
         places += [
             (file, "explorer" / file.parent.relative_to(ROOT)) for file in ROOT.glob(pattern)
         ]

@@ -9,6 +9,7 @@ from hypothesis import settings
 
 from explorer.cli.main import run
 from explorer.messages import set_language
+from explorer.messages.course import set_course
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["LANGUAGE"] = "en"
@@ -26,6 +27,7 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True)
 def starts_in_english():
     set_language("en")
+    set_course("")
 
 
 @pytest.fixture

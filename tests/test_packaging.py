@@ -16,8 +16,8 @@ def test_the_wheel_holds_every_module_sample_and_asset(tmp_path):
         shipped = set(wheel.namelist())
     wanted = {
         f"explorer/{path.relative_to(source).as_posix()}".replace("explorer/explorer/", "explorer/")
-        for pattern in ("explorer/**/*.*", "data/*.csv", "assets/icons/*", "assets/translations/*")
+        for pattern in ("explorer/**/*.*", "data/*.csv", "assets/*/*.[sp]*", "docs/*.md")
         for path in source.glob(pattern)
     }
-    assert len(wanted) > 100
+    assert len(wanted) > 100 and "explorer/docs/README.md" in wanted
     assert wanted - shipped == set()

@@ -7,6 +7,8 @@ import os
 from functools import cache
 from importlib import resources
 
+from explorer.messages.course import in_course_words
+
 ENGLISH = "en"
 # Each name is in its own language, so that a reader of that language finds it.
 LANGUAGES = {ENGLISH: "English", "pt_BR": "Português (Brasil)"}
@@ -53,4 +55,4 @@ def catalogue(code: str) -> gettext.NullTranslations:
 
 def _(text: str) -> str:
     """Translate now. Text with values, or that is kept for later, uses `say`."""
-    return catalogue(_current).gettext(text)
+    return in_course_words(catalogue(_current).gettext(text))

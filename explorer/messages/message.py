@@ -10,6 +10,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import cast
 
+from explorer.messages.course import in_course_words
 from explorer.messages.language import ENGLISH, catalogue, language
 from explorer.messages.numbers import format_count, format_number
 
@@ -44,7 +45,7 @@ class Message:
             count = cast(int, self.values["count"])
             template = catalogue(code).ngettext(self.template, self.plural, count)
         words = {key: _word(item, code) for key, item in self.values.items()}
-        return template.format_map(words).replace("….", "…")
+        return in_course_words(template).format_map(words).replace("….", "…")
 
 
 def say(template: str, /, **values: object) -> Message:

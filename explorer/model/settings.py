@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from explorer.declared import AUTO, Auto, Declared, Form, Number, OneOf, Switch, setting
 from explorer.messages import Message, joined, say
+from explorer.messages.course import course
 from explorer.model.losses.base import EVEN_ODDS
 from explorer.model.methods import METHODS
 from explorer.model.optimizers import NEWTON, OPTIMIZERS
@@ -279,5 +280,5 @@ class Settings(Declared):
 
     def rescaled(self, scaling: str) -> "Settings":
         """The same, less a given starting θ, which means nothing under another scaling."""
-        start = self.start if isinstance(self.start, str) else "random"
+        start = self.start if isinstance(self.start, str) else course().start
         return replace(self, scaling=scaling, start=start)

@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any
 
 from explorer.exports.documents import equations
-from explorer.messages import Message, say
+from explorer.messages import Message, UserError, _, say
 from explorer.model.settings import Settings
 from explorer.session.core import edits
 from explorer.session.core.view_state import DATA, DESCENT, FILE, MODEL
 from explorer.session.editing import rows
 from explorer.session.files import copying, exporting, opening, saving, swapping
-from explorer.session.playback.phases import Naming, Paused
+from explorer.session.playback.phases import Paused
 from explorer.session.plots import animated_charts
 from explorer.session.session import Notice, Session
 from explorer.session.study import OpenStudy
@@ -124,20 +124,31 @@ def _train(session: Session) -> None:
         study.playback.toggle()
 
 
-def _experiment(
-    design: Callable[[Dataset, Settings], list[Settings]], naming: Naming, study: OpenStudy
-) -> None:
+def _experiment(design: Callable[[Dataset, Settings], list[Settings]], study: OpenStudy) -> None:
     document = study.document
     if dataset := study.preparation.dataset:
         go_to(DESCENT, study)
         runs = design(dataset, document.settings)
-        study.playback.train([(document.selection, settings) for settings in runs], naming)
+        study.playback.train([(document.selection, settings) for settings in runs], fast=True)
+
+
+def _sweep_own(session: Session) -> None:
+    def sweep(text: str) -> None:
+        if study := session.study:
+            study.look(swept=text)
+            try:
+                _experiment(partial(experiments.own_sweep, text), study)
+            except UserError as error:
+                session.fail(error)
+
+    typed = session.study.view.swept if session.study else ""
+    session.host.ask_text(_("Sweep α"), _("Values of α, parted by spaces"), typed, sweep)
 
 
 def _race(study: OpenStudy) -> None:
     if dataset := study.preparation.dataset:
         go_to(DESCENT, study)
-        study.playback.race(experiments.race(dataset, study.document.settings), experiments.by_rule)
+        study.playback.race(experiments.race(dataset, study.document.settings))
 
 
 def _on_study(
@@ -202,10 +213,11 @@ WORKSPACES = {
 COMPARISONS = {
     "sweep": _on_study(
         say("Sweep α"),
-        partial(_experiment, experiments.alpha_sweep, experiments.by_alpha),
+        partial(_experiment, experiments.alpha_sweep),
         can_train,
         tip=say("Five runs, from an α too small to one too large"),
     ),
+    "sweep_own": Command(say("Sweep my own α…"), _sweep_own, can_train),
     "scalings": _on_study(
         say("Compare scalings"),
         lambda s: s.look(workspace=DESCENT, enlarged="scalings"),
@@ -214,7 +226,7 @@ COMPARISONS = {
     ),
     "methods": _on_study(
         say("Compare methods"),
-        partial(_experiment, experiments.method_comparison, experiments.by_method),
+        partial(_experiment, experiments.method_comparison),
         can_train,
         tip=say("Batch, momentum, mini-batch and stochastic, in turn"),
     ),
@@ -298,7 +310,7 @@ _OTHERS = {
     "redo": _on_study(
         say("Redo"), OpenStudy.redo, lambda s: s.undo_list.future, "Ctrl+Shift+Z; Ctrl+Y", "redo"
     ),
-    "sliders": _toggle(say("Set θ by sliders"), "sliders"),
+    "sliders": _toggle(say("Slide or type θ"), "sliders"),
     "points": _toggle(say("Edit points"), "editing_points"),
     "table": _on_study(
         say("Table or plots"),
@@ -352,6 +364,11 @@ _OTHERS = {
     "export_picture": Command(say("Picture of the workspace…"), exporting.export_picture, always),
     "present": _on_study(
         say("Presentation mode"), lambda s: s.look(presenting=not s.view.presenting), keys="F5"
+    ),
+    "homework": _on_study(
+        say("Check my numbers"),
+        lambda s: s.look(workspace=DESCENT, enlarged="homework"),
+        tip=say("Paste what your own program printed, and find the slip in it"),
     ),
     "handout": _on_study(
         say("Write a title and instructions"),

@@ -26,11 +26,17 @@ class OpenStudy(StudyState):
     ) -> None:
         super().__init__(document, view, jobs, touch)
         self.playback = Playback(self)
+        self.file_name = ""  # of the study file that the user opened or saved
         self._gliding: Moment | None = None
         self.frames: dict[str, tuple[Axis, Axis]] = {}  # as last drawn, to hold during a drag
         self.throttled = False  # whether only the views that follow a drag redraw in this frame
         self._hand_moved, self._next_reading = False, 0.0
         self._follow()
+
+    @property
+    def name(self) -> str:
+        title, file = self.document.handout.title, self.file_name or self.document.table.source.name
+        return f"{title} – {file}" if title.strip() else file
 
     def reshape(self, change: Callable[..., Selection], *arguments: Any) -> None:
         """Change the selection by a function of `shaping`, and show the run that would start."""

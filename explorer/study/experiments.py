@@ -1,17 +1,17 @@
 """Sets of runs that answer one question each."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
-from explorer.messages import Message, say
-from explorer.model.methods import METHODS
+from explorer.messages import UserError, parse_number, say
 from explorer.model.optimizers import OPTIMIZERS, PLAIN
 from explorer.model.settings import AUTO, Settings
 from explorer.study.data.dataset import Dataset
 
 _SWEEP = 1.05, 0.005, 0.05, 0.95, 0.5  # shares of the stable limit; the sound one ends on show
 _OPEN_SWEEP = 10, 1e-4, 1e-3, 1, 0.03  # with no limit: shares of the way that θ has to go
-_SWEEP_EPOCHS = 2_000
+_SWEEP_EPOCHS, _MOST_SWEPT = 2_000, 12
 _METHOD_EPOCHS = 200
 _RACE_EPOCHS = 300, 5_000
 _UNTUNED: dict[str, Any] = {"alpha": AUTO, "momentum": 0.0, "decay": 0.0}
@@ -32,6 +32,17 @@ def alpha_sweep(dataset: Dataset, settings: Settings) -> list[Settings]:
     else:
         alphas = [share * plan.alpha_limit for share in _SWEEP]
     return [replace(fixed, alpha=float(f"{alpha:.3g}")) for alpha in alphas]
+
+
+def own_sweep(text: str, dataset: Dataset, settings: Settings) -> list[Settings]:
+    """The same, at the values of α in this text. A comma between digits may be a decimal mark."""
+    words = re.split(r"[\s;]+|,(?!\d)" + "|," * ("." in text), text)
+    alphas = [parse_number(word) for word in words if word]
+    if not 0 < len(alphas) <= _MOST_SWEPT or None in alphas:
+        why = say("Type up to {most} values of α, such as 0.01 0.03 0.1.", most=_MOST_SWEPT)
+        raise UserError(why)
+    usual = alpha_sweep(dataset, settings)[0]
+    return [usual.changed(alpha=alpha) for alpha in alphas]
 
 
 def method_comparison(dataset: Dataset, settings: Settings) -> list[Settings]:
@@ -58,20 +69,6 @@ def race(dataset: Dataset, settings: Settings) -> list[Settings]:
         batch = replace(batch, epochs=max(least, min(most, dataset.problem.plan(batch).epochs)))
     others = (batch.changed(optimizer=name) for name in OPTIMIZERS if name != PLAIN)
     return _possible([batch, replace(batch, momentum=AUTO), *others])
-
-
-def by_rule(settings: Settings) -> Message:
-    if settings.optimizer == PLAIN:
-        return by_method(settings)
-    return OPTIMIZERS[settings.optimizer].title
-
-
-def by_alpha(settings: Settings) -> Message:
-    return say("α {alpha}", alpha=settings.alpha)
-
-
-def by_method(settings: Settings) -> Message:
-    return say("momentum") if settings.momentum else METHODS[settings.method].title
 
 
 def _untuned(settings: Settings) -> Settings:

@@ -1,5 +1,6 @@
 """A run, and one moment of it: what every view and export looks at."""
 
+from collections.abc import Sequence
 from dataclasses import InitVar, dataclass, field, replace
 from enum import Flag, auto
 from functools import cached_property
@@ -7,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, UserError, format_number, listed, say, shortened
+from explorer.messages import Message, UserError, format_number, listed, say, say_count, shortened
 from explorer.model.bowl import Bowl
 from explorer.model.descent import Descent
 from explorer.model.history import History
@@ -20,7 +21,7 @@ from explorer.model.penalties import NO_PENALTY
 from explorer.model.plan import CONVERGED, Plan
 from explorer.model.record import Outcome
 from explorer.model.scaling import SCALINGS
-from explorer.model.settings import AUTO, Auto, Settings
+from explorer.model.settings import AUTO, STARTS, Auto, Settings
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.dataset import Dataset, prepare
 from explorer.study.data.selection import Selection
@@ -116,11 +117,43 @@ class Run:
     def title(self) -> str:
         return self.name or str(say("Run {number}", number=self.number))
 
-    @property
-    def brief(self) -> str:
-        """For a chip: its name, or its number with the λ or α that most often tells runs apart."""
-        alpha = say("α {alpha}", alpha=format_number(self.plan.rule.alpha, 3))
-        return shortened(self.name, 20) or f"{self.number}: {self.describe_penalty() or alpha}"
+    def title_among(self, runs: Sequence["Run"]) -> str:
+        """Its name, or its number and the fewest of its choices that tell it from these others."""
+        told: list[str] = []
+        alike = [run for run in runs if run.number != self.number]
+        for place, (choice, words) in enumerate(self._choices):
+            still = [run for run in alike if run._choices[place][0] == choice]
+            if len(still) < len(alike):
+                told, alike = [*told, str(words)], still
+        return self.name or f"{self.number}: {' · '.join(told) or self._describe_alpha()}"
+
+    @cached_property
+    def _choices(self) -> list[tuple[object, object]]:
+        """What may differ between runs, weightiest first: each as asked for, and in words."""
+        settings, rule, dataset = self.settings, self.plan.rule, self.dataset
+        selection, method, start = dataset.selection, self.plan.method.title, settings.start
+        terms = tuple(term.name for term in dataset.terms)
+        beta = say("β {beta}", beta=format_number(rule.momentum, 3))
+        return [
+            (selection.target_name, shortened(selection.target_name, 20)),
+            (selection.degree, say("degree {degree}", degree=selection.degree)),
+            (terms, shortened(", ".join(terms), 24)),
+            (dataset.rows_key, say_count("{count} row", "{count} rows", dataset.train.count)),
+            ((settings.penalty, self.bowl.lam), self.describe_penalty() or say("no penalty")),
+            (settings.scaling, SCALINGS[settings.scaling].title),
+            (rule.optimizer, rule.optimizer.title),
+            (settings.method, method),
+            (settings.batch_size, say("{rows} rows a batch", rows=rule.batch_size)),
+            (settings.momentum, beta if rule.momentum else say("no momentum")),
+            (settings.alpha, self._describe_alpha()),
+            (settings.decay, say("decay {decay}", decay=format_number(rule.decay, 3))),
+            (start, say("start {start}", start=STARTS.get(str(start), say("by hand")))),
+            (settings.seed, say("seed {seed}", seed=str(settings.seed))),
+            (settings.epochs, say_count("{count} epoch", "{count} epochs", self.plan.epochs)),
+        ]
+
+    def _describe_alpha(self) -> Message:
+        return say("α {alpha}", alpha=format_number(self.plan.rule.alpha, 3))
 
     @property
     def optimum(self) -> Floats:
@@ -169,7 +202,7 @@ class Run:
         """Its settings in a few words."""
         rule, selection = self.plan.rule, self.dataset.selection
         parts = [
-            say("α {alpha}", alpha=format_number(rule.alpha, 3)),
+            self._describe_alpha(),
             SCALINGS[self.settings.scaling].title,
             self.plan.method.title,
         ]

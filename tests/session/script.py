@@ -28,7 +28,7 @@ class Script:
     def ask_reading(self, *question):
         self.asked.append(question)
 
-    show_model = ask_reading
+    show_model = ask_text = ask_reading
 
     def palette(self):
         return LIGHT

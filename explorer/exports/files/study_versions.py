@@ -102,6 +102,18 @@ class SavedDraw:
 
 
 @dataclass(frozen=True)
+class SavedLesson:
+    name: str
+    selection: Json  # and `changes`: of the table, as the lesson began
+    changes: SavedChanges
+    earlier: tuple[Count, ...]  # the numbers of the runs that do not count
+    stage: Count
+    prediction: Count | None
+    revealed: bool
+    best_by_hand: float | None
+
+
+@dataclass(frozen=True)
 class SavedStudy:
     data: SavedData
     reading: Json
@@ -114,5 +126,9 @@ class SavedStudy:
     spec: Json | None = None  # what the reader made of `reading`
     title: str = ""
     instructions: str = ""
+    hides_answers: bool = False
+    student: str = ""
+    answer: str = ""
+    lesson: SavedLesson | None = None
     earlier: Json | None = None
     changes: SavedChanges = SavedChanges()

@@ -1,6 +1,6 @@
 """The only modal dialogs: choosing a file, and confirming a loss."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from pathlib import Path
 
@@ -10,10 +10,13 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QLineEdit,
     QMainWindow,
     QMessageBox,
 )
 
+from explorer.gui.controls.layouts import column
+from explorer.gui.controls.widgets import described, label
 from explorer.gui.preferences import Preferences
 from explorer.messages import _
 
@@ -92,3 +95,12 @@ class SideDialog(QDialog):
     def size_in_lines(self, width: int, height: int) -> None:
         line, room = self.fontMetrics().height(), self.screen().availableSize()
         self.resize(min(width * line, room.width() - 40), min(height * line, room.height() - 60))
+
+
+class TextDialog(SideDialog):
+    def __init__(self, title: str, name: str, text: str, apply: Callable[[str], None]) -> None:
+        super().__init__(title, Buttons.Ok | Buttons.Cancel)
+        self.edit = described(QLineEdit(text), name)
+        self.edit.selectAll()
+        self.accepted.connect(lambda: apply(self.edit.text()))
+        self.setLayout(column(label(name), self.edit, self.buttons, margin=12))

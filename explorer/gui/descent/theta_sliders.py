@@ -3,20 +3,20 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QScrollBar, QSlider
+from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QScrollBar, QSlider
 
 from explorer.gui.controls.grids import RIGHT
 from explorer.gui.controls.layouts import row
 from explorer.gui.controls.sliders import PlainSlider
 from explorer.gui.controls.widgets import described, fitting, label
 from explorer.gui.view import Driver, View
-from explorer.messages import _, format_number
+from explorer.messages import _, format_number, format_typed, parse_number
 from explorer.model.scaling import RAW
 from explorer.session.editing import by_hand
 from explorer.study.explain.coefficients import parameter_names
 
 _ROWS, _STEPS = 4, 1000
-_NAME_SHARE = 0.36
+_NAME_SHARE = 0.26
 
 
 class ThetaSliders(View):
@@ -26,7 +26,8 @@ class ThetaSliders(View):
         grid.setVerticalSpacing(2)
         self._heading = label(role="caption")
         grid.addWidget(self._heading, 0, 0, 1, 3)
-        self._rows: list[tuple[QLabel, QSlider, QLabel]] = []
+        grid.addWidget(label(_("∂J/∂θ"), "caption"), 0, 3, RIGHT)
+        self._rows: list[tuple[QLabel, QSlider, QLineEdit, QLabel]] = []
         self._named: object = None
         for place in range(_ROWS):
             slider = PlainSlider()
@@ -35,10 +36,13 @@ class ThetaSliders(View):
             slider.setPageStep(_STEPS // 10)
             slider.valueChanged.connect(partial(self._move, place))
             slider.sliderReleased.connect(lambda: self.study.end_gesture())
-            value = label()
-            value.setAlignment(RIGHT)
-            value.setFixedSize(self.fontMetrics().size(0, "0" * 10))
-            self._rows.append((label(), slider, value))
+            value, slope = QLineEdit(alignment=RIGHT), label(role="muted")
+            value.textEdited.connect(partial(self._type, place))
+            value.editingFinished.connect(lambda: self.study.end_gesture())
+            value.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 11))
+            slope.setFixedSize(self.fontMetrics().size(0, "0" * 10))
+            slope.setAlignment(RIGHT)
+            self._rows.append((label(), slider, value, slope))
             for column, widget in enumerate(self._rows[-1]):
                 grid.addWidget(widget, place + 1, column)
         self.first = described(QScrollBar(), _("Which θ the sliders stand for"))
@@ -50,7 +54,7 @@ class ThetaSliders(View):
 
     @property
     def sliders(self) -> list[QSlider]:
-        return [slider for _name, slider, _value in self._rows]
+        return [each[1] for each in self._rows]
 
     def inputs(self) -> tuple[object, ...]:
         return self.study.figures, self.study.view.first_slider, self.width()
@@ -69,10 +73,14 @@ class ThetaSliders(View):
         if self._named != (named := (run.dataset.terms, run.settings.scaling, first, self.width())):
             self._named = named
             self._name(parameter_names(run)[first : first + _ROWS], run.settings.scaling != RAW)
-        for index, (_name, slider, value) in enumerate(self._rows[:count], first):
+        slopes = run.bowl.cost.slopes(moment.theta)
+        for index, (_name, slider, value, slope) in enumerate(self._rows[:count], first):
             theta = float(moment.theta[index])
-            value.setText(format_number(theta, 4))
-            slider.setEnabled(bool(run.bowl.free[index]))
+            if parse_number(value.text()) != theta:  # the user's own spelling stays
+                value.setText(format_typed(theta))
+            slope.setText(format_number(slopes[index]))
+            for control in (slider, value):
+                control.setEnabled(bool(run.bowl.free[index]))
             share = max(-1, min(1, theta / by_hand.reach(moment, index)))
             with QSignalBlocker(slider):
                 slider.setValue(round(_STEPS * share))
@@ -81,12 +89,17 @@ class ThetaSliders(View):
         self._heading.setText(_("θ of the scaled features") if scaled else _("θ, in real units"))
         self.first.setVisible(self.first.maximum() > 0)
         short = fitting(names, self.fontMetrics(), round(self.width() * _NAME_SHARE))
-        for place, (title, slider, value) in enumerate(self._rows):
-            for widget in (title, slider, value):
+        for place, (title, slider, value, slope) in enumerate(self._rows):
+            for widget in (title, slider, value, slope):
                 widget.setVisible(place < len(names))
             if place < len(names):
                 title.setText(short[place])
                 described(slider, names[place])
+                described(value, names[place], _("Type a θ, to read J and the gradient there."))
+
+    def _type(self, place: int, text: str) -> None:
+        if (value := parse_number(text)) is not None:
+            by_hand.place_one(self.study, self.first.value() + place, value)
 
     def _move(self, place: int, step: int) -> None:
         moment, index = self.study.drawn, self.first.value() + place

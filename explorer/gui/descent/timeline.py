@@ -19,7 +19,7 @@ from explorer.gui.controls.widgets import (
 )
 from explorer.gui.descent.runs import swatch
 from explorer.gui.view import Driver, View
-from explorer.messages import _, at_most, distinct_names, format_number, say
+from explorer.messages import _, at_most, distinct_names, format_number, say, shortened
 from explorer.session.commands import RUN_EDITS
 from explorer.session.core.view_state import MODEL
 from explorer.session.editing.settings import shows_descent
@@ -126,8 +126,8 @@ class RunChips(View):
         with QSignalBlocker(self.list):
             self.list.clear()
             for run, model, name in zip_longest(runs, models, names):
-                brief = f"{run.number}: {name}" if name and not run.name else run.brief
-                item = QListWidgetItem(swatch(run), brief, self.list)
+                brief = f"{run.number}: {name}" if name and not run.name else run.title_among(runs)
+                item = QListWidgetItem(swatch(run), shortened(brief, 52), self.list)
                 about = model or run.describe()
                 item.setToolTip(tooltip(f"{run.title}: {about}; {OUTCOMES[run.outcome]}"))
                 if run.number == study.view.shown:

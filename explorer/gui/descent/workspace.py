@@ -2,18 +2,20 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QWidget
+
 from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.layouts import ACROSS, DOWN, LazyStack, Splitter, column, holding, row
-from explorer.gui.controls.widgets import label
+from explorer.gui.controls.layouts import ACROSS, DOWN, LazyStack, Splitter, row
+from explorer.gui.descent.homework import HomeworkPanel
 from explorer.gui.descent.runs import RunsPanel
 from explorer.gui.descent.steps import StepsPanel
 from explorer.gui.descent.theta_sliders import ThetaSliders
 from explorer.gui.model.effects import EquationLine
 from explorer.gui.view import Card, Driver, PanelCard
 from explorer.gui.workspace import Workspace
-from explorer.messages import Message, _, say
-from explorer.model.scaling import RAW
+from explorer.messages import Message, say
 from explorer.session.plots import THIRD_PLOTS, third_on_show
+from explorer.session.plots.surface import SCALING_PLOTS
 
 _THIRD_PANELS = {"steps": (say("Steps"), StepsPanel), "runs": (say("Runs"), RunsPanel)}
 _THIRD_TITLES = {plot.key: plot.title for plot in THIRD_PLOTS}
@@ -30,7 +32,9 @@ class DescentWorkspace(Workspace):
         fit.body.addWidget(ThetaSliders(driver))
         right = Splitter("descent rows", DOWN, {self.plot("cost"): 42, self._third: 58})
         plots = Splitter("descent columns", ACROSS, {fit: 50, right: 50})
-        self._pages = LazyStack({"": lambda: plots, "scalings": self._scalings})
+        self._pages = LazyStack(
+            {"": lambda: plots, "scalings": self._scalings, "homework": self._homework}
+        )
         self.setLayout(row(self._pages))
         self._pages.turn_to("")
         self._third.turn_to("")
@@ -44,7 +48,7 @@ class DescentWorkspace(Workspace):
 
     def refresh(self) -> None:
         view = self.study.view
-        self._pages.turn_to("scalings" if (view.enlarged or "").startswith("scaling") else "")
+        self._pages.turn_to((view.enlarged or "").partition(" ")[0])
         self._third.turn_to(third_on_show(self.study))
         for chooser in self._choosers:
             chooser.offer(self._on_offer())
@@ -56,12 +60,12 @@ class DescentWorkspace(Workspace):
         return card
 
     def _scalings(self) -> Card:
-        explanation = _(
-            "Each surface is drawn true to shape, with the path forecast from zeros at the "
-            "automatic α. The condition number is the steepest curvature over the flattest: "
-            "1 is a round bowl, and a large one is a long trough that needs many epochs."
-        )
-        plots = (self.plot(f"scaling {name}") for name in (RAW, "minmax", "zscore"))
-        surfaces = Splitter("scalings", ACROSS, dict.fromkeys(plots, 1))
-        layout = column(label(explanation, "muted", wrap=True), surfaces, margin=6, grow=surfaces)
-        return PanelCard(self.driver, "scalings", say("Compare scalings"), holding(layout))
+        surfaces = (self.plot(each.key) for each in SCALING_PLOTS)
+        return self._pair("scalings", say("Compare scalings"), *surfaces)
+
+    def _homework(self) -> Card:
+        parts = HomeworkPanel(self.driver), self.plot("homework plot")
+        return self._pair("homework", say("Check my numbers"), *parts)
+
+    def _pair(self, key: str, title: Message, *parts: QWidget) -> Card:
+        return PanelCard(self.driver, key, title, Splitter(key, ACROSS, dict.fromkeys(parts, 10)))

@@ -96,7 +96,7 @@ class PlotCard(Card):
 
     def inputs(self) -> tuple[object, ...]:
         study, canvas = self.study, self.canvas
-        shown = study.pictured, type(study.playback.phase), study.view
+        shown = study.pictured, type(study.playback.phase), study.view, study.document.handout
         return *shown, canvas.size(), canvas.aspect, *self.plot.watches(study)
 
     def refresh(self) -> None:

@@ -36,6 +36,7 @@ from explorer.gui.view import Driver, View
 from explorer.messages import Message, _, say_count
 from explorer.session.commands import COMMANDS
 from explorer.session.editing.rows import chosen_lines, chosen_rows, deselect, set_excluded
+from explorer.session.pages.homework import homework_verdict, is_checking
 from explorer.session.pages.verdict import apply_fix, headline, headline_figures
 from explorer.study.explain.verdict import Tone
 
@@ -100,7 +101,9 @@ class VerdictBanner(View):
         run = study.moment and study.moment.run
         # The verdict is of a run's end, wherever the timeline stands.
         progress = run and (run.outcome or (study.figures, round(100 * run.descent.share_of_epoch)))
-        chosen = study.document, study.preparation.preview, study.obstacle
+        chosen = study.document, study.preparation.preview, study.obstacle, study.view.lesson
+        if is_checking(study):
+            return (homework_verdict(study),)
         return *chosen, study.playback.playing, run, progress, study.view.workspace
 
     def sync(self) -> None:

@@ -17,15 +17,24 @@ from explorer.gui.controls.widgets import (
     tooltip,
     with_role,
 )
+from explorer.gui.preferences import Preferences
 from explorer.gui.view import Driver, View
 from explorer.messages import _
 from explorer.session.pages import lessons
+from explorer.session.session import Session
 from explorer.study.lessons import LESSONS
-from explorer.study.lessons.base import STAGE_TITLES, Attempt, Feedback, Stage
+from explorer.study.lessons.base import STAGE_TITLES, Attempt, Feedback, Lesson, Stage
 
+OWN_TABLE = "lessons/own table"
 _LINES = 17.5  # its height
 _MOST_SHARE = 0.45  # of the window's height
 _MOST_OPTIONS = max(len(lesson.options) for lesson in LESSONS)
+
+
+def take(session: Session, lesson: Lesson) -> None:
+    """On the open table if the user has asked for that, and else on the lesson's sample."""
+    own = Preferences().text(OWN_TABLE) and session.study
+    (lessons.take_on_open_table if own else lessons.take_lesson)(session, lesson)
 
 
 class LessonCard(View):
@@ -74,7 +83,8 @@ class LessonCard(View):
             return
         lesson, stage = attempt.lesson, attempt.stage
         tall = min(_LINES * self.fontMetrics().height(), _MOST_SHARE * self.window().height())
-        self.setFixedHeight(round(tall))
+        if not self.study.view.presenting:  # there it has the side to itself
+            self.setFixedHeight(round(tall))
         if attempt.goal is not self._goal_shown:
             self._goal_shown = attempt.goal
             QTimer.singleShot(50, self, self.begun.emit)
@@ -109,6 +119,8 @@ class LessonCard(View):
         self._group.setExclusive(True)
 
     def _show_feedback(self, attempt: Attempt, feedback: Feedback) -> None:
+        if feedback.met and not Preferences().text(key := f"lessons/{attempt.lesson.name}"):
+            Preferences().set(key, "done")
         done = _("✔ Done.") + " " if feedback.met else ""
         with_role(self.feedback, "met" if feedback.met else "unmet")
         self.feedback.setText(_glued(f"{done}{feedback.message}"))
@@ -125,7 +137,7 @@ class LessonCard(View):
         if attempt and attempt.stage is not Stage.SEE_WHY:
             self._go(Stage(attempt.stage + 1))
         elif attempt and attempt.lesson is not LESSONS[-1]:
-            lessons.take_lesson(self.session, LESSONS[LESSONS.index(attempt.lesson) + 1])
+            take(self.session, LESSONS[LESSONS.index(attempt.lesson) + 1])
         else:
             self.study.look(lesson=None)
 

@@ -12,17 +12,18 @@ from explorer.exports.files.study_file import STUDY_SUFFIX
 from explorer.gui.controls.dialogs import ask_open
 from explorer.gui.controls.widgets import literal, tooltip
 from explorer.gui.preferences import Preferences
+from explorer.gui.shell.lessons import OWN_TABLE, take
+from explorer.gui.shell.manual import Manual
 from explorer.gui.shell.welcome import AboutDialog
 from explorer.gui.view import Driver
 from explorer.messages import LANGUAGES, _
+from explorer.messages.course import COURSERA, CS229, course, set_course
 from explorer.session import commands
 from explorer.session.files.autosave import kept_folder, kept_studies, kept_title
 from explorer.session.files.opening import open_file, open_sample
-from explorer.session.pages.lessons import take_lesson, take_on_open_table
 from explorer.session.session import Session
 from explorer.study.data.samples import SAMPLES
 from explorer.study.lessons import LESSONS
-from explorer.study.lessons.base import Lesson
 
 _KEPT_LISTED = 10
 _Role = QAction.MenuRole  # where macOS puts an entry
@@ -63,21 +64,44 @@ def menu_bar(window: QWidget, driver: Driver, restyle: Callable[[], None]) -> QM
     _choices(view.addMenu(_("Text size")), "text", sizes, restyle)
     _choices(view.addMenu(_("Language")), "language", system | LANGUAGES, restyle)
 
-    learn = bar.addMenu(_("&Learn"))
-    own = QAction(_("Take lessons on the open &table"), learn, checkable=True)
+    _fill_learn(learn := bar.addMenu(_("&Learn")), session)
+    fill(learn, [], ["homework", "handout"])
 
-    def take(lesson: Lesson) -> None:
-        (take_on_open_table if own.isChecked() and session.study else take_lesson)(session, lesson)
+    def follow_course() -> None:
+        set_course(Preferences().text("course"))
+        if session.study and isinstance(session.study.document.settings.start, str):
+            session.study.set("start", course().start)
+        restyle()
 
-    for key, lesson in zip(digits[1:] + ascii_uppercase, LESSONS, strict=False):
-        _add(learn, f"&{key}  {lesson.title}", partial(take, lesson))
-    learn.addSeparator()
-    learn.addAction(own)
-    learn.aboutToShow.connect(lambda: own.setEnabled(session.study is not None))
-    learn.addAction(actions["handout"])
-    about = _("About Descent Explorer")
-    _add(bar.addMenu(_("&Help")), about, lambda: AboutDialog().show(), _Role.AboutRole)
+    courses = {
+        CS229: _("The CS229 notes, from a random start") + ": θ, e = y − h",
+        COURSERA: _("The Coursera course, from zeros") + ": w, b, e = h − y",
+    }
+    _choices(learn.addMenu(_("Follow the conventions of")), "course", courses, follow_course)
+    helps = bar.addMenu(_("&Help"))
+    _add(helps, _("Manual"), lambda: Manual().show()).setShortcut("F1")
+    _add(helps, _("About Descent Explorer"), lambda: AboutDialog().show(), _Role.AboutRole)
     return bar
+
+
+def _fill_learn(menu: QMenu, session: Session) -> None:
+    keys = zip(digits[1:] + ascii_uppercase, LESSONS, strict=False)
+    entries = {
+        each.name: _add(menu, f"&{key}  {each.title}", partial(take, session, each))
+        for key, each in keys
+    }
+    menu.addSeparator()
+    menu.addAction(own := QAction(_("Use my &table"), menu, checkable=True))
+    own.triggered.connect(lambda on: Preferences().set(OWN_TABLE, "on" if on else ""))
+    own.setChecked(bool(Preferences().text(OWN_TABLE)))
+
+    def show_progress() -> None:
+        own.setEnabled(session.study is not None)
+        for name, entry in entries.items():
+            if Preferences().text(f"lessons/{name}"):
+                entry.setText(entry.text().removesuffix("  ✔") + "  ✔")
+
+    menu.aboutToShow.connect(show_progress)
 
 
 def _add(menu: QMenu, text: str, act: Callable[[], object], role: _Role = _Role.NoRole) -> QAction:

@@ -17,6 +17,7 @@ from explorer.session.core.view_state import MODEL
 from explorer.session.editing import settings
 from explorer.session.editing.settings import DECLARED, shows_descent
 from explorer.study.explain.advice import alpha_scale, forecast_sentence
+from explorer.study.handout import Answer
 
 
 class Fold(View):
@@ -66,6 +67,8 @@ class SettingsView(View):
 
     def refresh(self) -> None:
         for name, field in self.fields.items():
+            if name == "optimizer" and isinstance(field, ChoiceField):
+                field.titles = settings.optimizers(self.study)
             shown = settings.setting_value(self.study, name)
             field.show_value(shown.value, shown.resolved, shown.refused)
 
@@ -106,7 +109,7 @@ class TrainingPanel(SettingsView):
 
     @property
     def _hides_advice(self) -> bool:
-        return bool(self.study.view.lesson and self.study.view.lesson.hides_advice)
+        return self.study.hides(Answer.ADVICE)
 
     def refresh(self) -> None:
         super().refresh()
@@ -132,7 +135,7 @@ class TrainingPanel(SettingsView):
         else:
             sentence = forecast_sentence(plan) if plan else say("The forecast is being prepared…")
             if self._hides_advice:
-                sentence = say("The lesson hides the forecast for now.")
+                sentence = say("The forecast is hidden for this task.")
             self.forecast.show_html(muted(sentence), str(sentence))
 
     def _use_limit(self) -> None:
@@ -167,8 +170,6 @@ class MorePanel(SettingsView):
 
     def refresh(self) -> None:
         if more := self.study.view.more:
-            if isinstance(field := self.fields["optimizer"], ChoiceField):
-                field.titles = settings.optimizers(self.study)
             super().refresh()
             self._hide_unused(spared=self.window().focusWidget())
             if self._content.isHidden():

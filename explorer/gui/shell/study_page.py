@@ -14,7 +14,6 @@ from explorer.gui.controls.layouts import (
     Splitter,
     column,
     holding,
-    row,
     scrolling,
 )
 from explorer.gui.data.workspace import DataWorkspace
@@ -25,10 +24,10 @@ from explorer.gui.plots.canvas import Canvas
 from explorer.gui.shell.banners import VerdictBanner
 from explorer.gui.shell.handout import HandoutCard
 from explorer.gui.shell.lessons import LessonCard
+from explorer.gui.shell.presenter import PresenterBar
 from explorer.gui.shell.question import Question
 from explorer.gui.shell.side_columns import ColumnsPanel
 from explorer.gui.shell.side_settings import MorePanel, TrainingPanel
-from explorer.gui.shell.toolbar import PresenterBar
 from explorer.gui.view import View
 from explorer.session.core.view_state import DATA, DESCENT, MODEL
 from explorer.session.pages import question
@@ -45,12 +44,14 @@ _WIDEST_SIDE = 310
 
 class StudyPage(View):
     def inputs(self) -> tuple[object, ...]:
-        return self.study.view.workspace, self.study.view.presenting, question.on_show(self.study)
+        view = self.study.view
+        return view.workspace, view.presenting, bool(view.lesson), question.on_show(self.study)
 
     def refresh(self) -> None:
         view, asking = self.study.view, question.on_show(self.study)
-        for part in (self._side, self._verdict):
-            part.setVisible(not (view.presenting or asking))
+        self._verdict.setVisible(not asking)
+        self._side.setVisible(not asking and bool(view.lesson or not view.presenting))
+        self._sidebar.setVisible(not view.presenting)
         self._transport.setVisible(view.workspace != DATA and not asking)
         answered = isinstance(self._workspaces.currentWidget(), Question) and not asking
         page = self._workspaces.turn_to(_QUESTION if asking else view.workspace)
@@ -65,10 +66,12 @@ class StudyPage(View):
         """Build the page a part at a time, outside in, as Qt restyles all that it re-parents."""
         driver = self.driver
         side, results = column(margin=(2, 0, 2, 0), gap=6), column(gap=6)
-        sidebar = scrolling(side)
-        sidebar.setMinimumWidth(min(_WIDEST_SIDE, self.fontMetrics().horizontalAdvance("0") * 38))
+        sidebar = self._sidebar = scrolling(side)
         self._side = holding(above := column(sidebar, gap=6, grow=sidebar))
-        self.setLayout(row(Splitter("side", ACROSS, {self._side: 1, holding(results): 99})))
+        digit = self.fontMetrics().horizontalAdvance("0")
+        self._side.setMinimumWidth(min(_WIDEST_SIDE, 38 * digit))
+        parts = Splitter("side", ACROSS, {self._side: 1, holding(results): 99})
+        self.setLayout(column(PresenterBar(driver), parts, gap=4, grow=parts))
         above.insertWidget(0, HandoutCard(driver))
         above.insertWidget(0, lesson := LessonCard(driver))
         yield lesson
@@ -79,7 +82,6 @@ class StudyPage(View):
         more.opened.connect(lambda: sidebar.ensureWidgetVisible(more, 0, 0))
         lesson.begun.connect(lambda: sidebar.ensureWidgetVisible(more, 0, 0))
         yield more
-        results.addWidget(PresenterBar(driver))
         self._verdict = VerdictBanner(driver)
         results.addWidget(self._verdict)
         pages = {name: partial(make, driver) for name, make in _PAGES.items()}

@@ -1,4 +1,4 @@
-"""The toolbar, and the bar that takes its place in presentation mode."""
+"""The toolbar."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
@@ -6,17 +6,14 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
 from explorer.gui import theme
 from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.layouts import row, tray
+from explorer.gui.controls.layouts import tray
 from explorer.gui.controls.widgets import (
     action_button,
     drop_down,
-    label,
-    link,
-    narrowable,
     with_role,
 )
 from explorer.gui.shell.menus import samples_menu
-from explorer.gui.view import Driver, View
+from explorer.gui.view import Driver
 from explorer.messages import _
 from explorer.session.commands import WORKSPACES
 from explorer.study.pace import SPEEDS
@@ -75,24 +72,3 @@ class Toolbar(QToolBar):
     def _set_speed(self, speed: str) -> None:
         if self._session.study:
             self._session.study.look(speed=speed)
-
-
-class PresenterBar(View):
-    """A bar with the study's title or its obstacle, Train, Step, and the way out."""
-
-    def __init__(self, driver: Driver) -> None:
-        super().__init__(driver, lambda study: study.view.presenting)
-        self.title = narrowable(label())
-        actions, beside = driver.commands, _Style.ToolButtonTextBesideIcon
-        train, step = (action_button(actions[name], beside) for name in ("train", "step"))
-        with_role(train, "primary")
-        train.setMinimumWidth(self.fontMetrics().horizontalAdvance(_("Resume")) + 70)
-        leave = link(_("Leave (Esc)"), actions["present"].trigger, actions["present"].text())
-        self.setLayout(row(self.title, train, step, leave, margin=(8, 0, 0, 0), grow=self.title))
-
-    def inputs(self) -> tuple[object, ...]:
-        return self.study.document.handout, self.study.obstacle
-
-    def refresh(self) -> None:
-        obstacle, title = self.study.obstacle, self.study.document.handout.title
-        with_role(self.title, "refused" if obstacle else "title").setText(str(obstacle or title))

@@ -34,6 +34,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.exports.files.study_file import STUDY_SUFFIX
 from explorer.gui import theme
 from explorer.gui.actions import Actions
 from explorer.gui.controls import dialogs
@@ -44,11 +45,13 @@ from explorer.gui.shell.menus import menu_bar
 from explorer.gui.shell.toolbar import Toolbar
 from explorer.gui.shell.welcome import Welcome
 from explorer.gui.view import Driver
+from explorer.messages.course import set_course
 from explorer.messages.language import LANGUAGES, set_language, system_language
 from explorer.session.commands import COMMANDS, back_out
 from explorer.session.files.autosave import Autosave
 from explorer.session.files.opening import open_file
 from explorer.session.files.swapping import offer_reload
+from explorer.session.pages import homework
 from explorer.session.session import Session
 from explorer.study.charts.palette import Palette
 from explorer.study.predict.trained import TrainedModel
@@ -86,6 +89,9 @@ class WindowHost:
 
         trial = TrialReading(self.session, source, options)
         ReadingDialog(trial, self.driver.changed, apply).show()
+
+    def ask_text(self, title: str, name: str, text: str, apply: Callable[[str], None]) -> None:
+        dialogs.TextDialog(title, name, text, apply).show()
 
     def show_model(self, name: str, model: TrainedModel) -> None:
         from explorer.gui.model.predict import SavedModelDialog
@@ -215,7 +221,7 @@ class MainWindow(QMainWindow):
 
     def _sync(self) -> None:
         study = self.session.study
-        self.setWindowTitle(f"{study.document.table.source.name} – {TITLE}" if study else TITLE)
+        self.setWindowTitle(f"{study.name} – {TITLE}" if study else TITLE)
         if study:
             self._pages.show_study()
         if bool(study and study.view.presenting) != (self._windowed is not None):
@@ -249,7 +255,9 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        open_file(self.session, Path(files[0]))
+        study, path = self.session.study, Path(files[0])
+        printed = study and homework.is_checking(study) and path.suffix != STUDY_SUFFIX
+        (homework.take_file if printed else open_file)(self.session, path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
@@ -275,6 +283,7 @@ def apply_preferences(presenting: bool = False) -> None:
     code = preferences.text("language")
     code = code if code in LANGUAGES else system_language()
     set_language(code)
+    set_course(preferences.text("course"))
     QLocale.setDefault(QLocale(code))
     translator = app.findChild(QTranslator) or QTranslator(app)  # for Qt's own dialogs
     app.removeTranslator(translator)

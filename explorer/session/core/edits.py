@@ -81,8 +81,8 @@ def restore_run(document: Document, run: Run) -> Document:
     return use(replace(document, table=run.dataset.table), run.dataset.selection, run.settings)
 
 
-def write_handout(document: Document, title: str, instructions: str) -> Document:
-    return replace(document, handout=Handout(title, instructions))
+def write_handout(document: Document, *fields: Any) -> Document:
+    return replace(document, handout=Handout(*fields))
 
 
 def swap(document: Document, fresh: Document) -> Document:

@@ -15,6 +15,7 @@ from explorer.session.core.jobs import Derived, Jobs, Task
 from explorer.session.core.view_state import ViewState
 from explorer.study.data.dataset import Dataset, prepare_fully
 from explorer.study.data.sketch import Sketch
+from explorer.study.handout import Answer
 from explorer.study.run import Moment, Need, Run, planned_run
 
 _BRIEF_SECONDS = 0.1
@@ -161,6 +162,10 @@ class StudyState:
 
     def matches(self, run: Run) -> bool:
         return not self.typos and self.document.matches(run)
+
+    def hides(self, answer: Answer) -> bool:
+        lesson = self.view.lesson
+        return self.document.handout.hides_answers or bool(lesson and answer in lesson.hidden)
 
     def has(self, need: Need) -> bool:
         """Whether the run on show offers this. Until there is one, nothing is ruled out."""

@@ -47,6 +47,8 @@ class ViewState:
     lesson: Attempt | None = None
     writing: bool = False  # the title and instructions
     presenting: bool = False
+    printed: str = ""  # by the user's own program
+    swept: str = _saved("0.01  0.03  0.1  0.3  1")  # values of α, as typed
 
     shown: int | None = _saved(None)  # a run's number; the last run stands in for one that is gone
     epoch: int | None = _saved(None)  # None keeps up with the run
@@ -69,6 +71,7 @@ class ViewState:
     errors: bool = _saved(False)
     across: int | None = _saved(None)  # the surface's axes, as parameters
     up: int | None = _saved(None)
+    compared: str = _saved("minmax")  # the scaling beside the raw surface
     close_up: bool = _saved(False)
     gradient: bool = _saved(False)
     turn: float = _saved(TURN)  # of the 3-D bowl, in degrees

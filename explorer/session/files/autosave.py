@@ -199,7 +199,7 @@ class Autosave:
 
 
 def _fingerprint(study: OpenStudy) -> object:
-    return study.document, [run.outcome for run in study.document.runs]
+    return study.document, study.view.lesson, [run.outcome for run in study.document.runs]
 
 
 def _keep(batch: dict[_Place, Unkept]) -> dict[_Place, Message]:

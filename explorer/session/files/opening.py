@@ -139,7 +139,8 @@ def _open_study(session: Session, path: Path, found: Path | None = None) -> None
     def done(opened: Opened) -> None:
         # A kept file that holds more than was opened must not be replaced by it.
         partly = kept and (opened.doubts or stamp(path) != before)
-        session.open(opened.document, opened.view, None if partly else path)
+        study = session.open(opened.document, opened.view, None if partly else path)
+        study.file_name = "" if kept else path.name
         if opened.doubts:
             button = say("Find the data…") if opened.on_new_rows else None
             session.tell(Notice(Tone.WARNING, reduce(joined, opened.doubts[:2]), button, find))

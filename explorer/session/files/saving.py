@@ -27,6 +27,8 @@ def save_as(session: Session, document: Document, view: ViewState) -> None:
     )
 
     def done(intact: bool) -> None:
+        if session.study and session.study.document.table.source is source:
+            session.study.file_name = path.name
         session.autosave.saved(document)
         session.host.remember(path)
         session.tell(

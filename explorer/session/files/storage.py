@@ -1,9 +1,9 @@
 """A document ⇄ its table's file, or a study file."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -20,8 +20,15 @@ from explorer.exports.files.study_runs import (
     saved_run,
 )
 from explorer.exports.files.study_table import saved_table, table_of
-from explorer.exports.files.study_versions import Arrays, SavedData, SavedStudy, SavedTable
+from explorer.exports.files.study_versions import (
+    Arrays,
+    SavedData,
+    SavedLesson,
+    SavedStudy,
+    SavedTable,
+)
 from explorer.messages import Message, UserError, say
+from explorer.messages.course import course
 from explorer.model.settings import Settings
 from explorer.progress import Progress, stage, unwatched
 from explorer.session.core.document import Document
@@ -31,6 +38,9 @@ from explorer.study.data.defaults import choose
 from explorer.study.data.selection import Selection
 from explorer.study.explain.earlier import Earlier
 from explorer.study.handout import Handout
+from explorer.study.lessons import LESSONS
+from explorer.study.lessons.base import Stage, set_up
+from explorer.study.run import Run
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.spec import ReadSpec
@@ -59,7 +69,7 @@ def read_document(source: Source, options: ReadOptions, progress: Progress) -> D
     large = source.content is None
     table = read_table(source, options, stage(progress, 0, 0.9 if large else 1))
     digest = study_file.checksum(source, stage(progress, 0.9, 1)) if large else ""
-    return Document(table, choose(table), checksum=digest)
+    return Document(table, choose(table), Settings(start=course().start), checksum=digest)
 
 
 def save_study(
@@ -91,8 +101,8 @@ def save_study(
         view.stored(),
         typed,
         spec={key: part for key, part in vars(table.spec).items() if key != "options"},
-        title=document.handout.title,
-        instructions=document.handout.instructions,
+        **vars(document.handout),
+        lesson=saved_lesson(view),
         earlier=vars(document.earlier) if document.earlier else None,
         changes=saved_changes(document.table),
     )
@@ -147,7 +157,7 @@ def open_study(
             Document,
             settings=Settings.from_stored(saved.settings),
             checksum=data.sha256,
-            handout=Handout(saved.title, saved.instructions),
+            handout=Handout(*(getattr(saved, each.name) for each in fields(Handout))),
             earlier=msgspec.convert(saved.earlier, Earlier) if saved.earlier else None,
         )
     if typed:
@@ -175,7 +185,40 @@ def open_study(
     selection, unfit = _fitting(table, restoration.selection(selection, saved.changes))
     if unfit and spec:  # it fixes the names, so no later reader is the cause
         raise STUDY_FORMAT.damaged(path.name, say("it names columns that its data lacks"))
+    if lesson := saved.lesson:
+        try:
+            view = _in_lesson(view, lesson, restoration.table(lesson.changes), runs)
+        except (ValueError, LookupError):
+            unfit = (say("The study's lesson could not be taken up again."), *unfit)
     return Opened(document(table, selection, runs=(*runs,)), view, (*doubts, *unfit))
+
+
+def saved_lesson(view: ViewState) -> SavedLesson | None:
+    if (attempt := view.lesson) is None:
+        return None
+    return SavedLesson(
+        attempt.lesson.name,
+        attempt.given.dataset.selection.stored(),
+        saved_changes(attempt.given.dataset.table),
+        tuple(run.number for run in attempt.earlier),
+        int(attempt.stage),
+        attempt.prediction,
+        attempt.revealed,
+        view.bests_by_hand.get(attempt.given.bowl.lowest_cost),
+    )
+
+
+def _in_lesson(view: ViewState, saved: SavedLesson, table: Table, runs: Sequence[Run]) -> ViewState:
+    lesson = {each.name: each for each in LESSONS}[saved.name]
+    attempt = replace(
+        set_up(lesson, table, Selection.from_stored(saved.selection), unwatched),
+        earlier=tuple(run for run in runs if run.number in saved.earlier),
+        stage=Stage(saved.stage),
+        prediction=saved.prediction,
+        revealed=saved.revealed,
+    )
+    best, lowest = saved.best_by_hand, attempt.given.bowl.lowest_cost
+    return replace(view, lesson=attempt, bests_by_hand={} if best is None else {lowest: best})
 
 
 def _new_rows(

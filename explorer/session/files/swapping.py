@@ -75,7 +75,7 @@ def swap_in(session: Session, path: Path) -> None:
         study.edit(edits.swap, fresh, gesture=(gesture := object()))
         if old.runs:
             study.playback.train(
-                [(study.document.selection, study.document.settings)], None, gesture
+                [(study.document.selection, study.document.settings)], gesture=gesture
             )
         study.look(selected_rows=frozenset(), marked_row=None, zooms={})
         if fresh.earlier:

@@ -2,6 +2,7 @@
 
 from explorer.session.pages.bias_variance import BIAS_VARIANCE_PLOTS
 from explorer.session.pages.checks import CheckPlot
+from explorer.session.pages.homework import HOMEWORK_PLOT
 from explorer.session.pages.lambda_path import LAMBDA_PLOTS
 from explorer.session.pages.models import DIFFERENCE_PLOT
 from explorer.session.pages.predict import ForecastPlot, PredictionPlot
@@ -16,6 +17,7 @@ _PAGE_PLOTS = (
     *BIAS_VARIANCE_PLOTS,
     DIFFERENCE_PLOT,
     *THRESHOLD_PLOTS,
+    HOMEWORK_PLOT,
     PredictionPlot(),
     ForecastPlot(),
 )

@@ -28,6 +28,7 @@ from explorer.study.explain.metrics import (
 )
 from explorer.study.explain.remedies import Fix
 from explorer.study.explain.statistics import Statistics, categories, diagnosis_of, statistics
+from explorer.study.handout import Answer
 from explorer.study.run import Moment, Need, Run
 from explorer.study.selection.bias_variance import overfits
 from explorer.study.selection.judge import penalized
@@ -56,6 +57,8 @@ def effects_on_show(study: OpenStudy) -> Statistics | None:
     found = statistics(moment.run, diagnosis_on_show(study), briefly=not unfolded)
     term, scaled, (_title, effect), exact, *relative = theta_grid(moment).columns.items()
     columns = dict([term, (_("effect"), effect), *relative])
+    if study.hides(Answer.EXACT):
+        return replace(found, grid=TextTable.of(columns | dict([scaled])))
     if unfolded or moment.outcome is not Outcome.CONVERGED:  # the intervals are not of this θ
         columns |= [exact]
     others = {title: cells for title, cells in found.grid.columns.items() if title != exact[0]}

@@ -11,6 +11,7 @@ from explorer.progress import unwatched
 from explorer.session.core.view_state import MODEL
 from explorer.session.editing.by_hand import hand_verdict
 from explorer.session.editing.points import bare_chart, class_names
+from explorer.session.pages.homework import homework_verdict, is_checking
 from explorer.session.study import OpenStudy
 from explorer.study.data.selection import Selection
 from explorer.study.data.usable import usable_rows
@@ -18,11 +19,21 @@ from explorer.study.explain.concerns import about_choices, about_gaps, assess
 from explorer.study.explain.metrics import metrics_from_cost
 from explorer.study.explain.race import standings
 from explorer.study.explain.verdict import Tone, Verdict, outlook, progress
+from explorer.study.handout import Answer
 from explorer.study.run import Run
 from explorer.tables.table import Table
 
 
 def headline(study: OpenStudy) -> Verdict:
+    if is_checking(study):
+        return homework_verdict(study)
+    verdict = _in_full(study)
+    if study.document.handout.hides_answers and not study.obstacle:
+        return Verdict(verdict.tone, verdict.headline)
+    return verdict
+
+
+def _in_full(study: OpenStudy) -> Verdict:
     moment, preview = study.moment, study.preparation.preview
     if study.view.asking:
         return Verdict(Tone.NEUTRAL, say("What do you want to predict?"), study.obstacle)
@@ -50,8 +61,10 @@ def headline(study: OpenStudy) -> Verdict:
     if moment is None:
         return Verdict(Tone.NEUTRAL, say("Preparing the rows…"))
     verdict = _ending(study, moment.run)
-    if verdict.tone is Tone.GOOD and (order := standings(moment.run, study.document.runs)):
-        tone = Tone.GOOD if study.matches(moment.run) else Tone.NEUTRAL
+    # A concern about a converged model comes before the order of the runs.
+    plain = verdict.tone is Tone.GOOD or moment.run.outcome is not Outcome.CONVERGED
+    if plain and (order := standings(moment.run, study.document.runs)):
+        tone = verdict.tone if study.matches(moment.run) else Tone.NEUTRAL
         return replace(verdict, tone=tone, detail=order)
     if study.matches(moment.run):
         return verdict
@@ -71,7 +84,7 @@ def _ending(study: OpenStudy, run: Run) -> Verdict:
     if (epoch := run.history.epoch) < planned:  # the Epochs field shows the other count
         cut = say("Diverged, and cut short at epoch {epoch} of {last}.", epoch=epoch, last=planned)
         verdict = replace(verdict, headline=cut)
-    if study.view.lesson and study.view.lesson.hides_limit:
+    if study.hides(Answer.LIMIT):
         why = say("Each step overshoots the minimum by more than the last.")
         return replace(verdict, detail=why, fix=None)
     return verdict
@@ -93,7 +106,7 @@ def headline_figures(study: OpenStudy) -> tuple[str, ...]:
     The timeline gives the J of a run, and the Model workspace has its own scores.
     """
     end = study.moment.run.end() if study.moment else study.hand
-    if end is None or study.view.workspace == MODEL:
+    if end is None or study.view.workspace == MODEL or is_checking(study):
         return ()
     known, scores = metrics_from_cost(end).train, end.run.dataset.design.loss.scores[:1]
     figures = (f"{s.title} = {format_number(known[s.name], 4)}" for s in scores if s.name in known)

@@ -10,7 +10,6 @@ from explorer.session.core.state import StudyState
 from explorer.session.playback.phases import (
     Choices,
     Idle,
-    Naming,
     Paused,
     Phase,
     Playing,
@@ -51,18 +50,16 @@ class Playback:
             case _:
                 self._wait(RunQueue())
 
-    def train(
-        self, choices: Iterable[Choices], naming: Naming | None = None, gesture: object = None
-    ) -> None:
+    def train(self, choices: Iterable[Choices], fast: bool = False, gesture: object = None) -> None:
         """Play these in turn, in place of what is playing. `gesture` is of an edit just made."""
         self.stop()
-        self._go_on(RunQueue(tuple(choices), naming, gesture=gesture or object()))
+        self._go_on(RunQueue(tuple(choices), fast, gesture=gesture or object()))
 
-    def race(self, field: Sequence[Settings], naming: Naming) -> None:
+    def race(self, field: Sequence[Settings]) -> None:
         """Play these all at once. The first is put on show."""
         self.stop()
         first = self._study.document.selection, field[0]
-        self._go_on(RunQueue((first,), naming, tuple(field[1:])))
+        self._go_on(RunQueue((first,), concurrent=tuple(field[1:])))
 
     def train_from(self, run: Run, theta: Iterable[float]) -> None:
         self.train([(run.dataset.selection, replace(run.settings, start=tuple(theta)))])
@@ -194,12 +191,9 @@ class Playback:
         if study.obstacle:
             self.stop()
         elif preview := study.preparation.preview:
-            dataset = preview.dataset
-            field, naming = (study.document.settings, *queue.concurrent), queue.naming
-            runs = [
-                Run(dataset, settings, number, f"{number}: {naming(settings)}" if naming else "")
-                for number, settings in enumerate(field, study.document.next_number)
-            ]
+            document = study.document
+            field = enumerate((document.settings, *queue.concurrent), document.next_number)
+            runs = [Run(preview.dataset, settings, number) for number, settings in field]
             # Where an epoch has many updates, stepping starts before the first, to show each.
             first = int(runs[0].plan.rule.updates_per_epoch == 1)
             self._play(runs, queue, first if waiting.stepping else None)
@@ -221,7 +215,7 @@ class Playback:
 
     def _speed(self, queue: RunQueue) -> str:
         speed = self._study.view.speed
-        return "fast" if queue.naming and not queue.concurrent and speed != INSTANT else speed
+        return "fast" if queue.fast and speed != INSTANT else speed
 
     def _show_epoch(self, epoch: int) -> None:
         self._end_replay()

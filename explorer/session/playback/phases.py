@@ -5,10 +5,8 @@ Idle ─Train→ Waiting ─rows ready→ Playing ⇄ Paused
 Replaying      Idle ←── ended, or Stop ───────┘
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from explorer.messages import Message
 from explorer.model.settings import Settings
 from explorer.session.core.jobs import Job
 from explorer.session.playback.player import Player
@@ -16,7 +14,6 @@ from explorer.study.data.selection import Selection
 from explorer.study.pace import Pace
 
 Choices = tuple[Selection, Settings]
-Naming = Callable[[Settings], Message]
 
 
 @dataclass(frozen=True)
@@ -24,7 +21,7 @@ class RunQueue:
     """What one command has still to play. All of it is one step of undo."""
 
     later: tuple[Choices, ...] = ()
-    naming: Naming | None = None  # named runs that play in turn play fast
+    fast: bool = False
     concurrent: tuple[Settings, ...] = ()  # they play at the same time as the next run
     gesture: object = field(default_factory=object)
 

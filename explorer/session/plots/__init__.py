@@ -1,10 +1,9 @@
 """The plots of the Descent and Data workspaces. To add one, write its class and list it here."""
 
-from explorer.model.scaling import SCALINGS
 from explorer.session.plots.base import Plot
 from explorer.session.plots.cost import CostPlot
 from explorer.session.plots.fit import FitPlot
-from explorer.session.plots.surface import BowlPlot, ScalingPlot, SurfacePlot
+from explorer.session.plots.surface import SCALING_PLOTS, BowlPlot, SurfacePlot
 from explorer.session.plots.third_views import PathsPlot, ResidualsPlot, TangentPlot, TuningMapPlot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
@@ -20,9 +19,7 @@ THIRD_PLOTS: tuple[Plot, ...] = (
     PathsPlot(),
     ResidualsPlot(),
 )
-DESCENT_PLOTS = {
-    plot.key: plot for plot in (FitPlot(), CostPlot(), *THIRD_PLOTS, *map(ScalingPlot, SCALINGS))
-}
+DESCENT_PLOTS = {plot.key: plot for plot in (FitPlot(), CostPlot(), *THIRD_PLOTS, *SCALING_PLOTS)}
 
 
 def third_on_show(study: OpenStudy) -> str:

@@ -1,15 +1,16 @@
 """What a plot is to the window: a title, controls on the view state, a chart, and a zoom."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from explorer.messages import Message
 from explorer.session.playback.phases import Replaying
 from explorer.session.study import OpenStudy
 from explorer.study.charts.axis import Axis
-from explorer.study.charts.chart import Chart, Spot
+from explorer.study.charts.chart import Chart, Mark, Spot
 from explorer.study.charts.picking import ringed, rows_within
+from explorer.study.handout import Answer
 from explorer.study.run import Moment, Need
 
 T = TypeVar("T")
@@ -57,6 +58,7 @@ class Plot:
     title: Message
     needs = Need.NOTHING  # of the run on show; a plot that lacks it is not on offer
     skips_frames = False  # whether it may skip frames while a hand drags
+    exact_mark: Mark | None = None  # of the series that show the exact answer
 
     def applies(self, study: OpenStudy) -> bool:
         return study.has(self.needs)
@@ -81,6 +83,9 @@ class Plot:
         axes = (chart.x, chart.y) if chart else ()
         if chart and frame and frame != axes and all(map(Axis.is_like, axes, frame)):
             chart = chart.framed(*frame)
+        if chart and self.exact_mark and study.hides(Answer.EXACT):
+            kept = tuple(each for each in chart.series if each.mark is not self.exact_mark)
+            chart = replace(chart, series=kept)
         return ringed(chart, view.selected_rows) if chart and view.selected_rows else chart
 
     def shown(self, study: OpenStudy, aspect: float) -> Chart | None:

@@ -3,14 +3,15 @@
 from explorer.messages import say
 from explorer.session.plots.base import Control, Plot, Toggle
 from explorer.session.study import OpenStudy
-from explorer.study.charts.chart import Chart
+from explorer.study.charts.chart import Chart, Mark
 from explorer.study.charts.cost import cost_chart, needs_logs
+from explorer.study.handout import Answer
 from explorer.study.run import Moment, Run
 
 
 class CostPlot(Plot):
     key, title = "cost", say("Cost J per epoch")
-    skips_frames = True
+    skips_frames, exact_mark = True, Mark.DOTTED
 
     def controls(self, study: OpenStudy) -> list[Control]:
         costs = say(
@@ -43,7 +44,7 @@ class CostPlot(Plot):
             log_cost=view.log_cost,
             log_epochs=view.gap_log_epochs if view.gap else view.log_epochs,
             gap=view.gap,
-            forecast=not (view.lesson and view.lesson.hides_forecast),
+            forecast=not study.hides(Answer.FORECAST),
         )
 
 

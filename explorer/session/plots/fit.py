@@ -70,6 +70,7 @@ class FitPlot(ModelAgainstData):
     """The fit, whose line and points can be dragged."""
 
     key, title = "fit", say("Fit")
+    exact_mark = Mark.DOTTED
 
     def controls(self, study: OpenStudy) -> list[Control]:
         touches: list[Control] = [
@@ -91,11 +92,7 @@ class FitPlot(ModelAgainstData):
         view, picks = study.view, () if study.view.editing_points else _colour_pick(study)
         by = view.colour_by if any(pick.value for pick in picks) else None
         errors = view.errors or _shows_squares(study)
-        chart = fit_chart(moment, feature_on_axis(study), errors=errors, by=by)
-        attempt = study.view.lesson
-        if attempt and attempt.lesson.hides_exact_fit and not attempt.revealed:
-            return replace(chart, series=(*(s for s in chart.series if s.mark is not Mark.DOTTED),))
-        return chart
+        return fit_chart(moment, feature_on_axis(study), errors=errors, by=by)
 
     def zoomed(self, study: OpenStudy, aspect: float) -> Chart | None:
         chart = super().zoomed(study, aspect)

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from explorer.messages import Message, say
-from explorer.model.scaling import SCALINGS
+from explorer.model.scaling import RAW, SCALINGS
+from explorer.model.settings import Settings
 from explorer.session.editing import by_hand
 from explorer.session.plots.base import Control, Drag, Frame, Pick, Plot, Toggle
 from explorer.session.study import OpenStudy
 from explorer.study.charts.bowl import bowl_chart
 from explorer.study.charts.camera import Camera
-from explorer.study.charts.chart import Chart, Spot
+from explorer.study.charts.chart import Chart, Mark, Spot
 from explorer.study.charts.handles import THETA, theta_handle
 from explorer.study.charts.plane import Plane
 from explorer.study.charts.surface import (
@@ -35,6 +36,7 @@ _VIEWS = {
 class PlanePlot(Plot):
     needs = Need.SURFACE
     tip: Message
+    exact_mark = Mark.CROSS
 
     def controls(self, study: OpenStudy) -> list[Control]:
         if study.drawn is None:
@@ -117,22 +119,33 @@ class SurfacePlot(PlanePlot):
 
 
 class ScalingPlot(Plot):
-    """The surface under one scaling, true to shape."""
+    """The raw or the normalized surface, true to shape, with its latest run or a forecast."""
 
     needs = Need.SQUARED_ERROR
 
-    def __init__(self, scaling: str) -> None:
-        self._scaling = scaling
-        self.key, self.title = f"scaling {scaling}", SCALINGS[scaling].title
+    def __init__(self, raw: bool) -> None:
+        self._raw, self.key = raw, "scalings raw" if raw else "scalings normalized"
+        self.title = say("Raw") if raw else say("Normalized")
+
+    def controls(self, study: OpenStudy) -> list[Control]:
+        titles = {name: each.title for name, each in SCALINGS.items() if name != RAW}
+        tip = Settings.declarations()["scaling"].help
+        return [] if self._raw else [Pick.of(study, "compared", say("Scaling"), tip, titles)]
 
     def watches(self, study: OpenStudy) -> tuple[object, ...]:
-        return (study.preparation.dataset,)
+        return study.preparation.dataset, study.revision()
 
     def draw(self, study: OpenStudy, aspect: float) -> Chart | None:
-        dataset = study.preparation.dataset
-        return scaling_chart(dataset, self._scaling, aspect) if dataset else None
+        dataset, shown, compared = study.preparation.dataset, study.pictured, study.view.compared
+        compared = compared if compared in SCALINGS else "minmax"
+        scaling = RAW if self._raw else compared
+        runs = study.document.runs
+        made = [run for run in runs if (run.dataset, run.settings.scaling) == (dataset, scaling)]
+        moment = shown if shown and shown.run in made else made[-1].end() if made else None
+        return scaling_chart(dataset, scaling, compared, aspect, moment) if dataset else None
 
 
+SCALING_PLOTS = ScalingPlot(raw=True), ScalingPlot(raw=False)
 _DEGREES_ACROSS, _DEGREES_UP = 200, 90  # for a drag from edge to edge
 
 

@@ -8,11 +8,12 @@ from explorer.session.core.jobs import Task
 from explorer.session.plots.base import Control, Frame, Pick, Plot, Toggle
 from explorer.session.study import OpenStudy
 from explorer.study.charts import residuals
-from explorer.study.charts.chart import Chart
+from explorer.study.charts.chart import Chart, Mark
 from explorer.study.charts.paths import paths_chart
 from explorer.study.charts.tangent import tangent_chart
 from explorer.study.charts.tuning_map import Map, settings_at, tuning_chart
 from explorer.study.explain.coefficients import parameter_names
+from explorer.study.handout import Answer
 from explorer.study.run import Moment, Need, Run
 
 _MAP: Task[Chart] = Task()
@@ -52,6 +53,9 @@ class TuningMapPlot(Plot):
     needs = Need.QUADRATIC
     key, title = "map", say("α and momentum")
 
+    def applies(self, study: OpenStudy) -> bool:
+        return super().applies(study) and not study.hides(Answer.LIMIT)
+
     def watches(self, study: OpenStudy) -> tuple[object, ...]:
         return study.preparation.preview, study.document.runs, study.derived(_MAP).pending
 
@@ -84,6 +88,7 @@ def _draw_map(upcoming: Run, frame: Frame | None, progress: Progress) -> Chart:
 
 class PathsPlot(Plot):
     key, title = "paths", say("θ paths")
+    exact_mark = Mark.DOTTED
 
     def controls(self, study: OpenStudy) -> list[Control]:
         names = parameter_names(study.drawn.run) if study.drawn else []

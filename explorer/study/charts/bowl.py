@@ -89,7 +89,7 @@ def bowl_chart(
     behind, glass, words = _scenery(space, camera)
     others, note = other_routes(moment, plane, runs)
     shadows, paths = [], []
-    for way in (*others, route(moment, plane)):
+    for way in (*others, route(moment, plane, runs)):
         on_floor, on_bowl = _path(space, camera, way, own=way.run is run, badged=bool(others))
         shadows += on_floor
         paths += on_bowl
@@ -210,7 +210,7 @@ def _path(
     drawn = [
         _series(camera, each, Mark.LINE if own else Mark.THIN, run.number) for each in stretches
     ]
-    drawn[0] = replace(drawn[0], label=run.title if run.history.epoch else "", badged=badged)
+    drawn[0] = replace(drawn[0], label=way.title, badged=badged)
     marked = np.vstack([marked, points[-1]])
     mark = Mark.BADGE if badged else Mark.POINTS
     drawn.append(_series(camera, marked[marked[:, 2] <= _HEIGHT], mark, run.number))

@@ -43,7 +43,7 @@ def cost_chart(
     run = moment.run if moment else upcoming
     if run is None:
         raise ValueError("A cost chart needs a moment or a forecast")
-    plan, curves, logs = run.plan, _Curves(gap), needs_logs(run, runs)
+    plan, curves, logs = run.plan, _Curves(gap, runs), needs_logs(run, runs)
     left_open = log_cost is None and log_epochs is None and not gap
     log_cost = gap or (logs if log_cost is None else log_cost)
     log_epochs = logs if log_epochs is None else log_epochs
@@ -155,6 +155,7 @@ def _others(run: Run, runs: Sequence[Run]) -> tuple[list[Run], object]:
 @dataclass(frozen=True)
 class _Curves:
     gap: bool  # each run is measured from its own J*
+    runs: Sequence[Run]
 
     def of(self, run: Run, until: int) -> Series:
         if self.gap:
@@ -164,7 +165,7 @@ class _Curves:
         else:
             curve = run.history.curve(until)
             epochs, values = curve.epochs, curve.costs
-        return self._tipped(run.title, epochs, values, Mark.LINE, run.number)
+        return self._tipped(run.title_among(self.runs), epochs, values, Mark.LINE, run.number)
 
     def forecast(self, run: Run) -> list[Series]:
         if not run.plan.rule.predictable:

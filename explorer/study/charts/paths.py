@@ -61,6 +61,6 @@ def paths_chart(moment: Moment, parameter: int | None = None) -> Chart:
                 epochs, thetas[:, index], Mark.LINE, ink, label, tag=symbol(index), tip=tip(index)
             ),
         ]
-    label = "θ" if run.settings.scaling == RAW else _("θ (scaled)")
+    label = _("θ") if run.settings.scaling == RAW else _("θ (scaled)")
     y = Axis.around(label, thetas[:, shown], run.optimum[shown] * known)
     return Chart(_("θ paths"), epoch_axis(last_epoch, log=True), y, tuple(series), caption)

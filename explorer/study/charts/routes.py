@@ -17,16 +17,16 @@ _DIVERGING_STEPS = 6
 
 class Route(NamedTuple):
     run: Run
+    title: str
     points: Floats  # whole epochs, then where it is now
     milestones: Floats  # those at the epochs 1, 2, 4, 8…
 
 
-def route(moment: Moment, plane: Plane) -> Route:
-    epochs, thetas = trail(moment)
+def route(moment: Moment, plane: Plane, runs: Sequence[Run] = ()) -> Route:
+    (epochs, thetas), run = trail(moment), moment.run
     points = plane.coordinates(np.vstack([thetas, moment.theta]) if moment.glide else thetas)
-    return Route(
-        moment.run, points, points[: len(epochs)][(epochs & (epochs - 1) == 0) & (epochs > 0)]
-    )
+    milestones = points[: len(epochs)][(epochs & (epochs - 1) == 0) & (epochs > 0)]
+    return Route(run, run.title_among(runs) if run.history.epoch else "", points, milestones)
 
 
 def other_routes(moment: Moment, plane: Plane, runs: Sequence[Run]) -> tuple[list[Route], str]:
@@ -36,7 +36,7 @@ def other_routes(moment: Moment, plane: Plane, runs: Sequence[Run]) -> tuple[lis
     for index, each in enumerate(moments):
         if each.run.plan.must_diverge and each.epoch >= _DIVERGING_STEPS:
             moments[index] = Moment(each.run, _DIVERGING_STEPS)  # the rest would cover the plot
-    return [route(each, plane) for each in moments], note
+    return [route(each, plane, runs) for each in moments], note
 
 
 def landmarks(run: Run, plane: Plane) -> Floats:

@@ -62,7 +62,7 @@ def surface_chart(
     """`floor` leaves the plunge into the valley out of the frame. A `held` frame is kept for as
     long as θ and the optimum are in it."""
     run, plan = moment.run, moment.run.plan
-    own, (others, note) = route(moment, plane), other_routes(moment, plane, runs)
+    own, (others, note) = route(moment, plane, runs), other_routes(moment, plane, runs)
     jitter, here = plane.coordinates(_jitter(moment)), plane.coordinates(moment.theta)
     start, path = plane.coordinates(plan.start.theta)[0], own.points
     if held and _holds(held, np.vstack([here, plane.centre])):
@@ -88,7 +88,7 @@ def surface_chart(
     if others and run.history.epoch:
         series += _badged(own, Mark.LINE)
     else:
-        series += _path(path, run.number, run.title if run.history.epoch else "")
+        series += _path(path, run.number, own.title)
     series.append(Series(here[:, 0], here[:, 1], Mark.DOT, run.number))
 
     def with_gradient(across: Axis, up: Axis) -> list[Series]:
@@ -111,20 +111,30 @@ def _badged(way: Route, mark: Mark) -> list[Series]:
     """With the run's shape along it and at its head, so that colour is not needed."""
     run, (x, y), marked = way.run, way.points.T, np.vstack([way.milestones, way.points[-1]])
     return [
-        Series(x, y, mark, run.number, run.title, badged=True),
+        Series(x, y, mark, run.number, way.title, badged=True),
         Series(marked[:, 0], marked[:, 1], Mark.BADGE, run.number),
     ]
 
 
-def scaling_chart(dataset: Dataset, scaling: str, aspect: float) -> Chart | None:
-    """Drawn true to shape, at the automatic α. None where the features are too large to use raw."""
+def scaling_chart(
+    dataset: Dataset, scaling: str, compared: str, aspect: float, moment: Moment | None = None
+) -> Chart | None:
+    """Drawn true to shape. None where the features are too large to use raw.
+
+    With no moment, the path is the forecast from zeros for the epochs that `compared` needs.
+    """
+    plain = Settings(compared, start="zeros", optimizer=PLAIN)
     try:
-        run = Run(dataset, Settings(scaling, start="zeros", optimizer=PLAIN))
+        epochs = dataset.problem.plan(plain).epochs
+        run = Run(dataset, replace(plain, scaling=scaling, epochs=epochs))
     except UserError:
         return None
-    plan, bowl, plane = run.plan, run.bowl, plane_of(run, None)
-    path = plane.coordinates(plan.route.thetas)
-    x, y = plane.frame(path, aspect, true_shape=True)
+    plan, bowl = run.plan, run.bowl
+    drawn = moment.run if moment else run
+    plane = plane_of(drawn, (0, 1) if len(run.optimum) == 2 else None)
+    path = route(moment, plane).points if moment else plane.coordinates(plan.route.thetas)
+    ring = plane.box(plane.closed_radius(plane.coordinates(drawn.plan.start.theta)[0]))
+    x, y = plane.frame(np.vstack([landmarks(drawn, plane), ring]), aspect, true_shape=True)
     condition, needed = format_number(bowl.condition, 3), plan.epochs_to_converge
     caption = say("Condition number {condition}: never converges.", condition=condition)
     if needed is not None:
@@ -134,7 +144,9 @@ def scaling_chart(dataset: Dataset, scaling: str, aspect: float) -> Chart | None
             condition=condition,
             epochs=epoch_count(needed),
         )
-    title, series = str(SCALINGS[scaling].title), _path(path, 1, _("forecast"))
+    title = str(SCALINGS[scaling].title)
+    series = _path(path, drawn.number, drawn.title_among([]) if moment else _("forecast"))
+    series.append(Series(path[-1:, 0], path[-1:, 1], Mark.DOT, drawn.number))
     return _drawn(Chart(title, x, y, (), str(caption)), plane, aspect, lambda *_frame: series)
 
 

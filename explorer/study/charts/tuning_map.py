@@ -109,7 +109,7 @@ def tuning_chart(upcoming: Run, runs: Sequence[Run] = ()) -> Chart:
 
     marks = []
     if made := [run for run in runs if is_on_map(run) and not run.hidden]:
-        marks = [_mark(run, Mark.BADGE, run.number, run.title) for run in made[-6:]]
+        marks = [_mark(run, Mark.BADGE, run.number, run.title_among(runs)) for run in made[-6:]]
     if is_on_map(upcoming):
         marks.append(_mark(upcoming, Mark.RING, Ink.TEXT, _("now chosen")))
     caption = str(say("Batch, {optimizer}.", optimizer=OPTIMIZERS[chart.optimizer].title))

@@ -1,12 +1,13 @@
 """One update, formula by formula, with the user's own numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import Message, _, format_number, say
+from explorer.messages.course import course, in_course_formula
 from explorer.model.optimizers.base import State
 from explorer.model.scaling import RAW, SCALINGS
 from explorer.study.data.terms import symbol
@@ -44,7 +45,7 @@ class _Batch:
 
     @property
     def e(self) -> Floats:
-        return self.y - self.h
+        return course().sign * (self.y - self.h)
 
     @property
     def pulls(self) -> Floats:
@@ -55,13 +56,14 @@ def steps(moment: Moment) -> list[Step]:
     """The update that leads on from this moment."""
     with np.errstate(over="ignore", invalid="ignore"):
         batch = _batch(moment)
-        return [
+        worked = [
             _scaling(moment, batch),
             _design(moment, batch),
             _errors(moment, batch),
             *_cost(moment, batch),
             *_update(moment, batch),
         ]
+    return [replace(step, formula=in_course_formula(step.formula)) for step in worked]
 
 
 def _batch(moment: Moment) -> _Batch:
@@ -84,7 +86,8 @@ def _batch(moment: Moment) -> _Batch:
     rows = rows[:SHOWN_ROWS]
     (X, y, w), raw = cost.scaled_rows(rows), rule.rows.take(rows)[0]
     lines = run.dataset.table.lines[run.dataset.train.rows.in_table(rows)]
-    pull = -size * (gradient - cost.penalty.gradient(theta) if cost.penalty else gradient)
+    slope = gradient - cost.penalty.gradient(theta) if cost.penalty else gradient
+    pull = -course().sign * size * slope
     h = cost.loss.predict(X @ theta)
     return _Batch(size, lines, raw, X, y, h, w, size * misfit, pull, gradient, state)
 
@@ -184,11 +187,20 @@ def _update(moment: Moment, batch: _Batch) -> list[Step]:
         f"{symbol(j)}: {' + '.join(_cut(_products(batch, j), batch.size))} = {format_number(pull)}"
         for j, pull in enumerate(batch.pull[: SHOWN_TERMS + 1])
     ]
+    penalty = moment.run.bowl.penalty
+    slopes = batch.gradient + (penalty.kink_slopes(moment.theta) if penalty else 0)
+    each = [f"∂J/∂{symbol(j)} = {format_number(g)}" for j, g in enumerate(slopes[: len(pulls)])]
+    pull = f" + {penalty.gradient_formula or '(λ / m) ∇P'},   j ≥ 1" if penalty else ""
     return [
         Step(
-            say("Weigh the errors by each column: this points downhill"),
+            say("Weigh the errors by each column"),
             f"Xᵀe = −{count}∇{misfit}" + ("" if batch.w is None else ",   e ← we"),
             "\n".join(_cut(pulls, len(batch.pull))),
+        ),
+        Step(
+            say("The gradient: the slope of J along each θ"),
+            f"∂J/∂θ = −Xᵀe / {count}{pull}",
+            "\n".join(_cut(each, len(slopes))),
         ),
         _step(moment, batch, count),
     ]
@@ -209,8 +221,8 @@ def _step(moment: Moment, batch: _Batch, count: str) -> Step:
         first = f"α / {count} = {alpha} / {batch.size} = {rate}"
     given = ",   ".join(f"{name} = {format_number(value)}" for name, value in constants.items())
     columns = {
-        "θ": moment.theta,
-        **{name.format(m=count): values for name, values in parts.items()},
+        _("θ"): moment.theta,
+        **{in_course_formula(name.format(m=count)): values for name, values in parts.items()},
         _("new θ"): optimizer.update(batch.state, gradient).theta,
     }
     names = parameter_names(moment.run)

@@ -29,6 +29,7 @@ __all__ = ["Fix", "Tone", "Verdict", "judge", "outlook", "progress", "slowness"]
 
 _LONG_EPOCH_ROWS = 200_000
 _SHOWN_DIGITS = 6
+_STARTS: dict[object, Message] = {"random": say("at random"), "zeros": say("at 0")}
 
 
 class Tone(StrEnum):
@@ -87,7 +88,11 @@ def judge(moment: Moment) -> Verdict:
 
 def outlook(upcoming: Run) -> Verdict:
     """What to say before the first run: mostly nothing, unless the defaults would disappoint."""
-    ready = say("Press Train to watch θ descend from the start that the plots show.")
+    ready = say(
+        "θ, the model's coefficients, starts {start}. Press Train: each epoch, or pass over the "
+        "rows, moves it by a step α to lower the cost J, which measures the errors.",
+        start=_STARTS.get(upcoming.settings.start, say("where you put it")),
+    )
     return slowness(upcoming) or Verdict(Tone.NEUTRAL, say("Ready."), ready)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import Message, UserError, format_number, joined, say
+from explorer.messages.course import in_course_formula
 from explorer.model.objective import Objective
 from explorer.model.optimizers import PLAIN
 from explorer.model.scaling import SCALINGS
@@ -61,7 +62,7 @@ class Diagnosis:
         loss, penalty = self.ours.rule.objective.loss, self.ours.rule.objective.penalty
         cost = f"J = (Σℓ + λP) / m,   P = {penalty.formula},   j ≥ 1" if penalty else "J = Σℓ / m"
         cost += f",   ℓ = {loss.formula},   z = Xθ"
-        return [cause.formula.format(cost=cost) for cause in self.causes if cause.formula]
+        return [in_course_formula(c.formula.format(cost=cost)) for c in self.causes if c.formula]
 
 
 @np.errstate(all="ignore")

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -42,13 +44,16 @@ class Replay:
     _kept: dict[int, Floats] = field(default_factory=dict, init=False)
 
     def agreement(self, cost: Cost = Objective.many, leeway: float = 1.0) -> Agreement:
-        """Under the reading of the printed epochs and θ that suits it best."""
-        (costs, thetas), found = self.trace.parts, []
-        if costs:
-            found.append(max(self._follow(costs, lag, cost, leeway) for lag in LAGS))
-        if readings := self.readings(thetas) if thetas else []:
-            found.append(max(self._follow(p, lag, None, leeway) for p in readings for lag in LAGS))
+        parts = zip(self.trace.parts, (cost, None), strict=True)
+        found = [self.closest(part, of, leeway)[0] for part, of in parts if part]
         return Agreement(min(each.until for each in found), sum(each.agreed for each in found))
+
+    def closest(
+        self, printed: Printed, cost: Cost | None, leeway: float = 1.0
+    ) -> tuple[Agreement, Printed, int]:
+        """With the reading of the printed θ, and the lag of their epochs, that suit it best."""
+        ways = product([printed] if cost else self.readings(printed), LAGS)
+        return max(((self._follow(*way, cost, leeway), *way) for way in ways), key=itemgetter(0))
 
     def departure(self) -> int | None:
         return None if (until := self.agreement().until) == math.inf else int(until)

@@ -7,17 +7,17 @@ from explorer.study.lessons.learning_rate import FirstFit, LargestAlpha, Stochas
 from explorer.study.lessons.least_squares import ByHand, Outlier
 from explorer.study.lessons.overfitting import CureByRidge, Overfitting
 
-# A lesson's place is its key in the Learn menu, so a new one goes last.
+# In the order of teaching.
 LESSONS: tuple[Lesson, ...] = (
+    ByHand(),
     FirstFit(),
     LargestAlpha(),
     Normalize(),
     FlatCurve(),
-    Overfitting(),
-    Stochastic(),
     Momentum(),
-    ByHand(),
+    Stochastic(),
     Outlier(),
+    Overfitting(),
     CureByRidge(),
     LassoZeros(),
 )

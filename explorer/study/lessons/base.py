@@ -16,6 +16,7 @@ from explorer.progress import Progress
 from explorer.study.data.dataset import Dataset, prepare_fully
 from explorer.study.data.samples import Sample
 from explorer.study.data.selection import Selection
+from explorer.study.handout import Answer
 from explorer.study.run import Need, Run
 from explorer.tables.options import Kind
 from explorer.tables.table import Table
@@ -82,9 +83,14 @@ class Lesson(ABC):
     variations: ClassVar[list[dict[str, object]]] = [{}]  # of the settings, for “Show me”
     view: ClassVar[Mapping[str, object]] = {}  # fields of the view state that it begins with
     view_to_try: ClassVar[Mapping[str, object]] = {}  # what would have given the answer away
-    hides_exact_fit = False  # until “See why”, where that line would give the task away
-    hides_limit = False  # likewise: the stable limit, and the forecast that rests on it
-    asks_about_forecast = False  # so that curve is on show while the student predicts
+    hides = Answer.NONE  # until “See why”
+    hides_at_first = Answer.ADVICE | Answer.FORECAST  # while the student predicts
+    controls: tuple[str, ...] = ()  # settings that it needs, besides those of a presentation
+
+    @property
+    def name(self) -> str:
+        """Its key in study files and among the lessons done, so a class is never renamed."""
+        return type(self).__name__
 
     def on_sample(self) -> Selection:
         return self.sample.using(*self.sample_features or self.sample.selection.features)
@@ -211,17 +217,10 @@ class Attempt:
     revealed: bool = False  # the answer has been seen, so the prediction stands
 
     @property
-    def hides_limit(self) -> bool:
-        return self.lesson.hides_limit and not self.revealed
-
-    @property
-    def hides_advice(self) -> bool:
-        """Whether to hide what theory says of α and the epochs, which would give the answer."""
-        return self.hides_limit or (self.stage is Stage.PREDICT and not self.revealed)
-
-    @property
-    def hides_forecast(self) -> bool:
-        return self.hides_advice and not self.lesson.asks_about_forecast
+    def hidden(self) -> Answer:
+        if self.revealed:
+            return Answer.NONE
+        return self.lesson.hides | (self.lesson.hides_at_first if not self.stage else Answer.NONE)
 
     @property
     def judgement(self) -> Message:

@@ -9,6 +9,7 @@ from explorer.model.scaling import RAW
 from explorer.model.settings import AUTO, Settings
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.samples import HOUSES
+from explorer.study.handout import Answer
 from explorer.study.lessons.base import (
     ZEROS,
     Feedback,
@@ -34,7 +35,9 @@ TOO_ROUND = say("This bowl is nearly round, with no long valley. Choose more fea
 
 class Normalize(Lesson):
     title = say("What scaling does to the bowl")
-    sample = HOUSES
+    sample, sample_features = HOUSES, ("area",)
+    view: ClassVar = {"third": "paths"}
+    view_to_try: ClassVar = {"enlarged": "scalings"}
     question = say(
         "The features are raw, each in its own units. What will change if you normalize them?"
     )
@@ -88,8 +91,7 @@ class Normalize(Lesson):
         )
         return say(
             "The raw bowl is a trough, {raw} times as curved across as along. An α that is safe "
-            "across it barely moves along it. Min-max makes that {scaled}, and z-score {centred}. "
-            "Runs ▸ Compare scalings shows the three shapes.",
+            "across it barely moves along it. Min-max makes that {scaled}, and z-score {centred}.",
             raw=raw,
             scaled=scaled,
             centred=centred,
@@ -100,7 +102,7 @@ class FlatCurve(Lesson):
     title = say("A flat curve is not convergence")
     sample = HOUSES
     view: ClassVar = {"third": "paths", "log_cost": False, "log_epochs": False}
-    asks_about_forecast = True
+    hides_at_first = Answer.ADVICE
     question = say("The forecast of J soon looks flat. What is θ doing by then?")
     options = say("It has arrived"), say("It is still on its way"), say("It is stuck for good")
     right = 1
@@ -143,6 +145,7 @@ class Momentum(Lesson):
     title = say("Converge in few epochs")
     sample = HOUSES
     view: ClassVar = {"more": True}
+    controls = ("optimizer",)
     question = say("Plain descent crawls along the floor of this valley. What saves most epochs?")
     options = say("The best α there is"), say("A smaller α"), say("Momentum")
     right = 2

@@ -9,6 +9,7 @@ from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.samples import HOUSES, PENGUINS
+from explorer.study.handout import Answer
 from explorer.study.lessons.base import (
     ZEROS,
     Choices,
@@ -32,8 +33,8 @@ class FirstFit(Lesson):
     title = say("A first fit")
     sample, sample_features = HOUSES, ("area",)
     question = say(
-        "The model starts far from the points, and each epoch moves θ downhill on the surface. "
-        "When will J fall the most?"
+        "In each epoch, or pass over the rows, descent moves θ one step downhill. The learning "
+        "rate α scales the step. When will J fall the most?"
     )
     options = say("In the first epoch"), say("Evenly, all the way"), say("In the last epoch")
     right = 0
@@ -69,7 +70,7 @@ class FirstFit(Lesson):
 class LargestAlpha(Lesson):
     title = say("Find the largest α that converges")
     sample, sample_features = HOUSES, ("area",)
-    hides_limit = True
+    hides = Answer.LIMIT | Answer.ADVICE | Answer.FORECAST
     question = say("α is the size of each step. What happens as it grows and grows?")
     options = (
         say("It converges ever sooner"),
@@ -125,6 +126,7 @@ class Stochastic(Lesson):
     title = say("Batch against stochastic")
     sample, sample_features = PENGUINS, ("flipper_length_mm",)
     view: ClassVar = {"more": True}
+    controls = ("method",)
     question = say(
         "Batch descent takes one step an epoch, and stochastic descent one for each row. At the "
         "same α, which has the lower J after one epoch?"

@@ -8,6 +8,7 @@ from explorer.messages import Message, say
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.samples import HOUSES, STACKLOSS
 from explorer.study.data.selection import Selection
+from explorer.study.handout import Answer
 from explorer.study.lessons.base import (
     Feedback,
     Lesson,
@@ -39,10 +40,10 @@ class ByHand(LineLesson):
     title = say("Fit the line by hand")
     sample, sample_features = HOUSES, ("area",)
     view: ClassVar = {"squares": True}
-    hides_exact_fit = True
+    hides = Answer.EXACT
     question = say(
-        "Each point has an error: its distance above or below the line. "
-        "Which line has the lowest J?"
+        "A line is two numbers, called θ: its height and its slope. Its cost J says how badly it "
+        "misses the points above and below it. Which line has the lowest J?"
     )
     options = (
         say("The one through the most points"),
@@ -53,8 +54,8 @@ class ByHand(LineLesson):
 
     def goal(self, given: Run) -> Message:
         return say(
-            "Drag the line by its two handles, until J is {goal} or less. Watch the point on the "
-            "surface follow.",
+            "Drag the line by its two handles, until J is {goal} or less. The surface maps J for "
+            "every θ: watch your point on it follow.",
             goal=_goal(given),
         )
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.arrays import Flags, Floats, Ints
 from explorer.messages import say
+from explorer.messages.course import in_course_words
 from explorer.model.losses.base import EVEN_ODDS, Loss, Predicted
 from explorer.model.losses.squared import SQUARED
 from explorer.notation import Operator
@@ -26,7 +27,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def symbol(index: int) -> str:
-    return "θ" + str(index).translate(_SUBSCRIPTS)
+    return in_course_words("θ" + str(index).translate(_SUBSCRIPTS))
 
 
 @dataclass(frozen=True)

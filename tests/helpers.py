@@ -74,6 +74,11 @@ def plain_loop(X, y, theta, alpha, epochs, beta=0.0):
     return thetas, ((y - thetas @ X.T) ** 2).mean(axis=1) / 2
 
 
+def own_curve(chart, number=1):
+    (found,) = (series for series in chart.series if series.label.startswith(f"{number}: "))
+    return found
+
+
 def series_named(chart, label):
     (found,) = (series for series in chart.series if series.label == label)
     return found

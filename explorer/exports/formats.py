@@ -43,7 +43,8 @@ def _calculator(export: Export) -> None:
 
 
 def _script(export: Export) -> None:
-    write_text(export.path, model_script(export.model, export.moment.run.dataset))
+    run = export.moment.run
+    write_text(export.path, model_script(export.model, run.dataset, run.plan))
 
 
 FORMATS = {

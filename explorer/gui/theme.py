@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from explorer.study.charts.palette import DARK, LIGHT, Ink, Palette
 
 _TEXT_PIXELS, _LARGE_TEXT_PIXELS = 13, 16
-_PRESENTED_LINES = 40  # of text that a screen is tall, in presentation mode
+_PRESENTED_LINES = 45  # of text that a screen is tall, in presentation mode
 _WEIGHT_A_PIXEL = 0.1  # of that text
 
 

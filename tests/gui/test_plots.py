@@ -13,7 +13,7 @@ from explorer.gui.plots.marks import Line
 from explorer.gui.shell.side_settings import TrainingPanel
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
-from tests.helpers import series_named
+from tests.helpers import own_curve, series_named
 
 NO_KEY = Qt.KeyboardModifier.NoModifier
 
@@ -57,7 +57,7 @@ def test_every_visible_view_follows_the_timeline_and_hidden_ones_rest(at_houses)
     user.press(Qt.Key.Key_Left, NO_KEY)
     moment = user.study.moment
     assert (moment.epoch, surface.chart) == (7, hidden)
-    assert series_named(user.card("cost").canvas.chart, "Run 1").x[-1] == 7
+    assert own_curve(user.card("cost").canvas.chart).x[-1] == 7
     assert f"{-moment.coefficients[0]:.6g}" in user.find(EquationLine).text.plain
     assert user.find(Timeline).cost.text() == f"J = {moment.cost:.6g}"
     assert "From epoch 7 to epoch 8" in user.find(StepsPanel).page.toPlainText()

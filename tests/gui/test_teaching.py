@@ -1,16 +1,28 @@
+import re
+
+import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QMimeData, QPoint, QRect, Qt, QUrl
+from PySide6.QtGui import QAction, QDropEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolBar
 
 from explorer.gui import theme
+from explorer.gui.descent.homework import HomeworkPanel
+from explorer.gui.descent.theta_sliders import ThetaSliders
 from explorer.gui.descent.timeline import Timeline
 from explorer.gui.plots.canvas import Canvas
+from explorer.gui.shell.banners import VerdictBanner
 from explorer.gui.shell.handout import HandoutCard
 from explorer.gui.shell.lessons import LessonCard
+from explorer.gui.shell.manual import INDEX, Manual
+from explorer.gui.shell.presenter import PresenterBar
 from explorer.gui.shell.side_settings import TrainingPanel
 from explorer.gui.workspace import Workspace
+from explorer.messages.course import set_course
+from explorer.session.pages.lessons import take_lesson
 from explorer.study.handout import Handout
 from explorer.study.lessons import LESSONS
+from tests.helpers import HOUSES_X, HOUSES_Y, design, plain_loop, series_named
 
 BARE = Qt.KeyboardModifier.NoModifier
 
@@ -28,7 +40,7 @@ def test_a_lesson_takes_nothing_from_the_plots_and_its_steps_move_nothing(at_hou
     plots = boxes(user, Workspace)
     learn = next(menu for menu in user.window.findChildren(QMenu) if menu.title() == "&Learn")
     assert [action.text()[:2] for action in learn.actions()[:7]] == [f"&{n}" for n in range(1, 8)]
-    learn.actions()[0].trigger()
+    learn.actions()[1].trigger()
     user.settle()
     user.qtbot.wait(80)
     card = user.find(LessonCard)
@@ -47,6 +59,8 @@ def test_a_lesson_takes_nothing_from_the_plots_and_its_steps_move_nothing(at_hou
     assert card.judgement.text().startswith("You predicted it") and "J fell" in card.why.text()
     assert boxes(user, Workspace, LessonCard, TrainingPanel) == laid_out
     user.click(card.onward)
+    learn.aboutToShow.emit()
+    assert [action.text().endswith("✔") for action in learn.actions()[:3]] == [False, True, False]
     assert "largest α" in card.title.text() and not card.options[0].isChecked()
     learn.actions()[len(LESSONS) - 1].trigger()
     user.settle()
@@ -59,6 +73,7 @@ def test_instructions_are_typed_undone_and_refused_when_too_long(at_houses):
     user = at_houses
     user.command("handout")
     card = user.find(HandoutCard)
+    assert user.window.focusWidget() is card.title
     user.type(card.title, "<b>Week 2")
     user.type(card.instructions, "Train")
     card.instructions.insertPlainText("x" * 10_000)
@@ -88,6 +103,17 @@ def test_presentation_mode_keeps_the_plots_and_the_keys(at_houses):
     assert QApplication.font().pixelSize() > size and theme.current().weight > 1.5
     user.press(Qt.Key.Key_R)
     assert user.run.outcome == "converged"
+    (bar,) = user.shown(PresenterBar)
+    user.type(bar.fields["alpha"].edit, "9")
+    user.click(bar.normalize)
+    user.pick(bar.fields["penalty"].choice, "ridge")
+    user.type(bar.fields["lam"].edit, "2")
+    user.press(Qt.Key.Key_R)
+    assert (user.run.settings.scaling, user.run.bowl.lam) == ("none", 2)
+    assert user.shown(VerdictBanner) and user.verdict.startswith("Diverged")
+    take_lesson(user.session, LESSONS[0])
+    user.settle()
+    assert user.find(LessonCard).question.isVisible()
     user.press(Qt.Key.Key_Escape, BARE)
     user.until(lambda: user.shown(TrainingPanel))
     assert not user.window.isFullScreen() and user.shown(QToolBar)
@@ -119,3 +145,59 @@ def test_each_workspace_is_a_picture_of_twice_its_size(at_houses):
             assert len(picture.getcolors(10**6)) > 100
             pictures.add(picture.tobytes())
     assert len(pictures) == 3
+
+
+def test_theta_is_typed_to_read_j_and_the_gradient(at_houses):
+    user = at_houses
+    user.command("sliders")
+    rows = user.find(ThetaSliders)._rows
+    for (_name, _slider, value, _slope), text in zip(rows, ("100", "-2,5", "50"), strict=False):
+        user.type(value, text)
+    e = design(HOUSES_X) @ [100, -2.5, 50] - HOUSES_Y
+    assert user.study.drawn.cost == pytest.approx(e @ e / 10)
+    assert rows[0][3].text() == f"−{-e.mean():.6g}"
+
+
+def test_the_course_is_remembered_for_the_next_table(at_houses, houses):
+    user = at_houses
+    next(a for a in user.window.findChildren(QAction) if "Coursera" in a.text()).trigger()
+    user.settle()
+    assert user.study.document.settings.start == "zeros"
+    user.quit()
+    set_course("")
+    user.start()
+    user.open(houses)
+    user.command("train")
+    assert not user.run.plan.start.theta.any() and "iterations" in user.verdict
+
+
+def test_printed_numbers_are_typed_or_dropped_and_checked(at_houses):
+    user = at_houses
+    user.study.set("alpha", 0.1)
+    user.command("homework")
+    panel = user.find(HomeworkPanel)
+    costs = plain_loop(design(HOUSES_X), HOUSES_Y, [0] * 3, 0.1, 5)[1]
+    assert user.window.focusWidget() is panel.box
+    user.type(panel.box, " ".join(f"{J:.2f}" for J in costs))
+    assert user.verdict.startswith("Your numbers agree")
+    (log := user.folder / "log.txt").write_text("\n".join(f"{2 * J:.2f}" for J in costs))
+    (data := QMimeData()).setUrls([QUrl.fromLocalFile(log)])
+    copy, left = Qt.DropAction.CopyAction, Qt.MouseButton.LeftButton
+    user.window.dropEvent(QDropEvent(QPoint(), copy, data, left, BARE))
+    user.settle()
+    assert "twice too large" in user.verdict and "(y − z)² / 2" in panel.formulas.text()
+    chart = user.card("homework plot").canvas.chart
+    assert series_named(chart, "ours").y == pytest.approx(costs)
+    assert series_named(chart, "departs at epoch 0").x == [0, 0]
+
+
+def test_help_opens_the_manual_and_follows_its_links(user):
+    user.press(Qt.Key.Key_F1, BARE)
+    manual = user.find(Manual)
+    index = manual.page.toPlainText()
+    first = re.search(r"\]\((\w[^)]*)", INDEX.read_text("utf-8"))[1]
+    manual.follow(QUrl("no-such-page.md"))
+    assert len(index) > 100 and manual.page.toPlainText() == index
+    manual.follow(QUrl(first))
+    assert manual.page.source().fileName() == first.partition("#")[0]
+    manual.close()

@@ -10,7 +10,7 @@ from explorer.model.record import Curve, Outline
 from explorer.model.settings import Settings
 from explorer.study.charts.cost import cost_chart
 from explorer.study.run import Run
-from tests.helpers import finished, penguins_dataset, series_named
+from tests.helpers import finished, own_curve, penguins_dataset, series_named
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_threads_that_draw_one_run_together_each_get_its_curve(restless_threads,
         pool.submit(run.descent.finish)
         charts = [*pool.map(draw, range(12))]
     for chart in charts:
-        own, held = series_named(chart, "Run 1"), series_named(chart, "hold-out")
+        own, held = own_curve(chart), series_named(chart, "hold-out")
         assert (np.diff(own.x) > 0).all()
         assert_array_equal(own.y, alone.history.costs[own.x])
         assert_array_equal(held.y, alone.history.holdout_costs[held.x])

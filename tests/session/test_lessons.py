@@ -14,8 +14,10 @@ from explorer.session.editing.columns import rename_column
 from explorer.session.pages import PLOTS, lessons
 from explorer.session.pages.verdict import headline
 from explorer.study.data.changes import with_cells
+from explorer.study.handout import Answer
 from explorer.study.lessons import LESSONS
 from explorer.study.lessons.base import Stage
+from tests.helpers import series_named
 
 
 class Student:
@@ -104,15 +106,15 @@ def test_theory_does_not_answer_for_the_student(student):
         return "forecast" in [series.label for series in chart.series]
 
     student.take("FlatCurve")  # its question is about that curve
-    assert foreseen() and student.attempt.hides_advice
+    assert foreseen() and student.script.study.hides(Answer.ADVICE)
     student.take("FirstFit")
     assert not foreseen()
     lessons.go_to_stage(student.script.study, Stage.TRY)
-    assert foreseen() and not student.attempt.hides_advice
+    assert foreseen() and not student.script.study.hides(Answer.ADVICE)
     student.take("LargestAlpha")
     lessons.go_to_stage(student.script.study, Stage.TRY)
     student.train(alpha=2.0)
-    assert student.attempt.hides_advice and "1.65" not in str(
+    assert student.script.study.hides(Answer.ADVICE) and "1.65" not in str(
         headline(student.script.study).sentence
     )
     lessons.go_to_stage(student.script.study, Stage.SEE_WHY)
@@ -147,14 +149,53 @@ def test_overfitting_is_caught_by_the_hold_out(student):
     student.take("Overfitting")
     assert not student.train()
     line = student.script.run.history
-    assert not student.train(degree=3, holdout=0.5)  # other rows prove nothing
-    assert student.train(holdout=0.96)
+    assert not student.train(degree=6, holdout=0.5)  # other rows prove nothing
+    assert student.train(holdout=0.965)
     curve = student.script.run.history
-    assert student.script.run.dataset.train.count == 9
+    assert student.script.run.dataset.train.count == 12
     assert (
-        curve.costs[-1] < line.costs[-1] / 2
+        curve.costs[-1] < 0.6 * line.costs[-1]
         and curve.holdout_costs[-1] > 2 * line.holdout_costs[-1]
     )
+
+
+def test_no_degree_keeps_a_student_waiting(student):
+    student.take("Overfitting")
+    for degree in range(1, 9):
+        student.train(degree=degree)
+        run = student.script.run
+        assert run.outcome == "converged" and run.history.epoch <= 100_000
+
+
+def test_at_the_best_lambda_the_paths_and_the_surface_fill_their_frames(student):
+    student.take("CureByRidge")
+    student.train(lam="auto")
+    study = student.script.study
+    PLOTS["constraint"].watches(study)
+    student.script.settle()
+    paths, surface = (PLOTS[key].shown(study, 1.5) for key in ("coefficient paths", "constraint"))
+    assert max(np.abs(student.script.run.end().theta[1:])) > 0.03 * (paths.y.high - paths.y.low)
+    assert np.ptp(surface.places(series_named(surface, "budget"))[1]) > 0.1
+
+
+@pytest.mark.parametrize("name", ["Outlier", "Overfitting", "ByHand"])
+def test_a_study_keeps_its_lesson_and_its_progress(student, name, houses):
+    student.take(name)
+    script, study = student.script, student.script.study
+    lessons.predict(study, 1)
+    lessons.go_to_stage(study, Stage.TRY)
+    if name == "ByHand":
+        by_hand.place(study, study.drawn, study.drawn.run.optimum)
+    else:
+        lessons.demonstrate(study)
+    script.settle()
+    feedback = student.feedback
+    script.do("save", script.folder / "begun.descent")
+    script.open(houses)
+    script.open(script.folder / "begun.descent")
+    attempt = student.attempt
+    assert (attempt.stage, attempt.prediction, attempt.revealed) == (Stage.TRY, 1, False)
+    assert (student.met, student.feedback, script.study.name) == (True, feedback, "begun.descent")
 
 
 def test_batch_and_stochastic_must_share_an_alpha(student):
@@ -184,7 +225,7 @@ def test_ridge_cures_the_curve_unless_it_is_too_weak_or_too_strong(student):
     assert study.view.enlarged  # the validation curve would give the answer away
     lessons.go_to_stage(study, Stage.TRY)
     assert not study.view.enlarged
-    assert not student.train(lam=2e-5)
+    assert not student.train(lam=2e-9)
     assert not student.train(lam=1e4)
     assert not student.train(lam="auto", epochs=1)
     assert student.train(epochs="auto")
@@ -238,7 +279,7 @@ def test_the_hand_must_come_near_the_best_line(student, own):
     assert student.met  # the best so far stands
     for step in Stage:
         lessons.go_to_stage(study, step)
-        labels = [series.label for series in PLOTS["fit"].draw(study, 1.0).series]
+        labels = [series.label for series in PLOTS["fit"].shown(study, 1.0).series]
         assert ("exact fit" in labels) == (step is Stage.SEE_WHY)
 
 

@@ -29,6 +29,7 @@ def test_every_plot_draws_under_each_option_and_at_any_zoom(script, key):
     if plot in LAMBDA_PLOTS:
         script.set(penalty="lasso")
     script.do("train")
+    study.look(printed="9e6\n4e6\n1e6")
     plot.watches(study)  # which starts any worker that it needs
     script.settle()
     for control in plot.controls(study):

@@ -24,6 +24,7 @@ from tests.helpers import (
     finished,
     houses_dataset,
     noisy_line,
+    own_curve,
     penguins_dataset,
     plain_loop,
     series_named,
@@ -47,10 +48,10 @@ def moment():
 def test_the_cost_chart_draws_the_run_the_lowest_cost_and_the_forecast(moment):
     upcoming = Run(moment.run.dataset, Settings(alpha=0.5, epochs=80, start="zeros"))
     chart = cost_chart(moment, [moment.run], upcoming)
-    assert_allclose(series_named(chart, "Run 1").y, COSTS[:41])
+    assert_allclose(own_curve(chart).y, COSTS[:41])
     assert_allclose(series_named(chart, "J* = 144.414").y, cost(OPTIMUM))
     assert_allclose(series_named(chart, "forecast").y, plain_loop(A, HOUSES_Y, [0] * 3, 0.5, 80)[1])
-    assert series_named(chart, "Run 1").tip(3) == f"Run 1, epoch 3: J = {COSTS[3]:,.6g}"
+    assert own_curve(chart).tip(3) == f"1: α 0.1, epoch 3: J = {COSTS[3]:,.6g}"
 
 
 def test_the_cost_chart_is_linear_and_shows_the_elbow_unless_nothing_would_show():
@@ -76,7 +77,7 @@ def test_only_comparable_runs_are_overlaid():
     runs[4] = runs[4].labelled("", hidden=True)
     runs.append(finished(dataset_of(runs[0].dataset.table, "flipper_length_mm"), 6, epochs=5))
     chart = cost_chart(runs[0].end(), runs)
-    assert {s.label for s in chart.series if s.label.startswith("Run")} == {"Run 1", "Run 2"}
+    assert {s.label[0] for s in chart.series if ": " in s.label} == {"1", "2"}
     assert "not drawn" in chart.caption
 
 
@@ -93,7 +94,7 @@ def test_level_sets_have_one_cost_each_and_hover_reads_it(moment, pair):
 
 def test_the_surface_shows_the_path_and_holds_the_rest_at_the_optimum(moment):
     plane = plane_of(moment.run, (2, 1))
-    path = series_named(surface_chart(moment, plane), "Run 1")
+    path = own_curve(surface_chart(moment, plane))
     assert_allclose(np.column_stack([path.x, path.y]), THETAS[:41, [2, 1]], atol=1e-9)
     assert_allclose(plane.theta_at(7, 9), [OPTIMUM[0], 9, 7])
     vectors = np.linalg.eigh(A.T @ A)[1][:, [0, -1]]
@@ -113,11 +114,16 @@ def test_the_surface_shows_the_jitter_of_single_rows():
 
 def test_the_scalings_stand_side_by_side_with_their_condition_numbers():
     raw, minmax, _ = [
-        scaling_chart(houses_dataset(), name, 1.0) for name in ("none", "minmax", "zscore")
+        scaling_chart(houses_dataset(), name, "minmax", 1.0)
+        for name in ("none", "minmax", "zscore")
     ]
     assert f"{np.linalg.cond(A) ** 2:.3g}" in minmax.caption
     assert f"{np.linalg.cond(design(HOUSES_X, 'none')) ** 2:.3g}".replace("+0", "") in raw.caption
     assert "1.2e9" in raw.caption
+    for chart in (raw, minmax):  # true to shape, and only the normalized path arrives
+        assert chart.x.high - chart.x.low == pytest.approx(chart.y.high - chart.y.low)
+        end, optimum = (chart.places(each) for each in chart.series[-2:])
+        assert (np.abs(end - optimum).max() < 0.01) == (chart is minmax)
 
 
 def test_theta_paths_run_towards_their_exact_values(moment):
@@ -160,7 +166,7 @@ def test_residual_views(moment):
 
 def test_steps_show_each_figure_of_an_update(moment):
     e = HOUSES_Y - A @ THETAS[40]
-    scaling, matrix, errors, squares, costs, pull, update = steps(moment)
+    scaling, matrix, errors, squares, costs, pull, slopes, update = steps(moment)
 
     def numbers(grid):
         return [[float(cell.replace("−", "-")) for cell in row[1:]] for row in grid.rows]
@@ -170,6 +176,7 @@ def test_steps_show_each_figure_of_an_update(moment):
     assert_allclose(numbers(errors.grid), np.c_[HOUSES_Y, HOUSES_Y - e, e, e**2], rtol=1e-5)
     assert squares.working.endswith(f"= {e @ e:.6g}")
     assert costs.working == f"{e @ e:.6g} / (2 × 5) = {COSTS[40]:.6g}"
+    assert slopes.working.endswith(f"∂J/∂θ₂ = {-A[:, 2] @ e / 5:.6g}".replace("-", "−"))
     assert pull.working.endswith(f"= {A[:, 2] @ e:.6g}")
     assert_allclose(np.array(numbers(update.grid))[:, [0, 2]], THETAS[40:42].T, rtol=1e-5)
 
@@ -211,7 +218,7 @@ def test_awkward_runs_draw_finite_charts_that_frame_the_path(name):
         for draw in (residuals.against_fitted, residuals.histogram, residuals.quantiles)
     ]
     for chart in filter(
-        None, charts + [scaling_chart(run.dataset, name, 1.0) for name in SCALINGS]
+        None, charts + [scaling_chart(run.dataset, name, "minmax", 1.0) for name in SCALINGS]
     ):
         assert chart.x.ticks(6)
         assert chart.y.ticks(6)

@@ -82,7 +82,7 @@ def test_the_hold_out_takes_no_part_in_choosing_lambda():
 )
 def test_steps_show_the_update_that_the_run_takes(chosen):
     moment = Moment(finished(DATASET, lam=30, epochs=5, **chosen), 3)
-    *_, cost, _, update = steps(moment)
+    *_, cost, _, _, update = steps(moment)
     following = moment.next_update() or Moment(moment.run, 4)
     assert [row[-1] for row in update.grid.rows] == [*map(format_number, following.theta)]
     assert "λP" in cost.formula and cost.working.endswith(format_number(moment.cost))

@@ -26,6 +26,7 @@ from tests.helpers import (
     finished,
     houses_dataset,
     noisy_line,
+    own_curve,
     plain_loop,
     series_named,
     table_of,
@@ -120,7 +121,7 @@ def test_arrows_point_downhill_and_the_next_step_is_the_next_epoch(penalty):
 
 def test_the_gap_keeps_its_digits_where_j_has_none_left():
     run = finished(houses_dataset("area"), start="zeros")
-    curve = series_named(cost_chart(run.end(), gap=True, log_epochs=False), "Run 1")
+    curve = own_curve(cost_chart(run.end(), gap=True, log_epochs=False))
     rows = [(Fraction(int(x) - 1416, 1584), int(y)) for x, y in np.c_[HOUSES_X[:, 0], HOUSES_Y]]
     mean_x, mean_y = (sum(each, Fraction()) / 5 for each in zip(*rows, strict=True))
     slope = sum((x - mean_x) * y for x, y in rows) / sum((x - mean_x) ** 2 for x, _y in rows)
@@ -191,7 +192,7 @@ def test_j_under_another_penalty_is_not_overlaid():
     plain = penalized("none")
     ridge = finished(plain.dataset, 2, penalty="ridge", lam=1.0, epochs=9)
     chart = cost_chart(plain.end(), [plain, ridge])
-    assert ("Run 2" in {each.label for each in chart.series}, "penalty" in chart.caption) == (0, 1)
+    assert ("2:" in {each.label[:2] for each in chart.series}, "penalty" in chart.caption) == (0, 1)
 
 
 def test_runs_differ_in_shape_past_eight_and_move_together():

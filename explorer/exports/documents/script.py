@@ -3,6 +3,8 @@
 from operator import attrgetter
 
 from explorer.exports.documents.templates import render
+from explorer.model.optimizers.plain import Plain
+from explorer.model.plan import Plan
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.terms import DATE_PARTS, Input, Level, Notation, written
 from explorer.study.data.terms.expression import Expression
@@ -11,8 +13,11 @@ from explorer.tables.options import NO_HEADER, Kind
 from explorer.tables.table import fold
 
 
-def model_script(model: TrainedModel, dataset: Dataset) -> str:
-    design = model.design
+def model_script(model: TrainedModel, dataset: Dataset, plan: Plan | None = None) -> str:
+    """With the `plan` of a plain batch run on unweighted rows, it has the training loop too."""
+    design, rule = model.design, plan and plan.rule
+    plain = rule and rule.optimizer is Plain and not (rule.momentum or rule.decay)
+    unweighted = dataset.train.rows.weights(slice(1)) is None
     # The script knows every category by its name, a coded number too.
     levels: dict[Expression, str] = {
         term.expression: Level.IS.python.format(_column(term.column), repr(term.level))
@@ -27,6 +32,7 @@ def model_script(model: TrainedModel, dataset: Dataset) -> str:
         "script.py.jinja",
         html=False,
         model=model,
+        plan=plan if plain and unweighted and model.training.method == "batch" else None,
         notes=[*map(str, dataset.notes)],
         namings=[*map(list, model.reading.namings(model.columns))],
         categories={column: list(known) for column, known in design.levels.items()},

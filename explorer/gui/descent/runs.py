@@ -59,7 +59,7 @@ class RunsPanel(View):
                 self.tree.addTopLevelItems([_item(run) for run in runs])
             for index, run in enumerate(runs):
                 if item := self.tree.topLevelItem(index):
-                    _fill(item, run)
+                    _fill(item, run, run.title_among(runs))
                     if run.number == self.study.view.shown and item is not self.tree.currentItem():
                         self.tree.setCurrentItem(item)
         self.tree.setColumnHidden(_HELD, not any(run.holdout_cost for run in runs))
@@ -79,7 +79,8 @@ class RunsPanel(View):
 
     def _relabel(self, item: QTreeWidgetItem) -> None:
         if run := self._run_of(item):
-            name = run.name if item.text(_NAME) == run.title else item.text(_NAME)
+            title = run.title_among(self.study.document.runs)
+            name = run.name if item.text(_NAME) == title else item.text(_NAME)
             hidden = item.checkState(_NAME) != Qt.CheckState.Checked
             self.study.edit(edits.relabel_run, run.number, name, hidden)
 
@@ -109,9 +110,9 @@ def _item(run: Run) -> QTreeWidgetItem:
     return item
 
 
-def _fill(item: QTreeWidgetItem, run: Run) -> None:
+def _fill(item: QTreeWidgetItem, run: Run, title: str) -> None:
     curve = run.history.curve()
-    item.setText(_NAME, run.title)
+    item.setText(_NAME, title)
     item.setCheckState(_NAME, Qt.CheckState.Unchecked if run.hidden else Qt.CheckState.Checked)
     item.setText(_OUTCOME, str(OUTCOMES[run.outcome]))
     item.setText(_EPOCHS, format_count(int(curve.epochs[-1])))

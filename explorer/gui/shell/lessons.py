@@ -1,5 +1,6 @@
 """The card of an open lesson. It has one size, so that its three stages move nothing."""
 
+import textwrap
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
@@ -76,7 +77,7 @@ class LessonCard(View):
     def inputs(self) -> tuple[object, ...]:
         study, attempt = self.study, self.study.view.lesson
         work = attempt and lessons.work_done(study, attempt)
-        return attempt, work, study.preparation.pending, self.window().height()
+        return attempt, work, study.preparation.pending, self.window().height(), self.width()
 
     def refresh(self) -> None:
         if (attempt := self.study.view.lesson) is None:
@@ -88,7 +89,7 @@ class LessonCard(View):
         if attempt.goal is not self._goal_shown:
             self._goal_shown = attempt.goal
             QTimer.singleShot(50, self, self.begun.emit)
-        self.title.setText(str(lesson.title))
+        self.title.setText("" if self.study.view.presenting else str(lesson.title))
         self.title.setToolTip(tooltip(lesson.title))
         self._pages.setCurrentIndex(stage)
         for index, tab in enumerate(self.stages):
@@ -106,13 +107,13 @@ class LessonCard(View):
             self.why.setText(_glued(f"{result}{lesson.why(work)}"))
 
     def _show_question(self, attempt: Attempt) -> None:
-        texts = attempt.lesson.options
+        texts, digit = attempt.lesson.options, self.fontMetrics().horizontalAdvance("0")
+        letters = max(20, self.width() // digit - 3)
         self.question.setText(str(attempt.lesson.question))
         self._group.setExclusive(False)  # or the last lesson's answer could not be cleared
         for index, option in enumerate(self.options):
             text = texts[index] if index < len(texts) else ""
-            option.setText(literal(text))
-            option.setToolTip(tooltip(text))
+            option.setText(literal(textwrap.fill(str(text), letters)))
             option.setVisible(bool(text))
             option.setChecked(index == attempt.prediction)
             option.setEnabled(not attempt.revealed)

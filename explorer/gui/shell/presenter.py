@@ -1,7 +1,7 @@
 """The bar of presentation mode, which stands in for the menus, the toolbar and the side panel."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QWidget
 
 from explorer.gui.controls.layouts import STRETCH, column, holding, row
 from explorer.gui.controls.widgets import (
@@ -20,8 +20,8 @@ from explorer.messages import _
 from explorer.model.scaling import RAW
 from explorer.session.editing import settings
 
-_DIGITS = {"alpha": 17, "epochs": 17, "degree": 6, "penalty": 14, "lam": 17}  # each field's width
-_OF_LESSONS = {"optimizer": 14, "method": 14}
+_DIGITS = {"alpha": 16, "epochs": 16, "degree": 6, "penalty": 17, "lam": 15}  # each field's width
+_OF_LESSONS = {"optimizer": 17, "method": 17}
 
 
 class PresenterBar(SettingsView):
@@ -45,12 +45,13 @@ class PresenterBar(SettingsView):
         self._parts: dict[str, QWidget] = {}
         for name, digits in (_DIGITS | _OF_LESSONS).items():
             field = self.field(name)
-            field.setMaximumWidth(self.fontMetrics().horizontalAdvance("0" * digits))
+            field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * digits))
             self._parts[name] = holding(row(label(titles.get(name, "")), field, gap=4))
+            self._parts[name].setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         alpha, epochs, *rest = self._parts.values()
         top = row(self.menus, self.title, train, step, leave, grow=self.title)
         fields = row(alpha, epochs, self.normalize, *rest, STRETCH, margin=(6, 0, 0, 0), gap=14)
-        self.setLayout(column(top, fields, gap=2))
+        narrowable(self).setLayout(column(top, fields, gap=2))
 
     def inputs(self) -> tuple[object, ...]:
         return self.study.name, self.study.view.lesson, *super().inputs()

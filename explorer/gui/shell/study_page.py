@@ -16,6 +16,7 @@ from explorer.gui.controls.layouts import (
     holding,
     scrolling,
 )
+from explorer.gui.controls.widgets import narrowable
 from explorer.gui.data.workspace import DataWorkspace
 from explorer.gui.descent.timeline import Transport
 from explorer.gui.descent.workspace import DescentWorkspace
@@ -89,7 +90,7 @@ class StudyPage(View):
         results.addWidget(self._workspaces, 1)
         yield self._workspaces
         yield self._workspaces.turn_to(DESCENT)
-        self._transport = Transport(driver)
+        self._transport = narrowable(Transport(driver))  # its chips are sized a frame behind
         results.addWidget(self._transport)
 
 

@@ -55,6 +55,7 @@ class Loss(ABC):
     name: ClassVar[str]
     title: ClassVar[Message]
     formula: ClassVar[str]  # of ℓ
+    python: ClassVar[str]  # likewise, from y, z and h, for the exported loop
     scores: ClassVar[tuple[Score, ...]]
     judge: ClassVar[Score] = RMSE  # the score that advice goes by
     hypothesis: ClassVar[Operator | None] = None  # h in terms of z; None where they are one

@@ -38,6 +38,7 @@ class Logistic(Loss):
     name = "logistic"
     title = say("Logistic regression")
     formula = "log(1 + eᶻ) − yz"
+    python = "np.logaddexp(0, z) - y * z"
     scores = LOG_LOSS, ACCURACY, Score("auc", say("AUC"), _auc)
     judge = LOG_LOSS
     hypothesis = Operator(

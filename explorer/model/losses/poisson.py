@@ -14,6 +14,7 @@ class Poisson(Loss):
     name = "poisson"
     title = say("Poisson regression")
     formula = "y log(y / h) − (y − h)"
+    python = "y * np.log(np.where(y > 0, y / h, 1)) - (y - h)"
     scores = DEVIANCE, RMSE, MAE
     judge = DEVIANCE
     hypothesis = Operator("exp({0})", r"\exp({0})", "EXP({0})", "np.exp({0})")

@@ -24,6 +24,7 @@ class Squared(Loss):
     name = "squared"
     title = say("Linear regression")
     formula = "(y − z)² / 2"
+    python = "(y - h) ** 2 / 2"
     scores = Score("r2", say("R²"), _r2), RMSE, MAE
     most_curvature = 1.0
     quadratic = True

@@ -149,7 +149,8 @@ class CoefficientPathsPlot(LambdaAxisPlot):
     key, title = "coefficient paths", say("Coefficient paths")
 
     def at(self, study: OpenStudy, path: LambdaPath, lam: float, aspect: float) -> Chart:
-        return lambda_path.paths_at(_once(path, lambda_path.coefficient_paths), path, lam)
+        paths = _once(path, lambda_path.coefficient_paths, lambda_path.reach(path, lam))
+        return lambda_path.paths_at(paths, path, lam)
 
 
 class ValidationCurvePlot(LambdaAxisPlot):
@@ -190,7 +191,7 @@ class ConstraintPlot(LambdaPlot):
 
     def at(self, study: OpenStudy, path: LambdaPath, lam: float, aspect: float) -> Chart:
         pair = _pair(study, path)
-        frame = _once(path, constraint.constraint_frame, pair, aspect)
+        frame = _once(path, constraint.constraint_frame, pair, aspect, lambda_path.reach(path, lam))
         return constraint.constraint_chart(path, lam, pair, frame)
 
 

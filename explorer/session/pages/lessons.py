@@ -68,6 +68,7 @@ def go_to_stage(study: OpenStudy, to: Stage) -> None:
 
 def demonstrate(study: OpenStudy) -> None:
     if attempt := study.view.lesson:
+        study.edit(edits.use_table, attempt.lesson.demonstrated_table(attempt.given))
         study.playback.train(attempt.demonstration)
 
 

@@ -65,16 +65,16 @@ def natural_pair(lambdas: LambdaPath) -> tuple[int, int]:
 
 
 def constraint_frame(
-    lambdas: LambdaPath, pair: tuple[int, int], aspect: float
+    lambdas: LambdaPath, pair: tuple[int, int], aspect: float, reach: float = np.inf
 ) -> tuple[Axis, Axis]:
     """It holds still while λ moves. Two slopes are to one scale, so that a circle is round."""
-    lams = np.append(lambdas.lams[:: max(1, len(lambdas.lams) // 12)], lambdas.best)
+    lams = np.append(lambdas.lams[np.abs(lambdas.slopes).max(axis=1) <= reach], lambdas.best)
+    lams = np.append(lams[:: max(1, len(lams) // 12)], lams[-2:])
     points = np.array([lambdas.theta(lam)[[*pair]] for lam in lams])
     best = contact(lambdas, lambdas.best, pair)
-    if 0 in pair:
-        points = np.vstack([points, best.centre, best.point * [-0.5, 1]])
-    else:
-        points = np.vstack([points, best.centre, _budget(lambdas, best.point)])
+    budget = best.point * [-0.5, 1] if 0 in pair else _budget(lambdas, best.point)
+    near = 0 in pair or np.abs(best.centre).max() <= reach
+    points = np.vstack([points, best.centre if near else best.point, budget])
     low, high = points.min(axis=0), points.max(axis=0)
     half = np.where(high > low, 0.6 * (high - low), 1.0)
     if 0 not in pair:

@@ -1,5 +1,6 @@
 """What λ does: to each θ, to the validated error, and to the fit."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -19,7 +20,13 @@ _NAMED_PATHS = 4
 _MOST_PATHS = 40
 
 
-def coefficient_paths(lambdas: LambdaPath) -> Chart:
+def reach(lambdas: LambdaPath, lam: float) -> float:
+    """The largest θ to frame. It moves by tens, as those of a tiny λ would dwarf the rest."""
+    largest = max(np.abs(lambdas.theta(each)[1:]).max() for each in (lam, lambdas.best))
+    return 10.0 ** math.ceil(math.log10(2 * largest)) if largest else math.inf
+
+
+def coefficient_paths(lambdas: LambdaPath, reach: float = math.inf) -> Chart:
     """All that does not move with λ."""
     terms, lams, slopes = lambdas.plain.dataset.terms, lambdas.lams, lambdas.slopes
     named, rest = lambdas.ranking[:_NAMED_PATHS], lambdas.ranking[_NAMED_PATHS:_MOST_PATHS]
@@ -45,9 +52,8 @@ def coefficient_paths(lambdas: LambdaPath) -> Chart:
     caption = ""
     if len(terms) > _MOST_PATHS:
         caption = str(say("The largest {shown} of {total}.", shown=_MOST_PATHS, total=len(terms)))
-    label = "θ" if lambdas.plain.settings.scaling == RAW else _("θ (scaled)")
-    # With next to no penalty, terms that repeat one another would dwarf the rest.
-    y = Axis.around(label, [0.0], slopes[:, named], slopes[: lambdas.curve.best + 1])
+    label = _("θ") if lambdas.plain.settings.scaling == RAW else _("θ (scaled)")
+    y = Axis.around(label, [0.0], slopes[np.abs(slopes).max(axis=1) <= reach])
     return Chart(_("Coefficient paths"), _strength_axis(lambdas), y, (*series,), caption)
 
 

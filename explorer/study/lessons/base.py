@@ -124,6 +124,9 @@ class Lesson(ABC):
         """The runs that “Show me” plays."""
         return varied(given, *self.variations)
 
+    def demonstrated_table(self, given: Run) -> Table:
+        return given.dataset.table
+
 
 def _terms(run: Run) -> tuple[object, ...]:
     return run.dataset.table, run.dataset.selection

@@ -7,6 +7,7 @@ from explorer.messages import Message, format_number, say
 from explorer.model.record import Outcome
 from explorer.model.scaling import RAW
 from explorer.model.settings import AUTO, Settings
+from explorer.study.charts.surface import FLOOR
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.samples import HOUSES
 from explorer.study.handout import Answer
@@ -144,7 +145,7 @@ class FlatCurve(Lesson):
 class Momentum(Lesson):
     title = say("Converge in few epochs")
     sample = HOUSES
-    view: ClassVar = {"more": True}
+    view: ClassVar = {"more": True, "gap": True, "across": FLOOR}
     controls = ("optimizer",)
     question = say("Plain descent crawls along the floor of this valley. What saves most epochs?")
     options = say("The best α there is"), say("A smaller α"), say("Momentum")

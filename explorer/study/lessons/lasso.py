@@ -36,6 +36,7 @@ class LassoZeros(Lesson):
     sample, sample_features = STACKLOSS, ("AIRFLOW", "ACIDCONC")
     settings = Settings("zscore", optimizer="nesterov")
     view: ClassVar = PENALTY_PAGE | {"lambda_paths": True}
+    view_to_try: ClassVar = {"enlarged": "constraint"}
     question = say(
         "Lasso's penalty is Σ|θ|, and a large enough λ makes the weaker feature's θ exactly 0. "
         "Ridge's is ½ Σθ². When will it do the same?"

@@ -32,6 +32,7 @@ _ROWS = range(50, 50_001)  # fewer give it no lead; more take long to play
 class FirstFit(Lesson):
     title = say("A first fit")
     sample, sample_features = HOUSES, ("area",)
+    view: ClassVar = {"log_cost": False}  # all of the first fall
     question = say(
         "In each epoch, or pass over the rows, descent moves θ one step downhill. The learning "
         "rate α scales the step. When will J fall the most?"
@@ -125,7 +126,7 @@ def _is_plain(run: Run) -> bool:
 class Stochastic(Lesson):
     title = say("Batch against stochastic")
     sample, sample_features = PENGUINS, ("flipper_length_mm",)
-    view: ClassVar = {"more": True}
+    view: ClassVar = {"more": True, "log_cost": True, "log_epochs": True}
     controls = ("method",)
     question = say(
         "Batch descent takes one step an epoch, and stochastic descent one for each row. At the "

@@ -4,7 +4,9 @@ from typing import ClassVar
 
 import numpy as np
 
+from explorer.arrays import Floats
 from explorer.messages import Message, say
+from explorer.study.data.changes import with_cells
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.samples import HOUSES, STACKLOSS
 from explorer.study.data.selection import Selection
@@ -125,6 +127,12 @@ class Outlier(LineLesson):
         )
         return Feedback(text, met=abs(change) >= _change(given))
 
+    def demonstrated_table(self, given: Run) -> Table:
+        dataset, sample = given.dataset, given.dataset.train.sample
+        at, y = _pulls(dataset).argmax(), sample.y
+        far = y.min() if y[at] - y.min() > y.max() - y[at] else y.max()
+        return with_cells(dataset.table, int(sample.rows[at]), {dataset.selection.target: far})
+
     def why(self, work: StudentWork) -> Message:
         return say(
             "Errors are squared, so one far point can outweigh the other {others}. The line "
@@ -146,8 +154,13 @@ def _points(dataset: Dataset) -> dict[int, tuple[float, float]]:
     return dict(zip(dataset.table.lines[part.sample.rows].tolist(), places, strict=True))
 
 
-def _change(dataset: Dataset) -> float:
-    """The change of slope to ask for. Moving a point up by d adds d (x − x̄) / Σ(x − x̄)²."""
+def _pulls(dataset: Dataset) -> Floats:
+    """How far each point can turn the line. Moving one up by d adds d (x − x̄) / Σ(x − x̄)²."""
     x, y = dataset.train.sample.X[:, 0], dataset.train.sample.y
     arm, room = np.abs(x - x.mean()), np.maximum(y - y.min(), y.max() - y)
-    return rounded(_REACH * float((arm * room).max() / (arm @ arm)), 2)
+    pulls: Floats = arm * room / (arm @ arm)
+    return pulls
+
+
+def _change(dataset: Dataset) -> float:
+    return rounded(_REACH * float(_pulls(dataset).max()), 2)

@@ -9,7 +9,7 @@ from explorer.messages import Message, say
 from explorer.model.record import Outcome
 from explorer.model.settings import AUTO, Settings
 from explorer.study.data.dataset import Dataset, prepare
-from explorer.study.data.samples import ENGEL, PENGUINS
+from explorer.study.data.samples import PENGUINS
 from explorer.study.data.selection import Selection
 from explorer.study.lessons.base import (
     PENALTY_PAGE,
@@ -18,7 +18,6 @@ from explorer.study.lessons.base import (
     Lesson,
     StudentWork,
     converged,
-    epochs_needed,
     needs_a_line,
     one_feature,
     rounded,
@@ -27,13 +26,8 @@ from explorer.study.lessons.base import (
 from explorer.study.run import Run
 from explorer.tables.table import Table
 
-_OVERFIT_ROWS = 9  # rows to train on
-_OVERFIT_SEED = 59  # the sample's nine rows that a cubic bends to
+_ROWS, _DEGREE = 12, 6  # rows to train on, and the degree that bends to them
 _WORSE = 2  # times the line's hold-out J
-_DEGREES = range(2, 5)
-_MOST_CURVE_EPOCHS = 50_000
-_RIDGE_ROWS, _RIDGE_DEGREE = 14, 6
-_RIDGE_SEED = 128  # the sample's rows that the curve bends to
 _FLAT = 1e9  # a λ that leaves only the mean
 _SLACK = 1.1  # over the held-out error at the automatic λ
 _CLEARLY = 1.05
@@ -43,9 +37,9 @@ _ROWS_DRAWN = 4_000_000  # in all, as each draw is a pass over the table
 
 class Overfitting(Lesson):
     title = say("Overfit, and catch it")
-    sample = ENGEL
-    settings = Settings("zscore", momentum="auto")
-    view: ClassVar = {"third": "paths", "more": True}
+    sample = PENGUINS
+    settings = Settings("zscore")  # automatic, so that any degree arrives soon
+    view: ClassVar = {"third": "residuals", "more": True, "log_cost": True}
     question = say(
         "Only a few rows are trained on, and the rest are held out. What will a curve of high "
         "degree do, compared with the straight line?"
@@ -58,14 +52,14 @@ class Overfitting(Lesson):
     right = 1
 
     def on_sample(self) -> Selection:
-        return replace(ENGEL.selection, holdout=0.96, seed=_OVERFIT_SEED)
+        return _of_penguins("flipper_length_mm", 320)
 
     def on_table(self, table: Table, selection: Selection) -> Selection:
         line = one_feature(table, selection)
-        return _few_rows(table, line, self.settings, _OVERFIT_ROWS, _overfitting_degree)
+        return _few_rows(table, line, self.settings, _overfitting_degree)
 
     def objection(self, given: Run) -> Message | None:
-        if reason := _needs_a_holdout(given, _OVERFIT_ROWS):
+        if reason := _needs_a_holdout(given):
             return reason
         if _overfitting_degree(given) is None:
             return say("No low degree overfits these rows. Try another feature.")
@@ -107,13 +101,18 @@ class Overfitting(Lesson):
         )
 
     def demonstration(self, given: Run) -> list[Choices]:
-        degrees = 1, _overfitting_degree(given) or _DEGREES[-1]
+        degrees = 1, _overfitting_degree(given) or _DEGREE
         return [(replace(given.dataset.selection, degree=d), given.settings) for d in degrees]
 
 
-def _needs_a_holdout(given: Run, few: int) -> Message | None:
+def _of_penguins(feature: str, seed: int) -> Selection:
+    """The seed draws rows that span the feature's range, and that a curve bends wildly to."""
+    return replace(PENGUINS.using(feature), holdout=0.965, seed=seed)
+
+
+def _needs_a_holdout(given: Run) -> Message | None:
     if given.holdout_cost is None:
-        return say("This lesson needs at least {rows} rows.", rows=2 * few)
+        return say("This lesson needs at least {rows} rows.", rows=2 * _ROWS)
     return needs_a_line(given)
 
 
@@ -137,10 +136,8 @@ def _overfits(costs: tuple[float, float], line: Run) -> bool:
 
 
 def _overfitting_degree(line: Run) -> int | None:
-    for degree in _DEGREES:
+    for degree in range(_DEGREE, 1, -1):
         curve = prepare(line.dataset.table, replace(line.dataset.selection, degree=degree))
-        if epochs_needed(curve, line.settings) > _MOST_CURVE_EPOCHS:
-            break
         if _overfits(_exact_costs(Run(curve, line.settings)), line):
             return degree
     return None
@@ -148,8 +145,8 @@ def _overfitting_degree(line: Run) -> int | None:
 
 class CureByRidge(Lesson):
     title = say("Cure overfitting with ridge")
-    sample, sample_features = PENGUINS, ("flipper_length_mm",)
-    settings = Settings("zscore", penalty="ridge", lam=1e-5, momentum=AUTO)
+    sample = PENGUINS
+    settings = Settings("zscore", penalty="ridge", lam=1e-9)
     view: ClassVar = PENALTY_PAGE | {"enlarged": "exact fit"}
     view_to_try: ClassVar = {"enlarged": None}
     question = say(
@@ -161,14 +158,14 @@ class CureByRidge(Lesson):
     variations: ClassVar = [{}, {"lam": AUTO}]
 
     def on_sample(self) -> Selection:
-        return replace(super().on_sample(), degree=_RIDGE_DEGREE, holdout=0.96, seed=_RIDGE_SEED)
+        return replace(_of_penguins("bill_length_mm", 106), degree=_DEGREE)
 
     def on_table(self, table: Table, selection: Selection) -> Selection:
-        curve = replace(one_feature(table, selection), degree=_RIDGE_DEGREE)
-        return _few_rows(table, curve, self.settings, _RIDGE_ROWS, _is_curable)
+        curve = replace(one_feature(table, selection), degree=_DEGREE)
+        return _few_rows(table, curve, self.settings, _is_curable)
 
     def objection(self, given: Run) -> Message | None:
-        if reason := _needs_a_holdout(given, _RIDGE_ROWS):
+        if reason := _needs_a_holdout(given):
             return reason
         if not _is_curable(given):
             return say("Ridge would gain little on these rows. Try another feature.")
@@ -178,11 +175,10 @@ class CureByRidge(Lesson):
         train, held = _errors(given, given.optimum)
         return say(
             "The RMSE is {train} on the {rows} training rows, but {held} on the rest. Slide λ to "
-            "where the validation curve is low, and train, to bring that under {bar}.",
+            "the bottom of the validation curve, and train.",
             train=train,
             rows=given.dataset.train.count,
             held=held,
-            bar=_bar(given),
         )
 
     def check(self, work: StudentWork) -> Feedback:
@@ -238,14 +234,14 @@ def _is_curable(given: Run) -> bool:
 
 
 def _few_rows(
-    table: Table, selection: Selection, settings: Settings, few: int, suits: Callable[[Run], object]
+    table: Table, selection: Selection, settings: Settings, suits: Callable[[Run], object]
 ) -> Selection:
-    """Hold out all but `few` rows, by the first seed that suits. A short table keeps all."""
+    """Hold out all but a few rows, by the first seed that suits. A short table keeps all."""
     rows = prepare(table, selection).train.count
-    if rows < 2 * few:
+    if rows < 2 * _ROWS:
         return selection
     for seed in range(min(_DRAWS, max(4, _ROWS_DRAWN // rows))):
-        selection = replace(selection, holdout=1 - few / rows, seed=seed)
+        selection = replace(selection, holdout=1 - _ROWS / rows, seed=seed)
         given = Run(prepare(table, selection), replace(settings, seed=seed))
         if needs_a_line(given) or suits(given):
             break

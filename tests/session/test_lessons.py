@@ -372,7 +372,7 @@ def test_a_table_that_would_not_show_it_is_refused_with_a_way_on(student, houses
     script.open(houses)
     before = script.document
     student.take("Overfitting", lessons.take_on_open_table)
-    assert (script.notice, script.document) == ("This lesson needs at least 18 rows.", before)
+    assert (script.notice, script.document) == ("This lesson needs at least 24 rows.", before)
     script.session.notice.action()
     script.settle()
     assert student.attempt.given.dataset.table.source.name == "engel.csv"

@@ -417,3 +417,27 @@ def test_runs_in_waiting_do_not_bring_back_an_old_name(at_houses):
     script.study.playback.train([old])
     script.settle()
     assert script.document.selection.target == "cost"
+
+
+def test_a_line_leaves_zero_to_one_and_the_s_curve_does_not(student):
+    student.take("NoStraightLine")
+    assert not student.train()
+    assert student.feedback == "Its predictions run from −0.12 to 0.92."
+    assert student.train(loss="logistic")
+    # Dalal, Fowlkes and Hoadley's own figures.
+    assert student.script.run.end().coefficients == pytest.approx([15.043, -0.2322], abs=1e-3)
+
+
+def test_lambda_tames_the_boundary(student):
+    student.take("CurvedBoundary")
+    assert not student.train()
+    assert not student.train(lam=1e5)
+    assert student.train(lam="auto")
+    assert "log loss" in student.why
+
+
+def test_newton_must_be_seen_beside_the_plain_loop(student):
+    student.take("NewtonsMethod")
+    assert not student.train(optimizer="newton")
+    assert student.script.run.history.epoch <= 10
+    assert student.train(optimizer="plain")

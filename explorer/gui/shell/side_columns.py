@@ -88,7 +88,6 @@ class ColumnsPanel(View):
         self.features.itemChanged.connect(self._send)
         tip = _("The level whose probability the model gives. The others count as 0.")
         self.positive = Choice(_("Positive level"), tip, lambda v: choose_positive(self.study, v))
-        self.positive.setPlaceholderText(_("which level?"))
         self.swap = icon_button(
             "swap-horizontal", _("Swap the positive level"), lambda: choose_positive(self.study)
         )
@@ -126,8 +125,9 @@ class ColumnsPanel(View):
         self._target_badge.setVisible(bool(self._target_badge.text()))
         levels, positive = positive_levels(self.study)
         self._form.setRowVisible(1, bool(levels))
-        self.positive.offer({level: level for level in levels})
-        self.positive.setCurrentIndex(levels.index(positive) if positive in levels else -1)
+        unsettled = {} if positive else {None: _("which level?")}
+        self.positive.offer({**unsettled, **{level: level for level in levels}})
+        self.positive.choose(positive)
         self.swap.setVisible(len(levels) == 2)
         self._apply_filter()
         self._count.setText(str(say("Features ({chosen})", chosen=len(chosen))))

@@ -252,7 +252,7 @@ def positive_levels(study: OpenStudy) -> tuple[Sequence[str], str | None]:
 def choose_positive(study: OpenStudy, level: str | None = None) -> None:
     """With no level, swap the two."""
     levels, now = positive_levels(study)
-    level = level or next(each for each in levels if each != now)
+    level = level or (now and next(each for each in levels if each != now))
     study.reshape(lambda selection: selection.changed(positive=level))
 
 

@@ -10,13 +10,14 @@ from explorer.model.settings import AUTO
 from explorer.progress import unwatched
 from explorer.session.core.view_state import MODEL
 from explorer.session.editing.by_hand import hand_verdict
+from explorer.session.editing.columns import positive_levels
 from explorer.session.editing.points import bare_chart, class_names
 from explorer.session.pages.homework import homework_verdict, is_checking
 from explorer.session.study import OpenStudy
 from explorer.study.data.selection import Selection
 from explorer.study.data.usable import usable_rows
 from explorer.study.explain.concerns import about_choices, about_gaps, assess
-from explorer.study.explain.metrics import metrics_from_cost
+from explorer.study.explain.metrics import metrics_from_cost, metrics_of
 from explorer.study.explain.race import standings
 from explorer.study.explain.verdict import Tone, Verdict, outlook, progress
 from explorer.study.handout import Answer
@@ -49,6 +50,10 @@ def _in_full(study: OpenStudy) -> Verdict:
             else say("A line needs two.")
         )
         return Verdict(Tone.NEUTRAL, say("Click on the fit to add points."), needs)
+    levels, positive = ((), None) if study.preparation.dataset else positive_levels(study)
+    if len(levels) > 2 and positive is None:
+        question = say("Which level of “{name}” do you want to predict?", name=selection.target)
+        return Verdict(Tone.NEUTRAL, question, say("Choose it as Positive. The others count as 0."))
     if study.obstacle:
         unprepared = not (study.typos or study.preparation.dataset)
         if unprepared and (gaps := _gaps_to_blame(table, selection)):
@@ -101,14 +106,17 @@ def _gaps_to_blame(table: Table, selection: Selection) -> Verdict | None:
 
 
 def headline_figures(study: OpenStudy) -> tuple[str, ...]:
-    """The first score where the run on show has got to. A θ placed by hand has its J too.
+    """A score that J does not already give, where the run on show has got to.
 
-    The timeline gives the J of a run, and the Model workspace has its own scores.
+    A θ placed by hand has its J too. The timeline gives the J of a run, and the Model workspace
+    has its own scores.
     """
     end = study.moment.run.end() if study.moment else study.hand
     if end is None or study.view.workspace == MODEL or is_checking(study):
         return ()
-    known, scores = metrics_from_cost(end).train, end.run.dataset.design.loss.scores[:1]
+    loss, quick = end.run.dataset.design.loss, not end.run.dataset.train.sampled
+    known = (metrics_of if quick and not loss.quadratic else metrics_from_cost)(end).train
+    scores = [each for each in loss.scores if each is not loss.judge][:1]
     figures = (f"{s.title} = {format_number(known[s.name], 4)}" for s in scores if s.name in known)
     return (*figures,) if study.moment else (f"J = {format_number(end.cost)}", *figures)
 

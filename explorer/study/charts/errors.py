@@ -41,4 +41,5 @@ def error_axis(dataset: Dataset, training: Floats, validated: Floats) -> Axis:
     least = float(validated.min())
     tallest = max(_TALLEST * least if least < np.inf else 0.0, 1.1 * spread)
     errors = np.fmin(np.append(training, validated), tallest)
-    return Axis.around(f"{loss.judge.title} ({dataset.response})", errors)
+    unit = f" ({dataset.response})" * loss.judge.in_units
+    return Axis.around(f"{loss.judge.title}{unit}", errors)

@@ -94,12 +94,16 @@ def curve_at(curve: Chart, lambdas: LambdaPath, lam: float) -> Chart:
 
 def exact_fit(lambdas: LambdaPath, lam: float, feature: str | None) -> Chart:
     """Without the held-out rows, which must not sway the choice of λ."""
-    chart = fit_chart(lambdas.moment(lam), feature)
-    series = [each for each in chart.series if not each.held]
-    for at, each in enumerate(series):
-        if each.mark is Mark.DOTTED and each.label:
-            series[at] = replace(each, label=_("no penalty"))
-    return replace(chart, series=(*series,))
+
+    def retitled(chart: Chart) -> Chart:
+        series = [each for each in chart.series if not each.held]
+        for at, each in enumerate(series):
+            if each.mark is Mark.DOTTED and each.label:
+                series[at] = replace(each, label=_("no penalty"))
+        redraw = chart.redraw and (lambda x, y: retitled(chart.framed(x, y)))
+        return replace(chart, series=(*series,), redraw=redraw)
+
+    return retitled(fit_chart(lambdas.moment(lam), feature))
 
 
 def fit_frame(lambdas: LambdaPath, feature: str | None) -> tuple[Axis, Axis]:

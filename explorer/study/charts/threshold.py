@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import _, format_number
-from explorer.study.charts.axis import Axis
+from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.classes import LOOKS
 from explorer.study.charts.palette import Ink
@@ -21,10 +21,10 @@ def threshold_chart(decisions: Decisions, threshold: float) -> Chart:
     classes = zip((decisions.false, decisions.true), (-1, 1), LOOKS, names, strict=True)
     above = len(decisions.h) - np.searchsorted(decisions.h[::-1], [*_BINS[:-1], 2])
     for own, way, (_mark, ink), name in classes:
-        shares = -np.diff(own[above]) / (own[-1] or 1.0) * 100 * way
+        shares = -np.diff(own[above]) / (own[-1] or 1.0) * way
         heights = np.concatenate([[0], np.repeat(shares, 2), [0]])
         series.append(Series(np.repeat(_BINS, 2), heights, Mark.AREA, ink, name, 0.4))
-    y = Axis.around(_("% of each class"), *(each.y for each in series))
+    y = Axis.around(_("share of each class"), *(each.y for each in series), scale=Scale.BARE)
     tip = _("Drag to move the threshold. By keys: Page Down, Space, then the arrows.")
     series += [
         Series([threshold] * 2, [y.low, y.high], Mark.LINE, Ink.TEXT, _("threshold")),

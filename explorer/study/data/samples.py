@@ -45,8 +45,14 @@ PENGUINS = Sample(
 )
 PENGUIN_SEX = replace(
     PENGUINS,
-    title=say("Penguins: female or male"),
+    title=say("Female or male?"),
     selection=Selection("sex", ("bill_depth_mm", "body_mass_g")),
+)
+ORINGS = Sample(
+    "orings.csv",
+    say("Shuttle O-rings"),
+    say("23 launches: temperature in °F, and any damage. NASA, 1986; public domain."),
+    Selection("damage", ("temperature",)),
 )
 STACKLOSS = Sample(
     "stackloss.csv",
@@ -55,4 +61,11 @@ STACKLOSS = Sample(
     Selection("STACKLOSS", ("AIRFLOW", "WATERTEMP", "ACIDCONC")),
 )
 # The first has one feature, so that its fit is a line and its surface is the whole of J.
-SAMPLES = (replace(HOUSES, selection=HOUSES.using("area")), ENGEL, PENGUINS, PENGUIN_SEX, STACKLOSS)
+SAMPLES = (
+    replace(HOUSES, selection=HOUSES.using("area")),
+    ENGEL,
+    PENGUINS,
+    STACKLOSS,
+    ORINGS,
+    PENGUIN_SEX,
+)

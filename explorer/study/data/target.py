@@ -83,8 +83,8 @@ def coding(table: Table, selection: Selection) -> Coding:
     if wanted is None and len(levels) > 2:
         raise UserError(
             say(
-                "Which level of “{name}” do you want to predict, against the rest? Choose it as "
-                "Positive, or with --positive: {levels}.",
+                "“{name}” has more than two levels. Name one as --positive, to predict it against "
+                "the rest: {levels}.",
                 levels=(*levels,),
                 **words,
             )

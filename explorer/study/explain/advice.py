@@ -18,6 +18,7 @@ class AlphaScale:
     zones: tuple[Message, ...]
     edges: tuple[float, ...]
     limit: float | None  # None where the optimizer has none
+    only_safe: bool = False  # the limit is a bound, and some α past it converge too
 
     def place(self, alpha: float) -> float:
         return float(np.interp(math.log(alpha), np.log(self.edges), self._places()))
@@ -42,7 +43,7 @@ def alpha_scale(plan: Plan) -> AlphaScale:
     )
     if rule.updates_per_epoch == 1 and (local := plan.local_limit) > 1.01 * limit:
         zones = (say("slow"), say("good"), say("bold"), say("never settles"))
-        return AlphaScale(zones, (calm / 1000, calm / 10, limit, local, local * 4), limit)
+        return AlphaScale(zones, (calm / 1000, calm / 10, limit, local, local * 4), limit, True)
     if rule.predictable or not plan.bowl.quadratic:
         past = say("diverges") if rule.predictable else say("unsafe")
         zones = (say("slow"), say("good"), say("zigzag"), past)

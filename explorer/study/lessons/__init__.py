@@ -5,6 +5,7 @@ from explorer.study.lessons.conditioning import FlatCurve, Momentum, Normalize
 from explorer.study.lessons.lasso import LassoZeros
 from explorer.study.lessons.learning_rate import FirstFit, LargestAlpha, Stochastic
 from explorer.study.lessons.least_squares import ByHand, Outlier
+from explorer.study.lessons.logistic import CurvedBoundary, NewtonsMethod, NoStraightLine
 from explorer.study.lessons.overfitting import CureByRidge, Overfitting
 
 # In the order of teaching.
@@ -20,4 +21,7 @@ LESSONS: tuple[Lesson, ...] = (
     Overfitting(),
     CureByRidge(),
     LassoZeros(),
+    NoStraightLine(),
+    CurvedBoundary(),
+    NewtonsMethod(),
 )

@@ -174,8 +174,9 @@ class CureByRidge(Lesson):
     def goal(self, given: Run) -> Message:
         train, held = _errors(given, given.optimum)
         return say(
-            "The RMSE is {train} on the {rows} training rows, but {held} on the rest. Slide λ to "
-            "the bottom of the validation curve, and train.",
+            "The {score} is {train} on the {rows} training rows, but {held} on the rest. Slide λ "
+            "to the bottom of the validation curve, and train.",
+            score=given.dataset.design.loss.judge.title,
             train=train,
             rows=given.dataset.train.count,
             held=held,
@@ -190,7 +191,8 @@ class CureByRidge(Lesson):
             return still_off(run)
         train, held = _errors(run, run.end().theta)
         text = say(
-            "λ = {lam}: RMSE {train} in training, and {held} held out.",
+            "λ = {lam}: {score} {train} in training, and {held} held out.",
+            score=run.dataset.design.loss.judge.title,
             lam=rounded(run.bowl.lam),
             train=train,
             held=held,
@@ -200,9 +202,10 @@ class CureByRidge(Lesson):
     def why(self, work: StudentWork) -> Message:
         weak, best, flat = _held_out(work.given)
         return say(
-            "Sharp bends need huge θ that cancel, so ridge removes them first. Held out, the RMSE "
-            "falls from {weak} to {best}. Too large a λ flattens the trend too, and it is back "
-            "at {flat}.",
+            "Sharp bends need huge θ that cancel, so ridge removes them first. Held out, the "
+            "{score} falls from {weak} to {best}. Too large a λ flattens the trend too, and it is "
+            "back at {flat}.",
+            score=work.given.dataset.design.loss.judge.title,
             weak=weak,
             best=best,
             flat=flat,
@@ -210,15 +213,15 @@ class CureByRidge(Lesson):
 
 
 def _errors(run: Run, theta: Floats) -> tuple[float, float]:
-    """The RMSE on the training rows and on the others. The penalty is no part of either."""
+    """The error on the training rows and on the others. The penalty is no part of either."""
     assert run.holdout_cost
     costs = run.dataset.problem.bowl(run.settings.scaling).cost(theta), run.holdout_cost(theta)
-    train, held = (rounded((2 * cost) ** 0.5) for cost in costs)
+    train, held = (rounded(run.bowl.cost.loss.judged((2 * cost) ** 0.5)) for cost in costs)
     return train, held
 
 
 def _held_out(given: Run) -> list[float]:
-    """The held-out RMSE at the given λ, the automatic one, and one that leaves a flat line."""
+    """The held-out error at the given λ, the automatic one, and one that leaves a flat line."""
     runs = given, *(Run(given.dataset, given.settings.changed(lam=lam)) for lam in (AUTO, _FLAT))
     return [_errors(run, run.optimum)[1] for run in runs]
 

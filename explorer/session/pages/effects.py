@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from explorer.messages import _, say, shortened, shown_name
+from explorer.messages import _, language, say, shortened, shown_name
 from explorer.model.inference.diagnosis import Diagnosis
 from explorer.model.record import Outcome
 from explorer.model.validation.scheme import LEAVE_ONE_OUT
@@ -39,6 +39,7 @@ MOST_ROWS_UNASKED = 1_000_000
 
 _VALIDATION: Task[Validated] = Task(say("Validating"))
 _DIAGNOSIS: Task[Diagnosis | None] = Task()
+_STATISTICS: Task[Statistics] = Task()
 _SCORES: Task[Metrics] = Task()
 
 
@@ -49,12 +50,21 @@ def diagnosis_on_show(study: OpenStudy) -> Diagnosis | None:
     return study.derived(_DIAGNOSIS).want(dataset, partial(diagnosis_of, dataset))
 
 
+def _statistics(study: OpenStudy, run: Run, briefly: bool) -> Statistics:
+    """They are the same at every epoch, and slow to word for thousands of terms."""
+    known, asked = study.derived(_STATISTICS), (run, diagnosis_on_show(study), briefly)
+    if (key := (*asked, run.outcome, language())) != known.key or known.value is None:
+        known.put(key, found := statistics(*asked))
+        return found
+    return known.value
+
+
 def effects_on_show(study: OpenStudy) -> Statistics | None:
     """One table of the θ on show: each effect with its interval and test, and more on request."""
     if (moment := study.drawn) is None:
         return None
     unfolded = study.view.statistics
-    found = statistics(moment.run, diagnosis_on_show(study), briefly=not unfolded)
+    found = _statistics(study, moment.run, briefly=not unfolded)
     term, scaled, (_title, effect), exact, *relative = theta_grid(moment).columns.items()
     columns = dict([term, (_("effect"), effect), *relative])
     if study.hides(Answer.EXACT):

@@ -24,9 +24,12 @@ from PySide6.QtWidgets import (
     QSplitterHandle,
     QTabBar,
     QWidget,
+    QWidgetAction,
 )
 from shiboken6 import isValid
 
+from explorer.gui.data.formula_bar import FormulaBar
+from explorer.gui.descent.homework import HomeworkPanel
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.shell.question import Question
 
@@ -34,6 +37,16 @@ Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
 NUMBERS = ["0", "1", "2", "3", "40", "0,5", "0.99"]
 ODD_TEXTS = ["", "1e-9", "1e200", "1e999", "-1", "x", "<b>&", "2024-01-05"]
 CELLS = ["", "words", "x\ty\n1\t2\n", "x\ty\n1,5\t2\n2,5\t5\n4\t-6\n", "k\ty\na\t1\nb\t3\na\t2\n"]
+FORMULAS = [
+    "w = x^2",
+    "w = log(x) / 0",
+    "y = x > 3",
+    "w = [area] * 2",
+    "w = if(x",
+    "w = y + 1",
+    "=",
+]
+TRACES = ["9\n5\n3", "epoch,J\n0,1e999\n1,x", "Iteration 0: Cost 6.74\nIteration 50: Cost 5.66"]
 KEYS = [
     Key[f"Key_{name}"]
     for name in re.findall(
@@ -121,7 +134,10 @@ class Hands:
     def _choose_from(self, menu):
         if offered := entries(menu):
             action = self._pick(offered)
-            self._choose_from(action.menu()) if action.menu() else action.trigger()
+            if isinstance(action, QWidgetAction):  # a long list, which is searched
+                self._use(action.defaultWidget())
+            else:
+                self._choose_from(action.menu()) if action.menu() else action.trigger()
         if isinstance(menu, QMenu) and isValid(menu):
             menu.aboutToHide.emit()
 
@@ -139,6 +155,8 @@ class Hands:
         if isinstance(widget, QAbstractButton):
             menu = getattr(widget, "menu", lambda: None)()
             self._choose_from(menu) if menu else widget.click()
+        elif isinstance(widget, QComboBox) and widget.isEditable() and dice.random() < 0.5:
+            self._type(widget.lineEdit())
         elif isinstance(widget, QComboBox):
             if widget.count():
                 at = self._pick(range(widget.count()), lambda at: f"option {widget.itemText(at)}")
@@ -158,9 +176,13 @@ class Hands:
                     break
 
     def _type(self, field):
-        self.log.append(text := self.dice.choice(NUMBERS * 3 + ODD_TEXTS))
+        apt = {FormulaBar: FORMULAS, HomeworkPanel: TRACES}.get(type(field.parent()), NUMBERS)
+        self.log.append(text := self.dice.choice(apt * 3 + ODD_TEXTS))
         field.selectAll()
-        QTest.keyClicks(field, text) if text else QTest.keyClick(field, Key.Key_Backspace)
+        if "\n" in text:
+            field.insertPlainText(text)
+        else:
+            QTest.keyClicks(field, text) if text else QTest.keyClick(field, Key.Key_Backspace)
         if self.dice.random() < 0.6:
             QTest.keyClick(field, Key.Key_Return)
 

@@ -7,6 +7,7 @@ import re
 import sys
 import traceback
 from collections import Counter
+from itertools import cycle
 
 import numpy as np
 import psutil
@@ -15,12 +16,15 @@ from PySide6.QtWidgets import QApplication, QDialog, QWidgetItem
 from shiboken6 import getAllValidWrappers
 
 from explorer.gui.controls import dialogs
+from explorer.gui.model.workspace import PAGES
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
 from explorer.gui.shell.banners import VerdictBanner
+from explorer.model.losses import LOSSES
 from explorer.session.commands import COMMANDS
 from explorer.session.core.view_state import ViewState
 from explorer.session.files.opening import open_file
+from explorer.session.pages.question import set_target
 from explorer.session.playback.phases import Playing
 from explorer.study.data.dataset import Dataset
 from explorer.study.run import Run
@@ -28,6 +32,7 @@ from tests.conftest import ROOT
 from tests.gui.random_user.eyes import words_on_show
 from tests.gui.random_user.hands import Hands
 from tests.gui.random_user.memory import Memory
+from tests.gui.random_user.tables import write_tables
 from tests.spelling import not_a_number
 
 ACTIONS = int(os.environ.get("MONKEY_ACTIONS", "250"))
@@ -68,6 +73,17 @@ def collect():
     gc.collect()
 
 
+def train_on(user, path, choices, dice):
+    open_file(user.session, path)
+    user.until(lambda: user.study.document.table.source.path == path)
+    set_target(user.study, "y")
+    for name, value in choices.items():
+        user.study.set(name, value)
+    user.look(speed="instant", workspace=dice.choice(["descent", "model", "model"]))
+    user.look(page=dice.choice([*PAGES]))
+    user.command("train")
+
+
 def at_rest(user, houses):
     """The widgets, and the runs and datasets, that are alive with a table newly opened."""
     for window in (QApplication.activePopupWidget(), *user.window.findChildren(QDialog)):
@@ -102,6 +118,9 @@ def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
     files = [*sorted(cases.glob("*.csv")), *sorted((ROOT / "data").glob("*.csv")), ROOT / "run.py"]
     files += [ROOT / "tests" / "fixtures" / "released" / "sales.csv"] * 4  # dates, text and gaps
     files += [ROOT / "data" / "penguins.csv"] * 4  # it opens on the question
+    tables = [*write_tables(user.folder)]
+    files += [path for path, _choices in tables]
+    visits, losses = cycle(tables[SEED % len(tables) :] + tables[: SEED % len(tables)]), set()
 
     def ask_save(title, stem, kinds):
         path = user.folder / f"out{len(files)}{dice.choice([*kinds])}"
@@ -123,7 +142,13 @@ def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
     for turn in range(ACTIONS):
         with user.qtbot.captureExceptions() as raised:
             try:
-                hands.act()
+                if (
+                    turn and turn % min(ACTIONS // 7 + 1, 80) == 0
+                ):  # chance alone seldom meets a loss
+                    train_on(user, *next(visits), dice)
+                    losses.add(user.run.dataset.design.loss.name)
+                else:
+                    hands.act()
                 user.qtbot.wait(dice.choice([1, 1, 20]))
                 user.frame()
                 memory.check()
@@ -148,6 +173,7 @@ def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
 
     print(f"Tried {len(hands.tried)} things: {sorted(hands.tried)}")
     assert len(faults) == 0
+    assert losses == {*LOSSES} or ACTIONS < 250
     del memory
     widgets_after, held_after = at_rest(user, houses)
     assert not log.exists(), log.read_text()

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 
 from explorer.gui.model.lambda_path import PenaltyControls
 from explorer.gui.model.models import ModelsPanel
+from explorer.gui.model.workspace import ModelWorkspace
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -50,3 +51,12 @@ def test_a_click_on_a_model_restores_it(at_houses):
     user.click(first.button)
     assert (user.study.document.selection.degree, user.run.number) == (1, 1)
     assert first.standing.text() == "now chosen"
+
+
+def test_arrow_keys_turn_the_pages_of_choose(at_houses):
+    user = at_houses
+    user.look(workspace="model", page="models")
+    first = user.find(ModelWorkspace).segments["models"]
+    first.setFocus()
+    user.qtbot.keyClick(first, Qt.Key.Key_Right)
+    assert user.study.view.page == "penalty"

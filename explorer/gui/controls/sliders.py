@@ -1,5 +1,7 @@
 """Sliders whose knob jumps to the pointer."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy, QSlider, QStyle
@@ -109,10 +111,11 @@ class AlphaSlider(TrackSlider):
         if self.scale is None or self._bare:
             super().paint_track(painter)
             return
-        font = painter.font()
-        font.setPixelSize(font.pixelSize() - 1)
+        font, width = painter.font(), self.span / len(self.scale.zones)
+        words = [self.fontMetrics().horizontalAdvance(str(zone)) for zone in self.scale.zones]
+        crowding = max(map(sum, pairwise(words))) / (2 * width - 8)  # neighbours must not touch
+        font.setPixelSize(min(font.pixelSize() - 1, int(font.pixelSize() / crowding)))
         painter.setFont(font)
-        width = self.span / len(self.scale.zones)
         for index, zone in enumerate(self.scale.zones):
             colour, left = QColor(theme.current()[_ZONE_COLOURS[index]]), INSET + index * width
             painter.setPen(colour)

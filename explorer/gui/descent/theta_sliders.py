@@ -40,7 +40,7 @@ class ThetaSliders(View):
             value.textEdited.connect(partial(self._type, place))
             value.editingFinished.connect(lambda: self.study.end_gesture())
             value.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 11))
-            slope.setFixedSize(self.fontMetrics().size(0, "0" * 10))
+            slope.setFixedSize(self.fontMetrics().size(0, "0" * 12))
             slope.setAlignment(RIGHT)
             self._rows.append((label(), slider, value, slope))
             for column, widget in enumerate(self._rows[-1]):

@@ -53,7 +53,7 @@ class ModelCard(QFrame):
                     error=format_number(line.error, 5),
                 )
             )
-            self.title.setText(shortened(line.title, 30))
+            self.title.setText(shortened(line.title))
             self.detail.setText(str(line.size))
             self.changes.setText(line.description)
             self.error.setText(error)

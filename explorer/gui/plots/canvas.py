@@ -84,8 +84,9 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         self.chart = chart
         self.getPlotItem().show()  # first, as an axis that is set while hidden takes no room
         line = self.fontMetrics().height()
-        self._set_axis("bottom", chart.x, int(self.width() / (line * 3)), self.width())
         self._set_axis("left", chart.y, int(self.height() / (line * 1.9)), self.height() - line)
+        names = self.getAxis("left").maximumWidth() if chart.y.levels else 0  # they take much room
+        self._set_axis("bottom", chart.x, int(self.width() / (line * 3)), self.width() - int(names))
         spare = {kind: pool[::-1] for kind, pool in self._pools.items()}
 
         def item_of(kind: type, depth: int) -> Any:

@@ -48,7 +48,7 @@ _ICONS = {
 }
 _GOOD_NEWS_MS = 8_000
 _VERDICT_LINES = 2.6  # room for three in smaller type
-_NOTICE_LETTERS = 90
+_NOTICE_LETTERS, _FIGURE_LETTERS = 90, 13
 _RISE = 46  # pixels: clear of the timeline
 _CONTROLS = QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QTabBar
 
@@ -87,7 +87,6 @@ class VerdictBanner(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self.figures = label(role="figures")
-        self.figures.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 17))
         tip = _("What you should know about these rows and columns")
         self._notes = link("", lambda: self.study.show_table(), tip)
         self.other = button("", lambda: apply_fix(self.study, other=True))
@@ -116,6 +115,9 @@ class VerdictBanner(View):
     def refresh(self) -> None:
         verdict, figures = headline(self.study), headline_figures(self.study)
         self.figures.setText("\n".join(figures))
+        names = (self.figures.fontMetrics().horizontalAdvance(f.split("=")[0]) for f in figures)
+        digits = self.figures.fontMetrics().horizontalAdvance("0" * _FIGURE_LETTERS)
+        self.figures.setFixedWidth(max(names, default=0) + digits)  # new digits move nothing
         self.strip.offer(verdict.fix.label if verdict.fix else None, lambda: apply_fix(self.study))
         other = verdict.other
         self.other.setText(literal(other.label if other else ""))

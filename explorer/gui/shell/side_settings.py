@@ -56,7 +56,8 @@ class SettingsView(View):
 
     def inputs(self) -> tuple[object, ...]:
         study, document = self.study, self.study.document
-        choices = document.selection, document.settings, {**study.typos}
+        ended = study.moment and (study.moment.run, study.moment.run.outcome)
+        choices = document.selection, document.settings, {**study.typos}, ended
         return (
             *choices,
             study.preparation.preview,

@@ -7,6 +7,7 @@ from explorer.messages import Message, say
 from explorer.model.methods import METHODS
 from explorer.model.optimizers import OPTIMIZERS, PLAIN
 from explorer.model.penalties import NO_PENALTY
+from explorer.model.record import Outcome
 from explorer.model.settings import AUTO, Settings
 from explorer.session.core import edits
 from explorer.session.core.view_state import MODEL
@@ -41,6 +42,9 @@ def setting_value(study: OpenStudy, name: str) -> SettingValue:
     if preview and owner is document.settings:
         plan = preview.plan
         resolved = plan.epochs if name == "epochs" else getattr(plan.resolved(), name)
+    run = study.moment and study.moment.run
+    if name == "epochs" and run and run.outcome is Outcome.CONVERGED and study.matches(run):
+        resolved = run.history.epoch  # where it was a guess, it is known now
     value, refused, declared = getattr(owner, name), name in study.typos, DECLARED[name]
     in_use = refused or value != declared.default or _matters(study, name)
     if name == "optimizer" and value in (AUTO, PLAIN) and document.settings.momentum:

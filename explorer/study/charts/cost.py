@@ -19,7 +19,8 @@ _GAP_FLOOR = 1e-24  # likewise; below it, θ's own rounding shows
 _GAP_POINTS = 300
 _HEADROOM = 1e3  # another run's blow-up may stretch the axis this far, and no further
 _BADGES_A_CURVE = 3
-_ELBOW = 0.01  # of each axis: a curve that keeps nearer to them than this shows nothing
+_ELBOW = 0.01  # of the epochs: a curve that is all but flat by then shows nothing
+_LONG_RUN = 6_000  # epochs: one that has no forecast and expects more will hug the axes
 _PLUNGE = 5  # a first epoch that leaves less than a fifth of the fall is cut off by the frame
 _NOT_DRAWN = say("Runs with other rows, target or penalty are not drawn.")
 
@@ -78,10 +79,9 @@ def cost_chart(
     else:
         if left_open and not (others or extras) and (top := _top(run)) < first:
             values = np.minimum(values, top)
-            caption = caption or say(
-                "J starts above the frame, at {cost}.", cost=format_number(first, 3)
-            )
-        floor, y = 0.0, Axis.around(_("cost J"), values, 0.0)
+            above = say("J starts above the frame, at {cost}.", cost=format_number(first, 3))
+            caption = f"{above} {caption}".strip()
+        floor, y = 0.0, Axis.around(_("cost J"), values, *[0.0] * (not left_open))
     x = epoch_axis(last_epoch, log_epochs)
 
     reached = moment and moment.outcome is Outcome.CONVERGED  # then the timeline has the figure
@@ -109,14 +109,14 @@ def needs_logs(run: Run, runs: Sequence[Run] = ()) -> bool:
     """Whether linear axes would show nothing: J blows up, or the curve hugs both axes."""
     epochs, costs = _course(run)
     if len(costs) < 2:
-        return False
+        return run.plan.open_ended and run.plan.epochs > _LONG_RUN
     if costs.max() > _HEADROOM * costs[0] or any(
         each.outcome is Outcome.DIVERGED for each in _others(run, runs)[0]
     ):
         return True
     lowest = run.bowl.lowest_cost
     left = np.interp(_ELBOW * epochs[-1], epochs, costs) - lowest
-    return bool(left < _ELBOW * (_top(run) - lowest))
+    return bool(left < 2 * _ELBOW * (_top(run) - lowest))
 
 
 def _course(run: Run) -> tuple[Ints | Floats, Floats]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.arrays import Floats, Ints
-from explorer.messages import _, at_most, distinct_names, format_number, say
+from explorer.messages import _, at_most, distinct_names, joined, say
 from explorer.model.scaling import RAW
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series, level_line
@@ -39,15 +39,13 @@ def paths_chart(moment: Moment, parameter: int | None = None) -> Chart:
         caption = f"{caption} {farthest}"
 
     def tip(index: int) -> Callable[[int], str]:
-        return lambda at: str(
-            say(
-                "{name}, epoch {epoch}: {value} (exact {exact})",
-                name=names[index],
-                epoch=int(epochs[at]),
-                value=float(thetas[at, index]),
-                exact=format_number(run.optimum[index] if known else None),
-            )
-        )
+        def words(at: int) -> str:
+            values = {"epoch": int(epochs[at]), "value": float(thetas[at, index])}
+            told = say("{name}, epoch {epoch}: {value}", name=names[index], **values)
+            exact = say("(exact {exact})", exact=float(run.optimum[index]))
+            return str(joined(told, exact) if known else told)
+
+        return words
 
     last_epoch = max(1, run.descent.last_epoch)
     series = []

@@ -103,8 +103,7 @@ def forecast_sentence(plan: Plan) -> Message:
         return say("May diverge: α is past the safe limit of {limit}.", limit=plan.alpha_limit)
     if not plan.bowl.quadratic and plan.alpha_limit:
         if plan.open_ended:
-            guess = say("No exact forecast: {epochs} epochs is a guess.", epochs=plan.epochs)
-            return joined(guess, say("Auto runs until θ arrives."))
+            return say("No exact forecast. Auto runs until θ arrives.")
         if plan.bowl.kinked:
             return say("No exact forecast: the bowl has a crease wherever a θ is 0.")
         return say("No exact forecast: the curvature of J changes along the way.")

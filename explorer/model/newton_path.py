@@ -9,13 +9,13 @@ from explorer.model.penalties.base import Penalty
 from explorer.model.penalties.path import Path
 from explorer.progress import Progress, unwatched
 
-CLOSE_ENOUGH = 1e-4  # the step before the last; Newton's method then squares the error
+CLOSE_ENOUGH = 1e-3  # the step before the last; Newton's method then squares the error
 
 
 class NewtonPath(Path):
     """Each fit starts from that of the nearest λ so far."""
 
-    points = 25
+    points = 21
 
     def __init__(self, plain: Objective, penalty: type[Penalty]) -> None:
         super().__init__(plain.data, plain.scaling.scale)

@@ -12,7 +12,7 @@ from explorer.model.linalg.compress import Compressed, compress
 from explorer.model.linalg.factoring import pause
 from explorer.model.losses.base import Loss
 from explorer.model.penalties.base import Penalty
-from explorer.model.rows import Rows, Subset, blocks
+from explorer.model.rows import ArrayRows, Rows, Subset, blocks
 from explorer.model.scaling import Scaling
 
 _HELD_CELLS = 4_000_000
@@ -39,7 +39,9 @@ class Objective(ABC):
 
     def among(self, index: Ints) -> "Objective":
         """J of some of the rows, under the same scaling and with no penalty."""
-        rows = Subset(self.rows, index)
+        rows: Rows = Subset(self.rows, index)
+        if len(index) * len(self.data.centre) <= _HELD_CELLS:  # Newton's method takes many passes
+            rows = ArrayRows(*rows.take(slice(None)), rows.weights(slice(None)), rows.mean_exposure)
         return Objective.of(self.loss, rows, compress(rows, pause), self.scaling)
 
     def __call__(self, theta: Floats) -> float:

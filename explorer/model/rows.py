@@ -32,7 +32,7 @@ class ArrayRows:
     X: Floats
     y: Floats
     w: Floats | None = None
-    mean_exposure = 1.0
+    mean_exposure: float = 1.0
 
     def __len__(self) -> int:
         return len(self.y)

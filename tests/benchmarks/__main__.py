@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 from tests.benchmarks import (
+    advice,
     animation,
     checks,
     files,
@@ -32,6 +33,7 @@ GROUPS = {
     "model": model.figures,
     "penalties": penalties.figures,
     "losses": losses.figures,
+    "advice": advice.figures,
     "files": files.figures,
     "improve": improve.figures,
     "reading": reading.figures,

@@ -5,6 +5,7 @@ from html import unescape
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.model_selection import TimeSeriesSplit
 
 from explorer.exports.documents.report import report_html
 from explorer.messages import format_number
@@ -34,11 +35,15 @@ def test_it_opens_with_the_question_and_the_error_in_the_targets_own_units(frame
     text = words(frame, {"transform": (("price", "log"),), "holdout": 0.2, "split": "last"})
     A, y = np.column_stack([np.ones(100), frame.a, frame.b]), frame.price.to_numpy()
     held = y[80:] - np.exp(A[80:] @ np.linalg.lstsq(A[:80], np.log(y[:80]))[0])
+    forward = [
+        y[test] - np.exp(A[test] @ np.linalg.lstsq(A[train], np.log(y[train]))[0])
+        for train, test in TimeSeriesSplit(10).split(y[:80])
+    ]
     in_order = [
         "How does price vary with b and a?",
         f"{date.today().year} · From all 100 rows of table.csv",
-        f"typically off by {format_number(np.abs(held).mean(), 3)}. ",
-        "20 rows kept out of training",
+        f"typically off by {format_number(np.abs(np.concatenate(forward)).mean(), 3)}. ",
+        f"kept out of training it is {format_number(np.abs(held).mean(), 3)}. ",
         "not proof that one causes the other",
         "% higher (95% interval",
         "Curvature: no bend",

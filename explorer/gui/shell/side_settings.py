@@ -16,7 +16,9 @@ from explorer.model.scaling import RAW, SCALINGS
 from explorer.session.core.view_state import MODEL
 from explorer.session.editing import settings
 from explorer.session.editing.settings import DECLARED, shows_descent
+from explorer.session.pages.verdict import headline
 from explorer.study.explain.advice import alpha_scale, forecast_sentence
+from explorer.study.explain.verdict import Tone
 from explorer.study.handout import Answer
 
 
@@ -133,7 +135,9 @@ class TrainingPanel(SettingsView):
         words = say("no limit") if scale and limit is None else largest
         self.limit.setText(" " if self._hides_advice else str(words))  # a space keeps its height
         self.limit.setEnabled(limit is not None and not self._hides_advice)
-        if obstacle := self.study.obstacle:
+        if self.study.obstacle and headline(self.study).tone is Tone.NEUTRAL:  # the verdict asks
+            self.forecast.show_html("", "")
+        elif obstacle := self.study.obstacle:
             self.forecast.show_html(coloured(obstacle, "bad"), str(obstacle))
         else:
             sentence = forecast_sentence(plan) if plan else say("The forecast is being prepared…")

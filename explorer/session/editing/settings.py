@@ -15,7 +15,7 @@ from explorer.session.study import OpenStudy
 from explorer.study.data.selection import Selection
 
 DECLARED = {**Selection.declarations(), **Settings.declarations()}
-_OF_THE_MODEL = "degree", "cross", "penalty", "lam", "holdout", "split", "folds"
+_OF_THE_MODEL = "loss", "degree", "cross", "penalty", "lam", "holdout", "split", "folds"
 # The two groups under More, in order. A new setting joins that of the class that declares it.
 _MORE = [name for name, each in DECLARED.items() if each.more]
 MODEL_SETTINGS = [
@@ -61,6 +61,8 @@ def _matters(study: OpenStudy, name: str) -> bool:
             return validating
         case "split":
             return validating or selection.holdout > 0
+        case "loss":
+            return False  # it follows the target, whose menu has it too
         case "cross":
             return selection.degree > 1 and len(selection.features) > 1
         case "fill":

@@ -162,7 +162,6 @@ class Selection(Declared):
         say("Model"),
         say("Auto is logistic for a yes/no target, and linear otherwise. Poisson is for counts."),
         refusal=say("The loss must be one of: {names}.", names=(AUTO, *LOSSES)),
-        more=False,
     )
     positive: str | None = setting(
         None,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import ClassVar
 
-from explorer.messages import Message, say
+from explorer.messages import Message, format_count, say
 from explorer.model.losses import LOGISTIC, SQUARED
 from explorer.model.optimizers import NEWTON
 from explorer.model.settings import Settings
@@ -32,6 +32,7 @@ class NoStraightLine(Lesson):
     title = say("Why not a line for yes and no?")
     sample = ORINGS
     settings = Settings(start="zeros")
+    view: ClassVar = {"more": True}
     controls = ("loss",)
     question = say(
         "The target is 1 for yes and 0 for no, and a prediction should be the probability of a "
@@ -56,8 +57,8 @@ class NoStraightLine(Lesson):
 
     def goal(self, given: Run) -> Message:
         return say(
-            "Train the line, and see where it goes. Then choose Logistic regression in the "
-            "target's ⋯ menu, and train again."
+            "Train the line, and see where it goes. Then choose Logistic regression as the "
+            "Model, and train again."
         )
 
     def check(self, work: StudentWork) -> Feedback:
@@ -114,6 +115,7 @@ class CurvedBoundary(CureByRidge):
 class NewtonsMethod(Lesson):
     title = say("Newton against gradient descent")
     sample, needs = PENGUIN_SEX, Need.CLASSES | Need.OPTIMUM
+    view: ClassVar = {"more": True, "log_epochs": True}
     controls = ("optimizer",)
     question = say(
         "Gradient descent knows only the slope of J. Newton's method also uses its curvature. How "
@@ -139,7 +141,7 @@ class NewtonsMethod(Lesson):
         if not (runs := converged(work.on_given_bowl)):
             return work.waiting()
         epochs = [run.history.epoch for run in runs]
-        text = say("Epochs to converge, by run: {epochs}.", epochs=(*epochs,))
+        text = say("Epochs to converge: {epochs}.", epochs=" · ".join(map(format_count, epochs)))
         return Feedback(text, met=min(epochs) <= _NEWTON_EPOCHS < max(epochs))
 
     def why(self, work: StudentWork) -> Message:

@@ -92,7 +92,9 @@ def by_degree(
             if degree <= selection.degree:
                 raise
             break
-        terms = len(other.terms)
+        terms, past_best = len(other.terms), degree - 1 - int(np.argmin([e[1] for e in errors]))
+        if not dataset.design.loss.quadratic and degree >= selection.degree and past_best > 2:
+            break  # each further degree would take Newton's method on every fold
     training, validated, upper, scored = np.array(errors).T
     validated[scored < _LEAST_SCORED * scored[0]] = np.inf  # too flexible for the rows of a fold
     good_enough = max(upper[validated.argmin()], _trace(dataset))

@@ -119,3 +119,35 @@ def test_the_app_predict_the_script_the_formula_and_the_workbook(calc, cli, tmp_
     assert_shows(many, np.where(blank, np.nan, app), "many rows")
     saved = openpyxl.load_workbook(tmp_path / "model.xlsx", data_only=True).active["C4"].value
     assert_shows(example, [saved], "the answer that previews show")
+
+
+@pytest.mark.parametrize("case", ["logistic", "exposure", "unsupported"])
+def test_other_losses_and_unsupported_rows(calc, cli, tmp_path, case):
+    dice = random.Random(case)
+    rows = [[dice.randint(1, 40), dice.randint(1, 9)] for _ in range(60)]
+    rows = [
+        [a, 2 * a if case == "unsupported" else b, dice.randint(0, 1 + a // 9)] for a, b in rows
+    ]
+    shape = {"logistic": {"positive": "0"}, "exposure": {"exposure": "b"}, "unsupported": {}}[case]
+    old = save_csv(tmp_path / "old.csv", [[*"aby"], *rows], calc.comma)
+    moment, model = fit(old, ["a"] if case == "exposure" else [*"ab"], epochs="auto", **shape)
+    cases = [[3, 6], [30, 2], [9, 0], [900, 1]]
+    new = save_csv(tmp_path / "new.csv", [[*"ab"], *cases], calc.comma)
+    for suffix in ("json", "py", "xlsx"):
+        export_model(tmp_path / f"model.{suffix}", moment, model, unwatched)
+    app = predict_table(model, read_table(Source.of_file(new))).values
+    assert np.isnan(app).sum() == {"logistic": 0, "exposure": 1, "unsupported": 3}[case]
+
+    script = runpy.run_path(str(tmp_path / "model.py"))
+    assert_shows(script["predict"](script["read_file"](new)), app, "script")
+    assert_shows(calc.copied_formula(model, moment.run.dataset.table, new, 4), app, "formula")
+    steps = [("put", 1, "B5:C8", cases), ("read", 1, "A5:A8"), ("put", 0, "C9:C10", [[3], [6]])]
+    many, (one, called) = calc.open(tmp_path / "model.xlsx", *steps, ("read", 0, "C4:C5"))
+    assert_shows([*many, one], [*app, app[0]], "calculator")
+    if case == "logistic":
+        levels = ["0" if h >= 0.5 else "not 0" for h in app]
+        assert (called, script["classify"](cases)) == (levels[0], levels)
+        printed = io.StringIO(cli("predict", tmp_path / "model.json", new, "--threshold", 0).stdout)
+        header, *lines = csv.reader(printed, delimiter=calc.separator)
+        assert header[2:] == ["probability 0", "predicted y"]
+        assert {line[-1] for line in lines} == {"0"}

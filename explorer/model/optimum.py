@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.model.linalg.compress import compress
+from explorer.model.linalg.compress import block_threads, compress
 from explorer.model.linalg.factoring import orthonormal, pause
 from explorer.model.linalg.least_squares import LeastSquares, solve
 from explorer.model.objective import Objective, WorkingRows
@@ -62,8 +62,9 @@ class Optimum:
     def from_theta(objective: Objective, theta: Floats) -> "Optimum":
         """The minimum of J's quadratic model at θ."""
         rows = WorkingRows(objective, theta)
-        fit = replace(solve(compress(rows, pause)), known_variance=True)
-        return Optimum(objective, rows, fit)
+        with block_threads(len(theta)):
+            fit = replace(solve(compress(rows, pause)), known_variance=True)
+            return Optimum(objective, rows, fit)
 
     @staticmethod
     def find(

@@ -28,7 +28,7 @@ from explorer.study.run import Moment, Need, Run
 __all__ = ["Fix", "Tone", "Verdict", "judge", "outlook", "progress", "slowness"]
 
 _LONG_EPOCH_ROWS = 200_000
-_SHOWN_DIGITS = 6
+_SHOWN_DIGITS, _MOST_NAMED = 6, 3
 _STARTS: dict[object, Message] = {"random": say("at random"), "zeros": say("at 0")}
 
 
@@ -179,7 +179,13 @@ def _separated(run: Run) -> Verdict:
     )
     grows = say("J keeps falling as θ grows, so no θ is best.")
     if apart.rest is None:
-        why = say("A boundary in {names} parts the classes perfectly.", names=_parting(dataset))
+        why = say(
+            "A boundary in {names} parts the classes perfectly.", names=(names := _parting(dataset))
+        )
+        if len(names) > _MOST_NAMED:
+            why = say(
+                "Together, the {count} features part the classes perfectly.", count=len(names)
+            )
     else:
         free = [t.name for t, v in zip(dataset.terms, apart.limits[1:], strict=True) if np.isnan(v)]
         why = say_count(
@@ -194,13 +200,14 @@ def _separated(run: Run) -> Verdict:
 
 
 def _parting(dataset: Dataset) -> tuple[str, ...]:
-    """The terms that part the classes each by itself, or else all the features."""
+    """A term that parts the classes by itself, or else all the features."""
     _rows, X, y = dataset.train.sample
     if not (0 < y.mean() < 1):
         return dataset.features
     no, yes = X[y == 0], X[y == 1]
     alone = (no.max(axis=0) < yes.min(axis=0)) | (yes.max(axis=0) < no.min(axis=0))
-    return tuple(dataset.terms[at].name for at in np.flatnonzero(alone)) or dataset.features
+    named = tuple(dataset.terms[at].name for at in np.flatnonzero(alone)[:1])
+    return named or dataset.features
 
 
 def _diverged(run: Run) -> Verdict:

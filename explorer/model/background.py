@@ -121,7 +121,7 @@ def _received_plan(link: Link) -> tuple[Plan, Objective | None]:
         if weights is not None:
             w = np.empty(count) if w is None else w
             w[which] = weights
-    rows = ArrayRows(X, y, w)  # only their count, for a descent that never visits them
+    rows = ArrayRows(X, y, w, through_origin=data.through_origin)  # if never visited, a count
     problem = Problem(rows, data, fit=LeastSquares(data, **solved))
     bowl = problem.bowl(settings.scaling, settings.penalty, problem.lam(settings))
     holdout = held and Objective.of(problem.loss, rows, Compressed(**held), bowl.scaling)

@@ -48,7 +48,7 @@ class Bowl:
 
     def _principal(self) -> tuple[Floats, Floats]:
         if not self._stiffness:
-            (_, singular, rows), count = svd(self.X), self.optimum.fit.rank + 1
+            (_, singular, rows), count = svd(self.X), self.optimum.fit.parameters
             return singular[:count] ** 2, rows[:count].T * self.free[:, None]
         # Forming XᵀX takes a third of the time of an SVD, which a slider for λ can feel.
         root = self.root[:, self.free]
@@ -97,9 +97,9 @@ class Bowl:
         steady pull crosses a flat valley as a curvature of its force over the distance would.
         """
         optima, least, m = self.optimum.optima, float(self.curvature[-1]), self.cost.m
-        if not (optima and self.kinked):
+        if not (optima and self.kinked and (self.free[0] or optima.loose.any())):
             return least
-        X = self.X[:, np.append(True, optima.loose)]
+        X = self.X[:, np.append(self.free[0], optima.loose)]
         near = np.linalg.eigvalsh(X.T @ X)[optima.idle.shape[1]]
         anywhere = 0.0 if self.optimum.fit.idle.size else least
         on_the_way = self.lam / m / max(1.0, float(np.abs(optima.slopes).max()))

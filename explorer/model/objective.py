@@ -41,7 +41,12 @@ class Objective(ABC):
         """J of some of the rows, under the same scaling and with no penalty."""
         rows: Rows = Subset(self.rows, index)
         if len(index) * len(self.data.centre) <= _HELD_CELLS:  # Newton's method takes many passes
-            rows = ArrayRows(*rows.take(slice(None)), rows.weights(slice(None)), rows.mean_exposure)
+            rows = ArrayRows(
+                *rows.take(slice(None)),
+                rows.weights(slice(None)),
+                rows.mean_exposure,
+                rows.through_origin,
+            )
         return Objective.of(self.loss, rows, compress(rows, pause), self.scaling)
 
     def __call__(self, theta: Floats) -> float:
@@ -161,6 +166,7 @@ class WorkingRows:
 
     def __init__(self, objective: Objective, theta: Floats) -> None:
         self.objective, self.theta = objective, theta
+        self.through_origin = objective.rows.through_origin
         self._latest: tuple[object, Floats, Floats, Floats] | None = None  # a pass asks twice
 
     def __len__(self) -> int:

@@ -47,9 +47,10 @@ class Optimum:
         self.objective, self.rows, self.fit = objective, rows, fit
         self.separation: Separation | None = None  # with one, `theta` is no answer
         data, scaling, penalty = fit.data, objective.scaling, objective.penalty
-        self.free = np.append(True, objective.data.varies[:-1])  # a constant column's θ stays at 0
+        # The θ of a constant column stays at 0, as does θ₀ in a fit through the origin.
+        self.free = np.append(not data.through_origin, objective.data.varies[:-1])
         offsets = (data.centre[:-1] - scaling.offset) + data.R[0, 1:-1] / data.R[0, 0]
-        self.means: Floats = np.append(1.0, offsets / scaling.scale) * self.free
+        self.means: Floats = np.append(1.0, offsets / scaling.scale) * (self.free & self.free[0])
         spreads = objective.data.deviation[:-1]
         self.deviations: Floats = np.append(0.0, spreads / scaling.scale) * self.free
         self.optima = None
@@ -112,7 +113,7 @@ class Optimum:
 
     def with_bias(self, slopes: Floats) -> Floats:
         """θ, from its other parts and the θ₀ that is best for them."""
-        return np.append(self.fit.data.mean[-1] - self.means[1:] @ slopes, slopes)
+        return np.append(self.fit.data.pivot[-1] - self.means[1:] @ slopes, slopes)
 
     @cached_property
     def yardstick(self) -> float:
@@ -120,7 +121,7 @@ class Optimum:
         data = self.fit.data
         if not self.objective.loss.quadratic:
             return 1.0  # a log of odds or of a rate has a unit of its own
-        size = abs(float(data.mean[-1]))
+        size = abs(float(data.pivot[-1]))
         return max(float(data.deviation[-1]), _FINEST * size) if data.varies[-1] else size or 1.0
 
     @cached_property
@@ -132,8 +133,9 @@ class Optimum:
 def flat_theta(objective: Objective) -> Floats:
     """The θ that predicts the mean for every row."""
     with np.errstate(all="ignore"):
-        bias = objective.loss.linked(objective.data.mean[-1:])
-    return np.append(np.where(np.isfinite(bias), bias, 0.0), np.zeros(len(objective.scaling.scale)))
+        bias = objective.loss.linked(objective.data.pivot[-1:])
+    bias = np.where(np.isfinite(bias) & (not objective.data.through_origin), bias, 0.0)
+    return np.append(bias, np.zeros(len(objective.scaling.scale)))
 
 
 def _start(objective: Objective, progress: Progress) -> Floats:
@@ -168,6 +170,7 @@ def _separation(last: Optimum, theta: Floats, way: Floats) -> Separation | None:
     stuck = (data.varies & ~rest.data.varies)[:-1]  # these vary in the separated rows alone
     bounded = rest.identified | np.append(False, ~data.varies[:-1])
     bounded[0] &= not rest.data.low[:-1][stuck].any()
+    bounded[0] |= data.through_origin
     limits[bounded] = np.append(rest.intercept, rest.coefficients)[bounded]
     return Separation(int(apart.sum()), others(theta) * others.m / objective.m, limits, rest)
 

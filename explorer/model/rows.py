@@ -16,6 +16,11 @@ class Rows(Protocol):
         """Counts with exposures come as rates, weighted by them. J is still a mean over rows."""
         ...
 
+    @property
+    def through_origin(self) -> bool:
+        """Whether they are fitted with no intercept."""
+        ...
+
     def __len__(self) -> int: ...
 
     def take(self, which: slice | Ints) -> tuple[Floats, Floats]:
@@ -33,6 +38,7 @@ class ArrayRows:
     y: Floats
     w: Floats | None = None
     mean_exposure: float = 1.0
+    through_origin: bool = False
 
     def __len__(self) -> int:
         return len(self.y)
@@ -56,6 +62,10 @@ class Subset:
     @property
     def mean_exposure(self) -> float:
         return self.rows.mean_exposure
+
+    @property
+    def through_origin(self) -> bool:
+        return self.rows.through_origin
 
     def __len__(self) -> int:
         return len(self.index)

@@ -1,7 +1,7 @@
 """x′ = (x − offset) / scale, with both taken from the training rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -52,12 +52,16 @@ class Scaling:
     method: str
     offset: Floats
     scale: Floats
-    constant: Ints | None = None  # the θ of the constant columns, which stay at 0
+    constant: Ints | None = None  # the θ that stay at 0: of constant columns, or a missing θ₀
 
     @staticmethod
     def fit(method: str, data: Compressed) -> "Scaling":
         offset, scale = SCALINGS[method].offset_and_scale(data)
         varies = data.varies[:-1]
+        if data.through_origin:  # any offset would be an intercept, and the ranges take in 0
+            wider = replace(data, low=np.minimum(data.low, 0), high=np.maximum(data.high, 0))
+            scale = np.where(varies, SCALINGS[method].offset_and_scale(wider)[1][:-1], 1)
+            return Scaling(method, 0 * scale, scale, np.flatnonzero(np.append(True, ~varies)))
         # A constant column comes out as zeros under every method, so its θ never moves.
         offset, scale = (
             np.where(varies, offset[:-1], data.low[:-1]),

@@ -14,7 +14,7 @@ from tests.conftest import ROOT
 REFERENCE = ROOT.parent / "shared" / "reference"
 ENTRIES = [
     pytest.param(path.parent, entry, id=f"{path.parent.name} {entry['file']} {entry['about'][:16]}")
-    for name in ("defaults", "validation", "glm")
+    for name in ("defaults", "validation", "glm", "columns")
     if (path := REFERENCE / name / "manifest.json").exists()
     for entry in json.loads(path.read_text("utf-8"))
 ]

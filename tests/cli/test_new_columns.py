@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -11,28 +10,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 import explorer
-from tests.conftest import ROOT
-
-FOLDER = ROOT.parent / "shared" / "reference" / "columns"
-MANIFEST = FOLDER / "manifest.json"
-ENTRIES = json.loads(MANIFEST.read_text("utf-8")) if MANIFEST.exists() else []
 
 
 def rows_of(result):
     assert result.returncode == 0, result.stderr
     return [*csv.reader(io.StringIO(result.stdout))][1:]
-
-
-@pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry["about"][:30])
-def test_the_answer_is_the_references(entry, trained, cli, tmp_path):
-    model = trained(FOLDER / entry["file"], *entry["arguments"], "--out", tmp_path / "m.json")
-    for key, expected in entry["expect"].items():
-        found = reduce(dict.get, key.split("."), model)
-        assert_allclose(found, expected, 1e-3 if key == "coefficients" else 1e-7, err_msg=key)
-    assert model["training"]["outcome"] == "converged"
-    if new := entry.get("predict"):
-        rows = rows_of(cli("predict", tmp_path / "m.json", FOLDER / new["file"]))
-        assert_allclose([float(row[-1]) for row in rows], new["expect"], 1e-3)
 
 
 @pytest.fixture

@@ -34,7 +34,16 @@ MODEL_FORMAT = DocumentFormat(
 )
 MAX_BYTES = 50_000_000
 # The keys that the design holds.
-_LEARNED = "target_transform", "fills", "spans", "sole_levels", "positive", "negative", "exposure"
+_LEARNED = (
+    "target_transform",
+    "fills",
+    "spans",
+    "sole_levels",
+    "through_origin",
+    "positive",
+    "negative",
+    "exposure",
+)
 
 
 def model_json(model: TrainedModel) -> str:

@@ -55,6 +55,7 @@ IMPLIED_SELECTION: Json = {
     **dict.fromkeys(("transform", "power", "interact", "calendar", "baseline"), ()),
     **dict.fromkeys(("categories", "pool", "where", "exclude_lines"), ()),
     "fill": False,
+    "intercept": True,
     "weights": None,
     "group": None,
     "loss": "squared",

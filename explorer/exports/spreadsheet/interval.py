@@ -27,7 +27,7 @@ def _margin(book: Book) -> str:
     """t·s·√(1 + 1/m + ‖(x − mean) W‖²), with a row of W beside each term."""
     page, sure, count = book.working, book.model.uncertainty, len(book.model.terms)
     assert sure and book.case.margin is not None
-    means, whitening, rows = sure.means, sure.whitening, sure.count
+    means, whitening, least = sure.means, sure.whitening, sure.least_leverage
     top, left, rank = TOP + 1, book.free_column + 1, whitening.shape[1]
     page.headings(TOP, left, (_("Term"), {}), (_("Mean"), look.RIGHT), ("W", look.RIGHT))
     for row, term, mean, weights in zip(
@@ -41,7 +41,7 @@ def _margin(book: Book) -> str:
         product = f"SUMPRODUCT({centred},{page.at(top, column, count)})"
         page.formula(top + count, column, product, value, look.RESULT)
     leverage = f"SUMSQ({page.at(top + count, left + 2, 1, max(rank, 1))})"
-    margin = f"{sure.critical_t!r}*{sure.residual_deviation!r}*SQRT(1+1/{rows}+{leverage})"
+    margin = f"{sure.critical_t!r}*{sure.residual_deviation!r}*SQRT(1+{least!r}+{leverage})"
     page.put(top + count + 1, left, _("Half the interval"), look.RESULT)
     page.formula(top + count + 1, left + 2, margin, book.case.margin, look.RESULT)
     return page.at(top + count + 1, left + 2)

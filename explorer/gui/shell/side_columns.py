@@ -65,7 +65,7 @@ class ColumnsPanel(View):
         every = link(
             _("all"),
             lambda: self._tick_shown(True),
-            _("Tick every feature on show, except ids and giveaways"),
+            _("Tick every feature on show, except ids, giveaways and those of over 100 categories"),
         )
         none = link(_("none"), lambda: self._tick_shown(False), _("Untick every feature on show"))
         self.features = tree = with_role(QTreeWidget(columnCount=3), "boxed")

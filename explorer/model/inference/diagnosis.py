@@ -60,7 +60,7 @@ def diagnose(rows: Rows, fit: LeastSquares, progress: Progress = unwatched) -> D
     sure, count, width = Uncertainty.of(fit), fit.data.count, len(fit.data.mean)
     if sure is None or fit.is_exact or fit.freedom <= 0:
         return None
-    sums = _Sums(fit.rank + 1)
+    sums = _Sums(fit.rank + 1, fit.parameters)
     with block_threads(width):
         for which in blocks(count, progress, min(BLOCK_ROWS, _BLOCK_PRODUCTS // width**2 + 1)):
             (X, y), w = rows.take(which), rows.weights(which)
@@ -71,6 +71,9 @@ def diagnose(rows: Rows, fit: LeastSquares, progress: Progress = unwatched) -> D
     if not second:  # rounding left an error in R, and none in the rows
         return None
     spread, scatter = sums.spread - second * sums.columns, fourth - second**2
+    explained, rest = float(spread @ spread), count - float(sums.columns @ sums.columns)
+    if fit.data.through_origin and rest > 1e-9 * count:  # the squares' own fit has an intercept
+        explained += float(spread @ sums.columns) ** 2 / rest
     return Diagnosis(
         fit=fit,
         unit=sure.residual_deviation,
@@ -79,7 +82,7 @@ def diagnose(rows: Rows, fit: LeastSquares, progress: Progress = unwatched) -> D
         durbin_watson=sums.jumps / (second * count),
         skewness=third / second**1.5,
         kurtosis=fourth / second**2,
-        breusch_pagan=float(spread @ spread) / scatter if scatter > 1e-12 else 0.0,
+        breusch_pagan=explained / scatter if scatter > 1e-12 else 0.0,
         lone_rows=sums.lone_rows,
         influential=sums.influential,
         distances=sums.distances,
@@ -87,7 +90,8 @@ def diagnose(rows: Rows, fit: LeastSquares, progress: Progress = unwatched) -> D
 
 
 class _Sums:
-    def __init__(self, parameters: int) -> None:
+    def __init__(self, parameters: int, fitted: int) -> None:
+        self._fitted = fitted
         self.meat = np.zeros((parameters, parameters))  # Σ zzᵀ (e / (1 − h))²
         self.lone = np.zeros((parameters, parameters))  # Σ zzᵀ over the rows that stand alone
         self.lone_rows = 0
@@ -112,7 +116,7 @@ class _Sums:
         jumps = np.diff(np.concatenate([self._last, e]))
         self.jumps += float(jumps @ jumps)
         self._last = e[-1:]
-        self._keep_largest(first, cooks_distance(e, h, Z.shape[1]))
+        self._keep_largest(first, cooks_distance(e, h, self._fitted))
 
     def _keep_largest(self, first: int, distances: Floats) -> None:
         floor = self.distances[-1] if len(self.distances) == MOST_INFLUENTIAL else -1.0

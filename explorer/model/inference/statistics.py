@@ -22,6 +22,7 @@ class Uncertainty:
     residual_deviation: float
     means: Floats
     whitening: Floats
+    through_origin: bool = False
 
     @staticmethod
     def of(fit: LeastSquares) -> "Uncertainty | None":
@@ -34,7 +35,9 @@ class Uncertainty:
         else:
             return None
         whitening = fit.whitening * math.sqrt(data.weight / data.count)
-        return Uncertainty(data.count, freedom, deviation, data.mean[:-1], whitening)
+        return Uncertainty(
+            data.count, freedom, deviation, data.pivot[:-1], whitening, data.through_origin
+        )
 
     @property
     def critical_t(self) -> float:
@@ -42,10 +45,14 @@ class Uncertainty:
 
         return float(stdtrit(self.freedom, (1 + CONFIDENCE) / 2))
 
+    @property
+    def least_leverage(self) -> float:
+        return 0.0 if self.through_origin else 1 / self.count
+
     def error_of_mean(self, X: Floats) -> Floats:
         """The standard error of the fitted value at each row."""
         leverage = length(((X - self.means) @ self.whitening).T)
-        errors: Floats = self.residual_deviation * np.hypot(self.count**-0.5, leverage)
+        errors: Floats = self.residual_deviation * np.hypot(self.least_leverage**0.5, leverage)
         return errors
 
     def margin(self, X: Floats) -> Floats:
@@ -85,7 +92,7 @@ def infer(fit: LeastSquares, estimates: Floats, errors: Floats) -> Inference:
         p_values = undefined if fit.is_exact else 2 * stdtr(sure.freedom, -abs(estimates / errors))
     adjusted = None
     if data.varies[-1] and not fit.known_variance:
-        adjusted = 1 - (fit.rmse / data.deviation[-1]) ** 2 * (data.count - 1) / fit.freedom
+        adjusted = 1 - (fit.rmse / data.deviation[-1]) ** 2 * (fit.freedom + fit.rank) / fit.freedom
     return Inference(sure.critical_t * errors, p_values, inflation, adjusted)
 
 
@@ -104,7 +111,7 @@ class WholeFit:
         data = fit.data
         if fit.freedom <= 0 or fit.is_exact:
             return None
-        aic = data.count * (math.log(2 * math.pi) + 2 * math.log(fit.rmse) + 1) + 2 * (fit.rank + 1)
+        aic = data.count * (math.log(2 * math.pi) + 2 * math.log(fit.rmse) + 1) + 2 * fit.parameters
         aic -= 0.0 if w is None else float(np.log(w / w.mean()).sum())
         if not fit.rank:
             return WholeFit(None, None, aic)

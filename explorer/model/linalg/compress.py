@@ -41,6 +41,7 @@ class Compressed:
     centre: Floats
     low: Floats
     high: Floats
+    through_origin: bool = False
 
     @cached_property
     def mean(self) -> Floats:
@@ -48,25 +49,33 @@ class Compressed:
         return mean
 
     @property
+    def pivot(self) -> Floats:
+        """The point that a fit passes through: the means, or else the origin."""
+        return np.zeros_like(self.centre) if self.through_origin else self.mean
+
+    @cached_property
     def centred(self) -> Floats:
-        """Stands in for [X y] less their means: the column of ones has taken those out."""
-        return self.R[1:, 1:]
+        """Stands in for [X y] less the pivot. The column of ones has taken the means out."""
+        return (
+            self.R[:, 1:] + self.R[:, :1] * self.centre if self.through_origin else self.R[1:, 1:]
+        )
 
     @cached_property
     def deviation(self) -> Floats:
-        """The population standard deviation."""
+        """The population standard deviation, about the pivot."""
         deviation: Floats = length(self.centred) / np.sqrt(self.weight)
         return deviation
 
     @cached_property
     def magnitude(self) -> Floats:
         """The root mean square."""
-        return np.hypot(self.mean, self.deviation)
+        return np.hypot(self.pivot, self.deviation)
 
     @cached_property
     def varies(self) -> Flags:
-        """False where max = min, or where they differ by rounding alone."""
-        return self.high - self.low > 4 * np.spacing(self.magnitude)
+        """False where max = min, or where they differ by rounding alone. The origin counts too."""
+        width = self.magnitude if self.through_origin else self.high - self.low
+        return width > 4 * np.spacing(self.magnitude)
 
 
 def compress(rows: Rows, progress: Progress = unwatched) -> Compressed:
@@ -118,7 +127,8 @@ def compress_parts(
             done += added
         Rs = [triangle.R() for triangle in triangles]
     sizes = zip(counts, weights.tolist(), heaviest.tolist(), strict=True)
-    return tuple(_settled(size, Rs[k], centre, low[k], high[k]) for k, size in enumerate(sizes))
+    origin = rows.through_origin
+    return tuple(_settled(n, Rs[k], centre, low[k], high[k], origin) for k, n in enumerate(sizes))
 
 
 def merged(parts: Sequence[Compressed]) -> Compressed:
@@ -137,16 +147,21 @@ def merged(parts: Sequence[Compressed]) -> Compressed:
     low = np.min([part.low for part in parts], axis=0)
     high = np.max([part.high for part in parts], axis=0)
     with block_threads(stack.shape[1]):
-        return _settled(size, triangle_of(stack), centre, low, high)
+        return _settled(size, triangle_of(stack), centre, low, high, parts[0].through_origin)
 
 
 def _settled(
-    size: tuple[int, float, float], R: Floats, centre: Floats, low: Floats, high: Floats
+    size: tuple[int, float, float],
+    R: Floats,
+    centre: Floats,
+    low: Floats,
+    high: Floats,
+    origin: bool,
 ) -> Compressed:
     """Clears the traces of rounding from a constant column."""
     constant = low == high
     R[:, 1:][:, constant] = 0.0
-    return Compressed(*size, R, np.where(constant, low, centre), low, high)
+    return Compressed(*size, R, np.where(constant, low, centre), low, high, origin)
 
 
 def block_threads(width: int) -> Any:

@@ -53,13 +53,17 @@ class LeastSquares:
         return int(self.whitening.shape[1])
 
     @property
+    def parameters(self) -> int:
+        return self.rank + (not self.data.through_origin)
+
+    @property
     def freedom(self) -> int:
         """The residual degrees of freedom."""
-        return self.data.count - self.rank - 1
+        return self.data.count - self.parameters
 
     @property
     def intercept(self) -> float:
-        return float(self.data.mean[-1] - self.data.mean[:-1] @ self.coefficients)
+        return float(self.data.pivot[-1] - self.data.pivot[:-1] @ self.coefficients)
 
     @property
     def is_exact(self) -> bool:
@@ -83,8 +87,10 @@ class LeastSquares:
         """Which estimates have a single value, intercept first."""
         # Collinear columns leave the intercept open only if one is another plus a constant.
         data, idle = self.data, self.idle
-        anchored = np.abs(data.mean[:-1] @ idle) <= 1e-9 * (data.magnitude[:-1] @ np.abs(idle))
-        return np.append(anchored.all(), data.varies[:-1] & ~self.collinear)
+        anchored = np.abs(data.pivot[:-1] @ idle) <= 1e-9 * (data.magnitude[:-1] @ np.abs(idle))
+        return np.append(
+            anchored.all() and not data.through_origin, data.varies[:-1] & ~self.collinear
+        )
 
     @cached_property
     def ties(self) -> Ties:
@@ -93,21 +99,21 @@ class LeastSquares:
         constant = np.arange(len(self.idle))[:, None] == np.flatnonzero(~data.varies[:-1])
         factors = np.hstack([constant, self.idle / np.abs(self.idle).max(axis=0)])
         slack = (1e-6 * data.deviation[:-1] + 1e-10 * data.magnitude[:-1]) @ np.abs(factors)
-        return Ties(factors, data.mean[:-1] @ factors, slack)
+        return Ties(factors, data.pivot[:-1] @ factors, slack)
 
     def supports(self, X: Floats) -> Flags:
         """Whether each row's terms lie in the span of the fitted rows."""
         return np.asarray(~self.ties.broken(X).any(axis=1))
 
     def errors(self, X: Floats, y: Floats) -> Floats:
-        errors: Floats = y - self.data.mean[-1] - (X - self.data.mean[:-1]) @ self.coefficients
+        errors: Floats = y - self.data.pivot[-1] - (X - self.data.pivot[:-1]) @ self.coefficients
         return errors
 
     def whitened(self, X: Floats, w: Floats | None = None) -> Floats:
         """These rows of Z, whose ZZᵀ is the hat matrix. Its first column stands for the bias."""
         Z = np.empty((len(X), self.rank + 1), order="F")
-        Z[:, 0] = self.data.weight**-0.5
-        np.matmul(self.whitening.T, (X - self.data.mean[:-1]).T, out=Z[:, 1:].T)
+        Z[:, 0] = 0.0 if self.data.through_origin else self.data.weight**-0.5
+        np.matmul(self.whitening.T, (X - self.data.pivot[:-1]).T, out=Z[:, 1:].T)
         return Z if w is None else Z * np.sqrt(w)[:, None]
 
     def weighed(self, errors: Floats, w: Floats | None) -> Floats:
@@ -179,14 +185,14 @@ _HALF_BITS = 26
 def _correction(data: Compressed, rows: Rows, coefficients: Floats, whitening: Floats) -> Floats:
     """One step of iterative refinement, with Xᵀe summed exactly."""
     X, y = rows.take(slice(None))
-    e = y - data.mean[-1] - (X - data.mean[:-1]) @ coefficients
+    e = y - data.pivot[-1] - (X - data.pivot[:-1]) @ coefficients
     if (w := rows.weights(slice(None))) is not None:
         e *= w
     # Powers of two bring each column near 1 without rounding, so that no product overflows.
     powers = np.frexp(data.magnitude[:-1])[1]
     products = [x * part[:, None] for x in _halves(np.ldexp(X, -powers)) for part in _halves(e)]
     pull = np.array([math.fsum(column) for column in np.vstack(products).T.tolist()])
-    pull -= np.ldexp(data.mean[:-1], -powers) * math.fsum(e)
+    pull -= np.ldexp(data.pivot[:-1], -powers) * math.fsum(e)
     step: Floats = whitening @ (pull @ np.ldexp(whitening, powers[:, None]))
     return step
 

@@ -24,6 +24,7 @@ class Predicted(NamedTuple):
     z: Floats
     w: Floats | None = None
     threshold: float = EVEN_ODDS  # the h from which a row is called positive
+    through_origin: bool = False
 
     def mean(self, values: Floats | Flags) -> float:
         return float(np.average(values, weights=self.w))

@@ -11,8 +11,10 @@ from explorer.model.losses.base import MAE, RMSE, Loss, Predicted, Score, root_m
 
 
 def _r2(rows: Predicted) -> float:
-    """NaN for a target that is constant, but for rounding."""
+    """NaN for a target that is constant, but for rounding. With no intercept it is about 0."""
     y, h, w = rows.y, rows.h, rows.w
+    if rows.through_origin:
+        return 1 - float(np.divide(root_mean_square(y - h, w), root_mean_square(y, w)) ** 2)
     shifted = y - y[0]  # keeps the digits of a narrow target
     if np.ptp(shifted) <= 4 * np.spacing(abs(y[0])):
         return math.nan

@@ -58,7 +58,7 @@ class Spectrum(Path):
         U, s, _, z = self._svd
         rows, root = self.fit.whitened(X, w), np.ones(len(y)) if w is None else np.sqrt(w)
         h, u = leverage(rows), rows[:, 1:] @ U
-        e, rest = root * (y - self.data.mean[-1]) - u @ z, 1 - h
+        e, rest = root * (y - self.data.pivot[-1]) - u @ z, 1 - h
         # A row that the plain fit passes through has e = 1 − h = 0. All that is left of either
         # is the penalty's part, so λ cancels, and the ratio keeps its digits.
         alone = stands_alone(h)

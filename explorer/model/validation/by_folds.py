@@ -56,7 +56,7 @@ class ByFolds(Validation):
         slopes = path.slopes(lams * share, progress)
         if isinstance(path, Spectrum) and not lams.any() and path.fit.rank < self._whole.rank:
             ties = path.fit.ties
-        return FoldFit(data.mean, slopes / self._scale, ties)
+        return FoldFit(data.pivot, slopes / self._scale, ties)
 
     def _fits(self, lams: Floats, progress: Progress) -> list[FoldFit]:
         count, fits = self.scheme.folds, []

@@ -179,7 +179,7 @@ def errors_against_leverage(moment: Moment, largest: Ints, limit: float) -> Char
     """The rows of `largest` are drawn even where the rest are sampled."""
     dataset, train = moment.run.dataset, moment.run.dataset.train
     fit = dataset.problem.fit
-    sure, parameters = Uncertainty.of(fit), fit.rank + 1
+    sure, parameters = Uncertainty.of(fit), fit.parameters
     assert sure
     X, y = train.rows.take(largest)
     rows = train.rows.in_table(largest)

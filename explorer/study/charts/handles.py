@@ -24,7 +24,11 @@ _FINEST = 1_000  # steps across a frame; a hand is no more exact than that
 def line_handles(effect: Effect, chart: Chart) -> list[Series]:
     """Two, where two points fix the feature's line. An S-curve has them on its steep part."""
     moment = effect.moment
-    if effect.levels or effect.own.sum() != 1 or not moment.run.bowl.free[1:][effect.own].all():
+    if (
+        effect.levels
+        or effect.own.sum() != 1
+        or not moment.run.bowl.free[np.append(True, effect.own)].all()
+    ):
         return []
     along = np.array([chart.x.true_value(place) for place in np.linspace(*_ENDS, 141)])
     z, ends = effect.height({effect.name: along}, moment.coefficients), [0, -1]

@@ -53,6 +53,12 @@ class Part:
         return len(self.rows)
 
     @property
+    def about_means(self) -> Compressed:
+        """For describing the rows, whatever point the fit passes through."""
+        data = self.compressed
+        return replace(data, through_origin=False) if data.through_origin else data
+
+    @property
     def sampled(self) -> bool:
         return len(self.sample.y) < self.count
 
@@ -210,12 +216,18 @@ def _fit(
         raise UserError(alike)
 
     def fitted(encoding: Encoding, progress: Progress) -> tuple[Encoding, Part, Problem]:
-        design = replace(encoding.design, **target._asdict())
+        design = replace(
+            encoding.design, through_origin=not selection.intercept, **target._asdict()
+        )
         encoding, own = (
             replace(encoding, design=design),
             design.transform.forward(y) if design.transform else y,
         )
         train = Part.of(TermRows(design, encoding.values, own, w, training), progress)
+        if design.through_origin and not train.compressed.varies[:-1].any():
+            raise UserError(
+                say("Every feature is 0, so a fit through the origin has nothing to fit.")
+            )
         problem = Problem(
             train.rows, train.compressed, loss, dependence, None, stage(progress, 1, 1)
         )

@@ -271,7 +271,8 @@ def remarks(table: Table, selection: Selection) -> dict[str, Reason]:
 def misleading(table: Table, selection: Selection) -> set[str]:
     """The columns that choosing “all” skips."""
     reasons = left_out(table, selection).items()
-    return {name for name, why in reasons if why in (Reason.ID, Reason.GIVEAWAY)}
+    crowded = {column.name for column in table.columns if len(column.levels) > 100}
+    return crowded | {name for name, why in reasons if why in (Reason.ID, Reason.GIVEAWAY)}
 
 
 @_cached

@@ -257,17 +257,24 @@ def about_fit(
                 names=_quoted(constant),
             )
         )
-    if exact.rank + 1 >= data.count:
+    if exact.freedom <= 0:
         told.append(
             say(
                 "With {parameters} parameters and only {rows} rows, least squares can pass "
                 "through every row. That says nothing of how it predicts new ones.",
-                parameters=len(terms) + 1,
+                parameters=len(terms) + selection.intercept,
                 rows=data.count,
             )
         )
     elif exact.collinear.any():
         told.append(_about_collinear([*compress(terms, exact.collinear)], exact.idle.shape[1]))
+    if design.through_origin:
+        origin = say(
+            "The fit has no intercept: where every term is 0, as at a baseline category, so is its "
+            "sum. Features are scaled but not shifted. R² and F compare it with 0 and not with the "
+            "mean, so they cannot be set beside those of a fit with an intercept."
+        )
+        told.append(_aside(origin))
     if not data.varies[-1]:
         told.append(
             say(

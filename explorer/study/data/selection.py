@@ -142,6 +142,12 @@ class Selection(Declared):
         say("Fill gaps"),
         say("A feature's gap takes the training median. In text, a gap is a category."),
     )
+    intercept: bool = setting(
+        True,
+        Switch(),
+        say("Intercept"),
+        say("Without it, the fit passes through the origin: θ₀ stays at 0."),
+    )
     weights: str | None = setting(
         None,
         Text("COL", optional=True),
@@ -231,7 +237,8 @@ class Selection(Declared):
 
     @property
     def shaped(self) -> bool:
-        return any(getattr(self, key) for key in (*COLUMN_SHAPING, *_OTHER_SHAPING))
+        shaped = any(getattr(self, key) for key in (*COLUMN_SHAPING, *_OTHER_SHAPING))
+        return shaped or not self.intercept
 
     @property
     def target_name(self) -> str:

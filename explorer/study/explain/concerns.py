@@ -105,6 +105,13 @@ def _lost(dataset: Dataset) -> Verdict | None:
 def _no_better(moment: Moment, metrics: Metrics) -> Message | None:
     if not moment.run.has(Need.SQUARED_ERROR):
         return _no_likelier(moment)
+    if (train := moment.run.dataset.train).compressed.through_origin:
+        misses = 2 * moment.misfit > train.about_means.deviation[-1] ** 2 > 0
+        return (
+            say("The rows do not pass through the origin. Turn the intercept on.")
+            if misses
+            else None
+        )
     unseen, r2 = metrics.cv or metrics.holdout, metrics.train.get("r2")
     if unseen and unseen.get("r2") is not None:
         shown = format_number(unseen["r2"], 2)

@@ -225,6 +225,7 @@ def _why_undefined(dataset: Dataset, diagnosis: Diagnosis | None) -> list[Messag
             bool(exact.collinear.any()),
             say("Collinear terms have no single coefficient, so their errors are undefined."),
         ),
+        (data.through_origin, say("The intercept is fixed at 0.")),
         (not data.varies[:-1].all(), say("A constant term is fixed at 0, so it has no error.")),
         (
             bool(diagnosis and diagnosis.lone_rows),

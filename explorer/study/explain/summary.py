@@ -85,7 +85,7 @@ def typical_error(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Mes
             amount=with_unit(_error_of_guessing(dataset.train.rows), column),
         )
     )
-    if (r2 := scores.get("r2")) is not None and r2 > 0:
+    if (r2 := scores.get("r2")) is not None and r2 > 0 and dataset.selection.intercept:
         share = format_number(min(100 * r2, 100 if r2 > 1 - 1e-12 else 99.9), 3)
         said.append(say("The model accounts for {share}% of the variance.", share=share))
     if dataset.design.transform:
@@ -122,7 +122,7 @@ def _typical_call(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Mes
 
 def _error_of_guessing(rows: TermRows) -> float:
     """The mean error of the median, which is the best single guess."""
-    y, _h, _z, w, _threshold = rows.predicted(rows.every, np.zeros(len(rows)))
+    y, _h, _z, w, *_rest = rows.predicted(rows.every, np.zeros(len(rows)))
     y = rows.design.to_own_units(y)
     median = np.quantile(y, 0.5, method="inverted_cdf", weights=w)
     return float(np.average(np.abs(y - median), weights=w))

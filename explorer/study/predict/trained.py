@@ -228,7 +228,14 @@ class TrainedModel:
             return None
         means, whitening = np.array(kept.means), np.array(kept.whitening)
         count = self.training.rows_used
-        return Uncertainty(count, kept.freedom, kept.residual_deviation, means, whitening)
+        return Uncertainty(
+            count,
+            kept.freedom,
+            kept.residual_deviation,
+            means,
+            whitening,
+            self.design.through_origin,
+        )
 
 
 def trained_model(moment: Moment, progress: Progress = unwatched) -> TrainedModel:
@@ -255,7 +262,7 @@ def model_on_show(moment: Moment) -> TrainedModel:
 
 def _model(moment: Moment, metrics: Metrics) -> TrainedModel:
     run, dataset = moment.run, moment.run.dataset
-    data, scaling = dataset.train.compressed, run.bowl.scaling
+    data, scaling = dataset.train.about_means, run.bowl.scaling
     exact, fit = _defined(run.exact), dataset.problem.fit
     notes = list(dataset.notes)
     if moment.outcome is not Outcome.CONVERGED:

@@ -109,6 +109,8 @@ def _traits(run: Run) -> list[str]:
     traits += [" × ".join(pair) for pair in selection.interact]
     if selection.cross:
         traits.append(say("cross terms"))
+    if not selection.intercept:
+        traits.append(say("no intercept"))
     if selection.fill:
         traits.append(say("gaps filled"))
     if count := len(selection.exclude_lines):

@@ -38,6 +38,7 @@ def random_model(dice, path):
         shape = {"fill": dice.random() < 0.4, "categories": [*{"floor"} & {*features}]}
         shape["pool"] = {n: dice.choice([36, 50]) for n in ("t", "kind", "floor") if n in features}
         shape["calendar"] = {"d": "weekday"} if dice.random() < 0.3 else {}
+        shape["intercept"] = dice.random() < 0.8
         table = with_new_columns(read_table(Source.of_file(path)), new)
         if max(table.column(name).missing for name in features) < 60:
             try:

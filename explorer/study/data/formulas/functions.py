@@ -34,8 +34,20 @@ def _function(name: str, apply: Callable[..., Any], sheet: str, python: str) -> 
 
 
 def _test(name: str, holds: Callable[..., Any], sheet: str, python: str) -> Function:
-    """1 or 0. Adding 0 × each operand passes its gaps on."""
-    return _function(name, lambda a, b: 0 * a + 0 * b + holds(a, b), f"1*({sheet})", python)
+    """1 or 0, or a gap."""
+    return _function(name, _with_gaps(holds), f"1*({sheet})", python)
+
+
+def _with_gaps(work: Callable[..., Any]) -> Callable[..., Any]:
+    """For what would swallow a gap in its operands, as NaN > 0 and NaN ^ 0 do."""
+
+    def apply(*operands: Floats) -> Floats:
+        values = np.asarray(work(*operands), dtype=float)
+        for gaps in (np.isnan(each) for each in operands if np.isnan(each.min())):
+            values = np.where(gaps, np.nan, values)
+        return values
+
+    return apply
 
 
 def _comparison(sign: str, holds: Callable[..., Any]) -> Function:
@@ -68,7 +80,7 @@ _EVERY = (
     ),
     _function(
         "^",
-        lambda a, b: a**b if np.ndim(b) == 0 and abs(b) > 0 else a**b + 0 * a + 0 * b,
+        _with_gaps(np.power),
         "IF(AND({0}<0,{1}<>INT({1})),NA(),IF({1}=0,1,{0}^{1}))",  # it would take odd roots
         "np.power({0}, {1}, dtype=float)",
     ),
@@ -104,6 +116,7 @@ _EVERY = (
         "word({0}, {1})",
     ),
 )
+_UNBOUNDED = {*"+-*/^", "log", "log1p", "exp", "round"}
 FUNCTIONS = {each.text: each for each in _EVERY}
 
 
@@ -133,7 +146,8 @@ class _Evaluator:
         new = np.array([*map(self._code, texts), np.nan])
         return lambda rows: new.take(np.fmin(codes(rows), len(texts)).astype(np.intp))
 
-    def compiled(self, tree: Expression) -> Callable[[slice], Any]:
+    def compiled(self, tree: Expression, last: bool = False) -> Callable[[slice], Any]:
+        """The `last` step may leave infinities, which its range will show."""
         match tree:
             case Input(name, Kind.TEXT):
                 text = as_text(self._columns[name])
@@ -144,9 +158,10 @@ class _Evaluator:
                 codes = self.compiled(of)
                 words = ["".join(t.split()[place - 1 : place]) for _, t in self.texts.values()]
                 return self._recoded(codes, words)
-            case Operation(Function(apply=apply), operands):
+            case Operation(Function(name, apply=apply), operands):
                 parts = [*map(self.compiled, operands)]
-                return lambda rows: _finite(apply(*(part(rows) for part in parts)))
+                finite = _finite if name in _UNBOUNDED and not last else np.asarray
+                return lambda rows: finite(apply(*(part(rows) for part in parts)))
         value = np.float64(self._code(tree) if isinstance(tree, str) else tree)  # type: ignore[arg-type]
         return lambda rows: value
 
@@ -158,12 +173,15 @@ def _finite(values: Floats) -> Floats:
 @np.errstate(all="ignore")
 def computed(name: str, tree: Expression, columns: Mapping[str, Column], rows: int) -> Column:
     evaluator, values, kind = _Evaluator(columns), np.empty(rows), kind_of(tree)
-    work, low, high, gaps = evaluator.compiled(tree), np.nan, np.nan, 0
+    work, low, high, gaps = evaluator.compiled(tree, last=True), np.nan, np.nan, 0
     for first in range(0, rows, _BLOCK_ROWS):
         block = values[which := slice(first, first + _BLOCK_ROWS)]
         block[:] = work(which)
-        low, high = np.fmin.reduce(block, initial=low), np.fmax.reduce(block, initial=high)
-        gaps += int(np.count_nonzero(np.isnan(block)))
+        ends = np.array([block.min(), block.max()])
+        if not np.isfinite(ends).all():
+            block[:] = ends = _finite(block)
+            gaps += int(np.count_nonzero(np.isnan(block)))
+        low, high = np.fmin.reduce(ends, initial=low), np.fmax.reduce(ends, initial=high)
     if kind is not Kind.TEXT:
         return Column(name, kind, values, gaps, float(low), float(high))
     codes = np.fmin(values, len(evaluator.texts)).astype(np.intp)

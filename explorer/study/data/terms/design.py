@@ -54,6 +54,7 @@ class Design:
     positive: str | None = None  # the target's level that y counts as 1
     negative: str | None = None  # its other level, where it has just one
     exposure: str | None = None  # y is then a rate: the count for each unit of this column
+    through_origin: bool = False
 
     @property
     def transform(self) -> Transform | None:
@@ -217,6 +218,10 @@ class TermRows:
     def in_table(self, which: Ints) -> Ints:
         return which if self.index is None else self.index[which]
 
+    @property
+    def through_origin(self) -> bool:
+        return self.design.through_origin
+
     @cached_property
     def mean_exposure(self) -> float:
         if not self.design.exposure or self.w is None:
@@ -230,7 +235,7 @@ class TermRows:
         if self.design.exposure and w is not None:
             exposure = self.values[self.design.exposure][rows]
             y, z, w = y * exposure, z + np.log(exposure), w / exposure
-        return Predicted(y, self.design.loss.predict(z), z, w, threshold)
+        return Predicted(y, self.design.loss.predict(z), z, w, threshold, self.through_origin)
 
     def take(self, which: slice | Ints) -> tuple[Floats, Floats]:
         rows = which if self.index is None else self.index[which]

@@ -75,7 +75,7 @@ def against_chart(
         caption += " " + _("The boxes are from an even sample.") * (step > 1)
     if column is not whole:
         words = {"shown": most_levels, "all": len(whole.levels)}
-        caption = f"{say('The {shown} commonest of {all} categories.', **words)} {caption}"
+        caption = str(say("The {shown} commonest of {all} categories.", **words)) + " " + caption
     down = Axis(name, -0.6, len(column.levels) - 0.4, levels=column.levels)
     return Chart(str(title), along, down, (*series,), caption.strip())
 

@@ -14,7 +14,7 @@ from explorer.study.data.terms.expression import Expression, Input
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, fold
 
-_BLOCK_ROWS = 32_000  # every step of a block stays in the cache
+_BLOCK_ROWS = 50_000  # every step of a block stays in the cache
 _LATER = 756_054  # 3970-01-01 in a spreadsheet, which has no dates before 1900
 
 
@@ -146,8 +146,8 @@ class _Evaluator:
         new = np.array([*map(self._code, texts), np.nan])
         return lambda rows: new.take(np.fmin(codes(rows), len(texts)).astype(np.intp))
 
-    def compiled(self, tree: Expression, last: bool = False) -> Callable[[slice], Any]:
-        """The `last` step may leave infinities, which its range will show."""
+    def compiled(self, tree: Expression, into: Floats | None = None) -> Callable[[slice], Any]:
+        """The last step writes `into` the column, if it can, and leaves any infinities there."""
         match tree:
             case Input(name, Kind.TEXT):
                 text = as_text(self._columns[name])
@@ -160,7 +160,9 @@ class _Evaluator:
                 return self._recoded(codes, words)
             case Operation(Function(name, apply=apply), operands):
                 parts = [*map(self.compiled, operands)]
-                finite = _finite if name in _UNBOUNDED and not last else np.asarray
+                if into is not None and isinstance(apply, np.ufunc):
+                    return lambda rows: apply(*(part(rows) for part in parts), out=into[rows])
+                finite = _finite if name in _UNBOUNDED else np.asarray
                 return lambda rows: finite(apply(*(part(rows) for part in parts)))
         value = np.float64(self._code(tree) if isinstance(tree, str) else tree)  # type: ignore[arg-type]
         return lambda rows: value
@@ -173,17 +175,20 @@ def _finite(values: Floats) -> Floats:
 @np.errstate(all="ignore")
 def computed(name: str, tree: Expression, columns: Mapping[str, Column], rows: int) -> Column:
     evaluator, values, kind = _Evaluator(columns), np.empty(rows), kind_of(tree)
-    work, low, high, gaps = evaluator.compiled(tree, last=True), np.nan, np.nan, 0
+    work, ends, gaps = evaluator.compiled(tree, values), [np.nan], 0
     for first in range(0, rows, _BLOCK_ROWS):
         block = values[which := slice(first, first + _BLOCK_ROWS)]
         block[:] = work(which)
-        ends = np.array([block.min(), block.max()])
-        if not np.isfinite(ends).all():
-            block[:] = ends = _finite(block)
+        low, high = block.min(), block.max()
+        if not -np.inf < low <= high < np.inf:
+            block[:] = _finite(block)
+            low, high = np.fmin.reduce(block), np.fmax.reduce(block)
             gaps += int(np.count_nonzero(np.isnan(block)))
-        low, high = np.fmin.reduce(ends, initial=low), np.fmax.reduce(ends, initial=high)
+        ends += low, high
     if kind is not Kind.TEXT:
-        return Column(name, kind, values, gaps, float(low), float(high))
+        return Column(
+            name, kind, values, gaps, float(np.fmin.reduce(ends)), float(np.fmax.reduce(ends))
+        )
     codes = np.fmin(values, len(evaluator.texts)).astype(np.intp)
     counts = np.bincount(codes, minlength=len(evaluator.texts) + 1)
     found = {code: text for _, (code, text) in sorted(evaluator.texts.items()) if counts[code]}

@@ -42,11 +42,9 @@ _TOKEN = re.compile(
 
 class FormulaError(UserError):
     def __init__(self, cause: Message, text: str, at: int) -> None:
-        before, after = (
-            "…" * (at > 20) + text[:at][-20:],
-            text[at : at + 20] + "…" * (len(text) > at + 20),
-        )
-        super().__init__(joined(cause, say("Here: {place}", place=f"{before}▸{after}")))
+        before, after = text[:at], text[at:]
+        place = "…" * (at > 20) + before[-20:] + "▸" + after[:20] + "…" * (len(after) > 20)
+        super().__init__(joined(cause, say("Here: {place}", place=place)))
         self.at = at
 
 
@@ -103,8 +101,8 @@ class _Parser:
                 decimal += tight
             elif parting not in ([], [len(tight)]):
                 doubt = say(
-                    "This comma could be a decimal mark or part two values. Put a space after a "
-                    "comma that parts values, and use a point in the number."
+                    "This comma could be a decimal mark, or could part two values. Put a space "
+                    "after each comma that parts values, or part them with “;”."
                 )
                 raise self._error(tokens[tight[0]], doubt)
         for at in sorted(decimal, reverse=True):

@@ -41,7 +41,7 @@ def test_a_series_shows_and_exports_its_next_steps(user):
     assert (form.steps.value(), user.card("profiles").isVisible()) == (12, False)
     form.steps.setValue(6)
     user.settle()
-    assert_allclose(series_named(user.card("forecast").canvas.chart, "forecast").y, y[48:], 1e-6)
+    assert_allclose(series_named(user.card("forecast").canvas.chart, "next dates").y, y[48:], 1e-6)
     user.answers.append(path := user.folder / "next.csv")
     user.click(next(b for b in user.shown(QPushButton) if "forecast" in b.text()))
     written = pd.read_csv(path, parse_dates=["day"])

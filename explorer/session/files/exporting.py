@@ -82,7 +82,7 @@ def export_forecast(session: Session, model: TrainedModel, count: int) -> None:
     marks = Dialect.of(session.study.document.table, True) if session.study else Dialect()
     options = ReadOptions(separator=marks.separator, decimal="," if marks.decimal == "," else ".")
     source = session.study.document.table.source.path if session.study else None
-    if path := session.host.ask_save(_("Export the forecast"), _("forecast"), {".csv": "CSV"}):
+    if path := session.host.ask_save(_("Export the forecast"), _("predictions"), {".csv": "CSV"}):
 
         def work(progress: Progress) -> Message | None:
             keep_input(path, source)

@@ -87,7 +87,7 @@ def forecast_chart(moment: Moment, model: TrainedModel, ahead: Floats) -> Chart:
             made[future],
             Mark.LINE if future.sum() > 1 else Mark.DOT,
             ink + 1,
-            _("forecast"),
+            _("next dates"),
             tip=tip,
         ),
     ]

@@ -224,8 +224,22 @@ def test_decimal_commas_before_an_empty_column_are_no_rows_in_one_cell():
     assert contents(read('x,y\n"1,5",\n"2,5",\n')) == {"x": [1.5, 2.5], "y": [None, None]}
 
 
-def test_gaps_in_the_first_rows_are_no_settings():
-    assert read("n,x,y\na,1,\nb,2,\nc,3,\nd,4,1\ne,5,7\nf,6,2\n").row_count == 6
+@pytest.mark.parametrize("top", ["a,b,y\n", "Log,,\na,b,y\nm,m,m\n", "# a,b,y\n", ""])
+@pytest.mark.parametrize(
+    ("early", "later"),
+    [
+        (",,{0}", "{0},13,5{0}"),
+        ("{0},NA,NA", "{0},13,5{0}"),
+        (",{0},7", "{0},13,5{0}"),
+        ("site {0},{0},", "site {0},{0},5{0}"),
+        (",site {0},{0}", "{0},site {0},5{0}"),
+    ],
+)
+def test_a_sensor_that_starts_late_costs_no_rows_and_no_names(top, early, later):
+    for gaps in (1, 3, 9):
+        rows = [(early if n < gaps else later).format(n * n + 1) + "\n" for n in range(20)]
+        table = read(top + "".join(rows))
+        assert (table.names[2], table.row_count) == ("y" if top else "column 3", 20), gaps
 
 
 @pytest.mark.parametrize(
@@ -296,3 +310,10 @@ def test_a_row_with_256_cells_too_many_does_not_pass_for_square(width):
 )
 def test_of_two_marks_that_split_every_row_the_likelier_is_the_separator(text, separator):
     assert choose_separator(text.splitlines(), None, ()) == separator
+
+
+@pytest.mark.parametrize("top", ["a,b,y\n", "Log\n\n# a,b,y\n"])
+@pytest.mark.parametrize("early", [",north,\n", "7,,\n"])
+def test_a_table_that_is_mostly_gaps_keeps_its_names(top, early):
+    table = read(top + early * 9 + "1,south,2\n3,north,5\n4,south,4\n")
+    assert (table.names, table.row_count) == (("a", "b", "y"), 12)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from explorer.tables.io.records import SplitRow
 from explorer.tables.table import fold
@@ -62,19 +62,6 @@ class FirstRows:
         columns = zip(*(row.cells[:STUDIED_COLUMNS] for row in self.typical), strict=True)
         return tuple(at for at, cells in enumerate(columns) if cells.count("") < len(cells) / 2)
 
-    def count_values(self, cells: list[str]) -> int:
-        return sum(map(is_value, cells))
-
-    def count_words(self, cells: list[str]) -> int:
-        return sum(map(is_word, cells))
-
-    def style(self, cell: str) -> str:
-        """What sets a value apart from a bare number."""
-        form = form_of(cell)
-        if isinstance(form, DateForm | Sexagesimal):
-            return type(form).__name__
-        return form.unit + "<" * form.limit if isinstance(form, Numeral) else ""
-
     def over_values(self, row: SplitRow) -> list[str]:
         cells = row.cells
         return [cells[at] for at in self.value_columns if at < len(cells) and cells[at]]
@@ -92,29 +79,34 @@ class FirstRows:
             return False
         if self._is_dated_detail(row):
             return False
-        values = self.count_values(cells)
-        return values > len(cells) / 2 or values > self.count_words(cells)
+        values = count_values(cells)
+        return values > len(cells) / 2 or values > count_words(cells)
+
+    def fits(self, row: SplitRow) -> bool:
+        """Whether a row could be data, however many gaps it has."""
+        whole = len(row.cells) == self.width and not is_comment(row)
+        return whole and not count_words(self.over_values(row))
 
     def _is_dated_detail(self, row: SplitRow) -> bool:
         """Whether a row holds dates about each series, under a label where periods should be."""
         label, *cells = self.over_values(row) or [""]
-        if not is_word(label) or {*map(self.style, cells)} != {"DateForm"}:
+        if not is_word(label) or {*map(notation_of, cells)} != {"DateForm"}:
             return False
         last = self.over_values(self.typical[-1])[1:]
-        return self.value_columns[0] == 0 and "DateForm" not in map(self.style, last)
+        return self.value_columns[0] == 0 and "DateForm" not in map(notation_of, last)
 
     def is_names(self, row: SplitRow) -> bool:
         cells = self.over_values(row)
-        if not self.is_wide(row) or (
-            len(filled_cells(row)) == 2 and filled_cells(row)[0].endswith(":")
-        ):
+        filled = filled_cells(row)
+        title = filled == row.cells[:1] and len(self.value_columns) > 1
+        if title or not self.is_wide(row) or (len(filled) == 2 and filled[0].endswith(":")):
             return False
         surplus = len(row.cells) - self.width
         shifted = [row.cells[at + surplus] for at in self.value_columns] if surplus > 0 else []
         if shifted and all(map(is_value, shifted)):
             return False  # data, with a separator inside a cell
-        words = self.count_words(cells or row.cells)
-        return words > 0 and words >= self.count_values(cells)
+        words = count_words(cells or row.cells)
+        return words > 0 and words >= count_values(cells)
 
     def is_numbered_names(self, row: SplitRow) -> bool:
         """Whether a row holds years, dates, doses or 0, 1, 2… that head other values."""
@@ -131,8 +123,24 @@ class FirstRows:
             ordered = all(0 < step <= 25 for step in steps) or all(-25 <= s < 0 for s in steps)
             unlike = sum(map(is_year, below)) < len(below) / 4
             return ordered and (unlike or set(steps) == {1}) and (unlike or len(years) > 2)
-        styles = set(map(self.style, cells))
-        return styles.isdisjoint({"", *map(self.style, below)})
+        styles = set(map(notation_of, cells))
+        return styles.isdisjoint({"", *map(notation_of, below)})
+
+
+def count_values(cells: list[str]) -> int:
+    return sum(map(is_value, cells))
+
+
+def count_words(cells: list[str]) -> int:
+    return sum(map(is_word, cells))
+
+
+def notation_of(cell: str) -> str:
+    """What sets a value apart from a bare number."""
+    form = form_of(cell)
+    if isinstance(form, DateForm | Sexagesimal):
+        return type(form).__name__
+    return form.unit + "<" * form.limit if isinstance(form, Numeral) else ""
 
 
 def filled_cells(row: SplitRow) -> list[str]:
@@ -158,7 +166,7 @@ def is_rule(row: SplitRow) -> bool:
 def below_settings(rows: list[SplitRow]) -> list[SplitRow]:
     """The rows below any block of settings, each a label and its value, that heads a table."""
     filled = [[] if is_comment(row) else filled_cells(row)[:STUDIED_COLUMNS] for row in rows]
-    counts = [sum(map(is_value, cells)) for cells in filled]
+    counts = [*map(count_values, filled)]
     valued = [at for at, count in enumerate(counts) if count]
     for size, start in enumerate(valued[: 1 - SHORTEST_TABLE]):
         block, below = valued[:size], valued[size:]
@@ -168,7 +176,10 @@ def below_settings(rows: list[SplitRow]) -> list[SplitRow]:
             set_apart = rows[start].line - rows[block[-1]].line > start - block[-1]
             fuller = min(counts[at] for at in below[:SHORTEST_TABLE]) > 1
             if (headed and (set_apart or fuller)) or (fuller and is_value(filled[start][0])):
-                single = sum(counts[at] == 1 for at in block) > 0.7 * size
+                # Rows with gaps have one value too, but no label of their own at their start.
+                margin = rows[start].cells.index(filled[start][0]) + 1
+                labels = {c for at in block if counts[at] == 1 for c in rows[at].cells[:margin]}
+                single = sum(map(is_word, labels)) > 0.7 * size
                 # With names of its own, it is a table, unless it is a mere list above a longer one.
                 named = any(len(cells) >= len(filled[block[0]]) for cells in filled[: block[0]])
                 minor = single and fuller and (not named or len(below) >= min(size, LONG_TABLE))
@@ -202,18 +213,20 @@ def find_names(first_rows: FirstRows) -> SplitRow | None:
     start = _first_data_row(first_rows)
     above = [row for row in rows[:start] if first_rows.is_names(row)]
     plain = [row for row in above if not is_comment(row)]
+    top = [*dropwhile(first_rows.fits, rows[:start][::-1])][::-1]  # less early rows with gaps
     if start < len(rows):
         first = rows[start]
         headed = bool(plain) and len(filled_cells(plain[-1])) >= len(filled_cells(first)) - 1
         headed = headed and len(set(filled_cells(plain[-1]))) == len(filled_cells(plain[-1]))
-        if start and not plain and is_comment(rows[start - 1]):
-            headed = _names_in_comments(first_rows, rows[:start]) is not None
+        if top and not plain and is_comment(top[-1]):
+            headed = _names_in_comments(first_rows, top) is not None
         if not headed and first_rows.is_numbered_names(first):
             return first
-        if not plain and not above and first_rows.count_words(first_rows.over_values(first)):
+        if not plain and not above and count_words(first_rows.over_values(first)):
             return first
     if not plain:
-        return _names_in_comments(first_rows, rows[:start]) if start else None
+        return _names_in_comments(first_rows, top) if top else None
+    plain = [row for row in plain if first_rows.over_values(row)] or plain
     # A first row of data with a stray word is wordy too, but it also has values.
     pure = [r for r in plain if all(map(is_year, filter(is_value, first_rows.over_values(r))))]
     plain = pure or plain

@@ -10,6 +10,8 @@ from explorer.tables.layout.first_rows import (
     FirstRows,
     below_settings,
     commented_names,
+    count_values,
+    count_words,
     extent,
     filled_cells,
     find_names,
@@ -18,6 +20,7 @@ from explorer.tables.layout.first_rows import (
     is_rule,
     is_units,
     is_year,
+    notation_of,
 )
 from explorer.tables.note import KEPT_LINES, Note, Offer, noted, offer
 from explorer.tables.options import NO_HEADER, ReadOptions
@@ -107,7 +110,8 @@ def as_data(lines: Collection[int]) -> Offer:
 
 
 def _starts_data(first_rows: FirstRows, row: SplitRow) -> bool:
-    return first_rows.is_data(row) or not first_rows.count_words(row.cells)
+    with_gaps = first_rows.fits(row) and count_values(first_rows.over_values(row)) > 0
+    return first_rows.is_data(row) or with_gaps or not count_words(row.cells)
 
 
 def _has_any(row: SplitRow, known_names: Collection[str]) -> bool:
@@ -147,7 +151,7 @@ def _header_at(names: SplitRow, rows: list[SplitRow], options: ReadOptions) -> H
     notes: list[Message] = [_units_note(row) for row in worded if row not in used]
     if len(used) > 1:
         notes.append(_joined_note(names, used))
-    elif found and first_rows.count_values(first_rows.over_values(names)):
+    elif found and count_values(first_rows.over_values(names)):
         message = say(
             "Line {line} was read as the header. If it is data, set the header row to 0.",
             line=str(names.line),
@@ -196,7 +200,7 @@ def _rows_under(
         if row.line in options.keep_lines:
             break
         if not (is_rule(row) or _is_subheading(first_rows, row)):
-            above = next((each for each in lower[::-1] if not is_rule(each)), names)
+            above = next((up for up in lower[::-1] if not (is_rule(up) or is_units(up))), names)
             data = FirstRows(rows[at + 1 : at + 1 + STUDIED_ROWS])
             if not is_heading(row, above, data):
                 break
@@ -208,7 +212,7 @@ def _rows_under(
 def _is_subheading(first_rows: FirstRows, row: SplitRow) -> bool:
     """Words over the columns of values, and no gap marked as data would mark it."""
     cells = first_rows.over_values(row)
-    if first_rows.count_values(row.cells) or is_comment(row) or not first_rows.count_words(cells):
+    if count_values(row.cells) or is_comment(row) or not count_words(cells):
         return False
     no_gaps = all(form_of(cell) is not Sign.MISSING for cell in cells)
     no_labels = len(cells) == len(filled_cells(row)) and first_rows.width > 1
@@ -235,7 +239,7 @@ def _row_names_note(names: SplitRow, first_rows: FirstRows) -> Message:
     """A note that the header lacks a title over row names, as R writes it. Or else a refusal."""
     labels = [row.cells[0] for row in first_rows.typical]
     counted = labels[0] in ("0", "1") and all(label.isdecimal() for label in labels)
-    distinct = len(set(labels)) == len(labels) and (counted or not first_rows.count_values(labels))
+    distinct = len(set(labels)) == len(labels) and (counted or not count_values(labels))
     if not distinct or max(map(extent, first_rows.typical)) != len(names.cells) + 1:
         row = max(first_rows.typical, key=extent)
         raise UserError(
@@ -272,10 +276,10 @@ def is_heading(row: SplitRow, above: SplitRow | None, data: FirstRows) -> bool:
     own = [at for at in data.value_columns if cells[at] not in ("", over[at])]
     values = [at for at in own if is_value(cells[at])]
     if not own:  # pandas puts the name of its index on a row of its own
-        return _names_the_blanks(cells, over, data)
+        return _names_the_blanks(cells, over)
     if not values or is_comment(row):
         return False
-    words = data.count_words([cells[at] for at in own])
+    words = count_words([cells[at] for at in own])
     stubs = [at for at in data.full_columns if at not in own and at < own[0]]
     free = all(cells[at] in ("", over[at]) or _ROW_LABEL.fullmatch(cells[at]) for at in stubs)
     unlabelled = bool(stubs) and free
@@ -298,7 +302,7 @@ def is_heading(row: SplitRow, above: SplitRow | None, data: FirstRows) -> bool:
     if all(_SCALE.fullmatch(cells[at]) for at in values):
         return free and not any(map(_SCALE.fullmatch, below)) and len(values) <= len(own) / 2 + 1
     # Months, doses or the like, under groups that span them.
-    unlike = {data.style(cells[at]) for at in values}.isdisjoint({"", *map(data.style, below)})
+    unlike = {notation_of(cells[at]) for at in values}.isdisjoint({"", *map(notation_of, below)})
     names = _joined(_spread([over, cells], data.value_columns))
     grouped = spans > 1 and (unlabelled or unlike) and len({names[at] for at in own}) == len(own)
     return grouped or (unlike and words > 0)
@@ -307,12 +311,12 @@ def is_heading(row: SplitRow, above: SplitRow | None, data: FirstRows) -> bool:
 def has_numbered_names(row: SplitRow, data: FirstRows) -> bool:
     """Whether a heading's numbers tell what the columns hold, as years do and 1000 t does not."""
     cells = data.over_values(row)
-    if any(map(_SCALE.fullmatch, row.cells)) or not data.count_values(cells):
+    if any(map(_SCALE.fullmatch, row.cells)) or not count_values(cells):
         return False
-    return any(map(_PERIOD.fullmatch, cells)) or not data.count_words(cells)
+    return any(map(_PERIOD.fullmatch, cells)) or not count_words(cells)
 
 
-def _names_the_blanks(cells: list[str], over: list[str], data: FirstRows) -> bool:
+def _names_the_blanks(cells: list[str], over: list[str]) -> bool:
     filled = [at for at, cell in enumerate(cells) if cell]
     first = next((at for at, title in enumerate(over) if title), 0)
     return bool(filled) and all(at < first and is_word(cells[at]) for at in filled)

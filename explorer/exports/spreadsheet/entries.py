@@ -45,6 +45,7 @@ class InputCell:
     design: Design
     lists: Lists
     example: float  # from a real row
+    codes: tuple[float, ...] = ()  # numbers that stand for a gap in this column, as −999 does
     gap_test: str = ""  # in place of the marks of a gap
 
     @property
@@ -169,7 +170,8 @@ class InputCell:
         return f"IF(ISERROR({taken}),{quoted(self.need)},{doubt})"
 
     def _is_gap(self, cell: str) -> str:
-        return self.gap_test or f"SUMPRODUCT(--EXACT({self.lists.gaps},{_key(cell)}))>0"
+        coded = "".join(f"+({cell}={code!r})" for code in self.codes)
+        return self.gap_test or f"SUMPRODUCT(--EXACT({self.lists.gaps},{_key(cell)})){coded}>0"
 
     def _category(self, cell: str) -> str:
         if not self.fill:

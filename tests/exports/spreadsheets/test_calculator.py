@@ -107,3 +107,14 @@ def test_dates_before_1900_are_typed_as_text_and_never_become_a_day_that_excel_l
     since_1970 = np.array([*typed[:3], "2024-01-10"], "M8[m]").astype(float) / 1440
     *early, late = (predict_case(model, {"day": day}).prediction for day in since_1970)
     assert_shows(made, [*early, np.nan, np.nan, np.nan, late])
+
+
+@pytest.mark.parametrize("fill", [False, True])
+def test_a_code_for_missing_is_a_gap_in_its_own_column_only(calc, tmp_path, fill):
+    rows = [["balance", *line()[0]], *([n % 7 * 500 - 1400, *r] for n, r in enumerate(line()[1:]))]
+    rows[3][1] = rows[9][1] = -999
+    path, model = calculator(tmp_path, rows, features=["balance", "size"], fill=fill)
+    steps = [("put", 1, "B5:C7", [[-999, 5], [100, -999], [100, ""]]), ("read", 1, "A5:A7")]
+    ((negative, coded, blank),) = calc.open(path, *steps)
+    assert_shows([negative], [predict_case(model, {"balance": -999.0, "size": 5.0}).prediction])
+    assert coded == blank and (coded != "—") == fill

@@ -13,7 +13,7 @@ from explorer.gui import theme
 from explorer.gui.actions import Actions
 from explorer.gui.controls.choices import Choice
 from explorer.gui.controls.layouts import STRETCH, column, row
-from explorer.gui.controls.widgets import icon_button, label, with_role
+from explorer.gui.controls.widgets import check_box, icon_button, label, with_role
 from explorer.messages import Message, _
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
@@ -118,6 +118,26 @@ class View(QFrame):
             self.sync()
         except Exception as error:  # PySide crashes where three views raise under one `show`
             sys.excepthook(type(error), error, error.__traceback__)
+
+
+class Switch(View):
+    """A tick box for a field of the view state or, as a `fold`, a heading with a chevron."""
+
+    def __init__(
+        self, driver: Driver, field: str, title: str, tip: str, fold: bool = False
+    ) -> None:
+        super().__init__(driver)
+        self._field, self._fold = field, fold
+        self.box = check_box(title, tip, lambda on: self.study.look(**{field: on}))
+        self.setLayout(row(with_role(self.box, "fold" if fold else ""), *[STRETCH] * fold))
+
+    def inputs(self) -> tuple[object, ...]:
+        return (getattr(self.study.view, self._field),)
+
+    def refresh(self) -> None:
+        self.box.setChecked(on := getattr(self.study.view, self._field))
+        if self._fold:
+            self.box.setIcon(theme.icon("chevron-down" if on else "chevron-right"))
 
 
 class Card(View):

@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
 
-from explorer.gui.controls.layouts import STRETCH, LazyStack, column, row, tray
-from explorer.gui.controls.widgets import link, with_role
+from explorer.gui.controls.choices import Segments
+from explorer.gui.controls.layouts import STRETCH, LazyStack, column, row
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.gui.view import Card, Driver, PanelCard, View
 from explorer.messages import Message
@@ -76,19 +76,11 @@ class PagedWorkspace(Workspace):
             self.tabs.addTab(title)
         self.tabs.currentChanged.connect(lambda at: self._turn_to(self._on_offer()[at][0]))
         self.tabs.tabBarClicked.connect(self._drop_focus)
-        self.segments = {
-            key: link(str(page.title), partial(self._turn_to, key), str(page.title))
-            for key, page in pages.items()
-            if page.tab
-        }
-        for segment in self.segments.values():
-            with_role(segment, "segment").setCheckable(True)
-            segment.setAutoExclusive(True)
-        self._tray = tray(*self.segments.values())
+        self.segments = Segments({k: p.title for k, p in pages.items() if p.tab}, self._turn_to)
         self._stack = LazyStack({key: partial(page.make, self) for key, page in pages.items()})
-        top = row(self.tabs, STRETCH, self._tray)
-        top.addStrut(self._tray.sizeHint().height())
-        self._tray.hide()  # at once, or it would widen the window
+        top = row(self.tabs, STRETCH, self.segments)
+        top.addStrut(self.segments.sizeHint().height())
+        self.segments.hide()  # at once, or it would widen the window
         self.setLayout(column(top, self._stack, gap=3, grow=self._stack))
 
     def _turn_to(self, key: str) -> None:
@@ -116,10 +108,10 @@ class PagedWorkspace(Workspace):
                 self.tabs.setTabVisible(place, bool(keys))
             self.tabs.setCurrentIndex(at)
         self.tabs.updateGeometry()  # a tab that appears asks for no room by itself
-        for name, segment in self.segments.items():
+        for name, segment in self.segments.buttons.items():
             segment.setVisible(name in offered[at])
-            segment.setChecked(name == key)
+        self.segments.choose(key)
         self._stack.turn_to(key)
         super().refresh()
         self.tabs.setVisible(self.enlarged is None)
-        self._tray.setVisible(self.enlarged is None and len(offered[at]) > 1)
+        self.segments.setVisible(self.enlarged is None and len(offered[at]) > 1)

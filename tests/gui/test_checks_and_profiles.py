@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.gui.model.checks import CheckCard, CheckList
 from explorer.gui.model.effects import EffectsPanel
-from explorer.gui.model.parts import Tick
 from explorer.gui.model.predict import PredictPanel, ProfilesCard
+from explorer.gui.view import Switch
 from explorer.study.checks import TITLES
 from tests.helpers import csv_text, noisy_line
 
@@ -36,10 +36,10 @@ def test_the_check_that_matters_most_opens_and_one_click_mends_it(user, text):
     train_on(user, text, "checks")
     card = user.find(CheckCard)
     assert (card.heading.text(), card.canvas.chart.x.label) == ("Interactions", "a")
-    user.click(card.advice.rows[1].button)
+    user.click(card.rows[1].button)
     assert user.run.dataset.selection.interact == (("a", "b"),)
     assert user.verdict.startswith("Converged")
-    assert not [row for row in card.advice.rows if row.button.isVisible()]
+    assert not [row for row in card.rows if row.button.isVisible()]
     user.command("undo")
     assert (len(user.study.document.runs), user.study.document.selection.interact) == (1, ())
 
@@ -50,7 +50,7 @@ def test_the_most_influential_row_is_shown_in_the_table(user):
     train_on(user, csv_text(X, y), "checks")
     user.find(CheckList).list.setCurrentRow([*TITLES].index("influence"))
     user.settle()
-    user.click(user.find(CheckCard).advice.rows[0].button)
+    user.click(user.find(CheckCard).rows[0].button)
     view = user.study.view
     assert (view.workspace, view.marked_row, view.selected_rows) == ("data", 12, {12})
 
@@ -129,7 +129,7 @@ def test_one_table_has_the_effects_and_unfolds_to_all_the_statistics(user, text)
     assert shows("effect", fit.params) and "exact" not in model.grid.header
     user.look(epoch=3)  # the intervals are not of this θ, so the one that they are of shows
     assert shows("exact", fit.params) and not shows("effect", fit.params)
-    user.click(user.find(Tick).box)
+    user.click(user.card("theta").findChild(Switch).box)
     assert shows("std. error", fit.bse) and shows("θ (scaled)", user.study.moment.theta)
 
 

@@ -13,7 +13,7 @@ def test_the_slider_moves_every_plot_and_each_drag_is_one_undo(at_houses):
     user = at_houses
     user.look(workspace="model", page="penalty")
     controls = user.find(PenaltyControls)
-    user.click(controls.kinds["ridge"])
+    user.click(controls.kinds.buttons["ridge"])
     assert not user.card("constraint").isVisible()
     user.click(controls.more.box)
     slider, keys = controls.slider, ("coefficient paths", "validation curve", "constraint")
@@ -56,7 +56,7 @@ def test_a_click_on_a_model_restores_it(at_houses):
 def test_arrow_keys_turn_the_pages_of_choose(at_houses):
     user = at_houses
     user.look(workspace="model", page="models")
-    first = user.find(ModelWorkspace).segments["models"]
+    first = user.find(ModelWorkspace).segments.buttons["models"]
     first.setFocus()
     user.qtbot.keyClick(first, Qt.Key.Key_Right)
     assert user.study.view.page == "penalty"

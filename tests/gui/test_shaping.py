@@ -74,6 +74,6 @@ def test_the_checks_lead_to_the_interaction_of_tv_and_radio(user, reference):
     user.open(reference / "published" / "Advertising.csv")
     user.command("train")
     user.look(workspace="model", page="checks")
-    user.click(user.find(CheckCard).advice.rows[1].button)
+    user.click(user.find(CheckCard).rows[1].button)
     assert user.run.dataset.selection.interact == (("TV", "radio"),)
     assert user.run.dataset.problem.fit.rmse == pytest.approx(0.9336, abs=1e-4)

@@ -64,7 +64,7 @@ def test_a_lesson_takes_nothing_from_the_plots_and_its_steps_move_nothing(at_hou
     assert "largest α" in card.title.text() and not card.options[0].isChecked()
     learn.actions()[len(LESSONS) - 1].trigger()
     user.settle()
-    for _step in card.stages:
+    for _step in card.stages.buttons:
         user.click(card.onward)
     assert not card.isVisible()
 

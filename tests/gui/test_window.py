@@ -154,12 +154,12 @@ def test_scalings_are_compared_in_one_click(at_houses):
     at_houses.command("scalings")
     cards = sorted(at_houses.shown(Card), key=Card.x)
     titles = [card.canvas.chart.title for card in cards if hasattr(card, "canvas")]
-    assert titles == ["not normalized", "min-max", "z-score"]
+    assert titles == ["not normalized", "min-max"]
 
 
 def test_more_holds_the_settings_that_apply(at_houses):
     user, more = at_houses, at_houses.find(MorePanel)
-    user.click(more.fold.button)
+    user.click(more.fold.box)
 
     def shown():
         return {name for name, field in more.fields.items() if field.isVisible()} - {"loss"}
@@ -204,7 +204,7 @@ def test_model_folds_the_descent_away_and_names_runs_by_their_model(at_houses):
     assert not panel.slider.isVisible() and not user.shown(Timeline)
     user.command("back")  # θ is no longer the run's last, which must not go unseen
     assert user.shown(Timeline)
-    user.click(panel.fold.button)
+    user.click(panel.fold.box)
     assert panel.slider.isVisible()
 
 

@@ -1,6 +1,7 @@
 """Controls that pick one value: from a list, or by counting."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
@@ -12,9 +13,11 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
+    QWidget,
 )
 
-from explorer.gui.controls.widgets import described, fitting
+from explorer.gui.controls.layouts import row, tray
+from explorer.gui.controls.widgets import described, fitting, link, with_role
 from explorer.messages import _, shown_name
 
 LONG_LIST = 25  # a longer one is searched
@@ -122,6 +125,26 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToContents)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         return self
+
+
+class Segments(QWidget):
+    """A few options side by side, of which one is chosen."""
+
+    def __init__(
+        self, options: Mapping[Any, object], picked: Callable[[Any], object], role: str = "segment"
+    ) -> None:
+        super().__init__()
+        self.buttons = {
+            key: link(str(title), partial(picked, key)) for key, title in options.items()
+        }
+        for each in self.buttons.values():
+            with_role(each, role).setCheckable(True)
+            each.setAutoExclusive(True)
+        self.setLayout(row(tray(*self.buttons.values())))
+
+    def choose(self, value: object) -> None:
+        if value in self.buttons:
+            self.buttons[value].setChecked(True)
 
 
 class Stepper(QSpinBox):

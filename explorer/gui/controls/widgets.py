@@ -5,12 +5,11 @@ from functools import cache
 from html import escape
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QFontMetrics, QKeySequence
 from PySide6.QtWidgets import (
     QCheckBox,
     QLabel,
-    QMenu,
     QPushButton,
     QSizePolicy,
     QToolButton,
@@ -100,10 +99,10 @@ def button(text: str, action: Callable[[], object], tip: str = "", role: str = "
     return with_role(made, role)
 
 
-def link(text: str, action: Callable[[], object], tip: str) -> QToolButton:
+def link(text: str, action: Callable[[], object], tip: str = "") -> QToolButton:
     made = QToolButton()
     made.setText(text)
-    made.setToolTip(tooltip(tip))
+    made.setToolTip(tip and tooltip(tip))
     made.clicked.connect(lambda: action())
     return with_role(made, "link")
 
@@ -112,32 +111,6 @@ def icon_button(icon: str, name: str, action: Callable[[], object]) -> QToolButt
     made = described(link("", action, name), name)
     made.setIcon(theme.icon(icon, "muted"))
     return with_role(made, "icon")
-
-
-def menu_button(icon: str, name: str, fill: Callable[[QMenu], None]) -> QToolButton:
-    """Make a button whose menu is filled each time that it opens."""
-    made = icon_button(icon, name, lambda: None)
-    menu = QMenu(made, toolTipsVisible=True)
-    menu.aboutToShow.connect(lambda: _empty(menu))
-    menu.aboutToShow.connect(lambda: fill(menu))
-    # Its entries hold their study, which may take gigabytes. The one chosen has yet to act.
-    menu.aboutToHide.connect(lambda: QTimer.singleShot(0, menu, lambda: _empty(menu)))
-    drop_down(made, menu)
-    return made
-
-
-def drop_down(opener: QToolButton, menu: QMenu) -> None:
-    opener.setMenu(menu)
-    opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    # The pointer leaves while the menu has it, so the button would go on looking hovered.
-    menu.aboutToHide.connect(lambda: opener.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
-
-
-def _empty(menu: QMenu) -> None:
-    if not menu.isVisible():
-        for inner in menu.findChildren(QMenu):
-            inner.deleteLater()
-        menu.clear()
 
 
 def fitting(names: Sequence[str], metrics: QFontMetrics, width: int) -> list[str]:

@@ -1,30 +1,27 @@
 """Columns on screen: the ⋯ menu that each has wherever it is shown, and the card of each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache, partial
 
 from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QCursor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QApplication,
     QFrame,
     QLineEdit,
     QListView,
-    QMenu,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QWidget,
-    QWidgetAction,
 )
 
 from explorer.gui import theme
-from explorer.gui.controls.choices import LONG_LIST, Choice
 from explorer.gui.controls.grids import LEFT, RIGHT, ROOT, Index, Role
 from explorer.gui.controls.layouts import column
-from explorer.gui.controls.widgets import described, fitting, label, literal, tooltip, with_role
+from explorer.gui.controls.widgets import described, fitting, label, tooltip, with_role
 from explorer.gui.data.formula_bar import FormulaBar
+from explorer.gui.menus import Entries, pop_up
 from explorer.gui.view import Driver, View
 from explorer.messages import _, say, shortened
 from explorer.session.editing.columns import MenuEntry, column_menu, rename_column
@@ -41,23 +38,17 @@ _TEXT_LINES, _INSET = 4.4, 11  # the rest of a card's height is its histogram
 _DOTS = 18  # pixels, for the ⋯ that opens the column's menu
 
 
-def fill_column_menu(menu: QMenu, session: Session, name: str, near: QWidget) -> None:
-    if session.study:
-        heading = menu.addAction(literal(shortened(name, 40)))
-        heading.setEnabled(False)
-        menu.addSeparator()
-        groups = column_menu(session.study, name)
-        at = near.mapFromGlobal(QCursor.pos()) if near.underMouse() else None
-        rename = MenuEntry(say("Rename…"), partial(ask_name, session, name, near, at))
-        _fill(menu, [*groups, [*formula_entries(session.study, name), rename]])
+def column_entries(session: Session, name: str, near: QWidget) -> Entries:
+    if (study := session.study) is None:
+        return []
+    at = near.mapFromGlobal(QCursor.pos()) if near.underMouse() else None
+    rename = MenuEntry(say("Rename…"), partial(ask_name, session, name, near, at))
+    heading = MenuEntry(shortened(name, 40))
+    return [[heading], *column_menu(study, name), [*formula_entries(study, name), rename]]
 
 
 def show_column_menu(session: Session, name: str, parent: QWidget, at: QPoint) -> None:
-    """Pop up a column's menu, at a place on the screen."""
-    menu = QMenu(parent, toolTipsVisible=True)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    fill_column_menu(menu, session, name, parent)
-    menu.popup(at)
+    pop_up(column_entries(session, name, parent), parent, at)
 
 
 class ItemMenus(QObject):
@@ -92,41 +83,6 @@ class ItemMenus(QObject):
     def _open(self, index: Index, at: QPoint) -> None:
         if index.isValid():
             self._show(index, self._view.viewport().mapToGlobal(at))
-
-
-def _fill(menu: QMenu, groups: Sequence[Sequence[MenuEntry]]) -> None:
-    for group in groups:
-        menu.addSeparator()
-        if len(group) > LONG_LIST:
-            menu.addAction(_search(menu, group))
-            continue
-        for entry in group:
-            if entry.entries:
-                _fill(menu.addMenu(literal(entry.title)), entry.entries)
-                continue
-            action = menu.addAction(literal(entry.title))
-            action.setCheckable(entry.ticked is not None)
-            action.setChecked(bool(entry.ticked))
-            action.setEnabled(entry.act is not None)
-            if entry.tip:
-                action.setToolTip(tooltip(entry.tip))
-            action.triggered.connect(lambda _ticked=False, act=entry.act: act())
-
-
-def _search(menu: QMenu, entries: Sequence[MenuEntry]) -> QWidgetAction:
-    def pick(at: int) -> None:
-        while popup := QApplication.activePopupWidget():
-            popup.close()
-        if act := entries[at].act:
-            act()
-
-    titles = {at: f"{entry.title}{' ✓' * bool(entry.ticked)}" for at, entry in enumerate(entries)}
-    choice, action = Choice(menu.title(), "", pick, titles).searchable(), QWidgetAction(menu)
-    choice.setMinimumWidth(choice.fontMetrics().horizontalAdvance("0") * 30)
-    choice.setCurrentIndex(-1)
-    menu.aboutToShow.connect(choice.setFocus)
-    action.setDefaultWidget(choice)
-    return action
 
 
 def ask_name(session: Session, name: str, near: QWidget, at: QPoint | None = None) -> None:

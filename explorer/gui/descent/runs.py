@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView, QToolButton, QTreeWidget, QTreeWidget
 from explorer.gui import theme
 from explorer.gui.controls.grids import RIGHT
 from explorer.gui.controls.layouts import STRETCH, column, row
-from explorer.gui.controls.widgets import icon_button, tooltip, with_role
+from explorer.gui.controls.widgets import action_button, icon_button, tooltip, with_role
 from explorer.gui.plots.marks import badge_picture
 from explorer.gui.view import Driver, View
 from explorer.messages import _, format_count, format_number, say
@@ -94,8 +94,7 @@ def swatch(run: Run) -> QIcon:
 
 
 def _button(action: QAction, role: str) -> QToolButton:
-    made = with_role(QToolButton(), role)
-    made.setDefaultAction(action)
+    made = with_role(action_button(action, Qt.ToolButtonStyle.ToolButtonIconOnly), role)
     made.setMinimumWidth(40 if role == "link" else 0)
     return made
 

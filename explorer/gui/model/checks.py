@@ -1,7 +1,5 @@
 """The Checks page: the list of checks, and the card of the one on show."""
 
-from itertools import zip_longest
-
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem
@@ -76,37 +74,24 @@ class CheckList(View):
             self.study.look(check=[*TITLES][place], check_view=None)
 
 
-class CheckAdvice(View):
-    def __init__(self, driver: Driver) -> None:
-        super().__init__(driver)
-        self.rows: list[AdviceRow] = []
-        self._column = column(margin=6, gap=5)
-        self.setLayout(self._column)
-
-    def inputs(self) -> tuple[object, ...]:
-        run = self.study.drawn and self.study.drawn.run
-        return run, [advice.sentence for advice in check_advice(self.study)]
-
-    def refresh(self) -> None:
-        found = check_advice(self.study)
-        grow_to(len(found), self.rows, AdviceRow, self._column)
-        for place, (each, advice) in enumerate(zip_longest(self.rows, found)):
-            each.show_advice(advice, remedy=place > 0)
-
-    def release(self) -> None:
-        for each in self.rows:
-            each.show_advice(None)
-
-
 class CheckCard(PlotCard):
     """The plot of a check, under its sentence and its remedies."""
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver, PLOTS["check"])
-        self.advice = CheckAdvice(driver)
-        self.body.insertWidget(1, self.advice)
+        self.rows: list[AdviceRow] = []
+        self._advice = column(gap=0)
+        self.body.insertLayout(1, self._advice)
+
+    def inputs(self) -> tuple[object, ...]:
+        return *super().inputs(), len(check_advice(self.study))
+
+    def _row(self) -> AdviceRow:
+        at = len(self.rows)
+        return AdviceRow(self.driver, lambda s: next(iter(check_advice(s)[at:]), None), at > 0)
 
     def refresh(self) -> None:
         super().refresh()
+        grow_to(len(check_advice(self.study)), self.rows, self._row, self._advice)
         if isinstance(self.heading, QLabel):
             self.heading.setText(str(TITLES.get(check_on_show(self.study) or "", self.plot.title)))

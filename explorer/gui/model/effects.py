@@ -69,24 +69,16 @@ class SummaryPanel(View):
             "chance that a positive row is ranked above a negative one."
         )
         self._tips = {Need.AMOUNTS: tip, Need.CLASSES: classes, Need.NOTHING: validated}
-        self.advice = AdviceRow()
-        self.advice.setContentsMargins(6, 0, 4, 2)
         layout = row(self.equation, copy, self.metrics, grow=self.equation)
-        self.setLayout(column(layout, self.advice, margin=3, gap=2))
+        self.setLayout(column(layout, AdviceRow(driver, validation_advice), margin=3, gap=0))
 
     def inputs(self) -> tuple[object, ...]:
-        advice = validation_advice(self.study)
-        scores = validated_on_show(self.study), metrics_on_show(self.study)
-        return self.study.figures, *scores, advice and advice.sentence
-
-    def release(self) -> None:
-        self.advice.show_advice(None)
+        return self.study.figures, validated_on_show(self.study), metrics_on_show(self.study)
 
     def refresh(self) -> None:
         self.metrics.clear()
         tips = (tip for need, tip in self._tips.items() if self.study.has(need))
         self.metrics.setToolTip("".join(map(tooltip, tips)))
-        self.advice.show_advice(validation_advice(self.study))
         if moment := self.study.drawn:
             self.metrics.setText(grid_html(scores_on_show(self.study, moment)))
 

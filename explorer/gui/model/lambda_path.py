@@ -1,16 +1,15 @@
 """The Penalty page: the choice of a penalty, the λ slider, and the plots that follow it."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
-from explorer.gui.controls.layouts import ACROSS, DOWN, Splitter, card, column, row, tray
+from explorer.gui.controls.choices import Segments
+from explorer.gui.controls.layouts import ACROSS, DOWN, Splitter, card, column, row
 from explorer.gui.controls.sliders import TrackSlider
-from explorer.gui.controls.widgets import described, label, link, with_role
-from explorer.gui.model.parts import AdviceRow, Tick
+from explorer.gui.controls.widgets import described, label, link, tooltip
+from explorer.gui.model.parts import AdviceRow
 from explorer.gui.plots.plot_card import PlotCard
-from explorer.gui.view import Driver, View
+from explorer.gui.view import Driver, Switch, View
 from explorer.messages import _, format_number, say
 from explorer.model.penalties import NO_PENALTY, PENALTIES
 from explorer.model.settings import AUTO
@@ -23,12 +22,8 @@ class PenaltyControls(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         titles = {NO_PENALTY: say("no penalty")} | {n: p.title for n, p in PENALTIES.items()}
-        self.kinds = {
-            name: link(str(title), partial(self._choose, name), str(DECLARED["penalty"].help))
-            for name, title in titles.items()
-        }
-        for kind in self.kinds.values():
-            with_role(kind, "segment").setCheckable(True)
+        self.kinds = Segments(titles, lambda name: page.choose_penalty(self.study, name))
+        self.kinds.setToolTip(tooltip(DECLARED["penalty"].help))
         self.slider = described(TrackSlider(), _("Strength λ"), str(DECLARED["lam"].help))
         # It has a step for each λ of the path, weakest first.
         self.slider.actionTriggered.connect(self._slide)
@@ -41,28 +36,22 @@ class PenaltyControls(View):
         )
         tip = _("Use the largest λ whose error is within one standard error of the least.")
         self.simplest = link("", self._simplify, tip)
-        self.advice = AdviceRow()
+        self.advice = AdviceRow(driver, page.penalty_advice)
         tip = _("Plot each θ against λ, and the cost surface with the penalty's budget.")
-        self.more = Tick(driver, "lambda_paths", _("Paths and surface"), tip)
-        choice = row(tray(*self.kinds.values()), self.slider, self.value, self.more)
+        self.more = Switch(driver, "lambda_paths", _("Paths and surface"), tip)
+        choice = row(self.kinds, self.slider, self.value, self.more)
         figures = row(self.sentence, self.best, self.simplest, grow=self.sentence)
         self.setLayout(column(choice, figures, self.advice, margin=(6, 2, 6, 2), gap=3))
 
     def inputs(self) -> tuple[object, ...]:
-        study, advice = self.study, page.penalty_advice(self.study)
-        words = page.penalty_sentence(study), advice and advice.sentence
+        study = self.study
         choices = study.document.selection, study.document.settings, study.view.lam_in_hand
-        return page.path_on_show(study), *choices, *words
-
-    def release(self) -> None:
-        self.advice.show_advice(None)
+        return page.path_on_show(study), *choices, page.penalty_sentence(study)
 
     def refresh(self) -> None:
         study, path = self.study, page.path_on_show(self.study)
-        for name, kind in self.kinds.items():
-            kind.setChecked(name == study.document.settings.penalty)
+        self.kinds.choose(study.document.settings.penalty)
         self.sentence.setText(str(page.penalty_sentence(study)))
-        self.advice.show_advice(page.penalty_advice(study))
         self.slider.setEnabled(path is not None)
         for mark in (self.best, self.simplest, self.more):
             mark.setVisible(path is not None)
@@ -82,10 +71,6 @@ class PenaltyControls(View):
         if not self.slider.isSliderDown():
             self.slider.setValue(last - path.place_of(lam))
         self.slider.update()
-
-    def _choose(self, name: str) -> None:
-        self.kinds[name].setChecked(True)  # a click on the chosen one would clear it
-        page.choose_penalty(self.study, name)
 
     def _slide(self) -> None:
         page.hold_lam(self.study, self.slider.maximum() - self.slider.sliderPosition())

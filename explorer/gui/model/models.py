@@ -70,23 +70,25 @@ class ModelCard(QFrame):
 class ModelsPanel(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.status = AdviceRow()
+        self.status = AdviceRow(driver, page.status)
         self.caution = label(role="caption", wrap=True)
         self.lines: list[ModelCard] = []
         self._list = column(gap=4)
-        found = column(self._list, self.caution, gap=6)
+        found = column(self._list, self.caution, margin=6, gap=6)
         found.addStretch(1)  # else the lines share the spare room
-        self.setLayout(column(self.status, scrolling(found), margin=6, gap=6))
+        self.setLayout(column(self.status, scrolling(found), gap=0))
 
     def inputs(self) -> tuple[object, ...]:
-        results = page.comparison_on_show(self.study), page.findings_on_show(self.study)
-        return *results, page.status(self.study).sentence
+        return page.comparison_on_show(self.study), page.findings_on_show(self.study), self._coming
+
+    @property
+    def _coming(self) -> bool:
+        return self.study.preparation.pending or self.study.derived(page.COMPARISON).pending
 
     def refresh(self) -> None:
         study, found = self.study, page.lines(self.study)
-        self.status.show_advice(page.status(study))
         with_role(self.status.button, "" if page.findings_on_show(study) else "ready")
-        if not found and (study.preparation.pending or study.derived(page.COMPARISON).pending):
+        if not found and self._coming:
             return  # the list stays until the next one comes
         self.caution.setText(str(page.caution(study)) if found[1:] else "")
         grow_to(len(found), self.lines, ModelCard, self._list)
@@ -95,6 +97,5 @@ class ModelsPanel(View):
             each.show_line(line, worst)
 
     def release(self) -> None:
-        self.status.show_advice(None)
         for each in self.lines:
             each.show_line(None)

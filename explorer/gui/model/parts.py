@@ -1,15 +1,12 @@
-"""What the Model pages share: advice with its button, a table with its caption, and a tick box."""
+"""What the Model pages share: advice with its button, and a table with its caption."""
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtWidgets import QWidget
-
 from explorer.gui import theme
 from explorer.gui.controls.grids import GridView
-from explorer.gui.controls.layouts import column, row
+from explorer.gui.controls.layouts import column, holding, row
 from explorer.gui.controls.widgets import (
     button,
-    check_box,
     keyboard_focus_only,
     label,
     literal,
@@ -23,45 +20,41 @@ from explorer.session.study import OpenStudy
 from explorer.study.explain.coefficients import TextTable
 
 
-class AdviceRow(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self._act: Callable[[], object] | None = None
-        self.text = paragraph()
-        self.button = keyboard_focus_only(button("", lambda: self._act and self._act()))
-        self._bulb = label()
-        self._bulb.setPixmap(theme.icon("lightbulb-on-outline", "accent").pixmap(20))
-        self.setLayout(row(self._bulb, self.text, self.button, grow=self.text))
+class AdviceRow(View):
+    """A sentence and its button, which take no room while there is no advice."""
 
-    def show_advice(self, advice: Advice | None, remedy: bool = False) -> None:
-        self._act = advice.act if advice else None
-        self.setVisible(advice is not None)
+    def __init__(
+        self, driver: Driver, advice: Callable[[OpenStudy], Advice | None], remedy: bool = False
+    ) -> None:
+        super().__init__(driver)
+        self._advice, self._remedy = advice, remedy
+        self.text, self._bulb = paragraph(), label()
+        self.button = keyboard_focus_only(button("", self._act))
+        self._bulb.setPixmap(theme.icon("lightbulb-on-outline", "accent").pixmap(20))
+        line = row(self._bulb, self.text, self.button, margin=(6, 3, 6, 3), grow=self.text)
+        self._line = holding(line)
+        self.setLayout(row(self._line))
+
+    def inputs(self) -> tuple[object, ...]:
+        advice = self._advice(self.study)
+        return (advice.sentence, advice.button, advice.act is None) if advice else ()
+
+    def refresh(self) -> None:
+        advice = self._advice(self.study)
+        self._line.setVisible(advice is not None)
         if advice:
+            with_role(self.text, "muted" if self._remedy and not advice.act else "")
             self.text.setText(str(advice.sentence))
-            with_role(self.text, "muted" if remedy and not advice.act else "")
-            self._bulb.setVisible(remedy and advice.act is not None)
+            self._bulb.setVisible(self._remedy and advice.act is not None)
             self.button.setText(literal(advice.button or ""))
             self.button.setToolTip(tooltip(advice.tip) if advice.tip else "")
             self.button.setAccessibleDescription(str(advice.sentence))
             self.button.setVisible(advice.act is not None)
 
-
-class AdviceView(View):
-    def __init__(self, driver: Driver, advice: Callable[[OpenStudy], Advice], lines: int) -> None:
-        super().__init__(driver)
-        self._advice, self.row = advice, AdviceRow()
-        self.row.setMinimumHeight(lines * self.fontMetrics().height())  # so that nothing moves
-        self.setLayout(column(self.row, margin=6))
-
-    def inputs(self) -> tuple[object, ...]:
-        advice = self._advice(self.study)
-        return advice.sentence, advice.button
-
-    def refresh(self) -> None:
-        self.row.show_advice(self._advice(self.study))
-
-    def release(self) -> None:
-        self.row.show_advice(None)
+    def _act(self) -> None:
+        advice = self._advice(self.study)  # asked anew, as a held action would hold its run
+        if advice and advice.act and str(advice.sentence) == self.text.text():
+            advice.act()
 
 
 class TablePanel(View):
@@ -79,19 +72,3 @@ class TablePanel(View):
 
     def release(self) -> None:
         self.show_table(None)
-
-
-class Tick(View):
-    """A tick box for a field of the view state."""
-
-    def __init__(self, driver: Driver, field: str, title: str, tip: str) -> None:
-        super().__init__(driver)
-        self._field = field
-        self.box = check_box(title, tip, lambda on: self.study.look(**{field: on}))
-        self.setLayout(row(self.box))
-
-    def inputs(self) -> tuple[object, ...]:
-        return (getattr(self.study.view, self._field),)
-
-    def refresh(self) -> None:
-        self.box.setChecked(getattr(self.study.view, self._field))

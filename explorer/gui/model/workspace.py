@@ -7,10 +7,10 @@ from explorer.gui.model.checks import CheckCard, CheckList
 from explorer.gui.model.effects import EarlierPanel, EffectsPanel, SummaryPanel
 from explorer.gui.model.lambda_path import PenaltyPage
 from explorer.gui.model.models import ModelsPanel
-from explorer.gui.model.parts import AdviceView, Tick
+from explorer.gui.model.parts import AdviceRow
 from explorer.gui.model.predict import PredictPanel, ProfilesCard
 from explorer.gui.model.threshold import ConfusionPanel
-from explorer.gui.view import Card, Driver
+from explorer.gui.view import Card, Driver, Switch
 from explorer.gui.workspace import Page, PagedWorkspace, Workspace
 from explorer.messages import _, say
 from explorer.session.pages.bias_variance import degree_advice, learning_advice
@@ -21,7 +21,7 @@ from explorer.study.run import Need
 def _effects(workspace: Workspace) -> QWidget:
     table = workspace.panel("theta", say("Coefficients"), EffectsPanel)
     tip = _("The scaled θ, the exact answer, standard errors, VIF and tests of the whole model")
-    table.header.insertWidget(2, Tick(workspace.driver, "statistics", _("More statistics"), tip))
+    table.header.insertWidget(2, Switch(workspace.driver, "statistics", _("More statistics"), tip))
     earlier = workspace.panel("earlier", say("Old and new coefficients"), EarlierPanel)
     tables = Splitter("effects", DOWN, {earlier: 50, table: 50})
     return holding(column(SummaryPanel(workspace.driver), tables, grow=tables))
@@ -35,14 +35,15 @@ def _checks(workspace: Workspace) -> QWidget:
 def _models(workspace: Workspace) -> QWidget:
     models = workspace.panel("models", say("Models tried and found"), ModelsPanel)
     tip = _("Plot how far each model tried is from the one now chosen.")
-    models.header.insertWidget(2, Tick(workspace.driver, "differences", _("Differences"), tip))
+    models.header.insertWidget(2, Switch(workspace.driver, "differences", _("Differences"), tip))
     return Splitter("models", DOWN, {models: 60, workspace.plot("differences"): 40})
 
 
 def _bias_and_variance(workspace: Workspace) -> QWidget:
     degrees, learning = workspace.plot("degrees"), workspace.plot("learning")
     for plot, advice in (degrees, degree_advice), (learning, learning_advice):
-        plot.body.insertWidget(1, AdviceView(workspace.driver, advice, lines=3))
+        plot.body.insertWidget(1, words := AdviceRow(workspace.driver, advice))
+        words.setMinimumHeight(4 * words.fontMetrics().height())  # so that nothing moves
     return Splitter("bias", ACROSS, {degrees: 50, learning: 50})
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from html import escape
 from typing import cast
 
-from PySide6.QtWidgets import QCheckBox, QMenu
+from PySide6.QtWidgets import QCheckBox
 
 from explorer.gui import theme
 from explorer.gui.controls.choices import Choice
@@ -14,14 +14,13 @@ from explorer.gui.controls.widgets import (
     check_box,
     icon_button,
     label,
-    literal,
-    menu_button,
-    tooltip,
 )
+from explorer.gui.menus import Entries, menu_button
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
 from explorer.gui.view import Card, Driver
 from explorer.messages import _, at_most, distinct_names
+from explorer.session.editing.columns import MenuEntry
 from explorer.session.files import exporting
 from explorer.session.plots.base import Control, Pick, Plot, Toggle
 from explorer.study.charts.chart import Chart, Mark, Series
@@ -81,7 +80,7 @@ class PlotCard(Card):
         self.reset = icon_button("magnify-remove-outline", _("Reset the zoom (0)"), self._reset)
         self.reset.setIcon(theme.icon("magnify-remove-outline", "accent"))  # a stray drag pans
         self.reset.hide()
-        options = menu_button("dots-horizontal", _("Options of this plot"), self._fill_menu)
+        options = menu_button(_("Options of this plot"), self._entries)
         self.header.insertLayout(2, self._controls)
         self.header.insertWidget(3, self.reset)
         self.header.insertWidget(4, options)
@@ -157,28 +156,27 @@ class PlotCard(Card):
     def _setter(self, field: str) -> Callable[[object], None]:
         return lambda value: self.study.look(**{field: value})
 
-    def _fill_menu(self, menu: QMenu) -> None:
-        for control in self._offered:
-            if isinstance(control, Toggle):
-                action = menu.addAction(str(control.title))
-                action.setCheckable(True)
-                action.setChecked(control.is_on(self.study))
-                action.setToolTip(tooltip(control.tip))
-                action.toggled.connect(self._setter(control.field))
-            elif control.tucked:
-                inner = menu.addMenu(str(control.title))
-                for value, title in control.options.items():
-                    action = inner.addAction(
-                        literal(title), partial(self._setter(control.field), value)
-                    )
-                    action.setCheckable(True)
-                    action.setChecked(value == control.value)
-        menu.addSeparator()
-        menu.addAction(_("Zoom in (+, or the wheel)"), partial(self.pointer.zoom_by, 1))
-        menu.addAction(_("Zoom out (−)"), partial(self.pointer.zoom_by, -1))
-        menu.addAction(_("Reset the zoom (0)"), self._reset)
-        menu.addSeparator()
-        menu.addAction(_("Save this plot as PNG or SVG"), self.save)
+    def _entries(self) -> Entries:
+        zooms = [
+            MenuEntry(_("Zoom in (+, or the wheel)"), partial(self.pointer.zoom_by, 1)),
+            MenuEntry(_("Zoom out (−)"), partial(self.pointer.zoom_by, -1)),
+            MenuEntry(_("Reset the zoom (0)"), self._reset),
+        ]
+        own = [
+            self._entry(each) for each in self._offered if isinstance(each, Toggle) or each.tucked
+        ]
+        return own, zooms, [MenuEntry(_("Save this plot as PNG or SVG"), self.save)]
+
+    def _entry(self, control: Control) -> MenuEntry:
+        send = self._setter(control.field)
+        if isinstance(control, Toggle):
+            on = control.is_on(self.study)
+            return MenuEntry(control.title, partial(send, not on), on, control.tip)
+        options = control.options.items()
+        inner = [
+            MenuEntry(str(title), partial(send, v), v == control.value) for v, title in options
+        ]
+        return MenuEntry(control.title, entries=[inner])
 
     def _reset(self) -> None:
         self.plot.set_frame(self.study, None)

@@ -1,18 +1,17 @@
 """The card of an open lesson. It has one size, so that its three stages move nothing."""
 
 import textwrap
-from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QStackedWidget
 
-from explorer.gui.controls.layouts import STRETCH, column, row, scrolling, tray
+from explorer.gui.controls.choices import Segments
+from explorer.gui.controls.layouts import STRETCH, column, row, scrolling
 from explorer.gui.controls.widgets import (
     button,
     icon_button,
     keyboard_focus_only,
     label,
-    link,
     literal,
     narrowable,
     tooltip,
@@ -47,12 +46,9 @@ class LessonCard(View):
         self._goal_shown: object = None
         self.title = narrowable(label(role="title"))
         close = icon_button("close", _("Close the lesson"), lambda: self.study.look(lesson=None))
-        self.stages = [
-            with_role(link(str(title), partial(self._go, stage), str(title)), "step")
-            for stage, title in STAGE_TITLES.items()
-        ]
-        for tab in self.stages:
-            narrowable(tab).setCheckable(True)
+        self.stages = Segments(STAGE_TITLES, lambda to: lessons.go_to_stage(self.study, to), "step")
+        for tab in self.stages.buttons.values():
+            narrowable(tab)
         self.question, self.goal = label(wrap=True), label(wrap=True)
         self.feedback = label(role="unmet", wrap=True)
         self.feedback.setMargin(4)
@@ -71,7 +67,7 @@ class LessonCard(View):
         self.onward = button("", self._go_on)
         top = row(self.title, close, gap=0)
         bottom = row(keyboard_focus_only(self.show_me), STRETCH, keyboard_focus_only(self.onward))
-        layout = column(top, tray(*self.stages), self._pages, bottom, margin=(8, 3, 6, 6), gap=5)
+        layout = column(top, self.stages, self._pages, bottom, margin=(8, 3, 6, 6), gap=5)
         self.setLayout(layout)
 
     def inputs(self) -> tuple[object, ...]:
@@ -92,8 +88,7 @@ class LessonCard(View):
         self.title.setText("" if self.study.view.presenting else str(lesson.title))
         self.title.setToolTip(tooltip(lesson.title))
         self._pages.setCurrentIndex(stage)
-        for index, tab in enumerate(self.stages):
-            tab.setChecked(index == stage)
+        self.stages.choose(stage)
         self.show_me.setVisible(stage is Stage.SEE_WHY)
         after = _("Finish") if lesson is LESSONS[-1] else _("Next lesson")
         self.onward.setText(after if stage is Stage.SEE_WHY else _("Next"))
@@ -125,18 +120,14 @@ class LessonCard(View):
         done = _("✔ Done.") + " " if feedback.met else ""
         with_role(self.feedback, "met" if feedback.met else "unmet")
         self.feedback.setText(_glued(f"{done}{feedback.message}"))
-        self.stages[Stage.TRY].setText("✔ " * feedback.met + str(STAGE_TITLES[Stage.TRY]))
+        self.stages.buttons[Stage.TRY].setText("✔ " * feedback.met + str(STAGE_TITLES[Stage.TRY]))
         ready = attempt.prediction is not None, feedback.met, False
         with_role(self.onward, "ready" if ready[attempt.stage] else "")
-
-    def _go(self, stage: Stage) -> None:
-        self.stages[stage].setChecked(True)  # a second click must not untick it
-        lessons.go_to_stage(self.study, stage)
 
     def _go_on(self) -> None:
         attempt = self.study.view.lesson
         if attempt and attempt.stage is not Stage.SEE_WHY:
-            self._go(Stage(attempt.stage + 1))
+            lessons.go_to_stage(self.study, Stage(attempt.stage + 1))
         elif attempt and attempt.lesson is not LESSONS[-1]:
             take(self.session, LESSONS[LESSONS.index(attempt.lesson) + 1])
         else:

@@ -9,10 +9,10 @@ from explorer.gui.controls.widgets import (
     check_box,
     label,
     link,
-    menu_button,
     narrowable,
     with_role,
 )
+from explorer.gui.menus import filled_button
 from explorer.gui.shell.menus import samples_menu
 from explorer.gui.shell.side_settings import SettingsView
 from explorer.gui.view import Driver
@@ -35,7 +35,7 @@ class PresenterBar(SettingsView):
         with_role(train, "primary")
         train.setMinimumWidth(self.fontMetrics().horizontalAdvance(_("Resume")) + 70)
         leave = link(_("Leave (Esc)"), actions["present"].trigger, actions["present"].text())
-        self.menus = menu_button("menu", _("Menus"), self._fill)
+        self.menus = filled_button("menu", _("Menus"), self._fill)
         self._scaling = "minmax"  # the last that was in use
         tip = _("Bring the features to a like scale, so that one α suits them all.")
         self.normalize = check_box(

@@ -7,7 +7,6 @@ from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
-    QMenu,
     QSizePolicy,
     QTreeWidget,
     QTreeWidgetItem,
@@ -23,11 +22,11 @@ from explorer.gui.controls.widgets import (
     icon_button,
     label,
     link,
-    menu_button,
     tooltip,
     with_role,
 )
-from explorer.gui.data.columns import ItemMenus, fill_column_menu, show_column_menu
+from explorer.gui.data.columns import ItemMenus, column_entries, show_column_menu
+from explorer.gui.menus import Entries, menu_button
 from explorer.gui.view import Driver, View
 from explorer.messages import _, say, say_count, shortened
 from explorer.session.editing.columns import choose_positive, positive_levels
@@ -81,9 +80,7 @@ class ColumnsPanel(View):
         self.features.header().setMinimumSectionSize(1)
         self.features.setColumnWidth(_MENU, _DOTS)
         ItemMenus(self.features, self._show_menu, lambda i, at: i.column() == _MENU)
-        self.target_menu = menu_button(
-            "dots-horizontal", _("Shape the target"), self._fill_target_menu
-        )
+        self.target_menu = menu_button(_("Shape the target"), self._target_entries)
         self._target_badge = label(role="badge")
         self.features.itemChanged.connect(self._send)
         tip = _("The level whose probability the model gives. The others count as 0.")
@@ -188,8 +185,8 @@ class ColumnsPanel(View):
             for side in (0, 1):
                 item.setToolTip(side, tip)
 
-    def _fill_target_menu(self, menu: QMenu) -> None:
-        fill_column_menu(menu, self.session, self.study.document.selection.target, self.target)
+    def _target_entries(self) -> Entries:
+        return column_entries(self.session, self.study.document.selection.target, self.target)
 
     def _show_menu(self, index: Index, at: QPoint) -> None:
         show_column_menu(self.session, [*self._items][index.row()], self, at)

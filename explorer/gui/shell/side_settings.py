@@ -1,16 +1,15 @@
 """The Training and More parts of the side panel, made from the declared settings."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui import theme
 from explorer.gui.controls.choices import Choice
 from explorer.gui.controls.fields import ChoiceField, NumberField, SettingField, field_for
 from explorer.gui.controls.layouts import STRETCH, column, form, holding, row
 from explorer.gui.controls.sliders import AlphaSlider
 from explorer.gui.controls.text import FittedLabel, coloured, muted
-from explorer.gui.controls.widgets import check_box, described, label, link, with_role
-from explorer.gui.view import Driver, View
+from explorer.gui.controls.widgets import check_box, described, label, link
+from explorer.gui.view import Driver, Switch, View
 from explorer.messages import _, format_number, say
 from explorer.model.scaling import RAW, SCALINGS
 from explorer.session.core.view_state import MODEL
@@ -20,27 +19,6 @@ from explorer.session.pages.verdict import headline
 from explorer.study.explain.advice import alpha_scale, forecast_sentence
 from explorer.study.explain.verdict import Tone
 from explorer.study.handout import Answer
-
-
-class Fold(View):
-    """A heading that opens and closes what lies under it, by a field of the view state."""
-
-    def __init__(self, driver: Driver, field: str, title: str, tip: str) -> None:
-        super().__init__(driver)
-        self._field = field
-        self.button = with_role(link(title, self._toggle, tip), "fold")
-        self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.setLayout(row(self.button, STRETCH))
-
-    def inputs(self) -> tuple[object, ...]:
-        return (getattr(self.study.view, self._field),)
-
-    def refresh(self) -> None:
-        unfolded = getattr(self.study.view, self._field)
-        self.button.setIcon(theme.icon("chevron-down" if unfolded else "chevron-right"))
-
-    def _toggle(self) -> None:
-        self.study.look(**{self._field: not getattr(self.study.view, self._field)})
 
 
 class SettingsView(View):
@@ -102,7 +80,7 @@ class TrainingPanel(SettingsView):
         fields.addRow(label(_("Epochs")), self.field("epochs"))
         self._heading = _heading(_("TRAINING"))
         tip = _("The descent's settings and its timeline")
-        self.fold = Fold(driver, "descent_unfolded", _("Training settings"), tip)
+        self.fold = Switch(driver, "descent_unfolded", _("Training settings"), tip, fold=True)
         scaling = row(self.normalize, self.scaling)
         self._content = holding(column(scaling, fields, self.forecast, gap=6))
         self.setLayout(column(self._heading, self.fold, self._content, gap=6))
@@ -159,7 +137,7 @@ class MorePanel(SettingsView):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         tip = _("The degree, a penalty and a hold-out; the start, the optimizer and the method")
-        self.fold = Fold(driver, "more", _("More"), tip)
+        self.fold = Switch(driver, "more", _("More"), tip, fold=True)
         self._form = form()
         self._descent = _heading(_("THE DESCENT"))
         groups = {_heading(_("THE MODEL")): settings.MODEL_SETTINGS}

@@ -9,9 +9,9 @@ from explorer.gui.controls.choices import Choice
 from explorer.gui.controls.layouts import tray
 from explorer.gui.controls.widgets import (
     action_button,
-    drop_down,
     with_role,
 )
+from explorer.gui.menus import drop_down
 from explorer.gui.shell.menus import samples_menu
 from explorer.gui.view import Driver
 from explorer.messages import _

@@ -4,13 +4,15 @@ from functools import partial
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QPoint, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetrics
-from PySide6.QtWidgets import QHeaderView, QMenu, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from explorer.gui import theme
 from explorer.gui.controls.grids import ROOT, Index, Role, plain_table
 from explorer.gui.controls.layouts import STRETCH, column, row
 from explorer.gui.controls.widgets import button, label, literal, with_role
+from explorer.gui.menus import pop_up
 from explorer.messages import _, say
+from explorer.session.editing.columns import MenuEntry
 from explorer.session.pages.reading import Reading, Reread, line_rereads
 from explorer.tables.io.excerpt import Excerpt
 from explorer.tables.io.workbooks.sheet import column_letters
@@ -192,9 +194,8 @@ class FileLines(QWidget):
             self._reading.change(options)
 
     def _open_menu(self, place: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for at, reread in enumerate(self._rereads()):
-            action = menu.addAction(literal(reread.label), partial(self._take, at))
-            action.setEnabled(reread.options is not None)
-        menu.popup(self.view.viewport().mapToGlobal(place))
+        entries = [
+            MenuEntry(reread.label, partial(self._take, at) if reread.options else None)
+            for at, reread in enumerate(self._rereads())
+        ]
+        pop_up([entries], self, self.view.viewport().mapToGlobal(place))

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.widgets import described, label, menu_button
+from explorer.gui.controls.widgets import described, label
+from explorer.gui.menus import Entries, menu_button
 from explorer.messages import _, say
+from explorer.session.editing.columns import MenuEntry
 from explorer.session.pages.reading import Reading
 from explorer.study.data import profile
 
@@ -63,7 +65,7 @@ class OptionsRow(QWidget):
             self._captions[name] = label(control.accessibleName(), "caption")
             grid.addWidget(self._captions[name], 0, at)
             grid.addWidget(control, 1, at)
-        more = menu_button("dots-horizontal", _("More reading options"), self._fill)
+        more = menu_button(_("More reading options"), self._entries)
         grid.addWidget(more, 1, len(self._captions))
 
     def show_reading(self, reading: Reading | None) -> None:
@@ -107,13 +109,13 @@ class OptionsRow(QWidget):
             edit.setModified(False)
             self._set(name, tuple(filter(None, map(str.strip, edit.text().split(";")))))
 
-    def _fill(self, menu: QMenu) -> None:
+    def _entries(self) -> Entries:
         if (reading := self._reading) is None:
-            return
-        for name, title in _SWITCHES.items():
-            on = getattr(reading.options, name)
-            action = menu.addAction(str(title), partial(reading.set, name, not on))
-            action.setCheckable(True)
-            action.setChecked(on)
-        menu.addSeparator()
-        menu.addAction(_("Forget my choices, and guess again"), reading.forget_choices)
+            return []
+        now = {name: getattr(reading.options, name) for name in _SWITCHES}
+        switches = [
+            MenuEntry(_SWITCHES[n], partial(reading.set, n, not on), on) for n, on in now.items()
+        ]
+        return switches, [
+            MenuEntry(_("Forget my choices, and guess again"), reading.forget_choices)
+        ]

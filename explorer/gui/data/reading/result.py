@@ -4,16 +4,18 @@ from functools import partial
 from typing import cast
 
 from PySide6.QtCore import QItemSelectionModel, QPoint, Qt
-from PySide6.QtGui import QActionGroup, QColor, QKeyEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QWidget
 
 from explorer.gui import theme
 from explorer.gui.controls.grids import Index, Role
 from explorer.gui.controls.layouts import column
-from explorer.gui.controls.widgets import label, literal
+from explorer.gui.controls.widgets import label
 from explorer.gui.data.rows import RowsModel, RowsView
+from explorer.gui.menus import pop_up
 from explorer.messages import _
 from explorer.session.core.view_state import Marks
+from explorer.session.editing.columns import MenuEntry
 from explorer.session.pages.reading import Reading, column_rereads
 
 _OPENING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter
@@ -112,16 +114,12 @@ class ResultRows(QWidget):
         reading, header = self._reading, self.rows.horizontalHeader()
         if reading is None or reading.table is None:
             return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for rivals in column_rereads(reading.table, reading.table.names[at]):
-            group = QActionGroup(menu)
-            menu.addSeparator()
-            for reread in rivals:
-                options = reread.options or reading.options
-                action = menu.addAction(literal(reread.label), partial(reading.change, options))
-                action.setCheckable(True)
-                action.setChecked(bool(reread.chosen))
-                group.addAction(action)
+        entries = [
+            [
+                MenuEntry(r.label, partial(reading.change, r.options or reading.options), r.chosen)
+                for r in rivals
+            ]
+            for rivals in column_rereads(reading.table, reading.table.names[at])
+        ]
         corner = QPoint(max(header.sectionViewportPosition(at), 0), header.height())
-        menu.popup(header.mapToGlobal(corner))
+        pop_up(entries, self, header.mapToGlobal(corner))

@@ -91,15 +91,17 @@ class EffectsPanel(TablePanel):
         tips = {
             _("term"): _("θ₀ is the bias: the prediction where every feature is 0."),
             _("effect"): _("The coefficient in real units: the change for one unit more."),
-            _("odds ratio"): _("One unit more multiplies the odds by this. The interval is its."),
-            _("rate ratio"): _("One unit more multiplies the count by this. The interval is its."),
+            _("odds ratio"): _("One unit more multiplies the odds by this ratio."),
+            _("rate ratio"): _("One unit more multiplies the count by this ratio."),
             _("95% from"): interval,
             _("95% to"): interval,
             "p": _("The chance of a coefficient this far from 0 if the true one were 0."),
             _("θ (scaled)"): _(
                 "What the descent moves. With normalized features it is no real-world slope."
             ),
-            _("exact"): _("The coefficient that the descent should reach. The statistics are its."),
+            _("exact"): _(
+                "The coefficient that the descent should reach. The statistics describe this one."
+            ),
             _("std. error"): _(
                 "How much this coefficient would vary from one sample of rows to another."
             ),

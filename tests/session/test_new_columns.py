@@ -21,7 +21,7 @@ from explorer.session.plots.base import Pick
 from explorer.study.charts.chart import Mark
 from explorer.study.checks import run_checks, suggest
 from explorer.study.data.changes import changes_of
-from explorer.study.explain.statistics import categories
+from explorer.study.explain.statistics import categories, diagnosis_of
 from explorer.tables.options import Kind, ReadOptions
 from tests.helpers import dataset_of, finished, series_named, table_of
 
@@ -121,7 +121,9 @@ def test_a_category_has_the_f_test_of_anova(repeated):
     frame = homes().assign(town=lambda f: f.street.str[0], x=lambda f: f["floor area"])
     frame["near"] = (frame.town == "B") * 1 if repeated else np.arange(120) % 7
     table = table_of(frame.to_csv(index=False))
-    (found,) = categories(finished(dataset_of(table, "price", ["town", "x", "near"]), epochs=1))
+    run = finished(dataset_of(table, "price", ["town", "x", "near"]), epochs=1)
+    diagnosis_of(run.dataset)
+    (found,) = categories(run)
     fits = (smf.ols(f"price ~ x + near{more}", frame).fit() for more in ("", " + town"))
     theirs = sm.stats.anova_lm(*fits).iloc[1]
     assert found.statistic == f"F({theirs.df_diff:.0f}; {theirs.df_resid:.0f}) = {theirs.F:.4g}"

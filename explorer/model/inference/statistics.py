@@ -131,7 +131,7 @@ class JointTest:
     @staticmethod
     def of(fit: LeastSquares, places: list[int]) -> "JointTest | None":
         """Only those mixes of them count that the other terms cannot stand in for."""
-        from scipy.linalg import null_space
+        from scipy.linalg import lstsq, null_space
         from scipy.special import chdtrc, fdtrc
 
         own = [place for place in places if fit.data.varies[place]]
@@ -144,7 +144,7 @@ class JointTest:
             W, b = mixes @ W, mixes @ b
         if not (count := len(b)):
             return None
-        b = b / sure.residual_deviation
-        wald = float(b @ np.linalg.solve(W @ W.T, b))
+        shortest = lstsq(W, b / sure.residual_deviation, lapack_driver="gelsy")[0]
+        wald = float(shortest @ shortest)  # bᵀ(WWᵀ)⁻¹b, without squaring W
         p = chdtrc(count, wald) if fit.known_variance else fdtrc(count, sure.freedom, wald / count)
         return JointTest(wald / count, count, float(p))

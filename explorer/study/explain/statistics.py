@@ -38,6 +38,7 @@ PENALIZED = say(
 def diagnosis_of(dataset: Dataset, progress: Progress = unwatched) -> Diagnosis | None:
     """The one diagnosis that the table, the checks and the exports share, as it takes a pass."""
     if dataset not in _DIAGNOSES:
+        _CATEGORIES[dataset] = [_tested(dataset, *each) for each in _category_places(dataset)]
         problem = dataset.problem
         apart = problem.separation  # then there is no optimum to diagnose
         _DIAGNOSES[dataset] = (
@@ -109,15 +110,19 @@ _CATEGORIES: WeakKeyDictionary[Dataset, list[Category]] = WeakKeyDictionary()
 
 
 def categories(run: Run) -> list[Category]:
-    if (dataset := run.dataset) not in _CATEGORIES:
-        places: dict[str, list[int]] = {}
-        for at, factor in ((at, f) for at, term in enumerate(dataset.terms) for f in term.factors):
-            if isinstance(factor, Level | Season):
-                part = DATE_PARTS[factor.part].operator.text if type(factor) is Season else "{0}"
-                places.setdefault(part.format(factor.column), []).append(at)
-        _CATEGORIES[dataset] = [_tested(dataset, *each) for each in places.items() if each[1][1:]]
-    tested = run.has(Need.INFERENCE)
-    return [each if tested else Category(each.name, each.places) for each in _CATEGORIES[dataset]]
+    """Their tests come with the diagnosis, as those of thousands of terms take seconds."""
+    if run.has(Need.INFERENCE) and run.dataset in _CATEGORIES:
+        return _CATEGORIES[run.dataset]
+    return [Category(name, (*places,)) for name, places in _category_places(run.dataset)]
+
+
+def _category_places(dataset: Dataset) -> list[tuple[str, list[int]]]:
+    places: dict[str, list[int]] = {}
+    for at, factor in ((at, f) for at, term in enumerate(dataset.terms) for f in term.factors):
+        if isinstance(factor, Level | Season):
+            part = DATE_PARTS[factor.part].operator.text if type(factor) is Season else "{0}"
+            places.setdefault(part.format(factor.column), []).append(at)
+    return [each for each in places.items() if len(each[1]) > 1]
 
 
 def _tested(dataset: Dataset, name: str, places: list[int]) -> Category:

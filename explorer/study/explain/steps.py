@@ -107,6 +107,8 @@ def _scaling(moment: Moment, batch: _Batch) -> Step:
         )
     ]
     formula = str(SCALINGS[scaling.method].formula)
+    if scaling.method != RAW and scaling.constant is not None and 0 in scaling.constant:
+        formula = str(say("x′ = x / scale, with no shift, as there is no intercept"))
     if scaling.method == RAW:
         return Step(say("The features are used as they are"), formula)
     title = say("Normalize each feature, as for line {line}", line=str(batch.lines[0]))
@@ -121,6 +123,9 @@ def _design(moment: Moment, batch: _Batch) -> Step:
         for row in batch.X
     ]
     grid = _by_line(batch, [_("ones"), *names], cells)
+    if not moment.run.bowl.free[0]:
+        grid = _by_line(batch, ["0", *names], cells)
+        return Step(say("With no intercept, zeros keep θ₀ at 0"), "X = [0  x′]", grid=grid)
     return Step(say("Put a column of ones first, for the bias θ₀"), "X = [1  x′]", grid=grid)
 
 

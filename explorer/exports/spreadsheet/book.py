@@ -94,8 +94,8 @@ class Book:
                 keys = column(place + 1, "", [*map(key_of, field.levels)])
                 lists = Lists(gaps, levels, keys, page.at(top, 4, len(field.levels)))
                 self.free_column += 2
-            codes = self.table.column(field.name).spec.codes
-            entries.append(InputCell(field, self.design, lists, example[field.name], codes))
+            own = self.table.column(field.name).spec.codes
+            entries.append(InputCell(field, self.design, lists, example[field.name], own))
         return entries
 
     def steps(self, cells: Sequence[str], place: Callable[[int], str]) -> Workings:

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from explorer.messages import UserError
-from explorer.model.losses import LOSSES
 from explorer.study.homework.trace import read_trace
 from tests.helpers import csv_text
 
@@ -31,8 +30,6 @@ SCALED = {
 
 class Homework:
     def __init__(self, cli, folder, seed, loss="squared"):
-        if loss not in LOSSES:
-            pytest.skip(f"no {loss} loss")
         self.cli, self.folder, self.logistic = cli, folder, loss == "logistic"
         self.random = random = np.random.default_rng(seed)
         rows, features = random.integers(20, 60), random.integers(1, 4)

@@ -1,7 +1,7 @@
 """Finds the loop that prints a student's numbers: ours, ours with a slip, or none that we know."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial, reduce
@@ -82,10 +82,10 @@ def diagnose(
                 ours=len(ours.start),
             )
         )
-    if (right := ours.agreement()) == (math.inf, len(trace)):
+    if ours.agreement() == (math.inf, len(trace)):
         return Diagnosis(ours, None)
     left_open = {_OTHER_START: any_start, _OTHER_ALPHA: settings.alpha == AUTO}
-    found = _closest(_explanations(ours, run), right.agreed, left_open) or _fitted(ours, run)
+    found = _closest(ours, run, left_open) or _fitted(ours, run)
     names = {each.name: None for _, causes in found for each in _faults(causes, left_open)[:1]}
     if not found or len(names) > 1:
         starts = [each for each, _causes in _starts(ours)] if any_start else [ours]
@@ -110,22 +110,20 @@ def _faults(causes: tuple[Cause, ...], left_open: dict[str, bool]) -> tuple[Caus
     return tuple(sorted(faults.values(), key=lambda cause: cause not in SLIPS))
 
 
-def _closest(
-    candidates: Iterable[Explanation], least: int, left_open: dict[str, bool]
-) -> list[Explanation]:
+def _closest(ours: Replay, run: Run, left_open: dict[str, bool]) -> list[Explanation]:
     """Those that give every printed number, with the fewest excused and the fewest faults.
 
-    A fault must give more numbers than the `least` that ours gives, and all to beat a right loop.
+    Another loop must give more numbers than ours does, and a wrong one all to beat a right one.
     """
-    ranked = []
-    for replay, causes in candidates:
+    ranked, least = [], ours.agreement().agreed
+    for replay, causes in _explanations(ours, run):
         slips = _slips(replay) if replay.trace.costs else []
         forms = ((cost, (*causes, slip)) for slip in slips for cost in slip.costs)
         for cost, every in [(Objective.many, causes), *forms]:
             (until, agreed), faults = replay.agreement(cost), len(_faults(every, left_open))
             if (whole := agreed == len(replay.trace)) and not faults:
                 return [(replay, every)]
-            if until == math.inf and (agreed > least or not faults):
+            if until == math.inf and (agreed > least or (replay is ours and not faults)):
                 ranked.append(((whole, not faults, agreed, -faults), replay, every))
     best = max((each[0] for each in ranked), default=None)
     return [(replay, causes) for standing, replay, causes in ranked if standing == best]

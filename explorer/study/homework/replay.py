@@ -24,6 +24,7 @@ _DUST = 1e-13  # of the largest number about
 _GUARD = 1e-7  # the largest ε that programs put in log(h + ε)
 _OVERFLOW = 1e30  # near that of 32 bits; its fifth power is near that of a square in 64
 _MOST_AT_ONCE = 256
+_MOST_EXCUSES = 6  # after so many, the rest of the numbers cannot be judged either
 
 
 class Agreement(NamedTuple):
@@ -72,28 +73,29 @@ class Replay:
         return values
 
     def _follow(self, printed: Printed, lag: int, cost: Cost | None, leeway: float) -> Agreement:
-        done = agreed = 0
+        done = agreed = excused = 0
         dust = _DUST * float(np.nan_to_num(np.abs(printed.values[:3]), posinf=0).max())
         while part := printed[done : done + min(done + 1, _MOST_AT_ONCE)]:
             ours, theirs = self.values(part, lag, cost), part.values
-            slack = leeway * part.slack + _ROUNDING * np.abs(theirs) + dust
-            close = np.isfinite(theirs) & (np.abs(ours - theirs) <= slack)
-            for at in np.flatnonzero(~close):
-                if not self._excuses(part[at : at + 1], lag, cost):
-                    return Agreement(int(part.epochs[at]), agreed + int(close[:at].sum()))
+            miss, size = np.abs(ours - theirs), np.nan_to_num(np.abs(theirs), posinf=0)
+            close = miss <= leeway * part.slack + _ROUNDING * size + dust
+            single = np.abs(theirs.astype(np.float32) - theirs) <= part.slack
+            rounded = miss <= size * np.where(single, _SINGLE_ROUNDING, _GUARD)
+            overflowed = ~((np.abs(ours) < _OVERFLOW) | (np.abs(theirs) < _OVERFLOW**5))
+            for at in np.flatnonzero(~(close | rounded | overflowed)):
+                fine, excused = self._excuses(part[at : at + 1], lag, cost), excused + 1
+                if not fine or excused > _MOST_EXCUSES:
+                    until = math.inf if fine else int(part.epochs[at])
+                    return Agreement(until, agreed + int(close[:at].sum()))
             done, agreed = done + len(part), agreed + int(close.sum())
         return Agreement(math.inf, agreed)
 
     def _excuses(self, one: Printed, lag: int, cost: Cost | None) -> bool:
-        """Whether a right program's arithmetic could have made this number differ from ours."""
+        """Whether a right program's arithmetic is too unsteady here for the number to be judged."""
         ours, theirs = self.values(one, lag, cost).item(), one.values.item()
-        if not (abs(ours) < _OVERFLOW or abs(theirs) < _OVERFLOW**5):
-            return True
-        single = abs(float(np.float32(theirs)) - theirs) <= (slack := one.slack.item())
-        below = above = max(slack, abs(theirs) * (_SINGLE_ROUNDING if single else _GUARD))
         objective, theta = self.rule.objective, self._at(one.epochs + lag)[0]
-        if not cost:  # a small θ has the rounding of the largest
-            below = above = max(above, _DUST * np.abs(theta).max())
+        # A small θ has the rounding of the largest.
+        below = above = one.slack.item() + (0 if cost else _DUST * np.abs(theta).max())
         longest = self.rule.alpha * (objective.m if self.gradient else 1)
         if longest * self.rule.bowl.steepest > 2 and not objective.loss.quadratic:
             # Steps that are too long make it chaotic: a change in α's 13th digit soon shows.

@@ -136,6 +136,7 @@ class Run:
         beta = say("β {beta}", beta=format_number(rule.momentum, 3))
         return [
             (selection.target_name, shortened(selection.target_name, 20)),
+            (dataset.problem.loss, dataset.problem.loss.title),
             (selection.degree, say("degree {degree}", degree=selection.degree)),
             (terms, shortened(", ".join(terms), 24)),
             (dataset.rows_key, say_count("{count} row", "{count} rows", dataset.train.count)),

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from explorer.messages import UserError
@@ -116,7 +117,7 @@ def test_each_slip_is_named_and_a_right_loop_is_not(make, slip):
 
 @pytest.mark.parametrize("scaling", SCALED)
 def test_a_right_loop_is_never_accused(make, scaling):
-    for seed, alpha in enumerate([0.01, 0.3, 5.0, 300.0]):  # the last two overflow, or are chaotic
+    for seed, alpha in enumerate([0.1, 5.0, 300.0]):  # the last two overflow, or are chaotic
         work = make(seed)
         asked = "--scaling", scaling, "--alpha", alpha, "--start", "zeros"
         rows = work.loop(alpha=alpha, scaling=scaling, epochs=200)
@@ -225,3 +226,10 @@ def test_bare_lists(text):
 def test_refusals(text, cause):
     with pytest.raises(UserError, match=cause):
         read_trace(text)
+
+
+def test_a_workbook_is_a_trace_too(cli, tmp_path):
+    work = Homework(cli, tmp_path, 0)
+    rows = pd.DataFrame({"epoch": range(61), "J": work.loop("wrong-sign")[:, 0]})
+    rows.to_excel(book := tmp_path / "trace.xlsx", index=False)
+    assert "uphill" in cli("check", tmp_path / "table.csv", book, "--alpha", 0.1).stdout

@@ -113,20 +113,22 @@ def _faults(causes: tuple[Cause, ...], left_open: dict[str, bool]) -> tuple[Caus
 def _closest(ours: Replay, run: Run, left_open: dict[str, bool]) -> list[Explanation]:
     """Those that give every printed number, with the fewest excused and the fewest faults.
 
-    Another loop must give more numbers than ours does, and a wrong one all to beat a right one.
+    Another loop must give more numbers than ours does, and all of them if ours is excused.
     """
-    ranked, least = [], ours.agreement().agreed
-    for replay, causes in _explanations(ours, run):
+    ranked, (until, least) = [], ours.agreement()
+    for replay, causes in _explanations(replace(ours, strict=until == math.inf), run):
         slips = _slips(replay) if replay.trace.costs else []
         forms = ((cost, (*causes, slip)) for slip in slips for cost in slip.costs)
         for cost, every in [(Objective.many, causes), *forms]:
-            (until, agreed), faults = replay.agreement(cost), len(_faults(every, left_open))
-            if (whole := agreed == len(replay.trace)) and not faults:
+            found, faults = replay.agreement(cost), len(_faults(every, left_open))
+            if found == (math.inf, len(ours.trace)) and not faults:
                 return [(replay, every)]
-            if until == math.inf and (agreed > least or (replay is ours and not faults)):
-                ranked.append(((whole, not faults, agreed, -faults), replay, every))
+            if found.until == math.inf and found.agreed > least:
+                whole = found.agreed == len(ours.trace)
+                ranked.append(((whole, not faults, found.agreed, -faults), replay, every))
     best = max((each[0] for each in ranked), default=None)
-    return [(replay, causes) for standing, replay, causes in ranked if standing == best]
+    closest = [(replay, causes) for standing, replay, causes in ranked if standing == best]
+    return closest or ([(ours, ())] if until == math.inf else [])
 
 
 def _slips(ours: Replay) -> list[Cause]:

@@ -42,6 +42,7 @@ class Replay:
     start: Floats
     progress: Progress
     gradient: Gradient | None = None  # in place of the right one
+    strict: bool = False  # whether to excuse no number
     _kept: dict[int, Floats] = field(default_factory=dict, init=False)
 
     def agreement(self, cost: Cost = Objective.many, leeway: float = 1.0) -> Agreement:
@@ -79,6 +80,8 @@ class Replay:
             ours, theirs = self.values(part, lag, cost), part.values
             miss, size = np.abs(ours - theirs), np.nan_to_num(np.abs(theirs), posinf=0)
             close = miss <= leeway * part.slack + _ROUNDING * size + dust
+            if self.strict and not close.all():
+                return Agreement(int(part.epochs[close.argmin()]), agreed)
             single = np.abs(theirs.astype(np.float32) - theirs) <= part.slack
             rounded = miss <= size * np.where(single, _SINGLE_ROUNDING, _GUARD)
             overflowed = ~((np.abs(ours) < _OVERFLOW) | (np.abs(theirs) < _OVERFLOW**5))
@@ -99,6 +102,8 @@ class Replay:
         longest = self.rule.alpha * (objective.m if self.gradient else 1)
         if longest * self.rule.bowl.steepest > 2 and not objective.loss.quadratic:
             # Steps that are too long make it chaotic: a change in α's 13th digit soon shows.
+            if not np.allclose(self._twin._at(one.epochs + lag)[0], theta, rtol=1e-6):
+                return True
             below = above = above + 1e3 * abs(self._twin.values(one, lag, cost).item() - ours)
         if cost and not objective.loss.quadratic:
             # Where h is all but 0 or 1, log(1 − h) loses its digits, is clipped, or is infinite.

@@ -7,11 +7,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import UserError, say
+from explorer.progress import unwatched
+from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 
 MOST_LETTERS, MOST_EPOCHS = 20_000_000, 1_000_000
@@ -78,11 +81,13 @@ class Trace:
 
 
 def text_of(source: Source) -> str:
-    from explorer.tables.io.text import decoded
+    """A file's text. A workbook's is that of its first sheet."""
+    from explorer.tables.io.formats import open_contents
 
     if source.content is None:
         raise _too_long()
-    return decoded(source.content, source.name, None)
+    pieces = open_contents(source, ReadOptions(), unwatched).text.pieces(MOST_LETTERS, 1)
+    return "".join(piece for piece, _share in islice(pieces, 2))
 
 
 def read_trace(text: str) -> Trace:
@@ -111,8 +116,12 @@ def read_trace(text: str) -> Trace:
         places = {_BIAS: 0} | {index: place for place, index in enumerate(indices, 1)}
 
     def printed(keys: dict[Key, int]) -> Printed:
-        cells = [(k, r[key], keys[key]) for k, r in enumerate(records) for key in keys if key in r]
-        rows = np.reshape([(epochs[k], float(t), _slack(t), j) for k, t, j in cells], (-1, 4))
+        cells = [
+            (epoch, float(text), _slack(text), place)
+            for epoch, record in zip(epochs, records, strict=True)
+            for place, text in sorted((keys[key], record[key]) for key in record if key in keys)
+        ]
+        rows = np.reshape(cells, (-1, 4))
         return Printed(rows[:, 0].astype(int), rows[:, 1], rows[:, 2], rows[:, 3].astype(int))
 
     return Trace(printed({_COST: 0}), printed(places), numbered)
@@ -134,7 +143,7 @@ def _plain(text: str) -> str:
     text = re.sub(r'"(-?\d+),(\d+(e[-+]?\d+)?)"', r"\1.\2", text)
     for pattern, plain in _REWRITES.items():
         text = re.sub(pattern, plain, text)
-    numbers = re.findall(r"\d+(?:[.,]\d+)+", text)
+    numbers = re.findall(r"(?<!\d)\d+(?:[.,]\d+)+", text)
     commas = any("," in each for each in numbers) and all(map(_COMMA_NUMBER.fullmatch, numbers))
     if commas and not re.search(r'[a-zθ]\d*"?,"?[a-zθ]', text):  # unless they part a header
         return re.sub(r"(?<=\d)[.,](?=\d)", lambda mark: "." * (mark[0] == ","), text)

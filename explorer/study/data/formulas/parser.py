@@ -101,8 +101,8 @@ class _Parser:
                 decimal += tight
             elif parting not in ([], [len(tight)]):
                 doubt = say(
-                    "This comma could be a decimal mark, or could part two values. Put a space "
-                    "after each comma that parts values, or part them with “;”."
+                    "This comma could be a decimal mark, or could part two values. Part values "
+                    "with “;”, or write the decimal with a point."
                 )
                 raise self._error(tokens[tight[0]], doubt)
         for at in sorted(decimal, reverse=True):

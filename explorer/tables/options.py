@@ -50,7 +50,7 @@ class Way(StrEnum):
     UNSWAPPED = "unswapped"
 
 
-RIVAL_WAYS = (
+_EXCLUSIVE = (
     {Way.POINT, Way.COMMA},
     {Way.DMY, Way.MDY},
     {Way.POINTS, Way.FRACTION},
@@ -59,6 +59,11 @@ RIVAL_WAYS = (
     {Way.NA_CODE, Way.NA_MISSING},
     {Way.SUFFIX_APPLIED, Way.SUFFIX_IGNORED},
 )
+
+
+def alternatives(way: Way) -> set[Way]:
+    """The ways of which a column takes only one, this among them."""
+    return next((ways for ways in _EXCLUSIVE if way in ways), {way})
 
 
 @dataclass(frozen=True)
@@ -96,7 +101,7 @@ class ReadOptions:
     missing: tuple[str, ...] = ()  # besides the usual markers
     sheet: str | None = None  # a name, else a 1-based position
     kinds: dict[str, Kind] = field(default_factory=dict)  # keyed as `find_column` takes them
-    ways: tuple[tuple[str, Way], ...] = ()  # likewise; of two rivals, the later counts
+    ways: tuple[tuple[str, Way], ...] = ()  # likewise; of two alternatives, the later counts
     last_row: int | None = None  # the table's last line
     keep_lines: tuple[int, ...] = ()  # read as data, whatever they look like
     keep_totals: bool = False

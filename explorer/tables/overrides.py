@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from explorer.tables.options import NO_HEADER, RIVAL_WAYS, Kind, ReadOptions, Way
+from explorer.tables.options import NO_HEADER, Kind, ReadOptions, Way, alternatives
 from explorer.tables.table import Table, find_column
 
 
@@ -63,11 +63,10 @@ def with_kind(table: Table, name: str, kind: Kind | None) -> ReadOptions:
 def with_way(table: Table, name: str, way: Way, on: bool = True) -> ReadOptions:
     """The options with a column's way set or, with `on` false, left to the reader again."""
     name = _name_in_file(table, name)
-    rivals = next((rivals for rivals in RIVAL_WAYS if way in rivals), {way})
     ways = tuple(
         (key, old)
         for key, old in table.options.ways
-        if old not in rivals or not _same(table, key, name)
+        if old not in alternatives(way) or not _same(table, key, name)
     )
     return replace(table.options, ways=(*ways, (name, way)) if on else ways)
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.messages import Message, UserError, say
+from explorer.messages import Message, say
 from explorer.progress import Progress, stage
 from explorer.tables.io.records import is_aligned
 from explorer.tables.layout.legend import DASHES, zero_marks
 from explorer.tables.layout.raw_table import RawTable, unique_names
 from explorer.tables.layout.row_filter import ListedRows, RowFilter
 from explorer.tables.note import noted, offer
-from explorer.tables.options import ALIGNED_SPACES, RIVAL_WAYS, ColumnSpec, Kind, ReadOptions, Way
+from explorer.tables.options import ALIGNED_SPACES, ColumnSpec, Kind, ReadOptions, Way, alternatives
 from explorer.tables.scan import Scan
 from explorer.tables.source import Source
 from explorer.tables.spec import Layout, ReadSpec, RowSpec
@@ -34,7 +34,7 @@ def guessing_scan(
 
     def run(share: Progress, specs: Sequence[ColumnSpec] = (), total: int | None = None) -> Scan:
         chooser = RowFilter(raw_table.header, options, aligned=aligned, totals_line=total)
-        return _completed(Scan(raw_table, options, chooser, asked, zero, specs), share, rows)
+        return Scan(raw_table, options, chooser, asked, zero, specs).run(share, rows)
 
     scan = run(stage(progress, 0, 0.88))
     names = _names(scan)
@@ -48,25 +48,12 @@ def guessing_scan(
         total = summing_line(scan, [at for at, name in enumerate(names) if name])
     if (specs := scan.decide()) != scan.specs or total is not None:
         scan = run(stage(progress, 0.95, 1), specs, total)
-    return scan, _legend_notes(scan, legend)
+    return scan, [*_legend_notes(scan, legend)]
 
 
 def settled_scan(raw_table: RawTable, spec: ReadSpec, progress: Progress) -> Scan:
     rows, asked = ListedRows(spec.rows, raw_table.width), _asked_by_name(spec.names, spec.options)
-    scan = Scan(raw_table, spec.options, rows, asked, spec.zero, spec.columns)
-    return _completed(scan, progress, None)
-
-
-def _completed(scan: Scan, progress: Progress, rows: int | None) -> Scan:
-    scan.run(progress, rows)
-    if not scan.lines.size:
-        raise UserError(
-            say(
-                "{name} has no rows of data below its header. Check the header row and separator.",
-                name=scan.raw_table.contents.text.source.name,
-            )
-        )
-    return scan
+    return Scan(raw_table, spec.options, rows, asked, spec.zero, spec.columns).run(progress)
 
 
 def _names(scan: Scan) -> list[str]:
@@ -95,8 +82,7 @@ def _asked_by_name(names: Sequence[str], options: ReadOptions) -> list[ColumnCho
     ways: defaultdict[str, frozenset[Way]] = defaultdict(frozenset)
     for key, way in options.ways:
         name = shown[find_column(shown, key)]
-        rivals = next((rivals for rivals in RIVAL_WAYS if way in rivals), set())
-        ways[name] = ways[name] - rivals | {Way(way)}
+        ways[name] = ways[name] - alternatives(way) | {Way(way)}
     return [ColumnChoices(name, kinds.get(name), ways[name], usual.get(name)) for name in names]
 
 
@@ -122,24 +108,16 @@ def _legend(scan: Scan, progress: Progress) -> dict[str, int]:
     return {mark: line for mark, line in found.items() if mark not in said}
 
 
-def _legend_notes(scan: Scan, legend: dict[str, int]) -> list[Message]:
+def _legend_notes(scan: Scan, legend: dict[str, int]) -> Iterator[Message]:
     columns = zip(scan.specs, scan.census, strict=True)
-    if not legend or not any(s.kind is Kind.NUMBER and seen.signs[Sign.NIL] for s, seen in columns):
-        return []
-    marks = {line: mark for mark, line in reversed(legend.items())}
-    return [
-        noted(
-            say(
+    if any(spec.kind is Kind.NUMBER and seen.signs[Sign.NIL] for spec, seen in columns):
+        for line, mark in {line: mark for mark, line in reversed(legend.items())}.items():
+            message = say(
                 "The legend on line {line} says that “{mark}” means zero, so it was read as 0.",
                 line=str(line),
                 mark=mark,
-            ),
-            offer(say("Read as missing"), missing=(mark,)),
-            None,
-            [line],
-        )
-        for line, mark in marks.items()
-    ]
+            )
+            yield noted(message, offer(say("Read as missing"), missing=(mark,)), None, [line])
 
 
 def assemble(

@@ -9,11 +9,9 @@ import numpy as np
 from explorer.arrays import Ints
 from explorer.messages import UserError, file_error, say
 from explorer.progress import Progress, stage, unwatched
-from explorer.tables.io.blocks import Block, read_blocks
-from explorer.tables.io.contents import FileContents
+from explorer.tables.io.blocks import Block
 from explorer.tables.io.formats import format_of
-from explorer.tables.io.text import stamp_of
-from explorer.tables.layout.raw_table import open_raw_table, reopen_raw_table
+from explorer.tables.layout.raw_table import RawTable, open_raw_table, reopen_raw_table
 from explorer.tables.options import ReadOptions
 from explorer.tables.passes import assemble, guessing_scan, settled_scan
 from explorer.tables.source import Source, changed_on_disk
@@ -26,14 +24,13 @@ _TEXT_BLOCK_CHARS = 1 << 19  # making a block's cells into strings holds the GIL
 def read_table(
     source: Source, options: ReadOptions | None = None, progress: Progress = unwatched
 ) -> Table:
-    with _refusing(source):
-        return _read(source, options or ReadOptions(), progress, None)
+    return _read(source, options or ReadOptions(), progress, None)
 
 
 def read(source: Source, spec: ReadSpec, progress: Progress = unwatched) -> Table:
     """The file that the spec was made from, exactly as it says."""
     with _refusing(source):
-        stamp = stamp_of(source)
+        stamp = source.stamp()
         raw_table = reopen_raw_table(source, spec, stage(progress, 0, 0.1))
         scan = settled_scan(raw_table, spec, stage(progress, 0.1, 0.95))
         _check_unchanged(source, stamp)
@@ -42,8 +39,7 @@ def read(source: Source, spec: ReadSpec, progress: Progress = unwatched) -> Tabl
 
 def preview_table(source: Source, options: ReadOptions | None = None, rows: int = 100) -> Table:
     """The first rows only. Later rows can still change how `read_table` reads a column."""
-    with _refusing(source):
-        return _read(source, options or ReadOptions(), unwatched, max(rows, 1))
+    return _read(source, options or ReadOptions(), unwatched, max(rows, 1))
 
 
 @dataclass(frozen=True)
@@ -72,21 +68,12 @@ class Written:
 
 
 def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[Written]:
-    source, positions = table.source, [column.position for column in table.columns]
-    with _refusing(source):
-        _check_unchanged(source, table.stamp)
-        raw_table = reopen_raw_table(source, table.spec, lambda _: progress(0.0))
-        size = max(_TEXT_BLOCK_CHARS, 500 * raw_table.width)
-        for block in read_blocks(
-            raw_table.contents.text,
-            raw_table.separator,
-            raw_table.width,
-            raw_table.header.first_line,
-            size,
-        ):
+    positions = [column.position for column in table.columns]
+    with reopened(table, progress) as raw_table:
+        for block in raw_table.blocks(max(_TEXT_BLOCK_CHARS, 500 * raw_table.width)):
             progress(block.share)
             start, end = np.searchsorted(table.lines, (block.lines[0], block.lines[-1] + 1))
-            _check_unchanged(source, table.stamp)
+            _check_unchanged(table.source, table.stamp)
             if start < end:
                 rows = np.searchsorted(block.lines, table.lines[start:end])
                 yield Written(block, rows, positions)
@@ -95,15 +82,11 @@ def original_rows(table: Table, progress: Progress = unwatched) -> Iterator[Writ
 
 
 @contextmanager
-def original_lines(
-    table: Table, progress: Progress
-) -> Iterator[tuple[FileContents, Iterator[str]]]:
-    """The whole of the table's file, from its first line, whatever its format."""
+def reopened(table: Table, progress: Progress) -> Iterator[RawTable]:
+    """The table's file, as it was when it was read."""
     with _refusing(table.source):
         _check_unchanged(table.source, table.stamp)
-        raw_table = reopen_raw_table(table.source, table.spec, lambda _: progress(0.0))
-        pieces = raw_table.contents.text.pieces(_TEXT_BLOCK_CHARS, _TEXT_BLOCK_CHARS)
-        yield raw_table.contents, (line for piece, _ in pieces for line in piece.split("\n")[:-1])
+        yield reopen_raw_table(table.source, table.spec, lambda _: progress(0.0))
 
 
 @contextmanager
@@ -123,14 +106,15 @@ def _refusing(source: Source) -> Iterator[None]:
 
 
 def _check_unchanged(source: Source, stamp: tuple[int, int] | None) -> None:
-    if stamp is not None and stamp_of(source) != stamp:
+    if stamp is not None and source.stamp() != stamp:
         raise changed_on_disk(source.name)
 
 
 def _read(source: Source, options: ReadOptions, progress: Progress, rows: int | None) -> Table:
-    stamp = stamp_of(source)
-    opened = 0.7 if format_of(source) else 0.05
-    raw_table = open_raw_table(source, options, stage(progress, 0, opened), rows=rows)
-    scan, notes = guessing_scan(raw_table, options, stage(progress, opened, 0.95), rows)
-    _check_unchanged(source, stamp)
-    return assemble(source, stamp, scan, notes, stage(progress, 0.95, 1))
+    with _refusing(source):
+        stamp = source.stamp()
+        opened = 0.7 if format_of(source) else 0.05
+        raw_table = open_raw_table(source, options, stage(progress, 0, opened), rows=rows)
+        scan, notes = guessing_scan(raw_table, options, stage(progress, opened, 0.95), rows)
+        _check_unchanged(source, stamp)
+        return assemble(source, stamp, scan, notes, stage(progress, 0.95, 1))

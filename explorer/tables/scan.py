@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from functools import partial
+from typing import Self
 
 import numpy as np
 
@@ -14,11 +15,11 @@ from explorer.messages import UserError, say
 from explorer.progress import Progress
 from explorer.tables import limits
 from explorer.tables.io import blocks
-from explorer.tables.io.blocks import WIDE, Block, read_blocks
+from explorer.tables.io.blocks import WIDE, Block
 from explorer.tables.layout.raw_table import RawTable
 from explorer.tables.layout.row_filter import ListedRows, RowFilter
 from explorer.tables.options import ColumnSpec, DecimalMark, Kind, ReadOptions
-from explorer.tables.values.census import Cells, Census, Vocabulary
+from explorer.tables.values.census import Census, DistinctCells, Vocabulary
 from explorer.tables.values.column_spec import (
     ColumnChoices,
     Conventions,
@@ -71,7 +72,7 @@ class Scan:
         file, columns = self.conventions(), zip(self.census, self.choices(), strict=True)
         return [make_spec(census, asked, file, self.options) for census, asked in columns]
 
-    def run(self, progress: Progress, rows: int | None = None) -> None:
+    def run(self, progress: Progress, rows: int | None = None) -> Self:
         def tick() -> None:
             progress(self._done)
 
@@ -84,20 +85,21 @@ class Scan:
                     break
         finally:
             pool.shutdown(cancel_futures=True)
+        if not self.lines.size:
+            message = say(
+                "{name} has no rows of data below its header. Check the header row and separator.",
+                name=self.raw_table.contents.text.source.name,
+            )
+            raise UserError(message)
+        return self
 
     def _parsed(
         self, pool: ThreadPoolExecutor, tick: Callable[[], None], ahead: int
     ) -> Iterator[Block]:
-        raw_table = self.raw_table
         waiting: deque[Future[Block]] = deque()
-        text, width, first_line = (
-            raw_table.contents.text,
-            raw_table.width,
-            raw_table.header.first_line,
-        )
         # Each column of each block has a fixed cost, which long rows would multiply.
-        size = blocks.BLOCK_CHARS * (3 if width > 5 * WIDE else 1)
-        for block in read_blocks(text, raw_table.separator, width, first_line, size):
+        size = blocks.BLOCK_CHARS * (3 if self.raw_table.width > 5 * WIDE else 1)
+        for block in self.raw_table.blocks(size):
             tick()
             try:
                 waiting.append(pool.submit(self._parser(block)))
@@ -109,7 +111,7 @@ class Scan:
             yield _result_of(waiting.popleft(), tick)
 
     def _parser(self, block: Block) -> Callable[[], Block]:
-        """Lets pandas read a column as numbers only where that loses no evidence."""
+        """The work of parsing a block. A column is parsed as numbers if that loses no evidence."""
         # A parsed NA or -9 no longer shows that it stood for zero.
         if any(zero != "-" and zero.encode() in block.data for zero in self.zero):
             return partial(block.parse, (), ".")
@@ -150,13 +152,13 @@ class Scan:
         lines = block.lines[keep]
         expected = self._expected_rows(block, len(lines)) if rows is None else 0
         self.lines.extend(lines, expected)
-        columns: list[Cells | Floats] = []
+        columns: list[DistinctCells | Floats] = []
         for at, census in enumerate(self.census):
             raw = block.columns[at][keep]
             if raw.dtype == object:
                 tick()
                 typed = self._stored.typed_among(at, lines) if self._stored else None
-                columns.append(cells := Cells(raw, self._vocabulary, typed))
+                columns.append(cells := DistinctCells(raw, self._vocabulary, typed))
                 if not (self.gatherers and len(self.gatherers[at].levels.spellings) > PLAINLY_TEXT):
                     census.add_cells(cells)
             else:
@@ -166,7 +168,7 @@ class Scan:
             self.specs = self.specs or self.decide()
             self.gatherers = [Gatherer(spec, self._vocabulary) for spec in self.specs]
         for gatherer, column in zip(self.gatherers, columns, strict=True):
-            if isinstance(column, Cells):
+            if isinstance(column, DistinctCells):
                 tick()
                 gatherer.add_cells(column, lines, expected)
             else:

@@ -1,11 +1,12 @@
 """Where a table's bytes come from."""
 
+import io
 import os
 import zipfile
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
+from typing import IO, BinaryIO, cast
 
 from explorer.messages import UserError, file_error, say
 
@@ -54,6 +55,31 @@ class Source:
         content = start if len(start) <= HELD_BYTES else None
         return Source(path.name, path.absolute(), content, modified)
 
+    @staticmethod
+    def of_text(name: str, text: str) -> "Source":
+        return Source(name, None, text.encode("utf-8-sig", errors="replace"))
+
+    def open(self) -> BinaryIO:
+        if self.member:
+            return cast(BinaryIO, self.member.open())
+        if self.content is not None or self.path is None:
+            return io.BytesIO(self.content or b"")
+        if self.modified is not None and self.changed_at():  # its lines are other rows now
+            raise changed_on_disk(self.name)
+        return self.path.open("rb")
+
+    def stamp(self) -> tuple[int, int]:
+        """The size and time of change, which tell whether a file is still the one that was read."""
+        if self.member:
+            return self.member.size, 0
+        if self.content is not None or self.path is None:
+            return len(self.content or b""), 0
+        status = self.path.stat()
+        return status.st_size, status.st_mtime_ns
+
+    def size(self) -> int:
+        return self.stamp()[0]
+
     def changed_at(self) -> int | None:
         """When its file was last written, if that was after it was opened."""
         try:
@@ -61,7 +87,3 @@ class Source:
         except OSError:
             return None
         return None if now == self.modified else now
-
-    @staticmethod
-    def of_text(name: str, text: str) -> "Source":
-        return Source(name, None, text.encode("utf-8-sig", errors="replace"))

@@ -29,7 +29,6 @@ class Column:
     notes: tuple[Message, ...] = ()  # judgements that matter only where this column is used
     mixed: bool = False  # text, though most cells are numbers or dates
     position: int = 0  # among the cells of a row in the file, from 0
-    currency: str = ""  # its sign, where the cells have just one
     spec: ColumnSpec = field(default_factory=lambda: ColumnSpec(Kind.NUMBER))
 
     @property

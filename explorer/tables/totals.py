@@ -55,10 +55,7 @@ def _ends_with_averages(scan: Scan, positions: Sequence[int]) -> bool:
     codes = labels.gathered.values
     if labels.spec.kind is not Kind.TEXT or np.isnan(codes[-1]):
         return False
-    if (
-        not AVERAGE.fullmatch(labels.levels.spellings[int(codes[-1])])
-        or (codes[:-1] == codes[-1]).any()
-    ):
+    if not AVERAGE.fullmatch(labels.levels.spellings[int(codes[-1])]) or codes[-1] in codes[:-1]:
         return False
     numbers = (scan.gatherers[at] for at in positions if scan.specs[at].kind is Kind.NUMBER)
     for values in (gatherer.gathered.values for gatherer in numbers):

@@ -128,9 +128,7 @@ def _check_size(path: Path, size: int, limit: int) -> None:
 
 def _meter(progress: Progress, size: int, source: Source | None) -> Callable[[int], None]:
     """Return a function that reports so many more bytes as done, of `size` and the source's."""
-    from explorer.tables.io.text import size_of
-
-    done, total = 0, size + (size_of(source) if source else 0)
+    done, total = 0, size + (source.size() if source else 0)
 
     def advance(count: int) -> None:
         nonlocal done
@@ -141,12 +139,10 @@ def _meter(progress: Progress, size: int, source: Source | None) -> Callable[[in
 
 
 def _source_blocks(source: Source) -> Iterator[bytes]:
-    from explorer.tables.io.text import open_bytes
-
     try:
-        with open_bytes(source) as file:
+        with source.open() as file:
             yield from iter(partial(file.read, _BLOCK_BYTES), b"")
-        open_bytes(source).close()  # it refuses a file that has changed meanwhile
+        source.open().close()  # it refuses a file that has changed meanwhile
     except OSError as error:
         raise file_error(source.path or source.name, error) from error
 

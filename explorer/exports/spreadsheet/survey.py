@@ -16,7 +16,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.messages import UserError, say
-from explorer.progress import Progress
+from explorer.progress import Progress, unwatched
 from explorer.tables.options import ALIGNED_SPACES, Kind
 from explorer.tables.table import Column, Table
 
@@ -93,9 +93,10 @@ def _chunks(
     """The table's rows, split as a spreadsheet splits them: a quoted line break is in a cell."""
     from explorer.tables.io.formats import format_of
     from explorer.tables.io.formats.workbook import WORKBOOK
-    from explorer.tables.reader import original_lines
+    from explorer.tables.reader import reopened
 
-    with original_lines(table, progress) as (contents, lines):
+    with reopened(table, progress) as raw_table:
+        contents, lines = raw_table.contents, raw_table.contents.text.lines(unwatched)
         foreign = contents.stored is not None and format_of(table.source) is not WORKBOOK
         if foreign or table.spec.unwrapped or table.layout.separator == ALIGNED_SPACES:
             raise UserError(

@@ -112,10 +112,8 @@ def save_study(
 
 def is_intact(table: Table) -> bool:
     """Tell whether the bytes that a table was read from can still be had."""
-    from explorer.tables.io.text import open_bytes, stamp_of
-
-    with suppress(OSError, UserError), open_bytes(table.source):
-        return table.stamp in (None, stamp_of(table.source))
+    with suppress(OSError, UserError), table.source.open():
+        return table.stamp in (None, table.source.stamp())
     return False
 
 

@@ -107,7 +107,7 @@ def _is_clean(column: NDArray[Any], whole: bool) -> bool:
 
 
 def read_blocks(
-    text: DecodedText, separator: str, width: int, first_line: int, most_chars: int = BLOCK_CHARS
+    text: DecodedText, separator: str, width: int, first_line: int, most_chars: int
 ) -> Iterator[Block]:
     line, unfinished = first_line, ""
     for piece, share, last in _pieces(text, width, first_line, most_chars):
@@ -138,7 +138,7 @@ def _pieces(
     """The text from `first_line` on, with the share read and whether the piece is the last."""
     skip, held, held_share = first_line - 1, "", 0.0
     first_size = FIRST_CHARS + width * FIRST_CHARS_PER_COLUMN
-    for piece, share in text.pieces(first_size, min(width * CHARS_PER_COLUMN, most_chars)):
+    for piece, share in text.pieces(min(width * CHARS_PER_COLUMN, most_chars), first_size):
         if skip:
             *above, piece = piece.split("\n", skip)
             skip -= len(above)

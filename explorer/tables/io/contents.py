@@ -15,7 +15,6 @@ from explorer.tables.table import find_name
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat")
 
-_PIECE_CHARS = 1 << 20
 _EXAMPLE_CHARS = 15  # on each side of the accent
 _ACCENT = re.compile(r"[^\x00-\x7f]")
 _BREAK = re.compile(r'[\s,;|"]')
@@ -73,6 +72,11 @@ class TableFormat:
     open: Callable[[Source, ReadOptions, Progress], FileContents | Packed]
 
 
+def starting(pattern: bytes) -> Callable[[Source, bytes], bool]:
+    """A format's `matches`, where a pattern tells its first bytes."""
+    return lambda source, start: re.match(pattern, start) is not None
+
+
 def open_plain(
     source: Source, options: ReadOptions, progress: Progress, *, whole: bool = True
 ) -> FileContents:
@@ -85,7 +89,7 @@ def open_plain(
 def _encoding_notes(text: DecodedText, progress: Progress) -> tuple[Message, ...]:
     """A note on the encoding, with the first word by which to judge it."""
     line = 1
-    for piece, _ in text.pieces(_PIECE_CHARS, _PIECE_CHARS):
+    for piece, _ in text.pieces():
         progress(1.0)
         if not piece.isascii() and (accent := _ACCENT.search(piece)):
             at = accent.start()

@@ -1,6 +1,5 @@
 """Reads a file in a child process, where a library that crashes or swells takes nothing with it."""
 
-import io
 import os
 import pkgutil
 import re
@@ -14,12 +13,11 @@ from typing import Any, BinaryIO
 import psutil
 
 from explorer.child import Child, Gone, Link
-from explorer.messages import Message, UserError, file_error, say
+from explorer.messages import Message, UserError, say
 from explorer.progress import Progress, stage
 from explorer.tables import limits
 from explorer.tables.io.contents import FileContents, contents_of, find_sheet, offer_next_sheet
-from explorer.tables.io.text import open_bytes, size_of
-from explorer.tables.io.transcript import Percent, Stored, check_unpacked
+from explorer.tables.io.transcript import PercentCell, Stored, check_unpacked
 from explorer.tables.io.workbooks.sheet import UNSAVED, Sheet, Workbook, transcribe
 from explorer.tables.note import noted
 from explorer.tables.options import ReadOptions
@@ -47,9 +45,9 @@ def open_isolated(
     loader: Loader, source: Source, options: ReadOptions, progress: Progress
 ) -> FileContents:
     """The chosen sheet, or the first with a table, of the workbook that `loader` makes."""
-    check_unpacked(size_of(source), source.name)
+    check_unpacked(source.size(), source.name)
     path = os.fsencode(source.path) if source.content is None and source.path else None
-    with open_bytes(source) as file:
+    with source.open() as file:
         name, content = source.name.encode(errors="replace").decode(), b"" if path else file.read()
     function, memory = f"{loader.__module__}:{loader.__name__}", limits.MAX_WORKBOOK_MEMORY
     request = _Request(function, name, path, content, options.encoding, options.sheet, memory)
@@ -100,7 +98,7 @@ def serve(link: Link) -> None:
 
 
 def _watch_memory(most: int) -> None:
-    """Ends this process before it drives the machine to swap."""
+    """End this process before it drives the machine to swap."""
     if psutil.Process().memory_info().rss > most:
         os._exit(1)
     again = threading.Timer(_WAIT_SECONDS, _watch_memory, [most])
@@ -109,9 +107,9 @@ def _watch_memory(most: int) -> None:
 
 
 def _answer(request: _Request, progress: Progress) -> dict[str, object]:
-    name = request.name
+    name, path = request.name, Path(os.fsdecode(request.path)) if request.path else None
     try:
-        with _open_file(request) as file:
+        with Source(name, path, None if path else request.content).open() as file:
             book = pkgutil.resolve_name(request.loader)(file, name, request.encoding)
             progress(0.1)
             wanted = request.sheet if book.names[0] else "1"  # named columns have no sheets
@@ -131,14 +129,6 @@ def _answer(request: _Request, progress: Progress) -> dict[str, object]:
         return {"refusal": refusal}
     names = {"sheet": book.names[at], "sheets": book.names}
     return names | {"content": content, "stored": stored, "notes": notes}
-
-
-def _open_file(request: _Request) -> BinaryIO:
-    try:
-        path = request.path and Path(os.fsdecode(request.path))
-        return path.open("rb") if path else io.BytesIO(request.content)
-    except OSError as error:
-        raise file_error(request.name, error) from error
 
 
 def _first_table(book: Workbook) -> tuple[int, Sheet]:
@@ -162,4 +152,4 @@ def _has_a_table(sheet: Sheet) -> bool:
 def _is_number(cell: object) -> bool:
     if isinstance(cell, str):
         return _TYPED_NUMBER.fullmatch(cell.strip()) is not None
-    return cell is UNSAVED or type(cell) in (int, float, Percent)
+    return cell is UNSAVED or type(cell) in (int, float, PercentCell)

@@ -5,18 +5,18 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import BinaryIO, cast
 
 import chardet
 
 from explorer.messages import UserError, say
 from explorer.progress import Progress, unwatched
 from explorer.tables import limits
-from explorer.tables.source import Source, changed_on_disk
+from explorer.tables.source import Source
 
 # A longer list makes chardet misread Western files. Users of other code pages choose theirs.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 SAMPLE_BYTES = 1 << 20
+PIECE_CHARS = 1 << 16
 # Exports write ="012", or that in quotes, to keep a spreadsheet from changing the cell.
 _TEXT_FORMULA = re.compile(r'(?<![^,;\t| \n])(?:=("[^"\n]*")|"="("[^"\n]*")"")(?![^,;\t|\n])')
 _WRAPPED = re.compile(r'^(?:"((?:[^"\n]|"")*+)"[,;\t]*|([^"\n\t]*)\t+)$', re.MULTILINE)
@@ -28,14 +28,19 @@ class DecodedText:
     encoding: str
     unwrapped: bool = False  # each line is one cell, which holds a whole row
 
-    def pieces(self, first_size: int, size: int) -> Iterator[tuple[str, float]]:
+    def pieces(self, size: int = PIECE_CHARS, first_size: int = 0) -> Iterator[tuple[str, float]]:
         """Whole lines of about that many characters, with the share of the file read so far."""
-        total = max(size_of(self.source), 1)
-        with io.TextIOWrapper(open_bytes(self.source), self.encoding, errors="replace") as file:
-            wanted = first_size
+        total = max(self.source.size(), 1)
+        with io.TextIOWrapper(self.source.open(), self.encoding, errors="replace") as file:
+            wanted = first_size or size
             while piece := self._read(file, wanted):
                 yield piece, min(file.buffer.tell() / total, 1.0)
                 wanted = size
+
+    def lines(self, progress: Progress) -> Iterator[str]:
+        for piece, share in self.pieces():
+            progress(share)
+            yield from piece.split("\n")[:-1]
 
     def _read(self, file: io.TextIOWrapper, size: int) -> str:
         try:
@@ -69,30 +74,6 @@ def unwrap(lines: str) -> str:
     return _WRAPPED.sub(lambda line: (line[1] or line[2] or "").replace('""', '"'), lines)
 
 
-def open_bytes(source: Source) -> BinaryIO:
-    if source.member:
-        return cast(BinaryIO, source.member.open())
-    if source.content is not None or source.path is None:
-        return io.BytesIO(source.content or b"")
-    if source.modified is not None and source.changed_at():  # its lines are other rows now
-        raise changed_on_disk(source.name)
-    return source.path.open("rb")
-
-
-def stamp_of(source: Source) -> tuple[int, int]:
-    """The size and time of change, which tell whether a file is still the one that was read."""
-    if source.member:
-        return source.member.size, 0
-    if source.content is not None or source.path is None:
-        return len(source.content or b""), 0
-    status = source.path.stat()
-    return status.st_size, status.st_mtime_ns
-
-
-def size_of(source: Source) -> int:
-    return stamp_of(source)[0]
-
-
 def open_text(
     source: Source, encoding: str | None, progress: Progress, *, whole: bool
 ) -> DecodedText:
@@ -122,8 +103,8 @@ def decoded(content: bytes, name: str, encoding: str | None) -> str:
 
 def _sample(source: Source, progress: Progress, whole: bool) -> bytes:
     """A large file without its later ASCII stretches, which say nothing about the encoding."""
-    total = max(size_of(source), 1)
-    with open_bytes(source) as file:
+    total = max(source.size(), 1)
+    with source.open() as file:
         kept = [file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES)]
         while whole and len(kept) < 4 and (part := file.read(SAMPLE_BYTES)):
             part += file.readline(SAMPLE_BYTES)

@@ -24,7 +24,7 @@ _LONGEST_PERCENT = 30
 LONGEST_CLOCK = datetime.timedelta(31)
 
 
-class Percent(NamedTuple):
+class PercentCell(NamedTuple):
     """A cell that stores 0.12 and shows 12%."""
 
     fraction: float
@@ -39,7 +39,6 @@ class Stored:
     fractions: Sequence[int]  # every percent in them is a percent cell
     labels: Sequence[int] = ()  # declared to hold categories, whatever they look like
     merged: Sequence[int] = ()  # some of their cells were filled from a merged one
-    from_1904: bool = False  # a formula in this workbook counts days from 1904
     headed: bool = False  # line 1 holds the names, whatever they look like
 
     def typed_among(self, position: int, lines: Ints) -> Flags:
@@ -86,27 +85,22 @@ class Transcript:
             if len(cell) < _LONGEST_PERCENT and _TYPED_PERCENT.fullmatch(cell):
                 self._typed_percents.add(at)
             return cell.replace("\r", " ").replace("\n", " ")
-        if isinstance(cell, Percent):
+        if isinstance(cell, PercentCell):
             self._percent_cells.add(at)
             return f"{Decimal(repr(cell.fraction)).scaleb(2).normalize():f}%"
-        # Under a clock's format, a spreadsheet's 26:05 is five past two on its first day.
-        if self._day_zero and isinstance(cell, datetime.datetime):
-            length = cell - self._day_zero
+        if isinstance(cell, datetime.datetime):
+            # Under a clock's format, a spreadsheet's 26:05 is five past two on its first day.
+            length = cell - self._day_zero if self._day_zero else LONGEST_CLOCK
             if length.seconds and datetime.timedelta() < length < LONGEST_CLOCK:
                 return _duration(length)
-        return _spelled(cell)
-
-
-def _spelled(cell: object) -> str:
-    if isinstance(cell, bool):
-        return "TRUE" if cell else "FALSE"
-    if isinstance(cell, datetime.datetime):
-        return cell.isoformat(" ").removesuffix(" 00:00:00")
-    if isinstance(cell, datetime.time):
-        return _duration(datetime.datetime.combine(datetime.date.min, cell) - datetime.datetime.min)
-    if isinstance(cell, datetime.timedelta):
-        return _duration(cell)
-    return "" if cell is None else str(cell)
+            return cell.isoformat(" ").removesuffix(" 00:00:00")
+        if isinstance(cell, datetime.time):
+            cell = datetime.datetime.combine(datetime.date.min, cell) - datetime.datetime.min
+        if isinstance(cell, datetime.timedelta):
+            return _duration(cell)
+        if isinstance(cell, bool):
+            return "TRUE" if cell else "FALSE"
+        return "" if cell is None else str(cell)
 
 
 def _duration(length: datetime.timedelta) -> str:

@@ -64,9 +64,7 @@ def find_header(
     if chosen == NO_HEADER:
         return Header(NO_HEADER, ("",) * first_rows.width, rows[0].line, first_rows.value_columns)
     if chosen is None:
-        names = find_names(first_rows)
-        if names is None:
-            names = _numbered_names(first_rows)
+        names = find_names(first_rows) or _numbered_names(first_rows)
         if names is None or not _has_any(names, known_names):
             named = (row for row in rows if first_rows.is_wide(row) and _has_any(row, known_names))
             other = next(named, names)
@@ -74,30 +72,30 @@ def find_header(
             stacked = names and other in groups_above(names, rows)
             names = names if stacked else other
     elif (names := next((row for row in rows if row.line == chosen), None)) is None:
-        raise UserError(
-            say("Line {line} has no column names. Choose another header row.", line=str(chosen))
-        )
+        raise no_names_on(chosen)
     elif is_comment(names):
         names = commented_names(first_rows, names) or names
     header = _no_header(first_rows, options) if names is None else _header_at(names, rows, options)
-    start = next(
-        row for row in rows if row.line >= min(header.lines or [header.line or header.first_line])
-    )
+    top = min(header.lines or [header.line or header.first_line])
+    start = next(row for row in rows if row.line >= top)
     skipped = _skipped_above(filled, start, rows[0] is not filled[0]) if chosen is None else []
     return replace(header, notes=(*skipped, *header.notes))
 
 
 def _no_header(first_rows: FirstRows, options: ReadOptions) -> Header:
     rows = first_rows.rows
-    starts = (
-        row for row in rows if _starts_data(first_rows, row) or row.line in options.keep_lines
-    )
-    first = next(starts, rows[0])
+    kept = options.keep_lines
+    first = next((r for r in rows if _starts_data(first_rows, r) or r.line in kept), rows[0])
     message = say(
         "No header was found, so the columns are numbered. If one is there, choose its row."
     )
     notes = (noted(message, header_on(first.line), None, [first.line]),)
     return Header(NO_HEADER, ("",) * first_rows.width, first.line, first_rows.value_columns, notes)
+
+
+def no_names_on(line: int) -> UserError:
+    message = say("Line {line} has no column names. Choose another header row.", line=str(line))
+    return UserError(message)
 
 
 def header_on(line: int) -> Offer:

@@ -8,7 +8,6 @@ from explorer.progress import Progress
 from explorer.tables.io.text import DecodedText
 
 NEAR_LINES = 200  # after the table, and at the end of the file
-PIECE_CHARS = 1 << 20
 DASHES = "-–—−"
 
 _MARK = rf"[{DASHES}]{{1,3}}|\.{{1,3}}|[*xz]"
@@ -49,7 +48,7 @@ def _around(
     text: DecodedText, first_line: int, last_line: int, progress: Progress
 ) -> Iterator[tuple[int, str]]:
     start, last = 1, deque[tuple[int, str]](maxlen=NEAR_LINES)
-    for piece, share in text.pieces(PIECE_CHARS, PIECE_CHARS):
+    for piece, share in text.pieces():
         progress(share)
         end = start + piece.count("\n")
         if start < first_line or end > last_line:

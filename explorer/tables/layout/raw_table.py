@@ -2,17 +2,19 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 
 from explorer.messages import Message, UserError, say
 from explorer.progress import Progress
 from explorer.tables import limits
+from explorer.tables.io.blocks import Block, read_blocks
 from explorer.tables.io.contents import FileContents
 from explorer.tables.io.formats import open_contents
 from explorer.tables.io.records import SplitRow, split_records
-from explorer.tables.io.text import DecodedText, size_of, unwrap
-from explorer.tables.layout.header import Header, find_header
+from explorer.tables.io.text import DecodedText, unwrap
+from explorer.tables.layout.header import Header, find_header, no_names_on
 from explorer.tables.layout.separator import (
     SEPARATORS,
     choose_separator,
@@ -51,6 +53,10 @@ class RawTable:
     @property
     def width(self) -> int:
         return len(self.header.titles)
+
+    def blocks(self, most_chars: int) -> Iterator[Block]:
+        text, first_line = self.contents.text, self.header.first_line
+        return read_blocks(text, self.separator, self.width, first_line, most_chars)
 
 
 def open_raw_table(
@@ -104,7 +110,7 @@ def _unwrapped(contents: FileContents) -> FileContents:
 
 
 def _check_size(source: Source) -> None:
-    if size_of(source) > limits.MAX_FILE_BYTES:
+    if source.size() > limits.MAX_FILE_BYTES:
         name, most = source.name, limits.MAX_FILE_BYTES // 10**6
         raise UserError(say("{name} is over the limit of {limit} MB.", name=name, limit=most))
 
@@ -126,7 +132,7 @@ def _unsplit_notes(records: list[SplitRow]) -> tuple[Message, ...]:
 def _top_lines(text: DecodedText, start: int, progress: Progress) -> list[str]:
     lines: list[str] = []
     skip, size = start - 1, 0
-    for piece, _ in text.pieces(TOP_CHARS, TOP_CHARS):
+    for piece, _ in text.pieces(TOP_CHARS):
         progress(1.0)
         more = piece.split("\n")[:-1]
         lines += more[skip:]
@@ -134,9 +140,7 @@ def _top_lines(text: DecodedText, start: int, progress: Progress) -> list[str]:
         if len(lines) >= TOP_LINES or size > limits.MAX_LINE_CHARS:
             break
     if start > 1 and not (lines and lines[0].strip()):
-        raise UserError(
-            say("Line {line} has no column names. Choose another header row.", line=str(start))
-        )
+        raise no_names_on(start)
     return lines or [""]
 
 

@@ -41,7 +41,7 @@ def _is_blank(column: NDArray[Any]) -> Flags:
 
 
 class RowFilter:
-    """Judges the blocks of one file in order. Only unusual rows are looked at one by one."""
+    """The choice of data rows, block by block. Only unusual rows are looked at one by one."""
 
     def __init__(
         self, header: Header, options: ReadOptions, *, aligned: bool, totals_line: int | None

@@ -26,23 +26,6 @@ class RowLog:
         return tuple(stretches)
 
     def notes(self) -> Iterator[Message]:
-        yield from self._left_out()
-        yield from self._flaws()
-        if self.next_table is not None:
-            message = say(
-                "Another table starts on line {line}; only the first was read. "
-                "To read that one, choose its header row.",
-                line=str(self.next_table),
-            )
-            yield noted(message, header_on(self.next_table), None, [self.next_table])
-        if self.undecodable_line is not None:
-            message = say(
-                "Line {line} has characters that could not be read. Try another encoding.",
-                line=str(self.undecodable_line),
-            )
-            yield noted(message, None, None, [self.undecodable_line])
-
-    def _left_out(self) -> Iterator[Message]:
         if (lines := Lines.of(self.remarks)).count:
             message = lines.say_count(
                 "Skipped {count} line of text that is not data: line {lines}.",
@@ -64,8 +47,6 @@ class RowLog:
                 width=self.width,
             )
             yield noted(message, as_data(self.misfits), None, lines.listed)
-
-    def _flaws(self) -> Iterator[Message]:
         if self.annotated.count:
             message = self.annotated.say_count(
                 "Ignored a remark at the end of {count} row: {texts} on line {lines}.",
@@ -84,3 +65,16 @@ class RowLog:
                 "Ignored a quote that does not close in {count} rows: lines {lines}.",
             )
             yield noted(message, None, None, self.broken.listed)
+        if self.next_table is not None:
+            message = say(
+                "Another table starts on line {line}; only the first was read. "
+                "To read that one, choose its header row.",
+                line=str(self.next_table),
+            )
+            yield noted(message, header_on(self.next_table), None, [self.next_table])
+        if self.undecodable_line is not None:
+            message = say(
+                "Line {line} has characters that could not be read. Try another encoding.",
+                line=str(self.undecodable_line),
+            )
+            yield noted(message, None, None, [self.undecodable_line])

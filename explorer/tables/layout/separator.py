@@ -149,18 +149,18 @@ def _delimited(sample: list[str]) -> Split | None:
         if any(each.values > 0 and each.agreement > commas.agreement for each in others):
             splits = others
     best = max((split.agreement for split in splits), default=0.0)
-    rivals = [split for split in splits if split.agreement >= 0.7 * best]
+    likely = [split for split in splits if split.agreement >= 0.7 * best]
     # Cutting at decimal commas or inside names leaves scraps that are not values.
-    most = max((split.values for split in rivals), default=0.0)
-    rivals = [split for split in rivals if split.values >= most - 0.1]
-    if rivals:  # one that splits more rows, and no worse, needs no judge
-        top = max(rivals, key=lambda split: (split.agreement, split.values))
-        rivals = [s for s in rivals if s.agreement == top.agreement or s.values > top.values]
-    return max(rivals, key=partial(_likelihood, sample), default=None)
+    most = max((split.values for split in likely), default=0.0)
+    likely = [split for split in likely if split.values >= most - 0.1]
+    if likely:  # one that splits more rows, and no worse, needs no judge
+        top = max(likely, key=lambda split: (split.agreement, split.values))
+        likely = [s for s in likely if s.agreement == top.agreement or s.values > top.values]
+    return max(likely, key=partial(_likelihood, sample), default=None)
 
 
 def _likelihood(sample: list[str], split: Split) -> tuple[float, ...]:
-    """A quoted cell begins or ends at the separator. Of equals, commas are likeliest in text."""
+    """A split's rank. Quotes stand beside the separator, and commas are likeliest in text."""
     mark = split.separator
     quotes = sum(line.count(f'"{mark}') + line.count(f'{mark}"') for line in sample)
     return split.agreement, quotes, split.width, split.values, mark != ","

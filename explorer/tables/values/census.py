@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from explorer.arrays import Flags, Floats, Ints
 from explorer.tables.options import ColumnSpec, DateOrder, DecimalMark, Kind
 from explorer.tables.values.dates import DateForm
-from explorer.tables.values.forms import Form, Sign, form_of, shapes_of
+from explorer.tables.values.forms import CellForm, Sign, form_of, shapes_of
 from explorer.tables.values.numerals import MARKS, Characters, Numeral, characters_of
 from explorer.tables.values.sexagesimals import Sexagesimal
 
@@ -48,14 +48,16 @@ class CellGroup:
         return characters_of(texts if whole else [texts[at] for at in self.places.tolist()])
 
 
-class Cells:
-    """A stretch of one column, as its distinct texts and each row's place among them."""
+class DistinctCells:
+    """A stretch of one column, as its distinct texts and each row's place among them.
+
+    In a format with true numbers, `typed` marks those that were typed as text instead.
+    """
 
     def __init__(
         self, raw: NDArray[Any], vocabulary: Vocabulary, typed: Flags | None = None
     ) -> None:
-        """`typed` is for a format with true numbers: it marks those typed as text instead."""
-        self.vocabulary = vocabulary
+        self._zero = vocabulary.zero
         self.codes, distinct = pd.factorize(raw)
         self._stored: Flags | None = None
         if typed is not None:
@@ -67,7 +69,7 @@ class Cells:
         self.counts: Ints = np.bincount(self.codes, minlength=len(self.texts))
 
     @cached_property
-    def by_form(self) -> list[tuple[Form, CellGroup]]:
+    def by_form(self) -> list[tuple[CellForm, CellGroup]]:
         shape_of, shapes = pd.factorize(np.array(self._shapes(), object))
         stored = np.zeros(len(shapes), bool)
         if self._stored is not None:
@@ -85,7 +87,7 @@ class Cells:
             for at in firsts.values()
         ]
 
-    def _form(self, shape: str, stored: bool) -> Form:
+    def _form(self, shape: str, stored: bool) -> CellForm:
         form = Sign.NIL if shape == "0" else form_of(shape)
         if stored and isinstance(form, Numeral):
             return replace(form, marks=MARKS, ambiguous="", stored=True)
@@ -94,7 +96,7 @@ class Cells:
     def _shapes(self) -> list[str]:
         """Each text's shape, or "0", which no shape has, for a mark that stands for zero."""
         shapes = shapes_of(self.texts)
-        if zero := self.vocabulary.zero:
+        if zero := self._zero:
             pairs = zip(self.texts, shapes, strict=True)
             return ["0" if text.casefold() in zero else shape for text, shape in pairs]
         return shapes
@@ -131,9 +133,7 @@ class Census:
     short_year: str = ""  # likewise
     dotted_dates: bool = False
     offset: str = ""  # an example of a time that is not in UTC
-    romans: Counter[int] = field(
-        default_factory=Counter
-    )  # as 2021-II, by the quarter's first month
+    romans: Counter[int] = field(default_factory=Counter)  # as 2021-II, by the first month
     date_parts: defaultdict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
 
     @property
@@ -146,7 +146,7 @@ class Census:
 
     @property
     def is_plain(self) -> bool:
-        """Bare numbers and nothing else, as in most columns, which then need no more thought."""
+        """Whether it has bare numbers and nothing else, and so needs no more thought."""
         others = self.signs or self.durations or self.limits or self.dates
         return not others and len(self.units) == 1 and self.units[""] > 0
 
@@ -195,7 +195,7 @@ class Census:
         else:
             self.marks[mark] += int(np.count_nonzero(values != np.rint(values))) - gaps
 
-    def add_cells(self, cells: Cells) -> None:
+    def add_cells(self, cells: DistinctCells) -> None:
         for form, group in cells.by_form:
             counts = cells.counts[group.places]
             if isinstance(form, Numeral):

@@ -286,9 +286,9 @@ def find_suffixes(
         return Suffixes(flags=tuple(sorted(flags)))
     unit = usual_unit(census)
     factors = _converted(seen, unit)
-    rivals = sum(census.units[suffix] for suffix in seen if suffix not in (unit, *factors))
+    strays = sum(census.units[suffix] for suffix in seen if suffix not in (unit, *factors))
     # Of 5 up and 3 down, neither word is a unit to drop.
-    if rivals > max(RARE_SHARE * census.numbers, 1) and not re.fullmatch(UNITS, unit) and not usual:
+    if strays > max(RARE_SHARE * census.numbers, 1) and not re.fullmatch(UNITS, unit) and not usual:
         return Suffixes()
     return Suffixes(unit, factors)
 
@@ -362,9 +362,6 @@ def _magnitudes(seen: list[str], census: Census, sure: bool) -> dict[str, float]
     plain = bool(known.keys() - _ALSO_UNITS)
     count = sum(census.units[suffix] for suffix in known)
     # 1M, 3M and 6M beside 1Y are terms, and M beside F is a sex.
-    rivals = census.words + sum(census.units[s] for s in seen if s not in known)
-    return (
-        known
-        if sure or ((money or billions or plain) and rivals <= max(count, census.units[""]) / 4)
-        else {}
-    )
+    strays = census.words + sum(census.units[s] for s in seen if s not in known)
+    likely = (money or billions or plain) and strays <= max(count, census.units[""]) / 4
+    return known if sure or likely else {}

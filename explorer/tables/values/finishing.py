@@ -48,7 +48,7 @@ _STEP_NAME = re.compile(
 
 @dataclass(frozen=True)
 class ColumnFinisher:
-    """Makes the gathered columns of one file final."""
+    """The last step for the gathered columns of one file."""
 
     file: Conventions
     options: ReadOptions
@@ -87,15 +87,11 @@ class ColumnFinisher:
         if spec.numbered:
             column = _with_values(column, as_days(column.values, spec.numbered), spec)
             open_order = not asked.order and {form[:4] for form in forms} >= ORDERS.keys()
-            notes.append(
-                noting.numbered_note(column.name, spec.numbered, open_order and bool(spec.order))
-            )
+            notes.append(noting.numbered_note(column.name, spec, open_order))
         if column.missing == len(column.values) and not column.spec.numbered:
             return replace(column, kind=asked.kind or Kind.EMPTY, notes=tuple(notes))
         if column.kind is Kind.TEXT:
             column = replace(column, mixed=not asked.kind and noting.is_mixed(census))
-        elif len(signs := census.symbols.keys() - {"", "%"}) == 1:
-            column = replace(column, currency=signs.pop())
         notes += self._notes(column, asked, gatherer, census)
         return replace(column, notes=tuple(notes)) if notes else column
 

@@ -34,7 +34,7 @@ class Sign(Enum):
     WORD = auto()
 
 
-Form = Numeral | DateForm | Sexagesimal | Sign
+CellForm = Numeral | DateForm | Sexagesimal | Sign
 
 # One character for one, so that a position in the shape is a position in the cell.
 _TO_SHAPE = str.maketrans(
@@ -52,7 +52,7 @@ _NINES = bytes.maketrans(b"012345678", b"9" * 9)
 _INFINITE = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 
 
-def form_of(cell: str) -> Form:
+def form_of(cell: str) -> CellForm:
     cell = cell.strip()
     return Sign.WORD if len(cell) > LONGEST_VALUE else _form_of_shape(cell.translate(_TO_SHAPE))
 
@@ -67,7 +67,7 @@ def is_word(cell: str) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def _form_of_shape(shape: str) -> Form:
+def _form_of_shape(shape: str) -> CellForm:
     if not shape:
         return Sign.BLANK
     if MISSING.fullmatch(shape):

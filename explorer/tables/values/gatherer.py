@@ -14,9 +14,9 @@ from explorer.tables import limits
 from explorer.tables.note import KEPT_LINES, Lines
 from explorer.tables.options import ColumnSpec, Kind
 from explorer.tables.table import fold
-from explorer.tables.values.census import Cells, Vocabulary
+from explorer.tables.values.census import DistinctCells, Vocabulary
 from explorer.tables.values.dates import DateForm
-from explorer.tables.values.forms import Form, Sign, form_of, is_missing, shapes_of
+from explorer.tables.values.forms import CellForm, Sign, form_of, is_missing, shapes_of
 from explorer.tables.values.numerals import Characters, Numeral, characters_of
 from explorer.tables.values.sexagesimals import Sexagesimal
 
@@ -70,7 +70,7 @@ class Gatherer:
             values = np.where(np.isin(values, self._codes), np.nan, values)
         self.gathered.extend(values, expected)
 
-    def add_cells(self, cells: Cells, lines: Ints, expected: int) -> None:
+    def add_cells(self, cells: DistinctCells, lines: Ints, expected: int) -> None:
         if self.spec.kind is Kind.TEXT:
             values = self.levels.of(cells.texts)
         elif self.spec.kind is Kind.EMPTY:
@@ -79,7 +79,7 @@ class Gatherer:
             values = self._read(cells, lines)
         self.add_floats(values[cells.codes], expected)
 
-    def _read(self, cells: Cells, lines: Ints) -> Floats:
+    def _read(self, cells: DistinctCells, lines: Ints) -> Floats:
         values = np.full(len(cells.texts), np.nan)
         gaps, limits, marked = np.zeros((3, len(values)), bool)
         for form, group in cells.by_form:
@@ -104,7 +104,7 @@ class Gatherer:
         dash = sign is Sign.DASH and self.spec.dash_is_zero
         return self.spec.kind is Kind.NUMBER and (dash or sign in (Sign.ZERO, Sign.NIL))
 
-    def _values(self, form: Form, characters: Characters) -> Floats | float:
+    def _values(self, form: CellForm, characters: Characters) -> Floats | float:
         """The values of cells of one form, or NaN if the spec does not allow it."""
         spec = self.spec
         if isinstance(form, DateForm) and spec.spelled_dates:
@@ -136,7 +136,7 @@ class Gatherer:
         return 1.0 if suffix in ("", spec.unit) or suffix in spec.footnotes else None
 
 
-def _count(found: Lines, chosen: Flags, cells: Cells, lines: Ints) -> None:
+def _count(found: Lines, chosen: Flags, cells: DistinctCells, lines: Ints) -> None:
     """Add the rows whose distinct text is `chosen` to `found`."""
     if chosen.any():
         rows = np.flatnonzero(chosen[cells.codes])

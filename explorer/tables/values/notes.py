@@ -10,7 +10,7 @@ from explorer.arrays import Ints
 from explorer.messages import Message, joined, say, say_count
 from explorer.tables import limits
 from explorer.tables.note import KEPT_LINES, Lines, Note, Offer, noted, offer, offer_kind, offer_way
-from explorer.tables.options import ColumnSpec, Kind, Numbered, ReadOptions, Way
+from explorer.tables.options import ColumnSpec, Kind, ReadOptions, Way
 from explorer.tables.table import Column, fold
 from explorer.tables.values.census import Census
 from explorer.tables.values.column_spec import (
@@ -21,18 +21,10 @@ from explorer.tables.values.column_spec import (
     usual_unit,
 )
 from explorer.tables.values.dates import CENTURY_PIVOT, DateForm
-from explorer.tables.values.forms import Form, Sign, form_of
+from explorer.tables.values.forms import CellForm, Sign, form_of
 from explorer.tables.values.gatherer import NA, OTHER_LEVELS, Gatherer, Levels
 from explorer.tables.values.numerals import Numeral
 
-_DAY_FIRST = say(
-    "Dates such as {example} in “{name}” were read day first. "
-    "If the month comes first, set the date order."
-)
-_MONTH_FIRST = say(
-    "Dates such as {example} in “{name}” were read month first. "
-    "If the day comes first, set the date order."
-)
 COMPARED_LEVELS = 1_000
 
 _REGIONS = {"EMEA", "APAC", "LATAM"}  # beside which NA is North America
@@ -249,11 +241,11 @@ def _dash_notes(name: str, spec: ColumnSpec, census: Census) -> Iterator[Note]:
         yield noted(message, offer_way(say("Read as 0"), name, Way.DASH_ZERO), name)
 
 
-def numbered_note(name: str, numbered: Numbered, swappable: bool) -> Note:
+def numbered_note(name: str, spec: ColumnSpec, open_order: bool) -> Note:
     """A note on numbers that were read as dates. It offers the other order, where that fits."""
-    if numbered == "years":
+    if spec.numbered == "years":
         message = say("“{name}” has years, read as the first of January.", name=name)
-    elif numbered == "serial":
+    elif spec.numbered == "serial":
         message = say(
             "“{name}” has numbers, read as a spreadsheet's dates: 45292 is 2024-01-01. "
             "If they are not dates, set the column's type to number.",
@@ -264,14 +256,14 @@ def numbered_note(name: str, numbered: Numbered, swappable: bool) -> Note:
         message = say(
             "“{name}” has numbers, read as dates of the form {form}.",
             name=name,
-            form=form.get(numbered, numbered),
+            form=form.get(spec.numbered or "", spec.numbered),
         )
-    other = _other_order(name, numbered[0] == "d") if swappable else offer_kind(name, Kind.NUMBER)
+    other = _other_order(name, spec) if open_order and spec.order else offer_kind(name, Kind.NUMBER)
     return noted(message, other, name)
 
 
-def _other_order(name: str, day_first: bool) -> Offer:
-    if day_first:
+def _other_order(name: str, spec: ColumnSpec) -> Offer:
+    if spec.order == "dmy":
         return offer_way(say("Read month first"), name, Way.MDY)
     return offer_way(say("Read day first"), name, Way.DMY)
 
@@ -281,9 +273,17 @@ def date_notes(
 ) -> Iterator[Note]:
     name = asked.name
     if census.open_date and not (census.order or options.date_order or asked.order):
-        wording = _DAY_FIRST if spec.order == "dmy" else _MONTH_FIRST
+        day_first = say(
+            "Dates such as {example} in “{name}” were read day first. "
+            "If the month comes first, set the date order."
+        )
+        month_first = say(
+            "Dates such as {example} in “{name}” were read month first. "
+            "If the day comes first, set the date order."
+        )
+        wording = day_first if spec.order == "dmy" else month_first
         message = replace(wording, values={"example": census.open_date, "name": name})
-        yield noted(message, _other_order(name, spec.order == "dmy"), name)
+        yield noted(message, _other_order(name, spec), name)
     if spec.swapped:
         message = say(
             "In “{name}”, a spreadsheet swapped day and month wherever the day is 12 or less, and "
@@ -354,7 +354,7 @@ def mixed_note(column: Column, census: Census, lines: Ints) -> Note:
     return noted(joined(message, shown) if odd.count else message, other, name, odd.listed)
 
 
-def _fits(form: Form, dates: bool, unit: str) -> bool:
+def _fits(form: CellForm, dates: bool, unit: str) -> bool:
     if isinstance(form, Sign):
         return form is not Sign.WORD
     if isinstance(form, Numeral):

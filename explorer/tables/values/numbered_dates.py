@@ -30,11 +30,7 @@ _COMPACT_NAME = re.compile(r"yyyymmdd|aaaammdd|jjjjmmtt|ymd|day|dia|data\b|data_
 def date_forms(column: Column, asked: ColumnChoices, file: Conventions) -> list[Numbered]:
     """The ways in which a column's numbers could stand for dates, the likeliest first."""
     told = column.kind is Kind.DATE
-    if (
-        column.spec.spelled_dates
-        or np.isnan(column.low)
-        or not (told or column.kind is Kind.NUMBER)
-    ):
+    if column.spec.spelled_dates or np.isnan(column.low) or column.kind is Kind.TEXT:
         return []
     forms: Sequence[Numbered] = get_args(Numbered) if told else _likely_forms(column)
     if not forms or asked.kind is Kind.NUMBER:
@@ -44,11 +40,8 @@ def date_forms(column: Column, asked: ColumnChoices, file: Conventions) -> list[
     shares = {form: np.mean(_fit(sample, form)) for form in forms}
     best = [form for form in forms if shares[form] >= max(*shares.values(), 0.5 if told else 1)]
     if not told:
-        best = [
-            form
-            for form in best
-            if _fit(column.values, form).sum() + column.missing == len(column.values)
-        ]
+        count = len(column.values) - column.missing
+        best = [form for form in best if _fit(column.values, form).sum() == count]
     known = asked.order or file.order or ("dmy" if file.semicolons or file.mark == "," else None)
     unlikely = {"dmy": ("mmdd", "yymm"), "mdy": ("ddmm", "yymm"), None: ("ddmm",)}[known]
     usual = asked.usual and asked.usual.numbered

@@ -18,7 +18,6 @@ from explorer.tables.io.formats.frames import JSON, PARQUET, SPSS, STATA
 from explorer.tables.io.formats.html import HTML
 from explorer.tables.io.formats.weka import ARFF
 from explorer.tables.io.formats.workbook import WORKBOOK
-from explorer.tables.io.text import open_bytes, stamp_of
 from explorer.tables.note import noted
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
@@ -36,7 +35,7 @@ _latest: WeakKeyDictionary[Source, tuple[object, FileContents]] = WeakKeyDiction
 
 def format_of(source: Source) -> TableFormat | None:
     """The format that a file's first bytes show, or None for plain text."""
-    with open_bytes(source) as file:
+    with source.open() as file:
         start = file.read(_START_BYTES)
     return next((each for each in FORMATS if each.matches(source, start)), None)
 
@@ -47,7 +46,7 @@ def open_contents(
     """A file's text and stored types. Unless `whole`, only its start has to be right."""
     if format_of(source) is None:
         return open_plain(source, options, progress, whole=whole)
-    asked = stamp_of(source), options.encoding, options.sheet
+    asked = source.stamp(), options.encoding, options.sheet
     known, contents = _latest.get(source, (None, None))
     if contents is None or known != asked:
         contents = _open(source, options, progress, _DEEPEST)

@@ -11,8 +11,7 @@ from pathlib import PureWindowsPath
 
 from explorer.messages import UserError, say
 from explorer.progress import Progress
-from explorer.tables.io.contents import Packed, TableFormat, find_sheet
-from explorer.tables.io.text import open_bytes, size_of
+from explorer.tables.io.contents import Packed, TableFormat, find_sheet, starting
 from explorer.tables.io.transcript import check_unpacked
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
@@ -28,7 +27,7 @@ _DAMAGE = zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, Value
 
 def _unzip(source: Source, options: ReadOptions, progress: Progress) -> Packed:
     """The table in a zip. Of several it takes the largest, as the rest tend to describe it."""
-    with open_bytes(source) as file, _refusing_damage(source), zipfile.ZipFile(file) as archive:
+    with source.open() as file, _refusing_damage(source), zipfile.ZipFile(file) as archive:
         members = _tables(archive)
         if not members:
             raise UserError(say("{name} has no table in it.", name=source.name))
@@ -53,8 +52,8 @@ def _tables(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
 
 
 def _gunzip(source: Source, options: ReadOptions, progress: Progress) -> Packed:
-    size = size_of(source)
-    with open_bytes(source) as file, _refusing_damage(source), gzip.open(file) as packed:
+    size = source.size()
+    with source.open() as file, _refusing_damage(source), gzip.open(file) as packed:
         content = _unpack(packed.read, source, lambda: progress(min(file.tell() / size, 1.0)))
     return Packed(Source(source.name, None, content))
 
@@ -82,7 +81,5 @@ def _refusing_damage(source: Source) -> Iterator[None]:
         ) from error
 
 
-ZIP = TableFormat(
-    (".zip",), lambda source, start: start[:4] in (b"PK\x03\x04", b"PK\x05\x06"), _unzip
-)
-GZIP = TableFormat((".gz",), lambda source, start: start.startswith(b"\x1f\x8b"), _gunzip)
+ZIP = TableFormat((".zip",), starting(rb"PK\x03\x04|PK\x05\x06"), _unzip)
+GZIP = TableFormat((".gz",), starting(rb"\x1f\x8b"), _gunzip)

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, BinaryIO, cast
 import numpy as np
 
 from explorer.messages import UserError, say
-from explorer.tables.io.contents import TableFormat
+from explorer.tables.io.contents import TableFormat, starting
 from explorer.tables.io.isolated import Loader, open_isolated
 from explorer.tables.io.text import decoded
 from explorer.tables.io.transcript import check_unpacked
-from explorer.tables.io.workbooks.sheet import Place, Sheet, Workbook
+from explorer.tables.io.workbooks.sheet import CellIndex, Sheet, Workbook
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -127,7 +127,7 @@ def _workbook(
 ) -> Workbook:
     """A sheet of `count` rows, which come a few at a time, as columns."""
     rows = chain([names], (list(row) for chunk in chunks for row in zip(*chunk, strict=True)))
-    sheet = Sheet(lambda: enumerate(rows), Place(count, max(len(names) - 1, 0)), [], [])
+    sheet = Sheet(lambda: enumerate(rows), CellIndex(count, max(len(names) - 1, 0)), [], [])
     return Workbook([""], set(), lambda index: sheet, labels=np.flatnonzero(labelled).tolist())
 
 
@@ -138,10 +138,7 @@ def _as_shown(singles: list[object]) -> list[object]:
 
 
 def _format(suffixes: tuple[str, ...], start: bytes, loader: Loader) -> TableFormat:
-    matches = re.compile(start).match
-    return TableFormat(
-        suffixes, lambda _, first: bool(matches(first)), partial(open_isolated, loader)
-    )
+    return TableFormat(suffixes, starting(start), partial(open_isolated, loader))
 
 
 # Before its tag, a Stata file began with its version and byte order.

@@ -9,7 +9,7 @@ from explorer.messages import UserError, say
 from explorer.tables.io.contents import TableFormat
 from explorer.tables.io.isolated import open_isolated
 from explorer.tables.io.text import decoded
-from explorer.tables.io.workbooks.sheet import Merge, Place, Row, Sheet, Workbook, sheet_of
+from explorer.tables.io.workbooks.sheet import CellIndex, Merge, Row, Sheet, Workbook, sheet_of
 from explorer.tables.source import Source
 
 _PAGE = re.compile(
@@ -39,9 +39,8 @@ def load_html(file: BinaryIO, name: str, encoding: str | None) -> Workbook:
     for element in page.iter("sup"):  # a footnote's number is no further digit
         element.text = element.text_content().translate(_RAISED)
         del element[:]
-    if not (
-        tables := [table for table in page.iter("table") if next(_rows(table), None) is not None]
-    ):
+    tables = [table for table in page.iter("table") if next(_rows(table), None) is not None]
+    if not tables:
         message = say("{name} is a web page with no table. Download the table itself.", name=name)
         raise UserError(message)
     names = [f"table {number}" for number in range(1, len(tables) + 1)]
@@ -63,7 +62,7 @@ def _sheet(table: Any, name: str) -> Sheet:
                 cells.append("")
             at, width = len(cells), min(_span(cell, "colspan"), _WIDEST_SPAN)
             if (last_row := index + _span(cell, "rowspan") - 1) > index:
-                merges.append(Merge(Place(index, at), last_row))
+                merges.append(Merge(CellIndex(index, at), last_row))
                 covered |= dict.fromkeys(range(at, at + width), last_row)
             cells += [" ".join(cell.text_content().split()), *[""] * (width - 1)]
         rows.append((index, cells))

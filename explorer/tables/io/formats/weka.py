@@ -8,15 +8,13 @@ from datetime import datetime
 
 from explorer.messages import UserError, say
 from explorer.progress import Progress, stage
-from explorer.tables.io.contents import FileContents, TableFormat, contents_of, open_plain
-from explorer.tables.io.text import DecodedText
+from explorer.tables.io.contents import FileContents, TableFormat, contents_of, open_plain, starting
 from explorer.tables.io.transcript import Transcript
 from explorer.tables.note import noted
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 
-_PIECE_CHARS = 1 << 16
-_RELATION = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
+_RELATION = rb"(?i)(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\s"
 _DECLARATION = re.compile(r"\s*(@relation|@attribute)\s+", re.IGNORECASE)
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*" """.strip()
 _UNLISTED = re.compile(rf"({_QUOTED}|\S+)\s+(numeric|real|integer|date)\b(.*)", re.IGNORECASE)
@@ -33,7 +31,7 @@ def _open(source: Source, options: ReadOptions, progress: Progress) -> FileConte
     import arff
 
     plain = open_plain(source, options, stage(progress, 0, 0.1))
-    lines = _Lines(plain.text, stage(progress, 0.1, 1))
+    lines = _TidyLines(plain.text.lines(stage(progress, 0.1, 1)))
     try:
         relation = arff.load(lines, return_type=arff.DENSE_GEN)
         names, kinds = zip(*relation["attributes"], strict=True)
@@ -78,26 +76,24 @@ def _date_format(java: str) -> str:
     return _JAVA_FIELD.sub(field, java) if "y" in java else ""
 
 
-class _Lines:
+class _TidyLines:
     """The lines, tidied for liac-arff, which refuses dates and truncates integers."""
 
-    def __init__(self, text: DecodedText, progress: Progress) -> None:
-        self._text, self._progress = text, progress
+    def __init__(self, lines: Iterator[str]) -> None:
+        self._lines = lines
         self.number = 0
         self.types: list[str] = []
 
     def __iter__(self) -> Iterator[str]:
-        for piece, share in self._text.pieces(_PIECE_CHARS, _PIECE_CHARS):
-            self._progress(share)
-            for line in piece.split("\n")[:-1]:
-                self.number += 1
-                line = (_COMMENT.sub(r"\1", line) if "%" in line else line).strip()
-                if found := _DECLARATION.match(line):
-                    yield self._declared(found[1].lower(), line[found.end() :])
-                elif " " in line or "\t" in line:
-                    yield _BETWEEN.sub(lambda gap: gap[1] or ",", line)
-                else:
-                    yield line
+        for line in self._lines:
+            self.number += 1
+            line = (_COMMENT.sub(r"\1", line) if "%" in line else line).strip()
+            if found := _DECLARATION.match(line):
+                yield self._declared(found[1].lower(), line[found.end() :])
+            elif " " in line or "\t" in line:
+                yield _BETWEEN.sub(lambda gap: gap[1] or ",", line)
+            else:
+                yield line
 
     def _declared(self, keyword: str, rest: str) -> str:
         if keyword == "@relation":
@@ -110,8 +106,4 @@ class _Lines:
         return f"{keyword} {found[1]} string"
 
 
-def _matches(source: Source, start: bytes) -> bool:
-    return _RELATION.match(start) is not None
-
-
-ARFF = TableFormat((".arff",), _matches, _open)
+ARFF = TableFormat((".arff",), starting(_RELATION), _open)

@@ -6,7 +6,6 @@ from typing import BinaryIO
 
 from explorer.tables.io.contents import TableFormat
 from explorer.tables.io.isolated import open_isolated
-from explorer.tables.io.text import open_bytes
 from explorer.tables.io.transcript import check_unpacked
 from explorer.tables.io.workbooks.sheet import Workbook, part_name
 from explorer.tables.source import Source
@@ -20,7 +19,7 @@ def _matches(source: Source, start: bytes) -> bool:
     if not start.startswith(b"PK\x03\x04"):
         return start.startswith(_OLD_EXCEL)
     try:
-        with open_bytes(source) as file, zipfile.ZipFile(file) as archive:
+        with source.open() as file, zipfile.ZipFile(file) as archive:
             return not _INDEXES.isdisjoint(map(part_name, archive.namelist()))
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         return not source.name.lower().endswith(".zip")  # to be refused in the right words

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import BinaryIO
 from xml.etree.ElementTree import Element, iterparse
 
-from explorer.tables.io.transcript import Percent, check_unpacked
+from explorer.tables.io.transcript import PercentCell, check_unpacked
 from explorer.tables.io.workbooks.sheet import (
     UNSAVED,
+    CellIndex,
     Merge,
-    Place,
     Row,
     Sheet,
     Workbook,
@@ -28,7 +28,7 @@ _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?"
 
 
 @dataclass
-class _Table:
+class _SheetRuns:
     runs: list[tuple[int, int, list[object]]] = field(default_factory=list)  # start, count, cells
     merges: list[Merge] = field(default_factory=list)
     height: int = 0
@@ -36,7 +36,7 @@ class _Table:
 
 def open_ods(file: BinaryIO, name: str) -> Workbook:
     names: list[str] = []
-    tables, hidden, hidden_styles = [_Table()], set(), set()
+    tables, hidden, hidden_styles = [_SheetRuns()], set(), set()
     with zipfile.ZipFile(file) as archive, archive.open("content.xml") as xml:
         for _, element in iterparse(xml):
             if element.tag == f"{_TABLE}table-row":
@@ -46,7 +46,7 @@ def open_ods(file: BinaryIO, name: str) -> Workbook:
                 if element.get(f"{_TABLE}style-name") in hidden_styles:
                     hidden.add(len(names))
                 names.append(element.get(f"{_TABLE}name", ""))
-                tables.append(_Table())
+                tables.append(_SheetRuns())
             elif element.tag == f"{_STYLE}style" and _hides(element):
                 hidden_styles.add(element.get(f"{_STYLE}name"))
     return Workbook(names, hidden, lambda index: _sheet(tables[index], name))
@@ -56,7 +56,7 @@ def _hides(style: Element) -> bool:
     return any(each.get(f"{_TABLE}display") == "false" for each in style)
 
 
-def _sheet(table: _Table, name: str) -> Sheet:
+def _sheet(table: _SheetRuns, name: str) -> Sheet:
     check_cells(sum(count * len(cells) for _, count, cells in table.runs), name)
     letters = (
         count * len(c) for _, count, cells in table.runs for c in cells if isinstance(c, str)
@@ -70,7 +70,7 @@ def _sheet(table: _Table, name: str) -> Sheet:
     return sheet_of(rows, table.merges, name)
 
 
-def _add_row(table: _Table, row: Element, name: str) -> None:
+def _add_row(table: _SheetRuns, row: Element, name: str) -> None:
     cells: list[object] = []
     column = 0
     for cell in row:
@@ -79,7 +79,7 @@ def _add_row(table: _Table, row: Element, name: str) -> None:
             check_cells(column + count, name)
             cells += [""] * (column - len(cells)) + [value] * count
             if (rows := int(cell.get(f"{_TABLE}number-rows-spanned", 1))) > 1:
-                table.merges.append(Merge(Place(table.height, column), table.height + rows - 1))
+                table.merges.append(Merge(CellIndex(table.height, column), table.height + rows - 1))
         column += count
     count = int(row.get(f"{_TABLE}number-rows-repeated", 1))
     if cells:
@@ -95,7 +95,7 @@ def _value(cell: Element) -> object:
         case "float" | "currency":
             return float(cell.attrib[f"{_OFFICE}value"])
         case "percentage":
-            return Percent(float(cell.attrib[f"{_OFFICE}value"]))
+            return PercentCell(float(cell.attrib[f"{_OFFICE}value"]))
         case "date":
             return cell.attrib[f"{_OFFICE}date-value"].replace("T", " ").removesuffix(" 00:00:00")
         case "boolean":

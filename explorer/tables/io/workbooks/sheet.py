@@ -26,26 +26,22 @@ _STEP_CELLS = 20_000
 Row = tuple[int, list[object]]  # its index, and its cells from column A; "" where empty
 
 
-class Place(NamedTuple):
+class CellIndex(NamedTuple):
     row: int  # from 0, as is the column
     column: int
 
-    @property
-    def address(self) -> str:
-        return f"{column_letters(self.column)}{self.row + 1}"
-
 
 class Merge(NamedTuple):
-    first: Place
+    first: CellIndex
     last_row: int
 
 
 @dataclass(frozen=True)
 class Sheet:
     rows: Callable[[], Iterable[Row]]
-    end: Place  # no cell lies past its row or column
+    end: CellIndex  # no cell lies past its row or column
     merges: list[Merge]
-    strays: list[Place]
+    strays: list[CellIndex]
 
 
 @dataclass(frozen=True)
@@ -59,9 +55,9 @@ class Workbook:
     labels: Sequence[int] = ()  # as in `Stored`
 
 
-def table_end(rows: Mapping[int, int], columns: Mapping[int, int], name: str) -> Place:
+def table_end(rows: Mapping[int, int], columns: Mapping[int, int], name: str) -> CellIndex:
     """The table's last row and column, from the count of filled cells in each."""
-    end = Place(_last_near(rows, FAR_ROWS), _last_near(columns, FAR_COLUMNS))
+    end = CellIndex(_last_near(rows, FAR_ROWS), _last_near(columns, FAR_COLUMNS))
     check_cells((end.row + 1) * (end.column + 1), name)
     return end
 
@@ -85,7 +81,7 @@ def sheet_of(rows: list[Row], merges: list[Merge], name: str) -> Sheet:
     near = [row for row in rows if row[0] <= last_row]
     end = table_end(in_row, Counter(at for _, cells in near for at in _filled(cells)), name)
     strays = [
-        Place(index, at)
+        CellIndex(index, at)
         for index, cells in rows
         if index > end.row or len(cells) > end.column + 1
         for at in _filled(cells)
@@ -144,12 +140,8 @@ def transcribe(
         formulas.mark(index, cells)
         merged.fill(index, cells)
         transcript.add(cells, index + 1)
-    content, stored = transcript.finish(
-        labels=book.labels,
-        merged=merged.columns,
-        from_1904=book.day_zero == DAY_ZEROS[True],
-        headed=not book.names[0],
-    )
+    headed = not book.names[0]
+    content, stored = transcript.finish(labels=book.labels, merged=merged.columns, headed=headed)
     return content, stored, [*formulas.notes(), *merged.notes(), *_stray_notes(sheet.strays)]
 
 
@@ -159,7 +151,7 @@ class _MergedLabels:
         for merge in merges:
             self._starting[merge.first.row].append(merge)
         self._open: list[tuple[Merge, object]] = []
-        self._filled: dict[Place, None] = {}
+        self._filled: dict[CellIndex, None] = {}
 
     @property
     def columns(self) -> list[int]:
@@ -189,7 +181,7 @@ class _MergedLabels:
 
 class _UnsavedFormulas:
     def __init__(self) -> None:
-        self._places: list[Place] = []
+        self._places: list[CellIndex] = []
         self._names: dict[int, str] = {}  # of the columns that have them
         self._above: list[object] = []  # the last row of names
 
@@ -200,7 +192,7 @@ class _UnsavedFormulas:
             return
         for at in [at for at, cell in enumerate(cells) if cell is UNSAVED]:
             cells[at] = "#N/A"
-            self._places.append(Place(index, at))
+            self._places.append(CellIndex(index, at))
             above = self._above[at] if at < len(self._above) else ""
             self._names.setdefault(at, f"“{above}”" if above else column_letters(at))
 
@@ -223,7 +215,7 @@ def _is_name(cell: object) -> bool:
     return isinstance(cell, str) and not cell.lstrip("-R$€ ")[:1].isdigit()
 
 
-def _stray_notes(strays: list[Place]) -> list[Message]:
+def _stray_notes(strays: list[CellIndex]) -> list[Message]:
     note = say_count(
         "Left out the cell {cells}, which lies far from the table.",
         "Left out {count} cells that lie far from the table: {cells}.",
@@ -233,10 +225,10 @@ def _stray_notes(strays: list[Place]) -> list[Message]:
     return [note] if strays else []
 
 
-def _showing(message: Message, places: list[Place]) -> Message:
+def _showing(message: Message, places: list[CellIndex]) -> Message:
     lines = dict.fromkeys(place.row + 1 for place in places[:KEPT_LINES])
     return noted(message, None, None, lines)
 
 
-def _addresses(places: list[Place]) -> tuple[str, ...]:
-    return tuple(place.address for place in places[:KEPT_LINES])
+def _addresses(places: list[CellIndex]) -> tuple[str, ...]:
+    return tuple(f"{column_letters(column)}{row + 1}" for row, column in places[:KEPT_LINES])

@@ -7,11 +7,11 @@ from typing import Any, BinaryIO
 
 import xlrd
 
-from explorer.tables.io.transcript import LONGEST_CLOCK, Percent
+from explorer.tables.io.transcript import LONGEST_CLOCK, PercentCell
 from explorer.tables.io.workbooks.sheet import (
     DAY_ZEROS,
+    CellIndex,
     Merge,
-    Place,
     Sheet,
     Workbook,
     sheet_of,
@@ -43,7 +43,7 @@ def open_xls(file: BinaryIO, name: str) -> Workbook:
             length = 0 <= cell.value < (LONGEST_CLOCK.days if cell.xf_index in clocks else 1)
             return datetime.timedelta(cell.value) if length else _date(cell.value, book.datemode)
         if cell.ctype == xlrd.XL_CELL_NUMBER and cell.xf_index in percents:
-            return Percent(cell.value)
+            return PercentCell(cell.value)
         if cell.ctype == xlrd.XL_CELL_BOOLEAN:
             return bool(cell.value)
         return "" if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
@@ -51,7 +51,7 @@ def open_xls(file: BinaryIO, name: str) -> Workbook:
     def load(index: int) -> Sheet:
         sheet = book.sheet_by_index(index)
         rows = [(at, list(map(value, sheet.row(at)))) for at in range(sheet.nrows)]
-        merges = [Merge(Place(top, left), end - 1) for top, end, left, _ in sheet.merged_cells]
+        merges = [Merge(CellIndex(top, left), end - 1) for top, end, left, _ in sheet.merged_cells]
         return sheet_of(rows, merges, name)
 
     hidden = {at for at, sheet in enumerate(book.sheets()) if sheet.visibility}

@@ -8,19 +8,19 @@ import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, reduce
 from typing import Any, BinaryIO
 from xml.etree import ElementTree
 from xml.sax.saxutils import quoteattr
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from explorer.tables.io.transcript import LONGEST_CLOCK, Percent, check_unpacked
+from explorer.tables.io.transcript import LONGEST_CLOCK, PercentCell, check_unpacked
 from explorer.tables.io.workbooks.sheet import (
     DAY_ZEROS,
     UNSAVED,
+    CellIndex,
     Merge,
-    Place,
     Row,
     Sheet,
     Workbook,
@@ -63,7 +63,7 @@ class Markup:
         if prefix := _PREFIX.search(xml, 0, _STEP_BYTES):
             xml = xml.replace(b"<" + prefix[1], b"<").replace(b"</" + prefix[1], b"</")
         self.xml = _addressed(xml) if _UNADDRESSED.search(xml) else xml
-        self._last = Place(0, 0)
+        self._last = CellIndex(0, 0)
 
     def counts(self) -> tuple[dict[int, int], dict[int, int]]:
         """The number of filled cells in each row, and in each column."""
@@ -74,14 +74,14 @@ class Markup:
             numbers.update([each[1] for each in found])
         rows = {int(number) - 1: count for number, count in numbers.items()}
         columns = {_column(each): count for each, count in letters.items()}
-        self._last = Place(max(rows, default=0), max(columns, default=0))
+        self._last = CellIndex(max(rows, default=0), max(columns, default=0))
         return rows, columns
 
-    def remove_beyond(self, end: Place) -> list[Place]:
+    def remove_beyond(self, end: CellIndex) -> list[CellIndex]:
         removed = []
 
         def keep_if_near(cell: re.Match[bytes]) -> bytes:
-            place = Place(int(cell[2]) - 1, _column(cell[1]))
+            place = CellIndex(int(cell[2]) - 1, _column(cell[1]))
             if place.row <= end.row and place.column <= end.column:
                 return cell[0]
             removed.append(place)
@@ -154,9 +154,7 @@ def _letters(column: int) -> bytes:
 
 @cache
 def _column(letters: bytes) -> int:
-    return (
-        sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(letters[::-1])) - 1
-    )
+    return reduce(lambda before, letter: 26 * (before + 1) + letter - ord("A"), letters, -1)
 
 
 def open_xlsx(file: BinaryIO, name: str) -> Workbook:
@@ -170,10 +168,9 @@ def open_xlsx(file: BinaryIO, name: str) -> Workbook:
     def load(index: int) -> Sheet:
         if package.is_xml:
             return _load(package, index, day_zero, name)
-        is_worksheet = about[index].typ == SheetTypeEnum.WorkSheet
-        return (
-            _sheet(book.get_sheet_by_index(index), name) if is_worksheet else sheet_of([], [], name)
-        )
+        if about[index].typ != SheetTypeEnum.WorkSheet:
+            return sheet_of([], [], name)
+        return _sheet(book.get_sheet_by_index(index), name)
 
     return Workbook(book.sheet_names, hidden, load, day_zero)
 
@@ -245,7 +242,7 @@ def _load(package: _Package, index: int, day_zero: datetime.datetime, name: str)
         for row, cells in sheet.rows():
             for at in percents.get(row, ()):
                 if at < len(cells) and type(value := cells[at]) in (int, float):
-                    cells[at] = Percent(value)  # type: ignore[arg-type]
+                    cells[at] = PercentCell(value)  # type: ignore[arg-type]
             for at in clocks.get(row, ()):  # calamine gives 24:00 as the first of January
                 if at < len(cells) and isinstance(day := cells[at], datetime.date):
                     length = datetime.datetime.fromisoformat(day.isoformat()) - day_zero
@@ -271,8 +268,8 @@ def _sheet(sheet: CalamineSheet, name: str, unsaved: dict[int, list[int]] | None
             cells: list[object] = [*margin, *next(values, ())]
             yield index, cells + [""] * (last_column + 1 - len(cells))
 
-    merges = [Merge(Place(*first), last[0]) for first, last in sheet.merged_cell_ranges or ()]
-    return Sheet(rows, Place(last_row, last_column), merges, [])
+    merges = [Merge(CellIndex(*first), last[0]) for first, last in sheet.merged_cell_ranges or ()]
+    return Sheet(rows, CellIndex(last_row, last_column), merges, [])
 
 
 def _elements(xml: bytes, path: str) -> list[ElementTree.Element]:

@@ -76,7 +76,7 @@ def main(window):
     settle(window).look(workspace="model", page="checks")
     shoot(window, "checks.png")
 
-    take_lesson(window.session, LESSONS[5])
+    take_lesson(window.session, LESSONS[6])
     go_to_stage(settle(window), Stage.SEE_WHY)
     demonstrate(window.session.study)
     shoot(window, "lesson.png")

@@ -375,7 +375,7 @@ def test_a_table_that_would_not_show_it_is_refused_with_a_way_on(student, houses
     assert (script.notice, script.document) == ("This lesson needs at least 24 rows.", before)
     script.session.notice.action()
     script.settle()
-    assert student.attempt.given.dataset.table.source.name == "engel.csv"
+    assert student.attempt.given.dataset.table.source.name == "penguins.csv"
 
 
 @pytest.mark.parametrize("name", [type(lesson).__name__ for lesson in LESSONS])

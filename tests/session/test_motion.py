@@ -51,8 +51,8 @@ def test_a_race_keeps_every_rule_in_step_from_one_start_and_is_one_undo(at_house
     before = script.document
     script.begin("race")
     seen, runs = watch(script), script.document.runs
-    names = ["batch", "momentum", "Nesterov", "AdaGrad", "RMSProp", "Adam", "Newton's method"]
-    assert [run.name.split(": ")[1] for run in runs] == names
+    names = ["plain · no momentum", "plain · β 0.766", "Nesterov", "AdaGrad", "RMSProp", "Adam"]
+    assert [run.title_among(runs)[3:] for run in runs] == [*names, "Newton's method"]
     assert any(0 < min(epochs) == max(epochs) < 200 for *_moments, epochs in seen)
     for run in runs:
         assert_array_equal(run.plan.start.theta, runs[0].plan.start.theta)
@@ -69,7 +69,7 @@ def test_the_verdict_of_a_race_gives_the_order_of_arrival(at_houses):
     for run in at_houses.document.runs:
         epochs = range(run.history.epoch + 1)
         away = [e for e in epochs if run.bowl.distance(Moment(run, e).theta) > 1e-4]
-        arrivals[run.name.split(": ")[1]] = away[-1]
+        arrivals[run.title_among(at_houses.document.runs)[3:]] = away[-1]
     places = [at_houses.verdict.index(title) for title in sorted(arrivals, key=arrivals.get)]
     assert places == sorted(places)
     assert len(set(arrivals.values())) == 7

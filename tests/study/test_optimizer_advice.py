@@ -56,7 +56,7 @@ def test_one_count_of_epochs_is_needed_wherever_it_is_shown():
     assert f"there by epoch {needed};" in str(judge(long.end()).detail)
     assert f"Needs {needed} epochs" in str(forecast_sentence(short.plan))
     assert f"{needed - 100} more epochs, {needed} in all" in str(judge(short.end()).detail)
-    assert scaling_chart(dataset, "minmax", 1).caption.endswith(f"from zeros: {needed}.")
+    assert scaling_chart(dataset, "minmax", "minmax", 1).caption.endswith(f"from zeros: {needed}.")
 
 
 def pairs(*methods):
@@ -96,6 +96,6 @@ def test_a_sweep_with_no_limit_goes_from_too_slow_to_too_bold():
 def test_charts_draw_a_run_that_has_no_forecast():
     run = finished(houses_dataset(), optimizer="adam", epochs=40)
     labels = [series.label for series in cost_chart(run.end(), upcoming=run).series]
-    assert (run.title in labels, "forecast" in labels) == (True, False)
+    assert (run.title_among([]) in labels, "forecast" in labels) == (True, False)
     surface = surface_chart(run.end(), plane_of(run, None))
-    assert run.title in [series.label for series in surface.series]
+    assert run.title_among([]) in [series.label for series in surface.series]

@@ -20,7 +20,7 @@ from explorer.messages import _
 from explorer.model.scaling import RAW
 from explorer.session.editing import settings
 
-_DIGITS = {"alpha": 16, "epochs": 16, "degree": 6, "penalty": 17, "lam": 15}  # each field's width
+_DIGITS = {"alpha": 18, "epochs": 16, "degree": 6, "penalty": 17, "lam": 15}  # each field's width
 _OF_LESSONS = {"optimizer": 17, "method": 17, "loss": 22}
 
 

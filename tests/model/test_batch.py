@@ -102,7 +102,7 @@ def test_extreme_features_give_the_same_predictions(scaling, scale, offset):
         ({"alpha": np.nan}, [[1], [2]], [1, 2], "α must be"),
         ({"epochs": 10_000_001}, [[1], [2]], [1, 2], "10,000,000"),
         ({"epochs": 2.5}, [[1], [2]], [1, 2], "whole number"),
-        ({"scaling": "log"}, [[1], [2]], [1, 2], "minmax, zscore, none"),
+        ({"scaling": "log"}, [[1], [2]], [1, 2], "minmax, zscore, .*none"),
         ({"start": [1, 2, 3]}, [[1], [2]], [1, 2], "has 3 values"),
         ({"method": "sgd", "momentum": 0.5}, [[1], [2]], [1, 2], "Momentum does not apply"),
     ],

@@ -87,7 +87,7 @@ def test_changing_the_settings_makes_no_pass_over_the_rows(monkeypatch):
 @pytest.mark.parametrize(
     ("text", "choices", "cause"),
     [
-        ("a,b\nx,y\nz,w\n", {}, "no numeric column"),
+        ("a,b\nx,y\nz,w\nu,v\n", {}, "no numeric column"),
         ("a\n1\n2\n", {}, "No feature"),
         ("a,y\n1,2\n", {}, "only one"),
         (
@@ -97,7 +97,7 @@ def test_changing_the_settings_makes_no_pass_over_the_rows(monkeypatch):
         ),
         ("a,b,y\n1,,2\n2,,3\n", {"features": ["b"]}, "“b” has no values"),
         ("a,y\n1,2\n2,3\n", {"target": "y", "features": ["y"]}, "both the target and a feature"),
-        ("a,y\nx,2\nz,3\n", {"target": "a", "features": ["y"]}, "not a column of numbers"),
+        ("a,y\nx,2\nz,3\nw,4\n", {"target": "a", "features": ["y"]}, "more than two levels"),
         ("a,y\nx,2\nx,3\n", {"features": ["a"]}, "only one value"),
         ("a,y\n1,2\n2,3\n3,5\n", {"holdout": 0.9}, "fewer than 2 rows"),
         ("a,y\n1e200,2\n2,3\n", {"degree": 2}, "power 2"),

@@ -29,7 +29,8 @@ def test_the_fit_visibly_moves_for_three_of_its_four_seconds(sample):
     for _ in range(4 * FRAMES_A_SECOND):
         epochs.append(pace.after(epochs[-1], 1 / FRAMES_A_SECOND, "normal"))
     run.descent.finish()
-    assert epochs[-2] < epochs[-1] == pytest.approx(run.history.epoch)
+    guessed = 0.1 if run.plan.open_ended else 1e-6  # with no forecast, the pace is set by a guess
+    assert epochs[-2] < epochs[-1] == pytest.approx(run.history.epoch, rel=guessed)
     X, y = dataset.train.rows.take(slice(None))
     for moments in ([*map(run.near, epochs)], frames(run, len(epochs))):
         fits = np.array([design(X) @ moment.theta for moment in moments])

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from explorer.api.training import load, train
+    from explorer.api.model import load, train
 
 __all__ = ["load", "train"]
 
@@ -12,9 +12,9 @@ def __getattr__(name: str) -> Any:
     """They bring pandas, which a launch must not wait for."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from explorer.api import training
+    from explorer.api import model
 
-    return getattr(training, name)
+    return getattr(model, name)
 
 
 def __dir__() -> list[str]:

@@ -15,14 +15,14 @@ from explorer.tables.options import Kind, ReadOptions, Way
 from explorer.tables.reader import preview_table
 from explorer.tables.source import Source
 
-Place = str | PathLike[str]
-Data = Place | pd.DataFrame
+FilePath = str | PathLike[str]
+Data = FilePath | pd.DataFrame
 FIRST_LINE = 2  # of a DataFrame's first row, as in the file that `to_csv` would write
 _BLOCK_ROWS = 4096
 
 
 def source_of(data: Data, options: ReadOptions) -> tuple[Source, ReadOptions]:
-    """What a DataFrame's types settle is not guessed again. Its index is no column."""
+    """A source and its options. A DataFrame's types are kept, and its index is no column."""
     if isinstance(data, str | PathLike):
         return Source.of_file(Path(data).expanduser()), options
     if not isinstance(data, pd.DataFrame):
@@ -45,7 +45,7 @@ def source_of(data: Data, options: ReadOptions) -> tuple[Source, ReadOptions]:
 
 
 def _kind(column: "pd.Series") -> Kind | None:
-    """None for text, which may hold numbers or dates as people write them."""
+    """The kind that a dtype settles. Text settles none: it may hold numbers or dates."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return Kind.TEXT
     if types.is_datetime64_any_dtype(column):
@@ -55,7 +55,7 @@ def _kind(column: "pd.Series") -> Kind | None:
 
 
 def _csv(frame: pd.DataFrame) -> Iterator[bytes]:
-    """Not by `to_csv`, which takes several times as long to spell a float."""
+    """A frame as CSV. `to_csv` takes several times as long to spell a float."""
     yield _lines([_quoted(str(name))] for name in frame.columns)
     for first in range(0, len(frame), _BLOCK_ROWS):
         yield _lines(_cells(c) for _name, c in frame.iloc[first : first + _BLOCK_ROWS].items())
@@ -67,7 +67,7 @@ def _lines(columns: Iterator[list[str]]) -> bytes:
 
 
 def _cells(column: "pd.Series") -> list[str]:
-    """A duration counts seconds, as in a file."""
+    """A column's cells as text. A duration counts seconds, as in a file."""
     if types.is_timedelta64_dtype(column):
         return _cells(pd.Series(column.dt.total_seconds()))
     if types.is_float_dtype(column):
@@ -81,5 +81,5 @@ def _cells(column: "pd.Series") -> list[str]:
 
 
 def _quoted(text: str) -> str:
-    """In one line, so that a row's line tells its place."""
+    """A cell in quotes and on one line, so that a row's line tells its place."""
     return '"{}"'.format(" ".join(text.splitlines()).replace('"', '""'))

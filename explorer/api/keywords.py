@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from explorer.exports.documents.reading_flags import SEPARATOR_NAMES, reading_keyword
+from explorer.exports.documents.command import SEPARATOR_NAMES, reading_keyword
 from explorer.messages import UserError, say
 from explorer.model.settings import Settings
 from explorer.study.data.selection import Selection
@@ -56,7 +56,7 @@ def _fits(name: str, value: Any) -> bool:
 
 
 def _shaped_like(usual: object, name: str, value: Any) -> Any:
-    """One value may stand for a list of one, a dict for pairs, and a position for a name."""
+    """A value in its option's shape: one item may stand for a list, and a dict for pairs."""
     if isinstance(value, Mapping):
         pairs = [(str(column), item) for column, item in value.items()]
         return dict(pairs) if isinstance(usual, dict) else pairs
@@ -69,12 +69,12 @@ def _shaped_like(usual: object, name: str, value: Any) -> Any:
 
 
 def _given(keywords: Mapping[str, Any]) -> dict[str, Any]:
-    """None leaves a choice open, as leaving out its flag does."""
+    """The keywords less those that are None, which leave a choice open."""
     return {name: _plain(value) for name, value in keywords.items() if value is not None}
 
 
 def _plain(value: Any) -> Any:
-    """With tuples for lists and arrays, and Python's numbers for numpy's."""
+    """A value with tuples for lists and arrays, and Python's numbers for numpy's."""
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     return tuple(map(_plain, value)) if isinstance(value, list | tuple) else value

@@ -1,7 +1,8 @@
-"""A trained model, as Python and a notebook see it."""
+"""`train` and `load`, and the model that they give, as Python and a notebook see it."""
 
 import json
 import warnings
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,19 +10,25 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from explorer.api.frames import FIRST_LINE, Data, Place, source_of
-from explorer.api.keywords import reading_options
+from explorer.api.frames import FIRST_LINE, Data, FilePath, source_of
+from explorer.api.keywords import reading_options, sorted_keywords
 from explorer.arrays import Floats
 from explorer.exports.documents.notebook import notebook_html, summary_text
 from explorer.exports.files.atomic import write_text
-from explorer.exports.files.model_file import model_json
+from explorer.exports.files.model_file import model_json, read_model
 from explorer.exports.formats import export_model
-from explorer.messages import UserError, parse_number, say
+from explorer.messages import Message, UserError, parse_number, say
+from explorer.model.descent import DivergenceError
+from explorer.model.record import Outcome
 from explorer.progress import unwatched
+from explorer.study.data.request import requested, with_new_columns
+from explorer.study.explain.concerns import assess
+from explorer.study.explain.verdict import Tone
 from explorer.study.predict.file_prediction import predict_file
 from explorer.study.predict.new_rows import names_among
-from explorer.study.predict.trained import TrainedModel
-from explorer.study.run import Moment
+from explorer.study.predict.trained import TrainedModel, trained_model
+from explorer.study.run import Moment, prepared_run
+from explorer.tables.reader import read_table
 from explorer.tables.table import fold
 
 _ROW = "(row)"
@@ -83,7 +90,7 @@ class Model:
         return np.where(np.isnan(values), np.nan, np.array(codes)[called])
 
     def probability(self, data: Data, **reading: Any) -> Floats:
-        """For a model of classes: that of the positive level, for each row."""
+        """Each row's probability of the positive level, for a model of classes."""
         if self._trained.design.positive is None:
             raise UserError(say("Only a model of a yes/no target gives probabilities."))
         return self._predicted(data, reading)
@@ -103,8 +110,8 @@ class Model:
             warnings.warn(" ".join(doubts), stacklevel=3)
         return values
 
-    def save(self, path: Place) -> None:
-        """Writes it in the format that its ending names, as `--out` does."""
+    def save(self, path: FilePath) -> None:
+        """Write the model in the format that its ending names, as `--out` does."""
         path = Path(path).expanduser()
         if self._moment is not None:
             if doubt := export_model(path, self._moment, self._trained, unwatched):
@@ -126,10 +133,10 @@ class Model:
         kept = [fold(name) in wanted for name in names]
         if sum(kept) < len(wanted):
             return frame  # the refusal lists what there is
-        return frame.set_axis([*map(str, frame.columns)], axis=1).loc[:, kept].assign(**{_ROW: 0})
+        return frame.set_axis(names, axis=1).loc[:, kept].assign(**{_ROW: 0})
 
     def __getstate__(self) -> dict[str, Any]:
-        """What goes to another process is a loaded model, with no rows or run."""
+        """The state for another process: that of a loaded model, with no rows or run."""
         return {"_trained": self._trained, "_moment": None}
 
     def __repr__(self) -> str:
@@ -137,3 +144,43 @@ class Model:
 
     def _repr_html_(self) -> str:
         return notebook_html(self._trained, self._moment)
+
+
+def train(
+    data: Data,
+    target: str | int | None = None,
+    features: Iterable[str | int] | str | None = None,
+    *,
+    column: Mapping[str, str] | Sequence[str] | str | None = None,
+    **keywords: Any,
+) -> Model:
+    """Fit a linear regression to a file or a DataFrame, by gradient descent.
+
+    The keywords are the flags of the `train` command, with `_` for `-` and `lam` for `--lambda`.
+    Bad settings or data raise ValueError. A target that had to be assumed, a doubtful model and
+    a run that is unfinished each give a warning.
+    """
+    settings, shaping, reading = sorted_keywords(keywords)
+    if settings.conflict:
+        raise UserError(settings.conflict)
+    table = with_new_columns(read_table(*source_of(data, reading)), column or ())
+    if features is not None:
+        features = [*map(str, [features] if isinstance(features, str | int) else features)]
+    named = None if target is None else str(target)
+    doubts: list[Message] = []
+    selection = requested(table, named, features, doubts.append, seed=settings.seed, **shaping)
+    run = prepared_run(table, selection, settings, unwatched)
+    outcome = run.descent.finish()
+    if outcome is Outcome.DIVERGED:
+        raise DivergenceError(run.plan.rule.alpha, run.plan.alpha_limit)
+    model = trained_model(run.end())
+    if (verdict := assess(run.end(), model.metrics)).tone is not Tone.GOOD:
+        doubts.append(verdict.sentence)
+    for doubt in doubts:
+        warnings.warn(str(doubt), stacklevel=2)
+    return Model(model, run.end())
+
+
+def load(path: FilePath) -> Model:
+    """The model in a JSON model file, of this release or an earlier one."""
+    return Model(read_model(Path(path)), None)

@@ -4,13 +4,12 @@ import argparse
 import math
 import re
 from collections.abc import Callable
-from dataclasses import fields
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from explorer.declared import Declared, Number, Setting
-from explorer.exports.documents.reading_flags import SEPARATOR_NAMES
+from explorer.exports.documents.command import SEPARATOR_NAMES, reading_keyword
 from explorer.messages import UserError, _, joined, say
 from explorer.model.settings import Settings
 from explorer.study.data.selection import Selection
@@ -157,17 +156,15 @@ def declared_in(flags: argparse.Namespace, shape: type[Declared]) -> dict[str, A
 
 
 def reading_from(flags: argparse.Namespace) -> ReadOptions:
-    values = {field.name: getattr(flags, field.name, None) for field in fields(ReadOptions)}
-    repeated = {"missing": flags.missing, "zero": flags.zero, "ways": flags.read}
-    repeated |= {"keep_lines": flags.keep_line}
-    values |= {name: tuple(items or ()) for name, items in repeated.items()}
-    values |= {"kinds": dict(flags.type or ())}
-    given: dict[str, Any] = {name: value for name, value in values.items() if value is not None}
-    return ReadOptions(**given)
+    values: dict[str, Any] = {}
+    for name, usual in vars(ReadOptions()).items():
+        if (given := getattr(flags, reading_keyword(name), None)) is not None:
+            values[name] = type(usual)(given) if isinstance(given, list) else given
+    return ReadOptions(**values)
 
 
 def _as_argument(parse: Callable[[str], Any]) -> Callable[[str], Any]:
-    """argparse hides the words of any other error."""
+    """A parser whose refusals argparse shows. It hides the words of any other error."""
 
     def convert(text: str) -> Any:
         try:

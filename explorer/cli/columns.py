@@ -25,14 +25,8 @@ def columns(flags: argparse.Namespace) -> int:
     tell_notes(every_note(table))
     show(describe_layout(table))
     rows = tuple(
-        (
-            column.name,
-            str(place),
-            str(KINDS[column.kind]),
-            format_count(column.missing),
-            span(column),
-        )
-        for place, column in enumerate(table.columns, start=1)
+        (each.name, str(place), str(KINDS[each.kind]), format_count(each.missing), span(each))
+        for place, each in enumerate(table.columns, start=1)
     )
     show_grid(TextTable((_("column"), _("position"), _("type"), _("missing"), _("range")), rows))
     return 0

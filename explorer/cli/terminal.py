@@ -12,8 +12,7 @@ from rich.progress import Progress as Bars
 from rich.table import Table
 from rich.text import Text
 
-from explorer.exports.documents.command import shell_line
-from explorer.exports.documents.reading_flags import offer_words
+from explorer.exports.documents.command import offer_words, shell_line
 from explorer.messages import Message, joined, say
 from explorer.progress import Progress
 from explorer.study.explain.coefficients import TextTable
@@ -24,7 +23,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def printable(text: object) -> str:
-    """A column's name must not be able to steer the terminal."""
+    """Text less its control characters, so that a column's name cannot steer the terminal."""
     return _CONTROL.sub(" ", str(text))
 
 
@@ -38,7 +37,7 @@ def tell_notes(notes: Iterable[Message]) -> None:
 
 
 def with_remedy(message: Message) -> Message:
-    """What is a button in the window is a flag here."""
+    """A message, with the flags that do what its button does in the window."""
     offer = message.offer if isinstance(message, Note) else None
     words = offer_words(offer) if offer else []
     return with_flags(message, offer.label, words) if offer and words else message
@@ -68,7 +67,7 @@ def show_grid(grid: TextTable) -> None:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
-    """It appears only on a terminal, and only once the work has proved long."""
+    """A progress bar, which appears only on a terminal and once the work has proved long."""
     bars = Bars(console=Console(stderr=True), transient=True, redirect_stdout=False)
     task, due = bars.add_task(label, total=1.0), time.monotonic() + _QUIET_SECONDS
     watched = sys.stderr.isatty()

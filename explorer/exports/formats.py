@@ -60,7 +60,7 @@ FORMATS = {
 
 
 def format_for(path: Path, source: Path | None) -> Format:
-    """Also the check to make before long work, so that a bad name is refused at once."""
+    """The format that a path names. Call it before long work, to refuse a bad name at once."""
     check_suffix(path, *FORMATS)
     keep_input(path, source)
     return FORMATS[path.suffix.lower()]

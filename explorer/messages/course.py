@@ -60,7 +60,7 @@ def set_course(name: str) -> None:
 
 
 def in_course_words(text: str) -> str:
-    """Our own text, never the user's: a column may be called “epoch”."""
+    """Reword our own text, and never the user's: a column may be called “epoch”."""
     return _rewritten(text, _current.words) if _current.words else text
 
 

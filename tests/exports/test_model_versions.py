@@ -28,7 +28,7 @@ class Third:
 
 def test_a_document_passes_through_each_later_migration_in_order():
     kind = DocumentFormat(
-        "k", 3, say("k"), [lambda d, n=n: {"steps": [*d["steps"], n]} for n in (2, 3)]
+        "k", say("k"), [lambda d, n=n: {"steps": [*d["steps"], n]} for n in (2, 3)]
     )
 
     def document(version, **body):

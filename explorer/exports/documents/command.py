@@ -1,4 +1,4 @@
-"""The command line, or the Python call, that repeats a run."""
+"""The command line, or the Python call, that repeats a run or takes up a note's offer."""
 
 import re
 import shlex
@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any
 
 from explorer.declared import ByColumn, Declared, Form
-from explorer.exports.documents.reading_flags import reading_keyword, reading_words, unusual
 from explorer.model.record import Outcome
 from explorer.model.settings import AUTO, Settings
 from explorer.study.data.changes import as_read, new_columns, renamed_formulas
@@ -16,8 +15,15 @@ from explorer.study.data.formulas.parser import lineage, spelled
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import renamed
 from explorer.study.run import Moment
-from explorer.tables.options import ReadOptions
+from explorer.tables.note import KEPT_LINES, Offer
+from explorer.tables.options import ALIGNED_SPACES, ReadOptions
 from explorer.tables.table import Table
+
+SEPARATOR_NAMES = {"tab": "\t", "space": ALIGNED_SPACES}
+_FLAGS = {"kinds": "type", "ways": "read", "keep_lines": "keep_line"}  # the rest are their fields
+_NEEDS_NO_QUOTES = re.compile(r"[\w./:\\=+-]+")
+_SLASHES_BEFORE_A_QUOTE = re.compile(r'\\+(?="|\Z)')
+_VARIABLE = re.compile(r"%(\w)(?=[\w()]*(?::[^%]*)?%)")
 
 
 def command_words(moment: Moment) -> list[str]:
@@ -40,14 +46,14 @@ def python_call(moment: Moment) -> str:
     table, new, selection, settings = _request(moment)
     keywords: dict[str, Any] = {"target": selection.target, "features": selection.features}
     keywords |= ({"column": new} if new else {}) | _keywords(selection) | _keywords(settings)
-    keywords |= {reading_keyword(name): value for name, value in unusual(_reading(table)).items()}
+    keywords |= {reading_keyword(name): value for name, value in _unusual(_reading(table)).items()}
     lines = [repr(_place(table)), *(f"{name}={_bare(value)!r}" for name, value in keywords.items())]
     arguments = "".join(f"    {line},\n" for line in lines)
     return f"import explorer\n\nmodel = explorer.train(\n{arguments})\n"
 
 
 def _reading(table: Table) -> ReadOptions:
-    """What an earlier file settled has no flag, so its outcome is asked for."""
+    """The options that read a table again, with what an earlier file settled spelled out."""
     options = table.options
     if options.usual_decimal == table.layout.decimal == ",":
         options = replace(options, decimal=",")
@@ -87,7 +93,7 @@ def _keywords(values: Declared) -> dict[str, Any]:
 
 
 def _bare(value: Any) -> Any:
-    """Of types that print as literals: no enum, and none of numpy's."""
+    """A value in types that print as literals: no enum, and none of numpy's."""
     if isinstance(value, dict):
         return {key: _bare(item) for key, item in value.items()}
     if isinstance(value, tuple):
@@ -97,19 +103,54 @@ def _bare(value: Any) -> Any:
     return str(value) if isinstance(value, str) else value
 
 
-_NEEDS_NO_QUOTES = re.compile(r"[\w./:\\=+-]+")
-_SLASHES_BEFORE_A_QUOTE = re.compile(r'\\+(?="|\Z)')
-_VARIABLE = re.compile(r"%(\w)(?=[\w()]*(?::[^%]*)?%)")
-
-
 def shell_line(words: Iterable[str]) -> str:
     return " ".join(map(_for_windows if sys.platform == "win32" else shlex.quote, words))
 
 
 def _for_windows(word: str) -> str:
-    """subprocess.list2cmdline quotes for the program alone, and leaves > and & to the shell."""
+    """Quote a word for Windows. subprocess.list2cmdline would leave > and & to the shell."""
     if _NEEDS_NO_QUOTES.fullmatch(word):
         return word
     doubled = _SLASHES_BEFORE_A_QUOTE.sub(lambda slashes: slashes[0] * 2, word)
     # The Command Prompt expands %NAME% even in quotes, but knows no variable called "N"AME.
     return '"' + _VARIABLE.sub(r'%"\1"', doubled.replace('"', '""')) + '"'
+
+
+SEPARATOR_NAMES = {"tab": "\t", "space": ALIGNED_SPACES}
+
+_FLAGS = {"kinds": "type", "ways": "read", "keep_lines": "keep_line"}  # the rest are their fields
+
+
+def reading_words(options: ReadOptions) -> list[str]:
+    return [word for pair in _unusual(options).items() for word in _flags(*pair)]
+
+
+def _unusual(options: ReadOptions) -> dict[str, object]:
+    usual = vars(ReadOptions())
+    return {name: value for name, value in vars(options).items() if value != usual[name]}
+
+
+def reading_keyword(field: str) -> str:
+    """A reading option's keyword in Python. Its flag is the same, with - for _."""
+    return _FLAGS.get(field, field)
+
+
+def offer_words(offer: Offer) -> list[str]:
+    """The flags that do what a note's button does. None where they would fill the screen."""
+    words = reading_words(ReadOptions(**offer.reading))
+    for name, value in offer.selection.items():
+        if setting := Selection.declarations().get(name):  # default features follow the flags
+            words += setting.form.flag_words(setting.flag, value)
+    return words if len(words) <= KEPT_LINES + 1 else []
+
+
+def _flags(name: str, value: object) -> list[str]:
+    flag = "--" + reading_keyword(name).replace("_", "-")
+    if name == "separator":
+        value = next((word for word, mark in SEPARATOR_NAMES.items() if mark == value), value)
+    if value is True:
+        return [flag]
+    value = (*value.items(),) if isinstance(value, dict) else value
+    items = value if isinstance(value, tuple) else (value,)
+    spelled = ("=".join(item) if isinstance(item, tuple) else item for item in items)
+    return [word for item in spelled for word in Form().flag_words(flag, item)]

@@ -21,11 +21,10 @@ def summary_text(model: TrainedModel) -> str:
 
 
 def notebook_html(model: TrainedModel, moment: Moment | None) -> str:
-    """A loaded model has no rows to plot."""
+    """A model as a notebook shows it. A loaded one has no `moment`, and so no plots."""
     charts = (fit_chart(moment), cost_chart(moment)) if moment else ()
     return render(
         "notebook.html.jinja",
-        html=True,
         equation=_equation(model),
         verdict=assess(moment).sentence if moment else _ending(model),
         coefficients=_coefficients(model),

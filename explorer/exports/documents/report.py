@@ -23,11 +23,7 @@ from explorer.study.charts.threshold import roc_chart
 from explorer.study.checks import TITLES, run_checks
 from explorer.study.data.selection import SPLITS
 from explorer.study.explain import summary
-from explorer.study.explain.coefficients import (
-    equation_pieces,
-    scores_grid,
-    theta_grid,
-)
+from explorer.study.explain.coefficients import equation_pieces, scores_grid, theta_grid
 from explorer.study.explain.concerns import assess
 from explorer.study.explain.decisions import Decisions
 from explorer.study.explain.effects import effects
@@ -39,7 +35,7 @@ from explorer.study.run import Moment, Need
 _LEADING_EFFECTS = 10  # the other features are folded away
 
 
-class _Plot(NamedTuple):
+class _Picture(NamedTuple):
     title: str
     svg: str
 
@@ -49,9 +45,9 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
     findings = run_checks(run, stage(progress, 0, 0.4))
     warned = {key: TITLES[key] for key, finding in findings.items() if finding.warns}
 
-    def plot(chart: Chart) -> _Plot:
+    def plot(chart: Chart) -> _Picture:
         progress(0.5)
-        return _Plot(chart.title, b64encode(chart_image(chart, "svg")).decode())
+        return _Picture(chart.title, b64encode(chart_image(chart, "svg")).decode())
 
     descent = [cost_chart(moment), paths_chart(moment)]
     if run.has(Need.SURFACE):
@@ -62,16 +58,11 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
         metrics = replace(metrics, cv=None)  # it is the exact answer's, and not this θ's
     elif metrics.cv is None:
         with suppress(UserError):  # too few rows for folds
-            metrics = replace(
-                metrics,
-                cv=validate(dataset, run.pinned, stage(progress, 0.4, 0.5)).scores_at(
-                    model.threshold
-                ),
-            )
+            validated = validate(dataset, run.pinned, stage(progress, 0.4, 0.5))
+            metrics = replace(metrics, cv=validated.scores_at(model.threshold))
     error, about_error = summary.typical_error(dataset, metrics)
     return render(
         "report.html.jinja",
-        html=True,
         language=language().replace("_", "-"),
         file=dataset.table.source.name,
         target=model.target,
@@ -92,20 +83,19 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
         equation=equation_pieces(moment),
         title=model.design.loss.title,
         metrics=scores_grid(metrics, model.design, model.target, moment.outcome),
-        fit_plots=[
-            plot(fit_chart(moment)),
-            plot(
-                against_fitted(moment)
-                if run.has(Need.AMOUNTS)
-                else roc_chart(Decisions.of(moment), model.threshold)
-            ),
-        ],
+        fit_plots=[plot(fit_chart(moment)), plot(_errors_chart(moment, model))],
         statistics=statistics(run, diagnosis_of(dataset)),
         verdict=assess(moment),
         descent_plots=[*map(plot, descent)],
         theta=theta_grid(moment),
         settings=_settings(moment, model),
     )
+
+
+def _errors_chart(moment: Moment, model: TrainedModel) -> Chart:
+    if moment.run.has(Need.AMOUNTS):
+        return against_fitted(moment)
+    return roc_chart(Decisions.of(moment), model.threshold)
 
 
 def _settings(moment: Moment, model: TrainedModel) -> list[tuple[str, object]]:

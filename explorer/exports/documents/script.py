@@ -12,9 +12,11 @@ from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import NO_HEADER, Kind
 from explorer.tables.table import fold
 
+_TO_ISO = {"dmy": r"\3-\2-\1", "mdy": r"\3-\1-\2"}
+
 
 def model_script(model: TrainedModel, dataset: Dataset, plan: Plan | None = None) -> str:
-    """With the `plan` of a plain batch run on unweighted rows, it has the training loop too."""
+    """A model's script. The `plan` of a plain, unweighted batch run adds its training loop."""
     design, rule = model.design, plan and plan.rule
     plain = rule and rule.optimizer is Plain and not (rule.momentum or rule.decay)
     unweighted = dataset.train.rows.weights(slice(1)) is None
@@ -25,35 +27,27 @@ def model_script(model: TrainedModel, dataset: Dataset, plan: Plan | None = None
         if isinstance(term, Level)
     }
     python = Notation(attrgetter("python"), lambda read: _column(read.column), repr, ready=levels)
-    columns = map(dataset.table.column, model.columns)
-    lowest = {column.name: column.low for column in columns if column.kind is Kind.NUMBER}
+    column = dataset.table.column
     numbers = zip(model.scaling.offset, model.scaling.scale, model.theta[1:], strict=True)
     return render(
         "script.py.jinja",
-        html=False,
         model=model,
         plan=plan if plain and unweighted and model.training.method == "batch" else None,
         notes=[*map(str, dataset.notes)],
         namings=[*map(list, model.reading.namings(model.columns))],
-        categories={column: list(known) for column, known in design.levels.items()},
-        coded=[name for name in design.levels if dataset.table.column(name).kind is Kind.NUMBER],
+        categories={name: list(known) for name, known in design.levels.items()},
+        coded=[name for name in design.levels if column(name).kind is Kind.NUMBER],
         formulas=[(new.name, written(new.tree, python)) for new in model.new],
         sources={source.name: source.kind is Kind.TEXT for source in model.sources},
         na_is_code=[source.name for source in model.sources if "NA" in source.levels],
-        rare={
-            name: [*map(fold, dataset.table.column(name).levels)] for name, _ in model.shape.pool
-        },
-        lowest=lowest,
-        dates=[
-            n
-            for n in (*model.columns, *model.formulas)
-            if dataset.table.column(n).kind is Kind.DATE
-        ],
-        fills={column: (fill.gap, fill.unseen) for column, fill in design.fills.items()},
+        rare={name: [*map(fold, column(name).levels)] for name, _ in model.shape.pool},
+        lowest={c.name: c.low for c in map(column, model.columns) if c.kind is Kind.NUMBER},
+        dates=[n for n in (*model.columns, *model.formulas) if column(n).kind is Kind.DATE],
+        fills={name: (fill.gap, fill.unseen) for name, fill in design.fills.items()},
         seasons=[
-            (written(DATE_PARTS[part].operator(Input(column, Kind.DATE)), python), sorted(known))
-            for (column, part), known in design.seasons.items()
-            if column not in design.fills
+            (written(DATE_PARTS[part].operator(Input(name, Kind.DATE)), python), sorted(known))
+            for (name, part), known in design.seasons.items()
+            if name not in design.fills
         ],
         terms=[
             (written(term.expression, python), *values)
@@ -75,9 +69,7 @@ def _marks(model: TrainedModel) -> dict[str, object]:
     orders = {reading.date_order, *(scale.order for _name, scale in scales if scale.order)}
     return {
         "decimal": reading.decimal,
-        "date_order": {"dmy": r"\3-\2-\1", "mdy": r"\3-\1-\2"}.get(orders.pop() or "")
-        if len(orders) == 1
-        else None,
+        "date_order": _TO_ISO.get(orders.pop() or "") if len(orders) == 1 else None,
         "gaps": sorted({"", "na", "n/a", "nan", "null", "?", *map(fold, reading.missing)}),
         "codes": {name: [*scale.codes] for name, scale in scales if scale.codes},
         "zeros": [*map(fold, reading.zero)],

@@ -5,20 +5,16 @@ from importlib import resources
 from explorer.messages import _
 
 
-def render(template: str, /, *, html: bool, **values: object) -> str:
-    from jinja2 import Environment, FunctionLoader, StrictUndefined
+def render(template: str, /, **values: object) -> str:
+    from jinja2 import Environment, StrictUndefined
 
     environment = Environment(
-        loader=FunctionLoader(_source),
-        autoescape=html,
+        autoescape=".html" in template,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
     environment.filters["literal"] = repr
-    return environment.get_template(template).render(_=_, **values)
-
-
-def _source(template: str) -> str:
-    return (resources.files(__package__) / template).read_text(encoding="utf-8")
+    source = (resources.files(__package__) / template).read_text(encoding="utf-8")
+    return environment.from_string(source).render(_=_, **values)

@@ -17,7 +17,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.exports.files.atomic import keep_input, replacing
-from explorer.messages import language, say
+from explorer.messages import Message, language, say
 from explorer.messages.language import ENGLISH
 from explorer.progress import Progress, stage
 from explorer.study.data.changes import about_changed_rows
@@ -30,7 +30,7 @@ from explorer.tables.table import Column, Table
 
 Chunks = Iterable[Sequence[Sequence[str]] | str]  # rows of cells, or lines that are ready
 _SIGNED_AMOUNT = re.compile(r"[+-]\s*([A-Z]{0,2}[$€£])?[\d.,\s]*([eE][+-]?\d+)?%?")
-_CHUNK_EPOCHS = 2_000
+_CHUNK_EPOCHS, _CHUNK_CELLS = 2_000, 20_000
 # Programs get these as they are, and people get them in their language.
 _TITLES = {
     title.template: title
@@ -66,6 +66,9 @@ class Dialect:
 
     def word(self, key: str) -> str:
         return str(_TITLES.get(key, key)) if self.translated else key
+
+    def worded(self, message: Message) -> str:
+        return str(message) if self.translated else message.english
 
     def number(self, value: float | None) -> str:
         finite = value is not None and math.isfinite(value)
@@ -114,7 +117,7 @@ def as_text(cell: str) -> str:
 
 def with_changes_named(chunks: Chunks, table: Table, dialect: Dialect) -> Chunks:
     """Add a column whose first cell names the rows that were changed by hand, if any were."""
-    notes = [str(n) if dialect.translated else n.english for n in about_changed_rows(table)]
+    notes = [*map(dialect.worded, about_changed_rows(table))]
     cells = chain([dialect.word("note"), " ".join(notes)], repeat(""))
     for chunk in chunks:
         yield [[*row, next(cells)] for row in chunk] if notes else chunk
@@ -158,24 +161,18 @@ def prediction_rows(predictions: Predictions, dialect: Dialect, progress: Progre
     # A column that read as numbers throughout holds no formula.
     wordy = [i for i, c in enumerate(table.columns) if c.kind is Kind.TEXT or c.missing]
     unquoted = separator in ",;\t|" and separator != dialect.decimal
-    title, positive = (
-        say("predicted {target}", target=predictions.model.target),
-        predictions.model.design.positive,
-    )
-    last = [] if positive is None else [title]  # the level, after its probability
-    columns = [(say("probability {level}", level=positive) if last else title, predictions.values)]
-    if (bounds := predictions.bounds) is not None and not last:
-        columns[:0] = zip((say("95% from"), say("95% to")), bounds, strict=True)
-    titles = [
-        str(each) if dialect.translated else each.english
-        for each in (*(t for t, _ in columns), *last)
-    ]
-    yield [[*map(as_text, table.names), *titles]]
+    title = say("predicted {target}", target=predictions.model.target)
+    titles, columns = [title], [predictions.values]
+    if classes := (positive := predictions.model.design.positive) is not None:
+        titles.insert(0, say("probability {level}", level=positive))  # the level comes last
+    elif predictions.bounds is not None:
+        titles[:0], columns[:0] = (say("95% from"), say("95% to")), predictions.bounds
+    yield [[*map(as_text, table.names), *map(dialect.worded, titles)]]
     done = 0
     for written in original_rows(table, progress):
         which = slice(done, done := done + len(written.rows))
-        added = [values[which] for _title, values in columns]
-        lines = written.text(separator) if unquoted and not last else None
+        added = [values[which] for values in columns]
+        lines = written.text(separator) if unquoted and not classes else None
         if lines and not (wordy and _may_hold_a_formula(lines, separator)):
             yield reduce(dialect.with_numbers, added, lines)
             continue
@@ -184,7 +181,7 @@ def prediction_rows(predictions: Predictions, dialect: Dialect, progress: Progre
             for index in wordy:
                 row[index] = as_text(row[index])
             row += map(dialect.number, values)
-        for row, level in zip(rows, predictions.levels(which) if last else (), strict=False):
+        for row, level in zip(rows, predictions.levels(which) if classes else (), strict=False):
             row.append(as_text(level or ""))
         yield rows
 
@@ -209,9 +206,6 @@ def save_costs(moment: Moment, path: Path, progress: Progress) -> None:
     table = moment.run.dataset.table
     dialect = Dialect.of(table, for_people=True)
     dialect.save(path, with_changes_named(cost_rows(moment, dialect, progress), table, dialect))
-
-
-_CHUNK_CELLS = 20_000
 
 
 def save_table(table: Table, path: Path, progress: Progress) -> None:

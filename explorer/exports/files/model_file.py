@@ -28,22 +28,12 @@ def _from_version_2(model: Json) -> Json:
 
 MODEL_FORMAT = DocumentFormat(
     "descent-explorer-model",
-    3,
     say("a Descent Explorer model file"),
     [_from_version_1, _from_version_2],
 )
 MAX_BYTES = 50_000_000
-# The keys that the design holds.
-_LEARNED = (
-    "target_transform",
-    "fills",
-    "spans",
-    "sole_levels",
-    "through_origin",
-    "positive",
-    "negative",
-    "exposure",
-)
+# The keys that the design holds. Its terms have records, and its loss goes by name.
+_LEARNED = [field.name for field in fields(Design) if field.name not in ("terms", "loss")]
 
 
 def model_json(model: TrainedModel) -> str:
@@ -84,9 +74,8 @@ def _check_formulas(model: TrainedModel) -> None:
     kinds |= {new.name: kind_of(new.tree) for new in model.new}
     agree = all(kinds.get(each.column, each.kind) is each.kind for each in model.design.inputs)
     listed = all(0 <= each.typical < len(each.levels) for each in model.sources if each.levels)
-    if not (agree and listed and (model.columns or not model.formulas)) or (
-        model.steps and model.columns[1:]
-    ):
+    sourced = model.columns or not model.formulas
+    if not (agree and listed and sourced) or (model.steps and model.columns[1:]):
         raise ValueError("formulas")
 
 

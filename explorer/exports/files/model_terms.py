@@ -61,7 +61,7 @@ def record_of(term: Term) -> SavedTerm:
 
 
 def term_of(record: SavedTerm) -> Term | None:
-    """None for a record that describes no term."""
+    """The term that a record describes, or None if it describes none."""
     match record:
         case SavedTerm(
             kind="category", column=str(column), level=str(level), baseline=str(baseline)

@@ -23,7 +23,7 @@ from explorer.tables.source import Member, Source
 
 STUDY_SUFFIX = ".descent"
 STUDY_FORMAT = DocumentFormat(
-    "descent-explorer-study", 3, say("a Descent Explorer study"), [from_version_1, from_version_2]
+    "descent-explorer-study", say("a Descent Explorer study"), [from_version_1, from_version_2]
 )
 MAX_INDEX_BYTES = 200_000_000
 MAX_ARRAY_BYTES = 8_000_000_000  # in all: twice the largest table that the reader takes

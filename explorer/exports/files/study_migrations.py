@@ -86,7 +86,7 @@ _CARDS: dict[str, Json] = {"statistics": {"enlarged": "theta"}, "improve": {"enl
 
 
 def from_version_1(study: Json) -> Json:
-    """Version 1 kept no histories and no hold-outs, so they are made again. Nor has it a spec."""
+    """Migrate version 1, which kept no spec, histories or hold-outs: they are made again."""
     runs = [run | {"history": None} for run in study["runs"]]
     return study | {"runs": runs, "draws": [], "view": {"shown": study["shown"]}}
 

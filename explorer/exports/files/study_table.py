@@ -45,9 +45,8 @@ def table_of(saved: SavedTable, arrays: Arrays, source: Source, spec: ReadSpec) 
     if not in_order or len(widths) > 1 or not np.isin([*suspects], lines).all():
         raise ValueError("lines")
     columns = [_column(each, arrays, len(lines), len(suspects)) for each in saved.columns]
-    if [(c.position, c.name) for c in columns] != [
-        each for each in enumerate(spec.names) if each[1]
-    ]:
+    named = [(at, name) for at, name in enumerate(spec.names) if name]
+    if [(column.position, column.name) for column in columns] != named:
         raise ValueError("columns")
     return Table(source, spec, (*columns,), lines, (*map(_note, saved.notes),), None, suspects)
 

@@ -1,6 +1,7 @@
 """JSON documents that name their format and version, and are brought up to date when read."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,12 +18,6 @@ _DAMAGE = ValueError, LookupError, TypeError, AttributeError, RecursionError, ms
 
 
 @dataclass(frozen=True)
-class _Stamp:
-    format: str = ""
-    version: int = 0
-
-
-@dataclass(frozen=True)
 class DocumentFormat:
     """A versioned kind of document. `migrations[0]` takes version 1 to 2, and so on.
 
@@ -30,12 +25,12 @@ class DocumentFormat:
     """
 
     name: str
-    version: int  # the newest
     title: Message
-    migrations: Sequence[Migration] = ()
+    migrations: Sequence[Migration]
 
-    def __post_init__(self) -> None:
-        assert len(self.migrations) == self.version - 1, "each new version needs a migration"
+    @property
+    def version(self) -> int:
+        return len(self.migrations) + 1
 
     def encode(self, body: object) -> bytes:
         stamp = {"format": self.name, "version": self.version}
@@ -48,10 +43,12 @@ class DocumentFormat:
 
     def decode(self, content: bytes, shape: type[T], file: str) -> T:
         """Decode a document of any version into `shape`, the newest version's type."""
-        content = content.removeprefix(b"\xef\xbb\xbf")  # editors add this mark
-        version = self._version_of(content, file)
+        if self.name.encode() not in content:
+            raise self.foreign(file)
         with self.checking(file):
-            data = msgspec.json.decode(content)
+            data = msgspec.json.decode(content.removeprefix(BOM_UTF8))  # which editors add
+        version = self._version_of(data, file)
+        with self.checking(file):
             for migrate in self.migrations[version - 1 :]:
                 data = migrate(data)
             return msgspec.convert(data, shape)
@@ -64,27 +61,20 @@ class DocumentFormat:
         except _DAMAGE as error:
             raise self.damaged(file, error) from error
 
-    def _version_of(self, content: bytes, file: str) -> int:
-        try:
-            stamp = msgspec.json.decode(content, type=_Stamp)
-        except (ValueError, RecursionError, msgspec.DecodeError) as error:
-            if self.name.encode() in content:
-                raise self.damaged(file, error) from error
-            raise self.foreign(file) from error
-        if stamp.format != self.name:
+    def _version_of(self, data: object, file: str) -> int:
+        if not isinstance(data, dict) or data.get("format") != self.name:
             raise self.foreign(file)
-        if stamp.version > self.version:
-            raise UserError(
-                say(
-                    "{file} has format version {version}, from a newer Descent Explorer. "
-                    "Update the app to open it.",
-                    file=file,
-                    version=stamp.version,
-                )
-            )
-        if stamp.version < 1:
+        if type(version := data.get("version")) is not int or version < 1:
             raise self.damaged(file, say("it has no valid version"))
-        return stamp.version
+        if version > self.version:
+            message = say(
+                "{file} has format version {version}, from a newer Descent Explorer. "
+                "Update the app to open it.",
+                file=file,
+                version=version,
+            )
+            raise UserError(message)
+        return version
 
     def foreign(self, file: str) -> UserError:
         return UserError(say("{file} is not {kind}.", file=file, kind=self.title))

@@ -1,6 +1,6 @@
 """Scenes as an animated GIF. What holds still is drawn once, and the rest over it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -25,6 +25,7 @@ from explorer.study.run import Moment, Run
 SIZE = 1280, 720
 _DPI = 100
 _FRAME_MS, _FIRST_MS, _LAST_MS = 70, 700, 2000
+_GIF = {"save_all": True, "loop": 0, "optimize": True}
 _LAYOUT = "AB;AC"  # as in the window
 _KEY_LETTERS, _SWATCH_LETTERS = 80, 6
 _COLOURS = 255  # and one for “as in the frame before”
@@ -43,34 +44,19 @@ def save_animation(
     check_suffix(path, ".gif")
     scenes = film(end, charts, stage(progress, 0, 0.2), concurrent)
     words = " ".join([scenes[-1].equation, scenes[-1].figures, *map(words_of, scenes[-1].charts)])
-    _save(scenes, words, path, stage(progress, 0.2, 1), palette)
-    return about_missing_letters(words)
-
-
-def _save(
-    scenes: Sequence[Scene], words: str, path: Path, progress: Progress, palette: Palette
-) -> None:
+    times = [_FIRST_MS, *[_FRAME_MS] * (len(scenes) - 2), _LAST_MS]
     with styled(words, palette, text_size=12):
         backdrop = _Backdrop(scenes, palette)
         colours = _Colours(backdrop.picture(scenes[0]), backdrop.picture(scenes[-1]))
 
-        def pictures() -> Iterator[Any]:
-            for index, scene in enumerate(scenes):
-                progress(index / len(scenes))
-                yield colours.indexed(backdrop.picture(scene))
+        def frame(index: int) -> Any:
+            progress(0.2 + 0.8 * index / len(scenes))
+            return colours.indexed(backdrop.picture(scenes[index]))
 
-        frames = pictures()
-        times = [_FIRST_MS, *[_FRAME_MS] * (len(scenes) - 2), _LAST_MS]
+        later = map(frame, range(1, len(scenes)))
         with replacing(path) as file:
-            next(frames).save(
-                file,
-                "GIF",
-                save_all=True,
-                append_images=frames,
-                duration=times,
-                loop=0,
-                optimize=True,
-            )
+            frame(0).save(file, "GIF", append_images=later, duration=times, **_GIF)
+    return about_missing_letters(words)
 
 
 class _Colours:

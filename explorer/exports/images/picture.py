@@ -26,6 +26,7 @@ _SIZE = 5.6, 3.8
 _LEGEND_LETTERS = 44
 _MOST_TICKS = 7
 _FEW_NAMES = 5  # a longer legend would cover the data
+_BESIDE = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
 ASPECT = 1.6  # of the plotted area at that size
 _STYLES: dict[Mark, dict[str, Any]] = {
     Mark.LINE: {"linewidth": 1.8},
@@ -81,7 +82,7 @@ def styled(words: str, palette: Palette = LIGHT, text_size: float = 10) -> Itera
     # The style is global, so two workers must not draw at once.
     with _DRAWING, context(style, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        with context({"font.family": [*families_for(words), "sans-serif"]}):
+        with context({"font.family": [*_cover(words)[0], "sans-serif"]}):
             yield
 
 
@@ -95,11 +96,7 @@ def chart_image(chart: Chart, kind: str) -> bytes:
         draw_axes(axes, chart, LIGHT)
         named = draw_series(axes, chart, LIGHT)
         full = any(series.mark is Mark.TEXT for series in chart.series)  # no spot is free to cover
-        beside = (
-            {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-            if full or len(named) > _FEW_NAMES
-            else {}
-        )
+        beside = _BESIDE if full or len(named) > _FEW_NAMES else {}
         draw_legend(axes, named, fontsize=8, framealpha=0.85, edgecolor="none", **beside)
         if chart.caption:
             figure.supxlabel(fill(chart.caption, 85), fontsize=8, color=LIGHT.colour(Ink.MUTED))
@@ -182,11 +179,6 @@ def _words(axes: Any, places: Floats, series: Series, palette: Palette) -> None:
             axes.text(x, y, text, color=palette.colour(series.ink), **style)
 
 
-def families_for(text: str) -> list[str]:
-    """Matplotlib's own font, then those of the system that have letters which it lacks."""
-    return _cover(text)[0]
-
-
 def about_missing_letters(text: str) -> Message | None:
     missing = _cover(text)[1]
     if not missing:
@@ -198,6 +190,7 @@ def about_missing_letters(text: str) -> Message | None:
 
 
 def _cover(text: str) -> tuple[list[str], set[str]]:
+    """Matplotlib's own font and any that have letters which it lacks; and those that none has."""
     from matplotlib.font_manager import fontManager
 
     printed = {letter for letter in text if unicodedata.category(letter)[0] not in "CZ"}

@@ -8,16 +8,15 @@ import numpy as np
 
 from explorer.exports.spreadsheet import pages as look
 from explorer.exports.spreadsheet.entries import InputCell, Lists, choices, key_of
-from explorer.exports.spreadsheet.new_columns import Workings
 from explorer.exports.spreadsheet.notation import quoted, term_formulas
-from explorer.exports.spreadsheet.pages import Page, Style
+from explorer.exports.spreadsheet.pages import Style, Worksheet
 from explorer.messages import _, parse_number, say
 from explorer.notation import Operation
 from explorer.study.data.dataset import Dataset
-from explorer.study.data.formulas.functions import computed
+from explorer.study.data.formulas.functions import computed, kind_of
 from explorer.study.data.terms import Level
 from explorer.study.data.terms.categories import code_label
-from explorer.study.data.terms.expression import Expression, in_words
+from explorer.study.data.terms.expression import Expression, Input, in_words
 from explorer.study.predict.fields import (
     Field,
     completed,
@@ -27,7 +26,7 @@ from explorer.study.predict.fields import (
     with_formulas,
 )
 from explorer.study.predict.prediction import predict_case
-from explorer.study.predict.trained import Tie, TrainedModel
+from explorer.study.predict.trained import TrainedModel
 
 TOP = 3  # the row of the headings, on all but the first page
 FIRST_INPUT = 8  # the row, on the first page
@@ -39,13 +38,62 @@ def only_if(tests: Sequence[str], formula: str) -> str:
     return f"IF(AND({','.join(tests)}),{formula},NA())" if tests else formula
 
 
+class Workings:
+    """The steps from the input cells to the columns as the model takes them.
+
+    Each operation of a formula has a cell, so no formula passes a spreadsheet's limits, and a gap
+    is an error that spreads as it does in the app. `place` names the cell of each step. The first
+    are the entries' own, in their order.
+    """
+
+    def __init__(
+        self,
+        model: TrainedModel,
+        entries: Sequence[InputCell],
+        new: Sequence[InputCell],
+        cells: Sequence[str],
+        place: Callable[[int], str],
+    ) -> None:
+        self._place, self._trees = place, {each.name: each.tree for each in model.new}
+        self._typed = {e.field.name: e.as_read(at) for e, at in zip(entries, cells, strict=True)}
+        self._done: dict[Expression, str] = {}
+        # Each has its formula, and the entry or the part of a tree that it stands for.
+        self.formulas: list[tuple[str, InputCell | Expression]] = []
+        self.taken = {
+            entry.field.name: self._added(entry.taken(at), entry)
+            for entry, at in zip(entries, cells, strict=True)
+        }
+        for each in model.new:  # in order, so that a long chain of them needs no recursion
+            self._done[Input(each.name, kind_of(each.tree))] = self._cell(each.tree)
+        for entry in new:
+            value = self._cell(self._trees[entry.field.name])
+            value += f"+{entry.day_of_1970}" if entry.is_date else ""
+            self.taken[entry.field.name] = self._added(entry.of_formula(value), entry)
+
+    def _added(self, formula: str, of: InputCell | Expression) -> str:
+        self.formulas.append((formula, of))
+        return self._place(len(self.formulas) - 1)
+
+    def _cell(self, tree: Expression) -> str:
+        if not isinstance(tree, Input | Operation):
+            return quoted(tree) if isinstance(tree, str) else f"({tree!r})"
+        if tree not in self._done:
+            if isinstance(tree, Input):
+                formula = self._typed[tree.column]
+            else:
+                formula = tree.operator.sheet.format(*map(self._cell, tree.operands))
+            self._done[tree] = self._added(formula, tree)
+        return self._done[tree]
+
+
 class Book:
     def __init__(self, file: Any, model: TrainedModel, dataset: Dataset) -> None:
         self.model, self.design, self.table = model, model.design, dataset.table
-        self.front = Page(file, _("Calculator"))
-        self.many = Page(file, _("Many rows"))
-        self.terms = Page(file, _("Coefficients"))
-        self.working = Page(file, _("Workings"))
+        self.front = Worksheet(file, _("Calculator"))
+        self.many = Worksheet(file, _("Many rows"))
+        self.terms = Worksheet(file, _("Coefficients"))
+        self.working = Worksheet(file, _("Workings"))
+        self.free_column = 3  # of the workings, after the values as taken
         typed = file_fields(model)
         row = {field.name: field.typical for field in typed} | typical_row(dataset)
         self._example = {field.name: field.column(np.array([row[field.name]])) for field in typed}
@@ -53,7 +101,7 @@ class Book:
         example = {name: float(value[0]) for name, value in values.items()}
         every = self._entries(example, [*typed, *(f for f in fields(model) if f not in typed)])
         self.entries, self._new = every[: len(typed)], every[len(typed) :]
-        self._ties = [*map(self._tie, model.ties)]
+        self._ties = [self.listed(_("Tie among the terms"), tie.factors) for tie in model.ties]
         self.case = predict_case(model, example)
         self.x = self.design.matrix(values)[0]
         self.intercept = self.terms.at(TOP + 1, 1)
@@ -66,34 +114,34 @@ class Book:
         if self.design.positive is not None:
             self.predicted = self.design.response(model.target)
 
+    def listed(self, title: str, items: Sequence[float | str]) -> str:
+        """Write a list in the workings' next free column, and return its address."""
+        column, self.free_column = self.free_column, self.free_column + 1
+        self.working.headings(TOP, column, title)
+        for row, item in enumerate(items, TOP + 1):
+            self.working.put(row, column, item, look.ROW)
+        return self.working.at(TOP + 1, column, len(items))
+
     def _entries(self, example: Mapping[str, float], needed: list[Field]) -> list[InputCell]:
-        """Writes the lists that they refer to, side by side, after the values as taken."""
-        page, top = self.working, TOP + 1
+        """Make the input cells, and write the lists that they refer to."""
+        page = self.working
         page.title(_("Workings"), _("The other sheets rely on these cells."))
-        page.headings(TOP, 0, (_("Feature"), {}), (_("As taken"), look.RIGHT))
+        page.headings(TOP, 0, _("Feature"), _("As taken"))
         page.sheet.set_column(0, 16_383, 20)
-
-        def column(place: int, title: str, items: Sequence[float | str]) -> str:
-            page.headings(TOP, place, (title, {}))
-            for row, item in enumerate(items, top):
-                page.put(row, place, item, look.ROW)
-            return page.at(top, place, len(items))
-
         marks = [*_GAPS, *map(key_of, self.model.reading.missing)]
         # A number such as −9.9 is compared as text, which has the spreadsheet's decimal mark.
         codes = [code_label(n) for mark in marks if (n := parse_number(mark)) is not None]
         marks += [code.replace(".", point) for code in codes for point in ".,"]
-        gaps = column(3, _("Marks of a gap"), sorted(set(marks)))
+        gaps = self.listed(_("Marks of a gap"), sorted(set(marks)))
         longest = max(1, *(len(field.levels) for field in needed))
-        column(4, _("Position"), [*range(1, longest + 1)])
-        entries, self.free_column = [], 6
+        self.listed(_("Position"), range(1, longest + 1))
+        entries, positions = [], self.free_column - 1
         for field in needed:
-            lists, place = Lists(gaps), self.free_column
+            lists = Lists(gaps)
             if field.levels:
-                levels = column(place, field.name, [*choices(field)])
-                keys = column(place + 1, "", [*map(key_of, field.levels)])
-                lists = Lists(gaps, levels, keys, page.at(top, 4, len(field.levels)))
-                self.free_column += 2
+                levels = self.listed(field.name, choices(field))
+                keys = self.listed("", [*map(key_of, field.levels)])
+                lists = Lists(gaps, levels, keys, page.at(TOP + 1, positions, len(field.levels)))
             own = self.table.column(field.name).spec.codes
             entries.append(InputCell(field, self.design, lists, example[field.name], own))
         return entries
@@ -109,17 +157,8 @@ class Book:
         label = step.operator.text if isinstance(step, Operation) else in_words(step)
         return label, made.levels[0] if made.levels else float(made.values[0])
 
-    def _tie(self, tie: Tie) -> str:
-        """Writes its factors in a column of their own, and gives where."""
-        page, place = self.working, self.free_column
-        page.headings(TOP, place, (_("Tie among the terms"), {}))
-        for row, factor in enumerate(tie.factors, TOP + 1):
-            page.put(row, place, factor, look.ROW)
-        self.free_column += 1
-        return page.at(TOP + 1, place, len(tie.factors))
-
     def supported(self, times_terms: str, taken: Mapping[str, str]) -> list[str]:
-        """Tests that a case is like the training rows. `times_terms` has {0} for the factors."""
+        """The tests that a case is like the training rows. In `times_terms`, {0} is a tie."""
         tests = [f"ISNUMBER({taken[name]})" for name in self.design.sole_levels]
         return tests + [
             f"ABS(SUMPRODUCT({times_terms.format(factors)})-({tie.value!r}))<={tie.slack!r}"
@@ -127,14 +166,14 @@ class Book:
         ]
 
     def label(self, entry: InputCell) -> str:
-        """Its name, with the unit that the file's cells had, since these take bare numbers."""
+        """An input's name, with the unit that the file's cells had, as it takes bare numbers."""
         name = entry.field.name
         spec = self.table.column(name).spec
         unit = _("seconds") if spec.clock else spec.unit
         return f"{name} ({unit})" if unit else name
 
     def unit(self, entry: InputCell) -> Style:
-        """The model takes 12% as 12, so a typed 12 shows as 12%."""
+        """The style that shows a typed 12 as 12%, where the model takes 12% as 12."""
         points = not entry.field.levels and self.table.column(entry.field.name).percent
         return {"num_format": 'General"%"'} if points else {}
 
@@ -150,7 +189,7 @@ class Book:
         return [f"1*{text}" for text in term_formulas(self.design, numbers, dates, is_level)]
 
     def own_units(self, fitted: str, taken: Mapping[str, str] | None = None) -> str:
-        """By default, for the case on the first page."""
+        """The formula for the prediction from z; by default, for the case on the first page."""
         cells = taken or self.taken
         return self.design.prediction_written(fitted, attrgetter("sheet"), cells.__getitem__)
 

@@ -7,14 +7,13 @@ import numpy as np
 
 from explorer.exports.spreadsheet.notation import TRUTHS, quoted, season_tests
 from explorer.exports.spreadsheet.pages import AS_TEXT, INPUT, RIGHT, Style
-from explorer.exports.spreadsheet.survey import FIRST_DAY
+from explorer.exports.spreadsheet.survey import DAY_OF_1970, FIRST_DAY
 from explorer.messages import _, say
 from explorer.study.data.terms import GAP, OTHER, Design, Fill
 from explorer.study.data.terms.calendar import spelled_dates
 from explorer.study.predict.fields import Field
 from explorer.tables.options import Kind
 
-DAY_OF_1970 = 25569  # as this workbook counts
 _LAST_DAY = 2_958_465  # 9999-12-31; 20240110 is no date
 _LATER_YEARS, _LATER_DAYS = 2_000, 730_485  # after which months and weekdays repeat exactly
 _NO_BREAK_SPACE = "\xa0"
@@ -78,12 +77,10 @@ class InputCell:
         return value + DAY_OF_1970 if self.is_date else value
 
     def as_taken(self, value: float) -> float:
-        """What `taken` gives for it."""
-        return (
-            0
-            if self.is_free
-            else value + (1 if self.field.levels else self.day_of_1970 if self.is_date else 0)
-        )
+        """The number that the formula of `taken` gives for a value."""
+        if self.field.levels:
+            return 0 if self.is_free else value + 1
+        return value + self.day_of_1970 if self.is_date else value
 
     @property
     def number_format(self) -> Style:
@@ -101,10 +98,10 @@ class InputCell:
     def need(self) -> str:
         if self.field.levels:
             return _("Choose from the list.")
-        if self.is_early and not season_tests(self.design, self.field.name, ""):
-            return _("Needs a date, written as 1850-12-31.")
         if season_tests(self.design, self.field.name, ""):
             return _("Needs a date in a month, weekday or hour that training had.")
+        if self.is_early:
+            return _("Needs a date, written as 1850-12-31.")
         if domain := self.design.domains.get(self.field.name):
             return str(say("Needs a number: {need}.", need=domain.need))
         return _("Needs a date.") if self.is_date else _("Needs a number.")
@@ -118,11 +115,8 @@ class InputCell:
             rule = {"validate": "length", "criteria": ">=", "value": len("1850-12-31")}
         elif self.is_date:
             rule = {"validate": "date", "criteria": "<=", "value": _LAST_DAY}
-        strictness = {
-            "error_type": "warning" if self.fill else "stop",
-            "show_error": not self.is_free,
-        }
-        return rule | {"error_message": self.need} | strictness
+        rule["error_type"] = "warning" if self.fill else "stop"
+        return rule | {"error_message": self.need, "show_error": not self.is_free}
 
     def as_read(self, cell: str) -> str:
         """What a formula sees: text, a number or days since 1970. A gap is an error."""
@@ -134,7 +128,7 @@ class InputCell:
         return plain.taken(cell) + (f"-{self.day_of_1970}" if self.is_date else "")
 
     def of_formula(self, value: str) -> str:
-        """`taken`, for a value that a formula gives."""
+        """The formula of `taken`, for the value of a new column."""
         return replace(self, gap_test=f"ISERROR({value})").taken(value)
 
     def taken(self, cell: str) -> str:
@@ -183,7 +177,7 @@ class InputCell:
         return f"IFERROR({self._place(cell)},IF({self._is_gap(cell)},{gap},{unseen}))"
 
     def _place(self, cell: str) -> str:
-        """MATCH alone would take the * and ? in a category for wildcards."""
+        """The formula for a category's place. MATCH alone would take * and ? for wildcards."""
         lists, keys = self.lists, [key_of(level) for level in self.field.levels]
         if self.field.kind is not Kind.TEXT:
             return f"IF(ISNUMBER({cell}),MATCH({cell},{lists.levels},0),NA())"
@@ -210,7 +204,7 @@ def _later(cell: str) -> str:
 
 
 def choices(field: Field) -> Sequence[float | str]:
-    """Coded numbers stay numbers, so that they match under either decimal mark."""
+    """A field's list to choose from. Codes stay numbers, to match under either decimal mark."""
     if field.kind is Kind.TEXT:
         return field.levels
     return [level if level in (GAP, OTHER) else float(level) for level in field.levels]

@@ -14,15 +14,10 @@ from operator import attrgetter
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.exports.spreadsheet.entries import DAY_OF_1970, key_of
-from explorer.exports.spreadsheet.notation import (
-    TRUTHS,
-    quoted,
-    season_tests,
-    term_formulas,
-)
+from explorer.exports.spreadsheet.entries import key_of
+from explorer.exports.spreadsheet.notation import TRUTHS, quoted, season_tests, term_formulas
 from explorer.exports.spreadsheet.pages import cell
-from explorer.exports.spreadsheet.survey import Held, Spellings, survey, unreadable
+from explorer.exports.spreadsheet.survey import DAY_OF_1970, Held, Spellings, survey, unreadable
 from explorer.messages import UserError, format_number, parse_number, say
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.changes import changes_of, only_renamed
@@ -70,7 +65,7 @@ def spreadsheet_formula(
     design, table = model.design, only_renamed(table)  # the sheet holds the file's own rows
     found = survey(table, design.columns, stage(progress, 0, 0.8))
     sources = {
-        name: _Source(table.column(name), found.rows[0], seen, design)
+        name: _SourceCell(table.column(name), found.rows[0], seen, design)
         for name, seen in found.columns.items()
     }
     terms = term_formulas(
@@ -108,7 +103,7 @@ def spreadsheet_formula(
 
 
 def _check(rows: list[int], made: Floats, columns: list[Column]) -> tuple[int, float] | None:
-    """A spreadsheet reads 03/04 by its own locale, which a date such as 01/01 would not show."""
+    """A row to check the formula by: if possible, one that would show day and month swapped."""
     usable = np.isfinite(made[: len(rows)])
     telling = usable.astype(int)
     for column in columns:
@@ -120,7 +115,7 @@ def _check(rows: list[int], made: Floats, columns: list[Column]) -> tuple[int, f
     return (rows[best], float(made[best])) if usable[best] else None
 
 
-class _Source:
+class _SourceCell:
     """One of the cells that the formula reads."""
 
     def __init__(self, column: Column, row: int, seen: Spellings, design: Design) -> None:
@@ -140,7 +135,7 @@ class _Source:
 
     @property
     def date(self) -> str:
-        """As the spreadsheet counts days."""
+        """The formula for the date, as the spreadsheet counts days."""
         if self.column.kind is not Kind.DATE:
             return ""
         own = f"N({self.cell})" if self.fill else self.cell
@@ -155,7 +150,7 @@ class _Source:
 
     @property
     def guards(self) -> list[str]:
-        """Each is 1 where the app would predict, and 0 elsewhere."""
+        """Formulas that are 1 where the app would predict, and 0 elsewhere."""
         if self.fill:  # N makes 0 of any text, which is right only for a gap
             numeric = f"({self._gap}+({self.cell}=N({self.cell}))>0)"
             return [] if self.column.kind is Kind.TEXT else [numeric]
@@ -214,7 +209,7 @@ class _Source:
 
     @property
     def _gap_numbers(self) -> list[str]:
-        """Such as −999, which a spreadsheet would calculate with."""
+        """The marks of a gap, such as −999, that a spreadsheet would calculate with."""
         numbers = {parse_number(gap) for gap in self.seen.gaps}
         for gap in self.seen.gaps:
             if parse_number(gap) is None and _LOOKS_LIKE_A_VALUE.fullmatch(gap.strip().lstrip("#")):
@@ -229,7 +224,7 @@ class _Source:
 
 
 def _as_held(spelling: str) -> str:
-    """A spreadsheet makes 7 of 007."""
+    """A category as a spreadsheet holds it, which makes 7 of 007."""
     key = key_of(spelling)
     return str(int(key)) if _WHOLE.fullmatch(key) else key
 
@@ -247,7 +242,7 @@ def _any(tests: Iterable[str]) -> str:
 
 
 def _number(value: float) -> str:
-    """0.25 is 25E-2 under either decimal mark. The spreadsheet shows it as usual once pasted."""
+    """A number with no decimal mark: 0.25 is 25E-2. A spreadsheet shows it as usual."""
     sign, digits, exponent = Decimal(repr(value)).normalize().as_tuple()
     whole = "-" * sign + "".join(map(str, digits))
     return whole + ("0" * int(exponent) if 0 <= int(exponent) < 16 else f"E{exponent}")

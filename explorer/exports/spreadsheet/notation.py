@@ -22,7 +22,7 @@ def term_formulas(
     is_level: Callable[[Level], str],
     number: Callable[[float], str] = repr,
 ) -> list[str]:
-    """`numbers` gives each column as the model takes it, and `dates` as a spreadsheet counts."""
+    """Each term's formula. `numbers` are as the model takes them, `dates` as a sheet counts."""
     ready: dict[Expression, str] = {
         term.expression: is_level(term) for term in design.terms if isinstance(term, Level)
     }
@@ -34,7 +34,7 @@ def term_formulas(
 
 
 def season_tests(design: Design, column: str, date: str) -> list[str]:
-    """Each is 0 where the date falls in a month, weekday or hour that has no prediction."""
+    """Formulas that are 0 where a date's month, weekday or hour has no prediction."""
     tests = []
     for (name, part), known in design.seasons.items():
         every, value = DATE_PARTS[part].labels, DATE_PARTS[part].operator.sheet.format(date)

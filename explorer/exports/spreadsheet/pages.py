@@ -1,6 +1,7 @@
 """Worksheets on which text stays text, and every formula carries its answer."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 from explorer.study.charts.palette import LIGHT, Ink
@@ -25,14 +26,14 @@ UNUSABLE: Style = {"bg_color": "#f8c4c4"}
 
 
 def cell(row: int, column: int) -> str:
-    """From 0. It follows a formula that is copied."""
+    """The relative address, such as B3, of a row and column counted from 0."""
     from xlsxwriter.utility import xl_rowcol_to_cell
 
     return str(xl_rowcol_to_cell(row, column))
 
 
 def figures_of(typical: float, count: int) -> Style:
-    """Shows about that many figures of such a value. The cell keeps every digit."""
+    """A style that shows about `count` figures of such a value. The cell keeps every digit."""
     size = abs(typical)
     decimals = max(count - 1 - math.floor(math.log10(size)), 0) if size else 0
     fixed = f"#,##0.{'0' * decimals}".rstrip(".")
@@ -40,7 +41,7 @@ def figures_of(typical: float, count: int) -> Style:
     return RIGHT | {"num_format": shape}
 
 
-class Page:
+class Worksheet:
     def __init__(self, book: Any, name: str) -> None:
         self._book = book
         self.sheet = book.add_worksheet(name)
@@ -57,7 +58,7 @@ class Page:
         return self._formats[key]
 
     def at(self, row: int, column: int, height: int = 1, width: int = 1) -> str:
-        """Cells of this page, as any page names them."""
+        """The absolute address of a range of this page, with the sheet's name."""
         from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
         cells = xl_range_abs(row, column, row + height - 1, column + width - 1)
@@ -77,7 +78,7 @@ class Page:
             self.sheet.write_blank(row, column, None, self.format(style))
 
     def formula(self, row: int, column: int, text: str, answer: float | str, style: Style) -> None:
-        """Previews and protected views show the answer as saved, and calculate nothing."""
+        """Write a formula and its answer, which previews show without calculating."""
         if isinstance(answer, float) and not math.isfinite(answer):
             answer = "#NUM!"
         self.sheet.write_formula(row, column, f"={text}", self.format(style), answer)
@@ -87,12 +88,16 @@ class Page:
         self.put(0, column, title, TITLE)
         self.put(1, column, remark, REMARK)
 
-    def headings(self, row: int, column: int, *titles: tuple[str, Style]) -> None:
-        for place, (title, style) in enumerate(titles, column):
-            self.put(row, place, title, HEADING | style)
+    def put_row(self, row: int, column: int, values: Iterable[object], style: Style) -> None:
+        for place, value in enumerate(values, column):
+            self.put(row, place, value, style)
+
+    def headings(self, row: int, column: int, first: str, *over_numbers: str) -> None:
+        self.put(row, column, first, HEADING)
+        self.put_row(row, column + 1, over_numbers, HEADING | RIGHT)
 
     def mark(self, first: tuple[int, int], last: tuple[int, int], test: str, style: Style) -> None:
-        """Colours the cells while the test, written for the first, holds."""
+        """Colour the cells while the test, written for the first, holds."""
         rule = {"type": "formula", "criteria": f"={test}", "format": self._book.add_format(style)}
         self.sheet.conditional_format(*first, *last, rule)
 

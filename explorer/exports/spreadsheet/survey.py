@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _SHEET_ROWS = 1_048_576
 _CHUNK_ROWS = 2_000
 _SHOWN_LETTERS = 40
-_SERIAL_OF_1970 = 25569
+DAY_OF_1970 = 25569  # as a spreadsheet counts
 FIRST_DAY = -25508  # 1900-03-01: Excel has no earlier year, and takes 1900 for a leap year
 _YEAR_2030 = 21915  # from here on, spreadsheets put a two-digit year in the last century
 
@@ -48,7 +48,7 @@ class Held(Enum):
 
 @dataclass
 class Spellings:
-    """Of one column."""
+    """How one column's values, gaps and levels are written in the file."""
 
     held: dict[Held, str] = field(default_factory=dict)  # with an example
     gaps: set[str] = field(default_factory=set)
@@ -194,4 +194,4 @@ def _date(cell: str, days: float, column: Column) -> Held | None:
         return None if late or column.spec.swapped else Held.DATE
     if column.spec.numbered == "compact" and re.fullmatch(r"\d{8}", cell):
         return Held.COMPACT_DATE
-    return Held.SERIAL_DATE if _number(cell, days + _SERIAL_OF_1970) is Held.NUMBER else None
+    return Held.SERIAL_DATE if _number(cell, days + DAY_OF_1970) is Held.NUMBER else None

@@ -76,7 +76,7 @@ def as_in_a_cell(value):
 @pytest.fixture(autouse=True)
 def few_ready_rows(monkeypatch):
     """Calc spends most of its time on loading the empty ones."""
-    monkeypatch.setattr("explorer.exports.spreadsheet.many_rows.MOST_ROWS", 25)
+    monkeypatch.setattr("explorer.exports.spreadsheet.calculator.MOST_ROWS", 25)
 
 
 @pytest.mark.parametrize("seed", range(12))

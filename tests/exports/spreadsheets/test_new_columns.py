@@ -50,7 +50,7 @@ def random_model(dice, path):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_the_app_predict_the_script_and_the_workbook(calc, cli, tmp_path, monkeypatch, seed):
-    monkeypatch.setattr("explorer.exports.spreadsheet.many_rows.MOST_ROWS", 25)
+    monkeypatch.setattr("explorer.exports.spreadsheet.calculator.MOST_ROWS", 25)
     dice = random.Random(f"{seed} {calc.language}")
     training = [[*usual_row(dice), round(dice.uniform(20, 30), 2)] for _ in range(150)]
     moment = random_model(

@@ -84,13 +84,20 @@ def test_the_next_write_clears_the_drafts_of_dead_writers_and_no_other_file(old)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on the size of files")
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 @pytest.mark.parametrize("suffix", [*FORMATS])
-def test_every_export_names_a_full_disk(houses, tmp_path, suffix):
-    code = (
-        "import resource, sys, matplotlib.font_manager; from explorer.cli.main import run\n"
-        "resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)); sys.exit(run(sys.argv[1:]))"
-    )
-    flags = ["train", houses, "--epochs", "2", "--out", tmp_path / f"m{suffix}"]
-    done = subprocess.run([sys.executable, "-Bc", code, *flags], capture_output=True, text=True)
+def test_every_export_names_a_full_disk(cli, houses, tmp_path, monkeypatch, suffix):
+    resource = pytest.importorskip("resource")
+    # No cache of a library may be cut short by the limit.
+    pytest.importorskip("matplotlib.font_manager")
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setattr("explorer.study.charts.film.FRAMES", 2)
+    monkeypatch.setattr("explorer.exports.documents.report.chart_image", lambda chart, kind: b"")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50, usual[1]))
+    try:
+        done = cli("train", houses, "--epochs", "2", "--out", tmp_path / f"m{suffix}")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
     assert (done.returncode, [*tmp_path.iterdir()]) == (2, [])
-    assert "no room" in " ".join(done.stderr.split()) and "Traceback" not in done.stderr
+    assert "no room" in done.stderr

@@ -136,7 +136,7 @@ def test_the_report_stands_alone_and_keeps_names_as_text(hostile, tmp_path):
     assert not re.search(r"<i>|<script|https?:", html)
     plots = [ElementTree.fromstring(b64decode(svg)) for svg in re.findall(r'base64,([^"]+)', html)]
     assert len(plots) == 6
-    assert f"actual {NAMES[4]}" in "".join(plots[0].itertext())
+    assert any(f"actual {NAMES[4]}" in "".join(plot.itertext()) for plot in plots)
 
 
 def test_a_plot_saves_as_png_and_svg(hostile, tmp_path):

@@ -39,6 +39,10 @@ def test_a_backend_that_a_notebook_names_does_not_stop_an_export(tmp_path, monke
     monkeypatch.setenv("MPLBACKEND", "module://matplotlib_inline.backend_inline")
     (tmp_path / "t.csv").write_text("x \U00016800,y\n1,2\n2,3\n3,5\n", "utf-8")
     command = "train", tmp_path / "t.csv", "--epochs", "1", "--out", tmp_path / "a.gif"
-    done = subprocess.run([sys.executable, "-m", "explorer", *command], capture_output=True)
+    code = (
+        "from explorer.study.charts import film; film.FRAMES = 2\n"
+        "from explorer.__main__ import main; raise SystemExit(main())"
+    )
+    done = subprocess.run([sys.executable, "-c", code, *command], capture_output=True)
     assert done.returncode == 0
     assert b"No font on this computer" in done.stderr

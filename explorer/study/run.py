@@ -134,6 +134,7 @@ class Run:
         selection, method, start = dataset.selection, self.plan.method.title, settings.start
         terms = tuple(term.name for term in dataset.terms)
         beta = say("β {beta}", beta=format_number(rule.momentum, 3))
+        start_name = STARTS.get(str(start)) or say("by hand")
         return [
             (selection.target_name, shortened(selection.target_name, 20)),
             (dataset.problem.loss, dataset.problem.loss.title),
@@ -148,7 +149,7 @@ class Run:
             (settings.momentum, beta if rule.momentum else say("no momentum")),
             (settings.alpha, self._describe_alpha()),
             (settings.decay, say("decay {decay}", decay=format_number(rule.decay, 3))),
-            (start, say("start {start}", start=STARTS.get(str(start), say("by hand")))),
+            (start, say("start {start}", start=start_name)),
             (settings.seed, say("seed {seed}", seed=str(settings.seed))),
             (settings.epochs, say_count("{count} epoch", "{count} epochs", self.plan.epochs)),
         ]

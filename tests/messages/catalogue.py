@@ -1,5 +1,6 @@
 """python -m tests.messages.catalogue brings each .po file up to date with the source."""
 
+import ast
 from pathlib import Path
 
 from babel.messages import Catalog, pofile
@@ -7,14 +8,20 @@ from babel.messages.extract import extract_from_dir
 
 PACKAGE = Path(__file__).parents[2] / "explorer"
 TRANSLATIONS = PACKAGE.parent / "assets" / "translations"
+FORMS = {"_": 1, "say": 1, "say_count": 2}
 
 
 def template():
     found = Catalog()
-    methods = [("**.py", "python"), ("**.jinja", "jinja2.ext:babel_extract")]
-    keywords = {"_": None, "say": None, "say_count": (1, 2)}
-    for file, _line, message, *_rest in extract_from_dir(PACKAGE, methods, keywords=keywords):
-        found.add(message, locations=[(file, None)])
+    for path in sorted(PACKAGE.rglob("*.py")):  # Babel misses some calls inside others
+        for call in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(call, ast.Call) and (count := FORMS.get(getattr(call.func, "id", ""))):
+                texts = tuple(each.value for each in call.args if isinstance(each, ast.Constant))
+                if texts and isinstance(call.args[0], ast.Constant):
+                    found.add(texts[:2] if count == 2 else texts[0])
+    templates = [("**.jinja", "jinja2.ext:babel_extract")]
+    for _file, _line, message, *_rest in extract_from_dir(PACKAGE, templates):
+        found.add(message)
     return found
 
 

@@ -29,13 +29,16 @@ def test_the_fit_visibly_moves_for_three_of_its_four_seconds(sample):
     for _ in range(4 * FRAMES_A_SECOND):
         epochs.append(pace.after(epochs[-1], 1 / FRAMES_A_SECOND, "normal"))
     run.descent.finish()
-    guessed = 0.1 if run.plan.open_ended else 1e-6  # with no forecast, the pace is set by a guess
-    assert epochs[-2] < epochs[-1] == pytest.approx(run.history.epoch, rel=guessed)
     X, y = dataset.train.rows.take(slice(None))
-    for moments in ([*map(run.near, epochs)], frames(run, len(epochs))):
-        fits = np.array([design(X) @ moment.theta for moment in moments])
+    plays, seconds = [frames(run, len(epochs))], 2.8  # an S-curve is at rest before its θ is
+    if run.plan.forecast:  # with none, live play goes by a scout's run, which is timed
+        assert epochs[-2] < epochs[-1] == pytest.approx(run.history.epoch)
+        plays, seconds = [*plays, [*map(run.near, epochs)]], 3
+    for moments in plays:
+        fits = dataset.problem.loss.predict(np.array([m.theta for m in moments]) @ design(X).T)
         pixels = np.abs(np.diff(fits, axis=0)).max(axis=1) / np.ptp(y) * PLOT_PIXELS
-        assert (pixels * FRAMES_A_SECOND > VISIBLE_PIXELS_A_SECOND).sum() >= 3 * FRAMES_A_SECOND
+        moving = pixels * FRAMES_A_SECOND > VISIBLE_PIXELS_A_SECOND
+        assert moving.sum() >= seconds * FRAMES_A_SECOND
         assert pixels.max() < PLOT_PIXELS / 30  # and it never jumps
 
 

@@ -8,17 +8,18 @@ from babel.messages.extract import extract_from_dir
 
 PACKAGE = Path(__file__).parents[2] / "explorer"
 TRANSLATIONS = PACKAGE.parent / "assets" / "translations"
-FORMS = {"_": 1, "say": 1, "say_count": 2}
 
 
 def template():
     found = Catalog()
     for path in sorted(PACKAGE.rglob("*.py")):  # Babel misses some calls inside others
         for call in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(call, ast.Call) and (count := FORMS.get(getattr(call.func, "id", ""))):
-                texts = tuple(each.value for each in call.args if isinstance(each, ast.Constant))
-                if texts and isinstance(call.args[0], ast.Constant):
-                    found.add(texts[:2] if count == 2 else texts[0])
+            if isinstance(call, ast.Call) and call.args and isinstance(call.args[0], ast.Constant):
+                name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
+                if name in ("_", "say"):
+                    found.add(call.args[0].value)
+                elif name == "say_count":
+                    found.add((call.args[0].value, call.args[1].value))
     templates = [("**.jinja", "jinja2.ext:babel_extract")]
     for _file, _line, message, *_rest in extract_from_dir(PACKAGE, templates):
         found.add(message)

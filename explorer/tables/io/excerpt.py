@@ -14,6 +14,7 @@ from explorer.tables.io.formats import open_contents
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 
+PIECE_CHARS = 1 << 16
 HELD_CHARS = 20_000_000  # from the start; past them, only the end and the lines asked for
 
 
@@ -70,7 +71,7 @@ def excerpt_of(
     pieces: list[_Piece] = []
     tail: deque[_Piece] = deque(maxlen=2)
     line, size = 1, 0
-    for text, share in contents.text.pieces():
+    for text, share in contents.text.pieces(PIECE_CHARS):
         progress(0.3 + 0.7 * share)
         tail.append(piece := _Piece(line, text.count("\n"), text))
         if size < HELD_CHARS or _has_any(piece, wanted):

@@ -273,16 +273,13 @@ def date_notes(
 ) -> Iterator[Note]:
     name = asked.name
     if census.open_date and not (census.order or options.date_order or asked.order):
-        day_first = say(
-            "Dates such as {example} in “{name}” were read day first. "
-            "If the month comes first, set the date order."
+        message = say(
+            "Dates such as {example} in “{name}” were read {order}. "
+            "If that is wrong, set the date order.",
+            example=census.open_date,
+            name=name,
+            order=say("day first") if spec.order == "dmy" else say("month first"),
         )
-        month_first = say(
-            "Dates such as {example} in “{name}” were read month first. "
-            "If the day comes first, set the date order."
-        )
-        wording = day_first if spec.order == "dmy" else month_first
-        message = replace(wording, values={"example": census.open_date, "name": name})
         yield noted(message, _other_order(name, spec), name)
     if spec.swapped:
         message = say(

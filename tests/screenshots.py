@@ -14,7 +14,7 @@ from explorer.model.settings import Settings
 from explorer.session.core import edits
 from explorer.session.files.opening import open_sample
 from explorer.session.pages.lessons import demonstrate, go_to_stage, take_lesson
-from explorer.study.data.samples import ENGEL, PENGUINS
+from explorer.study.data.samples import ENGEL, PENGUIN_SEX, PENGUINS
 from explorer.study.lessons import LESSONS
 from explorer.study.lessons.base import Stage
 
@@ -75,6 +75,11 @@ def main(window):
     window.commands["train"].trigger()
     settle(window).look(workspace="model", page="checks")
     shoot(window, "checks.png")
+
+    open_sample(window.session, PENGUIN_SEX)
+    settle(window).look(workspace="descent", speed="instant")
+    window.commands["train"].trigger()
+    shoot(window, "boundary.png")
 
     take_lesson(window.session, LESSONS[6])
     go_to_stage(settle(window), Stage.SEE_WHY)

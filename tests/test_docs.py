@@ -10,14 +10,14 @@ import pytest
 from explorer.cli.arguments import parser
 from tests.conftest import ROOT
 
-PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def text(name):
     return (ROOT / name).read_text("utf-8")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/interfaces.md", "docs/tour.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/interfaces.md", "docs/README.md"])
 def test_commands_print_what_is_shown(page, cli, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "data", tmp_path / "data")
     monkeypatch.chdir(tmp_path)
@@ -29,7 +29,7 @@ def test_commands_print_what_is_shown(page, cli, tmp_path, monkeypatch):
 
 def test_the_python_examples(monkeypatch):
     monkeypatch.chdir(ROOT)
-    results = doctest.testfile(str(ROOT / "docs" / "python.md"), False, encoding="utf-8")
+    results = doctest.testfile(str(ROOT / "docs" / "interfaces.md"), False, encoding="utf-8")
     assert (results.failed, results.attempted > 0) == (0, True)
 
 
@@ -45,11 +45,15 @@ def test_every_flag_is_documented():
     flags = {
         flag for command in commands for flag in re.findall(r"--[a-z-]+", command.format_usage())
     }
-    manual = text("docs/interfaces.md") + text("docs/reading-files.md")
+    manual = text("docs/interfaces.md") + text("docs/tables.md")
     assert flags - set(re.findall(r"--[a-z-]+", manual)) == set()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], file

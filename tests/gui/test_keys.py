@@ -1,4 +1,4 @@
-"""The keys that docs/tour.md promises."""
+"""The keys that the manual promises."""
 
 import threading
 

@@ -199,7 +199,9 @@ class Setting:
 
     def named(self, name: str) -> "Setting":
         negation = "no-" if self.default is True else ""
-        return replace(self, name=name, flag=self.flag or f"--{negation}{name.replace('_', '-')}")
+        flag = self.flag or f"--{negation}{name.replace('_', '-')}"
+        of_columns = isinstance(self.form, Text | Several | Groups | ByColumn)  # set from menus
+        return replace(self, name=name, flag=flag, more=self.more and not of_columns)
 
     def check(self, value: object) -> None:
         if not self.form.accepts(value):

@@ -24,8 +24,7 @@ from explorer.progress import unwatched
 from explorer.study.data.request import requested, with_new_columns
 from explorer.study.explain.concerns import assess
 from explorer.study.explain.verdict import Tone
-from explorer.study.predict.file_prediction import predict_file
-from explorer.study.predict.new_rows import names_among
+from explorer.study.predict.file_prediction import names_among, predict_file
 from explorer.study.predict.trained import TrainedModel, trained_model
 from explorer.study.run import Moment, prepared_run
 from explorer.tables.reader import read_table

@@ -40,7 +40,7 @@ def choosing_defaults(rows, folder):
 
 def _choose_afresh(table):
     table = replace(table)  # nothing is cached for a copy
-    about_reading(table, choose(table))
+    list(about_reading(table, choose(table)))
 
 
 def predicting(rows, folder):

@@ -22,8 +22,8 @@ from explorer.exports.images.picture import save_chart
 from explorer.messages import UserError
 from explorer.progress import unwatched
 from explorer.study.charts.fit import fit_chart
+from explorer.study.predict.cases import predict_case
 from explorer.study.predict.file_prediction import predict_table
-from explorer.study.predict.prediction import predict_case
 from explorer.study.predict.trained import trained_model
 from explorer.study.run import Moment
 from explorer.tables.options import Kind, ReadOptions

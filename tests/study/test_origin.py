@@ -18,7 +18,7 @@ from explorer.progress import unwatched
 from explorer.study.explain.concerns import assess
 from explorer.study.explain.metrics import validate
 from explorer.study.explain.statistics import diagnosis_of
-from explorer.study.predict.prediction import predict_case
+from explorer.study.predict.cases import predict_case
 from explorer.study.predict.trained import trained_model
 from tests.helpers import csv_text, dataset_of, finished, noisy_line, table_of
 

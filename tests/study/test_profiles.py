@@ -7,8 +7,7 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 from explorer.study.charts.profile import profile_chart
-from explorer.study.predict.fields import fields
-from explorer.study.predict.prediction import predict_case
+from explorer.study.predict.cases import fields, predict_case
 from explorer.study.predict.trained import model_on_show
 from tests.helpers import dataset_of, finished, table_of
 

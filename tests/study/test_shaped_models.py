@@ -13,8 +13,8 @@ from explorer.exports.documents.command import command_line
 from explorer.exports.files.model_file import model_json, read_model
 from explorer.study.data.selection import Selection
 from explorer.study.explain.metrics import in_own_units
+from explorer.study.predict.cases import predict_cases
 from explorer.study.predict.file_prediction import predict_table
-from explorer.study.predict.prediction import predict_cases
 from explorer.study.predict.trained import trained_model
 from explorer.tables.reader import read_table
 from explorer.tables.source import Source

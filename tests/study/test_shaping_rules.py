@@ -16,8 +16,8 @@ from explorer.study.charts.fit import fit_chart
 from explorer.study.checks import run_checks
 from explorer.study.data.terms import TRANSFORMS, Fill
 from explorer.study.explain.coefficients import equation_at, scores_grid, theta_grid
+from explorer.study.predict.cases import interval_sentence, predict_case
 from explorer.study.predict.file_prediction import predict_table
-from explorer.study.predict.prediction import interval_sentence, predict_case
 from explorer.study.predict.trained import trained_model
 from tests.helpers import dataset_of, finished, series_named, table_of
 

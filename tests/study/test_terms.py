@@ -7,10 +7,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from explorer.exports.documents import equations
 from explorer.exports.documents.script import model_script
 from explorer.exports.spreadsheet.formula import spreadsheet_formula
+from explorer.study.data.encoding import Encoding
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import Date, Design, Level, Number, Power, Term
 from explorer.study.data.terms.expression import Operator
-from explorer.study.data.terms_builder import build_terms
 from explorer.study.predict.file_prediction import predict_table
 from explorer.study.predict.trained import trained_model
 from tests.helpers import dataset_of, finished, table_of
@@ -37,7 +37,7 @@ class Product(Term):
 
 def test_a_design_is_learned_from_the_training_rows_and_applied_to_others():
     table = table_of(TABLE)
-    design = build_terms(
+    design = Encoding(
         table, Selection("y", ("x", "k", "day"), degree=2), np.array([0, 1, 3])
     ).design
     x, day = Number("x"), Date("day")

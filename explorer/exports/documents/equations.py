@@ -12,7 +12,7 @@ _LATEX_WORDS = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\t
 
 
 def plain_equation(model: TrainedModel) -> str:
-    factors = [f" * {term.factor}" for term in model.terms]
+    factors = [f" * {term.factor(shown=False)}" for term in model.terms]
     return as_text(f"{model.fitted_name} = {signed_sum(_values(model), factors, repr, '-')}")
 
 

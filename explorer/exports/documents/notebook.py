@@ -43,7 +43,9 @@ def _ending(model: TrainedModel) -> Message:
 
 def _equation(model: TrainedModel) -> str:
     """The equation, less the terms that count for nothing."""
-    kept = [(t.shown_factor, v) for t, v in zip(model.terms, model.coefficients, strict=True) if v]
+    kept = [
+        (t.factor(shown=True), v) for t, v in zip(model.terms, model.coefficients, strict=True) if v
+    ]
     values = [model.intercept, *(value for _factor, value in kept)]
     return equation(
         model.fitted_name, [factor for factor, _value in kept], values, _EQUATION_LETTERS

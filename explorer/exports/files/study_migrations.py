@@ -18,8 +18,8 @@ from explorer.messages import Message, UserError, listed, say
 from explorer.model.record import Outcome
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.dataset import Dataset
-from explorer.study.data.holdout import Draw
 from explorer.study.data.profile import every_note
+from explorer.study.data.split import Draw
 from explorer.study.data.usable import usable_rows
 from explorer.study.run import Run
 from explorer.tables.note import Note, Offer, noted, offer, offer_kind

@@ -17,9 +17,9 @@ from explorer.model.settings import Settings
 from explorer.progress import Progress, stage
 from explorer.study.data.changes import Changes, changed, changes_of
 from explorer.study.data.dataset import Dataset, prepare_fully
-from explorer.study.data.holdout import Draw
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import renamed
+from explorer.study.data.split import Draw
 from explorer.study.run import Moment, Run
 from explorer.tables.table import Table
 

@@ -17,15 +17,15 @@ from explorer.study.data.formulas.functions import computed, kind_of
 from explorer.study.data.terms import Level
 from explorer.study.data.terms.categories import code_label
 from explorer.study.data.terms.expression import Expression, Input, in_words
-from explorer.study.predict.fields import (
+from explorer.study.predict.cases import (
     Field,
     completed,
     fields,
     file_fields,
+    predict_case,
     typical_row,
     with_formulas,
 )
-from explorer.study.predict.prediction import predict_case
 from explorer.study.predict.trained import TrainedModel
 
 TOP = 3  # the row of the headings, on all but the first page

@@ -11,7 +11,7 @@ from explorer.exports.spreadsheet.survey import DAY_OF_1970, FIRST_DAY
 from explorer.messages import _, say
 from explorer.study.data.terms import GAP, OTHER, Design, Fill
 from explorer.study.data.terms.calendar import spelled_dates
-from explorer.study.predict.fields import Field
+from explorer.study.predict.cases import Field
 from explorer.tables.options import Kind
 
 _LAST_DAY = 2_958_465  # 9999-12-31; 20240110 is no date

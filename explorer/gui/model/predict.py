@@ -43,7 +43,7 @@ from explorer.session.pages.predict import (
 )
 from explorer.session.session import Session
 from explorer.study.explain.coefficients import equation
-from explorer.study.predict.fields import Field
+from explorer.study.predict.cases import Field
 from explorer.study.predict.steps import MAX_STEPS
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import OUTCOMES
@@ -166,7 +166,7 @@ class PredictPanel(View):
 class SavedModelDialog(SideDialog):
     def __init__(self, session: Session, name: str, model: TrainedModel) -> None:
         super().__init__(name)
-        names = [term.shown_factor for term in model.terms]
+        names = [term.factor(shown=True) for term in model.terms]
         values = [model.intercept, *model.coefficients]
         training = model.training
         summary = say(

@@ -11,7 +11,7 @@ from explorer.study.data.changes import carried_over, only_renamed
 from explorer.study.data.defaults import retarget
 from explorer.study.data.filters import passing
 from explorer.study.data.selection import Selection, check
-from explorer.study.data.shaping import check_shaping, renamed
+from explorer.study.data.shaping import renamed
 from explorer.study.handout import Handout
 from explorer.study.run import Need, Run
 from explorer.tables.table import Table
@@ -106,7 +106,6 @@ def reread(document: Document, fresh: Document) -> Document:
     fresh = replace(fresh, table=table, selection=usual, handout=document.handout)
     try:
         check(fresh.table, selection)
-        check_shaping(fresh.table, selection)
         passing(fresh.table, selection.where)
     except UserError:
         return fresh

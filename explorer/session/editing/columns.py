@@ -17,8 +17,8 @@ from explorer.session.study import OpenStudy
 from explorer.study.data import changes, shaping
 from explorer.study.data.dataset import Dataset, prepare
 from explorer.study.data.filters import find_level
-from explorer.study.data.selection import MAX_DEGREE, Selection, objection
-from explorer.study.data.shaping import coding_objection, renamed
+from explorer.study.data.selection import MAX_DEGREE, Selection, coding_objection, objection
+from explorer.study.data.shaping import renamed
 from explorer.study.data.target import levels_of, loss_for
 from explorer.study.data.terms import DATE_PARTS, TRANSFORMS, Transform
 from explorer.study.data.terms.categories import as_text

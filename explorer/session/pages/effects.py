@@ -17,7 +17,7 @@ from explorer.session.pages.advice import (
     strays_advice,
 )
 from explorer.session.study import OpenStudy
-from explorer.study.data.dependence import sorted_by
+from explorer.study.data.split import sorted_by
 from explorer.study.explain.coefficients import TextTable, about_unscored, scores_grid, theta_grid
 from explorer.study.explain.metrics import (
     Metrics,

@@ -11,8 +11,17 @@ from explorer.session.plots.base import ResultPlot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.bias_variance import difference_chart
 from explorer.study.run import Run
-from explorer.study.selection.comparison import Comparison, Contender, descriptions, entries, worded
-from explorer.study.selection.differences import FitErrors, Model, Standing, standings
+from explorer.study.selection.comparison import (
+    Comparison,
+    Contender,
+    FitErrors,
+    Model,
+    Standing,
+    descriptions,
+    entries,
+    standings,
+    worded,
+)
 from explorer.study.selection.improve.search import Candidate, Findings, improve, objection
 
 COMPARISON: Task[dict[Model, Standing]] = Task(say("Comparing"))
@@ -48,7 +57,7 @@ def comparison_on_show(study: OpenStudy) -> Comparison | None:
     models, result = tuple(entry.model for entry in found), study.derived(COMPARISON)
     known = result.key.records if isinstance(result.key, _Compared) else {}
     records = {model: known[model] for model in models if model in known}
-    ranked = result.want(_Compared(models, records), partial(standings, models, models[0], records))
+    ranked = result.want(_Compared(models, records), partial(standings, models, records))
     return Comparison((*found,), ranked) if ranked else None
 
 

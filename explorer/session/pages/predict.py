@@ -14,14 +14,16 @@ from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart, Spot, notice_chart
 from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.profile import forecast_chart, profile_chart
-from explorer.study.predict.fields import (
+from explorer.study.predict.cases import (
+    Case,
     Field,
     case_fields,
     completed,
+    interval_sentence,
+    predict_case,
     strongest_first,
     typical_row,
 )
-from explorer.study.predict.prediction import Case, interval_sentence, predict_case
 from explorer.study.predict.trained import TrainedModel, model_on_show
 from explorer.study.run import Moment, Need
 

@@ -12,7 +12,7 @@ from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import sampling_caption, scatter, some_of, spread_out
 from explorer.study.data.dataset import Dataset
-from explorer.study.predict.prediction import Case
+from explorer.study.predict.cases import Case
 from explorer.study.run import Moment, Need
 from explorer.tables.options import Kind
 

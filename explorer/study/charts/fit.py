@@ -18,7 +18,7 @@ from explorer.study.charts.points import (
     some_of,
     spread_out,
 )
-from explorer.study.predict.prediction import Case
+from explorer.study.predict.cases import Case
 from explorer.study.run import Moment, Need
 
 _ERROR_LINES = 300

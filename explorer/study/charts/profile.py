@@ -13,8 +13,7 @@ from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import sample_caption
 from explorer.study.data.sampling import MOST_POINTS
 from explorer.study.data.terms.calendar import spelled_dates
-from explorer.study.predict.fields import Field, completed, file_fields
-from explorer.study.predict.prediction import Case, predict_cases
+from explorer.study.predict.cases import Case, Field, completed, file_fields, predict_cases
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import Moment
 from explorer.tables.options import Kind

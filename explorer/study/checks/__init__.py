@@ -7,16 +7,19 @@ import numpy as np
 
 from explorer.messages import Message, format_number, say
 from explorer.model.settings import Settings
-from explorer.progress import Progress, stage, unwatched
-from explorer.study.checks.calibration import calibration
-from explorer.study.checks.collinearity import collinearity
-from explorer.study.checks.counts import dispersion, negative_counts, predicts_negative_counts
+from explorer.progress import Progress, in_turn, stage, unwatched
+from explorer.study.checks.errors import (
+    calibration,
+    dispersion,
+    negative_counts,
+    normality,
+    predicts_negative_counts,
+    spread,
+    time_order,
+)
 from explorer.study.checks.finding import Evidence, Finding, Idea, Status
-from explorer.study.checks.influence import influence, rare_categories
 from explorer.study.checks.missing_terms import curvature, interactions, left_out
-from explorer.study.checks.normality import normality
-from explorer.study.checks.spread import spread
-from explorer.study.checks.time_order import time_order
+from explorer.study.checks.stability import collinearity, influence, rare_categories
 from explorer.study.data.dataset import Dataset
 from explorer.study.explain.metrics import Validated, validate
 from explorer.study.explain.remedies import Fix
@@ -103,10 +106,9 @@ def suggest(
         return {key: [] for key in findings}
     now = validate(dataset, settings, stage(progress, 0, 0))
     trials: dict[object, Trial | None] = {}
-    for at, idea in enumerate(ideas):
+    for idea, report in in_turn(ideas, progress):
         if (model := (idea.selection, idea.penalty)) not in trials:
             other = penalized(settings, idea.penalty) if idea.penalty else settings
-            report = stage(progress, at / len(ideas), (at + 1) / len(ideas))
             trials[model] = attempt(dataset, idea.selection, other, report)
     return {
         key: _suggestions(

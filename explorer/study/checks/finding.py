@@ -1,8 +1,9 @@
 """What a check looks at, what it says, and the changes that it would have tried."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,24 +18,28 @@ from explorer.study.data.shaping import transformed
 from explorer.study.data.terms import TRANSFORMS, Power, Product, Season
 from explorer.study.explain.statistics import FALSE_ALARMS
 from explorer.study.run import Exact, Moment, Run
-from explorer.study.selection.improve.formula import Formula
-from explorer.study.selection.improve.space import Space
+from explorer.study.selection.improve.space import Formula, QuickFit, Space
 from explorer.study.selection.judge import LEAST_GAIN
+
+T = TypeVar("T")
 
 
 class Evidence:
-    """The sums over every row, and Improve's screen, on which new terms are tried."""
+    """The sums over every row, and a quick fit on which new terms are tried."""
 
     def __init__(self, dataset: Dataset, diagnosis: Diagnosis, progress: Progress) -> None:
         self.dataset, self.diagnosis, self.progress = dataset, diagnosis, progress
         self.space, self.formula = Space(dataset), Formula.of(dataset.selection)
-        self.screen = self.space.screen(self.formula, dataset.design.target_transform)
+        self.fit = QuickFit(self.space, self.formula, dataset.design.target_transform)
 
-    def gain(self, changed: Formula, among: int) -> float:
-        """The share of the error that one of so many changes would remove; 0 if it is unclear."""
-        self.progress(0.0)
-        share = self.space.gain(self.screen, self.formula, changed, FALSE_ALARMS / among).share
-        return share if share >= LEAST_GAIN else 0.0
+    def gains(self, tried: Mapping[T, Sequence[Formula]]) -> dict[T, float]:
+        """The share of the error that each key's best formula clearly removes, largest first."""
+        chance, gains = FALSE_ALARMS / (sum(map(len, tried.values())) or 1), {}
+        for key, formulas in tried.items():
+            self.progress(0.0)
+            share = max((self.fit.gain(each, chance).share for each in formulas), default=0.0)
+            gains[key] = share if share >= LEAST_GAIN else 0.0
+        return dict(sorted(gains.items(), key=lambda item: -item[1]))
 
 
 def plain_terms(dataset: Dataset) -> dict[str, list[int]]:

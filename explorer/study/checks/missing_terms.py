@@ -15,8 +15,7 @@ from explorer.study.checks.finding import (
 )
 from explorer.study.data.selection import MAX_DEGREE
 from explorer.study.data.shaping import as_categories, interacting, powered
-from explorer.study.selection.improve.formula import Use
-from explorer.study.selection.improve.stepwise import MOST_PAIRED, new_pairs
+from explorer.study.selection.improve.space import MOST_PAIRED, Use
 from explorer.tables.options import Kind
 
 _MOST_IDEAS = 2  # of each check: an idea costs a pass over the rows
@@ -34,15 +33,15 @@ def left_out(evidence: Evidence) -> Finding:
     if not tried:
         sentence = say("The model has every column that could fairly be a feature.")
         return Finding(Status.FINE, say("none"), sentence)
-    gains = {name: evidence.gain(formula, len(tried)) for name, formula in tried.items()}
-    names = sorted(gains, key=lambda name: -gains[name])
-    views = {n: partial(errors_against_column, column=columns[n]) for n in names[:_MOST_VIEWS]}
-    if not (useful := tuple(name for name in names if gains[name])):
+    gains = evidence.gains({name: [formula] for name, formula in tried.items()})
+    views = {n: partial(errors_against_column, column=columns[n]) for n in [*gains][:_MOST_VIEWS]}
+    if not (useful := tuple(name for name in gains if gains[name])):
         sentence = say("No column that is left out clearly explains the errors.")
         return Finding(Status.FINE, say("none of use"), sentence, views)
-    scale = dataset.design.target_transform
     ideas = (
-        Idea(say("Adding {name}", name=name), space.selection(tried[name], scale), name)
+        Idea(
+            say("Adding {name}", name=name), space.selection(tried[name], evidence.fit.scale), name
+        )
         for name in useful[:_MOST_IDEAS]
     )
     sentence = say(
@@ -60,14 +59,9 @@ def curvature(evidence: Evidence) -> Finding:
     if not tried:
         sentence = say("Every feature is a category, so there is no line that could bend.")
         return Finding(Status.FINE, say("does not apply"), sentence)
-    tests = sum(map(len, tried.values()))
-    gains = {
-        name: max((evidence.gain(formula.using(use), tests) for use in uses), default=0.0)
-        for name, uses in tried.items()
-    }
-    names = sorted(gains, key=lambda name: -gains[name])
-    views = {name: partial(errors_against_term, place=plain[name][0]) for name in names}
-    if not (bent := tuple(name for name in names if gains[name])):
+    gains = evidence.gains({name: [*map(formula.using, uses)] for name, uses in tried.items()})
+    views = {name: partial(errors_against_term, place=plain[name][0]) for name in gains}
+    if not (bent := tuple(name for name in gains if gains[name])):
         sentence = say("The errors show no clear bend against any feature.")
         return Finding(Status.FINE, say("no bend"), sentence, views)
     selection, ideas = dataset.selection, []
@@ -104,14 +98,13 @@ def _curves(evidence: Evidence, name: str) -> list[Use]:
 
 def interactions(evidence: Evidence) -> Finding:
     formula, plain = evidence.formula, plain_terms(evidence.dataset)
-    tried = [p for p in new_pairs(evidence.space, formula, evidence.screen) if {*p} <= plain.keys()]
+    tried = [p for p in evidence.fit.new_pairs() if {*p} <= plain.keys()]
     if not tried:
         sentence = say("There is no pair of features left to try.")
         return Finding(Status.FINE, say("does not apply"), sentence)
-    gains = {pair: evidence.gain(formula.pairing(pair), len(tried)) for pair in tried}
-    pairs = sorted(gains, key=lambda pair: -gains[pair])
-    views = {" × ".join(pair): partial(errors_by_group, pair=pair) for pair in pairs[:_MOST_VIEWS]}
-    if not (found := [pair for pair in pairs if gains[pair]]):
+    gains = evidence.gains({pair: [formula.pairing(pair)] for pair in tried})
+    views = {" × ".join(p): partial(errors_by_group, pair=p) for p in [*gains][:_MOST_VIEWS]}
+    if not (found := [pair for pair in gains if gains[pair]]):
         sentence = say("No feature's effect clearly depends on another.")
         if len(plain) > MOST_PAIRED:
             sentence = say(

@@ -8,12 +8,12 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import UserError, say, say_count
 from explorer.study.data.changes import changes_of, new_columns, with_formula
-from explorer.study.data.dependence import fingerprints
 from explorer.study.data.filters import find_level
 from explorer.study.data.formulas.parser import lineage
 from explorer.study.data.profile import KINDS
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import renamed, with_baseline
+from explorer.study.data.split import fingerprints
 from explorer.study.data.terms import DATE_PARTS, Design
 from explorer.tables.table import Column, Table, find_name, fold
 

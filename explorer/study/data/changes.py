@@ -3,7 +3,7 @@
 import operator
 import re
 import zlib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
@@ -11,11 +11,11 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from explorer.arrays import Floats, Ints
-from explorer.messages import Message, UserError, say, say_count
-from explorer.messages.message import LISTED_ITEMS
+from explorer.arrays import Flags, Ints
+from explorer.messages import Message, UserError, say
 from explorer.study.data.formulas.functions import computed
 from explorer.study.data.formulas.parser import NewColumn, parsed, reworded
+from explorer.tables.note import Lines
 from explorer.tables.table import Column, Table, find_name, fold
 
 MAX_NAME_LETTERS = 200
@@ -85,25 +85,30 @@ def changed(table: Table, changes: Changes, typed: Collection[str] = ()) -> Tabl
     if not places <= {*range(len(original.columns))}:
         raise ValueError("changes")
     added = sorted(line for line in changes.cells if line > original.lines[-1])
-    rows = _Rows(original.lines, added, changes.deleted)
+    lines = original.lines
+    kept = ~np.isin(lines, [*changes.deleted]) if changes.deleted else slice(None)
+    if added or changes.deleted:
+        lines = np.append(lines[kept], added).astype(lines.dtype)
     masked = len(original.suspects.keys() - changes.deleted)
-    own = [_column(c, place, changes, rows, masked) for place, c in enumerate(original.columns)]
+    own = [_column(c, at, changes, kept, lines, masked) for at, c in enumerate(original.columns)]
     columns, new = {column.name: column for column in own}, []
     if len({*columns, *changes.formulas}) < len(own) + len(changes.formulas):
         raise ValueError("changes")
     for name, text in changes.formulas.items():
         new.append(parsed(name, text, {n: c.kind for n, c in columns.items()}, name in typed))
         position = len(original.spec.names) + len(new)
-        columns[name] = _computed(new[-1], columns, original, rows.lines, position)
-    about_rows = _about_rows(changes, added, len(rows.lines))
+        columns[name] = _computed(new[-1], columns, original, lines, position)
+    about_rows = (*_about_rows(changes, added, len(lines)),)
+    pairs = tuple(f"{original.names[place]} → {name}" for place, name in changes.names.items())
+    about_names = [say("Renamed by hand: {names}.", names=pairs)] if pairs else []
     parts: dict[str, Any] = {each.name: getattr(original, each.name) for each in fields(Table)} | {
         "columns": (*columns.values(),),
         "suspects": {line: cells + ("",) * len(new) for line, cells in original.suspects.items()},
-        "lines": rows.lines,
-        "notes": (*_about_names(original, changes), *about_rows, *original.notes),
+        "lines": lines,
+        "notes": (*about_names, *about_rows, *original.notes),
     }
     return ChangedTable(
-        **parts, original=original, changes=changes, about_rows=(*about_rows,), new=(*new,)
+        **parts, original=original, changes=changes, about_rows=about_rows, new=(*new,)
     )
 
 
@@ -214,29 +219,19 @@ def without_rows(table: Table, rows: Iterable[int]) -> Table:
     return changed(table, replace(changes, cells=cells, deleted=changes.deleted | in_file))
 
 
-class _Rows:
-    """Where the rows as read go, once some are deleted and others added."""
-
-    def __init__(self, lines: Ints, added: list[int], deleted: frozenset[int]) -> None:
-        self._kept = ~np.isin(lines, [*deleted]) if deleted else slice(None)
-        self._added = len(added)
-        self.same = not (added or deleted)
-        self.lines = lines if self.same else np.append(lines[self._kept], added).astype(lines.dtype)
-
-    def of(self, values: Floats) -> Floats:
-        """A copy."""
-        return np.concatenate([values[self._kept], np.full(self._added, np.nan)])
-
-
-def _column(column: Column, place: int, changes: Changes, rows: _Rows, masked: int) -> Column:
+def _column(
+    column: Column, place: int, changes: Changes, kept: Flags | slice, lines: Ints, masked: int
+) -> Column:
+    """A column as read, with its new name and cells. `lines` are the kept rows', then the added."""
     if place in changes.names:
         column = replace(column, name=changes.names[place])
     own = {line: cells[place] for line, cells in changes.cells.items() if place in cells}
-    if rows.same and not own:
+    if not (own or changes.deleted) and len(lines) == len(column.values):
         return column
-    values, at = rows.of(column.values), np.searchsorted(rows.lines, [*own])
+    values, at = column.values[kept], np.searchsorted(lines, [*own])
+    values = np.append(values, np.full(len(lines) - len(values), np.nan))
     known = not column.levels or {*own.values()} <= {*range(len(column.levels))}
-    if not known or (at >= len(values)).any() or (rows.lines[at] != [*own]).any():
+    if not known or (at >= len(values)).any() or (lines[at] != [*own]).any():
         raise ValueError("changes")
     values[at] = [*own.values()]
     low, high = (float(edge.reduce(values, initial=np.nan)) for edge in (np.fmin, np.fmax))
@@ -244,43 +239,22 @@ def _column(column: Column, place: int, changes: Changes, rows: _Rows, masked: i
     return replace(column, values=values, low=low, high=high, missing=missing)
 
 
-def _about_names(original: Table, changes: Changes) -> list[Message]:
-    pairs = tuple(f"{original.names[place]} → {name}" for place, name in changes.names.items())
-    return [say("Renamed by hand: {names}.", names=pairs)] if pairs else []
-
-
-def _about_rows(changes: Changes, added: list[int], count: int) -> list[Message]:
-    def listed(lines: Iterable[int]) -> tuple[int, ...]:
-        return tuple(sorted(lines)[: LISTED_ITEMS + 1])
-
+def _about_rows(changes: Changes, added: list[int], count: int) -> Iterator[Message]:
     if count == len(added):
-        return [say("Every row was placed by hand.")]
-    told = []
+        yield say("Every row was placed by hand.")
+        return
     if moved := changes.cells.keys() - added:
-        told.append(
-            say_count(
-                "{count} row was changed by hand, and differs from the file: line {lines}.",
-                "{count} rows were changed by hand, and differ from the file: lines {lines}.",
-                len(moved),
-                lines=listed(moved),
-            )
+        yield Lines.of(moved).say_count(
+            "{count} row was changed by hand, and differs from the file: line {lines}.",
+            "{count} rows were changed by hand, and differ from the file: lines {lines}.",
         )
     if added:
-        told.append(
-            say_count(
-                "{count} row was added by hand, as line {lines}.",
-                "{count} rows were added by hand, as lines {lines}.",
-                len(added),
-                lines=listed(added),
-            )
+        yield Lines.of(added).say_count(
+            "{count} row was added by hand, as line {lines}.",
+            "{count} rows were added by hand, as lines {lines}.",
         )
     if changes.deleted:
-        told.append(
-            say_count(
-                "{count} row of the file was deleted by hand: line {lines}.",
-                "{count} rows of the file were deleted by hand: lines {lines}.",
-                len(changes.deleted),
-                lines=listed(changes.deleted),
-            )
+        yield Lines.of(changes.deleted).say_count(
+            "{count} row of the file was deleted by hand: line {lines}.",
+            "{count} rows of the file were deleted by hand: lines {lines}.",
         )
-    return told

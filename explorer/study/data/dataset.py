@@ -1,14 +1,14 @@
 """Table + selection → the rows to train on, compressed, and those that are held out."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Ints
-from explorer.messages import Message, UserError, say, say_count
+from explorer.messages import Message, UserError, say
 from explorer.model.linalg.compress import Compressed, check_weights, compress
 from explorer.model.problem import Problem
 from explorer.model.rows import blocks
@@ -16,15 +16,13 @@ from explorer.model.scaling import SCALINGS
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data import notes
 from explorer.study.data.changes import changes_of, new_columns
-from explorer.study.data.dependence import RowDependence
+from explorer.study.data.encoding import Encoding
 from explorer.study.data.formulas.parser import lineage
-from explorer.study.data.holdout import Draw, hold_out
 from explorer.study.data.sampling import MOST_POINTS, Points, plotted
 from explorer.study.data.selection import Selection, check
-from explorer.study.data.shaping import check_shaping
+from explorer.study.data.split import Draw, RowDependence, hold_out
 from explorer.study.data.target import Coding, coded, coding
 from explorer.study.data.terms import OTHER, Design, Power, Term, TermRows
-from explorer.study.data.terms_builder import Encoding, build_terms
 from explorer.study.data.usable import Usable, usable_rows
 from explorer.tables.table import Table
 
@@ -72,7 +70,7 @@ class Dataset:
     holdout: Part | None
     supported: Part | None  # the held-out rows whose terms lie in the span of the training rows
     left_out: Flags  # by row of the table
-    notes: tuple[Message, ...]
+    notes: tuple[Message, ...]  # doubts about the reading, columns, rows and fit; then asides
     rows_key: tuple[object, ...]  # equal where two datasets' J can be compared
     draws: tuple[Draw, ...]  # the one that its hold-out came from, if any
     usable: Usable
@@ -138,12 +136,10 @@ def prepare(
 ) -> Dataset:
     """A hold-out is taken from `draws`, where one of them fits."""
     check(table, selection)
-    check_shaping(table, selection)
     usable = usable_rows(table, selection, progress)
     target = coding(table, selection)
     left_out = usable.left_out.copy()
     told = [*notes.about_reading(table, selection), *usable.notes]
-    told += notes.about_dates(table, selection)
     training = np.flatnonzero(~left_out) if selection.holdout or left_out.any() else None
     held, draw = np.empty(0, np.int64), None
     if selection.holdout and training is not None:
@@ -152,29 +148,27 @@ def prepare(
     progress(0.0)
 
     share = 1 - selection.holdout
-    encoding, train, problem = _fit(table, selection, target, training, stage(progress, 0, share))
-    unseen = encoding.unseen[held]
-    told += notes.about_unseen(table, held[unseen], selection.fill)
+    train, problem, unseen = _fit(table, selection, target, training, stage(progress, 0, share))
+    if len(unknown := held[unseen[held]]):
+        told.append(notes.about_unseen(notes.lines_of(table, unknown), selection.fill))
     if not selection.fill:
-        left_out[held[unseen]] = True
-        held = held[~unseen]
+        left_out[unknown] = True
+        held = held[~unseen[held]]
     holdout = supported = None
     if len(held):
         holdout = supported = Part.of(train.rows.of(held), stage(progress, share, 1))
         if problem.fit.ties.values.size:
             X = (holdout.rows.take(which)[0] for which in blocks(len(held), stage(progress, 1, 1)))
             if not (fits := np.concatenate([*map(problem.fit.supports, X)])).all():
-                told.append(_about_unsupported(table, held[~fits]))
+                told.append(notes.about_unsupported(notes.lines_of(table, held[~fits])))
                 supported = Part.of(train.rows.of(held[fits]), unwatched) if fits.any() else None
-    elif selection.holdout and not len(unseen):
+    elif selection.holdout and not len(unknown):
         told.append(
             say("None of these rows is in the hold-out. Make it larger, or change the seed.")
         )
 
-    if target.positive is not None:
-        told.append(notes.about_classes(selection.target, encoding.design))
-    told += notes.about_fills(table, encoding.design, ~left_out)
-    told += notes.about_fit(selection, encoding.design, train.compressed, problem.fit)
+    told += notes.about_fills(table, train.rows.design, ~left_out)
+    told += notes.about_fit(selection, train.rows.design, train.compressed, problem.fit)
     rows = zlib.crc32(b"" if training is None else training.data, changes_of(table).rows_checksum)
     measured = lineage(new_columns(table), (selection.target, *selection.multipliers))
     rows = zlib.crc32(repr([*map(changes_of(table).formulas.get, measured)]).encode(), rows)
@@ -186,17 +180,18 @@ def prepare(
         holdout=holdout,
         supported=supported,
         left_out=left_out,
-        notes=notes.ranked(told),
+        notes=tuple(sorted(told, key=lambda note: isinstance(note, notes.Aside))),
         rows_key=(selection.target_name, target, selection.multipliers, train.count, rows),
         draws=(draw,) if draw else (),
         usable=usable,
-        excluded=np.flatnonzero(usable.excluded & (selection.fill | ~encoding.unseen)),
+        excluded=np.flatnonzero(usable.excluded & (selection.fill | ~unseen)),
     )
 
 
 def _fit(
     table: Table, selection: Selection, target: Coding, training: Ints | None, progress: Progress
-) -> tuple[Encoding, Part, Problem]:
+) -> tuple[Part, Problem, Flags]:
+    """The training rows and their problem; and the rows with a category that those lack."""
     among = slice(None) if training is None else training
     dependence = RowDependence(table, selection, among)
     y, w, loss = coded(table.column(selection.target), target.positive), None, target.loss
@@ -215,14 +210,10 @@ def _fit(
         )
         raise UserError(alike)
 
-    def fitted(encoding: Encoding, progress: Progress) -> tuple[Encoding, Part, Problem]:
-        design = replace(
-            encoding.design, through_origin=not selection.intercept, **target._asdict()
-        )
-        encoding, own = (
-            replace(encoding, design=design),
-            design.transform.forward(y) if design.transform else y,
-        )
+    def fitted(recentred: Collection[str], progress: Progress) -> tuple[Part, Problem, Flags]:
+        encoding = Encoding(table, selection, among, recentred)
+        design = replace(encoding.design, **target._asdict())
+        own = design.transform.forward(y) if design.transform else y
         train = Part.of(TermRows(design, encoding.values, own, w, training), progress)
         if design.through_origin and not train.compressed.varies[:-1].any():
             raise UserError(
@@ -231,27 +222,16 @@ def _fit(
         problem = Problem(
             train.rows, train.compressed, loss, dependence, None, stage(progress, 1, 1)
         )
-        return encoding, train, problem
+        return train, problem, encoding.unseen
 
-    encoding, _train, problem = first = fitted(build_terms(table, selection, among), progress)
+    train, problem, _unseen = first = fitted((), progress)
     # Powers that rounding has made alike may still differ about the middle of their values.
-    terms = zip(encoding.design.terms, problem.fit.collinear, strict=True)
+    terms = zip(train.rows.design.terms, problem.fit.collinear, strict=True)
     if lost := {term.inputs[0].column for term, alike in terms if alike and type(term) is Power}:
-        again = fitted(build_terms(table, selection, among, lost), stage(progress, 1, 1))
-        if again[2].fit.rank > problem.fit.rank:
+        again = fitted(lost, stage(progress, 1, 1))
+        if again[1].fit.rank > problem.fit.rank:
             return again
     return first
-
-
-def _about_unsupported(table: Table, rows: Ints) -> Message:
-    return say_count(
-        "{count} held-out row is unlike any mix of the training rows, so only a penalized model "
-        "scores it: line {lines}.",
-        "{count} held-out rows are unlike any mix of the training rows, so only a penalized model "
-        "scores them: lines {lines}.",
-        len(rows),
-        lines=notes.lines_of(table, rows),
-    )
 
 
 def prepare_fully(

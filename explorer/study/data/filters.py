@@ -9,7 +9,7 @@ import numpy as np
 from explorer.arrays import Flags, Floats
 from explorer.messages import UserError, parse_number, say
 from explorer.messages.numbers import DAY_ZERO, looks_grouped
-from explorer.study.data.terms.categories import GAP
+from explorer.study.data.terms.categories import GAP, code_label
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table, fold
 
@@ -48,6 +48,14 @@ def find_level(levels: Sequence[str], wanted: str) -> str | None:
     if wanted in levels:
         return wanted
     return next((level for level in levels if fold(level) == fold(wanted)), None)
+
+
+def level_named(column: Column, levels: Sequence[str], wanted: str) -> str:
+    """The one of these levels that a user means. A number may be written in any way."""
+    code = parse_number(wanted) if column.kind is Kind.NUMBER else None
+    if (level := find_level(levels, wanted if code is None else code_label(code))) is None:
+        raise no_such_level(column.name, wanted, levels)
+    return level
 
 
 def parse_moment(name: str, text: str) -> float:

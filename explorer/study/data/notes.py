@@ -1,14 +1,13 @@
 """What a user should know about the rows and columns behind a fit."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Ints
 from explorer.messages import Message, joined, say, say_count
-from explorer.messages.message import LISTED_ITEMS
 from explorer.messages.numbers import format_day
 from explorer.model.linalg.compress import Compressed
 from explorer.model.linalg.least_squares import LeastSquares
@@ -26,7 +25,7 @@ from explorer.study.data.formulas.parser import lineage
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import DATE_PARTS, GAP, OTHER, Design, Power, Term, Transform
 from explorer.study.data.ties import sampled
-from explorer.tables.note import Note, Offer, noted, quoted
+from explorer.tables.note import KEPT_LINES, Lines, Note, Offer, noted, quoted
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
 
@@ -38,45 +37,45 @@ _CATEGORY_NAME = re.compile(
 )
 
 
-class _Aside(Note):
+class Aside(Note):
     """A note that helps to read the answer, and could not change it."""
 
 
 def _aside(message: Message) -> Message:
-    return _Aside(message.template, message.values, message.plural)
+    return Aside(message.template, message.values, message.plural)
 
 
-def ranked(told: Sequence[Message]) -> tuple[Message, ...]:
-    """Doubts about the reading, the columns, the rows and the fit, in that order; then asides."""
-    return tuple(sorted(told, key=lambda note: isinstance(note, _Aside)))
+def lines_of(table: Table, rows: Ints) -> Lines:
+    """These rows as a message counts and lists them."""
+    return Lines(len(rows), table.lines[rows[:KEPT_LINES]].tolist())
 
 
-def lines_of(table: Table, rows: Ints) -> tuple[int, ...]:
-    """As many as a message lists, and one more to earn its ellipsis."""
-    return tuple(table.lines[rows[: LISTED_ITEMS + 1]].tolist())
-
-
-def about_reading(table: Table, selection: Selection) -> list[Message]:
+def about_reading(table: Table, selection: Selection) -> Iterator[Message]:
+    """The notes on the file, and on the columns that were chosen or left out."""
     used = [table.column(name) for name in lineage(new_columns(table), selection.columns)]
-    # A column of numbers that was read as text is no default, so its note matters even unused.
-    told_of = [column for column in table.columns if column.mixed or column in used]
-    told = [*table.notes, *(note for column in told_of for note in column.notes)]
+    yield from table.notes
+    for column in table.columns:
+        # A column of numbers that was read as text is no default, so its note matters even unused.
+        if column.mixed or column in used:
+            yield from column.notes
+    yield from _about_left_out(table, selection)
     shaped = {*selection.categories, *dict(selection.power), *dict(selection.transform)}
-    told += _about_left_out(table, selection)
-    target = table.column(selection.target)
-    for name in selection.features:
-        told += [] if name in shaped else _about_codes(table.column(name), target)
+    for column in map(table.column, selection.features):
+        if column.kind is Kind.DATE:
+            days = say("“{name}” is a date, counted in days since 1970-01-01.", name=column.name)
+            yield _aside(days)
+        elif column.name not in shaped and _may_be_codes(column, table.column(selection.target)):
+            yield _about_codes(column)
     if not giveaways(table, selection.target):  # those are the verdict's to name
         tied = ties(table, selection.target)
-        told += [tied[name] for name in selection.features if name in tied][:1]
-    return told
+        yield from [tied[name] for name in selection.features if name in tied][:1]
 
 
-def _about_left_out(table: Table, selection: Selection) -> list[Message]:
-    """Whoever chose the features knows which they left out."""
-    if not {*default_features(table, selection)} <= {*selection.features}:
-        return []
-    reasons, told, used = remarks(table, selection), [], {*selection.features}
+def _about_left_out(table: Table, selection: Selection) -> Iterator[Message]:
+    used = {*selection.features}
+    if not {*default_features(table, selection)} <= used:
+        return  # whoever chose the features knows which they left out
+    reasons = remarks(table, selection)
     for reason in Reason:
         names = tuple(name for name in reasons if reasons[name] is reason and name not in used)
         if not names:
@@ -87,23 +86,10 @@ def _about_left_out(table: Table, selection: Selection) -> list[Message]:
         elif reason is Reason.GAPS:
             filled = {"fill": True, "features": names}
             note = noted(note, Offer(say("Fill the gaps"), selection=filled))
-        told.append(_aside(note) if reason in (Reason.ID, Reason.CONSTANT, Reason.EMPTY) else note)
-    return told
+        yield _aside(note) if reason in (Reason.ID, Reason.CONSTANT, Reason.EMPTY) else note
 
 
-def _about_codes(column: Column, target: Column) -> list[Message]:
-    """1, 2 and 3 for three regions would be fitted as if the third were thrice the first."""
-    named = _CATEGORY_NAME.search(words(column.name))
-    small = column.low in (0, 1) and 2 <= column.high <= MOST_LEVELS
-    if column.kind is not Kind.NUMBER or not (named or small):
-        return []
-    X, y = sampled(target, [column])
-    x, y = X[~np.isnan(X)], y[~np.isnan(X[:, 0])]
-    codes = np.unique(x)
-    if (codes % 1).any() or not 3 <= len(codes) <= min(len(x) / 2, MOST_LEVELS):
-        return []
-    if not (named or _gain_as_codes(x, y) > _CODES_GAIN):
-        return []
+def _about_codes(column: Column) -> Message:
     message = say(
         "“{name}” holds only the whole numbers from {low} to {high}. If they are codes and not "
         "amounts, treat them as categories.",
@@ -112,7 +98,20 @@ def _about_codes(column: Column, target: Column) -> list[Message]:
         high=int(column.high),
     )
     offer = Offer(say("Treat as categories"), selection={"categories": (column.name,)})
-    return [noted(message, offer, column.name)]
+    return noted(message, offer, column.name)
+
+
+def _may_be_codes(column: Column, target: Column) -> bool:
+    """Whether its numbers may be labels: as amounts, region 3 would count as thrice region 1."""
+    named = _CATEGORY_NAME.search(words(column.name))
+    small = column.low in (0, 1) and 2 <= column.high <= MOST_LEVELS
+    if column.kind is not Kind.NUMBER or not (named or small):
+        return False
+    X, y = sampled(target, [column])
+    x, y = X[~np.isnan(X)], y[~np.isnan(X[:, 0])]
+    codes = np.unique(x)
+    few = not (codes % 1).any() and 3 <= len(codes) <= min(len(x) / 2, MOST_LEVELS)
+    return few and (bool(named) or _gain_as_codes(x, y) > _CODES_GAIN)
 
 
 @np.errstate(all="ignore")
@@ -127,39 +126,7 @@ def _gain_as_codes(x: Floats, y: Floats) -> float:
     return float(1 - np.corrcoef(x, y)[0, 1] ** 2 - unexplained - 2 * chance)
 
 
-def about_dates(table: Table, selection: Selection) -> list[Message]:
-    return [
-        _aside(say("“{name}” is a date, counted in days since 1970-01-01.", name=name))
-        for name in selection.features
-        if table.column(name).kind is Kind.DATE
-    ]
-
-
-def about_gaps(table: Table, rows: Ints, gaps: Mapping[str, int], target: str) -> Message:
-    message = say_count(
-        "{count} row was left out for a missing value in {columns}: line {lines}.",
-        "{count} rows were left out for missing values in {columns}: lines {lines}.",
-        len(rows),
-        columns=counted(gaps),
-        lines=lines_of(table, rows),
-    )
-    saves_rows = len(rows) > gaps.get(target, 0)  # a target is never filled
-    fill = Offer(say("Fill the gaps"), selection={"fill": True})
-    return noted(message, fill if saves_rows else None)
-
-
-def about_domain(table: Table, rows: Ints, name: str, transform: Transform) -> Message:
-    return say_count(
-        "{count} row was left out for its “{name}”, as {need}: line {lines}.",
-        "{count} rows were left out for their “{name}”, as {need}: lines {lines}.",
-        len(rows),
-        name=name,
-        need=transform.need,
-        lines=lines_of(table, rows),
-    )
-
-
-def about_fills(table: Table, design: Design, used: Flags) -> list[Message]:
+def about_fills(table: Table, design: Design, used: Flags) -> Iterator[Message]:
     medians, categories = [], {}
     for name, fill in design.fills.items():
         column = table.column(name)
@@ -168,79 +135,47 @@ def about_fills(table: Table, design: Design, used: Flags) -> list[Message]:
             categories[name] = gaps
         elif gaps and isinstance(fill.gap, float):
             value = format_day(fill.gap) if column.kind is Kind.DATE else fill.gap
-            medians.append(
-                say("“{name}” ({gaps}, set to {value})", name=name, gaps=gaps, value=value)
-            )
-    told = [
-        say("Gaps take the training median in {columns}.", columns=tuple(medians)),
-        say("Gaps are the category “{gap}” in {columns}.", gap=GAP, columns=counted(categories)),
-    ]
-    return [*compress(told, (medians, categories))]
-
-
-def too_few_rows(count: int, gaps: Mapping[str, int]) -> Message:
-    if gaps:
-        return say_count(
-            "A fit needs at least 2 rows, and {count} is complete. Values are missing in "
-            "{columns}.",
-            "A fit needs at least 2 rows, and {count} are complete. Values are missing in "
-            "{columns}.",
-            count,
-            columns=counted(gaps),
-        )
-    if not count:
-        return say("A fit needs at least 2 rows, and this table has none.")
-    return say("A fit needs at least 2 rows, and this table has only one.")
+            told = say("“{name}” ({gaps}, set to {value})", name=name, gaps=gaps, value=value)
+            medians.append(told)
+    if medians:
+        yield say("Gaps take the training median in {columns}.", columns=tuple(medians))
+    if columns := counted(categories):
+        yield say("Gaps are the category “{gap}” in {columns}.", gap=GAP, columns=columns)
 
 
 def counted(gaps: Mapping[str, int]) -> tuple[Message, ...]:
     return tuple(say("“{name}” ({missing})", name=name, missing=n) for name, n in gaps.items())
 
 
-def about_unseen(table: Table, rows: Ints, filled: bool) -> list[Message]:
-    if not len(rows):
-        return []
+def about_unseen(lines: Lines, filled: bool) -> Message:
     if filled:
-        return [
-            say_count(
-                "{count} held-out row has a category unseen in training, which counts as the "
-                "commonest: line {lines}.",
-                "{count} held-out rows have a category unseen in training, which counts as the "
-                "commonest: lines {lines}.",
-                len(rows),
-                lines=lines_of(table, rows),
-            )
-        ]
-    return [
-        say_count(
-            "{count} held-out row is not scored, as no training row has its category: "
-            "line {lines}.",
-            "{count} held-out rows are not scored, as no training row has their category: "
-            "lines {lines}.",
-            len(rows),
-            lines=lines_of(table, rows),
+        return lines.say_count(
+            "{count} held-out row has a category unseen in training, which counts as the "
+            "commonest: line {lines}.",
+            "{count} held-out rows have a category unseen in training, which counts as the "
+            "commonest: lines {lines}.",
         )
-    ]
+    return lines.say_count(
+        "{count} held-out row is not scored, as no training row has its category: line {lines}.",
+        "{count} held-out rows are not scored, as no training row has their category: "
+        "lines {lines}.",
+    )
+
+
+def about_unsupported(lines: Lines) -> Message:
+    return lines.say_count(
+        "{count} held-out row is unlike any mix of the training rows, so only a penalized model "
+        "scores it: line {lines}.",
+        "{count} held-out rows are unlike any mix of the training rows, so only a penalized model "
+        "scores them: lines {lines}.",
+    )
 
 
 def about_fit(
     selection: Selection, design: Design, data: Compressed, exact: LeastSquares
-) -> list[Message]:
-    terms = design.terms
-    told = [*map(_aside, _about_baselines(design))]
-    told += [
-        _aside(
-            say(
-                "Categories of “{name}” with fewer than {least} rows are pooled as “{other}”.",
-                name=name,
-                least=least,
-                other=OTHER,
-            )
-        )
-        for name, least in selection.pool
-        if OTHER in design.levels.get(name, ())
-    ]
-    with_terms = {*design.columns}
+) -> Iterator[Message]:
+    """The notes on terms that the rows cannot settle, and the asides."""
+    terms, with_terms = design.terms, {*design.columns}
     constant = [term.label for term, varies in zip(terms, data.varies, strict=False) if not varies]
     constant += [name for name in selection.features if name not in with_terms]
     constant += [
@@ -249,61 +184,61 @@ def about_fit(
         if (name, part) not in design.seasons
     ]
     if constant:
-        told.append(
-            say_count(
-                "{names} is constant, so it explains nothing and its coefficient is 0.",
-                "{names} are constant, so they explain nothing and their coefficients are 0.",
-                len(constant),
-                names=_quoted(constant),
-            )
+        yield say_count(
+            "{names} is constant, so it explains nothing and its coefficient is 0.",
+            "{names} are constant, so they explain nothing and their coefficients are 0.",
+            len(constant),
+            names=_quoted(constant),
         )
     if exact.freedom <= 0:
-        told.append(
-            say(
-                "With {parameters} parameters and only {rows} rows, least squares can pass "
-                "through every row. That says nothing of how it predicts new ones.",
-                parameters=len(terms) + selection.intercept,
-                rows=data.count,
-            )
+        yield say(
+            "With {parameters} parameters and only {rows} rows, least squares can pass "
+            "through every row. That says nothing of how it predicts new ones.",
+            parameters=len(terms) + selection.intercept,
+            rows=data.count,
         )
     elif exact.collinear.any():
-        told.append(_about_collinear([*compress(terms, exact.collinear)], exact.idle.shape[1]))
+        yield _about_collinear([*compress(terms, exact.collinear)], exact.idle.shape[1])
+    if not data.varies[-1]:
+        yield say(
+            "The target “{name}” is constant: it never changes, so R² is undefined.",
+            name=selection.target,
+        )
+    yield from map(_aside, _about_coefficients(selection, design))
+
+
+def _about_coefficients(selection: Selection, design: Design) -> Iterator[Message]:
+    """What the coefficients measure, and against what."""
+    if design.positive is not None:
+        words = {"name": selection.target, "level": design.positive}
+        yield say("The model gives the probability that “{name}” is “{level}”.", **words)
+    pairs: list[tuple[str, object]] = [(name, known[0]) for name, known in design.levels.items()]
+    if len(pairs) > 2:  # many share one note, so that they do not bury the others
+        every, pairs = ", ".join(f"{name}={baseline}" for name, baseline in pairs), []
+        yield say("Categories are measured against these: {levels}.", levels=every)
+    pairs += [(name, DATE_PARTS[part].labels[at[0]]) for (name, part), at in design.seasons.items()]
+    for name, baseline in pairs:
+        yield say(
+            "The categories of “{name}” are measured against “{baseline}”.",
+            name=name,
+            baseline=baseline,
+        )
+    for name, least in selection.pool:
+        if OTHER in design.levels.get(name, ()):
+            yield say(
+                "Categories of “{name}” with fewer than {least} rows are pooled as “{other}”.",
+                name=name,
+                least=least,
+                other=OTHER,
+            )
     if design.through_origin:
-        origin = say(
+        yield say(
             "The fit has no intercept: where every term is 0, as at a baseline category, so is its "
             "sum. Features are scaled but not shifted. R² and F compare it with 0 and not with the "
             "mean, so they cannot be set beside those of a fit with an intercept."
         )
-        told.append(_aside(origin))
-    if not data.varies[-1]:
-        told.append(
-            say(
-                "The target “{name}” is constant: it never changes, so R² is undefined.",
-                name=selection.target,
-            )
-        )
     if design.transform:
-        told.append(_aside(about_medians(selection.target, design.transform)))
-    return told
-
-
-def _about_baselines(design: Design) -> list[Message]:
-    """Many share one note, so that they do not bury the others."""
-    pairs: list[tuple[str, object]] = [(name, known[0]) for name, known in design.levels.items()]
-    told = []
-    if len(pairs) > 2:
-        every = ", ".join(f"{name}={baseline}" for name, baseline in pairs)
-        told, pairs = [say("Categories are measured against these: {levels}.", levels=every)], []
-    pairs += [(name, DATE_PARTS[part].labels[at[0]]) for (name, part), at in design.seasons.items()]
-    return told + [
-        say("The categories of “{name}” are measured against “{baseline}”.", name=n, baseline=b)
-        for n, b in pairs
-    ]
-
-
-def about_classes(target: str, design: Design) -> Message:
-    words = {"name": target, "level": design.positive}
-    return _aside(say("The model gives the probability that “{name}” is “{level}”.", **words))
+        yield about_medians(selection.target, design.transform)
 
 
 def about_medians(target: str, transform: Transform) -> Message:

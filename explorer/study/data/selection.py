@@ -1,9 +1,13 @@
 """The choices that decide which rows and columns a model sees."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
+
+import numpy as np
 
 from explorer.declared import (
     AUTO,
@@ -70,7 +74,6 @@ class Selection(Declared):
         say("Transform"),
         say("Replace the target or a feature by its natural log, square root or inverse."),
         refusal=say("A transform must be one of: {names}.", names=(*TRANSFORMS,)),
-        more=False,
     )
     power: tuple[tuple[str, int], ...] = setting(
         (),
@@ -78,7 +81,6 @@ class Selection(Declared):
         say("Powers"),
         say("Add the powers of that column up to K, whatever the degree."),
         refusal=say("The highest power must be from 1 to {limit}.", limit=MAX_DEGREE),
-        more=False,
     )
     interact: tuple[tuple[str, str], ...] = setting(
         (),
@@ -86,7 +88,6 @@ class Selection(Declared):
         say("Interaction"),
         say("Add the product of two features, so that the effect of each depends on the other."),
         refusal=say("An interaction needs two columns."),
-        more=False,
     )
     calendar: tuple[tuple[str, str], ...] = setting(
         (),
@@ -94,21 +95,18 @@ class Selection(Declared):
         say("Calendar"),
         say("Add that part of a date as a category."),
         refusal=say("The part of a date must be one of: {names}.", names=(*DATE_PARTS,)),
-        more=False,
     )
     baseline: tuple[tuple[str, str], ...] = setting(
         (),
         ByColumn("COL=LEVEL", Text("LEVEL")),
         say("Baseline"),
         say("The category that the others are compared with."),
-        more=False,
     )
     categories: tuple[str, ...] = setting(
         (),
         Several(_COLUMN),
         say("Treat as categories"),
         say("Take these numbers as codes: each value gets a θ of its own."),
-        more=False,
     )
     pool: tuple[tuple[str, int], ...] = setting(
         (),
@@ -116,7 +114,6 @@ class Selection(Declared):
         say("Pool rare categories"),
         say("Those with fewer than N training rows become one, which also takes unseen ones."),
         refusal=say("Pooling needs a number of rows, 1 or more."),
-        more=False,
     )
     where: tuple[Test, ...] = setting(
         (),
@@ -127,14 +124,12 @@ class Selection(Declared):
         say("Filter"),
         say("Keep the rows that pass this test. OP is one of = != < <= > >=."),
         refusal=say("A filter is a column, one of = != < <= > >=, and a value."),
-        more=False,
     )
     exclude_lines: tuple[int, ...] = setting(
         (),
         Several(Number("N", -(2**62), 2**62, whole=True)),
         say("Excluded lines"),
         say("Leave out these lines of the file."),
-        more=False,
     )
     fill: bool = setting(
         False,
@@ -153,14 +148,12 @@ class Selection(Declared):
         Text("COL", optional=True),
         say("Use as weights"),
         say("Each row counts in proportion to this column, as in weighted least squares."),
-        more=False,
     )
     group: str | None = setting(
         None,
         Text("COL", optional=True),
         say("Keep its groups together"),
         say("Rows with the same value stay in one fold, and on one side of a hold-out."),
-        more=False,
     )
     loss: str = setting(
         AUTO,
@@ -174,14 +167,12 @@ class Selection(Declared):
         Text("LEVEL", optional=True),
         say("Positive level"),
         say("The target's level that counts as 1, against all the others."),
-        more=False,
     )
     exposure: str | None = setting(
         None,
         Text("COL", optional=True),
         say("Use as exposure"),
         say("For counts: the time or the population that each was counted over."),
-        more=False,
     )
     cross: bool = setting(
         False,
@@ -271,24 +262,79 @@ def objection(column: Column, pooled: bool = False) -> Message | None:
     return None
 
 
+def coding_objection(column: Column) -> Message | None:
+    """Why this column cannot be treated as categories."""
+    if column.kind is Kind.DATE:
+        return say("“{name}” is a date. Add its month, weekday or hour instead.", name=column.name)
+    for values in (column.values[: 100 * MAX_LEVELS], column.values):  # the first few often tell
+        if len(np.unique(values[~np.isnan(values)])) > MAX_LEVELS:
+            return say(
+                "“{name}” has over {limit} different values, too many to treat as categories.",
+                name=column.name,
+                limit=MAX_LEVELS,
+            )
+    return None
+
+
 def check(table: Table, selection: Selection) -> None:
+    """Raise UserError unless the table's columns suit the selection."""
+    for fault in chain(_column_faults(table, selection), _shaping_faults(table, selection)):
+        raise UserError(fault)
+
+
+def _column_faults(table: Table, selection: Selection) -> Iterator[Message]:
     target = table.column(selection.target)
     if target.kind is not Kind.NUMBER and (target.kind is not Kind.TEXT or target.mixed):
         error = say("The target “{name}” is not a column of numbers.", name=target.name)
-        raise UserError(with_reading(error, target))
+        yield with_reading(error, target)
     if not selection.inputs:
         error = say("No feature is chosen. Choose at least one column to predict from.")
         mixed = next((column for column in table.columns if column.mixed), None)
-        raise UserError(with_reading(error, mixed) if mixed else error)
+        yield with_reading(error, mixed) if mixed else error
     if selection.target in selection.features:
-        raise UserError(say("“{name}” cannot be both the target and a feature.", name=target.name))
+        yield say("“{name}” cannot be both the target and a feature.", name=target.name)
     for column in map(table.column, selection.multipliers):
         if column.kind is not Kind.NUMBER or column.low < 0:
             error = say(
                 "Weights and exposures must be numbers, 0 or more, unlike “{name}”.",
                 name=column.name,
             )
-            raise UserError(with_reading(error, column))
+            yield with_reading(error, column)
     for name in selection.features:
         if reason := objection(table.column(name), name in dict(selection.pool)):
-            raise UserError(with_reading(reason, table.column(name)))
+            yield with_reading(reason, table.column(name))
+
+
+def _shaping_faults(table: Table, selection: Selection) -> Iterator[Message]:
+    def kind(name: str) -> Kind:
+        return Kind.TEXT if name in selection.categories else table.column(name).kind
+
+    dated = dict(selection.calendar)
+    baselines = [pair for pair in selection.baseline if pair[0] not in dated]  # a date has several
+    for name in dict(selection.transform):
+        if kind(name) is not Kind.NUMBER:
+            yield say(
+                "“{name}” is not a column of numbers, so it cannot be transformed.", name=name
+            )
+    for name in dict(selection.power):
+        if kind(name) is Kind.TEXT:
+            yield say("“{name}” holds categories, which have no powers.", name=name)
+    for pairs in (selection.transform, selection.power, baselines, selection.pool):
+        for name, times in Counter(name for name, _value in pairs).items():
+            if times > 1:
+                yield say("“{name}” is given two different values of one setting.", name=name)
+    for name in dated:
+        if kind(name) is not Kind.DATE:
+            yield say(
+                "“{name}” is not a column of dates, so it has no month, weekday or hour.", name=name
+            )
+    for name in dict(baselines):
+        if kind(name) is not Kind.TEXT:
+            yield say("“{name}” has no categories, so it has no baseline.", name=name)
+    for name in dict(selection.pool):
+        if kind(name) is not Kind.TEXT:
+            yield say("“{name}” has no categories to pool.", name=name)
+    for first, second in selection.interact:
+        if first == second:
+            yield say("“{name}” cannot interact with itself. Add its powers instead.", name=first)
+    yield from filter(None, map(coding_objection, map(table.column, selection.categories)))

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import UserError, parse_number, say
+from explorer.messages import UserError, say
 from explorer.model.losses import LOGISTIC, LOSSES, POISSON, SQUARED, Loss
-from explorer.study.data.filters import find_level, no_such_level, passing
+from explorer.study.data.filters import level_named, passing
 from explorer.study.data.selection import Selection, with_reading
 from explorer.study.data.terms.categories import code_label
 from explorer.tables.options import Kind
@@ -89,12 +89,7 @@ def coding(table: Table, selection: Selection) -> Coding:
                 **words,
             )
         )
-    code = parse_number(wanted) if wanted and not column.levels else None
-    positive = find_level(
-        levels, levels[-1] if wanted is None else wanted if code is None else code_label(code)
-    )
-    if positive is None:
-        raise no_such_level(column.name, str(wanted), levels)
+    positive = levels[-1] if wanted is None else level_named(column, levels, wanted)
     others = [level for level in levels if level != positive]
     return Coding(loss, positive, others[0] if len(others) == 1 else None)
 

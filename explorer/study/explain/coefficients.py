@@ -103,7 +103,7 @@ def equation_pieces(moment: Moment) -> list[str]:
     return [
         start,
         *(
-            f"{'−' if v < 0 else '+'} {format_number(abs(v))}·{term.shown_factor}"
+            f"{'−' if v < 0 else '+'} {format_number(abs(v))}·{term.factor(shown=True)}"
             for v, term in pairs
         ),
     ]
@@ -119,7 +119,7 @@ def _equation_terms(moment: Moment) -> tuple[list[Term], list[float]]:
 def equation_at(moment: Moment, room: int | None = None) -> str:
     """The equation. If cut short, it starts with its shaped terms, so that a change shows."""
     terms, values = _equation_terms(moment)
-    selection, factors = moment.run.dataset.selection, [term.shown_factor for term in terms]
+    selection, factors = moment.run.dataset.selection, [term.factor(shown=True) for term in terms]
     text = equation(moment.run.dataset.fitted_name, factors, values, room)
     if not text.endswith("…") or not (shaped := _shaped_columns(selection)):
         return text

@@ -130,7 +130,7 @@ class SourceColumn:
 
     name: str
     kind: Kind
-    levels: tuple[str, ...]  # only the commonest
+    levels: tuple[str, ...]  # only the commonest; a category's value is its place here
     low: float
     high: float
     typical: float

@@ -8,7 +8,7 @@ from explorer.arrays import Floats
 from explorer.messages import Message, UserError, format_number, joined, say
 from explorer.model.settings import Settings
 from explorer.model.validation.learning_curve import LearningCurve
-from explorer.progress import Progress, stage, unwatched
+from explorer.progress import Progress, in_turn, stage, unwatched
 from explorer.study.data.dataset import Dataset, prepare
 from explorer.study.data.selection import MAX_DEGREE
 from explorer.study.explain.metrics import Validated, validate
@@ -76,10 +76,8 @@ def by_degree(
 ) -> ErrorsByDegree:
     """Validates each degree. λ is held: choosing it anew would take many times as long."""
     selection, draws = dataset.selection, dataset.draws
-    errors: list[tuple[float, float, float, float]] = []
-    terms = 0
-    for degree in range(1, MAX_DEGREE + 1):
-        report = stage(progress, (degree - 1) / MAX_DEGREE, degree / MAX_DEGREE)
+    errors, terms = [], 0
+    for degree, report in in_turn(range(1, MAX_DEGREE + 1), progress):
         try:
             other = dataset
             if degree != selection.degree:
@@ -97,7 +95,7 @@ def by_degree(
             break  # each further degree would take Newton's method on every fold
     training, validated, upper, scored = np.array(errors).T
     validated[scored < _LEAST_SCORED * scored[0]] = np.inf  # too flexible for the rows of a fold
-    good_enough = max(upper[validated.argmin()], _trace(dataset))
+    good_enough = max(upper[validated.argmin()], _rounding_error(dataset))
     found = ErrorsByDegree(dataset, training, validated, good_enough)
     if found.simplest == selection.degree:
         return found
@@ -107,30 +105,23 @@ def by_degree(
     return replace(found, improves=bool(simpler or (trial and trial.beats(now))))
 
 
-def _errors(
-    dataset: Dataset, settings: Settings, progress: Progress
-) -> tuple[float, float, float, float]:
+def _errors(dataset: Dataset, settings: Settings, progress: Progress) -> list[float]:
     """The training RMSE, the validated one, that plus a standard error, and the weight scored."""
     problem = dataset.problem
     lam, validation = problem.lam(settings), problem.validation(settings, stage(progress, 0, 0.3))
     curve = validation.curve(np.array([lam]), stage(progress, 0.3, 0.9))
     bowl = problem.bowl_for(settings, stage(progress, 0.9, 1))
     upper = np.fmax(curve.mse[0] + curve.standard_error[0], curve.mse[0])
-    training = (2 * bowl.cost.misfit(bowl.optimum.theta)) ** 0.5
-    judged = problem.loss.judged
-    return (
-        judged(training),
-        judged(float(curve.rmse[0])),
-        judged(float(upper**0.5)),
-        curve.weights.sum(),
-    )
+    squares = 2 * bowl.cost.misfit(bowl.optimum.theta), curve.mse[0], upper
+    return [*(problem.loss.judged(float(mse**0.5)) for mse in squares), curve.weights.sum()]
 
 
 @dataclass(frozen=True, eq=False)
 class ErrorsByRows:
+    """The training and validated error as the training rows grow: a learning curve."""
+
     dataset: Dataset
     curve: LearningCurve
-    forward: bool
 
     @property
     def training(self) -> Floats:
@@ -143,7 +134,7 @@ class ErrorsByRows:
     def sentence(self) -> Message:
         training, validated = self.training[-1], self.validated[-1]
         words = {"training": format_number(training, 4), "validated": format_number(validated, 4)}
-        if validated <= _trace(self.dataset):
+        if validated <= _rounding_error(self.dataset):
             return say("The model fits unseen rows exactly, so it has neither bias nor variance.")
         if validated <= _MET * training:
             return say(
@@ -157,13 +148,11 @@ class ErrorsByRows:
             **words,
         )
         drift = say("Or the series changes with time.")
-        return joined(sentence, drift) if self.forward else sentence
+        return joined(sentence, drift) if self.dataset.problem.dependence.forward else sentence
 
 
 def by_rows(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> ErrorsByRows:
-    problem = dataset.problem
-    curve = problem.learning_curve(settings, progress)
-    return ErrorsByRows(dataset, curve, problem.dependence.forward)
+    return ErrorsByRows(dataset, dataset.problem.learning_curve(settings, progress))
 
 
 def overfits(dataset: Dataset, validated: Validated) -> bool:
@@ -172,13 +161,12 @@ def overfits(dataset: Dataset, validated: Validated) -> bool:
     if not problem.loss.quadratic:
         gap = validated.rmse**2 > _OVERFITTED * 2 * problem.bowl("zscore").lowest_cost
     else:
-        gap = (validated.scores["rmse"] or np.inf) > max(
-            _OVERFITTED * problem.fit.rmse, _trace(dataset)
-        )
+        bar = max(_OVERFITTED * problem.fit.rmse, _rounding_error(dataset))
+        gap = (validated.scores["rmse"] or np.inf) > bar
     return len(dataset.terms) >= _MANY_TERMS and bool(gap)
 
 
-def _trace(dataset: Dataset) -> float:
-    """An error that is only rounding."""
+def _rounding_error(dataset: Dataset) -> float:
+    """The size of an error that is only rounding."""
     data = dataset.train.compressed
     return ROUNDING * float(data.deviation[-1] if data.varies[-1] else abs(data.mean[-1]))

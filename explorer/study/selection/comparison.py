@@ -1,15 +1,133 @@
-"""The models of a study, each once however often it was trained, and how they stand, in words."""
+"""A study's models side by side, on rows that none has seen, in the target's own units."""
 
-from collections.abc import Mapping, Sequence
+import operator
+from collections.abc import Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, replace
 
-from explorer.messages import Message, _, format_number, say, say_count, shown_name
-from explorer.study.explain.metrics import as_validated
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.messages import Message, UserError, _, format_number, say, say_count, shown_name
+from explorer.model.losses.base import Loss, root_mean_square
+from explorer.model.settings import Settings
+from explorer.progress import Progress, in_turn, stage, unwatched
+from explorer.study.data.changes import as_read
+from explorer.study.data.dataset import Dataset
+from explorer.study.explain.metrics import as_validated, in_own_units, part_scores
 from explorer.study.explain.shape import shaping_of
 from explorer.study.run import Run
-from explorer.study.selection.differences import Model, Standing
+from explorer.study.selection.judge import ROUNDING, Trial, stretches
 
+_FEWEST_SHARED = 5
+
+Model = tuple[Dataset, Settings]  # as `as_validated` gives them, with a number for λ
 _NAMED_FEATURES, _NAMED_LETTERS = 3, 24
+
+
+@dataclass(frozen=True, eq=False)
+class FitErrors:
+    """Training and out-of-fold errors of one model's exact fit."""
+
+    dataset: Dataset
+    trial: Trial
+    training_error: float | None
+
+    @staticmethod
+    def of(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> "FitErrors":
+        trial = Trial.of(dataset, settings, stage(progress, 0, 0.8))
+        bowl = dataset.problem.bowl_for(settings, stage(progress, 0.8, 0.9))
+        scores = part_scores(dataset.train, bowl, bowl.optimum.theta, stage(progress, 0.9, 1))
+        return FitErrors(dataset, trial, in_own_units(scores).get(dataset.design.loss.judge.name))
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Another model's validated error less the chosen model's, on the rows that both predict."""
+
+    value: float
+    margin: float  # of a 95% interval
+    rows: int
+    same_rows: bool
+    score: Message  # that the two are compared by
+
+    @property
+    def clear(self) -> bool:
+        return abs(self.value) > self.margin
+
+
+@dataclass(frozen=True)
+class Standing:
+    record: FitErrors | None
+    difference: Difference | None = None
+    objection: Message | None = None  # why there is no difference
+
+
+def standings(
+    models: Sequence[Model], known: MutableMapping[Model, FitErrors], progress: Progress = unwatched
+) -> dict[Model, Standing]:
+    """How each model stands against the first. Errors that are not yet `known` are added there."""
+    found, chosen = dict[Model, Standing](), models[0]
+    for model, report in in_turn(models, progress):
+        try:
+            if model not in known:
+                known[model] = FitErrors.of(*model, report)
+            report(1.0)
+            if model == chosen or chosen not in known:
+                objection = found[chosen].objection if found else None
+                found[model] = Standing(known[model], objection=objection)
+            else:
+                found[model] = Standing(known[model], _against(known[model], known[chosen]))
+        except UserError as error:
+            found[model] = Standing(known.get(model), objection=error.message)
+    return found
+
+
+def _against(first: FitErrors, second: FitErrors) -> Difference:
+    """The first's error less the second's. Raises UserError where they cannot be compared."""
+    other_model, chosen = first.dataset, second.dataset
+    theirs, ours = first.trial.validated, second.trial.validated
+    theirs, ours = theirs.beside(ours), ours.beside(theirs)
+    tables = other_model.table, chosen.table
+    if operator.ne(*([id(c.values) for c in t.columns[: len(as_read(t).columns)]] for t in tables)):
+        raise UserError(say("the table had other points"))
+    target, other = (each.table.column(each.selection.target) for each in (chosen, other_model))
+    if target.values is not other.values and not np.array_equal(target.values, other.values, True):
+        raise UserError(say("it predicts “{name}”", name=other.name))
+    if len({frozenset(each.design.class_names) for each in (chosen, other_model)}) > 1:
+        raise UserError(say("it predicts “{name}”", name=other_model.response))
+    if other_model.selection.weights != chosen.selection.weights:
+        raise UserError(say("their rows have other weights"))
+    if theirs.forward != ours.forward:
+        raise UserError(say("only one is validated forward in time"))
+    predicted = ~np.isnan([theirs.errors, ours.errors])
+    both, counts = predicted.all(axis=0), predicted.sum(axis=1)
+    shared = int(np.count_nonzero(both))
+    if shared < max(_FEWEST_SHARED, counts.min() / 2):
+        raise UserError(say("they share too few rows"))
+    value, margin = _difference(theirs.errors[both], ours.errors[both], ours.forward, ours.loss)
+    if not np.isfinite([value, margin]).all():
+        raise UserError(say("an error is too large to compute"))
+    if abs(value) <= ROUNDING * (target.high - target.low):
+        value = margin = 0.0
+    return Difference(value, margin, shared, bool(shared == counts.max()), ours.loss.judge.title)
+
+
+@np.errstate(all="ignore")
+def _difference(first: Floats, second: Floats, in_time: bool, loss: Loss) -> tuple[float, float]:
+    """The difference in the loss's score and its margin, paired row by row."""
+    from scipy.special import stdtrit
+
+    sizes = root_mean_square(first), root_mean_square(second)
+    # A row's pull on an RMSE, to first order. Their mean is half of that RMSE.
+    pulls = [
+        e * (e / (2 * size)) if size else e for e, size in zip((first, second), sizes, strict=True)
+    ]
+    gaps = pulls[0] - pulls[1]
+    gaps = stretches(gaps) if in_time else gaps
+    error = root_mean_square(gaps - gaps.mean()) / np.sqrt(len(gaps) - 1)
+    half, middle = float(stdtrit(len(gaps) - 1, 0.975) * error) / 2, sum(sizes) / 2
+    margin = loss.judged(middle + half) - loss.judged(middle - half)
+    return loss.judged(sizes[0]) - loss.judged(sizes[1]), margin
 
 
 @dataclass(frozen=True)

@@ -151,14 +151,9 @@ def is_exact(dataset: Dataset, validated: Validated) -> bool:
 
 def of_the_mean(dataset: Dataset, settings: Settings) -> Validated:
     """The errors of predicting the mean. Going forward, that is the mean of the earlier rows."""
-    rows, scheme = dataset.train.rows, dataset.problem.scheme(settings)
-    which, w = rows.every, rows.weights(slice(None))
-    design = dataset.design
-    y = (
-        dataset.table.column(dataset.selection.target).values[which]
-        if design.transform
-        else rows.y[which]
-    )
+    rows, scheme, design = dataset.train.rows, dataset.problem.scheme(settings), dataset.design
+    target = dataset.table.column(dataset.selection.target).values if design.transform else rows.y
+    y, which, w = target[rows.every], rows.every, rows.weights(slice(None))
     means = np.full(len(y), np.average(y, weights=w))
     if scheme.forward and (parts := scheme.labels) is not None:
         sums, totals = (np.bincount(parts, v).cumsum() for v in (y if w is None else y * w, w))

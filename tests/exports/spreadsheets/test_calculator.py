@@ -6,7 +6,7 @@ import statsmodels.api as sm
 from explorer.exports.formats import export_model
 from explorer.messages import set_language
 from explorer.progress import unwatched
-from explorer.study.predict.prediction import predict_case
+from explorer.study.predict.cases import predict_case
 from tests.exports.spreadsheets.tables import assert_shows, fit, save_csv
 
 LEVELS = ["=1+1", "<r><t>b</t></r>", "@a", "TRUE", "?*"]

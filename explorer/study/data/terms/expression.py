@@ -41,16 +41,16 @@ def written(expression: Expression, notation: Notation) -> str:
         case Operation() if notation.ready and expression in notation.ready:
             return notation.ready[expression]
         case Operation(operator, operands):
-            parts = [_operand(operand, operator, notation) for operand in operands]
+            parts = [written(operand, notation) for operand in operands]
+            parts = [*map(bracketed, operands, parts)] if operator.infix else parts
             return notation.pattern(operator).format(*parts)
         case _:
             return notation.number(expression)
 
 
-def _operand(operand: Expression, of: Operator, notation: Notation) -> str:
-    nested = of.infix and isinstance(operand, Operation) and operand.operator.infix
-    text = written(operand, notation)
-    return f"({text})" if nested else text
+def bracketed(operand: Expression, text: str) -> str:
+    """An operand's text, as it stands beside an infix operator."""
+    return f"({text})" if isinstance(operand, Operation) and operand.operator.infix else text
 
 
 _WORDS = Notation(attrgetter("text"), attrgetter("column"), str)

@@ -10,15 +10,10 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import language, shown_name
 from explorer.messages.language import ENGLISH
-from explorer.notation import Operation, Operator
+from explorer.notation import Operator
 from explorer.study.data.terms.calendar import DATE_PARTS
 from explorer.study.data.terms.categories import GAP, OTHER
-from explorer.study.data.terms.expression import (
-    Expression,
-    Input,
-    in_words,
-    inputs_of,
-)
+from explorer.study.data.terms.expression import Expression, Input, bracketed, in_words, inputs_of
 from explorer.study.data.terms.transforms import TRANSFORMS
 from explorer.tables.options import Kind
 
@@ -53,24 +48,25 @@ class Term(ABC):
     @abstractmethod
     def expression(self) -> Expression: ...
 
+    def worded(self, shown: bool) -> str:
+        return (
+            in_words(self.expression, True) if shown and language() != ENGLISH else self._in_words
+        )
+
     @property
     def name(self) -> str:
         """Its name in files. It is never parsed."""
-        return self.factor
-
-    @property
-    def factor(self) -> str:
-        """As it stands in an equation that is copied."""
-        return self._in_words
+        return self.worded(shown=False)
 
     @property
     def label(self) -> str:
         """Its name as it is shown, with raised powers and the app's own names translated."""
-        return self.shown_factor
+        return self.worded(shown=True)
 
-    @property
-    def shown_factor(self) -> str:
-        return self.factor if language() == ENGLISH else in_words(self.expression, shown=True)
+    def factor(self, shown: bool) -> str:
+        """Its name or label as it stands in an equation, where an indicator takes brackets."""
+        words = self.worded(shown)
+        return f"[{words}]" if isinstance(self, Level | Season) else words
 
     @cached_property
     def _in_words(self) -> str:
@@ -145,9 +141,9 @@ class Power(Term):
             base = (MINUS if self.origin > 0 else PLUS)(base, _tidy(abs(self.origin)))
         return self.RAISED(base, self.exponent)
 
-    @property
-    def shown_factor(self) -> str:
-        return raised(super().shown_factor.rpartition("^")[0], self.exponent)
+    def worded(self, shown: bool) -> str:
+        words = super().worded(shown)
+        return raised(words.rpartition("^")[0], self.exponent) if shown else words
 
     @property
     def parts(self) -> tuple[Term, ...]:
@@ -172,13 +168,8 @@ class Level(Term):
     def expression(self) -> Expression:
         return self.IS(Input(self.column, Kind.TEXT), self.level)
 
-    @property
-    def name(self) -> str:
-        return f"{self.column}={self.level}"
-
-    @property
-    def label(self) -> str:
-        return f"{shown_name(self.column)}={shown_name(self.level)}"
+    def worded(self, shown: bool) -> str:
+        return "=".join(shown_name(name) if shown else name for name in (self.column, self.level))
 
     @property
     def baseline_name(self) -> str:
@@ -219,21 +210,9 @@ class Season(Term):
         part = DATE_PARTS[self.part].operator(Input(self.column, Kind.DATE))
         return reduce(self.EITHER, (EQUALS(part, value) for value in (self.value, *self.also)))
 
-    @property
-    def name(self) -> str:
-        return f"{self.column}={DATE_PARTS[self.part].labels[self.value]}"
-
-    @property
-    def factor(self) -> str:
-        return f"[{self.name}]"
-
-    @property
-    def label(self) -> str:
-        return shown_name(self.column) + self.name.removeprefix(self.column)
-
-    @property
-    def shown_factor(self) -> str:
-        return f"[{self.label}]"
+    def worded(self, shown: bool) -> str:
+        column = shown_name(self.column) if shown else self.column
+        return f"{column}={DATE_PARTS[self.part].labels[self.value]}"
 
     @property
     def baseline_name(self) -> str:
@@ -254,13 +233,9 @@ class Product(Term):
     def expression(self) -> Expression:
         return self.TIMES(self.left.expression, self.right.expression)
 
-    @property
-    def factor(self) -> str:
-        return reduce(self.TIMES.text.format, (_bracketed(t, t.factor) for t in self.factors))
-
-    @property
-    def shown_factor(self) -> str:
-        return reduce(self.TIMES.text.format, (_bracketed(t, t.shown_factor) for t in self.factors))
+    def worded(self, shown: bool) -> str:
+        operands = (bracketed(term.expression, term.factor(shown)) for term in self.factors)
+        return reduce(self.TIMES.text.format, operands)
 
     @property
     def factors(self) -> tuple[Term, ...]:
@@ -273,12 +248,6 @@ class Product(Term):
 
 def raised(base: str, exponent: int) -> str:
     return base + str(exponent).translate(_SUPERSCRIPTS)
-
-
-def _bracketed(term: Term, factor: str) -> str:
-    expression = term.expression
-    infix = isinstance(expression, Operation) and expression.operator.infix
-    return f"({factor})" if infix else factor
 
 
 def _tidy(number: float) -> float:

@@ -1,8 +1,8 @@
 """The search: steps on a sample of the training rows, then a full validation of where they led."""
 
+import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -10,12 +10,10 @@ from explorer.messages import Message, UserError, say
 from explorer.model.linalg.compress import block_threads
 from explorer.model.penalties import PENALTIES
 from explorer.model.settings import Settings
-from explorer.progress import Progress, stage, unwatched
+from explorer.progress import Progress, in_turn, stage, unwatched
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.selection import Selection
-from explorer.study.selection.improve.formula import Formula
-from explorer.study.selection.improve.space import Space
-from explorer.study.selection.improve.stepwise import climb
+from explorer.study.selection.improve.space import Formula, QuickFit, Space, Use
 from explorer.study.selection.improve.wording import changes
 from explorer.study.selection.judge import (
     LEAST_GAIN,
@@ -31,8 +29,13 @@ MOST_TERMS = 400
 _FURTHER_GAIN = 0.03  # over the last candidate, to be worth reading another
 _AMPLE_ROWS = 100  # to a term: with more, there is no overfitting for a penalty to cure
 
-T = TypeVar("T")
 Model = tuple[Selection, Settings]
+MOST_STEPS = 15
+_FALSE_STEPS = 0.005  # the chance that any of a round's changes passes, where none is of use
+_LEAST_STEP = 0.004  # of the error
+_TERM_COST = 0.001  # of the error, so that of two changes that gain alike the shorter wins
+
+Move = Use | tuple[str, str]  # a column in a new form, or an interaction
 
 
 @dataclass(frozen=True)
@@ -78,8 +81,8 @@ def improve(dataset: Dataset, settings: Settings, progress: Progress = unwatched
         def climbed(formula: Formula, columns: tuple[str, ...], *span: float) -> list[list[Model]]:
             """The models under each scale of the target: after one step, and after the last."""
             ends: list[list[Model]] = [[], []]
-            for scale, report in _in_turn(space.scales, stage(progress, *span)):
-                first, last = climb(space, formula, scale, columns, report)
+            for scale, report in in_turn(space.scales, stage(progress, *span)):
+                first, last = _climb(space, formula, scale, columns, report)
                 rescaled = scale != dataset.design.target_transform  # which is a change itself
                 for models, end in zip(ends, (formula if rescaled else first, last), strict=True):
                     models += [(space.selection(end, scale), settings)] if end.uses else []
@@ -104,10 +107,8 @@ class _Ladder:
 
     def __init__(self, dataset: Dataset, settings: Settings, progress: Progress) -> None:
         self._dataset, self._tried = dataset, {(dataset.selection, settings)}
-        self._now, self._mean = (
-            Trial.of(dataset, settings, progress),
-            of_the_mean(dataset, settings),
-        )
+        self._now = Trial.of(dataset, settings, progress)
+        self._mean = of_the_mean(dataset, settings)
         self._found: list[Candidate] = []
 
     @property
@@ -119,7 +120,7 @@ class _Ladder:
         if is_exact(self._dataset, self.best.validated):
             return
         winner, bar = None, self.best.rmse * (1 - _FURTHER_GAIN * bool(self._found))
-        for model, report in _in_turn([m for m in models if m not in self._tried], progress):
+        for model, report in in_turn([m for m in models if m not in self._tried], progress):
             self._tried.add(model)
             if (trial := attempt(self._dataset, *model, report)) is None or trial.rmse >= bar:
                 continue
@@ -130,11 +131,6 @@ class _Ladder:
 
     def findings(self) -> Findings:
         return Findings(self._now, (*self._found,), self._mean.error, self._now.beats(self._mean))
-
-
-def _in_turn(items: Sequence[T], progress: Progress) -> Iterator[tuple[T, Progress]]:
-    for place, item in enumerate(items):
-        yield item, stage(progress, place / len(items), (place + 1) / len(items))
 
 
 def _penalized(space: Space, model: Trial) -> Iterator[Model]:
@@ -152,3 +148,82 @@ def _widened(space: Space, model: Trial) -> Iterator[Model]:
     if space.dataset.train.count / _AMPLE_ROWS < space.terms(formula) <= MOST_TERMS:
         scale = dict(model.selection.transform).get(model.selection.target)
         yield space.selection(formula, scale), penalized(model.settings, "lasso")
+
+
+def _climb(
+    space: Space, start: Formula, scale: str | None, columns: Sequence[str], progress: Progress
+) -> tuple[Formula, Formula]:
+    """The formulas after one step and after the last. Only these columns are changed or added."""
+    search = _Stepwise(space, start, scale, progress)
+    while search.round(columns):
+        pass
+    path = search.path or [start]
+    return search.pruned(path[0]), search.pruned(path[-1])
+
+
+class _Stepwise:
+    """One change at a time, the best first, for as long as a change is clearly more than chance."""
+
+    def __init__(self, space: Space, start: Formula, scale: str | None, progress: Progress) -> None:
+        self._space, self._start, self._scale, self._progress = space, start, scale, progress
+        self.path: list[Formula] = []
+        self._fit = QuickFit(space, start, scale)
+
+    def round(self, columns: Sequence[str]) -> bool:
+        """Scores every move. A step seldom raises another's score, so only the best are redone."""
+        forms = (use for name in columns for use in self._space.forms(name))
+        moves, before = list[Move]([*forms, *self._fit.new_pairs()]), len(self.path)
+        most_chance = _FALSE_STEPS / max(1, len(moves))
+        queue = [(-np.inf, place, -1) for place in range(len(moves))]
+        while queue and len(self.path) < MOST_STEPS:
+            self._progress(len(self.path) / MOST_STEPS)
+            _, place, scored_at = heapq.heappop(queue)
+            formula = self._after(moves[place])
+            if scored_at == len(self.path):
+                self.path.append(formula)
+                self._fit = QuickFit(self._space, formula, self._scale)
+            elif (score := _score(self._fit, formula, most_chance)) >= _LEAST_STEP:
+                heapq.heappush(queue, (-score, place, len(self.path)))
+        return before < len(self.path) < MOST_STEPS
+
+    def pruned(self, formula: Formula) -> Formula:
+        """Drops what later steps have made needless, or a lower degree does as well."""
+        moves: list[Move] = [*formula.pairs, *formula.uses]
+        for move in moves:
+            while simpler := self._simpler(formula, move):
+                self._progress(1.0)
+                fit = QuickFit(self._space, simpler, self._scale)
+                if _score(fit, formula, _FALSE_STEPS) >= _LEAST_STEP:
+                    break
+                formula = simpler
+        return formula
+
+    def _simpler(self, formula: Formula, move: Move) -> Formula | None:
+        """One step back towards the start, for this column or pair."""
+        if not isinstance(move, Use):
+            added = move in formula.pairs and move not in self._start.pairs
+            return formula.unpairing(move) if added else None
+        name = move.column
+        use, first = formula.by_column.get(name), self._start.by_column.get(name)
+        if use is None or use == first:
+            return None
+        plain = first or self._space.forms(name)[0]
+        if use.degree > plain.degree:
+            return formula.using(use._replace(degree=use.degree - 1))
+        if use != plain:
+            return formula.using(plain)
+        return None if any(name in pair for pair in formula.pairs) else formula.without(name)
+
+    def _after(self, move: Move) -> Formula:
+        """The formula after a move. A date's trend and the parts of its calendar change apart."""
+        if not isinstance(move, Use):
+            return self._fit.formula.pairing(move)
+        if now := self._fit.formula.by_column.get(move.column):
+            calendar = (*dict.fromkeys((*now.calendar, *move.calendar)),)
+            move = (now if move.calendar else move)._replace(calendar=calendar)
+        return self._fit.formula.using(move)
+
+
+def _score(fit: QuickFit, changed: Formula, most_chance: float) -> float:
+    gain = fit.gain(changed, most_chance)
+    return gain.share - _TERM_COST * gain.terms

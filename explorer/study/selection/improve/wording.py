@@ -6,7 +6,7 @@ from explorer.messages import Message, format_number, say
 from explorer.model.penalties import NO_PENALTY, PENALTIES
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import DATE_PARTS, TRANSFORMS
-from explorer.study.selection.improve.formula import Formula, Use
+from explorer.study.selection.improve.space import Formula, Use
 from explorer.study.selection.judge import Trial
 
 _MOST_NAMES = 15

@@ -1,21 +1,25 @@
-"""Does the fit, or a category's coefficient, rest on a few rows?"""
+"""Are the coefficients firm, or do they rest on a few rows or on features that repeat others?"""
 
 from functools import partial
 
 import numpy as np
 
 from explorer.messages import format_number, joined, listed, say, say_count
-from explorer.study.charts.checks import errors_against_leverage
-from explorer.study.checks.finding import Evidence, Finding, Idea, Status
+from explorer.study.charts.checks import errors_against_leverage, inflation_chart
+from explorer.study.checks.finding import Evidence, Finding, Idea, Status, plain_terms
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.notes import counted
-from explorer.study.data.shaping import POOL_SIZES, excluding, pooled
+from explorer.study.data.shaping import POOL_SIZES, excluding, pooled, without
 
 _RARE, _MOST_POOLS = 5, 3
 _FEW_ROWS = 50  # among fewer, an ordinary row often has a Cook's distance of 0.5
+_MOST_INFLATION = 10.0
+_EXACT = 1e9
+_MOST_IDEAS = 3
 
 
 def influence(evidence: Evidence) -> Finding:
+    """Does the fit rest on a few rows?"""
     dataset, diagnosis = evidence.dataset, evidence.diagnosis
     limit = 1.0 if dataset.train.count < _FEW_ROWS else 0.5
     views = {"": partial(errors_against_leverage, largest=diagnosis.influential, limit=limit)}
@@ -60,7 +64,7 @@ def influence(evidence: Evidence) -> Finding:
 
 
 def rare_categories(dataset: Dataset) -> Finding | None:
-    """None where no feature has two of them, so that there is nothing to pool."""
+    """Do coefficients rest on rare categories? None where there are no two to pool."""
     found, ideas = {}, []
     for name in dataset.design.levels:
         counts = np.bincount(dataset.values[name][dataset.train.rows.every].astype(np.int64))
@@ -81,3 +85,66 @@ def rare_categories(dataset: Dataset) -> Finding | None:
     )
     kept = tuple(idea for idea in ideas if idea.family in names)
     return Finding(Status.WARNING, listed(*names), sentence, ideas=kept)
+
+
+def collinearity(dataset: Dataset) -> Finding:
+    """Do some features repeat each other? Powers and products always do, so they do not count."""
+    factors = _inflation(dataset)
+    if len(dataset.features) < 2 or not factors:
+        sentence = say("This check needs two features, one of them numeric.")
+        return Finding(Status.FINE, say("does not apply"), sentence)
+    views = {"": partial(inflation_chart, factors=factors, limit=_MOST_INFLATION)}
+    worst, largest = next(iter(factors.items()))
+    figure = say(
+        "The largest variance inflation factor is {factor}, for {name}.",
+        factor=format_number(largest, 3),
+        name=worst,
+    )
+    repeated = tuple(name for name, factor in factors.items() if factor > _MOST_INFLATION)
+    if not repeated:
+        sentence = joined(say("Each feature brings information of its own."), figure)
+        return Finding(Status.FINE, say("slight"), sentence, views)
+    if exact := tuple(name for name in repeated if factors[name] == np.inf):
+        sentence = say(
+            "These features follow exactly from the others, so least squares gives them no "
+            "single coefficient: {names}.",
+            names=exact,
+        )
+    else:
+        nearly = say(
+            "The other features nearly repeat {names}. Predictions do not suffer, but the "
+            "coefficients are unsure and the descent is slow.",
+            names=repeated,
+        )
+        sentence = joined(nearly, figure)
+    selection = dataset.selection
+    ideas = [
+        Idea(say("Leaving out {name}", name=name), without(selection, [name]), "drop", True)
+        for name in repeated[:_MOST_IDEAS]
+    ]
+    ideas.append(Idea(say("A ridge penalty"), selection, "ridge", penalty="ridge"))
+    return Finding(Status.WARNING, say("high"), sentence, views, ideas=(*ideas,))
+
+
+def _inflation(dataset: Dataset) -> dict[str, float]:
+    """Each feature's VIF, largest first. A category's counts only if infinite."""
+    data = dataset.train.compressed
+    owners = {
+        place: name
+        for name, places in plain_terms(dataset).items()
+        for place in places
+        if data.varies[place]
+    }
+    if not owners:
+        return {}
+    places = [*owners]
+    unit = data.centred[:, places] / (data.deviation[places] * np.sqrt(data.weight))
+    squares, directions = np.linalg.eigh(unit.T @ unit)
+    factors = directions**2 @ (1 / np.maximum(squares, 1e-14))
+    found = {}
+    for place, factor in zip(places, factors.tolist(), strict=True):
+        if factor > _EXACT and dataset.problem.fit.collinear[place]:
+            found[owners[place]] = np.inf
+        elif owners[place] not in dataset.design.levels:
+            found[owners[place]] = factor
+    return dict(sorted(found.items(), key=lambda item: -item[1]))

@@ -1,4 +1,4 @@
-"""The columns that a model needs of a new case, and how their values are typed."""
+"""New cases: the fields that a model needs of one, how they are typed, and its prediction."""
 
 import math
 from collections import Counter
@@ -8,29 +8,33 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.arrays import Floats
-from explorer.messages import UserError, format_number, format_typed, parse_number, say
+from explorer.arrays import Flags, Floats
+from explorer.messages import (
+    Message,
+    UserError,
+    format_number,
+    format_typed,
+    joined,
+    parse_number,
+    say,
+    say_count,
+)
 from explorer.messages.numbers import format_day, looks_grouped
+from explorer.model.scaling import Scaling
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.filters import parse_moment
 from explorer.study.data.formulas.functions import computed
 from explorer.study.data.formulas.parser import lineage
-from explorer.study.data.terms import DATE_PARTS, Span
-from explorer.study.predict.trained import Ranges, TrainedModel
+from explorer.study.data.terms import DATE_PARTS, OTHER, Fill, Span
+from explorer.study.predict.trained import Ranges, SourceColumn, TrainedModel
 from explorer.tables.options import Kind
 from explorer.tables.table import Column
 
 
 @dataclass(frozen=True)
-class Field:
-    """One column that a model needs. A category's value is its place in `levels`."""
+class Field(SourceColumn):
+    """One column that a model needs. Its typical value is the mean, or the commonest category."""
 
-    name: str
-    kind: Kind
-    levels: tuple[str, ...]
-    low: float
-    high: float
-    typical: float  # the mean, or the commonest category
     two_valued: bool = False  # such as a column of 0 and 1
     seasons: tuple[tuple[str, tuple[int, ...]], ...] = ()  # a date's parts, and their known values
     real: bool = False  # whether `typical` is a real row's, which rounding might leave unsupported
@@ -185,3 +189,136 @@ def _has_two_values(ranges: Ranges, place: int) -> bool:
         return (low, high) == (0, 1)
     largest = math.sqrt(abs(mean - low)) * math.sqrt(abs(high - mean))
     return math.isclose(ranges.deviation[place], largest, rel_tol=1e-9)
+
+
+@dataclass(frozen=True)
+class Case:
+    values: Mapping[str, float]
+    prediction: float  # in the target's own units, as is `interval`
+    interval: tuple[float, float] | None  # 95%; an end may be infinite
+    fitted: float  # on the scale of the transformed target, as is `margin`
+    margin: float | None  # half the interval's width
+    warnings: tuple[Message, ...]
+
+
+def predict_case(
+    model: TrainedModel, values: Mapping[str, float], needed: Sequence[Field] = ()
+) -> Case:
+    """Predicts one case, or refuses it. `needed` is `fields(model)`, if the caller has them."""
+    columns = {name: np.array([value]) for name, value in values.items()}
+    warnings = _check_case(model, columns)
+    X = model.design.matrix(columns)
+    if (broken := model.support.broken(X)[0]).any():
+        raise UserError(why_unsupported(model, broken))
+    fitted = _linear(model, X)
+    prediction = float(model.design.prediction(fitted, columns)[0])
+    if not (math.isfinite(prediction) and math.isfinite(fitted[0])):
+        raise UserError(say("These values are too large to predict from."))
+    warnings += [
+        say(
+            "“{name}” is outside the training range, {span}: this is an extrapolation.",
+            name=field.name,
+            span=field.span,
+        )
+        for field in needed or fields(model)
+        if not field.low <= values[field.name] <= field.high
+    ]
+    h = float(model.design.loss.predict(fitted)[0])
+    if model.uncertainty is None:
+        return Case(values, prediction, None, h, None, tuple(warnings))
+    low, high, margin = (float(each[0]) for each in _intervals(model, X, fitted))
+    return Case(values, prediction, (low, high), h, margin, tuple(warnings))
+
+
+def predict_cases(
+    model: TrainedModel, values: Mapping[str, Floats], intervals: bool = True
+) -> tuple[Floats, Flags]:
+    """Predict many cases, and flag the ties that each breaks.
+
+    The first row holds the predictions and any others the intervals' two ends, all in the target's
+    own units, with NaN for none.
+    """
+    design, X = model.design, model.design.matrix(values)
+    fitted, complete = _linear(model, X), np.asarray(np.isfinite([*values.values()]).all(axis=0))
+    for name in {name for name, _part in design.seasons} - design.fills.keys():
+        for _part, _values, unseen in design.unseen_seasons(name, values[name]):
+            complete &= ~unseen
+    made, broken = [design.prediction(fitted, values)], model.support.broken(X) & complete[:, None]
+    if intervals:
+        made += _intervals(model, X, fitted)[:2]
+    known = complete & np.isfinite([fitted, made[0]]).all(axis=0) & ~np.asarray(broken.any(axis=1))
+    return np.where(known, made, np.nan), broken
+
+
+def why_unsupported(model: TrainedModel, broken: Flags) -> Message:
+    places = np.flatnonzero(model.support.factors[:, broken].any(axis=1))
+    names = tuple(model.terms[place].name for place in places)
+    return say_count(
+        "{names} never varied in training, so the model cannot tell what another value does.",
+        "{names} were tied to one another in training, so the model cannot tell what another mix "
+        "of them does.",
+        len(names),
+        names=names,
+    )
+
+
+def _check_case(model: TrainedModel, columns: Mapping[str, Floats]) -> list[Message]:
+    """Refuses a case that has no prediction, and warns of one that needs a stand-in."""
+    design, warnings = model.design, []
+    for name, transform in design.domains.items():
+        if transform.refuses(columns[name]).any():
+            raise UserError(say("“{name}” cannot be that: {need}.", name=name, need=transform.need))
+    for name, days in columns.items():
+        for part, values, unseen in design.unseen_seasons(name, days):
+            if unseen.any():
+                label = DATE_PARTS[part].labels[int(values[0])]
+                warnings.append(about_unseen_levels(name, (label,), design.fills.get(name)))
+                if name not in design.fills:
+                    raise UserError(warnings[-1])
+    return warnings
+
+
+def about_unseen_levels(name: str, levels: tuple[object, ...], fill: Fill | None) -> Message:
+    if fill and fill.unseen == OTHER:
+        return say("Rare or unseen in “{name}”, and so pooled: {levels}.", name=name, levels=levels)
+    told = say("“{name}” holds categories unseen in training: {levels}.", name=name, levels=levels)
+    return joined(told, say("They count as the commonest.")) if fill else told
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _linear(model: TrainedModel, X: Floats) -> Floats:
+    """Xθ, from the scaled θ, which keeps more digits than the coefficients."""
+    kept = model.scaling
+    scaling = Scaling(kept.method, np.array(kept.offset), np.array(kept.scale))
+    return scaling.predict(X, np.array(model.theta))
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _intervals(model: TrainedModel, X: Floats, fitted: Floats) -> tuple[Floats, Floats, Floats]:
+    """The low and high ends in the target's own units, and the margins; NaN if it has none."""
+    margins = model.uncertainty.margin(X) if model.uncertainty else np.full(len(X), np.nan)
+    ends, transform = (fitted - margins, fitted + margins), model.design.transform
+    return *(transform.back_interval(*ends) if transform else ends), margins
+
+
+def interval_sentence(model: TrainedModel, case: Case) -> Message:
+    if model.design.positive is not None:
+        level = model.design.class_names[case.prediction >= model.threshold]
+        words = {"level": level, "threshold": model.threshold}
+        return say("At a threshold of {threshold}, the prediction is “{level}”.", **words)
+    sentence = why_no_interval(model)
+    if case.interval:
+        low, high = ({-math.inf: "−∞", math.inf: "∞"}.get(end, end) for end in case.interval)
+        sentence = say("95% prediction interval: {low} to {high}.", low=low, high=high)
+    median = say("The prediction is a median: as many cases fall above it as below.")
+    return joined(sentence, median) if model.design.transform else sentence
+
+
+def why_no_interval(model: TrainedModel) -> Message:
+    if model.interval:
+        return say("An interval needs a θ that has converged.")
+    if not model.design.loss.quadratic:
+        return say("This kind of model has no prediction interval.")
+    if model.training.lam:
+        return say("There is no interval under a penalty.")
+    return say("There is no interval: the model has too many terms, or too few rows for them.")

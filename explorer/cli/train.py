@@ -12,9 +12,10 @@ from explorer.model.settings import Settings
 from explorer.progress import Progress
 from explorer.study.data.request import requested, with_new_columns
 from explorer.study.data.selection import Selection
-from explorer.study.explain.coefficients import about_unscored, equation_at, scores_grid, theta_grid
+from explorer.study.explain.coefficients import equation_at, theta_grid
 from explorer.study.explain.concerns import assess
 from explorer.study.explain.metrics import in_own_units
+from explorer.study.explain.scores import about_unscored, scores_grid
 from explorer.study.explain.statistics import diagnosis_of, statistics
 from explorer.study.explain.verdict import Tone, judge, slowness
 from explorer.study.predict.trained import TrainedModel, trained_model

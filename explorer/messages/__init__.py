@@ -1,9 +1,10 @@
 """Notes, verdicts and errors as a cause plus values, put into words when shown."""
 
-from explorer.messages.language import LANGUAGES, _, language, set_language
+from explorer.messages.language import LANGUAGES, language, set_language
 from explorer.messages.message import (
     Message,
     UserError,
+    _,
     file_error,
     joined,
     listed,

@@ -7,8 +7,6 @@ import os
 from functools import cache
 from importlib import resources
 
-from explorer.messages.course import in_course_words
-
 ENGLISH = "en"
 # Each name is in its own language, so that a reader of that language finds it.
 LANGUAGES = {ENGLISH: "English", "pt_BR": "Português (Brasil)"}
@@ -51,8 +49,3 @@ def catalogue(code: str) -> gettext.NullTranslations:
         mofile.write_mo(compiled, pofile.read_po(source))
     compiled.seek(0)
     return gettext.GNUTranslations(compiled)
-
-
-def _(text: str) -> str:
-    """Translate now. Text with values, or that is kept for later, uses `say`."""
-    return in_course_words(catalogue(_current).gettext(text))

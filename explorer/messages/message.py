@@ -52,6 +52,13 @@ def say(template: str, /, **values: object) -> Message:
     return Message(template, values)
 
 
+def _(text: str, /, **values: object) -> str:
+    """Translate now. Text that is kept for later uses `say`."""
+    if values:
+        return str(Message(text, values))
+    return in_course_words(catalogue(language()).gettext(text))
+
+
 def say_count(singular: str, plural: str, count: int, /, **values: object) -> Message:
     """A message whose wording depends on `{count}`."""
     return Message(singular, {"count": int(count), **values}, plural)

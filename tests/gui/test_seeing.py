@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel
 
 from explorer.gui.descent.timeline import RunChips
-from explorer.study.charts.camera import TILT, TURN
+from explorer.study.charts.bowl import TILT, TURN
 from explorer.study.charts.chart import Mark
 from explorer.study.charts.palette import LIGHT
 

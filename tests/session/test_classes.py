@@ -20,8 +20,7 @@ from explorer.session.pages.question import set_target
 from explorer.session.pages.threshold import decisions_on_show
 from explorer.session.pages.verdict import apply_fix
 from explorer.study.charts.chart import Mark, Spot
-from explorer.study.charts.contours import rings_at
-from explorer.study.charts.surface import plane_of
+from explorer.study.charts.plane import plane_of, rings_at
 from explorer.study.explain.effects import effects
 from explorer.study.predict.trained import trained_model
 

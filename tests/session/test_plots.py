@@ -11,7 +11,7 @@ from explorer.session.pages.predict import answer_on_show
 from explorer.session.plots.base import Pick
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
-from explorer.study.charts.tuning_map import Map
+from explorer.study.charts.tuning_map import TuningMap
 from tests.conftest import ROOT
 from tests.helpers import series_named
 
@@ -95,9 +95,9 @@ def test_a_typed_case_is_predicted_marked_and_warned_of(at_houses):
 
 
 def test_the_map_of_many_terms_is_worked_out_on_another_thread(at_houses, monkeypatch):
-    threads, needed = set(), Map.needed
+    threads, needed = set(), TuningMap.needed
     monkeypatch.setattr("explorer.session.plots.third_views._QUICK_TERMS", 1)
-    monkeypatch.setattr(Map, "needed", lambda *a: threads.add(current_thread()) or needed(*a))
+    monkeypatch.setattr(TuningMap, "needed", lambda *a: threads.add(current_thread()) or needed(*a))
     at_houses.until(lambda: PLOTS["map"].shown(at_houses.study, 1.0))
     assert threads and current_thread() not in threads
 

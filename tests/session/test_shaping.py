@@ -12,8 +12,7 @@ from explorer.session.files import swapping
 from explorer.session.pages import PLOTS
 from explorer.session.pages.verdict import apply_fix, headline
 from explorer.study.checks import run_checks
-from explorer.study.explain.coefficients import equation_at
-from explorer.study.explain.earlier import side_by_side
+from explorer.study.explain.coefficients import equation_at, side_by_side
 from explorer.study.explain.shape import badge
 from tests.helpers import series_named
 

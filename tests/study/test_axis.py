@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from explorer.messages import set_language
 from explorer.study.charts.axis import Axis, Scale
-from explorer.study.charts.paths import paths_chart
+from explorer.study.charts.theta import paths_chart
 from tests.helpers import dataset_of, finished, table_of
 
 

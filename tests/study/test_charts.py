@@ -6,13 +6,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 from explorer.messages.numbers import UNDEFINED
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
-from explorer.study.charts import residuals
+from explorer.study.charts import diagnostics
 from explorer.study.charts.axis import Scale
 from explorer.study.charts.chart import Mark
 from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.fit import fit_chart
-from explorer.study.charts.paths import paths_chart
-from explorer.study.charts.surface import natural_pair, plane_of, scaling_chart, surface_chart
+from explorer.study.charts.plane import natural_pair, plane_of
+from explorer.study.charts.surface import scaling_chart, surface_chart
+from explorer.study.charts.theta import paths_chart
 from explorer.study.explain.steps import steps
 from explorer.study.run import Moment, Run
 from tests.helpers import (
@@ -60,7 +61,7 @@ def test_the_cost_chart_is_linear_and_shows_the_elbow_unless_nothing_would_show(
 
     gentle, plunging = chart(alpha=0.01, epochs=400), chart()
     assert gentle.y.high > COSTS[0] and not gentle.caption
-    curve = series_named(plunging, "Run 1").y
+    curve = own_curve(plunging).y
     assert curve[1] < plunging.y.high < curve[0] / 5 and "above the frame" in plunging.caption
     assert Scale.LOG not in (gentle.y.scale, plunging.y.scale)
     assert chart(alpha=2.0).y.scale is chart(epochs=100_000).y.scale is Scale.LOG
@@ -154,14 +155,28 @@ def test_a_polynomial_is_drawn_as_its_curve():
 
 def test_residual_views(moment):
     errors = HOUSES_Y - A @ THETAS[40]
-    points = series_named(residuals.against_fitted(moment), "training rows")
+    points = series_named(diagnostics.against_fitted(moment), "training rows")
     assert_allclose(points.y, errors[points.rows])
-    dots, oracle = residuals.quantiles(moment).series[0], sm.ProbPlot(errors)
+    dots, oracle = diagnostics.quantiles(moment).series[0], sm.ProbPlot(errors)
     assert_allclose(
         [dots.x, dots.y], [oracle.theoretical_quantiles, oracle.sample_quantiles], atol=1e-9
     )
-    bars = residuals.histogram(moment).series[0]
+    bars = diagnostics.histogram(moment).series[0]
     assert_array_equal(bars.y[1:-1:2], np.histogram(errors, bars.x[::2])[0])
+
+
+def test_an_excluded_row_has_one_residual_in_every_plot():
+    X, y = noisy_line(30, 3)
+    X[:, 2] = np.arange(1, 31)
+    table = table_of(csv_text(X, y))
+    dataset = dataset_of(
+        table, "y", ("x1", "x2"), weights="x3", exclude_lines=(int(table.lines[4]),)
+    )
+    moment = finished(dataset).end()
+    plain = series_named(diagnostics.against_fitted(moment), "excluded")
+    grouped = series_named(diagnostics.errors_by_group(moment, ("x1", "x2")), "excluded")
+    weighted = (y[4] - moment.fitted(X[4:5, :2])) * np.sqrt(5 / np.delete(X[:, 2], 4).mean())
+    assert_allclose([plain.y, grouped.y], [weighted, weighted])
 
 
 def test_steps_show_each_figure_of_an_update(moment):
@@ -215,7 +230,7 @@ def test_awkward_runs_draw_finite_charts_that_frame_the_path(name):
     charts = [surface, cost_chart(moment, [run], run), fit_chart(moment), paths_chart(moment)]
     charts += [
         draw(moment)
-        for draw in (residuals.against_fitted, residuals.histogram, residuals.quantiles)
+        for draw in (diagnostics.against_fitted, diagnostics.histogram, diagnostics.quantiles)
     ]
     for chart in filter(
         None, charts + [scaling_chart(run.dataset, name, "minmax", 1.0) for name in SCALINGS]

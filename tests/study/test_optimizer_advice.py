@@ -8,7 +8,8 @@ from explorer.model.optimizers import OPTIMIZERS
 from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.study.charts.cost import cost_chart
-from explorer.study.charts.surface import plane_of, scaling_chart, surface_chart
+from explorer.study.charts.plane import plane_of
+from explorer.study.charts.surface import scaling_chart, surface_chart
 from explorer.study.experiments import alpha_sweep
 from explorer.study.explain.advice import alpha_scale, forecast_sentence
 from explorer.study.explain.steps import steps

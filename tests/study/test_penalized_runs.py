@@ -16,8 +16,9 @@ from explorer.model.settings import Settings
 from explorer.progress import unwatched
 from explorer.study.experiments import alpha_sweep, method_comparison, race
 from explorer.study.explain.advice import alpha_scale, forecast_sentence
-from explorer.study.explain.coefficients import equation_at, equation_pieces, scores_grid
+from explorer.study.explain.coefficients import equation_at, equation_pieces
 from explorer.study.explain.metrics import validate
+from explorer.study.explain.scores import scores_grid
 from explorer.study.explain.steps import steps
 from explorer.study.explain.verdict import judge, outlook
 from explorer.study.predict.trained import trained_model

@@ -8,13 +8,13 @@ from PIL import Image
 
 from explorer.exports.images.picture import chart_image
 from explorer.model.settings import Settings
-from explorer.study.charts.bowl import bowl_chart
-from explorer.study.charts.camera import Camera
+from explorer.study.charts.bowl import Camera, bowl_chart
 from explorer.study.charts.chart import Mark
 from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.palette import LIGHT, badge
-from explorer.study.charts.surface import FLOOR, natural_pair, plane_of, surface_chart
-from explorer.study.charts.tangent import tangent_chart
+from explorer.study.charts.plane import FLOOR, natural_pair, plane_of
+from explorer.study.charts.surface import surface_chart
+from explorer.study.charts.theta import tangent_chart
 from explorer.study.charts.tuning_map import settings_at, tuning_chart
 from explorer.study.run import Moment, Run
 from tests.helpers import (

@@ -15,7 +15,8 @@ from explorer.messages import UserError
 from explorer.study.charts.fit import fit_chart
 from explorer.study.checks import run_checks
 from explorer.study.data.terms import TRANSFORMS, Fill
-from explorer.study.explain.coefficients import equation_at, scores_grid, theta_grid
+from explorer.study.explain.coefficients import equation_at, theta_grid
+from explorer.study.explain.scores import scores_grid
 from explorer.study.predict.cases import interval_sentence, predict_case
 from explorer.study.predict.file_prediction import predict_table
 from explorer.study.predict.trained import trained_model

@@ -7,8 +7,9 @@ from explorer.exports.images.picture import chart_image
 from explorer.messages import Message, _, format_number, say
 from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.fit import fit_chart
-from explorer.study.explain.coefficients import TextTable, equation, scores_grid
+from explorer.study.explain.coefficients import TextTable, equation
 from explorer.study.explain.concerns import assess
+from explorer.study.explain.scores import scores_grid
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import OUTCOMES, Moment
 

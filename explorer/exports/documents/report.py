@@ -14,20 +14,21 @@ from explorer.model.scaling import SCALINGS
 from explorer.model.settings import STARTS
 from explorer.progress import Progress, stage
 from explorer.study.charts.chart import Chart
+from explorer.study.charts.classes import roc_chart
 from explorer.study.charts.cost import cost_chart
+from explorer.study.charts.diagnostics import against_fitted
 from explorer.study.charts.fit import fit_chart
-from explorer.study.charts.paths import paths_chart
-from explorer.study.charts.residuals import against_fitted
-from explorer.study.charts.surface import natural_pair, plane_of, surface_chart
-from explorer.study.charts.threshold import roc_chart
+from explorer.study.charts.plane import natural_pair, plane_of
+from explorer.study.charts.surface import surface_chart
+from explorer.study.charts.theta import paths_chart
 from explorer.study.checks import TITLES, run_checks
 from explorer.study.data.selection import SPLITS
 from explorer.study.explain import summary
-from explorer.study.explain.coefficients import equation_pieces, scores_grid, theta_grid
+from explorer.study.explain.coefficients import equation_pieces, theta_grid
 from explorer.study.explain.concerns import assess
-from explorer.study.explain.decisions import Decisions
 from explorer.study.explain.effects import effects
 from explorer.study.explain.metrics import validate
+from explorer.study.explain.scores import Decisions, scores_grid
 from explorer.study.explain.statistics import diagnosis_of, statistics
 from explorer.study.predict.trained import TrainedModel
 from explorer.study.run import Moment, Need

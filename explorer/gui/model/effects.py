@@ -23,8 +23,7 @@ from explorer.session.pages.effects import (
     validated_on_show,
     validation_advice,
 )
-from explorer.study.explain.coefficients import equation_at
-from explorer.study.explain.earlier import side_by_side
+from explorer.study.explain.coefficients import equation_at, side_by_side
 from explorer.study.run import Need
 
 

@@ -12,8 +12,7 @@ from explorer.gui.plots.canvas import Canvas, inside
 from explorer.messages import _
 from explorer.session.plots.base import Drag, Plot
 from explorer.session.study import OpenStudy
-from explorer.study.charts.chart import Chart, Spot
-from explorer.study.charts.picking import stops
+from explorer.study.charts.chart import Chart, Spot, stops
 
 _Key, _Event, _Cursor = Qt.Key, QEvent.Type, Qt.CursorShape
 _KEY_PIXELS = 6

@@ -6,7 +6,7 @@ from explorer.model.settings import Settings
 from explorer.study.data.changes import as_read
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.selection import Selection
-from explorer.study.explain.earlier import Earlier
+from explorer.study.explain.coefficients import Earlier
 from explorer.study.handout import Handout
 from explorer.study.run import Run
 from explorer.tables.table import Table

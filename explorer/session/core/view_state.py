@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, get_type_hints
 
 from explorer.study.charts.axis import Axis
-from explorer.study.charts.camera import TILT, TURN
+from explorer.study.charts.bowl import TILT, TURN
 from explorer.study.lessons.base import Attempt
 
 DATA, DESCENT, MODEL = "data", "descent", "model"

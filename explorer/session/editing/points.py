@@ -128,14 +128,14 @@ def _cells(dataset: Dataset, start: Spot, to: Spot, feature: str | None) -> dict
     if dataset.design.loss.classes:  # a point moves, and keeps its class
         names = dataset.features if not feature and has_boundary(dataset) else [feature]
         axes = zip(names, (chart.x, chart.y), (to.across, to.up), strict=False)
-        return {n: rounded(a.true_value(at), a, at) for n, a, at in axes if n and not a.levels}
+        return {n: rounded(a.value_at(at), a, at) for n, a, at in axes if n and not a.levels}
     y, axis, place = to.x, chart.x, to.across
     if feature and start.series:
         # The other features' effects were taken off this point, and go back on.
         drawn = float(np.ravel(start.series.y)[start.index])
         y, axis, place = to.y + float(dataset.train.rows.y[start.row]) - drawn, chart.y, to.up
         if not chart.x.levels:
-            x = rounded(chart.x.true_value(to.across), chart.x, to.across)
+            x = rounded(chart.x.value_at(to.across), chart.x, to.across)
             cells[feature] = round(x) if chart.x.scale is Scale.DAYS else x
     own = dataset.design.to_own_units(np.array([rounded(y, axis, place)]))
     return cells | {dataset.selection.target: float(own[0])}

@@ -36,7 +36,7 @@ from explorer.session.core.view_state import ViewState
 from explorer.study.data.changes import Changes, with_columns_of
 from explorer.study.data.defaults import choose
 from explorer.study.data.selection import Selection
-from explorer.study.explain.earlier import Earlier
+from explorer.study.explain.coefficients import Earlier
 from explorer.study.handout import Handout
 from explorer.study.lessons import LESSONS
 from explorer.study.lessons.base import Stage, set_up

@@ -15,7 +15,7 @@ from explorer.session.session import Notice, Session
 from explorer.study.data.carrying import carried, with_baselines_of
 from explorer.study.data.changes import as_read, changes_of, with_columns_of
 from explorer.study.data.dataset import prepare
-from explorer.study.explain.earlier import Earlier
+from explorer.study.explain.coefficients import Earlier
 from explorer.study.explain.verdict import Tone
 from explorer.study.run import Run
 from explorer.tables.options import ReadOptions

@@ -10,7 +10,7 @@ from explorer.model.settings import Settings
 from explorer.session.core.jobs import Task
 from explorer.session.study import OpenStudy
 from explorer.study.explain.metrics import as_validated
-from explorer.study.explain.remedies import Fix
+from explorer.study.explain.verdict import Fix
 from explorer.study.run import Need, Run
 from explorer.study.selection.judge import Strays, Trial, better, strays_of
 

@@ -11,7 +11,7 @@ from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
 from explorer.study.checks import Suggestion, most_pressing, run_checks, suggest
 from explorer.study.checks.finding import Finding
-from explorer.study.explain.remedies import Fix
+from explorer.study.explain.verdict import Fix
 from explorer.study.run import Moment, Need
 
 _FINDINGS: Task[dict[str, Finding]] = Task(say("Checking"))

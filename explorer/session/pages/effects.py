@@ -18,7 +18,7 @@ from explorer.session.pages.advice import (
 )
 from explorer.session.study import OpenStudy
 from explorer.study.data.split import sorted_by
-from explorer.study.explain.coefficients import TextTable, about_unscored, scores_grid, theta_grid
+from explorer.study.explain.coefficients import TextTable, theta_grid
 from explorer.study.explain.metrics import (
     Metrics,
     Validated,
@@ -26,8 +26,9 @@ from explorer.study.explain.metrics import (
     metrics_of,
     validate,
 )
-from explorer.study.explain.remedies import Fix
+from explorer.study.explain.scores import about_unscored, scores_grid
 from explorer.study.explain.statistics import Statistics, categories, diagnosis_of, statistics
+from explorer.study.explain.verdict import Fix
 from explorer.study.handout import Answer
 from explorer.study.run import Moment, Need, Run
 from explorer.study.selection.bias_variance import overfits

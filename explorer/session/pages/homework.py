@@ -11,7 +11,7 @@ from explorer.session.plots.base import ResultPlot
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
-from explorer.study.charts.homework import homework_chart
+from explorer.study.charts.cost import homework_chart
 from explorer.study.explain.verdict import Tone, Verdict
 from explorer.study.homework.diagnosis import Diagnosis, diagnose
 from explorer.study.homework.trace import read_trace, text_of

@@ -13,7 +13,7 @@ from explorer.session.pages.advice import Advice, better_advice, setback, strays
 from explorer.session.plots.base import Control, Drag, Pick, Plot
 from explorer.session.plots.fit import effect_pick
 from explorer.session.study import OpenStudy
-from explorer.study.charts import constraint, lambda_path
+from explorer.study.charts import lambda_path
 from explorer.study.charts.chart import Chart, Spot
 from explorer.study.explain.coefficients import parameter_names
 from explorer.study.explain.metrics import as_validated
@@ -132,7 +132,7 @@ class LambdaAxisPlot(LambdaPlot):
     def drag(self, study: OpenStudy, start: Spot) -> Drag:
         def move(to: Spot) -> None:
             if path := path_on_show(study):
-                hold_lam(study, path.place_of(to.chart.x.true_value(to.across)))
+                hold_lam(study, path.place_of(to.chart.x.value_at(to.across)))
 
         return move
 
@@ -190,9 +190,9 @@ class ConstraintPlot(LambdaPlot):
         ]
 
     def at(self, study: OpenStudy, path: LambdaPath, lam: float, aspect: float) -> Chart:
-        pair = _pair(study, path)
-        frame = _once(path, constraint.constraint_frame, pair, aspect, lambda_path.reach(path, lam))
-        return constraint.constraint_chart(path, lam, pair, frame)
+        pair, reach = _pair(study, path), lambda_path.reach(path, lam)
+        frame = _once(path, lambda_path.constraint_frame, pair, aspect, reach)
+        return lambda_path.constraint_chart(path, lam, pair, frame)
 
 
 def _ranked_names(path: LambdaPath) -> dict[int, str]:
@@ -201,7 +201,7 @@ def _ranked_names(path: LambdaPath) -> dict[int, str]:
 
 
 def _pair(study: OpenStudy, path: LambdaPath) -> tuple[int, int]:
-    natural, slopes = constraint.natural_pair(path), range(1, len(path.ranking) + 1)
+    natural, slopes = lambda_path.weightiest_pair(path), range(1, len(path.ranking) + 1)
     across, up = study.view.budget_across, study.view.budget_up
     across = across if across and across in slopes else natural[0]
     if up and up in slopes and up != across:

@@ -12,8 +12,8 @@ from explorer.session.pages.effects import validated_on_show
 from explorer.session.plots.base import Drag, Plot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart, Spot
-from explorer.study.charts.threshold import roc_chart, roc_points, threshold_chart
-from explorer.study.explain.decisions import Decisions
+from explorer.study.charts.classes import roc_chart, roc_points, threshold_chart
+from explorer.study.explain.scores import Decisions
 from explorer.study.run import Moment, Need
 
 _LATEST: WeakKeyDictionary[OpenStudy, tuple[object, Decisions]] = WeakKeyDictionary()

@@ -8,8 +8,7 @@ from explorer.messages import Message
 from explorer.session.playback.phases import Replaying
 from explorer.session.study import OpenStudy
 from explorer.study.charts.axis import Axis
-from explorer.study.charts.chart import Chart, Mark, Spot
-from explorer.study.charts.picking import ringed, rows_within
+from explorer.study.charts.chart import Chart, Mark, Spot, ringed, rows_within
 from explorer.study.handout import Answer
 from explorer.study.run import Moment, Need
 

@@ -10,8 +10,7 @@ from explorer.session.study import OpenStudy
 from explorer.study.charts import handles
 from explorer.study.charts.chart import Chart, Mark, Spot
 from explorer.study.charts.classes import has_boundary
-from explorer.study.charts.effect import MOST_COLOURS, Effect
-from explorer.study.charts.fit import fit_chart
+from explorer.study.charts.fit import MOST_COLOURS, Effect, fit_chart
 from explorer.study.data.dataset import Dataset
 from explorer.study.run import Moment, Need
 

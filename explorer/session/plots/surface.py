@@ -8,21 +8,19 @@ from explorer.model.settings import Settings
 from explorer.session.editing import by_hand
 from explorer.session.plots.base import Control, Drag, Frame, Pick, Plot, Toggle
 from explorer.session.study import OpenStudy
-from explorer.study.charts.bowl import bowl_chart
-from explorer.study.charts.camera import Camera
+from explorer.study.charts.bowl import Camera, bowl_chart
 from explorer.study.charts.chart import Chart, Mark, Spot
 from explorer.study.charts.handles import THETA, theta_handle
-from explorer.study.charts.plane import Plane
-from explorer.study.charts.surface import (
+from explorer.study.charts.plane import (
     CURVATURE,
     FLOOR,
     VALLEY,
+    Plane,
     View,
     natural_pair,
     plane_of,
-    scaling_chart,
-    surface_chart,
 )
+from explorer.study.charts.surface import scaling_chart, surface_chart
 from explorer.study.explain.coefficients import parameter_names
 from explorer.study.run import Moment, Need, Run
 

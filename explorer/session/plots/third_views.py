@@ -7,11 +7,10 @@ from explorer.progress import Progress
 from explorer.session.core.jobs import Task
 from explorer.session.plots.base import Control, Frame, Pick, Plot, Toggle
 from explorer.session.study import OpenStudy
-from explorer.study.charts import residuals
+from explorer.study.charts import diagnostics
 from explorer.study.charts.chart import Chart, Mark
-from explorer.study.charts.paths import paths_chart
-from explorer.study.charts.tangent import tangent_chart
-from explorer.study.charts.tuning_map import Map, settings_at, tuning_chart
+from explorer.study.charts.theta import paths_chart, tangent_chart
+from explorer.study.charts.tuning_map import TuningMap, settings_at, tuning_chart
 from explorer.study.explain.coefficients import parameter_names
 from explorer.study.handout import Answer
 from explorer.study.run import Moment, Need, Run
@@ -19,9 +18,9 @@ from explorer.study.run import Moment, Need, Run
 _MAP: Task[Chart] = Task()
 _QUICK_TERMS = 200
 _KINDS = {
-    "fitted": (say("Against predicted"), residuals.against_fitted),
-    "histogram": (say("Histogram"), residuals.histogram),
-    "quantiles": (say("Q-Q plot"), residuals.quantiles),
+    "fitted": (say("Against predicted"), diagnostics.against_fitted),
+    "histogram": (say("Histogram"), diagnostics.histogram),
+    "quantiles": (say("Q-Q plot"), diagnostics.quantiles),
 }
 
 
@@ -65,7 +64,7 @@ class TuningMapPlot(Plot):
         if upcoming and upcoming.has(self.needs) and len(upcoming.dataset.terms) > _QUICK_TERMS:
             frame = study.view.zooms.get(self.key)
             if not study.derived(_MAP).want(
-                (Map.of(upcoming), frame), partial(_draw_map, upcoming, frame)
+                (TuningMap.of(upcoming), frame), partial(_draw_map, upcoming, frame)
             ):
                 return None
         return super().shown(study, aspect)

@@ -66,6 +66,8 @@ def _forward(scale: Scale, values: ArrayLike) -> Floats:
 
 @dataclass(frozen=True)
 class Axis:
+    """A range of values, and how they are spaced and labelled."""
+
     label: str
     low: float  # as `_forward` gives them
     high: float
@@ -73,13 +75,15 @@ class Axis:
     levels: tuple[str, ...] = ()  # the names of the values 0, 1, 2…
 
     @staticmethod
-    def around(label: str, *values: ArrayLike, scale: Scale = Scale.LINEAR) -> "Axis":
+    def around(
+        label: str, *values: ArrayLike, scale: Scale = Scale.LINEAR, levels: tuple[str, ...] = ()
+    ) -> "Axis":
         everything = np.concatenate([np.ravel(_forward(scale, part)) for part in values])
         low, high = float(everything.min()), float(everything.max())
         margin = max(_MARGIN * (high - low), 1e-13 * abs(high))
         if low == high:
             margin = 1.0 if scale is Scale.LOG else abs(high) / 10 or 1.0
-        return Axis(label, low - margin, high + margin, scale)
+        return Axis(label, low - margin, high + margin, scale, levels)
 
     def place(self, values: ArrayLike, far: float = FAR) -> Floats:
         with np.errstate(over="ignore"):
@@ -87,12 +91,10 @@ class Axis:
         return np.minimum(np.maximum(places, -far), far)  # several times quicker than `clip`
 
     def value_at(self, place: float) -> float:
-        """On a linear axis."""
-        return self.low + place * (self.high - self.low)
+        return self._backward(self._drawn_at(float(place)))
 
-    def true_value(self, place: float) -> float:
-        """On any axis."""
-        return self._backward(self.value_at(float(place)))
+    def _drawn_at(self, place: float) -> float:
+        return self.low + place * (self.high - self.low)
 
     def between(self, first: float, second: float, share: float) -> float:
         """The value that is drawn this share of the way from one to the other."""
@@ -108,15 +110,15 @@ class Axis:
         return (self.label, self.scale, self.levels) == (other.label, other.scale, other.levels)
 
     def zoomed(self, factor: float, place: float) -> "Axis":
-        """Closer by this factor, with the value at `place` kept there."""
-        at, span = self.value_at(place), (self.high - self.low) / factor
+        """Zoom in by this factor, with the value at `place` kept there."""
+        at, span = self._drawn_at(place), (self.high - self.low) / factor
         return self._over(at - place * span, at + (1 - place) * span)
 
     def shifted(self, share: float) -> "Axis":
-        return self._over(self.value_at(share), self.value_at(1 + share))
+        return self._over(self._drawn_at(share), self._drawn_at(1 + share))
 
     def _over(self, low: float, high: float) -> "Axis":
-        """As it is, where that range could not be drawn."""
+        """This axis over another range, or unchanged if that range could not be drawn."""
         most = math.log10(_LARGEST) if self.scale in {Scale.LOG, Scale.LOG_EPOCHS} else _LARGEST
         size = max(abs(low), abs(high))
         drawable = size <= most and high - low > max(_FINEST * size, 1 / _LARGEST)
@@ -157,7 +159,7 @@ def _short_levels(levels: tuple[str, ...]) -> list[str]:
 
 
 def _tick(value: float, grouped_from: float) -> str:
-    """Round millions are shorter as powers of ten."""
+    """A tick's label. Round millions are shorter as powers of ten."""
     digits, _e, power = f"{value:.2e}".partition("e")
     if abs(value) >= 1e6 and math.isclose(float(f"{digits}e{power}"), value, rel_tol=1e-14):
         return f"{format_number(float(digits))}e{int(power)}"

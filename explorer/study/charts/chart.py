@@ -1,17 +1,20 @@
 """A plot, described without any drawing library."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.arrays import Floats, Ints
+from explorer.arrays import Flags, Floats, Ints
 from explorer.study.charts.axis import FAR, Axis, Scale
 from explorer.study.charts.palette import Ink
 
+BARBS = np.exp([0.45j, -0.45j])  # of an arrow, as turns in the complex plane
+_ARROW_HEAD = 0.05  # of the plot's height
 _TAG_GAP = 0.008
 _FARTHEST = 1e12  # frames away; farther, and a cut would lose its digits
 
@@ -43,6 +46,8 @@ _LINES = {Mark.LINE, Mark.THIN, Mark.DASHED, Mark.DASH_DOT, Mark.DOTTED, Mark.SE
 
 @dataclass(frozen=True, eq=False)
 class Series:
+    """Points that are drawn with one mark and one ink."""
+
     x: ArrayLike
     y: ArrayLike
     mark: Mark
@@ -58,13 +63,34 @@ class Series:
     texts: tuple[str, ...] = ()
     shades: Floats | None = None  # for `Palette.shaded`
 
+    @staticmethod
+    def of(points: ArrayLike, mark: Mark, ink: Ink | int, label: str = "", **look: Any) -> "Series":
+        """A series of (x, y) pairs, in an array of any shape."""
+        x, y = np.reshape(points, (-1, 2)).T
+        return Series(x, y, mark, ink, label, **look)
+
+    def only(self, kept: Flags, **changes: Any) -> "Series":
+        """Some of the points, each with its row and its tip."""
+        at, tip = np.flatnonzero(kept), self.tip
+        rows = None if self.rows is None else self.rows[at]
+        x, y = np.ravel(self.x)[at], np.ravel(self.y)[at]
+        return replace(self, x=x, y=y, rows=rows, tip=tip and (lambda i: tip(at[i])), **changes)
+
+
+def all_x(series: Iterable[Series]) -> Floats:
+    return np.concatenate([np.ravel(each.x) for each in series])
+
+
+def all_y(series: Iterable[Series]) -> Floats:
+    return np.concatenate([np.ravel(each.y) for each in series])
+
 
 @dataclass(frozen=True, eq=False)
 class Chart:
     title: str
     x: Axis
     y: Axis
-    series: tuple[Series, ...]
+    series: Sequence[Series]  # the last is on top
     caption: str = ""
     readout: Callable[[float, float], str] | None = None  # for a spot that is near no point
     redraw: Callable[[Axis, Axis], "Chart"] | None = None  # where the series depend on the frame
@@ -73,7 +99,7 @@ class Chart:
 
     @property
     def named(self) -> list[Series]:
-        """Those for the legend. Runs come first, by number, whichever is drawn on top."""
+        """The legend's series. Runs come first, by number, whichever is drawn on top."""
         named = (series for series in self.series if series.label)
         return sorted(named, key=lambda s: s.ink if s.badged and isinstance(s.ink, int) else np.inf)
 
@@ -81,7 +107,7 @@ class Chart:
         return self.redraw(x, y) if self.redraw else replace(self, x=x, y=y)
 
     def places(self, series: Series) -> Floats:
-        """A row across and a row up. A line that goes far out of the frame is broken by NaN."""
+        """A series' places across and up. NaN breaks a line that goes far out of the frame."""
         places: Floats = np.array(
             [self.x.place(series.x, _FARTHEST), self.y.place(series.y, _FARTHEST)]
         )
@@ -135,7 +161,7 @@ def _cut(starts: Floats, ends: Floats, gaps: bool) -> Floats:
 
 
 def tag_places(chart: Chart, height: float) -> list[tuple[Series, float, float]]:
-    """Just past each curve's end, and moved apart where tags of this height would overlap."""
+    """Place each tag just past its curve's end, clear of other tags of this height."""
     ends = [
         (float(chart.y.place(series.y)[-1]), float(chart.x.place(series.x)[-1]), series)
         for series in chart.series
@@ -158,7 +184,7 @@ def tag_places(chart: Chart, height: float) -> list[tuple[Series, float, float]]
 
 
 def notice_chart(title: str, reason: str) -> Chart:
-    """In place of a chart that does not apply."""
+    """A blank chart that says why the real one does not apply."""
     axis = Axis("", 0, 1, Scale.BARE)
     return Chart(title, axis, axis, (Series([0.5], [0.5], Mark.TEXT, Ink.MUTED, texts=(reason,)),))
 
@@ -167,3 +193,60 @@ def level_line(axis_values: ArrayLike, y: float, ink: Ink | int, label: str = ""
     """A dotted guide across the span of these x values."""
     span = np.asarray(axis_values, dtype=float)
     return Series([span.min(), span.max()], [y, y], Mark.DOTTED, ink, label)
+
+
+def upright_line(x: float, y: Axis, mark: Mark, ink: Ink, label: str = "") -> Series:
+    """A guide from the bottom of the frame to its top."""
+    return Series([x, x], [y.value_at(0), y.value_at(1)], mark, ink, label)
+
+
+def band(x: Floats, low: Floats, high: Floats, ink: Ink | int, opacity: float) -> Series:
+    """The area between two curves."""
+    return Series(np.r_[x, x[::-1]], np.r_[low, high[::-1]], Mark.AREA, ink, opacity=opacity)
+
+
+def arrow(ends: Floats, x: Axis, y: Axis, aspect: float, label: str) -> Series:
+    """An arrow from one point to another. Its head keeps its shape whatever the axes' scales."""
+    (start, end), unit = ends, plot_height(x, y, aspect)
+    way = complex(*np.clip((end - start) / unit, -1e100, 1e100))
+    barbs = -way / (abs(way) or 1.0) * min(_ARROW_HEAD, abs(way) / 2) * BARBS
+    left, right = end + np.c_[barbs.real, barbs.imag] * unit
+    return Series.of([start, end, left, end, right], Mark.LINE, Ink.TEXT, label)
+
+
+def plot_height(x: Axis, y: Axis, aspect: float) -> Floats:
+    """How far one height of the plot goes along each axis."""
+    return np.array([(x.high - x.low) / aspect, y.high - y.low])
+
+
+def rows_within(corner: Spot, opposite: Spot) -> frozenset[int]:
+    """The rows whose points lie in the rectangle between two spots."""
+    low, high = np.sort([[corner.across, opposite.across], [corner.up, opposite.up]]).T
+    found: set[int] = set()
+    for series in corner.chart.series:
+        if series.rows is not None:
+            places = corner.chart.places(series).T
+            found.update(series.rows[((low <= places) & (places <= high)).all(axis=1)].tolist())
+    return frozenset(found)
+
+
+def stops(chart: Chart) -> Floats:
+    """The places that the keyboard jumps between: the handles, then the rows from left to right."""
+    handles, rows = [np.empty((0, 2))], [np.empty((0, 2))]
+    for series in chart.series:
+        if series.handle or series.rows is not None:
+            (handles if series.rows is None else rows).append(chart.places(series).T)
+    points = np.vstack(rows)
+    places: Floats = np.vstack([*handles, points[np.argsort(points[:, 0])]])
+    in_frame: Floats = places[((places >= 0) & (places <= 1)).all(axis=1)]
+    return in_frame
+
+
+def ringed(chart: Chart, rows: frozenset[int]) -> Chart:
+    """The chart, with a ring around the point of each of these rows."""
+    rings = []
+    for series in chart.series:
+        if series.rows is not None and (among := np.isin(series.rows, [*rows])).any():
+            points = series.only(among)
+            rings.append(Series(points.x, points.y, Mark.RING, Ink.TEXT))
+    return replace(chart, series=(*chart.series, *rings))

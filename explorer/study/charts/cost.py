@@ -1,17 +1,18 @@
-"""J by epoch, or what is left of it above J*: the runs, the forecast, and the lowest J there is."""
+"""J or J − J* by epoch: the runs and the forecast, or a student's own numbers over ours."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.arrays import Floats, Ints
 from explorer.messages import _, format_number, say
+from explorer.model.objective import Objective
 from explorer.model.record import Outcome
 from explorer.study.charts.axis import Axis, Scale
-from explorer.study.charts.chart import Chart, Mark, Series, level_line
-from explorer.study.charts.overlay import overlaid
-from explorer.study.charts.palette import Ink
+from explorer.study.charts.chart import Chart, Mark, Series, all_y, level_line, upright_line
+from explorer.study.charts.palette import BADGES, Ink
+from explorer.study.homework.diagnosis import Diagnosis
 from explorer.study.run import Moment, Run
 
 _LOG_FLOOR = 1e-20  # of the first J; an exact fit would otherwise fall off a log axis
@@ -23,6 +24,9 @@ _ELBOW = 0.01  # of the epochs: a curve that is all but flat by then shows nothi
 _LONG_RUN = 6_000  # epochs: one that has no forecast and expects more will hug the axes
 _PLUNGE = 5  # a first epoch that leaves less than a fifth of the fall is cut off by the frame
 _NOT_DRAWN = say("Runs with other rows, target or penalty are not drawn.")
+_MOST_OVERLAID = len(BADGES) - 1  # so that runs made in a row all differ in shape
+_MOST_PRINTED = 150
+_WIDE = 100  # the ratio past which a printed J needs a log axis
 
 
 def cost_chart(
@@ -35,9 +39,9 @@ def cost_chart(
     gap: bool = False,
     forecast: bool = True,
 ) -> Chart:
-    """Needs a moment, or a run to forecast. A J that does not compare is never mixed in.
+    """The cost curves of a moment, of a run to forecast, or of both.
 
-    An axis that is left open is linear, unless `needs_logs`.
+    A J that does not compare is never mixed in. An axis left open is linear, unless `needs_logs`.
     """
     if moment and upcoming and moment.run.cost_key != upcoming.cost_key:
         moment = None
@@ -71,10 +75,8 @@ def cost_chart(
     values: Floats = np.concatenate([[first] if gap else [first, lowest], *heights])
     if log_cost:
         share = _GAP_FLOOR if gap else _LOG_FLOOR
-        floor, label = (
-            plan.start.cost * share or share,
-            _("J − J* (log)") if gap else _("cost J (log)"),
-        )
+        floor = plan.start.cost * share or share
+        label = _("J − J* (log)") if gap else _("cost J (log)")
         y = Axis.around(label, np.maximum(values, floor), scale=Scale.LOG)
     else:
         if left_open and not (others or extras) and (top := _top(run)) < first:
@@ -85,8 +87,8 @@ def cost_chart(
     x = epoch_axis(last_epoch, log_epochs)
 
     reached = moment and moment.outcome is Outcome.CONVERGED  # then the timeline has the figure
-    name = say("J*, the lowest") if reached else say("J* = {cost}", cost=lowest)
-    guide = level_line([0, last_epoch], lowest, Ink.MUTED, str(name))
+    name = _("J*, the lowest") if reached else _("J* = {cost}", cost=lowest)
+    guide = level_line([0, last_epoch], lowest, Ink.MUTED, name)
     series = [*([] if gap else [guide]), *(foreseen if forecast else [])]
     for each, whole in zip(moments, wholes, strict=True):
         so_far = _so_far(each, _floored(whole, floor), curves, x, y)
@@ -99,10 +101,8 @@ def cost_chart(
         if each is moment:
             ends = np.ravel(so_far.x)[-1:], np.ravel(so_far.y)[-1:]
             series += [*extras, Series(*ends, Mark.DOT, run.number)]
-    floored = tuple(_floored(each, floor) for each in series)
-    return Chart(
-        _("J − J* per epoch") if gap else _("Cost J per epoch"), x, y, floored, str(caption)
-    )
+    title = _("J − J* per epoch") if gap else _("Cost J per epoch")
+    return Chart(title, x, y, [_floored(each, floor) for each in series], str(caption))
 
 
 def needs_logs(run: Run, runs: Sequence[Run] = ()) -> bool:
@@ -110,9 +110,8 @@ def needs_logs(run: Run, runs: Sequence[Run] = ()) -> bool:
     epochs, costs = _course(run)
     if len(costs) < 2:
         return run.plan.open_ended and run.plan.epochs > _LONG_RUN
-    if costs.max() > _HEADROOM * costs[0] or any(
-        each.outcome is Outcome.DIVERGED for each in _others(run, runs)[0]
-    ):
+    diverged = (each.outcome is Outcome.DIVERGED for each in _others(run, runs)[0])
+    if costs.max() > _HEADROOM * costs[0] or any(diverged):
         return True
     lowest = run.bowl.lowest_cost
     left = np.interp(_ELBOW * epochs[-1], epochs, costs) - lowest
@@ -145,11 +144,10 @@ def epoch_axis(last_epoch: int, log: bool) -> Axis:
 
 
 def _others(run: Run, runs: Sequence[Run]) -> tuple[list[Run], object]:
-    def comparable(other: Run) -> bool:
-        return other.cost_key == run.cost_key
-
-    others, note = overlaid(run, runs, comparable)
-    return others, note if all(each.hidden or comparable(each) for each in runs) else _NOT_DRAWN
+    """The other runs to draw, and a caption on any that are not."""
+    others, note = overlaid(run, runs, lambda other: other.cost_key == run.cost_key)
+    all_compare = all(each.hidden or each.cost_key == run.cost_key for each in runs)
+    return others, note if all_compare else _NOT_DRAWN
 
 
 @dataclass(frozen=True)
@@ -175,7 +173,7 @@ class _Curves:
         return [self._tipped(_("forecast"), route.epochs, values, Mark.DASHED, Ink.MUTED)]
 
     def holdout(self, moment: Moment) -> list[Series]:
-        """Its J can go below the training rows' J*, so it has no gap."""
+        """The hold-out's curve. Its J can go below the training rows' J*, so it has no gap."""
         if self.gap or not moment.run.holdout_cost:
             return []
         curve = moment.run.history.curve(moment.epoch)
@@ -188,14 +186,14 @@ class _Curves:
         def tip(index: int) -> str:
             values = {"name": name, "epoch": int(epochs[index]), "cost": float(costs[index])}
             if self.gap:
-                return str(say("{name}, epoch {epoch}: J − J* = {cost}", **values))
-            return str(say("{name}, epoch {epoch}: J = {cost}", **values))
+                return _("{name}, epoch {epoch}: J − J* = {cost}", **values)
+            return _("{name}, epoch {epoch}: J = {cost}", **values)
 
         return Series(epochs, costs, mark, ink, name, tip=tip)
 
 
 def _so_far(moment: Moment, whole: Series, curves: _Curves, x: Axis, y: Axis) -> Series:
-    """A glide goes along the line that is drawn to the next epoch."""
+    """The curve up to a moment. A glide goes along the line that is drawn to the next epoch."""
     epoch = moment.epoch
     if epoch == np.ravel(whole.x)[-1]:
         return whole
@@ -209,7 +207,7 @@ def _so_far(moment: Moment, whole: Series, curves: _Curves, x: Axis, y: Axis) ->
 
 
 def _told_apart(curve: Series, run: Run, x: Axis, mark: Mark) -> list[Series]:
-    """Its number at its end, and its shape at places that differ from one run to the next."""
+    """A curve with its run's number at its end, and its shape at places that differ by run."""
     epochs, costs = np.ravel(curve.x), np.ravel(curve.y)
     places = (np.arange(_BADGES_A_CURVE) + 0.1 + 0.8 * (run.number * 0.618 % 1)) / _BADGES_A_CURVE
     marked = np.minimum(x.place(epochs).searchsorted(places), len(epochs) - 1)
@@ -225,3 +223,36 @@ def _gaps(run: Run, thetas: Floats) -> Floats:
 
 def _floored(series: Series, floor: float) -> Series:
     return replace(series, y=np.maximum(series.y, floor))
+
+
+def overlaid(run: Run, runs: Sequence[Run], fits: Callable[[Run], bool]) -> tuple[list[Run], str]:
+    """The latest other runs that fit a plot, and a word on any left out for want of room."""
+    others = [other for other in runs if other != run and not other.hidden and fits(other)]
+    note = _("Only the last {runs} other runs are drawn.", runs=_MOST_OVERLAID)
+    return others[-_MOST_OVERLAID:], note if len(others) > _MOST_OVERLAID else ""
+
+
+@np.errstate(all="ignore")
+def homework_chart(found: Diagnosis) -> Chart:
+    """The J that a student's program printed, or else each θ, over those of the right loop."""
+    (costs, thetas), replay = found.ours.trace.parts, found.ours
+    cost = Objective.many if costs else None
+    _agreement, printed, lag = replay.closest(costs or thetas, cost)
+    series: list[Series] = []
+    for place in np.unique(printed.places):
+        part = printed[np.flatnonzero(printed.places == place)]
+        part = part[np.unique(np.linspace(0, len(part) - 1, _MOST_PRINTED).astype(int))]
+        ours = replay.values(part, lag, cost)
+        lines = (ours, Mark.LINE, _("ours")), (part.values, Mark.POINTS, _("yours"))
+        for ink, (drawn, mark, name) in enumerate(lines, 1):
+            finite, label = np.isfinite(drawn), name if len(series) < 2 else ""
+            series.append(Series(part.epochs[finite], drawn[finite], mark, ink, label))
+    values = all_y(series) if all_y(series).size else np.zeros(1)
+    log = bool(costs and 0 < _WIDE * values.min() < values.max())
+    title = _("cost J (log)") if log else _("cost J") if costs else _("θ")
+    y = Axis.around(title, values, scale=Scale.LOG if log else Scale.LINEAR)
+    if (epoch := found.epoch) is not None:
+        label = _("departs at epoch {epoch}", epoch=epoch)
+        series.append(upright_line(epoch, y, Mark.DASHED, Ink.TEXT, label))
+    x = epoch_axis(max(1, int(printed.epochs[-1])), log=False)
+    return Chart(_("Your numbers and ours"), x, y, series)

@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.messages import format_count, format_number, say
+from explorer.messages import _, format_count, format_number
 from explorer.progress import Progress
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Series
 from explorer.study.charts.cost import cost_chart
 from explorer.study.charts.fit import fit_chart
-from explorer.study.charts.paths import paths_chart
-from explorer.study.charts.surface import natural_pair, plane_of, surface_chart
+from explorer.study.charts.plane import natural_pair, plane_of
+from explorer.study.charts.surface import surface_chart
+from explorer.study.charts.theta import paths_chart
 from explorer.study.data.changes import about_changed_rows
 from explorer.study.explain.coefficients import equation_at
 from explorer.study.pace import frames
@@ -44,7 +45,7 @@ def usual_charts(moment: Moment) -> list[Chart]:
 def film(
     end: Moment, charts: Charts, progress: Progress, racers: Sequence[Run] = ()
 ) -> list[Scene]:
-    """From the run's start to `end`, at the pace of its race with any `racers`."""
+    """The scenes from the run's start to `end`, at the pace of its race with any `racers`."""
     moments, drawn = frames(end.run, FRAMES, end.epoch, racers), []
     for index, moment in enumerate(moments):
         progress(index / len(moments))
@@ -54,7 +55,7 @@ def film(
 
 
 def naming_changes(chart: Chart, table: Table) -> Chart:
-    """A picture leaves the app without the notes, so its caption names rows changed by hand."""
+    """The chart with any rows changed by hand in its caption, as a picture has no notes."""
     words = [chart.caption, *map(str, about_changed_rows(table))]
     return replace(chart, caption=" ".join(words).strip())
 
@@ -76,14 +77,14 @@ def _same(one: Series, other: Series) -> bool:
 
 def _scene(moment: Moment, charts: Sequence[Chart], end: Moment) -> Scene:
     between = f"{format_count(moment.epoch)} → {format_count(moment.epoch + 1)}"
-    figures = say(
+    figures = _(
         "Epoch {epoch} of {last}    J = {cost}",
         epoch=between if moment.glide else moment.epoch,
         last=end.epoch,
         cost=format_number(moment.run.bowl.cost(moment.theta), 5),
     )
     charts = [naming_changes(charts[0], moment.run.dataset.table), *charts[1:]]
-    return Scene(charts, equation_at(moment, _EQUATION_LETTERS), str(figures))
+    return Scene(charts, equation_at(moment, _EQUATION_LETTERS), figures)
 
 
 def _steady(charts: Sequence[Chart]) -> list[Chart]:

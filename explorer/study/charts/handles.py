@@ -10,7 +10,7 @@ from explorer.messages import _
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series, Spot
 from explorer.study.charts.classes import threshold_score
-from explorer.study.charts.effect import Effect
+from explorer.study.charts.fit import Effect
 from explorer.study.charts.palette import Ink
 from explorer.study.run import Moment, Need
 
@@ -22,15 +22,12 @@ _FINEST = 1_000  # steps across a frame; a hand is no more exact than that
 
 
 def line_handles(effect: Effect, chart: Chart) -> list[Series]:
-    """Two, where two points fix the feature's line. An S-curve has them on its steep part."""
+    """Two handles, where two points fix the line. An S-curve has them on its steep part."""
     moment = effect.moment
-    if (
-        effect.levels
-        or effect.own.sum() != 1
-        or not moment.run.bowl.free[np.append(True, effect.own)].all()
-    ):
+    movable = moment.run.bowl.free[np.append(True, effect.own)].all()
+    if effect.levels or effect.own.sum() != 1 or not movable:
         return []
-    along = np.array([chart.x.true_value(place) for place in np.linspace(*_ENDS, 141)])
+    along = np.array([chart.x.value_at(place) for place in np.linspace(*_ENDS, 141)])
     z, ends = effect.height({effect.name: along}, moment.coefficients), [0, -1]
     if moment.run.has(Need.CLASSES):
         steep = [int(np.abs(z - side).argmin()) for side in (-_STEEP, _STEEP)]
@@ -49,7 +46,7 @@ def theta_through(effect: Effect, start: Spot, to: Spot) -> Floats:
     scaling, y = moment.run.bowl.scaling, np.array([to.y])
     z = effect.height({effect.name: x}, moment.coefficients)
     if moment.run.has(Need.CLASSES):
-        x[start.index], y = to.chart.x.true_value(to.across), y.clip(0.01, 0.99)
+        x[start.index], y = to.chart.x.value_at(to.across), y.clip(0.01, 0.99)
     z[start.index] = effect.dataset.design.loss.linked(y)[0]
     theta: Floats = moment.theta.copy()
     per_slope = effect.height({effect.name: x}, np.append(0.0, effect.own))
@@ -61,15 +58,13 @@ def theta_through(effect: Effect, start: Spot, to: Spot) -> Floats:
 
 
 def boundary_handles(moment: Moment, chart: Chart) -> Series:
-    """Two on the boundary. Where that is out of sight, dragging them brings it in."""
+    """Two handles on the boundary. Where that is out of sight, dragging them brings it in."""
     line = next(s for s in chart.series if s.mark is Mark.LINE and s.ink == moment.run.number)
     points = np.array([line.x, line.y])
     if points.shape[1] > 8:
         x, y = points[:, (np.array([0.25, 0.75]) * points.shape[1]).astype(int)]
     else:
-        x, y = (
-            np.array([*map(a.value_at, at)]) for a, at in ((chart.x, _ENDS), (chart.y, _ENDS[::-1]))
-        )
+        x, y = [*map(chart.x.value_at, _ENDS)], [*map(chart.y.value_at, _ENDS[::-1])]
     tip = _("Drag to move the boundary. By keys: Page Down, Space, then the arrows.")
     return Series(x, y, Mark.HANDLE, moment.run.number, tip=lambda index: tip, handle=BOUNDARY)
 
@@ -95,7 +90,7 @@ def theta_handle(moment: Moment, at: Floats) -> Series:
 
 
 def with_movable_points(chart: Chart) -> Chart:
-    """The exact fit is what they pull on, so it is drawn in full."""
+    """The fit with points that can be dragged. They pull on the exact fit, so that is solid."""
 
     def touchable(series: Series) -> Series:
         if series.rows is not None and series.ink is not Ink.MUTED:
@@ -109,17 +104,17 @@ def with_movable_points(chart: Chart) -> Chart:
 
 
 def with_squares(chart: Chart, aspect: float) -> Chart:
-    """Each error's stick becomes the side of a square, on the side where the frame has room."""
+    """The fit with each error's line as the side of a square, on the side that has room."""
     sticks, *rest = chart.series
     x, y = (np.ravel(each)[: 2 * _MOST_SQUARES].astype(float) for each in (sticks.x, sticks.y))
     across, sides = chart.x.place(x[::2]), np.abs(np.diff(chart.y.place(y))[::2]) / aspect
-    x[1::2] = [*map(chart.x.true_value, across + np.where(across + sides > 1, -sides, sides))]
+    x[1::2] = [*map(chart.x.value_at, across + np.where(across + sides > 1, -sides, sides))]
     label = _("squared errors") if len(x) == np.size(sticks.x) else _("some squared errors")
     opacity = min(0.18, 1.5 / len(sides))  # even all in one pile, the line shows through
     return replace(chart, series=(Series(x, y, Mark.BOXES, sticks.ink, label, opacity), *rest))
 
 
 def rounded(value: float, axis: Axis, place: float) -> float:
-    """To the digits that a hand at this place of the axis could mean."""
-    step = abs(axis.true_value(place + 1 / _FINEST) - axis.true_value(place))
+    """Round a value to the digits that a hand at this place of the axis could mean."""
+    step = abs(axis.value_at(place + 1 / _FINEST) - axis.value_at(place))
     return round(value, -math.floor(math.log10(step))) if step else value

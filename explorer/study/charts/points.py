@@ -1,4 +1,4 @@
-"""Rows as points that name themselves."""
+"""A table's rows as the points of a scatter, each with its tip."""
 
 import math
 from collections.abc import Callable
@@ -6,12 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.arrays import Flags, Floats, Ints
-from explorer.messages import _, say
+from explorer.arrays import Floats, Ints
+from explorer.messages import _
 from explorer.study.charts.chart import Mark, Series
 from explorer.study.charts.palette import Ink
-from explorer.study.data.dataset import Dataset, Part
-from explorer.study.data.sampling import Points
+from explorer.study.data.dataset import Dataset
 from explorer.study.run import Moment
 
 _MOST_EXCLUDED = 500
@@ -23,12 +22,12 @@ Placing = Callable[[Floats, Floats, Ints], tuple[Floats, Floats]]
 def scatter(moment: Moment, placing: Placing) -> list[Series]:
     """The training rows, then any held-out ones, then any that were excluded by choice."""
     dataset = moment.run.dataset
-    looks = (
-        (Mark.POINTS, Ink.POINTS, _("training rows")),
-        (Mark.TRIANGLES, Ink.HOLDOUT, _("hold-out")),
-    )
-    every = zip(dataset.parts, dataset.plotted, looks, strict=False)
-    series = [_points(moment, part, shown, placing, *look) for part, shown, look in every]
+    series = [row_points(moment, placing, *shown) for shown in dataset.plotted]
+    if dataset.holdout:
+        # Many held-out rows are fainter, or the few that were fitted would be lost in them.
+        swamps = dataset.holdout.count > _SWAMPING * dataset.train.count
+        held = replace(series[1], mark=Mark.TRIANGLES, ink=Ink.HOLDOUT, label=_("hold-out"))
+        series[1] = replace(held, held=True, opacity=held.opacity / (2 if swamps else 1))
     return series + excluded_points(moment, placing)
 
 
@@ -38,17 +37,27 @@ def excluded_points(moment: Moment, placing: Placing) -> list[Series]:
         return []
     rows = dataset.excluded[:: math.ceil(len(dataset.excluded) / _MOST_EXCLUDED)]
     X, y = dataset.train.rows.of(rows).take(slice(None))
-    return [greyed(*placing(X, y, rows), rows, row_tip(dataset, rows, y, moment.fitted(X)))]
+    return [greyed(row_points(moment, placing, rows, X, y))]
 
 
-def greyed(x: Floats, y: Floats, rows: Ints, tip: Callable[[int], str]) -> Series:
-    return Series(x, y, Mark.CROSS, Ink.MUTED, _("excluded"), 0.45, tip=tip, rows=rows)
+def row_points(moment: Moment, placing: Placing, rows: Ints, X: Floats, y: Floats) -> Series:
+    """Points whose tips give the row's line, its target and its prediction."""
+    dataset = moment.run.dataset
+
+    def tip(index: int) -> str:
+        both = np.append(y[index], moment.fitted(X[[index]]))
+        actual, h = dataset.design.to_own_units(both).tolist()
+        words = {"line": str(dataset.table.lines[rows[index]]), "actual": actual}
+        if not math.isfinite(h):
+            return _("Line {line}: actual {actual}, no prediction", **words)
+        return _("Line {line}: actual {actual}, predicted {predicted}", predicted=h, **words)
+
+    label, opacity = _("training rows"), point_opacity(len(y))
+    return Series(*placing(X, y, rows), Mark.POINTS, Ink.POINTS, label, opacity, tip=tip, rows=rows)
 
 
-def some_of(points: Series, kept: Flags, ink: Ink | int, label: str) -> Series:
-    at, tip, rows = np.flatnonzero(kept), points.tip, np.ravel(points.rows)  # type: ignore[arg-type]
-    x, y, own = np.ravel(points.x)[at], np.ravel(points.y)[at], tip and (lambda i: tip(int(at[i])))
-    return replace(points, x=x, y=y, ink=ink, label=label, rows=rows[at], tip=own)
+def greyed(points: Series) -> Series:
+    return replace(points, mark=Mark.CROSS, ink=Ink.MUTED, label=_("excluded"), opacity=0.45)
 
 
 def point_opacity(count: int) -> float:
@@ -56,7 +65,7 @@ def point_opacity(count: int) -> float:
 
 
 def spread_out(codes: Floats, rows: Ints) -> Floats:
-    """Sideways, so that a category's points do not hide each other."""
+    """Jitter a category's points sideways, so that they do not hide each other."""
     return codes + (rows * 0.618 % 1 - 0.5) * 0.4
 
 
@@ -64,55 +73,20 @@ def fewest_on_top(points: list[Series]) -> list[Series]:
     return sorted(points, key=lambda series: -np.size(series.x))
 
 
-def sampling_caption(dataset: Dataset) -> str:
+def plotted_caption(dataset: Dataset) -> str:
+    """The caption of a `scatter` that draws only some of the rows."""
     shown = sum(len(points.y) for points in dataset.plotted)
-    if shown == (total := sum(part.count for part in dataset.parts)):
-        return ""
-    return with_extremes_caption(shown, total)
+    return with_extremes_caption(shown, sum(part.count for part in dataset.parts))
 
 
 def with_extremes_caption(shown: int, total: int) -> str:
+    if shown == total:
+        return ""
     words = {"shown": shown, "total": total}
-    return str(say("{shown} of {total} rows: a random draw, and those that stand out.", **words))
+    return _("{shown} of {total} rows: a random draw, and those that stand out.", **words)
 
 
 def sample_caption(shown: int, total: int) -> str:
     if shown == total:
         return ""
-    return str(say("A random {shown} of {total} rows.", shown=shown, total=total))
-
-
-def row_tip(dataset: Dataset, rows: Ints, y: Floats, fitted: Floats) -> Callable[[int], str]:
-    y, fitted = map(dataset.design.to_own_units, (y, fitted))
-
-    def tip(index: int) -> str:
-        line, actual = str(dataset.table.lines[rows[index]]), float(y[index])
-        if not np.isfinite(predicted := float(fitted[index])):
-            return str(say("Line {line}: actual {actual}, no prediction", line=line, actual=actual))
-        return str(
-            say(
-                "Line {line}: actual {actual}, predicted {predicted}",
-                line=line,
-                actual=actual,
-                predicted=predicted,
-            )
-        )
-
-    return tip
-
-
-def _points(
-    moment: Moment, part: Part, shown: Points, placing: Placing, mark: Mark, ink: Ink, label: str
-) -> Series:
-    dataset = moment.run.dataset
-    rows, X, y = shown
-
-    def tip(index: int) -> str:
-        one = slice(index, index + 1)
-        return row_tip(dataset, rows[one], y[one], moment.fitted(X[one]))(0)
-
-    opacity = point_opacity(len(y))
-    if part.count > _SWAMPING * dataset.train.count:  # or the few that were fitted are lost in them
-        opacity /= 2
-    held = part is not dataset.train
-    return Series(*placing(X, y, rows), mark, ink, label, opacity, tip=tip, rows=rows, held=held)
+    return _("A random {shown} of {total} rows.", shown=shown, total=total)

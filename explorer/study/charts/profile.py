@@ -8,7 +8,7 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.messages import _, format_number
 from explorer.study.charts.axis import Axis, Scale
-from explorer.study.charts.chart import Chart, Mark, Series
+from explorer.study.charts.chart import Chart, Mark, Series, band, upright_line
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import sample_caption
 from explorer.study.data.sampling import MOST_POINTS
@@ -20,13 +20,14 @@ from explorer.tables.options import Kind
 
 _HISTORY, _FEWEST_STEPS = 6, 8  # times as much of the past is on show
 _POINTS = 60
+_BAND_OPACITY = 0.18
 _DATE_POINTS = 400  # months and weekdays make steps
 
 
 def profile_chart(
     model: TrainedModel, case: Case, asked: Sequence[Field], field: Field, target: Floats, ink: int
 ) -> Chart:
-    """`target` is its usual range. All of the profiles share it, so their slopes compare."""
+    """The prediction along one field. All profiles span the `target` range, so slopes compare."""
     now, dated = case.values[field.name], field.kind is Kind.DATE
     ends = min(field.low, now), max(field.high, now)
     at = np.linspace(*ends, _DATE_POINTS if dated else _POINTS)
@@ -45,17 +46,18 @@ def profile_chart(
         return f"{field.name} = {field.text(now)}: {format_number(case.prediction)}"
 
     series = [
-        Series([now, now], [up.low, up.high], Mark.DOTTED, Ink.MUTED),
+        upright_line(now, up, Mark.DOTTED, Ink.MUTED),
         Series(at[known], curves[0, known], mark, ink),
         Series([now], [case.prediction], Mark.HANDLE, ink, tip=tip, handle="case"),
     ]
-    if bounded.any():
-        series.insert(
-            0,
-            _band(at[bounded], curves[1, bounded], curves[2, bounded], stepped=bool(field.levels)),
-        )
-    across = Axis.around("", at, scale=Scale.DAYS if dated else Scale.LINEAR)
-    return Chart(field.name, replace(across, levels=field.levels), up, tuple(series))
+    x, (low, high) = at[bounded], curves[1:, bounded]
+    if bounded.any() and field.levels:
+        corners = np.where(np.arange(len(x)) % 2, high, low)
+        series.insert(0, Series(x, corners, Mark.BOXES, Ink.POINTS, opacity=_BAND_OPACITY))
+    elif bounded.any():
+        series.insert(0, band(x, low, high, Ink.POINTS, _BAND_OPACITY))
+    across = Axis.around("", at, scale=Scale.DAYS if dated else Scale.LINEAR, levels=field.levels)
+    return Chart(field.name, across, up, series)
 
 
 def forecast_chart(moment: Moment, model: TrainedModel, ahead: Floats) -> Chart:
@@ -77,33 +79,16 @@ def forecast_chart(moment: Moment, model: TrainedModel, ahead: Floats) -> Chart:
     def tip(index: int) -> str:
         return f"{spelled_dates(at[future])[index]}: {format_number(made[future][index])}"
 
+    interval = band(at[bounded], low[bounded], high[bounded], Ink.POINTS, _BAND_OPACITY)
+    mark = Mark.LINE if future.sum() > 1 else Mark.DOT
     series = [
-        replace(_band(at[bounded], low[bounded], high[bounded], False), label=_("95% interval")),
+        replace(interval, label=_("95% interval")),
         Series(x, y, Mark.POINTS, Ink.POINTS, _("actual"), 0.6, rows=rows),
         Series(at[past], made[past], Mark.THIN, ink, _("model")),
-        Series(
-            at[future],
-            made[future],
-            Mark.LINE if future.sum() > 1 else Mark.DOT,
-            ink + 1,
-            _("next dates"),
-            tip=tip,
-        ),
+        Series(at[future], made[future], mark, ink + 1, _("next dates"), tip=tip),
     ]
-    return Chart(
-        _("Forecast"),
-        Axis.around(field.name, x[x >= start], ahead, scale=Scale.DAYS),
-        Axis.around(
-            model.design.response(model.target), y[x >= start], made[future], curves[:, bounded]
-        ),
-        tuple(each for each in series if np.size(each.x)),
-        sample_caption(len(rows), total),
-    )
-
-
-def _band(at: Floats, low: Floats, high: Floats, stepped: bool) -> Series:
-    if stepped:
-        corners = np.where(np.arange(len(at)) % 2, high, low)
-        return Series(at, corners, Mark.BOXES, Ink.POINTS, opacity=0.18)
-    outline = np.append(at, at[::-1]), np.append(low, high[::-1])
-    return Series(*outline, Mark.AREA, Ink.POINTS, opacity=0.18)
+    series = [each for each in series if np.size(each.x)]
+    label = model.design.response(model.target)
+    across = Axis.around(field.name, x[x >= start], ahead, scale=Scale.DAYS)
+    up = Axis.around(label, y[x >= start], made[future], curves[:, bounded])
+    return Chart(_("Forecast"), across, up, series, sample_caption(len(rows), total))

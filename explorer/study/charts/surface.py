@@ -1,51 +1,76 @@
-"""The cost surface, with the optimum and the path that θ takes to it."""
+"""The cost surface, with the optimum and the paths that runs take to it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import UserError, _, format_number, say
+from explorer.messages import UserError, _, format_number
 from explorer.model.methods.updates import MOST_UPDATES
 from explorer.model.optimizers import PLAIN
 from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
-from explorer.study.charts.arrows import arrow
 from explorer.study.charts.axis import Axis
-from explorer.study.charts.chart import Chart, Mark, Series
-from explorer.study.charts.contours import downhill_arrows, level_sets
+from explorer.study.charts.chart import Chart, Mark, Series, arrow
+from explorer.study.charts.cost import overlaid
 from explorer.study.charts.palette import Ink
-from explorer.study.charts.plane import Plane
-from explorer.study.charts.routes import Route, landmarks, narrowness, other_routes, route
+from explorer.study.charts.plane import Plane, downhill_arrows, level_sets, plane_of
+from explorer.study.charts.theta import trail
 from explorer.study.data.dataset import Dataset
 from explorer.study.explain.advice import epoch_count
-from explorer.study.explain.coefficients import parameter_names
 from explorer.study.run import Moment, Run
 
-# In place of a pair of parameters.
-CURVATURE = -1  # the flattest and steepest directions
-VALLEY = -2  # the plane through the start, the optimum and the steepest direction
-FLOOR = -3  # the same, framed without the first plunge
-View = tuple[int, int] | int | None  # None is CURVATURE
-
+_DIVERGING_STEPS = 6
 _JITTER_EPOCHS = 12
 _CLOSE_UP_POINTS = 12
 _MARKED_STEPS = 30
 Layer = Callable[[Axis, Axis], list[Series]]  # what is drawn over the level sets, in a frame
 
 
-def plane_of(run: Run, view: View) -> Plane:
-    if isinstance(view, tuple) or len(run.bowl.curvature) < 2:
-        pair = view if isinstance(view, tuple) else (0, 1)
-        return Plane.of_parameters(run.bowl, run.optimum, pair, parameter_names(run))
-    if view in {VALLEY, FLOOR}:
-        return Plane.of_valley(run.bowl, run.optimum, run.plan.start.theta)
-    return Plane.of_curvature(run.bowl, run.optimum)
+class Route(NamedTuple):
+    """A run's way across a plane, for the views from above and from the side."""
+
+    run: Run
+    title: str
+    points: Floats  # whole epochs, then where it is now
+    milestones: Floats  # those at the epochs 1, 2, 4, 8…
 
 
-def natural_pair(run: Run) -> View:
-    return (0, 1) if len(run.optimum) == 2 else VALLEY
+def route(moment: Moment, plane: Plane, runs: Sequence[Run] = ()) -> Route:
+    (epochs, thetas), run = trail(moment), moment.run
+    points = plane.coordinates(np.vstack([thetas, moment.theta]) if moment.glide else thetas)
+    milestones = points[: len(epochs)][(epochs & (epochs - 1) == 0) & (epochs > 0)]
+    return Route(run, run.title_among(runs) if run.history.epoch else "", points, milestones)
+
+
+def other_routes(moment: Moment, plane: Plane, runs: Sequence[Run]) -> tuple[list[Route], str]:
+    """The routes of the other runs down the same bowl, as far as they have got; and a caption."""
+    others, note = overlaid(moment.run, runs, lambda other: other.bowl is moment.run.bowl)
+    moments = [*map(moment.beside, others)]
+    for index, each in enumerate(moments):
+        if each.run.plan.must_diverge and each.epoch >= _DIVERGING_STEPS:
+            moments[index] = Moment(each.run, _DIVERGING_STEPS)  # the rest would cover the plot
+    return [route(each, plane, runs) for each in moments], note
+
+
+def landmarks(run: Run, plane: Plane) -> Floats:
+    """The start, and all of the way where it is known, so that a frame around them holds still."""
+    plan = run.plan
+    if plan.forecast and not plan.past_limit:
+        return plane.coordinates(plan.route.thetas)
+    return plane.coordinates(plan.start.theta)
+
+
+def narrowness(run: Run, plane: Plane) -> tuple[str, str]:
+    """A sentence and a view to offer, where the valley is too narrow for its rings to show."""
+    start = plane.coordinates(run.plan.start.theta)[0]
+    if len(run.bowl.curvature) < 2 or not plane.is_narrow(start):
+        return "", ""
+    times = format_number(float(f"{plane.elongation:.2g}"))
+    sentence = _("This valley is {times} times as long as it is wide.", times=times)
+    return sentence, _("Show the valley floor")
 
 
 def surface_chart(
@@ -59,8 +84,10 @@ def surface_chart(
     gradient: bool = False,
     held: tuple[Axis, Axis] | None = None,
 ) -> Chart:
-    """`floor` leaves the plunge into the valley out of the frame. A `held` frame is kept for as
-    long as θ and the optimum are in it."""
+    """The surface from above. `floor` leaves the plunge into the valley out of the frame.
+
+    A `held` frame is kept for as long as θ and the optimum are in it.
+    """
     run, plan = moment.run, moment.run.plan
     own, (others, note) = route(moment, plane, runs), other_routes(moment, plane, runs)
     jitter, here = plane.coordinates(_jitter(moment)), plane.coordinates(moment.theta)
@@ -84,17 +111,17 @@ def surface_chart(
         label = _("single updates")
         if plan.rule.updates_per_epoch > MOST_UPDATES:
             label = _("first updates of the next epoch")
-        series.append(Series(jitter[:, 0], jitter[:, 1], Mark.THIN, Ink.TEXT, label, 0.55))
+        series.append(Series.of(jitter, Mark.THIN, Ink.TEXT, label, opacity=0.55))
     if others and run.history.epoch:
         series += _badged(own, Mark.LINE)
     else:
         series += _path(path, run.number, own.title)
-    series.append(Series(here[:, 0], here[:, 1], Mark.DOT, run.number))
+    series.append(Series.of(here, Mark.DOT, run.number))
 
     def with_gradient(across: Axis, up: Axis) -> list[Series]:
         ends = plane.coordinates(np.array([moment.whole.theta, moment.next_theta()]))
         field = downhill_arrows(plane, across, up, aspect, _("downhill, −∇J"))
-        return [field, *series, arrow(ends[0], ends[1], across, up, aspect, _("next step"))]
+        return [field, *series, arrow(ends, across, up, aspect, _("next step"))]
 
     valley, offer = ("", "") if close_up or floor else narrowness(run, plane)
     caption = " ".join(filter(None, (plane.caption, note, valley)))
@@ -108,18 +135,15 @@ def _holds(frame: tuple[Axis, Axis], points: Floats) -> bool:
 
 
 def _badged(way: Route, mark: Mark) -> list[Series]:
-    """With the run's shape along it and at its head, so that colour is not needed."""
-    run, (x, y), marked = way.run, way.points.T, np.vstack([way.milestones, way.points[-1]])
-    return [
-        Series(x, y, mark, run.number, way.title, badged=True),
-        Series(marked[:, 0], marked[:, 1], Mark.BADGE, run.number),
-    ]
+    """A path with the run's shape along it and at its head, so that colour is not needed."""
+    line = Series.of(way.points, mark, way.run.number, way.title, badged=True)
+    return [line, Series.of([*way.milestones, way.points[-1]], Mark.BADGE, way.run.number)]
 
 
 def scaling_chart(
     dataset: Dataset, scaling: str, compared: str, aspect: float, moment: Moment | None = None
 ) -> Chart | None:
-    """Drawn true to shape. None where the features are too large to use raw.
+    """The surface under one scaling, true to shape; None if the features are too large for it.
 
     With no moment, the path is the forecast from zeros for the epochs that `compared` needs.
     """
@@ -135,10 +159,10 @@ def scaling_chart(
     path = route(moment, plane).points if moment else plane.coordinates(plan.route.thetas)
     ring = plane.box(plane.closed_radius(plane.coordinates(drawn.plan.start.theta)[0]))
     x, y = plane.frame(np.vstack([landmarks(drawn, plane), ring]), aspect, true_shape=True)
-    condition, needed = format_number(bowl.condition, 3), plan.epochs_to_converge
-    caption = say("Condition number {condition}: never converges.", condition=condition)
-    if needed is not None:
-        caption = say(
+    condition = format_number(bowl.condition, 3)
+    caption = _("Condition number {condition}: never converges.", condition=condition)
+    if (needed := plan.epochs_to_converge) is not None:
+        caption = _(
             "Condition number {condition}. Epochs to converge, by plain descent from zeros: "
             "{epochs}.",
             condition=condition,
@@ -146,8 +170,8 @@ def scaling_chart(
         )
     title = str(SCALINGS[scaling].title)
     series = _path(path, drawn.number, drawn.title_among([]) if moment else _("forecast"))
-    series.append(Series(path[-1:, 0], path[-1:, 1], Mark.DOT, drawn.number))
-    return _drawn(Chart(title, x, y, (), str(caption)), plane, aspect, lambda *_frame: series)
+    series.append(Series.of(path[-1], Mark.DOT, drawn.number))
+    return _drawn(Chart(title, x, y, (), caption), plane, aspect, lambda *_frame: series)
 
 
 def _jitter(moment: Moment) -> Floats:
@@ -165,11 +189,8 @@ def _jitter(moment: Moment) -> Floats:
 
 
 def _path(path: Floats, ink: int, label: str) -> list[Series]:
-    first = path[:_MARKED_STEPS]
-    return [
-        Series(path[:, 0], path[:, 1], Mark.LINE, ink, label),
-        Series(first[:, 0], first[:, 1], Mark.POINTS, ink),
-    ]
+    steps = Series.of(path[:_MARKED_STEPS], Mark.POINTS, ink)
+    return [Series.of(path, Mark.LINE, ink, label), steps]
 
 
 def _drawn(frame: Chart, plane: Plane, aspect: float, layer: Layer) -> Chart:
@@ -177,7 +198,7 @@ def _drawn(frame: Chart, plane: Plane, aspect: float, layer: Layer) -> Chart:
         return f"J = {format_number(plane.bowl.cost(plane.theta_at(at_x, at_y)))}"
 
     def redraw(x: Axis, y: Axis) -> Chart:
-        optimum = Series(plane.centre[:1], plane.centre[1:], Mark.CROSS, Ink.TEXT, _("optimum"))
+        optimum = Series.of(plane.centre, Mark.CROSS, Ink.TEXT, _("optimum"))
         series = *level_sets(plane, x, y, aspect), *layer(x, y), optimum
         return replace(frame, x=x, y=y, series=series, readout=readout, redraw=redraw)
 

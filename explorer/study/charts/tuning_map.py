@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import _, language, say
+from explorer.messages import _, language
 from explorer.model.bowl import Bowl
 from explorer.model.optimizers import OPTIMIZERS, PLAIN
 from explorer.model.plan import CONVERGED
@@ -29,7 +29,7 @@ _HEAVIEST = 0.9999
 
 
 @dataclass(frozen=True)
-class Map:
+class TuningMap:
     """All that the cells and their words depend on."""
 
     bowl: Bowl
@@ -38,10 +38,9 @@ class Map:
     language: str
 
     @staticmethod
-    def of(run: Run) -> "Map":
-        return Map(
-            run.bowl, tuple(run.plan.start.theta), mapped_optimizer(run.settings), language()
-        )
+    def of(run: Run) -> "TuningMap":
+        start = tuple(run.plan.start.theta)
+        return TuningMap(run.bowl, start, _mapped_optimizer(run.settings), language())
 
     @property
     def theory(self) -> Recurrence:
@@ -50,32 +49,20 @@ class Map:
     def limit(self, beta: float) -> float:
         return self.theory.stable_pull(beta) / self.bowl.steepest
 
-    @cached_property
-    def frame(self) -> tuple[Axis, Axis]:
-        widest = max(self.limit(0), self.limit(1))
-        return Axis(_("learning rate α"), 0, widest / _MAP_SHARE), Axis(
-            _("momentum β"), -0.04, 1.04
-        )
-
-    def needed(self, alphas: Floats, betas: Floats) -> Floats:
-        return steps_needed(self.theory, self.bowl, np.array(self.start), alphas, betas, CONVERGED)
-
     def tip(self, alpha: float, beta: float) -> str:
-        if (pair := rounded_pair(alpha, beta, self.optimizer)) is None:
+        if (pair := _rounded_pair(alpha, beta, self.optimizer)) is None:
             return ""
         alpha, beta = pair
         forecast = Forecast(self.theory, self.bowl, np.array(self.start), alpha, beta)
         epochs = forecast.steps_to_within(CONVERGED) if alpha < self.limit(beta) else None
         if epochs is None:
-            return str(say("α {alpha}, β {beta}: never converges", alpha=alpha, beta=beta))
+            return _("α {alpha}, β {beta}: never converges", alpha=alpha, beta=beta)
         count = epoch_count(epochs)
-        return str(
-            say("α {alpha}, β {beta}. Epochs: {epochs}", alpha=alpha, beta=beta, epochs=count)
-        )
+        return _("α {alpha}, β {beta}. Epochs: {epochs}", alpha=alpha, beta=beta, epochs=count)
 
 
-def rounded_pair(alpha: float, beta: float, optimizer: str) -> tuple[float, float] | None:
-    """As one would type it. Nesterov takes a β of 0 as automatic, so it gets a little."""
+def _rounded_pair(alpha: float, beta: float, optimizer: str) -> tuple[float, float] | None:
+    """α and β as one would type them. Nesterov takes a β of 0 as automatic, so it gets a little."""
     if alpha <= 0:
         return None
     least = 0.001 if OPTIMIZERS[optimizer].takes_momentum else 0.0
@@ -83,15 +70,15 @@ def rounded_pair(alpha: float, beta: float, optimizer: str) -> tuple[float, floa
     return float(f"{alpha:.3g}"), max(least, round(beta, 6))
 
 
-def mapped_optimizer(settings: Settings) -> str:
+def _mapped_optimizer(settings: Settings) -> str:
     mapped = settings.optimizer in OPTIMIZERS and settings.update_rule.theory
     return settings.optimizer if mapped else PLAIN
 
 
 def settings_at(settings: Settings, x: Axis, alpha: float, beta: float) -> Settings | None:
     """The run that the map speaks of at this spot. None on its key."""
-    optimizer = mapped_optimizer(settings)
-    pair = rounded_pair(alpha, beta, optimizer)
+    optimizer = _mapped_optimizer(settings)
+    pair = _rounded_pair(alpha, beta, optimizer)
     if pair is None or x.place(alpha) > _MAP_SHARE:
         return None
     batch = settings.changed(method="batch").changed(optimizer=optimizer)
@@ -99,20 +86,19 @@ def settings_at(settings: Settings, x: Axis, alpha: float, beta: float) -> Setti
 
 
 def tuning_chart(upcoming: Run, runs: Sequence[Run] = ()) -> Chart:
-    """For the rows, the scaling and the start of the run to come."""
+    """The map for the rows, the scaling and the start of the run to come."""
     title = _("Epochs needed, by α and momentum")
-    chart = Map.of(upcoming)
+    chart = TuningMap.of(upcoming)
 
     def is_on_map(run: Run) -> bool:
         same = run.bowl is chart.bowl and tuple(run.plan.start.theta) == chart.start
         return same and run.plan.rule.predictable and run.plan.settings.optimizer == chart.optimizer
 
-    marks = []
-    if made := [run for run in runs if is_on_map(run) and not run.hidden]:
-        marks = [_mark(run, Mark.BADGE, run.number, run.title_among(runs)) for run in made[-6:]]
+    made = [run for run in runs if is_on_map(run) and not run.hidden]
+    marks = [_mark(run, Mark.BADGE, run.number, run.title_among(runs)) for run in made[-6:]]
     if is_on_map(upcoming):
         marks.append(_mark(upcoming, Mark.RING, Ink.TEXT, _("now chosen")))
-    caption = str(say("Batch, {optimizer}.", optimizer=OPTIMIZERS[chart.optimizer].title))
+    caption = _("Batch, {optimizer}.", optimizer=OPTIMIZERS[chart.optimizer].title)
 
     def redraw(x: Axis, y: Axis) -> Chart:
         def readout(alpha: float, beta: float) -> str:
@@ -121,7 +107,8 @@ def tuning_chart(upcoming: Run, runs: Sequence[Run] = ()) -> Chart:
         series = *_ground(chart, x, y), *marks
         return Chart(title, x, y, series, caption, readout, redraw, hint=_("Click to run a pair."))
 
-    return redraw(*chart.frame)
+    widest = max(chart.limit(0), chart.limit(1)) / _MAP_SHARE
+    return redraw(Axis(_("learning rate α"), 0, widest), Axis(_("momentum β"), -0.04, 1.04))
 
 
 def _mark(run: Run, mark: Mark, ink: Ink | int, label: str) -> Series:
@@ -129,8 +116,8 @@ def _mark(run: Run, mark: Mark, ink: Ink | int, label: str) -> Series:
 
 
 @lru_cache(maxsize=4)
-def _ground(chart: Map, x: Axis, y: Axis) -> tuple[Series, ...]:
-    """The cells end on the stable limit, so that its edge is clean. The key follows the frame."""
+def _ground(chart: TuningMap, x: Axis, y: Axis) -> tuple[Series, ...]:
+    """The map's cells and its key. The cells end on the stable limit, so that its edge is clean."""
     low, high, right = max(y.low, 0.0), min(y.high, _HEAVIEST), x.value_at(_MAP_SHARE)
     if low >= high or right <= 0:
         return ()
@@ -145,7 +132,8 @@ def _ground(chart: Map, x: Axis, y: Axis) -> tuple[Series, ...]:
     cells = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
     cells = cells.reshape(-1, 4, 2)
     middles = cells.mean(axis=1)
-    needed = np.maximum(chart.needed(middles[:, 0], middles[:, 1]), 1)
+    (alpha, beta), start = middles.T, np.array(chart.start)
+    needed = np.maximum(steps_needed(chart.theory, chart.bowl, start, alpha, beta, CONVERGED), 1)
     edge = Series(limits[limits <= right], rows[limits <= right], Mark.THIN, Ink.TEXT)
     if not np.isfinite(needed).any():
         return (edge,)
@@ -156,17 +144,14 @@ def _ground(chart: Map, x: Axis, y: Axis) -> tuple[Series, ...]:
     series = [
         _tiles(cells, 1 - scale.place(needed).clip(0, 1)),
         edge,
-        Series(best[:1], best[1:], Mark.CROSS, Ink.PAPER),
-        Series(
-            best[:1] - 0.11 * (x.high - x.low), best[1:], Mark.TEXT, Ink.TEXT, texts=(_("fastest"),)
-        ),
+        Series.of(best, Mark.CROSS, Ink.PAPER),
+        Series.of(best - [0.11 * (x.high - x.low), 0], Mark.TEXT, Ink.TEXT, texts=(_("fastest"),)),
     ]
     return *series, *_key(scale, x, y), *_beyond(chart, x, y)
 
 
 def _tiles(cells: Floats, depths: Floats) -> Series:
-    across, up = cells.reshape(-1, 2).T
-    return Series(across, up, Mark.TILES, Ink.SURFACE, shades=np.c_[depths, np.ones(len(depths))])
+    return Series.of(cells, Mark.TILES, Ink.SURFACE, shades=np.c_[depths, np.ones(len(depths))])
 
 
 def _key(scale: Axis, x: Axis, y: Axis) -> list[Series]:
@@ -185,7 +170,7 @@ def _key(scale: Axis, x: Axis, y: Axis) -> list[Series]:
     ]
 
 
-def _beyond(chart: Map, x: Axis, y: Axis) -> list[Series]:
+def _beyond(chart: TuningMap, x: Axis, y: Axis) -> list[Series]:
     """A word in the blank past the limit, where there is room for it."""
     beta = min((y.value_at(0.14), y.value_at(0.86)), key=lambda at: chart.limit(min(max(at, 0), 1)))
     edge = max(0.0, float(x.place(chart.limit(min(max(beta, 0), 1)))))

@@ -22,8 +22,8 @@ from explorer.study.checks.missing_terms import curvature, interactions, left_ou
 from explorer.study.checks.stability import collinearity, influence, rare_categories
 from explorer.study.data.dataset import Dataset
 from explorer.study.explain.metrics import Validated, validate
-from explorer.study.explain.remedies import Fix
 from explorer.study.explain.statistics import diagnosis_of
+from explorer.study.explain.verdict import Fix
 from explorer.study.run import Need, Run
 from explorer.study.selection.judge import LEAST_GAIN, ROUNDING, Trial, attempt, penalized
 

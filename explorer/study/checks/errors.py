@@ -9,19 +9,20 @@ from explorer.messages import format_number, joined, say
 from explorer.model.inference.diagnosis import diagnose
 from explorer.model.losses import POISSON
 from explorer.model.rows import Subset
-from explorer.study.charts.checks import (
+from explorer.study.charts.diagnostics import (
     calibration_chart,
     calibration_groups,
     error_spread,
     errors_in_order,
+    histogram,
+    quantiles,
 )
 from explorer.study.charts.fit import fit_chart
-from explorer.study.charts.residuals import histogram, quantiles
 from explorer.study.checks.finding import Evidence, Finding, Idea, Status, target_rescalings
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.shaping import with_calendar, with_loss
 from explorer.study.data.split import RowDependence
-from explorer.study.explain.decisions import percent
+from explorer.study.explain.scores import percent
 from explorer.study.explain.statistics import (
     FALSE_ALARMS,
     ROBUST,

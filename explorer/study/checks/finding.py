@@ -11,7 +11,7 @@ from explorer.messages import Message, listed
 from explorer.model.inference.diagnosis import Diagnosis
 from explorer.progress import Progress
 from explorer.study.charts.chart import Chart
-from explorer.study.charts.residuals import against_fitted
+from explorer.study.charts.diagnostics import against_fitted
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import transformed

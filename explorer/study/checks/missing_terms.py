@@ -3,7 +3,11 @@
 from functools import partial
 
 from explorer.messages import listed, say, say_count
-from explorer.study.charts.checks import errors_against_column, errors_against_term, errors_by_group
+from explorer.study.charts.diagnostics import (
+    errors_against_column,
+    errors_against_term,
+    errors_by_group,
+)
 from explorer.study.checks.finding import (
     Evidence,
     Finding,

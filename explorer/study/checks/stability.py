@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from explorer.messages import format_number, joined, listed, say, say_count
-from explorer.study.charts.checks import errors_against_leverage, inflation_chart
+from explorer.study.charts.diagnostics import errors_against_leverage, inflation_chart
 from explorer.study.checks.finding import Evidence, Finding, Idea, Status, plain_terms
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.notes import counted

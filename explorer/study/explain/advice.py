@@ -32,7 +32,7 @@ class AlphaScale:
 
 
 def alpha_scale(plan: Plan) -> AlphaScale:
-    """The plain loop's where another stands in for it, as setting α brings that loop back."""
+    """The α slider's scale. It is the plain loop's, which setting α brings back."""
     plan = plan.too_slow or plan
     limit, rule = plan.alpha_limit, plan.rule
     theory = rule.optimizer.theory
@@ -53,7 +53,7 @@ def alpha_scale(plan: Plan) -> AlphaScale:
 
 
 def _open_scale(plan: Plan) -> AlphaScale:
-    """With no limit, α is a length: the last zone's steps are longer than the whole way."""
+    """The scale where α has no limit: the last zone's steps are longer than the whole way."""
     calm = plan.rule.optimizer.automatic_alpha(plan.sizes)
     wild = max(2 * plan.rule.optimizer.longest_alpha(plan.sizes), 10 * calm)
     zones = (say("slow"), say("good"), say("bold"), say("overshoots"))
@@ -61,7 +61,7 @@ def _open_scale(plan: Plan) -> AlphaScale:
 
 
 def epoch_count(count: int) -> int | Message:
-    """The same figure wherever it is shown: exact, unless no run could take that many."""
+    """A count of epochs as it is shown: exact, unless no run could take that many."""
     if count <= MAX_EPOCHS:
         return count
     rounded = float(f"{count:.2g}")
@@ -91,14 +91,10 @@ def forecast_sentence(plan: Plan) -> Message:
     if plan.rule.predictable:
         return _exact_forecast(plan)
     if plan.past_limit and not plan.bowl.cost.loss.quadratic:
-        if plan.rule.alpha > plan.local_limit:
-            return say(
-                "Cannot settle: α is past {limit}, the limit near θ*.", limit=plan.local_limit
-            )
-        return say(
-            "J may rise at first: only an α under {limit} is sure to lower it.",
-            limit=plan.alpha_limit,
-        )
+        if plan.rule.alpha > (near := plan.local_limit):
+            return say("Cannot settle: α is past {limit}, the limit near θ*.", limit=near)
+        safe = plan.alpha_limit
+        return say("J may rise at first: only an α under {limit} is sure to lower it.", limit=safe)
     if plan.past_limit:
         return say("May diverge: α is past the safe limit of {limit}.", limit=plan.alpha_limit)
     if not plan.bowl.quadratic and plan.alpha_limit:

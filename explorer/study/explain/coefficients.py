@@ -1,40 +1,41 @@
-"""The equation and the table of θ, as they are shown."""
+"""The equation and the table of θ as they are shown, also beside those of an earlier file."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
+from operator import attrgetter
 
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, _, format_number, say, say_count, shortened, shown_name
+from explorer.messages import Message, _, format_number, say, shown_name
 from explorer.messages.numbers import UNDEFINED
-from explorer.model.losses.base import Score
-from explorer.model.losses.logistic import ACCURACY
 from explorer.model.plan import SETTLED
-from explorer.model.record import Outcome
 from explorer.model.scaling import RAW
-from explorer.model.validation.scheme import LEAVE_ONE_OUT
 from explorer.study.data.selection import Selection
 from explorer.study.data.terms import (
     LOG,
     Date,
     Design,
     Level,
+    Notation,
     Number,
     Season,
     Term,
     Transformed,
     symbol,
+    written,
 )
-from explorer.study.explain.metrics import Metrics, Scores
 from explorer.study.run import Moment, Need, Run
+from explorer.tables.table import fold
 
 _ROUNDING = 1e-13
-_R2_PLACES = 12
-_UNIT_LETTERS = 12
+_LARGEST_EXPONENT = 700
 _NUMBER_LETTERS = 12
+# Next month's file may write a column's name in other capitals.
+_KEYS = Notation(attrgetter("text"), lambda read: fold(read.column), str)
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def shown_optimum(run: Run) -> Floats:
 
 
 def shown_coefficients(moment: Moment) -> Floats:
-    """A θ that has settled on an exact 0 shows as 0, not as the 1e-9 left of its start."""
+    """θ in the data's own units. One that has settled on an exact 0 shows as 0, not as 1e-9."""
     settled = moment.run.bowl.distance(moment.theta) <= 10 * SETTLED
     return np.where(settled & (shown_optimum(moment.run) == 0), 0.0, moment.coefficients)
 
@@ -98,15 +99,11 @@ def equation(target: str, names: Sequence[str], values: Sequence[float], room: i
 def equation_pieces(moment: Moment) -> list[str]:
     """The whole equation, in the pieces between which a line may break."""
     terms, (first, *rest) = _equation_terms(moment)
-    start = f"{moment.run.dataset.fitted_name} = {format_number(first)}"
-    pairs = zip(rest, terms, strict=True)
-    return [
-        start,
-        *(
-            f"{'−' if v < 0 else '+'} {format_number(abs(v))}·{term.factor(shown=True)}"
-            for v, term in pairs
-        ),
-    ]
+    pieces = [f"{moment.run.dataset.fitted_name} = {format_number(first)}"]
+    for value, term in zip(rest, terms, strict=True):
+        sign = "−" if value < 0 else "+"
+        pieces.append(f"{sign} {format_number(abs(value))}·{term.factor(shown=True)}")
+    return pieces
 
 
 def _equation_terms(moment: Moment) -> tuple[list[Term], list[float]]:
@@ -139,99 +136,88 @@ def _shaped_columns(selection: Selection) -> set[str]:
 
 
 def theta_grid(moment: Moment) -> TextTable:
-    values, design = shown_coefficients(moment), moment.run.dataset.design
-    columns = (moment.theta, values, shown_optimum(moment.run))
-    scaled = moment.run.settings.scaling != RAW
-    header = _("term"), _("θ (scaled)") if scaled else "θ", _("real units"), _("exact")
-    rows = tuple(
-        (name, *map(format_number, figures))
-        for name, *figures in zip(parameter_names(moment.run), *columns, strict=True)
-    )
-    if design.transform is not LOG:
-        return TextTable(header, rows)
-    changes = ["", *(str(percentage(design, at, v) or "") for at, v in enumerate(values[1:]))]
-    rows = tuple((*row, change) for row, change in zip(rows, changes, strict=True))
-    return TextTable((*header, _("as a percentage")), rows)
+    run, values, design = moment.run, shown_coefficients(moment), moment.run.dataset.design
+    theta = _("θ (scaled)") if run.settings.scaling != RAW else _("θ")
+    figures = {theta: moment.theta, _("real units"): values, _("exact"): shown_optimum(run)}
+    columns = {_("term"): parameter_names(run)}
+    columns |= {title: [*map(format_number, each)] for title, each in figures.items()}
+    if design.transform is LOG:
+        changes = (_percentage(design, at, value) for at, value in enumerate(values[1:]))
+        columns[_("as a percentage")] = ["", *(str(change or "") for change in changes)]
+    return TextTable.of(columns)
 
 
-def scores_grid(
-    metrics: Metrics, design: Design, target: str, outcome: Outcome, blank: str = UNDEFINED
-) -> TextTable:
-    """The scores of one θ. Validated ones are the exact answer's, so they wait until it is there.
-
-    `blank` stands for a score that has yet to be worked out.
-    """
-    unit, columns = shown_name(target), design.loss.scores
-    unit = f" ({unit})" if len(unit) <= _UNIT_LETTERS and "(" not in unit else ""
-    fitted = columns[:2] if design.transform else ()
-    own = [score for score in columns if score.in_units or not fitted]
-    header = [str(say("{score} as fitted", score=score.title)) for score in fitted]
-    header += [f"{score.title}{unit * score.in_units}" for score in own]
-
-    def cells(name: object, scores: Scores) -> tuple[str, ...]:
-        original = scores.get("original") or {} if fitted else scores
-        pairs = *((score, scores) for score in fitted), *((score, original) for score in own)
-        return str(name), *(_figure(s, of[s.name]) if s.name in of else blank for s, of in pairs)
-
-    rows = [cells(_("training"), metrics.train)]
-    if metrics.cv is not None and outcome is Outcome.CONVERGED:
-        rows.append(cells(kind_of_validation(metrics.cv), metrics.cv))
-    if metrics.holdout is not None:
-        rows.append(cells(_("hold-out"), metrics.holdout))
-    if (share := metrics.positive_share) is not None:
-        level, share = design.class_names[share > 0.5], max(share, 1 - share)
-        guess = say("always {level}", level=shortened(level, 12))
-        rows.append((str(guess), *(_figure(s, share) if s is ACCURACY else "" for s in own)))
-    return TextTable((_("rows"), *header), (*rows,))
-
-
-def _figure(score: Score, value: float | None) -> str:
-    """A model that predicts the mean has an R² of 0, and not what rounding leaves of it."""
-    if score.in_units:
-        return format_number(value, 5)
-    return format_number(value and round(value, _R2_PLACES) + 0.0, 4)
-
-
-def kind_of_validation(cv: Scores) -> Message:
-    if cv.get("folds") == LEAVE_ONE_OUT:
-        return say("one left out")
-    return say("validated forward") if cv.get("forward") else say("validated")
-
-
-def about_unscored(cv: Scores | None) -> Message | None:
-    if not (cv and cv.get("unscored")):
-        return None
-    return say_count(
-        "{count} row has no validated error: the rows that would predict it have nothing like it, "
-        "as with a rare category.",
-        "{count} rows have no validated error: the rows that would predict them have nothing like "
-        "them, as with rare categories or too many terms.",
-        cv["unscored"],
-    )
-
-
-_LARGEST_EXPONENT = 700
-
-
-def percentage(design: Design, index: int, coefficient: float) -> Message | None:
+def _percentage(design: Design, index: int, coefficient: float) -> Message | None:
     """How the target changes with this term. None where the term cannot change alone."""
     term = design.terms[index]
     if design.transform is not LOG or term in design.compounded:
         return None
     match term:
         case Transformed(transform=LOG.name):
-            return say("{change} per +1%", change=percent_change(coefficient * math.log(1.01)))
+            return say("{change} per +1%", change=_percent_change(coefficient * math.log(1.01)))
         case Date():
-            return say("{change} a year", change=percent_change(coefficient * 365.25))
+            return say("{change} a year", change=_percent_change(coefficient * 365.25))
         case Number():
-            return say("{change} per unit", change=percent_change(coefficient))
+            return say("{change} per unit", change=_percent_change(coefficient))
         case Level() | Season():
-            change = percent_change(coefficient)
+            change = _percent_change(coefficient)
             return say("{change} against {baseline}", change=change, baseline=term.baseline_name)
     return None
 
 
-def percent_change(logarithm: float) -> str:
+def _percent_change(logarithm: float) -> str:
     """The change that adds this much to a logarithm."""
     change = 100 * math.expm1(min(logarithm, _LARGEST_EXPONENT))
     return f"{'+' * (change > 0)}{format_number(change, 3)}%"
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The exact answer on the table that was replaced. Studies store these fields by name."""
+
+    file: str
+    rows: int
+    target: str  # as it was fitted
+    terms: tuple[tuple[str, str, float], ...]  # a key, a name and a coefficient; intercept first
+
+    @staticmethod
+    def of(run: Run) -> "Earlier":
+        dataset = run.dataset
+        keys = ["", *map(_key, dataset.terms)]
+        terms = zip(keys, term_names(run), shown_optimum(run).tolist(), strict=True)
+        name, target = dataset.table.source.name, dataset.response
+        return Earlier(name, dataset.train.count, target, tuple(terms))
+
+
+def side_by_side(earlier: Earlier, run: Run) -> TextTable:
+    """The old and the new coefficients. A term that only one has is listed too."""
+    now = Earlier.of(run)
+    alike = fold(now.target) == fold(earlier.target)
+    before = {key: value for key, _name, value in earlier.terms if alike}
+    after = {key: value for key, _name, value in now.terms}
+    names = {key: name for key, name, _value in now.terms}
+    names |= {key: name for key, name, _value in earlier.terms if key not in names}
+    # One name stands twice where its baseline has changed, as when the new file lacks the old one.
+    twice = {name for name, count in Counter(names.values()).items() if count > 1}
+    for key, name in names.items():
+        if name in twice:
+            baseline = _("new baseline") if key in after else _("old baseline")
+            names[key] = f"{name} ({baseline})"
+    rows = ((name, *_figures(before.get(key), after.get(key))) for key, name in names.items())
+    return TextTable((_("term"), _("old"), _("new"), _("change"), _("change (%)")), tuple(rows))
+
+
+def _key(term: Term) -> str:
+    """A term's key: alike in every language, and only where the coefficients mean the same."""
+    baselines = [t.baseline for t in (term, *term.parts) if isinstance(t, Level | Season)]
+    return f"{written(term.expression, _KEYS)} {baselines}"
+
+
+def _figures(before: float | None, after: float | None) -> tuple[str, ...]:
+    both = format_number(before), format_number(after)
+    if before is None or after is None:
+        return *both, UNDEFINED, UNDEFINED
+    change = 0.0 if abs(after - before) <= 1e-10 * abs(before) else after - before
+    sign = "+" * (change > 0)
+    share = f"{sign}{format_number(100 * change / abs(before), 3)}%" if before else UNDEFINED
+    return *both, sign + format_number(change, 3), share

@@ -62,7 +62,7 @@ def _about_giveaways(dataset: Dataset, then: Settings | None) -> Verdict | None:
 
 
 def about_gaps(table: Table, selection: Selection, then: Settings | None = None) -> Verdict | None:
-    """With `then`, either fix goes on to train. Neither would save a row that lacks its target."""
+    """The rows that gaps cost, less those with no target. With `then`, a fix goes on to train."""
     gappy = [column for column in map(table.column, selection.inputs) if column.missing]
     if selection.fill or not gappy:
         return None
@@ -105,13 +105,10 @@ def _lost(dataset: Dataset) -> Verdict | None:
 def _no_better(moment: Moment, metrics: Metrics) -> Message | None:
     if not moment.run.has(Need.SQUARED_ERROR):
         return _no_likelier(moment)
-    if (train := moment.run.dataset.train).compressed.through_origin:
-        misses = 2 * moment.misfit > train.about_means.deviation[-1] ** 2 > 0
-        return (
-            say("The rows do not pass through the origin. Turn the intercept on.")
-            if misses
-            else None
-        )
+    dataset, train = moment.run.dataset, moment.run.dataset.train
+    if train.compressed.through_origin:
+        why = say("The rows do not pass through the origin. Turn the intercept on.")
+        return why if 2 * moment.misfit > train.about_means.deviation[-1] ** 2 > 0 else None
     unseen, r2 = metrics.cv or metrics.holdout, metrics.train.get("r2")
     if unseen and unseen.get("r2") is not None:
         shown = format_number(unseen["r2"], 2)
@@ -121,10 +118,7 @@ def _no_better(moment: Moment, metrics: Metrics) -> Message | None:
         return None
     if r2 < _NEGLIGIBLE_R2:
         return say("It explains less than 1% of the target's variance.")
-    dataset = moment.run.dataset
-    if moment.run.has(Need.INFERENCE) and _by_chance(
-        r2, dataset.problem.fit.rank, dataset.train.count
-    ):
+    if moment.run.has(Need.INFERENCE) and _by_chance(r2, dataset.problem.fit.rank, train.count):
         return say("Chance alone could give its R² of {r2}.", r2=format_number(r2, 2))
     return None
 

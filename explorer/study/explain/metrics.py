@@ -44,10 +44,8 @@ def metrics_of(moment: Moment, progress: Progress = unwatched) -> Metrics:
     """The scores of this θ, from every row."""
     dataset, bowl, theta = moment.run.dataset, moment.run.bowl, moment.theta
     threshold = moment.run.settings.threshold
-    held, share = (
-        dataset.holdout if bowl.penalty else dataset.supported,
-        1 - dataset.selection.holdout,
-    )
+    held = dataset.holdout if bowl.penalty else dataset.supported
+    share = 1 - dataset.selection.holdout
     train = part_scores(dataset.train, bowl, theta, stage(progress, 0, share), threshold)
     report = stage(progress, share, 1)
     positive = float(bowl.data.mean[-1]) if bowl.cost.loss.classes else None
@@ -56,7 +54,7 @@ def metrics_of(moment: Moment, progress: Progress = unwatched) -> Metrics:
 
 
 def metrics_from_cost(moment: Moment) -> Metrics:
-    """Those of the scores that follow from J, with no pass over the rows."""
+    """The scores that follow from J, with no pass over the rows."""
     cost, held, dataset = moment.run.bowl.cost, moment.run.holdout_cost, moment.run.dataset
     train = _finite(cost.loss.scores_from_cost(moment.misfit, cost.data))
     if held is None or not (cost.penalty or dataset.supported):
@@ -64,6 +62,7 @@ def metrics_from_cost(moment: Moment) -> Metrics:
     return Metrics(train, _finite(cost.loss.scores_from_cost(held(moment.theta), held.data)))
 
 
+@np.errstate(all="ignore")
 def part_scores(
     part: Part,
     bowl: Bowl,
@@ -71,21 +70,16 @@ def part_scores(
     progress: Progress = unwatched,
     threshold: float = EVEN_ODDS,
 ) -> Scores:
-    return _scores(
-        part.rows, predictions_of(part, bowl, theta, progress)._replace(threshold=threshold)
-    )
-
-
-@np.errstate(all="ignore")
-def predictions_of(
-    part: Part, bowl: Bowl, theta: Floats, progress: Progress = unwatched
-) -> Predicted:
-    if not part.sampled:
-        return part.rows.predicted(part.sample.rows, bowl.scaling.predict(part.sample.X, theta))
-    z = np.empty(part.count)
-    for which in blocks(part.count, progress):
-        z[which] = bowl.scaling.predict(part.rows.take(which)[0], theta)
-    return part.rows.predicted(slice(None) if part.rows.index is None else part.rows.index, z)
+    """The scores of a θ on every row of a part."""
+    rows = part.rows
+    if part.sampled:
+        z = np.empty(part.count)
+        for which in blocks(part.count, progress):
+            z[which] = bowl.scaling.predict(rows.take(which)[0], theta)
+        fitted = rows.predicted(slice(None) if rows.index is None else rows.index, z)
+    else:
+        fitted = rows.predicted(part.sample.rows, bowl.scaling.predict(part.sample.X, theta))
+    return _scores(rows, fitted._replace(threshold=threshold))
 
 
 @np.errstate(all="ignore")
@@ -144,7 +138,7 @@ class Validated:
         return self.scores | _finite({each.name: each.of(moved) for each in self.loss.scores})
 
     def beside(self, other: "Validated") -> "Validated":
-        """On the other's footing: models of different losses can share only plain errors."""
+        """These errors on the other's footing: different losses share only plain errors."""
         if other.loss is self.loss or self.rows is None or not (own := self.predicted):
             return self
         errors = _spread(own.y - own.h, own.w, self.rows, len(self.errors))

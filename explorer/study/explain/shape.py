@@ -12,7 +12,7 @@ _TRANSFORM_BADGES = {"log": "log", "sqrt": "√x", "inverse": "1/x"}
 
 
 def badge(selection: Selection, name: str, letters: int = 40) -> str:
-    """Where its words would not fit in so many letters, it gives the first and counts the rest."""
+    """A column's badge. If too long for so many letters, it gives one word and counts the rest."""
     words = [str(brief) for brief, _full in _shaping(selection, name)]
     if len(whole := " ".join(words)) <= letters:
         return whole
@@ -29,21 +29,14 @@ def _shaping(selection: Selection, name: str) -> list[tuple[object, object]]:
     if transform := dict(selection.transform).get(name):
         found.append((_TRANSFORM_BADGES.get(transform, transform), TRANSFORMS[transform].of(name)))
     if highest := dict(selection.power).get(name):
-        found.append(
-            (raised("x", highest), say("powers up to {power}", power=raised("x", highest)))
-        )
+        power = raised("x", highest)
+        found.append((power, say("powers up to {power}", power=power)))
     if name in selection.categories:
         found.append((say("cat."), say("treated as categories")))
-    found += [
-        (str(DATE_PARTS[part].title).lower().split()[-1], DATE_PARTS[part].title)
-        for column, part in selection.calendar
-        if column == name
-    ]
-    found += [
-        (say("base"), say("baseline {level}", level=level))
-        for column, level in selection.baseline
-        if column == name
-    ]
+    for title in (DATE_PARTS[part].title for column, part in selection.calendar if column == name):
+        found.append((str(title).lower().split()[-1], title))
+    for level in (level for column, level in selection.baseline if column == name):
+        found.append((say("base"), say("baseline {level}", level=level)))
     if least := dict(selection.pool).get(name):
         found.append((say("pooled"), say("pooled below {least} rows", least=least)))
     if others := partners(selection, name):

@@ -29,7 +29,7 @@ _LEAST_RATIO = 1.3
 _MOST_SWELLING, _AMPLE_FREEDOM = 3, 30  # of a robust error over the ordinary one
 ROBUST = say("The errors are uneven, so p-values and intervals use the robust errors.")
 _DIAGNOSES: WeakKeyDictionary[Dataset, Diagnosis | None] = WeakKeyDictionary()
-PENALIZED = say(
+_PENALIZED = say(
     "A penalty pulls the coefficients towards 0 on purpose, so standard errors, p-values and "
     "intervals do not apply."
 )
@@ -110,7 +110,7 @@ _CATEGORIES: WeakKeyDictionary[Dataset, list[Category]] = WeakKeyDictionary()
 
 
 def categories(run: Run) -> list[Category]:
-    """Their tests come with the diagnosis, as those of thousands of terms take seconds."""
+    """The categories of several terms. Their tests come with the diagnosis, being slow."""
     if run.has(Need.INFERENCE) and run.dataset in _CATEGORIES:
         return _CATEGORIES[run.dataset]
     return [Category(name, (*places,)) for name, places in _category_places(run.dataset)]
@@ -143,48 +143,42 @@ class Statistics:
 
 
 def statistics(run: Run, diagnosis: Diagnosis | None, briefly: bool = False) -> Statistics:
-    """Without a diagnosis, the figures that need one are left blank.
+    """The table of errors, intervals and tests; `briefly`, of only the last two.
 
-    `briefly` gives only the intervals and the tests.
+    Without a diagnosis, the figures that need one are left blank.
     """
     fit, exact = run.dataset.problem.fit, shown_optimum(run)
     ordinary, uneven = errors_of(run.dataset), is_uneven(run.dataset, diagnosis)
     robust = diagnosis.robust_std_errors if diagnosis else np.full(len(exact), np.nan)
     found = infer(fit, exact, robust if uneven else ordinary)
-    columns = {
-        _("term"): parameter_names(run),
-        _("exact"): [format_number(value, 4) for value in exact],
-    }
+    columns = {_("term"): parameter_names(run), _("exact"): _figures(exact)}
     ends = exact - found.margins, exact + found.margins
-    bounds = [[format_number(end, 4) for end in each] for each in ends]
+    low, high = map(_figures, ends)
     if ratio := run.dataset.design.loss.ratio:  # the intercept is the ratio of nothing
         with np.errstate(over="ignore"):
-            columns[str(ratio)], *bounds = (
-                ["", *(format_number(value, 4) for value in np.exp(each[1:]))]
-                for each in (exact, *ends)
-            )
-    named = [*columns]
-    columns |= zip(
-        (_("95% from"), _("95% to"), "p"), (*bounds, [*map(_p_value, found.p_values)]), strict=True
-    )
+            ratios = np.exp([exact, *ends])[:, 1:]
+        columns[str(ratio)], low, high = (["", *_figures(each)] for each in ratios)
+    if run.has(Need.SHRINKAGE):
+        return Statistics(TextTable.of(columns), (_PENALIZED,))
+    columns |= {_("95% from"): low, _("95% to"): high, "p": [*map(_p_value, found.p_values)]}
     if not briefly:
         more = {_("std. error"): ordinary, _("robust error"): robust, _("VIF"): found.inflation}
-        columns |= {title: [format_number(v, 3) for v in values] for title, values in more.items()}
+        columns |= {title: _figures(values, 3) for title, values in more.items()}
     remarks = [ROBUST] * uneven
     if not briefly and run.has(Need.SQUARED_ERROR):
         remarks += _of_the_whole(run.dataset, found.adjusted_r2, diagnosis)
     tests = [each for each in categories(run) if each.p]
-    remarks += [
-        say("“{name}” as a whole: {test}, p {p}.", name=c.name, test=c.statistic, p=_equal(c.p))
-        for c in tests
-        if not briefly
-    ]
+    for each in () if briefly else tests:
+        words = {"name": each.name, "test": each.statistic, "p": _equal(each.p)}
+        remarks.append(say("“{name}” as a whole: {test}, p {p}.", **words))
     if tests and uneven and not fit.known_variance:
         remarks.append(say("A whole category's F test assumes even errors."))
     remarks += _why_undefined(run.dataset, diagnosis)
-    if run.has(Need.SHRINKAGE):
-        columns, remarks = {key: columns[key] for key in named}, [PENALIZED]
     return Statistics(TextTable.of(columns), (*remarks,))
+
+
+def _figures(values: Floats, digits: int = 4) -> list[str]:
+    return [format_number(value, digits) for value in values]
 
 
 def _p_value(p: float) -> str:
@@ -204,12 +198,9 @@ def _of_the_whole(
     if adjusted_r2 is not None:
         said.append(say("Adjusted R² of the exact answer: {r2}.", r2=format_number(adjusted_r2, 4)))
     if sure and whole:
+        words = {"error": format_number(sure.residual_deviation, 4), "freedom": sure.freedom}
         said.append(
-            say(
-                "Residual standard error: {error}, on {freedom} degrees of freedom.",
-                error=format_number(sure.residual_deviation, 4),
-                freedom=sure.freedom,
-            )
+            say("Residual standard error: {error}, on {freedom} degrees of freedom.", **words)
         )
         if whole.f is not None and whole.f_p_value is not None:
             f, p = format_number(whole.f, 4), _equal(_p_value(whole.f_p_value))
@@ -224,22 +215,21 @@ def _why_undefined(dataset: Dataset, diagnosis: Diagnosis | None) -> list[Messag
     data, exact = dataset.train.compressed, dataset.problem.fit
     if exact.freedom <= 0:
         return [say("Errors are undefined: the parameters use up all the rows.")]
-    reasons = [
-        (bool(dataset.problem.separation), say("A θ that grows without limit has no value.")),
-        (
-            bool(exact.collinear.any()),
-            say("Collinear terms have no single coefficient, so their errors are undefined."),
-        ),
-        (data.through_origin, say("The intercept is fixed at 0.")),
-        (not data.varies[:-1].all(), say("A constant term is fixed at 0, so it has no error.")),
-        (
-            bool(diagnosis and diagnosis.lone_rows),
-            say("A coefficient that rests on a single row has no robust error."),
-        ),
-        (
-            exact.is_exact,
-            say("p-values are undefined: the fit is exact, with no noise to test against."),
-        ),
-        (not data.varies[-1], say("Adjusted R² is undefined: the target is constant.")),
-    ]
-    return [reason for applies, reason in reasons if applies]
+    said = []
+    if dataset.problem.separation:
+        said.append(say("A θ that grows without limit has no value."))
+    if exact.collinear.any():
+        said.append(
+            say("Collinear terms have no single coefficient, so their errors are undefined.")
+        )
+    if data.through_origin:
+        said.append(say("The intercept is fixed at 0."))
+    if not data.varies[:-1].all():
+        said.append(say("A constant term is fixed at 0, so it has no error."))
+    if diagnosis and diagnosis.lone_rows:
+        said.append(say("A coefficient that rests on a single row has no robust error."))
+    if exact.is_exact:
+        said.append(say("p-values are undefined: the fit is exact, with no noise to test against."))
+    if not data.varies[-1]:
+        said.append(say("Adjusted R² is undefined: the target is constant."))
+    return said

@@ -5,15 +5,14 @@ from datetime import date
 
 import numpy as np
 
-from explorer.messages import Message, format_number, joined, language, say
+from explorer.messages import Message, _, format_number, joined, language, say
 from explorer.model.record import Outcome
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.filters import worded
-from explorer.study.data.terms import LOG, TermRows
-from explorer.study.explain.coefficients import about_unscored
-from explorer.study.explain.contrasts import with_unit
-from explorer.study.explain.decisions import percent
+from explorer.study.data.terms import LOG
+from explorer.study.explain.effects import with_unit
 from explorer.study.explain.metrics import Metrics, in_own_units
+from explorer.study.explain.scores import about_unscored, percent
 from explorer.study.explain.statistics import ROBUST, diagnosis_of, is_uneven
 from explorer.study.run import Moment, Need
 
@@ -21,35 +20,27 @@ _NAMED_FEATURES = 4
 
 
 def question(target: str, features: Sequence[str]) -> Message:
-    """`features` has those that matter most first."""
+    """The question that the model answers. `features` has those that matter most first."""
     *others, last = features
     if not others:
         return say("How does {target} vary with {name}?", target=target, name=last)
     if len(features) > _NAMED_FEATURES:
         others = [*features[: _NAMED_FEATURES - 1]]
-        last = str(say("{count} other features", count=len(features) - len(others)))
-    return say(
-        "How does {target} vary with {names} and {last}?",
-        target=target,
-        names=(*others,),
-        last=last,
-    )
+        last = _("{count} other features", count=len(features) - len(others))
+    words = {"target": target, "names": tuple(others), "last": last}
+    return say("How does {target} vary with {names} and {last}?", **words)
 
 
 def provenance(dataset: Dataset, today: date) -> Message:
     from babel.dates import format_date
 
     table = dataset.table
-    words = {"date": format_date(today, "long", language()), "file": table.source.name}
+    day, rows = format_date(today, "long", language()), table.data_count
+    words = {"date": day, "file": table.source.name, "rows": rows}
     if not dataset.rows_dropped:
-        return say("{date} · From all {rows} rows of {file}", rows=table.data_count, **words)
-    used = table.data_count - dataset.rows_dropped
-    told = say(
-        "{date} · From {used} of the {rows} rows of {file}",
-        used=used,
-        rows=table.data_count,
-        **words,
-    )
+        return say("{date} · From all {rows} rows of {file}", **words)
+    used = rows - dataset.rows_dropped
+    told = say("{date} · From {used} of the {rows} rows of {file}", used=used, **words)
     if tests := tuple(map(worded, dataset.selection.where)):
         return joined(told, say("· Only where {tests}", tests=tests))
     return told
@@ -78,23 +69,15 @@ def typical_error(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Mes
     if metrics.holdout and (held := in_own_units(metrics.holdout)["mae"]) is not None:
         amount = with_unit(held, column)
         said.append(say("On the rows kept out of training it is {amount}.", amount=amount))
-    said.append(
-        say(
-            "Guessing the same {target} for every row would be off by {amount}.",
-            target=column.name,
-            amount=with_unit(_error_of_guessing(dataset.train.rows), column),
-        )
-    )
+    guess = {"target": column.name, "amount": with_unit(_error_of_guessing(dataset), column)}
+    said.append(say("Guessing the same {target} for every row would be off by {amount}.", **guess))
     if (r2 := scores.get("r2")) is not None and r2 > 0 and dataset.selection.intercept:
         share = format_number(min(100 * r2, 100 if r2 > 1 - 1e-12 else 99.9), 3)
         said.append(say("The model accounts for {share}% of the variance.", share=share))
     if dataset.design.transform:
         said.append(say("The prediction is a median: as many cases fall above it as below."))
-    figure = say(
-        "A prediction of {target} is typically off by {amount}.",
-        target=column.name,
-        amount=with_unit(scores["mae"], column),
-    )
+    words = {"target": column.name, "amount": with_unit(scores["mae"], column)}
+    figure = say("A prediction of {target} is typically off by {amount}.", **words)
     return figure, [*said, *filter(None, [about_unscored(metrics.cv)])]
 
 
@@ -120,8 +103,9 @@ def _typical_call(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Mes
     return say("The model gets {target} right for {share} of rows.", **words), said
 
 
-def _error_of_guessing(rows: TermRows) -> float:
+def _error_of_guessing(dataset: Dataset) -> float:
     """The mean error of the median, which is the best single guess."""
+    rows = dataset.train.rows
     y, _h, _z, w, *_rest = rows.predicted(rows.every, np.zeros(len(rows)))
     y = rows.design.to_own_units(y)
     median = np.quantile(y, 0.5, method="inverted_cdf", weights=w)
@@ -145,7 +129,6 @@ def cautions(moment: Moment, warned: Mapping[str, object]) -> list[Message]:
     elif is_uneven(dataset, diagnosis_of(dataset)):
         said.append(ROBUST)
     if warned:
-        said.append(
-            say("Read them with care, as these checks warn: {names}.", names=(*warned.values(),))
-        )
+        names = tuple(warned.values())
+        said.append(say("Read them with care, as these checks warn: {names}.", names=names))
     return said

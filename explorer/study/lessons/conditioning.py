@@ -7,7 +7,7 @@ from explorer.messages import Message, format_number, say
 from explorer.model.record import Outcome
 from explorer.model.scaling import RAW
 from explorer.model.settings import AUTO, Settings
-from explorer.study.charts.surface import FLOOR
+from explorer.study.charts.plane import FLOOR
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.samples import HOUSES
 from explorer.study.handout import Answer

@@ -14,7 +14,7 @@ from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.dataset import Dataset, prepare
 from explorer.study.data.selection import Selection
 from explorer.study.explain.metrics import Validated, as_validated, validate
-from explorer.study.explain.remedies import Fix
+from explorer.study.explain.verdict import Fix
 from explorer.study.run import Run
 
 LEAST_GAIN = 0.01  # of the RMSE: less is not worth a more complex model

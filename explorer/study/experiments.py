@@ -35,7 +35,7 @@ def alpha_sweep(dataset: Dataset, settings: Settings) -> list[Settings]:
 
 
 def own_sweep(text: str, dataset: Dataset, settings: Settings) -> list[Settings]:
-    """The same, at the values of α in this text. A comma between digits may be a decimal mark."""
+    """A sweep at the values of α in this text. A comma between digits may be a decimal mark."""
     words = re.split(r"[\s;]+|,(?!\d)" + "|," * ("." in text), text)
     alphas = [parse_number(word) for word in words if word]
     if not 0 < len(alphas) <= _MOST_SWEPT or None in alphas:

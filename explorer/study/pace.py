@@ -29,7 +29,7 @@ _FINE_EPOCHS = np.linspace(0, 1, 33)[:-1] + np.arange(8)[:, None]  # easing show
 
 
 class Pace:
-    """Turns the share of the playing time that has gone into an epoch with a fraction, and back.
+    """A map between the share of the playing time that has gone and an epoch with a fraction.
 
     Several runs get one pace, which lingers wherever any of them moves.
     """
@@ -75,9 +75,8 @@ def _way(descent: Descent) -> tuple[Floats, Floats]:
     plan = descent.plan
     if descent.outcome is None and plan.forecast and plan.rule.predictable:
         later = np.geomspace(1, descent.last_epoch, _KNOTS // 2).round()
-        ahead = np.unique(np.append(np.arange(min(_KNOTS // 2, descent.last_epoch)), later)).astype(
-            float
-        )
+        first = np.arange(float(min(_KNOTS // 2, descent.last_epoch)))
+        ahead = np.union1d(first, later)
         return ahead, plan.forecast.thetas(ahead)
     if descent.outcome is None:  # a copy runs ahead, for a moment
         descent = descent.forked()

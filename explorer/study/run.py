@@ -178,7 +178,7 @@ class Run:
 
     @property
     def cost_key(self) -> tuple[object, ...]:
-        """Equal where two runs' J can be compared. A penalty is on θ, so its scaling counts."""
+        """A key shared by runs whose J can be compared. A penalty is on θ, so scaling counts."""
         penalty = self.bowl.penalty
         return self.dataset.rows_key, penalty, penalty and self.settings.scaling
 
@@ -272,7 +272,7 @@ def planned_run(dataset: Dataset, settings: Settings, progress: Progress) -> Run
 
 
 def _descent(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> Descent:
-    """The held-out J has no penalty, which says nothing of how well other rows are predicted."""
+    """Plan a descent. Its held-out J has no penalty, which says nothing of predictions."""
     plan = dataset.problem.plan(settings, progress)
     cost = plan.bowl.cost
     held = (None if cost.penalty else dataset.supported) or dataset.holdout
@@ -283,6 +283,8 @@ def _descent(dataset: Dataset, settings: Settings, progress: Progress = unwatche
 
 @dataclass(frozen=True)
 class Moment:
+    """A run at one point of its descent."""
+
     run: Run
     epoch: int
     update: int = 0  # how many updates into the next epoch
@@ -342,15 +344,15 @@ class Moment:
 
     @np.errstate(over="ignore", invalid="ignore")
     def scores(self, X: Floats) -> Floats:
-        """z, quickly, for views. Exports use the scaled θ, which keeps more digits."""
+        """The linear predictor z, for views. Exports use the scaled θ, which keeps more digits."""
         return X @ self.coefficients[1:] + float(self.coefficients[0])
 
     def fitted(self, X: Floats) -> Floats:
-        """h."""
+        """The hypothesis h at these rows."""
         return self.run.bowl.cost.loss.predict(self.scores(X))
 
     def next_update(self) -> "Moment | None":
-        """None where the next update ends the epoch, or lies past those that can be replayed."""
+        """One update on; None if that ends the epoch, or is past those that can be replayed."""
         per_epoch = self.run.plan.rule.updates_per_epoch
         if self.update + 1 >= per_epoch or self.update + 1 >= self.updates.count:
             return None

@@ -53,7 +53,7 @@ def series(kind, days=730):
     )
 
 
-def walk(name):
+def walk(name, folds=None):
     if name in SERIES:
         frame, target, features = series(name), "y", ["day", "warmth"]
     else:
@@ -63,7 +63,8 @@ def walk(name):
             None,
         )
     seen, unseen = frame[: -len(frame) // 5], frame[-len(frame) // 5 :]
-    dataset, settings = dataset_of(table_of(seen.to_csv(index=False)), target, features), Settings()
+    dataset = dataset_of(table_of(seen.to_csv(index=False)), target, features)
+    settings = Settings(folds=folds)
     first, judged = (dataset, settings), [validate(dataset, settings).error]
     while len(judged) <= MOST_STEPS and (step := next(offers(dataset, settings), None)):
         dataset, settings = prepare(dataset.table, step[0]), step[1]

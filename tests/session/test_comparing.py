@@ -39,7 +39,7 @@ def test_y_and_log_y_are_compared_in_the_targets_own_units(script):
     found = awaited(script, comparison_on_show)
     first, second = lines(script.study)
     fitted = np.exp(LinearRegression().fit(X, np.log(y)).predict(X))
-    assert str(second.size) == f"3 terms, 300 rows, training RMSE {rmse(y - fitted):.5g}"
+    assert str(second.size) == f"3 terms, 300 rows, {rmse(y - fitted):.5g} in training"
     assert (first.error, second.error) == pytest.approx((rmse(plain), rmse(logged)))
 
     gap, draws = standing_of_first_run(script).difference, np.random.default_rng(0)

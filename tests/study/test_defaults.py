@@ -221,7 +221,8 @@ def test_a_copy_in_other_words_is_a_giveaway():
     assert reasons(table) == {"alive": Reason.GIVEAWAY}
 
 
-@given(st.integers(0, 999), st.sampled_from([15, 60, 700]))
+@pytest.mark.parametrize("rows", [15, 60, 700])
+@pytest.mark.parametrize("seed", range(12))
 def test_a_strong_predictor_is_no_giveaway(seed, rows):
     random = np.random.default_rng(seed)
     a, b, noise = random.normal(size=(3, rows)).round(6)

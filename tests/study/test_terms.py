@@ -9,7 +9,7 @@ from explorer.exports.documents.script import model_script
 from explorer.exports.spreadsheet.formula import spreadsheet_formula
 from explorer.study.data.encoding import Encoding
 from explorer.study.data.selection import Selection
-from explorer.study.data.terms import Date, Design, Level, Number, Power, Term
+from explorer.study.data.terms import Date, Design, Level, Numeric, Power, Term
 from explorer.study.data.terms.expression import Operator
 from explorer.study.predict.file_prediction import predict_table
 from explorer.study.predict.trained import trained_model
@@ -40,7 +40,7 @@ def test_a_design_is_learned_from_the_training_rows_and_applied_to_others():
     design = Encoding(
         table, Selection("y", ("x", "k", "day"), degree=2), np.array([0, 1, 3])
     ).design
-    x, day = Number("x"), Date("day")
+    x, day = Numeric("x"), Date("day")
     assert design.terms == (x, Power(x, 2), Level("k", "b", "a"), day, Power(day, 2))
     assert [term.name for term in design.terms] == ["x", "x^2", "k=b", "day", "day^2"]
     rows = {"x": np.array([5.0, -1]), "k": np.array([1.0, 0]), "day": np.array([3.0, 0])}

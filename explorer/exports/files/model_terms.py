@@ -15,7 +15,7 @@ from explorer.study.data.terms import (
     Code,
     Date,
     Level,
-    Number,
+    Numeric,
     Power,
     Product,
     Season,
@@ -43,11 +43,11 @@ class SavedTerm(Struct):
 def record_of(term: Term) -> SavedTerm:
     name = term.name
     match term:
-        case Number(column):
+        case Numeric(column):
             return SavedTerm(name, "date" if isinstance(term, Date) else "number", column, 1)
         case Transformed(base, transform):
             return replace(record_of(base), name=name, transform=transform)
-        case Power(Number() | Transformed() as base, exponent, origin):
+        case Power(Numeric() | Transformed() as base, exponent, origin):
             return replace(record_of(base), name=name, power=exponent, origin=origin or None)
         case Level(column, level, baseline):
             coded = isinstance(term, Code)
@@ -75,7 +75,7 @@ def term_of(record: SavedTerm) -> Term | None:
             if part and {value, first, *record.also} <= part.labels.keys():
                 return Season(column, part.name, value, first, record.also)
         case SavedTerm(kind="number" | "date", column=str(column), power=int(power), level=None):
-            number = Date(column) if record.kind == "date" else Number(column)
+            number = Date(column) if record.kind == "date" else Numeric(column)
             base = Transformed(number, record.transform) if record.transform else number
             if power in _POWERS and record.transform in (None, *TRANSFORMS):
                 return base if power == 1 else Power(base, power, record.origin or 0.0)

@@ -7,7 +7,7 @@ from explorer.messages import UserError, say
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 from explorer.study.data import shaping
-from explorer.study.data.filters import Test, check_typed, passing
+from explorer.study.data.filters import Test, passing
 
 MOST_SELECTED = 20_000  # each is ringed on every frame, and listed in every study
 
@@ -18,7 +18,7 @@ def add_filter(session: Session, test: Test) -> bool:
         return False
     table = study.document.table
     try:
-        check_typed(table, test)
+        passing(table, [test], typed=True)
         if not passing(table, [*study.document.selection.where, test]).any():
             raise UserError(say("No row would pass that filter."))
     except UserError as error:

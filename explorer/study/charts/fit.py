@@ -17,7 +17,7 @@ from explorer.study.charts.classes import boundary_chart, by_class, has_boundary
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import fewest_on_top, plotted_caption, scatter, spread_out
 from explorer.study.data.dataset import Dataset
-from explorer.study.data.terms import DATE_PARTS, LOG, Design, Number, Product, Term
+from explorer.study.data.terms import DATE_PARTS, LOG, Design, Numeric, Product, Term
 from explorer.study.predict.cases import Case
 from explorer.study.run import Moment, Need
 from explorer.tables.options import Kind
@@ -61,7 +61,9 @@ class Effect:
         self._stand_ins: Floats | None = None
         if len(self._seasons) == 1 and name not in dataset.selection.features:
             self._show_season(self._seasons[0])
-        straight = (isinstance(term, Number | Product) for term in compress(design.terms, self.own))
+        straight = (
+            isinstance(term, Numeric | Product) for term in compress(design.terms, self.own)
+        )
         self.curved = not self.levels and not (all(straight) and design.loss.hypothesis is None)
         self.scale = Scale.LOG if design.domains.get(name) is LOG else Scale.LINEAR
         if dataset.table.column(name).kind is Kind.DATE and not self.levels:

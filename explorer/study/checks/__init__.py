@@ -57,7 +57,7 @@ TITLES["rare"] = say("Rare categories")
 
 
 def run_checks(run: Run, progress: Progress = unwatched) -> dict[str, Finding]:
-    """The checks that apply. They are of the unpenalized fit, so they hold for its dataset."""
+    """Run the checks that apply. They are of the unpenalized fit, so they hold for its dataset."""
     dataset, fit = run.dataset, run.dataset.problem.fit
     checks = {
         key: check

@@ -70,6 +70,8 @@ class Idea:
 
 @dataclass(frozen=True, eq=False)
 class Finding:
+    """What one check says, with its plots and its ideas."""
+
     status: Status
     brief: Message
     sentence: Message

@@ -19,7 +19,7 @@ from explorer.tables.table import Column, Table, find_name, fold
 
 
 def carried(selection: Selection, old: Table, new: Table) -> Selection:
-    """Columns go by their names, and an excluded row by its values, wherever it now stands."""
+    """The selection on a new table. Columns go by name, and excluded rows by their values."""
     found = {name: find_name(new.names, name) for name in old.names}
     names = {name: new.names[at] for name, at in found.items() if at is not None}
     used, formulas = lineage(new_columns(old), selection.columns), changes_of(old).formulas
@@ -52,7 +52,7 @@ def carried(selection: Selection, old: Table, new: Table) -> Selection:
 
 
 def with_baselines_of(selection: Selection, old: Design, new: Design) -> Selection:
-    """A new category that sorts first must not change what the coefficients are measured from."""
+    """The selection with its old baselines, which a new category that sorts first would take."""
     levels = {fold(name): known for name, known in old.levels.items()}
     seasons = {(fold(name), part): known for (name, part), known in old.seasons.items()}
     for name, own in new.levels.items():
@@ -67,7 +67,7 @@ def with_baselines_of(selection: Selection, old: Design, new: Design) -> Selecti
 def _same_rows(
     lines: tuple[int, ...], old: Table, new: Table, names: dict[str, str]
 ) -> tuple[int, ...]:
-    """A row that is still on its line, or else the only one with its values."""
+    """The new lines of these rows: the same line, or else the only row with the same values."""
     before = fingerprints(_comparable(old.column(name)) for name in names)
     after = fingerprints(_comparable(new.column(name)) for name in names.values())
     excluded = np.isin(old.lines, lines)
@@ -82,7 +82,7 @@ def _same_rows(
 
 
 def _comparable(column: Column) -> Floats:
-    """Its values, with a category by its spelling, as its place differs from file to file."""
+    """A column's values, with a category by its spelling, as its place differs between files."""
     if not column.levels:
         return column.values
     sums = [zlib.crc32(level.encode(errors="replace")) for level in column.levels]

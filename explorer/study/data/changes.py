@@ -27,7 +27,7 @@ Cells = Mapping[int, float]  # by column; in a column of text, the place of one 
 
 @dataclass(frozen=True)
 class Changes:
-    """A row goes by its line, and a column by its place. An added row gets a line past the last."""
+    """Edits by hand. Rows go by line and columns by place; an added row's line is past the last."""
 
     names: Mapping[int, str] = field(default_factory=dict)
     cells: Mapping[int, Cells] = field(default_factory=dict)
@@ -150,7 +150,7 @@ def with_columns_of(table: Table, names: Sequence[str], changes: Changes) -> Tab
 
 
 def free_name(table: Table, name: str, own: str | None) -> str:
-    """A new column may not have a name from the file, under which commands and models find it."""
+    """The name, tidied, if it is free. Commands and models still use the names in the file."""
     name, formulas = " ".join(name.split()), changes_of(table).formulas
     if not 0 < len(name) <= MAX_NAME_LETTERS:
         raise UserError(say("A name takes from 1 to {limit} letters.", limit=MAX_NAME_LETTERS))
@@ -182,7 +182,7 @@ def parted(definition: str) -> tuple[str, str]:
 
 
 def with_formula(table: Table, name: str, text: str) -> Table:
-    """With a new column, or with another formula for one that it has."""
+    """The table with a new column, or with another formula for one that it has."""
     formulas = changes_of(table).formulas
     name = name if name in formulas else free_name(table, name, None)
     return changed(table, replace(changes_of(table), formulas={**formulas, name: text}), [name])
@@ -203,7 +203,7 @@ def check_editable(table: Table, names: Iterable[str | None]) -> None:
 
 
 def with_cells(table: Table, row: int | None, values: Mapping[str, float]) -> Table:
-    """In that row or, with none, in a new last one."""
+    """The table with these values in that row or, with none, in a new last one."""
     check_editable(table, values)
     changes = changes_of(table)
     line = max([as_read(table).lines[-1], *changes.cells]) + 1 if row is None else table.lines[row]

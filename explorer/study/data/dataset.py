@@ -18,7 +18,7 @@ from explorer.study.data import notes
 from explorer.study.data.changes import changes_of, new_columns
 from explorer.study.data.encoding import Encoding
 from explorer.study.data.formulas.parser import lineage
-from explorer.study.data.sampling import MOST_POINTS, Points, plotted
+from explorer.study.data.sampling import MOST_POINTS, RowSample, plotted
 from explorer.study.data.selection import Selection, check
 from explorer.study.data.split import Draw, RowDependence, hold_out
 from explorer.study.data.target import Coding, coded, coding
@@ -37,14 +37,14 @@ class Part:
     rows: TermRows
     compressed: Compressed
     # For views that must keep up with a moving θ: every row, or a random draw, in random order.
-    sample: Points
+    sample: RowSample
 
     @staticmethod
     def of(rows: TermRows, progress: Progress) -> "Part":
         compressed = compress(rows, progress)
         size = int(np.clip(_SAMPLE_CELLS // len(compressed.centre), *_SAMPLE_ROWS))
         drawn = np.random.default_rng(0).choice(len(rows), min(size, len(rows)), replace=False)
-        return Part(rows, compressed, Points(rows.in_table(drawn), *rows.take(drawn)))
+        return Part(rows, compressed, RowSample(rows.in_table(drawn), *rows.take(drawn)))
 
     @property
     def count(self) -> int:
@@ -52,7 +52,7 @@ class Part:
 
     @property
     def about_means(self) -> Compressed:
-        """For describing the rows, whatever point the fit passes through."""
+        """The compressed rows about their means, whatever point the fit passes through."""
         data = self.compressed
         return replace(data, through_origin=False) if data.through_origin else data
 
@@ -63,6 +63,8 @@ class Part:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """A table under a selection: its terms, its training rows and any held-out ones."""
+
     table: Table
     selection: Selection
     train: Part
@@ -122,7 +124,7 @@ class Dataset:
         return int(rows[np.lexsort([np.abs(offsets).sum(axis=1), *pooled])[0]])
 
     @cached_property
-    def plotted(self) -> tuple[Points, ...]:
+    def plotted(self) -> tuple[RowSample, ...]:
         """The rows of each part that a plot draws."""
         total = sum(part.count for part in self.parts)
         return tuple(
@@ -134,7 +136,7 @@ class Dataset:
 def prepare(
     table: Table, selection: Selection, progress: Progress = unwatched, draws: Sequence[Draw] = ()
 ) -> Dataset:
-    """A hold-out is taken from `draws`, where one of them fits."""
+    """Build the dataset. A hold-out is taken from `draws`, where one of them fits."""
     check(table, selection)
     usable = usable_rows(table, selection, progress)
     target = coding(table, selection)
@@ -237,7 +239,7 @@ def _fit(
 def prepare_fully(
     table: Table, selection: Selection, progress: Progress, draws: Sequence[Draw] = ()
 ) -> Dataset:
-    """Prepares what views need too, which would drop frames if it were left to them."""
+    """Prepare what views need too, which would drop frames if it were left to them."""
     import scipy.special  # noqa: F401
 
     dataset = prepare(table, selection, progress, draws)

@@ -48,7 +48,7 @@ def words(name: str) -> str:
 
 
 def _cached(work: Callable[[Table, str], T]) -> Callable[[Table, str], T]:
-    """For as long as the table lives, and no longer: it may be huge."""
+    """Cache answers for as long as the table lives, and no longer: it may be huge."""
     known: WeakKeyDictionary[Table, dict[str, T]] = WeakKeyDictionary()
 
     @wraps(work)
@@ -74,12 +74,13 @@ class Guess:
 
 
 def targets(table: Table) -> list[Column]:
-    """The columns that a model can be fitted to."""
-    return [*filter(can_be_target, table.columns)]
+    """The columns that a model can be fitted to. Text that never repeats has no classes."""
+    able = filter(can_be_target, table.columns)
+    return [c for c in able if not 2 < len(c.levels) == table.data_count - c.missing]
 
 
 def guess_target(table: Table, taken: Collection[str] = ()) -> Guess:
-    """The columns that are `taken` have another use."""
+    """Rank the likely targets. The columns that are `taken` have another use."""
     every = [column for column in targets(table) if len(column.levels) <= 2] or targets(table)
     possible = [column for column in every if column.name not in taken] or every
     if not possible:
@@ -141,7 +142,7 @@ def _claims(table: Table, small: bool) -> dict[Column, _Claim]:
 
 
 def _is_fair(table: Table, column: Column) -> bool:
-    """No id, constant, year or month, flag of training rows, or sum of other columns."""
+    """Whether it is no id, constant, year or month, flag of training rows, or sum of others."""
     flag = (column.low, column.high) == (0, 1) and _SPLIT_NAME.fullmatch(words(column.name))
     return _is_measure(column) and not (flag or _is_calendar(column) or _is_sum(table, column))
 
@@ -251,7 +252,7 @@ def candidates(table: Table, target: str) -> tuple[str, ...]:
 
 
 def spare_rows(rows: int) -> int:
-    """How many may be lost to gaps: one in ten. A small table loses a row sooner than a column."""
+    """The rows that gaps may cost: one in ten. A small table loses a row sooner than a column."""
     return max(rows // 10, min(rows // 3, 2))
 
 
@@ -293,7 +294,7 @@ def _reasons(table: Table, target: str) -> Mapping[str, Reason]:
 
 
 def _gappiest(target: Column, columns: Sequence[Column]) -> list[str]:
-    """Those with most gaps, until nine rows in ten remain of all that any choice would keep."""
+    """The columns with most gaps, until nine rows in ten remain of all that any choice keeps."""
     if not any(column.missing for column in columns):
         return []
     fullest = min(columns, key=lambda column: column.missing)
@@ -303,7 +304,7 @@ def _gappiest(target: Column, columns: Sequence[Column]) -> list[str]:
 
 
 def costly(gaps: Mapping[str, Ints], rows: int) -> list[str]:
-    """Of columns with gaps in these rows, the worst, without which few rows would be lost."""
+    """The gappiest columns, without which few rows would be lost. `gaps` has each one's rows."""
     by_row, worst = np.bincount(np.concatenate([*gaps.values()])), []
     for name in sorted(gaps, key=lambda name: -len(gaps[name])):
         if np.count_nonzero(by_row) <= spare_rows(rows):
@@ -321,7 +322,7 @@ def default_features(table: Table, selection: Selection) -> tuple[str, ...]:
 def choose(
     table: Table, target: str | None = None, features: Sequence[str] | None = None
 ) -> Selection:
-    """Columns as a user names them. For those left out, the likeliest target and its defaults."""
+    """A selection of the columns that a user names, with the defaults for what they leave out."""
     chosen = Selection(
         guess_target(table).likely[0] if target is None else table.column(target).name, ()
     )
@@ -331,7 +332,7 @@ def choose(
 
 
 def retarget(table: Table, selection: Selection, target: str) -> Selection:
-    """Features that the user picked stay, giveaways aside; default ones follow the target."""
+    """Change the target. Picked features stay, giveaways aside; default ones follow the target."""
     gone = {target, *giveaways(table, target)}
     features = tuple(name for name in selection.features if name not in gone)
     if not features or selection.features == default_features(table, selection):

@@ -24,7 +24,7 @@ from explorer.study.data.terms import (
     Design,
     Fill,
     Level,
-    Number,
+    Numeric,
     Power,
     Product,
     Season,
@@ -129,7 +129,7 @@ class Encoding:
             self._fills[name] = Fill(median)
             values = np.where(np.isnan(values), median, values) if column.missing else values
         self.values[name] = values
-        plain = Date(name) if column.kind is Kind.DATE else Number(name)
+        plain = Date(name) if column.kind is Kind.DATE else Numeric(name)
         return Transformed(plain, transform) if transform else plain
 
     def _median(self, column: Column, transform: str | None) -> float:

@@ -33,18 +33,19 @@ def worded(test: Test) -> str:
     return f"{name} {SIGNS[comparison]} {value}"
 
 
-def passing(table: Table, tests: Sequence[Test]) -> Flags:
+def passing(table: Table, tests: Sequence[Test], typed: bool = False) -> Flags:
+    """Flag the rows that pass. Tests that were just `typed` are refused if they look like slips."""
     passed = np.ones(table.row_count, dtype=bool)
     for name, comparison, text in tests:
         column = table.column(name)
         if column.kind is Kind.TEXT and comparison not in FOR_TEXT:
             raise UserError(say("“{name}” is text, so compare it with = or !=.", name=column.name))
-        passed &= COMPARISONS[comparison](*_comparable(column, text))
+        passed &= COMPARISONS[comparison](*_comparable(column, text, typed))
     return passed
 
 
 def find_level(levels: Sequence[str], wanted: str) -> str | None:
-    """The exact spelling, else the first that differs only in case or spaces."""
+    """The level with that exact spelling, else the first that differs only in case or spaces."""
     if wanted in levels:
         return wanted
     return next((level for level in levels if fold(level) == fold(wanted)), None)
@@ -67,32 +68,29 @@ def parse_moment(name: str, text: str) -> float:
     return (moment - _MIDNIGHT) / timedelta(days=1)
 
 
-def _comparable(column: Column, text: str) -> tuple[Floats, float]:
+def parse_amount(name: str, text: str, typed: bool = True) -> float:
+    """A number for this column. One that was just `typed` may not have a thousands mark."""
+    if (value := parse_number(text)) is None or (typed and looks_grouped(text)):
+        raise UserError(say("“{name}” needs a number, with no thousands mark.", name=name))
+    return value
+
+
+def _comparable(column: Column, text: str, typed: bool) -> tuple[Floats, float]:
     if column.kind is Kind.TEXT:
         level = find_level(column.levels, text)
         if level is None and text in ("", GAP):
             return np.nan_to_num(column.values, nan=-1), -1
+        if level is None and typed:
+            raise no_such_level(column.name, text, column.levels)
         return column.values, -1 if level is None else column.levels.index(level)
     if column.kind is Kind.DATE:
         days = parse_moment(column.name, text)
         if ":" not in text:  # a day stands for all of its hours
             return np.floor(column.values), days
         return np.round(column.values * 86_400), round(days * 86_400)
-    value = _TRUTHS.get(fold(text), parse_number(text))
-    if value is None:
-        raise UserError(say("“{name}” needs a number, with no thousands mark.", name=column.name))
-    return column.values, value
-
-
-def check_typed(table: Table, test: Test) -> None:
-    """Refuses what would pass for a test, but is likely a slip."""
-    name, _comparison, text = test
-    column = table.column(name)
-    if column.kind is Kind.NUMBER and looks_grouped(text):
-        raise UserError(say("“{name}” needs a number, with no thousands mark.", name=name))
-    if column.kind is Kind.TEXT and find_level((*column.levels, "", GAP), text) is None:
-        raise no_such_level(name, text, column.levels)
-    passing(table, [test])
+    if fold(text) in _TRUTHS:
+        return column.values, _TRUTHS[fold(text)]
+    return column.values, parse_amount(column.name, text, typed)
 
 
 def no_such_level(name: str, wanted: str, levels: Sequence[str]) -> UserError:

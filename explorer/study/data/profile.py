@@ -69,7 +69,7 @@ def correlation(column: Column, target: Column) -> float | None:
 
 
 def _shares(column: Column) -> Floats:
-    """From 0 to 1, so that no size of number overflows."""
+    """A column's values scaled from 0 to 1, so that no size of number overflows."""
     values = column.values[:: max(1, -(-len(column.values) // PROFILED_ROWS))]
     return (values / 2 - column.low / 2) / (column.high / 2 - column.low / 2 or 1.0)
 

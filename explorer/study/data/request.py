@@ -9,7 +9,7 @@ import numpy as np
 from explorer.messages import Message, UserError, say
 from explorer.study.data.changes import as_read, changes_of, parted, with_formula
 from explorer.study.data.defaults import choose, default_features, guess_target
-from explorer.study.data.filters import check_typed
+from explorer.study.data.filters import passing
 from explorer.study.data.selection import COLUMN_SHAPING, Selection, with_reading
 from explorer.study.data.shaping import with_names
 from explorer.tables.note import quoted
@@ -17,7 +17,7 @@ from explorer.tables.table import Table, find_name
 
 
 def with_new_columns(table: Table, asked: Mapping[str, str] | Sequence[str] | str) -> Table:
-    """Each is NAME=FORMULA, or a name and its formula in a dict."""
+    """The table with new columns, each as NAME=FORMULA or as a name and its formula in a dict."""
     asked = [asked] if isinstance(asked, str) else asked
     for name, text in asked.items() if isinstance(asked, Mapping) else map(parted, map(str, asked)):
         if name in changes_of(table).formulas:
@@ -33,7 +33,7 @@ def requested(
     warn: Callable[[Message], object] = lambda message: None,
     **asked: Any,
 ) -> Selection:
-    """Columns may be given by position, and lists and dicts in place of tuples.
+    """The selection asked for. Columns may go by position, and lists and dicts stand for tuples.
 
     `warn` is told of a target that had to be assumed.
     """
@@ -53,8 +53,7 @@ def requested(
     if features is None:
         selection = replace(selection, features=_unnamed_features(table, selection))
     _check_all_used(selection, asked)
-    for test in selection.where:
-        check_typed(table, test)
+    passing(table, selection.where, typed=True)
     excluded = selection.exclude_lines  # `setdiff1d` would hash every line of the table
     if absent := sorted({*excluded} - {*table.lines[np.isin(table.lines, excluded)].tolist()}):
         raise UserError(
@@ -93,17 +92,13 @@ def _unnamed_features(table: Table, selection: Selection) -> tuple[str, ...]:
     """The defaults, and any column that a flag shapes. A date may give only its calendar."""
     dates = {name for name, _part in selection.calendar}
     shaped = {name for key in ("transform", "power", "pool") for name, _ in getattr(selection, key)}
-    shaped |= {
-        *selection.categories,
-        *dict(selection.baseline),
-        *sum(selection.interact, ()),
-    } - dates
-    wanted = {*default_features(table, selection), *shaped} - {selection.target}
+    paired = {*selection.categories, *dict(selection.baseline), *sum(selection.interact, ())}
+    wanted = {*default_features(table, selection), *shaped, *(paired - dates)} - {selection.target}
     return tuple(name for name in table.names if name in wanted)
 
 
 def _parted(table: Table, column: str, level: str) -> tuple[str, str]:
-    """COL=LEVEL is cut at its last “=”, which may belong to the level, as in income=<=50K."""
+    """COL=LEVEL, cut again where its last “=” belongs to the level, as in income=<=50K."""
     shorter, rest = column, level
     while find_name(table.names, shorter) is None and "=" in shorter:
         shorter, _equals, tail = shorter.rpartition("=")
@@ -112,15 +107,11 @@ def _parted(table: Table, column: str, level: str) -> tuple[str, str]:
 
 
 def _check_all_used(selection: Selection, asked: dict[str, Any]) -> None:
-    """A selection forgets the shaping of a column that it does not use."""
+    """Refuse the shaping of an unused column, which a selection would silently forget."""
     for key in COLUMN_SHAPING:
         for item in asked.get(key, ()):
             if unused := selection.unused_in(key, item):
-                flag = Selection.declarations()[key].flag
+                words = {"name": unused[0], "flag": Selection.declarations()[key].flag}
                 raise UserError(
-                    say(
-                        "“{name}” is not a feature, so {flag} cannot apply to it.",
-                        name=unused[0],
-                        flag=flag,
-                    )
+                    say("“{name}” is not a feature, so {flag} cannot apply to it.", **words)
                 )

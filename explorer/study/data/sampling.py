@@ -17,21 +17,21 @@ _EACH_END, _MOST_AT_ENDS, _MOST_MISFITS = 5, 200, 20
 _LEVERAGE_WORK = 2e9  # rows × terms²
 
 
-class Points(NamedTuple):
+class RowSample(NamedTuple):
     rows: Ints  # of the table
     X: Floats
     y: Floats
 
 
-def plotted(rows: TermRows, sample: Points, count: int, problem: Problem) -> Points:
-    """So many of the sample, then the extreme, ill-fitted and influential rows that it missed."""
+def plotted(rows: TermRows, sample: RowSample, count: int, problem: Problem) -> RowSample:
+    """The rows to draw: `count` of the sample, then the extreme and influential ones it missed."""
     if len(rows) <= count:
         return sample
     drawn, design, every = sample.rows[:count], rows.design, rows.every
     columns = [rows.y, *(rows.values[name] for name in design.columns if name not in design.levels)]
     missed = np.append(extremes(columns, drawn, rows.index), every[_misfits(rows, problem)])
     shown = np.append(drawn, np.setdiff1d(missed, drawn))
-    return Points(shown, *rows.of(shown).take(slice(None)))
+    return RowSample(shown, *rows.of(shown).take(slice(None)))
 
 
 def extremes(columns: Iterable[Floats], drawn: Ints, among: Ints | None = None) -> Ints:

@@ -21,14 +21,14 @@ def transformed(selection: Selection, column: str, transform: str | None) -> Sel
 
 
 def powered(selection: Selection, column: str, highest: int | None) -> Selection:
-    """Sets a column's highest power. None leaves it to the degree."""
+    """Set a column's highest power. None leaves it to the degree."""
     if highest:
         selection = as_categories(selection, column, on=False)
     return replace(selection, power=_assigned(selection.power, column, highest))
 
 
 def pooled(selection: Selection, column: str, least: int | None) -> Selection:
-    """Pools the categories with fewer rows. The baseline may be one of them, so it is forgotten."""
+    """Pool the categories with fewer rows. The baseline may be one of them, so it is forgotten."""
     plain = with_baseline(selection, column, None)
     return replace(plain, pool=_assigned(selection.pool, column, least))
 
@@ -39,7 +39,7 @@ def interacting(selection: Selection, first: str, second: str, on: bool = True) 
 
 
 def partners(selection: Selection, column: str) -> tuple[str, ...]:
-    """The columns that it interacts with."""
+    """The columns that this one interacts with."""
     return tuple(b if a == column else a for a, b in selection.interact if column in (a, b))
 
 
@@ -50,7 +50,7 @@ def with_calendar(selection: Selection, column: str, part: str, on: bool = True)
 
 
 def with_baseline(selection: Selection, column: str, level: str | None) -> Selection:
-    """A date has one for each part of its calendar, so only that part's gives way."""
+    """Set a baseline. A date has one for each part of its calendar, and keeps the others'."""
     parts = (DATE_PARTS[part] for name, part in selection.calendar if name == column)
     own = next((part for part in parts if level and part.find(level) is not None), None)
     kept = [(c, v) for c, v in selection.baseline if c != column or (own and own.find(v) is None)]
@@ -68,7 +68,7 @@ def as_categories(selection: Selection, column: str, on: bool = True) -> Selecti
 
 
 def with_loss(selection: Selection, loss: str) -> Selection:
-    """What shaped the target for another model goes."""
+    """Change the loss, and drop what shaped the target for the old one."""
     plain = transformed(selection, selection.target, None)
     return replace(plain, loss=loss, positive=None, exposure=None)
 
@@ -83,7 +83,7 @@ def excluding(selection: Selection, lines: Iterable[int], on: bool = True) -> Se
 
 
 def without(selection: Selection, columns: Iterable[str]) -> Selection:
-    """Drops every term that these columns give."""
+    """Drop every term that these columns give."""
     gone = {*columns}
     return replace(
         selection,

@@ -10,14 +10,14 @@ from explorer.model.linalg.compress import compress, merged
 from explorer.model.linalg.least_squares import solve
 from explorer.model.problem import Problem
 from explorer.study.data.dataset import Dataset, Part
-from explorer.study.data.sampling import Points
+from explorer.study.data.sampling import RowSample
 
 MAX_CELLS = 25_000_000  # taking hold of a point would stall the window beyond this
 _MAX_REFITTED_CELLS = 50_000  # where each move takes Newton's method
 
 
 class Sketch:
-    """It is for drawing only: each move overwrites the columns that the last one gave out."""
+    """A dataset to draw during a drag. Each move overwrites the columns that the last gave out."""
 
     def __init__(self, dataset: Dataset, row: int, features: Collection[str]) -> None:
         self.row, self._dataset, self._features = row, dataset, features
@@ -35,7 +35,7 @@ class Sketch:
         self.cells: dict[str, float] = {}  # what the row holds now, in the table's own units
 
     def moved(self, cells: dict[str, float]) -> Dataset:
-        """Raises UserError where the row cannot be there, as at the logarithm of 0."""
+        """The dataset with the row moved. Raises UserError where it cannot be, as at log 0."""
         dataset, rows, transform = self._dataset, self._rows, self._dataset.design.transform
         if dataset.selection.target in cells:
             y = np.array([cells[dataset.selection.target]])
@@ -57,7 +57,7 @@ class Sketch:
         self.cells = cells
         return moved
 
-    def _with_the_row(self, points: Points) -> Points:
+    def _with_the_row(self, points: RowSample) -> RowSample:
         X, y, at = points.X.copy(order="K"), points.y.copy(), points.rows == self.row
         X[at], y[at] = self._rows.of(np.array([self.row])).take(slice(None))
-        return Points(points.rows, X, y)
+        return RowSample(points.rows, X, y)

@@ -155,7 +155,7 @@ def hold_out(
 
 
 def _at_random(table: Table, share: float, seed: int, group: Column | None) -> Flags:
-    """A named group, or rows that are copies in all but an id, go to one side together."""
+    """A random share of the rows. A named group, or copies in all but an id, stay together."""
     rows = slice(None) if table.masked is None else ~table.masked
     if group is None:
         groups = _copies([column.values[rows] for column in table.columns if not column.is_id])
@@ -172,7 +172,7 @@ def _at_random(table: Table, share: float, seed: int, group: Column | None) -> F
 
 
 def _latest(times: Floats, share: float) -> Flags:
-    """About that share of the rows, and at least one. Rows of one time stay together."""
+    """The latest share of the rows, and at least one. Rows of one time stay together."""
     wanted = max(1, round(len(times) * share))
     edge = np.partition(times, -wanted)[-wanted]
     without, with_edge = times > edge, times >= edge

@@ -44,7 +44,7 @@ def loss_for(table: Table, selection: Selection) -> Loss:
 
 
 def levels_of(table: Table, selection: Selection) -> list[str]:
-    """Those in the rows that pass the filters. Of numbers, none if they are too many."""
+    """The target's levels in the rows that pass the filters; none if they are too many numbers."""
     column = table.column(selection.target)
     if column.levels and not selection.where:
         return [*column.levels]
@@ -59,7 +59,7 @@ def levels_of(table: Table, selection: Selection) -> list[str]:
 
 
 def coding(table: Table, selection: Selection) -> Coding:
-    """Raises UserError where the target does not suit what was asked for."""
+    """The target's loss and classes. Raises UserError where it does not suit what was asked for."""
     column, loss = table.column(selection.target), loss_for(table, selection)
     words = {"name": column.name, "model": loss.title}
     if not (can_be_target(column) if loss.classes else column.kind is Kind.NUMBER):

@@ -41,7 +41,7 @@ def by_formula(new: Sequence[NewColumn], target: str) -> dict[str, Message]:
 
 
 def _amounts(tree: Expression) -> list[str]:
-    """Its columns, less those that it only divides by: the area does not give price per m² away."""
+    """A formula's columns, less its divisors: the area does not give price per m² away."""
     if not isinstance(tree, Operation):
         return [tree.column] if isinstance(tree, Input) else []
     operands = tree.operands[:1] if tree.operator.text == "/" else tree.operands
@@ -152,7 +152,7 @@ def recodings(target: Column, columns: Sequence[Column]) -> list[Column]:
 
 
 def _never_falls(X: Floats, steps: Ints) -> Flags:
-    """By column, whether all that comes before each step is at most all that comes after."""
+    """Flag the columns where all that comes before each step is at most all that comes after."""
     before, after = np.fmax.accumulate(X)[steps], np.fmin.accumulate(X[::-1])[::-1][steps + 1]
     return np.asarray(~(before > after).any(axis=0))
 

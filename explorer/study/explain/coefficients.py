@@ -21,7 +21,7 @@ from explorer.study.data.terms import (
     Design,
     Level,
     Notation,
-    Number,
+    Numeric,
     Season,
     Term,
     Transformed,
@@ -123,7 +123,7 @@ def equation_at(moment: Moment, room: int | None = None) -> str:
 
     def rank(at: int) -> tuple[bool, bool]:
         term = terms[at]
-        return not any(map(term.uses, shaped)), type(term) in (Number, Date, Level)
+        return not any(map(term.uses, shaped)), type(term) in (Numeric, Date, Level)
 
     order = sorted(range(len(factors)), key=rank)
     values = [values[0], *(values[at + 1] for at in order)]
@@ -157,7 +157,7 @@ def _percentage(design: Design, index: int, coefficient: float) -> Message | Non
             return say("{change} per +1%", change=_percent_change(coefficient * math.log(1.01)))
         case Date():
             return say("{change} a year", change=_percent_change(coefficient * 365.25))
-        case Number():
+        case Numeric():
             return say("{change} per unit", change=_percent_change(coefficient))
         case Level() | Season():
             change = _percent_change(coefficient)

@@ -19,10 +19,10 @@ from explorer.messages import (
     say,
     say_count,
 )
-from explorer.messages.numbers import format_day, looks_grouped
+from explorer.messages.numbers import format_day
 from explorer.model.scaling import Scaling
 from explorer.study.data.dataset import Dataset
-from explorer.study.data.filters import parse_moment
+from explorer.study.data.filters import parse_amount, parse_moment
 from explorer.study.data.formulas.functions import computed
 from explorer.study.data.formulas.parser import lineage
 from explorer.study.data.terms import DATE_PARTS, OTHER, Fill, Span
@@ -82,7 +82,7 @@ class Field(SourceColumn):
         return self.low % 1 == self.high % 1 == 0 and self.high - self.low > 1
 
     def _nearest_date(self, value: float) -> str:
-        """A table of working days has no prediction for a Sunday."""
+        """The nearest date of a known season: a table of working days cannot predict a Sunday."""
         per_day = 24 if "hour" in dict(self.seasons) else 1
         away = np.arange(366 * per_day if self.seasons else 1)
         steps = math.floor(value * per_day) + np.column_stack([away, -away]).ravel()
@@ -101,12 +101,7 @@ class Field(SourceColumn):
         return Column(self.name, self.kind, values, 0, self.low, self.high, levels)
 
     def parse(self, text: str) -> float:
-        if self.kind is Kind.DATE:
-            return parse_moment(self.name, text)
-        value = parse_number(text)
-        if value is None or looks_grouped(text):
-            raise UserError(say("“{name}” needs a number, with no thousands mark.", name=self.name))
-        return value
+        return (parse_moment if self.kind is Kind.DATE else parse_amount)(self.name, text)
 
 
 def fields(model: TrainedModel) -> list[Field]:
@@ -172,7 +167,7 @@ def typical_row(dataset: Dataset) -> dict[str, float]:
 
 
 def strongest_first(model: TrainedModel, needed: Sequence[Field]) -> list[Field]:
-    """Sorted by how far each moves the exact answer, so the order holds while a run plays."""
+    """The fields by how far each moves the exact answer, so the order holds while a run plays."""
     pulls: Counter[str] = Counter()
     spreads = zip(
         model.terms, model.optimum.coefficients, model.ranges.deviation or (), strict=False
@@ -183,7 +178,7 @@ def strongest_first(model: TrainedModel, needed: Sequence[Field]) -> list[Field]
 
 
 def _has_two_values(ranges: Ranges, place: int) -> bool:
-    """Only then is the deviation as large as the range and the mean allow."""
+    """Whether a term has two values: only then is its deviation the most that its mean allows."""
     low, high, mean = ranges.low[place], ranges.high[place], ranges.mean[place]
     if ranges.deviation is None:
         return (low, high) == (0, 1)
@@ -204,7 +199,7 @@ class Case:
 def predict_case(
     model: TrainedModel, values: Mapping[str, float], needed: Sequence[Field] = ()
 ) -> Case:
-    """Predicts one case, or refuses it. `needed` is `fields(model)`, if the caller has them."""
+    """Predict one case, or refuse it. `needed` is `fields(model)`, if the caller has them."""
     columns = {name: np.array([value]) for name, value in values.items()}
     warnings = _check_case(model, columns)
     X = model.design.matrix(columns)
@@ -263,7 +258,7 @@ def why_unsupported(model: TrainedModel, broken: Flags) -> Message:
 
 
 def _check_case(model: TrainedModel, columns: Mapping[str, Floats]) -> list[Message]:
-    """Refuses a case that has no prediction, and warns of one that needs a stand-in."""
+    """Refuse a case that has no prediction, and warn of one that needs a stand-in."""
     design, warnings = model.design, []
     for name, transform in design.domains.items():
         if transform.refuses(columns[name]).any():

@@ -24,9 +24,8 @@ _DRIFT = 4  # days, by which a month's first working day moves
 class Steps:
     last: float  # days since 1970-01-01
     size: Annotated[int, Meta(ge=1, le=10**12)]  # seconds, or months where there is a `day`
-    day: Annotated[int, Meta(ge=1, le=31)] | None = (
-        None  # of the month; a shorter one gives its last
-    )
+    # The day of the month; a shorter month gives its last.
+    day: Annotated[int, Meta(ge=1, le=31)] | None = None
     skipped: tuple[int, ...] = ()  # weekdays that the series never has
 
     @staticmethod
@@ -42,9 +41,8 @@ class Steps:
             return Steps(last, _usual(np.diff(months).astype(int)), day)
         size, seen = _usual(np.diff(seconds)), WEEKDAY.of(seconds / _DAY)
         regular = size <= _DAY and np.ptp(seconds) >= 11 * _DAY
-        return Steps(
-            last, size, None, tuple(d for d in WEEKDAY.labels if regular and d not in seen)
-        )
+        skipped = tuple(day for day in WEEKDAY.labels if regular and day not in seen)
+        return Steps(last, size, None, skipped)
 
     @property
     def season(self) -> int:
@@ -72,7 +70,7 @@ class Steps:
 
 
 def _usual(values: Floats) -> int:
-    """The commonest, or the middle one if none repeats."""
+    """The commonest value, or the middle one if none repeats."""
     distinct, counts = np.unique(values, return_counts=True)
     return int(distinct[counts.argmax() if counts.max() > 1 else (len(distinct) - 1) // 2])
 
@@ -81,7 +79,7 @@ _KNOWN: WeakKeyDictionary[Dataset, Steps | None] = WeakKeyDictionary()  # each f
 
 
 def steps_of(dataset: Dataset, needed: Sequence[str]) -> Steps | None:
-    """Those of the rows that were used, where the model needs only a date."""
+    """The steps of the dates that were used, where the model needs only a date."""
     if len(needed) != 1 or (column := dataset.table.column(needed[0])).kind is not Kind.DATE:
         return None
     if dataset not in _KNOWN:

@@ -149,8 +149,10 @@ class SourceColumn:
 
 @dataclass(frozen=True)
 class TrainedModel:
-    """The fields are the model file's keys, with `design` spread among them. A change to any of
-    these types needs a default, or a migration in `exports/files/model_file.py`.
+    """A model that predicts with no rows.
+
+    Its fields are the model file's keys, with `design` spread among them. A change to any of these
+    types needs a default, or a migration in `exports/files/model_file.py`.
     """
 
     target: str
@@ -223,19 +225,12 @@ class TrainedModel:
 
     @cached_property
     def uncertainty(self) -> Uncertainty | None:
-        """The intervals are the optimum's, so they are not drawn around a θ that is short of it."""
+        """What intervals need. They are the optimum's, so a θ that is short of it has none."""
         if not (kept := self.interval) or self.training.outcome is not Outcome.CONVERGED:
             return None
         means, whitening = np.array(kept.means), np.array(kept.whitening)
-        count = self.training.rows_used
-        return Uncertainty(
-            count,
-            kept.freedom,
-            kept.residual_deviation,
-            means,
-            whitening,
-            self.design.through_origin,
-        )
+        rows, origin = self.training.rows_used, self.design.through_origin
+        return Uncertainty(rows, kept.freedom, kept.residual_deviation, means, whitening, origin)
 
 
 def trained_model(moment: Moment, progress: Progress = unwatched) -> TrainedModel:
@@ -337,7 +332,7 @@ def _training(moment: Moment) -> Training:
 
 
 def _ties(ties: Ties) -> tuple[Tie, ...]:
-    """Many are kept as two random mixes: a row that breaks any of them breaks those."""
+    """The ties to store. Many become two random mixes, which a row that breaks any breaks too."""
     factors, values, slack = ties.factors, ties.values, ties.slack
     if len(values) > _MOST_TIES:
         sizes = np.where(slack > 0, slack, 1e-6)[:, None]

@@ -74,7 +74,7 @@ class ErrorsByDegree:
 def by_degree(
     dataset: Dataset, settings: Settings, progress: Progress = unwatched
 ) -> ErrorsByDegree:
-    """Validates each degree. λ is held: choosing it anew would take many times as long."""
+    """Validate each degree. λ is held: choosing it anew would take many times as long."""
     selection, draws = dataset.selection, dataset.draws
     errors, terms = [], 0
     for degree, report in in_turn(range(1, MAX_DEGREE + 1), progress):

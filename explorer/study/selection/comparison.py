@@ -142,7 +142,7 @@ class Contender:
 
 
 def entries(runs: Sequence[Run], upcoming: Run) -> list[Contender]:
-    """All take the folds of the upcoming run, whose model is first."""
+    """Each model once, with the upcoming run's first. All take the folds of that run."""
 
     def entry(run: Run, trained: bool) -> Contender:
         settings = as_validated(run.settings, run.bowl.lam, folds_of=upcoming.settings)

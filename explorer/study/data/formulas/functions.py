@@ -20,7 +20,7 @@ _LATER = 756_054  # 3970-01-01 in a spreadsheet, which has no dates before 1900
 
 @dataclass(frozen=True)
 class Function(Operator):
-    """A spreadsheet gives each operation a cell, so its pattern needs no brackets."""
+    """An operation of a formula. A spreadsheet gives each a cell, so it needs no brackets there."""
 
     apply: Callable[..., Any] = np.positive
 
@@ -34,12 +34,12 @@ def _function(name: str, apply: Callable[..., Any], sheet: str, python: str) -> 
 
 
 def _test(name: str, holds: Callable[..., Any], sheet: str, python: str) -> Function:
-    """1 or 0, or a gap."""
+    """A function that gives 1 or 0, or a gap."""
     return _function(name, _with_gaps(holds), f"1*({sheet})", python)
 
 
 def _with_gaps(work: Callable[..., Any]) -> Callable[..., Any]:
-    """For what would swallow a gap in its operands, as NaN > 0 and NaN ^ 0 do."""
+    """Keep the gaps that an operation would swallow, as NaN > 0 and NaN ^ 0 do."""
 
     def apply(*operands: Floats) -> Floats:
         values = np.asarray(work(*operands), dtype=float)
@@ -51,7 +51,7 @@ def _with_gaps(work: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _comparison(sign: str, holds: Callable[..., Any]) -> Function:
-    """Numbers that differ only by rounding are equal, as in a spreadsheet: 0.1 + 0.2 = 0.3."""
+    """A comparison that overlooks rounding, as in a spreadsheet: 0.1 + 0.2 = 0.3."""
     return _test(
         sign,
         lambda a, b: holds(a, b, np.minimum(abs(b) * 2.0**-48, 0.25)),
@@ -61,7 +61,7 @@ def _comparison(sign: str, holds: Callable[..., Any]) -> Function:
 
 
 def _rounded(x: Floats, digits: Floats) -> Any:
-    """Halves go away from 0, even one that binary holds as a shade less, such as 1.005."""
+    """Round halves away from 0, even one that binary holds as a shade less, such as 1.005."""
     up, down = (10 ** np.trunc(np.maximum(each, 0)) for each in (digits, -digits))
     size = abs(x) * up / down
     return np.copysign(np.floor(size + 0.5 + np.minimum(size * 1e-15, 1e-4)) * down / up, x)
@@ -121,7 +121,7 @@ FUNCTIONS = {each.text: each for each in _EVERY}
 
 
 def kind_of(tree: Expression) -> Kind:
-    """A date stays one when days are added to it, and counts as its days anywhere else."""
+    """The kind of a formula's values. A date plus days is a date; elsewhere it is its days."""
     if not isinstance(tree, Operation):
         plain = {str: Kind.TEXT, Day: Kind.DATE}.get(type(tree), Kind.NUMBER)
         return tree.kind if isinstance(tree, Input) else plain
@@ -133,7 +133,7 @@ def kind_of(tree: Expression) -> Kind:
 
 
 class _Evaluator:
-    """While it works, a text is a code. Spellings that differ in case or spaces share one."""
+    """A compiler of trees to numpy. A text is a code, shared by spellings that fold alike."""
 
     def __init__(self, columns: Mapping[str, Column]) -> None:
         self._columns = columns
@@ -147,7 +147,7 @@ class _Evaluator:
         return lambda rows: new.take(np.fmin(codes(rows), len(texts)).astype(np.intp))
 
     def compiled(self, tree: Expression, into: Floats | None = None) -> Callable[[slice], Any]:
-        """The last step writes `into` the column, if it can, and leaves any infinities there."""
+        """A function of rows. Its last step may write `into` the column, infinities and all."""
         match tree:
             case Input(name, Kind.TEXT):
                 text = as_text(self._columns[name])

@@ -68,7 +68,7 @@ def _tokens(text: str) -> list[_Token]:
 
 
 class _Parser:
-    """By precedence climbing."""
+    """A precedence-climbing parser of one formula."""
 
     def __init__(self, text: str, kinds: Mapping[str, Kind], typed: bool) -> None:
         self._text, self._kinds, self._typed = text, kinds, typed
@@ -79,7 +79,7 @@ class _Parser:
         return FormulaError(cause, self._text, token.start)
 
     def _with_decimal_commas(self, tokens: list[_Token]) -> list[_Token]:
-        """A comma between digits is a decimal mark, unless a function needs it to part values."""
+        """Join digits across a comma, unless a function needs that comma to part its values."""
         groups: list[tuple[range, list[int]]] = [(_ONE, [])]
         open_groups = groups[:]
         for at, token in enumerate(tokens):
@@ -234,7 +234,7 @@ class NewColumn:
 
 
 def parsed(name: str, text: str, kinds: Mapping[str, Kind], typed: bool = False) -> NewColumn:
-    """A formula that was just `typed` may not have this language's thousands mark."""
+    """Parse a formula. One that was just `typed` may not have this language's thousands mark."""
     if len(text) > MAX_LETTERS:
         too_long = say("A formula takes up to {limit} letters.", limit=MAX_LETTERS)
         raise FormulaError(too_long, text, MAX_LETTERS)
@@ -256,7 +256,7 @@ def spelled(name: str) -> str:
 
 
 def reworded(new: NewColumn, names: Mapping[str, str]) -> str:
-    """Its text, under other names for its columns."""
+    """A formula's text, under other names for its columns."""
     text = new.text
     for token in _tokens(text)[::-1]:
         at = find_name(new.reads, token.value) if token.kind == "name" else None

@@ -34,7 +34,7 @@ class DatePart:
     operator: Operator
 
     def of(self, days: Floats) -> Floats:
-        """NaN for a gap."""
+        """This part of each date, or NaN for a gap."""
         return np.where(np.abs(days) < _FARTHEST, self.of_seconds(seconds_of(days)), np.nan)
 
     def find(self, text: str) -> int | None:

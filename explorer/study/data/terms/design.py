@@ -16,7 +16,7 @@ from explorer.notation import Operator
 from explorer.study.data.terms.calendar import DATE_PARTS
 from explorer.study.data.terms.categories import Fill, recode
 from explorer.study.data.terms.expression import Input
-from explorer.study.data.terms.kinds import Columns, Level, Number, Season, Term, Transformed
+from explorer.study.data.terms.kinds import Columns, Level, Numeric, Season, Term, Transformed
 from explorer.study.data.terms.transforms import LOG, TRANSFORMS, Transform
 from explorer.tables.options import Kind
 from explorer.tables.table import Column
@@ -66,7 +66,7 @@ class Design:
 
     @np.errstate(all="ignore")
     def prediction(self, z: Floats, values: Mapping[str, Floats] | None = None) -> Floats:
-        """From Xθ to the target's own units. With no `values`, for an exposure of 1."""
+        """Xθ in the target's own units. With no `values`, the exposure is 1."""
         if self.exposure and values:
             z = z + LOG.forward(values[self.exposure])
         return self.to_own_units(self.loss.predict(z))
@@ -90,7 +90,7 @@ class Design:
 
     @property
     def class_names(self) -> tuple[str, str]:
-        """Those of y = 0 and y = 1."""
+        """The names of y = 0 and y = 1."""
         rest = say("not {level}", level=self.positive) if self.negative is None else self.negative
         return str(rest), str(self.positive)
 
@@ -110,7 +110,7 @@ class Design:
     @cached_property
     def inputs(self) -> tuple[Input, ...]:
         sole = (Input(name, Kind.TEXT) for name in self.sole_levels)
-        terms = *self.terms, *map(Number, filter(None, [self.exposure]))
+        terms = *self.terms, *map(Numeric, filter(None, [self.exposure]))
         return *dict.fromkeys(each for term in terms for each in term.inputs), *sole
 
     @cached_property
@@ -150,7 +150,7 @@ class Design:
         """Where X holds each column as it is: a number's own term, or a text's levels."""
         found: dict[str, list[int]] = {}
         for place, term in enumerate(self.terms):
-            if isinstance(term, Number | Level):
+            if isinstance(term, Numeric | Level):
                 found.setdefault(term.column, []).append(place)
         return found
 

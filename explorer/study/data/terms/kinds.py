@@ -39,7 +39,7 @@ class Columns:
 
 
 class Term(ABC):
-    """A kind is a frozen dataclass, whose fields hold all that it learned from training."""
+    """One column of X. Each kind is a frozen dataclass that holds all it learned from training."""
 
     @abstractmethod
     def evaluate(self, columns: Columns) -> Floats: ...
@@ -91,7 +91,7 @@ class Term(ABC):
 
 
 @dataclass(frozen=True)
-class Number(Term):
+class Numeric(Term):
     column: str
 
     def evaluate(self, columns: Columns) -> Floats:
@@ -103,7 +103,7 @@ class Number(Term):
 
 
 @dataclass(frozen=True)
-class Date(Number):
+class Date(Numeric):
     @property
     def expression(self) -> Expression:
         return Input(self.column, Kind.DATE)
@@ -111,7 +111,7 @@ class Date(Number):
 
 @dataclass(frozen=True)
 class Transformed(Term):
-    base: Number
+    base: Numeric
     transform: str
 
     def evaluate(self, columns: Columns) -> Floats:
@@ -251,5 +251,5 @@ def raised(base: str, exponent: int) -> str:
 
 
 def _tidy(number: float) -> float:
-    """So that 2000 is not written 2000.0."""
+    """A whole number as an int, so that 2000 is not written 2000.0."""
     return int(number) if number.is_integer() and abs(number) < 1e15 else number

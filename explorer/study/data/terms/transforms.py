@@ -23,7 +23,7 @@ class Transform:
 
     @np.errstate(all="ignore")
     def forward(self, values: Floats) -> Floats:
-        """NaN outside the domain."""
+        """The transformed values, with NaN outside the domain."""
         return np.where(self.allows(values), self.function(values), np.nan)
 
     @np.errstate(all="ignore")
@@ -41,7 +41,7 @@ class Transform:
         )
 
     def refuses(self, values: Floats) -> Flags:
-        """Where there is a value, and it lies outside the domain."""
+        """Flag the values that lie outside the domain. A gap does not."""
         return ~self.allows(values) & ~np.isnan(values)
 
     def of(self, name: str) -> str:

@@ -78,7 +78,7 @@ class Screen:
         return weighed
 
     def strength(self, block: Hashable) -> float:
-        """How much the squared errors would grow without it."""
+        """How much the squared errors would grow without this block."""
         return float(np.square(self._y @ self._lost([block])).sum())
 
     def gain(self, gone: Iterable[Hashable], new: Floats, most_chance: float) -> Gain:
@@ -98,7 +98,7 @@ class Screen:
         return Gain(float(1 - np.sqrt(ratio)), added.shape[1] - lost.shape[1])
 
     def _is_clear(self, Q: Floats, most_chance: float) -> bool:
-        """Takes two tests: unequal spread fools the F test, and rare categories fool HC3's."""
+        """Whether two tests pass: unequal spread fools the F test, and rare categories HC3's."""
         from scipy.special import fdtrc
 
         added, freedom = Q.shape[1], len(Q) - 1 - self._Q.shape[1] - Q.shape[1]

@@ -116,7 +116,7 @@ class _Ladder:
         return self._found[-1].trial if self._found else self._now
 
     def offer(self, title: Message, models: list[Model], progress: Progress) -> None:
-        """Takes the simplest first. On noise any simpler model wins, so each must beat the mean."""
+        """Try these, simplest first. On noise a simpler one wins, so each must beat the mean."""
         if is_exact(self._dataset, self.best.validated):
             return
         winner, bar = None, self.best.rmse * (1 - _FURTHER_GAIN * bool(self._found))
@@ -170,7 +170,7 @@ class _Stepwise:
         self._fit = QuickFit(space, start, scale)
 
     def round(self, columns: Sequence[str]) -> bool:
-        """Scores every move. A step seldom raises another's score, so only the best are redone."""
+        """Score every move. A step seldom raises another's score, so only the best are redone."""
         forms = (use for name in columns for use in self._space.forms(name))
         moves, before = list[Move]([*forms, *self._fit.new_pairs()]), len(self.path)
         most_chance = _FALSE_STEPS / max(1, len(moves))
@@ -187,7 +187,7 @@ class _Stepwise:
         return before < len(self.path) < MOST_STEPS
 
     def pruned(self, formula: Formula) -> Formula:
-        """Drops what later steps have made needless, or a lower degree does as well."""
+        """Drop what later steps have made needless, or a lower degree does as well."""
         moves: list[Move] = [*formula.pairs, *formula.uses]
         for move in moves:
             while simpler := self._simpler(formula, move):

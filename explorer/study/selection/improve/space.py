@@ -47,6 +47,8 @@ Block = tuple[Use, ...]  # the terms of one column, or the products of two colum
 
 @dataclass(frozen=True)
 class Formula:
+    """The part of a selection that the search changes, in a form that is quick to vary."""
+
     uses: tuple[Use, ...] = ()
     pairs: tuple[tuple[str, str], ...] = ()
 
@@ -72,7 +74,7 @@ class Formula:
 
     @cached_property
     def blocks(self) -> dict[Block, None]:
-        """A set that keeps its order."""
+        """Its blocks of terms, as a set that keeps its order."""
         products = (tuple(self.by_column[name].factor for name in pair) for pair in self.pairs)
         return dict.fromkeys([*((use,) for use in self.uses), *products])
 
@@ -188,7 +190,7 @@ class Space:
             yield Use(name, degree=self.dataset.selection.degree, coded=True)
 
     def _allows(self, name: str, key: str) -> bool:
-        """An inverse is tried on positive values only: across 0 it would leap."""
+        """Whether a transform suits a column. An inverse would leap across 0, so it needs x > 0."""
         column, transform = self.dataset.table.column(name), TRANSFORMS[key]
         if column.low > 0:
             return bool(transform.allows(np.array(column.low)))

@@ -53,7 +53,7 @@ def _of_shape(old: Selection, new: Selection) -> Iterator[Message]:
 
 
 def _parts(selection: Selection) -> dict[tuple[str, frozenset[str]], Name]:
-    """Its features, parts of dates and interactions, by their kind and their columns."""
+    """A model's features, parts of dates and interactions, by their kind and their columns."""
     uses = Formula.of(selection).by_column
     parts: dict[tuple[str, frozenset[str]], Name] = {
         ("feature", frozenset([name])): _named(uses[name]) for name in selection.features
@@ -76,7 +76,7 @@ def _named(use: Use) -> str:
 
 
 def _all(names: Sequence[Name]) -> Message:
-    """More of them than a message lists by itself: here they are the point."""
+    """A longer list of names than a message gives by itself: here they are the point."""
     shown = {f"n{place}": name for place, name in enumerate(names[:_MOST_NAMES])}
     words = Message(", ".join(f"{{{key}}}" for key in shown), shown)
     if more := len(names) - len(shown):

@@ -46,7 +46,7 @@ class Student:
 
     @property
     def why(self):
-        return str(self.attempt.lesson.why(self.work))
+        return str(self.attempt.why)
 
     def train(self, **values):
         """Whether the goal is met after this run."""
@@ -68,6 +68,12 @@ def own_table(script, rows=120):
     path = script.folder / "own.csv"
     np.savetxt(path, np.column_stack([x, z, y]), "%.3f", ",", header="x,z,y", comments="")
     script.open(path)
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
+def test_the_goal_and_the_reason_have_all_their_figures(student, lesson):
+    student.take(lesson.name)
+    assert "{" not in f"{student.attempt.goal} {student.why}"
 
 
 def test_a_first_fit(student):

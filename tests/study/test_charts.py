@@ -169,9 +169,7 @@ def test_an_excluded_row_has_one_residual_in_every_plot():
     X, y = noisy_line(30, 3)
     X[:, 2] = np.arange(1, 31)
     table = table_of(csv_text(X, y))
-    dataset = dataset_of(
-        table, "y", ("x1", "x2"), weights="x3", exclude_lines=(int(table.lines[4]),)
-    )
+    dataset = dataset_of(table, "y", ("x1", "x2"), weights="x3", exclude_lines=(6,))
     moment = finished(dataset).end()
     plain = series_named(diagnostics.against_fitted(moment), "excluded")
     grouped = series_named(diagnostics.errors_by_group(moment, ("x1", "x2")), "excluded")

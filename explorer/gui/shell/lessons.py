@@ -99,7 +99,7 @@ class LessonCard(View):
             work = lessons.work_done(self.study, attempt)
             self._show_feedback(attempt, feedback := lesson.check(work))
             result = f"{feedback.message} " if feedback.met else ""
-            self.why.setText(_glued(f"{result}{lesson.why(work)}"))
+            self.why.setText(_glued(f"{result}{attempt.why}"))
 
     def _show_question(self, attempt: Attempt) -> None:
         texts, digit = attempt.lesson.options, self.fontMetrics().horizontalAdvance("0")

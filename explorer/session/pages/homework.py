@@ -13,24 +13,24 @@ from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.cost import homework_chart
 from explorer.study.explain.verdict import Tone, Verdict
-from explorer.study.homework.diagnosis import Diagnosis, diagnose
+from explorer.study.homework.diagnosis import TraceDiagnosis, diagnose
 from explorer.study.homework.trace import read_trace, text_of
 from explorer.tables.source import Source
 
-_CHECK: Task[tuple[Diagnosis, Chart]] = Task(say("Checking"))
+_CHECK: Task[tuple[TraceDiagnosis, Chart]] = Task(say("Checking"))
 
 
 def is_checking(study: OpenStudy) -> bool:
     return study.view.workspace == DESCENT and (study.view.enlarged or "").startswith("homework")
 
 
-def checked(study: OpenStudy) -> tuple[Diagnosis, Chart] | None:
+def checked(study: OpenStudy) -> tuple[TraceDiagnosis, Chart] | None:
     run, text = study.preparation.preview, study.view.printed
     if run is None or not text.strip():
         study.derived(_CHECK).forget()
         return None
 
-    def work(progress: Progress) -> tuple[Diagnosis, Chart]:
+    def work(progress: Progress) -> tuple[TraceDiagnosis, Chart]:
         any_start = run.settings.start == "random"  # no student can know ours
         found = diagnose(run.dataset, run.settings, read_trace(text), progress, any_start)
         return found, homework_chart(found)

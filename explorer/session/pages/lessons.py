@@ -19,7 +19,7 @@ from explorer.tables.options import ReadOptions
 def take_lesson(session: Session, lesson: Lesson) -> None:
     def work(progress: Progress) -> tuple[Document, Attempt]:
         document = read_document(lesson.sample.source(), ReadOptions(), stage(progress, 0, 0.5))
-        return document, set_up(lesson, document.table, lesson.on_sample(), stage(progress, 0.5, 1))
+        return document, set_up(lesson, document.table, lesson.selection, stage(progress, 0.5, 1))
 
     def done(made: tuple[Document, Attempt]) -> None:
         document, attempt = made

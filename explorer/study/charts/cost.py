@@ -12,7 +12,7 @@ from explorer.model.record import Outcome
 from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series, all_y, level_line, upright_line
 from explorer.study.charts.palette import BADGES, Ink
-from explorer.study.homework.diagnosis import Diagnosis
+from explorer.study.homework.diagnosis import TraceDiagnosis
 from explorer.study.run import Moment, Run
 
 _LOG_FLOOR = 1e-20  # of the first J; an exact fit would otherwise fall off a log axis
@@ -233,7 +233,7 @@ def overlaid(run: Run, runs: Sequence[Run], fits: Callable[[Run], bool]) -> tupl
 
 
 @np.errstate(all="ignore")
-def homework_chart(found: Diagnosis) -> Chart:
+def homework_chart(found: TraceDiagnosis) -> Chart:
     """The J that a student's program printed, or else each θ, over those of the right loop."""
     (costs, thetas), replay = found.ours.trace.parts, found.ours
     cost = Objective.many if costs else None

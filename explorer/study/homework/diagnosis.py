@@ -36,7 +36,9 @@ Explanation = tuple[Replay, tuple[Cause, ...]]
 
 
 @dataclass(frozen=True)
-class Diagnosis:
+class TraceDiagnosis:
+    """Where a student's numbers depart from the right loop, and why."""
+
     ours: Replay  # the right loop, which the trace is drawn over
     epoch: int | None  # the first that departs from it
     causes: tuple[Cause, ...] = ()  # all of these together give the printed numbers
@@ -68,8 +70,11 @@ class Diagnosis:
 @np.errstate(all="ignore")
 def diagnose(
     dataset: Dataset, settings: Settings, trace: Trace, progress: Progress, any_start: bool
-) -> Diagnosis:
-    """An α that the settings leave open is read from the trace. With `any_start`, so is θ's."""
+) -> TraceDiagnosis:
+    """Compare a trace with the right loop, and then with each slip.
+
+    An α that the settings leave open is read from the trace. With `any_start`, so is θ's start.
+    """
     optimizer = PLAIN if settings.optimizer == AUTO else settings.optimizer
     plan = (run := Run(dataset, replace(settings, optimizer=optimizer))).plan
     ours = Replay(trace, plan.rule, settings.method, plan.start.theta, progress)
@@ -83,7 +88,7 @@ def diagnose(
             )
         )
     if ours.agreement() == (math.inf, len(trace)):
-        return Diagnosis(ours, None)
+        return TraceDiagnosis(ours, None)
     left_open = {_OTHER_START: any_start, _OTHER_ALPHA: settings.alpha == AUTO}
     found = _closest(ours, run, left_open) or _fitted(ours, run)
     names = {each.name: None for _, causes in found for each in _faults(causes, left_open)[:1]}
@@ -94,14 +99,14 @@ def diagnose(
             "Several slips give these numbers: {names}. Print more digits, and every epoch.",
             names=(*names,),
         )
-        return Diagnosis(ours, ours.departure(), remarks=(several if found else _NONE_FITS,))
+        return TraceDiagnosis(ours, ours.departure(), remarks=(several if found else _NONE_FITS,))
     (theirs, causes), faults = found[0], _faults(found[0][1], left_open)
     alpha = theirs.rule.alpha if left_open[_OTHER_ALPHA] else ours.rule.alpha
     start, rule = theirs.start if any_start else ours.start, replace(ours.rule, alpha=alpha)
     ours = replace(ours, trace=theirs.trace, rule=rule, start=start)
     remarks = tuple(cause.text for cause in causes if left_open.get(cause.name))
     epoch = ours.departure() if faults else None
-    return Diagnosis(ours, epoch, () if epoch is None else faults, remarks)
+    return TraceDiagnosis(ours, epoch, () if epoch is None else faults, remarks)
 
 
 def _faults(causes: tuple[Cause, ...], left_open: dict[str, bool]) -> tuple[Cause, ...]:
@@ -111,7 +116,8 @@ def _faults(causes: tuple[Cause, ...], left_open: dict[str, bool]) -> tuple[Caus
 
 
 def _closest(ours: Replay, run: Run, left_open: dict[str, bool]) -> list[Explanation]:
-    """Those that give every printed number, with the fewest excused and the fewest faults.
+    """The loops that give every printed number, with the fewest excused and the fewest faults.
+
 
     Another loop must give more numbers than ours does, and all of them if ours is excused.
     """
@@ -234,7 +240,7 @@ def _fit(make: Callable[[Floats], Explanation], guess: Floats, lag: int) -> Expl
 
 
 def _misses(replay: Replay, epochs: int, lag: int) -> Floats:
-    """How far it is from θ, or else from J, at the first printed epochs, in units of rounding."""
+    """A replay's errors in θ, or else J, at the first printed epochs, in units of rounding."""
     costs, thetas = replay.trace.parts
     printed = replay.readings(thetas)[0] if thetas else costs
     last = min(np.unique(printed.epochs)[:epochs][-1], _FIT_SECONDS / replay.rule.epoch_seconds)

@@ -28,7 +28,7 @@ _MOST_EXCUSES = 6  # after so many, the rest of the numbers cannot be judged eit
 
 
 class Agreement(NamedTuple):
-    """Of two, the greater is the closer."""
+    """How well a loop gives the printed numbers. Of two, the greater is the closer."""
 
     until: float  # the first epoch that departs, or infinity
     agreed: int  # how many numbers agree to their digits. Rounding may excuse others
@@ -36,6 +36,8 @@ class Agreement(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Replay:
+    """One loop, played only as far as its comparison with the trace needs."""
+
     trace: Trace
     rule: Rule
     method: str
@@ -53,7 +55,7 @@ class Replay:
     def closest(
         self, printed: Printed, cost: Cost | None, leeway: float = 1.0
     ) -> tuple[Agreement, Printed, int]:
-        """With the reading of the printed θ, and the lag of their epochs, that suit it best."""
+        """The best agreement, with the reading of the printed θ and the lag that give it."""
         ways = product([printed] if cost else self.readings(printed), LAGS)
         return max(((self._follow(*way, cost, leeway), *way) for way in ways), key=itemgetter(0))
 
@@ -61,12 +63,13 @@ class Replay:
         return None if (until := self.agreement().until) == math.inf else int(until)
 
     def readings(self, thetas: Printed) -> list[Printed]:
-        """Octave counts θ from 1, and a program with no intercept counts its slopes from 0."""
+        """The ways to number the printed θ."""
+        # Octave counts θ from 1, and a program with no intercept counts its slopes from 0.
         moved = (replace(thetas, places=thetas.places + shift) for shift in (0, 1, -1))
         return [p for p in moved if p.places.min() >= 0 and p.places.max() < len(self.start)]
 
     def values(self, printed: Printed, lag: int, cost: Cost | None) -> Floats:
-        """What it would print in their place: J by `cost`, or else θ."""
+        """What this loop would print in their place: J by `cost`, or else θ."""
         thetas = self._at(printed.epochs + lag)
         if cost:
             return cost(self.rule.objective, thetas)

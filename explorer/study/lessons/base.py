@@ -1,8 +1,7 @@
 """A lesson (a question, a goal and the reason, on any table), and a student's attempt at one."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import ClassVar
 
@@ -22,8 +21,9 @@ from explorer.tables.options import Kind
 from explorer.tables.table import Table
 
 Choices = tuple[Selection, Settings]
+Figures = Mapping[str, object]
+TOO_SLOW = say("These features need too many epochs for a lesson. Choose fewer.")
 ZEROS = Settings(start="zeros", optimizer=PLAIN)
-PENALTY_PAGE = {"workspace": "model", "page": "penalty"}
 _SAMPLE_ROWS = 2_000
 _MOST_EPOCHS = 200_000  # of a plain run; more would keep a student waiting
 
@@ -38,48 +38,29 @@ class StudentWork:
     best_by_hand: float | None = None
     under_way: bool = False  # a run has begun and not ended
 
-    @property
-    def on_given_terms(self) -> list[Run]:
-        """The runs with the lesson's rows and columns."""
-        return [run for run in self.runs if _terms(run) == _terms(self.given)]
-
-    @property
-    def on_given_rows(self) -> list[Run]:
-        """The runs with the lesson's rows, columns and kind of penalty."""
-        penalty = self.given.settings.penalty
-        return [run for run in self.on_given_terms if run.settings.penalty == penalty]
-
-    @property
-    def on_given_bowl(self) -> list[Run]:
-        scaling = self.given.settings.scaling
-        return [run for run in self.on_given_rows if run.settings.scaling == scaling]
-
-    def waiting(self) -> "Feedback":
-        """Feedback for when no run counts yet."""
-        if self.under_way:
-            return Feedback(say("This run counts once it has ended."))
-        if self.runs:
-            return Feedback(say("Only runs with the lesson's columns and other settings count."))
-        return Feedback(say("No run yet. Press Train."))
-
 
 @dataclass(frozen=True)
 class Feedback:
+    """How near the goal is, in the student's own numbers."""
+
     message: Message
     met: bool = False
 
 
-class Lesson(ABC):
+class Lesson:
     """A lesson. It holds no state: its numbers come from `given`, so it suits any table."""
 
     title: Message
     sample: Sample
+    selection: Selection  # of the sample's columns
     needs = Need.SQUARED_ERROR
-    sample_features: tuple[str, ...] = ()  # where they are not the sample's usual ones
     settings: Settings = ZEROS
     question: Message
     options: tuple[Message, ...]  # the answers on offer
     right: int  # the index of the right one
+    goal: Message  # its placeholders, and those of `why`, are filled by `figures`
+    why: Message
+    fixed: tuple[str, ...] = ("penalty", "scaling")  # the settings that a run may not change
     variations: ClassVar[list[dict[str, object]]] = [{}]  # of the settings, for “Show me”
     view: ClassVar[Mapping[str, object]] = {}  # fields of the view state that it begins with
     view_to_try: ClassVar[Mapping[str, object]] = {}  # what would have given the answer away
@@ -89,11 +70,8 @@ class Lesson(ABC):
 
     @property
     def name(self) -> str:
-        """Its key in study files and among the lessons done, so a class is never renamed."""
+        """The lesson's key in study files and preferences, so a class is never renamed."""
         return type(self).__name__
-
-    def on_sample(self) -> Selection:
-        return self.sample.using(*self.sample_features or self.sample.selection.features)
 
     def on_table(self, table: Table, selection: Selection) -> Selection:
         """The user's own choice of columns, as this lesson needs it."""
@@ -104,21 +82,33 @@ class Lesson(ABC):
 
     def objection(self, given: Run) -> Message | None:
         """Why this table would not show what the lesson teaches."""
-        return too_slow(given.dataset)
+        return TOO_SLOW if epochs_needed(given.dataset, ZEROS) > _MOST_EPOCHS else None
 
     def answer(self, given: Run) -> int:
         """Give the index of the right option on this table."""
         return self.right
 
-    @abstractmethod
-    def goal(self, given: Run) -> Message: ...
+    def figures(self, given: Run) -> Figures:
+        """The numbers that `goal` and `why` quote."""
+        return {}
 
-    @abstractmethod
     def check(self, work: StudentWork) -> Feedback:
-        """How near the goal is, in the student's own numbers."""
+        if runs := [run for run in work.runs if self.counts(run, work.given)]:
+            return self.feedback(runs, work.given)
+        if work.under_way:
+            return Feedback(say("This run counts once it has ended."))
+        if work.runs:
+            return Feedback(say("Only runs with the lesson's columns and other settings count."))
+        return Feedback(say("No run yet. Press Train."))
 
-    @abstractmethod
-    def why(self, work: StudentWork) -> Message: ...
+    def counts(self, run: Run, given: Run) -> bool:
+        """Whether a run has the lesson's rows, columns and fixed settings."""
+        kept = all(getattr(run.settings, key) == getattr(given.settings, key) for key in self.fixed)
+        return kept and same_data(run.dataset, given.dataset)
+
+    def feedback(self, runs: list[Run], given: Run) -> Feedback:
+        """Judge the runs that count, of which there is at least one."""
+        raise NotImplementedError
 
     def demonstration(self, given: Run) -> list[Choices]:
         """The runs that “Show me” plays."""
@@ -128,8 +118,8 @@ class Lesson(ABC):
         return given.dataset.table
 
 
-def _terms(run: Run) -> tuple[object, ...]:
-    return run.dataset.table, run.dataset.selection
+def same_data(one: Dataset, other: Dataset) -> bool:
+    return (one.table, one.selection) == (other.table, other.selection)
 
 
 def varied(given: Run, *changes: Mapping[str, object]) -> list[Choices]:
@@ -141,12 +131,6 @@ def epochs_needed(dataset: Dataset, settings: Settings) -> int:
     return dataset.problem.plan(settings).epochs_to_converge or 10**18
 
 
-def too_slow(dataset: Dataset) -> Message | None:
-    if epochs_needed(dataset, ZEROS) > _MOST_EPOCHS:
-        return say("These features need too many epochs for a lesson. Choose fewer.")
-    return None
-
-
 def converged(runs: list[Run]) -> list[Run]:
     return [run for run in runs if run.outcome is Outcome.CONVERGED]
 
@@ -156,13 +140,9 @@ def still_off(run: Run) -> Feedback:
     if run.outcome is Outcome.DIVERGED:
         return Feedback(say("α = {alpha} diverges. Try a smaller one.", alpha=run.plan.rule.alpha))
     end = run.end()
-    return Feedback(
-        say(
-            "At epoch {epoch}, θ is still off by {percent}% of the target's spread.",
-            epoch=end.epoch,
-            percent=rounded(100 * run.bowl.distance(end.theta), 2),
-        )
-    )
+    words = {"epoch": end.epoch, "percent": rounded(100 * run.bowl.distance(end.theta), 2)}
+    text = say("At epoch {epoch}, θ is still off by {percent}% of the target's spread.", **words)
+    return Feedback(text)
 
 
 def by_strength(table: Table, selection: Selection) -> tuple[str, ...]:
@@ -209,10 +189,13 @@ STAGE_TITLES = {Stage.PREDICT: say("Predict"), Stage.TRY: say("Try"), Stage.SEE_
 
 @dataclass(frozen=True)
 class Attempt:
+    """A student's way through one lesson, on one table."""
+
     lesson: Lesson
     given: Run
     right: int  # of the lesson's options
     goal: Message
+    why: Message
     demonstration: tuple[Choices, ...]
     earlier: tuple[Run, ...] = ()  # made before it began, so they do not count
     stage: Stage = Stage.PREDICT
@@ -244,4 +227,6 @@ def set_up(lesson: Lesson, table: Table, selection: Selection, progress: Progres
     if reason := lesson.objection(given):
         raise UserError(reason)
     demonstration = (*lesson.demonstration(given),)
-    return Attempt(lesson, given, lesson.answer(given), lesson.goal(given), demonstration)
+    figures = lesson.figures(given)
+    goal, why = (replace(text, values=figures) for text in (lesson.goal, lesson.why))
+    return Attempt(lesson, given, lesson.answer(given), goal, why, demonstration)

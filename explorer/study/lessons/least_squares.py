@@ -13,11 +13,13 @@ from explorer.study.data.selection import Selection
 from explorer.study.handout import Answer
 from explorer.study.lessons.base import (
     Feedback,
+    Figures,
     Lesson,
     StudentWork,
     needs_a_line,
     one_feature,
     rounded,
+    same_data,
 )
 from explorer.study.run import Run
 from explorer.tables.table import Table
@@ -40,7 +42,7 @@ class LineLesson(Lesson):
 
 class ByHand(LineLesson):
     title = say("Fit the line by hand")
-    sample, sample_features = HOUSES, ("area",)
+    sample, selection = HOUSES, HOUSES.using("area")
     view: ClassVar = {"squares": True}
     hides = Answer.EXACT
     question = say(
@@ -53,34 +55,27 @@ class ByHand(LineLesson):
         say("The one with the least squared errors"),
     )
     right = 2
+    goal = say(
+        "Drag the line by its two handles, until J is {goal} or less. The surface maps J for every "
+        "θ: watch your point on it follow."
+    )
+    why = say(
+        "J is half the mean of the {rows} squared errors, so an error twice as large counts four "
+        "times. Every line is one point of the surface. You felt your way downhill; descent reads "
+        "the way from the gradient."
+    )
 
-    def goal(self, given: Run) -> Message:
-        return say(
-            "Drag the line by its two handles, until J is {goal} or less. The surface maps J for "
-            "every θ: watch your point on it follow.",
-            goal=_goal(given),
-        )
+    def figures(self, given: Run) -> Figures:
+        return {"goal": _goal(given), "rows": given.dataset.train.count}
 
     def check(self, work: StudentWork) -> Feedback:
-        given, now = work.given.dataset, work.dataset
-        if now and (now.table, now.selection) != (given.table, given.selection):
+        if work.dataset and not same_data(work.dataset, work.given.dataset):
             return Feedback(say("The points or the columns have changed. Undo that to go on."))
         if work.best_by_hand is None:
             return Feedback(say("You have not moved the line yet."))
-        text = say(
-            "Your best J is {cost}, against J* = {lowest}.",
-            cost=work.best_by_hand,
-            lowest=work.given.bowl.lowest_cost,
-        )
+        costs = {"cost": work.best_by_hand, "lowest": work.given.bowl.lowest_cost}
+        text = say("Your best J is {cost}, against J* = {lowest}.", **costs)
         return Feedback(text, met=work.best_by_hand <= _goal(work.given))
-
-    def why(self, work: StudentWork) -> Message:
-        return say(
-            "J is half the mean of the {rows} squared errors, so an error twice as large counts "
-            "four times. Every line is one point of the surface. You felt your way downhill; "
-            "descent reads the way from the gradient.",
-            rows=work.given.dataset.train.count,
-        )
 
 
 def _goal(given: Run) -> float:
@@ -90,24 +85,34 @@ def _goal(given: Run) -> float:
 
 class Outlier(LineLesson):
     title = say("Let one outlier pull the line")
-    sample, sample_features = STACKLOSS, ("AIRFLOW",)
+    sample, selection = STACKLOSS, STACKLOSS.using("AIRFLOW")
     view: ClassVar = {"editing_points": True}
     question = say("One point is moved far up or down. Where does it turn the best line most?")
     options = say("Near the mean of x"), say("Far from the mean of x"), say("The same anywhere")
     right = 1
+    goal = say(
+        "The exact fit has a slope of {slope}. Drag just one point, until that has changed by "
+        "{change} or more."
+    )
+    why = say(
+        "Errors are squared, so one far point can outweigh the other {others}. The line pivots at "
+        "the mean of x, here {mean}, like a lever: the farther from there a point lies, the more "
+        "it turns the line."
+    )
 
     def objection(self, given: Run) -> Message | None:
         if given.dataset.train.count > _MOST_ROWS:
             return say("This lesson needs {few} to {many} rows.", few=2, many=_MOST_ROWS)
         return needs_a_line(given)
 
-    def goal(self, given: Run) -> Message:
-        return say(
-            "The exact fit has a slope of {slope}. Drag just one point, until that has changed "
-            "by {change} or more.",
-            slope=rounded(_slope(given.dataset), 4),
-            change=_change(given.dataset),
-        )
+    def figures(self, given: Run) -> Figures:
+        train = given.dataset.train
+        return {
+            "slope": rounded(_slope(given.dataset), 4),
+            "change": _change(given.dataset),
+            "others": train.count - 1,
+            "mean": rounded(float(train.compressed.mean[0]), 4),
+        }
 
     def check(self, work: StudentWork) -> Feedback:
         given, now = work.given.dataset, work.dataset
@@ -120,11 +125,8 @@ class Outlier(LineLesson):
         if moved > 1:
             return Feedback(say("{count} points have changed. Undo all but one.", count=moved))
         change = _slope(now) - _slope(given)
-        text = say(
-            "One point changed the slope by {change}, to {slope}.",
-            change=rounded(change),
-            slope=rounded(_slope(now), 4),
-        )
+        words = {"change": rounded(change), "slope": rounded(_slope(now), 4)}
+        text = say("One point changed the slope by {change}, to {slope}.", **words)
         return Feedback(text, met=abs(change) >= _change(given))
 
     def demonstrated_table(self, given: Run) -> Table:
@@ -132,15 +134,6 @@ class Outlier(LineLesson):
         at, y = _pulls(dataset).argmax(), sample.y
         far = y.min() if y[at] - y.min() > y.max() - y[at] else y.max()
         return with_cells(dataset.table, int(sample.rows[at]), {dataset.selection.target: far})
-
-    def why(self, work: StudentWork) -> Message:
-        return say(
-            "Errors are squared, so one far point can outweigh the other {others}. The line "
-            "pivots at the mean of x, here {mean}, like a lever: the farther from there a point "
-            "lies, the more it turns the line.",
-            others=work.given.dataset.train.count - 1,
-            mean=rounded(float(work.given.dataset.train.compressed.mean[0]), 4),
-        )
 
 
 def _slope(dataset: Dataset) -> float:

@@ -9,7 +9,7 @@ from explorer.progress import Cancelled, unwatched
 from explorer.study.data import profile
 from explorer.study.data.dataset import prepare
 from explorer.study.data.defaults import choose, retarget
-from explorer.study.data.terms import TermRows
+from explorer.study.data.terms.design import TermRows
 from explorer.study.explain.metrics import metrics_of
 from explorer.study.run import Run
 from tests.helpers import csv_text, dataset_of, finished, houses_dataset, noisy_line, table_of

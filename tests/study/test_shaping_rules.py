@@ -14,7 +14,8 @@ from explorer.exports.files.model_file import model_json, read_model
 from explorer.messages import UserError
 from explorer.study.charts.fit import fit_chart
 from explorer.study.checks import run_checks
-from explorer.study.data.terms import TRANSFORMS, Fill
+from explorer.study.data.terms.categories import Fill
+from explorer.study.data.terms.transforms import TRANSFORMS
 from explorer.study.explain.coefficients import equation_at, theta_grid
 from explorer.study.explain.scores import scores_grid
 from explorer.study.predict.cases import interval_sentence, predict_case

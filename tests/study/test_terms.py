@@ -9,8 +9,9 @@ from explorer.exports.documents.script import model_script
 from explorer.exports.spreadsheet.formula import spreadsheet_formula
 from explorer.study.data.encoding import Encoding
 from explorer.study.data.selection import Selection
-from explorer.study.data.terms import Date, Design, Level, Numeric, Power, Term
+from explorer.study.data.terms.design import Design
 from explorer.study.data.terms.expression import Operator
+from explorer.study.data.terms.kinds import Date, Level, Numeric, Power, Term
 from explorer.study.predict.file_prediction import predict_table
 from explorer.study.predict.trained import trained_model
 from tests.helpers import dataset_of, finished, table_of

@@ -4,7 +4,7 @@ import re
 from operator import attrgetter
 
 from explorer.exports.files.csv_files import as_text
-from explorer.study.data.terms import Notation, written
+from explorer.study.data.terms.expression import Notation, written
 from explorer.study.explain.coefficients import signed_sum
 from explorer.study.predict.trained import TrainedModel
 

@@ -6,8 +6,9 @@ from explorer.exports.documents.templates import render
 from explorer.model.optimizers.plain import Plain
 from explorer.model.plan import Plan
 from explorer.study.data.dataset import Dataset
-from explorer.study.data.terms import DATE_PARTS, Input, Level, Notation, written
-from explorer.study.data.terms.expression import Expression
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.expression import Expression, Input, Notation, written
+from explorer.study.data.terms.kinds import Level
 from explorer.study.predict.trained import TrainedModel
 from explorer.tables.options import NO_HEADER, Kind
 from explorer.tables.table import fold

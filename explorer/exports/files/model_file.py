@@ -11,7 +11,9 @@ from explorer.exports.files.versioned import DocumentFormat, Json
 from explorer.messages import file_error, say
 from explorer.model.losses import LOSSES
 from explorer.study.data.formulas.functions import kind_of
-from explorer.study.data.terms import TRANSFORMS, Design, Fill
+from explorer.study.data.terms.categories import Fill
+from explorer.study.data.terms.design import Design
+from explorer.study.data.terms.transforms import TRANSFORMS
 from explorer.study.predict.trained import TrainedModel
 
 

@@ -7,11 +7,9 @@ from msgspec.structs import replace
 
 from explorer.messages import parse_number
 from explorer.study.data.selection import MAX_DEGREE
-from explorer.study.data.terms import (
-    DATE_PARTS,
-    GAP,
-    OTHER,
-    TRANSFORMS,
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.categories import GAP, OTHER
+from explorer.study.data.terms.kinds import (
     Code,
     Date,
     Level,
@@ -22,6 +20,7 @@ from explorer.study.data.terms import (
     Term,
     Transformed,
 )
+from explorer.study.data.terms.transforms import TRANSFORMS
 
 _POWERS = range(1, MAX_DEGREE + 1)
 

@@ -14,9 +14,9 @@ from explorer.messages import _, parse_number, say
 from explorer.notation import Operation
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.formulas.functions import computed, kind_of
-from explorer.study.data.terms import Level
 from explorer.study.data.terms.categories import code_label
 from explorer.study.data.terms.expression import Expression, Input, in_words
+from explorer.study.data.terms.kinds import Level
 from explorer.study.predict.cases import (
     Field,
     completed,

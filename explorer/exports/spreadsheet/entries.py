@@ -9,8 +9,9 @@ from explorer.exports.spreadsheet.notation import TRUTHS, quoted, season_tests
 from explorer.exports.spreadsheet.pages import AS_TEXT, INPUT, RIGHT, Style
 from explorer.exports.spreadsheet.survey import DAY_OF_1970, FIRST_DAY
 from explorer.messages import _, say
-from explorer.study.data.terms import GAP, OTHER, Design, Fill
 from explorer.study.data.terms.calendar import spelled_dates
+from explorer.study.data.terms.categories import GAP, OTHER, Fill
+from explorer.study.data.terms.design import Design
 from explorer.study.predict.cases import Field
 from explorer.tables.options import Kind
 

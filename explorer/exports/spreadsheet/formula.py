@@ -21,7 +21,8 @@ from explorer.exports.spreadsheet.survey import DAY_OF_1970, Held, Spellings, su
 from explorer.messages import UserError, format_number, parse_number, say
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.changes import changes_of, only_renamed
-from explorer.study.data.terms import GAP, OTHER, Design
+from explorer.study.data.terms.categories import GAP, OTHER
+from explorer.study.data.terms.design import Design
 from explorer.study.explain.coefficients import signed_sum
 from explorer.study.predict.file_prediction import predict_table
 from explorer.study.predict.trained import TrainedModel

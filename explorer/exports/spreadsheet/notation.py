@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping
 from operator import attrgetter
 
-from explorer.study.data.terms import DATE_PARTS, Design, Input, Level, Notation, written
-from explorer.study.data.terms.expression import Expression
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.design import Design
+from explorer.study.data.terms.expression import Expression, Input, Notation, written
+from explorer.study.data.terms.kinds import Level
 from explorer.tables.options import Kind
 
 # A spreadsheet takes these cells for yes and no, and shows them in its own language.

@@ -20,9 +20,10 @@ from explorer.study.data.filters import find_level
 from explorer.study.data.selection import MAX_DEGREE, Selection, coding_objection, objection
 from explorer.study.data.shaping import renamed
 from explorer.study.data.target import levels_of, loss_for
-from explorer.study.data.terms import DATE_PARTS, TRANSFORMS, Transform
+from explorer.study.data.terms.calendar import DATE_PARTS
 from explorer.study.data.terms.categories import as_text
 from explorer.study.data.terms.kinds import raised
+from explorer.study.data.terms.transforms import TRANSFORMS, Transform
 from explorer.study.run import Run
 from explorer.tables.options import Kind
 from explorer.tables.table import fold

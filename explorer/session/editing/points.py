@@ -14,9 +14,8 @@ from explorer.study.charts.chart import Chart, Series, Spot
 from explorer.study.charts.classes import LOOKS, has_boundary
 from explorer.study.charts.handles import POINT, rounded
 from explorer.study.data import changes
-from explorer.study.data.dataset import Dataset
+from explorer.study.data.dataset import MOST_POINTS, Dataset
 from explorer.study.data.formulas.parser import lineage
-from explorer.study.data.sampling import MOST_POINTS
 from explorer.study.data.sketch import Sketch
 from explorer.tables.options import Kind
 from explorer.tables.table import Table

@@ -10,8 +10,8 @@ from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import greyed, point_opacity, spread_out, with_extremes_caption
+from explorer.study.data.dataset import MOST_POINTS, extremes
 from explorer.study.data.profile import cell
-from explorer.study.data.sampling import MOST_POINTS, extremes
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
 

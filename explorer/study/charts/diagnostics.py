@@ -24,9 +24,8 @@ from explorer.study.charts.points import (
     scatter,
     spread_out,
 )
-from explorer.study.data.dataset import Dataset
-from explorer.study.data.sampling import MOST_POINTS
-from explorer.study.data.terms import Date
+from explorer.study.data.dataset import MOST_POINTS, Dataset
+from explorer.study.data.terms.kinds import Date
 from explorer.study.run import Moment, Need
 from explorer.tables.table import Column
 

@@ -17,7 +17,10 @@ from explorer.study.charts.classes import boundary_chart, by_class, has_boundary
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import fewest_on_top, plotted_caption, scatter, spread_out
 from explorer.study.data.dataset import Dataset
-from explorer.study.data.terms import DATE_PARTS, LOG, Design, Numeric, Product, Term
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.design import Design
+from explorer.study.data.terms.kinds import Numeric, Product, Term
+from explorer.study.data.terms.transforms import LOG
 from explorer.study.predict.cases import Case
 from explorer.study.run import Moment, Need
 from explorer.tables.options import Kind

@@ -11,7 +11,7 @@ from explorer.study.charts.axis import Axis, Scale
 from explorer.study.charts.chart import Chart, Mark, Series, band, upright_line
 from explorer.study.charts.palette import Ink
 from explorer.study.charts.points import sample_caption
-from explorer.study.data.sampling import MOST_POINTS
+from explorer.study.data.dataset import MOST_POINTS
 from explorer.study.data.terms.calendar import spelled_dates
 from explorer.study.predict.cases import Case, Field, completed, file_fields, predict_cases
 from explorer.study.predict.trained import TrainedModel

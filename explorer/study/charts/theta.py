@@ -12,7 +12,7 @@ from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series, arrow, level_line, notice_chart
 from explorer.study.charts.cost import epoch_axis
 from explorer.study.charts.palette import Ink
-from explorer.study.data.terms import symbol
+from explorer.study.data.terms.design import symbol
 from explorer.study.explain.coefficients import parameter_names, term_names
 from explorer.study.run import Moment, Need, Run
 

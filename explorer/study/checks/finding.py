@@ -15,7 +15,8 @@ from explorer.study.charts.diagnostics import against_fitted
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import transformed
-from explorer.study.data.terms import TRANSFORMS, Power, Product, Season
+from explorer.study.data.terms.kinds import Power, Product, Season
+from explorer.study.data.terms.transforms import TRANSFORMS
 from explorer.study.explain.statistics import FALSE_ALARMS
 from explorer.study.run import Exact, Moment, Run
 from explorer.study.selection.improve.space import Formula, QuickFit, Space

@@ -14,7 +14,8 @@ from explorer.study.data.profile import KINDS
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import renamed, with_baseline
 from explorer.study.data.split import fingerprints
-from explorer.study.data.terms import DATE_PARTS, Design
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.design import Design
 from explorer.tables.table import Column, Table, find_name, fold
 
 

@@ -1,15 +1,17 @@
-"""Table + selection → the rows to train on, compressed, and those that are held out."""
+"""Table + selection → the rows to train on, those that are held out, and samples to plot."""
 
 import zlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Ints
 from explorer.messages import Message, UserError, say
-from explorer.model.linalg.compress import Compressed, check_weights, compress
+from explorer.model.linalg.compress import Compressed, block_threads, compress
+from explorer.model.linalg.leverage import left_out_errors, leverage
 from explorer.model.problem import Problem
 from explorer.model.rows import blocks
 from explorer.model.scaling import SCALINGS
@@ -18,16 +20,26 @@ from explorer.study.data import notes
 from explorer.study.data.changes import changes_of, new_columns
 from explorer.study.data.encoding import Encoding
 from explorer.study.data.formulas.parser import lineage
-from explorer.study.data.sampling import MOST_POINTS, RowSample, plotted
 from explorer.study.data.selection import Selection, check
 from explorer.study.data.split import Draw, RowDependence, hold_out
-from explorer.study.data.target import Coding, coded, coding
-from explorer.study.data.terms import OTHER, Design, Power, Term, TermRows
+from explorer.study.data.target import Coding, coding, response
+from explorer.study.data.terms.categories import OTHER
+from explorer.study.data.terms.design import Design, TermRows
+from explorer.study.data.terms.kinds import Power, Term
 from explorer.study.data.usable import Usable, usable_rows
 from explorer.tables.table import Table
 
+MOST_POINTS = 2_000  # a moving scatter of more costs too much a frame
+_EACH_END, _MOST_AT_ENDS, _MOST_MISFITS = 5, 200, 20
+_LEVERAGE_WORK = 2e9  # rows × terms²
 _SAMPLE_ROWS = MOST_POINTS, 20_000
 _SAMPLE_CELLS = 400_000
+
+
+class RowSample(NamedTuple):
+    rows: Ints  # of the table
+    X: Floats
+    y: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +71,17 @@ class Part:
     @property
     def sampled(self) -> bool:
         return len(self.sample.y) < self.count
+
+    def plotted(self, count: int, problem: Problem) -> RowSample:
+        """So many rows of the sample, then the extreme and influential ones that it missed."""
+        if self.count <= count:
+            return self.sample
+        rows, drawn, design = self.rows, self.sample.rows[:count], self.rows.design
+        numbers = (rows.values[name] for name in design.columns if name not in design.levels)
+        ends = extremes([rows.y, *numbers], drawn, rows.index)
+        missed = np.append(ends, rows.in_table(_misfits(rows, problem)))
+        shown = np.append(drawn, np.setdiff1d(missed, drawn))
+        return RowSample(shown, *rows.of(shown).take(slice(None)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,8 +151,7 @@ class Dataset:
         """The rows of each part that a plot draws."""
         total = sum(part.count for part in self.parts)
         return tuple(
-            plotted(p.rows, p.sample, max(100, MOST_POINTS * p.count // total), self.problem)
-            for p in self.parts
+            p.plotted(max(100, MOST_POINTS * p.count // total), self.problem) for p in self.parts
         )
 
 
@@ -196,34 +218,18 @@ def _fit(
     """The training rows and their problem; and the rows with a category that those lack."""
     among = slice(None) if training is None else training
     dependence = RowDependence(table, selection, among)
-    y, w, loss = coded(table.column(selection.target), target.positive), None, target.loss
-    if selection.multipliers:
-        w = reduce(np.multiply, (table.column(name).values for name in selection.multipliers))
-        check_weights(w[among])
-    if selection.exposure:
-        with np.errstate(all="ignore"):
-            y = y / table.column(selection.exposure).values
-    if not loss.allows(y[among]).all():
-        raise UserError(say("{model}: {need}.", model=loss.title, need=loss.need))
-    if not loss.quadratic and abs(loss.escapes(y[among]).mean()) == 1:
-        alike = say(
-            "Every training row has the same “{name}”, so there is nothing to learn.",
-            name=selection.target,
-        )
-        raise UserError(alike)
+    y, w = response(table, selection, target, among)
 
     def fitted(recentred: Collection[str], progress: Progress) -> tuple[Part, Problem, Flags]:
         encoding = Encoding(table, selection, among, recentred)
         design = replace(encoding.design, **target._asdict())
-        own = design.transform.forward(y) if design.transform else y
-        train = Part.of(TermRows(design, encoding.values, own, w, training), progress)
+        train = Part.of(TermRows(design, encoding.values, y, w, training), progress)
         if design.through_origin and not train.compressed.varies[:-1].any():
             raise UserError(
                 say("Every feature is 0, so a fit through the origin has nothing to fit.")
             )
-        problem = Problem(
-            train.rows, train.compressed, loss, dependence, None, stage(progress, 1, 1)
-        )
+        report = stage(progress, 1, 1)
+        problem = Problem(train.rows, train.compressed, target.loss, dependence, None, report)
         return train, problem, encoding.unseen
 
     train, problem, _unseen = first = fitted((), progress)
@@ -251,3 +257,34 @@ def prepare_fully(
         except UserError:  # refused again, with its reason, if the user chooses it
             continue
     return dataset
+
+
+def extremes(columns: Iterable[Floats], drawn: Ints, among: Ints | None = None) -> Ints:
+    """The rows at the ends of each column, beyond those drawn. The farthest out come first."""
+    found, reaches = [np.empty(0, np.int64)], [np.empty(0)]
+    for values in columns:
+        own = values if among is None else values[among]
+        low, high = (edge.reduce(values[drawn]) for edge in (np.fmin, np.fmax))
+        beyond = np.flatnonzero((own < low) | (own > high))
+        beyond = beyond[np.argsort(own[beyond])]
+        ends = np.union1d(beyond[:_EACH_END], beyond[-_EACH_END:])
+        found.append(ends if among is None else among[ends])
+        with np.errstate(all="ignore"):
+            reaches.append(np.maximum(low - own[ends], own[ends] - high) / (high - low))
+    return np.concatenate(found)[np.argsort(-np.concatenate(reaches))[:_MOST_AT_ENDS]]
+
+
+@np.errstate(all="ignore")
+def _misfits(rows: TermRows, problem: Problem) -> Ints:
+    """The rows with the largest errors, and with the largest Cook's distances."""
+    fit, affordable = problem.fit, len(rows) * problem.fit.rank**2 <= _LEVERAGE_WORK
+    sizes = np.zeros((2, len(rows)), dtype=np.float32)
+    with block_threads(len(fit.coefficients)):
+        for which in blocks(len(rows)):
+            (X, y), w = rows.take(which), rows.weights(which)
+            e = problem.loss.residuals(y, X @ fit.coefficients + fit.intercept) / (fit.rmse or 1.0)
+            sizes[0, which] = e = np.abs(fit.weighed(e, w))
+            if affordable:
+                h = leverage(fit.whitened(X, w))
+                sizes[1, which] = left_out_errors(e, h) * np.sqrt(h)
+    return np.argpartition(sizes[: 1 + affordable], -_MOST_MISFITS)[:, -_MOST_MISFITS:].ravel()

@@ -13,26 +13,21 @@ from explorer.messages import UserError, say
 from explorer.model.linalg.compress import LARGEST_VALUE
 from explorer.study.data.filters import level_named, no_such_level
 from explorer.study.data.selection import Selection
-from explorer.study.data.terms import (
-    DATE_PARTS,
-    GAP,
-    MAX_TERMS,
-    OTHER,
-    TRANSFORMS,
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.categories import GAP, OTHER, Fill, as_text, recode
+from explorer.study.data.terms.design import MAX_TERMS, Design, Span
+from explorer.study.data.terms.kinds import (
     Code,
     Date,
-    Design,
-    Fill,
     Level,
     Numeric,
     Power,
     Product,
     Season,
-    Span,
     Term,
     Transformed,
 )
-from explorer.study.data.terms.categories import as_text, recode
+from explorer.study.data.terms.transforms import TRANSFORMS
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
 

@@ -23,7 +23,11 @@ from explorer.study.data.defaults import (
 )
 from explorer.study.data.formulas.parser import lineage
 from explorer.study.data.selection import Selection
-from explorer.study.data.terms import DATE_PARTS, GAP, OTHER, Design, Power, Term, Transform
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.categories import GAP, OTHER
+from explorer.study.data.terms.design import Design
+from explorer.study.data.terms.kinds import Power, Term
+from explorer.study.data.terms.transforms import Transform
 from explorer.study.data.ties import sampled
 from explorer.tables.note import KEPT_LINES, Lines, Note, Offer, noted, quoted
 from explorer.tables.options import Kind

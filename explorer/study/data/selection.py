@@ -24,7 +24,9 @@ from explorer.declared import (
 from explorer.messages import Message, UserError, joined, say
 from explorer.model.losses import LOSSES
 from explorer.study.data.filters import COMPARISONS, Test
-from explorer.study.data.terms import DATE_PARTS, MAX_TERMS, TRANSFORMS
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.design import MAX_TERMS
+from explorer.study.data.terms.transforms import TRANSFORMS
 from explorer.tables.note import Note, noted
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from explorer.study.data.filters import Test
 from explorer.study.data.selection import Selection
-from explorer.study.data.terms import DATE_PARTS
+from explorer.study.data.terms.calendar import DATE_PARTS
 
 T = TypeVar("T")
 POOL_SIZES = 2, 5, 10, 20, 50, 100, 500  # on offer

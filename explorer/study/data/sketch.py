@@ -9,8 +9,7 @@ from explorer.messages import UserError, say
 from explorer.model.linalg.compress import compress, merged
 from explorer.model.linalg.least_squares import solve
 from explorer.model.problem import Problem
-from explorer.study.data.dataset import Dataset, Part
-from explorer.study.data.sampling import RowSample
+from explorer.study.data.dataset import Dataset, Part, RowSample
 
 MAX_CELLS = 25_000_000  # taking hold of a point would stall the window beyond this
 _MAX_REFITTED_CELLS = 50_000  # where each move takes Newton's method

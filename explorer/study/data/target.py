@@ -1,15 +1,18 @@
 """How the target becomes y: which loss it gets, and which of its levels counts as 1."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import Floats
+from explorer.arrays import Floats, Ints
 from explorer.messages import UserError, say
+from explorer.model.linalg.compress import check_weights
 from explorer.model.losses import LOGISTIC, LOSSES, POISSON, SQUARED, Loss
 from explorer.study.data.filters import level_named, passing
 from explorer.study.data.selection import Selection, with_reading
 from explorer.study.data.terms.categories import code_label
+from explorer.study.data.terms.transforms import TRANSFORMS
 from explorer.tables.options import Kind
 from explorer.tables.table import Column, Table
 
@@ -94,9 +97,29 @@ def coding(table: Table, selection: Selection) -> Coding:
     return Coding(loss, positive, others[0] if len(others) == 1 else None)
 
 
-def coded(column: Column, positive: str | None) -> Floats:
-    """The target as y: with a positive level, 1 there and 0 at the others."""
-    if positive is None:
-        return column.values
-    code = column.levels.index(positive) if column.levels else float(positive)
-    return np.where(np.isnan(column.values), np.nan, column.values == code)
+def response(
+    table: Table, selection: Selection, target: Coding, among: Ints | slice
+) -> tuple[Floats, Floats | None]:
+    """The fitted y and the weights, by row of the table. The `among` rows must suit the loss."""
+    column, (loss, positive, _negative) = table.column(selection.target), target
+    y, w = column.values, None
+    if positive is not None:
+        code = column.levels.index(positive) if column.levels else float(positive)
+        y = np.where(np.isnan(y), np.nan, y == code)
+    if selection.multipliers:
+        w = reduce(np.multiply, (table.column(name).values for name in selection.multipliers))
+        check_weights(w[among])
+    if selection.exposure:
+        with np.errstate(all="ignore"):
+            y = y / table.column(selection.exposure).values
+    if not loss.allows(y[among]).all():
+        raise UserError(say("{model}: {need}.", model=loss.title, need=loss.need))
+    if not loss.quadratic and abs(loss.escapes(y[among]).mean()) == 1:
+        alike = say(
+            "Every training row has the same “{name}”, so there is nothing to learn.",
+            name=selection.target,
+        )
+        raise UserError(alike)
+    if transform := dict(selection.transform).get(selection.target):
+        y = TRANSFORMS[transform].forward(y)
+    return y, w

@@ -13,7 +13,7 @@ from explorer.progress import Progress
 from explorer.study.data import filters
 from explorer.study.data.notes import counted, lines_of
 from explorer.study.data.selection import Selection
-from explorer.study.data.terms import TRANSFORMS
+from explorer.study.data.terms.transforms import TRANSFORMS
 from explorer.tables.note import Lines, Offer, noted
 from explorer.tables.table import Table
 

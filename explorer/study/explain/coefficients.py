@@ -15,19 +15,10 @@ from explorer.messages.numbers import UNDEFINED
 from explorer.model.plan import SETTLED
 from explorer.model.scaling import RAW
 from explorer.study.data.selection import Selection
-from explorer.study.data.terms import (
-    LOG,
-    Date,
-    Design,
-    Level,
-    Notation,
-    Numeric,
-    Season,
-    Term,
-    Transformed,
-    symbol,
-    written,
-)
+from explorer.study.data.terms.design import Design, symbol
+from explorer.study.data.terms.expression import Notation, written
+from explorer.study.data.terms.kinds import Date, Level, Numeric, Season, Term, Transformed
+from explorer.study.data.terms.transforms import LOG
 from explorer.study.run import Moment, Need, Run
 from explorer.tables.table import fold
 

@@ -18,7 +18,10 @@ from explorer.model.inference.statistics import Uncertainty
 from explorer.model.linalg.compress import length
 from explorer.model.record import Outcome
 from explorer.study.data.dataset import Dataset
-from explorer.study.data.terms import DATE_PARTS, LOG, Design, Power, Season, Term
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.design import Design
+from explorer.study.data.terms.kinds import Power, Season, Term
+from explorer.study.data.terms.transforms import LOG
 from explorer.study.explain.coefficients import shown_coefficients
 from explorer.study.explain.statistics import diagnosis_of, is_uneven
 from explorer.study.run import Moment, Need

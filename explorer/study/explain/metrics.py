@@ -17,7 +17,7 @@ from explorer.model.rows import blocks
 from explorer.model.settings import Auto, Settings
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.dataset import Dataset, Part
-from explorer.study.data.terms import TermRows
+from explorer.study.data.terms.design import TermRows
 from explorer.study.run import Moment
 
 # The loss's scores by name, each None where it is undefined. "original" has them in the target's

@@ -12,7 +12,7 @@ from explorer.model.losses.logistic import ACCURACY, ranked
 from explorer.model.record import Outcome
 from explorer.model.validation.scheme import LEAVE_ONE_OUT
 from explorer.study.data.dataset import Dataset
-from explorer.study.data.terms import Design
+from explorer.study.data.terms.design import Design
 from explorer.study.explain.coefficients import TextTable
 from explorer.study.explain.metrics import Metrics, Scores, Validated
 from explorer.study.run import Moment

@@ -5,8 +5,9 @@ from explorer.model.losses import POISSON
 from explorer.study.data.filters import worded
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import partners
-from explorer.study.data.terms import DATE_PARTS, TRANSFORMS
+from explorer.study.data.terms.calendar import DATE_PARTS
 from explorer.study.data.terms.kinds import raised
+from explorer.study.data.terms.transforms import TRANSFORMS
 
 _TRANSFORM_BADGES = {"log": "log", "sqrt": "√x", "inverse": "1/x"}
 

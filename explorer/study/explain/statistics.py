@@ -18,7 +18,8 @@ from explorer.model.inference.statistics import (
 )
 from explorer.progress import Progress, unwatched
 from explorer.study.data.dataset import Dataset
-from explorer.study.data.terms import DATE_PARTS, Level, Season
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.kinds import Level, Season
 from explorer.study.explain.coefficients import TextTable, parameter_names, shown_optimum
 from explorer.study.run import Need, Run
 

@@ -10,7 +10,7 @@ from explorer.messages import Message, _, format_number, say
 from explorer.messages.course import course, in_course_formula
 from explorer.model.optimizers.base import State
 from explorer.model.scaling import RAW, SCALINGS
-from explorer.study.data.terms import symbol
+from explorer.study.data.terms.design import symbol
 from explorer.study.explain.coefficients import TextTable, parameter_names
 from explorer.study.run import Moment, Need
 

@@ -9,7 +9,7 @@ from explorer.messages import Message, _, format_number, joined, language, say
 from explorer.model.record import Outcome
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.filters import worded
-from explorer.study.data.terms import LOG
+from explorer.study.data.terms.transforms import LOG
 from explorer.study.explain.effects import with_unit
 from explorer.study.explain.metrics import Metrics, in_own_units
 from explorer.study.explain.scores import about_unscored, percent

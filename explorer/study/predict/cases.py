@@ -25,7 +25,9 @@ from explorer.study.data.dataset import Dataset
 from explorer.study.data.filters import parse_amount, parse_moment
 from explorer.study.data.formulas.functions import computed
 from explorer.study.data.formulas.parser import lineage
-from explorer.study.data.terms import DATE_PARTS, OTHER, Fill, Span
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.categories import OTHER, Fill
+from explorer.study.data.terms.design import Span
 from explorer.study.predict.trained import Ranges, SourceColumn, TrainedModel
 from explorer.tables.options import Kind
 from explorer.tables.table import Column

@@ -12,9 +12,9 @@ from explorer.messages.message import LISTED_ITEMS
 from explorer.model.rows import blocks
 from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.notes import about_medians, lines_of
-from explorer.study.data.terms import DATE_PARTS, GAP, Design
-from explorer.study.data.terms.calendar import spelled_dates
-from explorer.study.data.terms.categories import as_text
+from explorer.study.data.terms.calendar import DATE_PARTS, spelled_dates
+from explorer.study.data.terms.categories import GAP, as_text
+from explorer.study.data.terms.design import Design
 from explorer.study.predict.cases import (
     Field,
     about_unseen_levels,

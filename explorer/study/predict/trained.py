@@ -17,7 +17,8 @@ from explorer.progress import Progress, stage, unwatched
 from explorer.study.data.changes import new_columns
 from explorer.study.data.formulas.functions import kind_of
 from explorer.study.data.formulas.parser import NewColumn, lineage, parsed
-from explorer.study.data.terms import Design, Term
+from explorer.study.data.terms.design import Design
+from explorer.study.data.terms.kinds import Term
 from explorer.study.explain.metrics import Metrics, metrics_from_cost, metrics_of, validate
 from explorer.study.explain.statistics import diagnosis_of, errors_of
 from explorer.study.explain.verdict import judge

@@ -14,7 +14,8 @@ from explorer.study.data.dataset import Dataset
 from explorer.study.data.defaults import MOST_LEVELS, candidates
 from explorer.study.data.encoding import Encoding
 from explorer.study.data.selection import Selection
-from explorer.study.data.terms import DATE_PARTS, TRANSFORMS
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.transforms import TRANSFORMS
 from explorer.study.selection.improve.screening import Gain, Screen, basis
 from explorer.tables.options import Kind
 

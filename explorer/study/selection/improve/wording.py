@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from explorer.messages import Message, format_number, say
 from explorer.model.penalties import NO_PENALTY, PENALTIES
 from explorer.study.data.selection import Selection
-from explorer.study.data.terms import DATE_PARTS, TRANSFORMS
+from explorer.study.data.terms.calendar import DATE_PARTS
+from explorer.study.data.terms.transforms import TRANSFORMS
 from explorer.study.selection.improve.space import Formula, Use
 from explorer.study.selection.judge import Trial
 

@@ -34,7 +34,7 @@ from explorer.gui.view import Card, Driver, View
 from explorer.messages import _, at_most, distinct_names, format_number, say, shortened
 from explorer.session.files import exporting
 from explorer.session.pages.predict import (
-    Answer,
+    CaseAnswer,
     ProfilePlot,
     answer,
     answer_on_show,
@@ -89,7 +89,7 @@ class CaseForm(QWidget):
         layout.setStretch(1, 5)
         self.setLayout(layout)
 
-    def show_answer(self, answer: Answer, typed: Mapping[str, str]) -> None:
+    def show_answer(self, answer: CaseAnswer, typed: Mapping[str, str]) -> None:
         self._model, case = answer.model, answer.case
         self._file.setEnabled(answer.model is not None)
         self._fields, self._texts = answer.fields, typed
@@ -190,7 +190,7 @@ class SavedModelDialog(SideDialog):
         self.size_in_lines(36, 21)
 
 
-def _hint(answer: Answer, enlarged: bool) -> str:
+def _hint(answer: CaseAnswer, enlarged: bool) -> str:
     """The words above the profiles. An enlarged card hides the form, so they give the answer."""
     if answer.case is None:
         return str(answer.refusal or answer.caption)

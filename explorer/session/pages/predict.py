@@ -29,7 +29,7 @@ from explorer.study.run import Moment, Need
 
 
 @dataclass(frozen=True)
-class Answer:
+class CaseAnswer:
     caption: Message
     model: TrainedModel | None = None
     fields: Sequence[Field] = ()
@@ -43,10 +43,12 @@ class Answer:
 
 
 # Every profile asks, and the model of thousands of terms is too slow to make for each.
-_LATEST: WeakKeyDictionary[Moment, tuple[Mapping[str, str], Answer]] = WeakKeyDictionary()
+_LATEST: WeakKeyDictionary[Moment, tuple[Mapping[str, str], CaseAnswer]] = WeakKeyDictionary()
 
 
-def answer(model: TrainedModel, typed: Mapping[str, str], earlier: Answer | None = None) -> Answer:
+def answer(
+    model: TrainedModel, typed: Mapping[str, str], earlier: CaseAnswer | None = None
+) -> CaseAnswer:
     """Predict a typed case; an untyped feature takes its usual value. `earlier` spares work."""
     caption = say("predicted {target}", target=shortened(model.target))
     if model.design.positive is not None:
@@ -59,19 +61,19 @@ def answer(model: TrainedModel, typed: Mapping[str, str], earlier: Answer | None
             raise UserError(say("These values give “{name}” none that the model knows.", name=name))
         case = predict_case(model, values, needed)
     except UserError as error:
-        return Answer(caption, model, needed, refusal=error.message)
-    return Answer(caption, model, needed, case, interval_sentence(model, case))
+        return CaseAnswer(caption, model, needed, refusal=error.message)
+    return CaseAnswer(caption, model, needed, case, interval_sentence(model, case))
 
 
-def answer_on_show(study: OpenStudy) -> Answer:
+def answer_on_show(study: OpenStudy) -> CaseAnswer:
     moment, typed = study.usable, study.view.typed_case
     if moment is None:
-        return Answer(say("Train a model first. A run that diverged predicts nothing."))
+        return CaseAnswer(say("Train a model first. A run that diverged predicts nothing."))
     asked, known = _LATEST.get(moment, (None, None))
     model = known.model if known else None
     if model is None or model.training.outcome is not moment.outcome:
         asked, model = None, model_on_show(moment)
-        known = Answer(listed(), model, case_fields(model))
+        known = CaseAnswer(listed(), model, case_fields(model))
         if model.ties:  # the columns' means need not make a row that the data supports
             row = typical_row(moment.run.dataset)
             real = [replace(f, typical=row.get(f.name, f.typical), real=True) for f in known.fields]

@@ -45,6 +45,7 @@ GROUPS = {
     "launch": launch.figures,
     "wide": wide.figures,
     "window": window.figures,
+    "classes": window.of_classes,
     "checks": checks.figures,
     "predicting": predicting.figures,
     "seeing": seeing.figures,

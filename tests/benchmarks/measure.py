@@ -61,12 +61,13 @@ def linear_data(rows, features, seed=0):
     return X, X @ np.linspace(-1, 1, features) + random.normal(size=rows) * 10
 
 
-def table_file(folder, rows, semicolons=False):
+def table_file(folder, rows, semicolons=False, classes=False):
     """Ten features and a target, to four decimals. One block of rows repeats, to write quickly."""
-    path = folder / f"{rows}{'-semicolons' * semicolons}.csv"
+    path = folder / f"{rows}{'-semicolons' * semicolons}{'-classes' * classes}.csv"
     if not path.exists():
         block = min(rows, 100_000)
-        lines = np.column_stack(linear_data(block, 10)).round(4).tolist()
+        X, y = linear_data(block, 10)
+        lines = np.column_stack([X, y > 0 if classes else y]).round(4).tolist()
         text = "".join(",".join(map(str, line)) + "\n" for line in lines)
         marks = str.maketrans(",.", ";,") if semicolons else {}
         with path.open("w") as file:

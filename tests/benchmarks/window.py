@@ -31,6 +31,45 @@ def figures(rows, folder):
         yield long_run(window)
 
 
+def of_classes(rows, folder):
+    """Logistic regression, whose every epoch is a pass over the rows."""
+    large, small = (table_file(folder, count, classes=True) for count in (rows, rows // 100))
+    with opened_window(folder) as window:
+        session, train = window.session, window.commands["train"].trigger
+
+        def idle():
+            return window.driver.idle
+
+        open_file(session, small)
+        watch(idle)
+        frames = frame_counter(window)
+        session.study.set("epochs", 100_000)
+        watch(idle)
+        train()
+        yield frames(f"logistic regression plays on {rows // 100:,} rows")[0]
+        window.commands["stop"].trigger()
+        open_file(session, large)
+        yield Figure(
+            f"Longest stall while {rows:,} rows open", watch(idle).max(), " ms", at_most=200
+        )
+        session.study.set("degree", 2)
+        watch(after(rows / 2e6))
+        start = time.perf_counter()
+        session.jobs.watched.cancel()
+        watch(idle)
+        yield Figure("Cancel while finding θ*", time.perf_counter() - start, " s", at_most=1)
+        session.study.set("degree", 1)
+        session.study.set("epochs", 1000)
+        watch(idle)
+        train()
+        late = watch(after(rows / 2e6))
+        yield Figure("Longest stall while training", late.max(), " ms", at_most=200)
+        start = time.perf_counter()
+        window.commands["stop"].trigger()
+        watch(lambda: session.study.document.runs[-1].outcome)
+        yield Figure("Stop while training", time.perf_counter() - start, " s", at_most=1)
+
+
 @contextmanager
 def opened_window(folder):
     for name in ("CONFIG", "DATA", "STATE"):
@@ -128,10 +167,7 @@ def stalls(window, path, folder, rows):
     )
 
 
-def frame_rates(window, path, rows):
-    session = window.session
-    open_file(session, path)
-    watch(lambda: window.driver.idle)
+def frame_counter(window):
     canvas, painted = next(c for c in window.findChildren(PlotCard) if c.key == "cost").canvas, []
     paint = canvas.paintEvent
 
@@ -147,6 +183,14 @@ def frame_rates(window, path, rows):
         late = watch(after(5), each_tick)
         return Figure(f"Frames while {work}", len(painted) / 5, " a second", at_least=30), late
 
+    return frames
+
+
+def frame_rates(window, path, rows):
+    session = window.session
+    open_file(session, path)
+    watch(lambda: window.driver.idle)
+    frames = frame_counter(window)
     session.study.set("alpha", 1e-6)  # θ is still on its way, so that every plot moves
     session.study.set("epochs", 10_000_000)
     session.study.look(speed="instant")

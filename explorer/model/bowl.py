@@ -26,7 +26,7 @@ class Bowl:
         self.data, self.scaling = data, scaling = cost.data, cost.scaling
         self.penalty, self.lam = cost.penalty, cost.lam
         self.means, self.deviations = optimum.means, optimum.deviations
-        self.yardstick = optimum.yardstick
+        self.yardstick, self.lowest_cost = optimum.yardstick, optimum.cost
         reach = np.abs(scaling.design(np.array([data.low[:-1], data.high[:-1]]))).max(axis=0)
         if reach.max() > _LARGEST_UNSCALED:
             raise UserError(say("These features are too large to use raw. Normalize them."))
@@ -75,10 +75,6 @@ class Bowl:
         if not self._stiffness:
             return self.X
         return np.vstack([self.X, np.diag(np.sqrt(self._stiffness) * self.free)[1:]])
-
-    @property
-    def lowest_cost(self) -> float:
-        return self.optimum.cost
 
     @cached_property
     def steepest(self) -> float:

@@ -2,8 +2,9 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,7 +16,9 @@ from explorer.model.penalties.base import Penalty
 from explorer.model.rows import ArrayRows, Rows, Subset, blocks
 from explorer.model.scaling import Scaling
 
+T = TypeVar("T")
 _HELD_CELLS = 4_000_000
+_MOST_REMEMBERED = 1024
 # Of a row's slope, or a sure miss would swamp the working rows' digits; and in any case.
 _LEAST_CURVATURE, _FAINTEST = 1e-8, 1e-200
 
@@ -126,19 +129,33 @@ class OnR(Objective):
 
 
 class OnRows(Objective):
-    """Any loss, by a pass over the rows. A small table is scaled once, and not every time."""
+    """Any loss, by a pass over the rows. A small table is scaled once, and not every time.
+
+    It remembers its latest answers, so that a view does not repeat a pass that a worker has made.
+    """
+
+    def __init__(self, loss: Loss, rows: Rows, data: Compressed, scaling: Scaling) -> None:
+        super().__init__(loss, rows, data, scaling)
+        self._known_misfits: dict[bytes, float] = {}
+        self._known_passes: dict[bytes, tuple[float, Floats]] = {}
+
+    def misfit(self, theta: Floats) -> float:
+        return _remembered(self._known_misfits, super().misfit, theta)
+
+    def value_and_gradient(self, theta: Floats) -> tuple[float, Floats]:
+        J, gradient = _remembered(self._known_passes, self._pass, theta)
+        if self.penalty:
+            return J + self.penalty.value(theta), gradient + self.penalty.gradient(theta)
+        return J, gradient
 
     @np.errstate(over="ignore", invalid="ignore")
-    def value_and_gradient(self, theta: Floats) -> tuple[float, Floats]:
+    def _pass(self, theta: Floats) -> tuple[float, Floats]:
         total, gradient = 0.0, np.zeros(len(theta))
         for X, y, w in self._blocks():
             value, slope = self.loss.value_and_slope(y, X.dot(theta))
             total += float(value.sum() if w is None else value.dot(w))
             gradient += (slope if w is None else w * slope).dot(X)
-        J, gradient = total / len(self.rows), gradient / len(self.rows)
-        if self.penalty:
-            return J + self.penalty.value(theta), gradient + self.penalty.gradient(theta)
-        return J, gradient
+        return total / len(self.rows), gradient / len(self.rows)
 
     @np.errstate(over="ignore", invalid="ignore")
     def _misfits(self, thetas: Floats) -> Floats:
@@ -157,6 +174,14 @@ class OnRows(Objective):
     def _held(self) -> list[tuple[Floats, Floats, Floats | None]]:
         small = len(self.rows) * len(self.data.centre) <= _HELD_CELLS
         return [*map(self.scaled_rows, blocks(len(self.rows)))] if small else []
+
+
+def _remembered(known: dict[bytes, T], work: Callable[[Floats], T], theta: Floats) -> T:
+    if (answer := known.get(key := theta.tobytes())) is None:
+        if len(known) >= _MOST_REMEMBERED:
+            known.clear()
+        known[key] = answer = work(theta)
+    return answer
 
 
 class WorkingRows:

@@ -38,7 +38,7 @@ from explorer.progress import Progress, stage, unwatched
 
 T = TypeVar("T")
 _QUICK_TERMS = 400
-_QUICK_PLAIN_TERMS = 1_000
+_QUICK_PLAIN_TERMS, _QUICK_CELLS = 1_000, 500_000
 _FOLD_WORK, _FEW_FOLDS = 3e9, 20  # folds × terms³, of a few seconds; and the folds always allowed
 _STILL_FALLING = 1.0005  # the error at one λ over that at the next
 _CLEARLY_LOWER = 1.05
@@ -66,6 +66,7 @@ class Problem:
         self.working_rows, self.separation = rows, None
         if not loss.quadratic:
             optimum = Optimum.find(self._objective("zscore"), progress)
+            self._lowest_cost = optimum.cost
             if separation := optimum.separation:  # there is no θ* to take the curvature at
                 optimum = Optimum.from_theta(optimum.objective, flat_theta(optimum.objective))
             self.working_rows, self.separation, fit = optimum.rows, separation, optimum.fit
@@ -99,6 +100,8 @@ class Problem:
         """Whether a plan takes no longer than a frame. After `prepare`, with few terms, it is."""
         if settings.conflict:
             return True
+        if not self.loss.quadratic and len(self.rows) * len(self.data.centre) > _QUICK_CELLS:
+            return False  # J at the start takes a pass
         if settings.penalty == NO_PENALTY:
             return len(self.data.centre) <= _QUICK_PLAIN_TERMS
         if self._readiness(settings) not in self._known:
@@ -256,7 +259,8 @@ class Problem:
 
     def _plain_bowl(self, scaling: str) -> Bowl:
         optimum = Optimum(self._objective(scaling), self.working_rows, self.fit)
-        optimum.separation = self.separation
+        if not self.loss.quadratic:  # J* takes a pass, and no scaling changes it
+            optimum.separation, optimum.cost = self.separation, self._lowest_cost
         return Bowl(optimum)
 
     def _readiness(self, settings: Settings) -> tuple[object, ...]:

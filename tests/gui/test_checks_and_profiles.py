@@ -117,7 +117,9 @@ def test_a_penalty_is_given_as_the_reason_for_no_statistics_and_no_interval(user
     assert panel.table.model().grid.header == ("term", "effect", "95% from", "95% to", "p")
 
 
-def test_one_table_has_the_effects_and_unfolds_to_all_the_statistics(user, text):
+@pytest.mark.parametrize("quick_terms", [200, 0], ids=["at once", "by a worker"])
+def test_one_table_has_the_effects_and_unfolds_to_more(user, text, monkeypatch, quick_terms):
+    monkeypatch.setattr("explorer.session.pages.effects._QUICK_TERMS", quick_terms)
     train_on(user, text, "effects")
     frame, model = pd.read_csv(io.StringIO(text)), user.find(EffectsPanel).table.model()
     fit = sm.OLS(frame.pop("y"), sm.add_constant(frame)).fit()

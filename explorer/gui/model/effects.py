@@ -15,11 +15,11 @@ from explorer.messages import _, say, shortened
 from explorer.session.core import edits
 from explorer.session.pages.effects import (
     MOST_OPEN,
-    diagnosis_on_show,
     effects_on_show,
     folded,
     metrics_on_show,
     scores_on_show,
+    statistics_on_show,
     validated_on_show,
     validation_advice,
 )
@@ -126,7 +126,7 @@ class EffectsPanel(TablePanel):
             self.table.setCurrentIndex(self.table.model().index(at, 0))
 
     def inputs(self) -> tuple[object, ...]:
-        return self.study.figures, self.study.view, diagnosis_on_show(self.study)
+        return self.study.figures, self.study.view, statistics_on_show(self.study)
 
     def refresh(self) -> None:
         if found := effects_on_show(self.study):

@@ -37,6 +37,7 @@ from explorer.tables.table import Column, Table, fold
 
 MOST_OPEN = 12
 MOST_ROWS_UNASKED = 1_000_000
+_QUICK_TERMS = 200
 
 _VALIDATION: Task[Validated] = Task(say("Validating"))
 _DIAGNOSIS: Task[Diagnosis | None] = Task()
@@ -51,13 +52,16 @@ def diagnosis_on_show(study: OpenStudy) -> Diagnosis | None:
     return study.derived(_DIAGNOSIS).want(dataset, partial(diagnosis_of, dataset))
 
 
-def _statistics(study: OpenStudy, run: Run, briefly: bool) -> Statistics:
-    """They are the same at every epoch, and slow to word for thousands of terms."""
-    known, asked = study.derived(_STATISTICS), (run, diagnosis_on_show(study), briefly)
-    if (key := (*asked, run.outcome, language())) != known.key or known.value is None:
-        known.put(key, found := statistics(*asked))
-        return found
-    return known.value
+def statistics_on_show(study: OpenStudy) -> Statistics | None:
+    """They are the same at every epoch. For many terms, a worker finds them."""
+    if study.drawn is None:
+        return None
+    run, known = study.drawn.run, study.derived(_STATISTICS)
+    asked = run, diagnosis_on_show(study), not study.view.statistics
+    key = *asked, run.outcome, language()
+    if key != known.key and len(run.dataset.terms) <= _QUICK_TERMS:
+        known.put(key, statistics(*asked))
+    return known.want(key, lambda progress: statistics(*asked))
 
 
 def effects_on_show(study: OpenStudy) -> Statistics | None:
@@ -65,7 +69,7 @@ def effects_on_show(study: OpenStudy) -> Statistics | None:
     if (moment := study.drawn) is None:
         return None
     unfolded = study.view.statistics
-    found = _statistics(study, moment.run, briefly=not unfolded)
+    found = statistics_on_show(study) or Statistics(TextTable((), ()), ())
     term, scaled, (_title, effect), exact, *relative = theta_grid(moment).columns.items()
     columns = dict([term, (_("effect"), effect), *relative])
     if study.hides(Answer.EXACT):

@@ -9,9 +9,10 @@ from explorer.session.pages import PLOTS
 from explorer.session.pages.lambda_path import LAMBDA_PLOTS
 from explorer.session.pages.predict import answer_on_show
 from explorer.session.plots.base import Pick
+from explorer.study.charts import tuning_map
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
-from explorer.study.charts.tuning_map import TuningMap
+from explorer.study.run import Need
 from tests.conftest import ROOT
 from tests.helpers import series_named
 
@@ -23,7 +24,7 @@ def chart_of(script, key):
 @pytest.mark.parametrize("key", PLOTS)
 def test_every_plot_draws_under_each_option_and_at_any_zoom(script, key):
     script.open(ROOT / "data" / "penguins.csv")
-    script.answer("body_mass_g")
+    script.answer("sex" if PLOTS[key].needs is Need.CLASSES else "body_mass_g")
     script.set(features=("species", "bill_depth_mm"), epochs=30, holdout=0.2)
     study, plot = script.study, PLOTS[key]
     if plot in LAMBDA_PLOTS:
@@ -95,9 +96,11 @@ def test_a_typed_case_is_predicted_marked_and_warned_of(at_houses):
 
 
 def test_the_map_of_many_terms_is_worked_out_on_another_thread(at_houses, monkeypatch):
-    threads, needed = set(), TuningMap.needed
+    threads, needed = set(), tuning_map.steps_needed
     monkeypatch.setattr("explorer.session.plots.third_views._QUICK_TERMS", 1)
-    monkeypatch.setattr(TuningMap, "needed", lambda *a: threads.add(current_thread()) or needed(*a))
+    monkeypatch.setattr(
+        tuning_map, "steps_needed", lambda *a: threads.add(current_thread()) or needed(*a)
+    )
     at_houses.until(lambda: PLOTS["map"].shown(at_houses.study, 1.0))
     assert threads and current_thread() not in threads
 

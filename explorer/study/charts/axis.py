@@ -125,7 +125,7 @@ class Axis:
         return replace(self, low=low, high=high) if drawable else self
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
-        """Places and their labels."""
+        """The places of the ticks, and their labels."""
         values, labels = self._labelled(max(3, most))
         places = self.place(values).tolist()
         return [(at, label) for at, label in zip(places, labels, strict=True) if 0 <= at <= 1]

@@ -62,9 +62,8 @@ def learning_chart(found: ErrorsByRows) -> Chart:
     rows, errors = found.curve.rows, (found.training, found.validated)
     curves = error_curves(rows, *errors, lambda at: _("{rows} rows", rows=round(rows[at])))
     x = Axis.around(_("training rows (log scale)"), rows, scale=Scale.LOG)
-    return Chart(
-        _("Error against rows"), x, error_axis(found.dataset, *errors), _with_points(curves)
-    )
+    y = error_axis(found.dataset, *errors)
+    return Chart(_("Error against rows"), x, y, _with_points(curves))
 
 
 def difference_chart(comparison: Comparison) -> Chart:

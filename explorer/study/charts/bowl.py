@@ -152,7 +152,7 @@ def _pairs(lines: Floats) -> Floats:
 
 @lru_cache(maxsize=4)
 def _scenery(space: _Space, camera: Camera) -> tuple[list[Series], Series, list[Series]]:
-    """All that does not move: the floor and the inside, the near wall, and the axes."""
+    """The series that do not move: the floor and the inside, the near wall, and the axes."""
     mesh = space.mesh[:, ::2]  # each tile costs a call to paint, whenever the bowl turns
     quads = np.stack([mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]], axis=2)
     normals = np.cross(quads[:, :, 2] - quads[:, :, 0], quads[:, :, 3] - quads[:, :, 1])

@@ -45,31 +45,23 @@ class Palette:
         return lit
 
 
+_INKS = {  # on a light page, and on a dark one
+    Ink.TEXT: ("#1f2328", "#e8eaed"),
+    Ink.MUTED: ("#626a74", "#a0a7b1"),
+    Ink.GRID: ("#e9ebee", "#30343b"),
+    Ink.PAPER: ("#ffffff", "#22252a"),
+    Ink.POINTS: ("#46688c", "#8fb2d6"),
+    Ink.HOLDOUT: ("#00876c", "#3ecfa9"),
+    Ink.SURFACE: ("#3f78b5", "#4f8fd1"),
+    Ink.POSITIVE: ("#b02e7a", "#f08cc6"),
+}
 LIGHT = Palette(
-    {
-        Ink.TEXT: "#1f2328",
-        Ink.MUTED: "#626a74",
-        Ink.GRID: "#e9ebee",
-        Ink.PAPER: "#ffffff",
-        Ink.POINTS: "#46688c",
-        Ink.HOLDOUT: "#00876c",
-        Ink.SURFACE: "#3f78b5",
-        Ink.POSITIVE: "#b02e7a",
-    },
+    {ink: light for ink, (light, _dark) in _INKS.items()},
     ("#d55e00", "#0072b2", "#b8548f", "#a87900", "#6b4fbb", "#4d7c0f", "#7a5c48", "#2a9fd6"),
     ("#f7f6d8", "#cde9c9", "#92d0cc", "#5ba7cf", "#3a6fb5", "#26337f"),
 )
 DARK = Palette(
-    {
-        Ink.TEXT: "#e8eaed",
-        Ink.MUTED: "#a0a7b1",
-        Ink.GRID: "#30343b",
-        Ink.PAPER: "#22252a",
-        Ink.POINTS: "#8fb2d6",
-        Ink.HOLDOUT: "#3ecfa9",
-        Ink.SURFACE: "#4f8fd1",
-        Ink.POSITIVE: "#f08cc6",
-    },
+    {ink: dark for ink, (_light, dark) in _INKS.items()},
     ("#ff9147", "#56b4e9", "#e890c3", "#f0d042", "#b19cf5", "#a3d160", "#cfae95", "#9adcf5"),
     ("#2e3358", "#31507f", "#2f7599", "#3a9fa0", "#86cba0", "#eef0b5"),
 )

@@ -30,7 +30,7 @@ _HEAVIEST = 0.9999
 
 @dataclass(frozen=True)
 class TuningMap:
-    """All that the cells and their words depend on."""
+    """The bowl, start and optimizer that a map is of. It is the key of the cells' cache."""
 
     bowl: Bowl
     start: tuple[float, ...]

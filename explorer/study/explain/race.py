@@ -24,7 +24,7 @@ def standings(run: Run, runs: Sequence[Run]) -> Message | None:
     behind = [each for each in field if each not in (*arrived, *diverged)]
 
     def names(some: list[Run]) -> tuple[str, ...]:
-        """Without their numbers, which would read as places."""
+        """The runs' titles without their numbers, which would read as places."""
         return tuple(each.title_among(field).removeprefix(f"{each.number}: ") for each in some)
 
     told = (

@@ -1,5 +1,6 @@
 """Exports of a table whose columns were renamed, or whose rows were changed, in the window."""
 
+import re
 import runpy
 from dataclasses import replace
 
@@ -138,4 +139,5 @@ def test_every_export_names_the_changed_rows(changed, tmp_path):
     changed.answers.append(tmp_path / "plot.svg")
     export_chart(changed.session, usual_charts(moment)[1])
     changed.settle()
-    assert TOLD in (tmp_path / "plot.svg").read_text()
+    lines = re.findall(r">([^<]+)</text>", (tmp_path / "plot.svg").read_text())
+    assert TOLD in " ".join(lines)

@@ -51,10 +51,10 @@ def levels_of(table: Table, selection: Selection) -> list[str]:
     column = table.column(selection.target)
     if column.levels and not selection.where:
         return [*column.levels]
-    values = column.values[passing(table, selection.where)]
-    if not column.levels and len(np.unique(values[:10_000])) > MOST_CLASSES + 1:
+    values = column.values[passing(table, selection.where)] if selection.where else column.values
+    if len(first := np.unique(values[:10_000])) > MOST_CLASSES + 1 and not column.levels:
         return []
-    values = np.unique(values)
+    values = np.union1d(first, values[~np.isin(values, first)])  # the window cannot wait for a sort
     values = values[~np.isnan(values)]
     if column.levels:
         return [column.levels[int(code)] for code in values]

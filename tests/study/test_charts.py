@@ -8,8 +8,9 @@ from explorer.model.scaling import SCALINGS
 from explorer.model.settings import Settings
 from explorer.study.charts import diagnostics
 from explorer.study.charts.axis import Scale
+from explorer.study.charts.bias_variance import error_curves
 from explorer.study.charts.chart import Mark
-from explorer.study.charts.cost import cost_chart
+from explorer.study.charts.cost import cost_chart, epoch_axis
 from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.plane import natural_pair, plane_of
 from explorer.study.charts.surface import scaling_chart, surface_chart
@@ -243,3 +244,12 @@ def test_awkward_runs_draw_finite_charts_that_frame_the_path(name):
         places = np.array([surface.x.place(series.x), surface.y.place(series.y)])
         assert ((places > 0) & (places < 1)).all()
     assert UNDEFINED not in str(steps(moment))
+
+
+def test_a_place_before_the_first_epoch_is_off_a_logarithmic_axis():
+    assert epoch_axis(100, log=True).place(-5.0) < 0
+
+
+def test_the_tip_of_a_model_that_cannot_be_validated_says_so():
+    curve, _ = error_curves(np.ones(1), np.ones(1), np.array([np.inf]), lambda at: "degree 9")
+    assert curve.tip(0) == "degree 9: 1 in training, and no validated error"

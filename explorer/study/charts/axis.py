@@ -61,7 +61,7 @@ def _forward(scale: Scale, values: ArrayLike) -> Floats:
     array: Floats = np.fmax(np.fmin(np.asarray(values, dtype=float), _LARGEST), -_LARGEST)
     if scale is Scale.LOG:
         return np.log10(np.maximum(array, 1 / _LARGEST))
-    return np.log10(1 + array) if scale is Scale.LOG_EPOCHS else array
+    return np.log10(np.maximum(1 + array, 1 / _LARGEST)) if scale is Scale.LOG_EPOCHS else array
 
 
 @dataclass(frozen=True)

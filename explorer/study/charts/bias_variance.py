@@ -25,6 +25,8 @@ def error_curves(
     def tip(at: int) -> str:
         fitted, unseen = format_number(training[at], 4), format_number(validated[at], 4)
         words = {"place": name(at), "training": fitted, "validated": unseen}
+        if not np.isfinite(validated[at]):
+            return _("{place}: {training} in training, and no validated error", **words)
         return _("{place}: {training} in training, {validated} validated", **words)
 
     return [

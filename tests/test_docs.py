@@ -11,6 +11,7 @@ from explorer.cli.arguments import parser
 from tests.conftest import ROOT
 
 PAGES = [*sorted(ROOT.glob("README*.md")), ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+TOPS = [ROOT / name for name in ("assets", "explorer", "tests")]
 
 
 def text(name):
@@ -38,6 +39,13 @@ def test_each_formula_quotes_a_real_line_of_code():
     assert len(quotes) > 10
     for code, file in quotes:
         assert code in text(f"explorer/model/{file}")
+
+
+def test_the_architecture_names_real_files():
+    names = set(re.findall(r"`([a-z_/]+(?:\.py|/))`", text("docs/architecture.md")))
+    paths = [f"{p.as_posix()}{'/' * p.is_dir()}" for top in TOPS for p in top.rglob("*")]
+    assert len(names) > 40
+    assert {name for name in names if not any(p.endswith(f"/{name}") for p in paths)} == set()
 
 
 def test_every_flag_is_documented():

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer.messages import Message, UserError, at_most, distinct_names, say, say_count
-from explorer.model.losses import LOGISTIC, POISSON, SQUARED
+from explorer.model.losses import LOSSES
 from explorer.progress import Progress
 from explorer.session.core.document import Document
 from explorer.session.core.view_state import DATA
@@ -112,9 +112,12 @@ class _Menu:
     def _losses(self) -> list[MenuEntry]:
         """The models that this target allows, if it allows several."""
         table, column, selection = self._study.document.table, self._column, self._selection
-        able = [SQUARED] if column.kind is Kind.NUMBER else []
-        able += [LOGISTIC] if levels_of(table, selection) else []
-        able += [POISSON] if column.kind is Kind.NUMBER and column.low >= 0 else []
+        number, ends = column.kind is Kind.NUMBER, np.array([column.low, column.high])
+        able = [
+            each
+            for each in LOSSES.values()
+            if (levels_of(table, selection) if each.classes else number and each.allows(ends).all())
+        ]
         now, reshape = loss_for(table, selection), self._study.reshape
         entries = [
             MenuEntry(e.title, partial(reshape, shaping.with_loss, e.name), e is now) for e in able

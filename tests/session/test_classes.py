@@ -137,6 +137,7 @@ def test_the_threshold_is_dragged_with_no_training_and_undone(script):
     rows = awaited(script, validated_on_show).predicted
     expected = confusion_matrix(rows.y, rows.h >= 0.8)
     assert (decisions_on_show(study).counts(0.8) == expected).all()
+    assert str(decisions_on_show(study).sentence(1.0)).endswith("It finds no yes row.")
     assert float(scores_on_show(study, study.drawn).rows[1][2]) == expected.trace() / 200
     model = trained_model(script.run.end())
     right = (logit().predict() >= 0.8) == (people().ill == "yes")

@@ -5,7 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.messages import Message, _, format_number, say, say_count, shortened, shown_name
+from explorer.messages import (
+    Message,
+    _,
+    format_number,
+    joined,
+    say,
+    say_count,
+    shortened,
+    shown_name,
+)
 from explorer.messages.numbers import UNDEFINED
 from explorer.model.losses.base import Predicted, Score
 from explorer.model.losses.logistic import ACCURACY, ranked
@@ -110,21 +119,26 @@ class Decisions:
             columns[_("called {level}", level=name)] = [format_number(n, 9) for n in counts]
         return TextTable.of(columns)
 
-    @np.errstate(invalid="ignore")
     def sentence(self, threshold: float) -> Message:
         counts, names = self.counts(threshold), self.dataset.design.class_names
         actual = counts.sum(axis=1)
-        return say(
+        overall = say(
             "At {threshold}, {right} of the calls are right; always calling {commoner} gets "
-            "{guess}. It finds {found} of the {level} rows, and {precise} of those called so are.",
+            "{guess}.",
             threshold=threshold,
             right=percent(counts.trace() / actual.sum()),
             commoner=names[int(actual.argmax())],
             guess=percent(actual.max() / actual.sum()),
+        )
+        if not counts[1, 1]:
+            return joined(overall, say("It finds no {level} row.", level=names[1]))
+        detail = say(
+            "It finds {found} of the {level} rows, and {precise} of those called so are.",
             level=names[1],
             found=percent(counts[1, 1] / actual[1]),
             precise=percent(counts[1, 1] / counts[:, 1].sum()),
         )
+        return joined(overall, detail)
 
 
 def percent(share: float) -> str:

@@ -18,10 +18,10 @@ from explorer.model.rows import ArrayRows, blocks
 T = TypeVar("T")
 FEWEST_ROWS, ROWS_A_TERM = 30_000, 300
 _BLOCK_CELLS, _THREADS = 160_000, 2
-_START, _CURVATURE = (100_000, 40), (800_000, 200)  # a sample's fewest cells, and rows a term
+_START, _CURVATURE = (100_000, 40), (800_000, 300)  # a sample's fewest cells, and rows a term
 _MOST_PASSES = 16
-_SETTLED = 3e-7  # a step that changes z by this much leaves a tenth of it
-_FLATTEST = 1e-7  # of a correlation's eigenvalues; below, the sums lose digits that QR would keep
+_SETTLED = 1e-6  # what may be left of the error in z
+_FLATTEST = 1e-5  # of a correlation's eigenvalues; below, its sums in 32 bits are too rough
 _FOLD = 16  # rows laid end to end, as numpy is slow down narrow columns
 
 
@@ -61,16 +61,17 @@ def _descend(
     if inverse is None:
         return None
     cost, gradient = sweep(theta)
-    costs, probe = [cost], sweep.rows.X[:: len(sweep.rows) // 1000 + 1]
+    costs, probe, before = [cost], sweep.rows.X[:: len(sweep.rows) // 1000 + 1], 0.0
     for _ in range(_MOST_PASSES):
         step = -inverse @ gradient
-        if np.sqrt(np.mean((probe @ step[1:] + step[0]) ** 2)) <= tolerance:
+        size = np.sqrt(np.mean((probe @ step[1:] + step[0]) ** 2))
+        if size <= tolerance or size * size <= tolerance * before:  # steps shrink by a ratio
             return theta + step, np.array([*costs, cost + gradient @ step / 2])
         cost, moved = sweep(theta + step)
         if not cost <= costs[-1]:
-            cost, inverse = costs[-1], inverse / 2
+            cost, inverse, before = costs[-1], inverse / 2, 0.0
             continue
-        change, theta, gradient = moved - gradient, theta + step, moved
+        change, theta, gradient, before = moved - gradient, theta + step, moved, size
         back = np.eye(len(theta)) - np.outer(step, change) / (step @ change)
         inverse = back @ inverse @ back.T + np.outer(step, step) / (step @ change)
         costs.append(cost)
@@ -97,23 +98,24 @@ class _Sweep:
         return float(total[0]), total[1:]
 
     def inverse_curvature(self, theta: Floats) -> Floats | None:
-        """H⁻¹, by way of centred columns, where H is well enough conditioned."""
-        X, w = self.rows.X, 1.0 if self.rows.w is None else self.rows.w
-        curvature = self._loss.curvature(X @ theta[1:] + theta[0]) * w / self._weight
-        means, roots = curvature @ X / curvature.sum(), np.sqrt(curvature)[:, None]
+        """H⁻¹, where H is well enough conditioned. It only steers, so 32 bits will do."""
+        means = self.rows.X[:: len(self.rows) // 200 + 1].mean(axis=0)
 
         def products(which: slice) -> Floats:
-            centred = X[which] - means
-            centred *= roots[which]
-            return np.asarray(centred.T @ centred)
+            (X, _y), w = self.rows.take(which), self.rows.weights(which)
+            curvature = self._loss.curvature(X @ theta[1:] + theta[0]) * (1.0 if w is None else w)
+            centred = np.ones((len(X), len(theta)), np.float32)
+            np.subtract(X, means, out=centred[:, 1:], casting="same_kind")
+            centred *= np.sqrt(curvature / self._weight).astype(np.float32)[:, None]
+            return (centred.T @ centred).astype(np.float64)
 
         H = np.sum(self._each(products), axis=0)
         sizes = np.sqrt(H.diagonal())
-        if not (sizes > np.abs(means) * _FLATTEST * 100).all():
+        if not (np.isfinite(H).all() and (sizes > np.append(0, abs(means)) * _FLATTEST).all()):
             return None
         squares, directions = np.linalg.eigh(H / np.outer(sizes, sizes))
         root = directions / np.sqrt(squares) / sizes[:, None]
-        root = np.block([[curvature.sum() ** -0.5, -means @ root], [0 * sizes[:, None], root]])
+        root[0] -= means @ root[1:]
         return root @ root.T if squares[0] > _FLATTEST else None
 
     def ends(self) -> tuple[Floats, Floats]:

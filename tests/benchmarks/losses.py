@@ -32,7 +32,7 @@ def against_scikit_learn(rows, features, at_least):
         next(filter(precise, (theirs(solver, 10.0**-k) for k in range(4, 12))), None)
         for solver in ("newton-cholesky", "lbfgs")
     ]
-    own, *others = best(*(lambda m=m: m.fit(X, y) for m in (ours, *peers) if m), repeats=3)
+    own, *others = best(*(lambda m=m: m.fit(X, y) for m in (ours, *peers) if m), repeats=5)
     size = f"{rows:,} × {features}"
     work = f"scikit-learn's faster solver against `LogisticRegression.fit`, {size}"
     yield ratio(work, min(others), own, at_least=at_least)

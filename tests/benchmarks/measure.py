@@ -29,6 +29,7 @@ class Figure:
 
 
 def seconds(work):
+    time.sleep(0.2)  # BLAS threads spin for a while, and would slow whichever side comes next
     start = time.perf_counter()
     work()
     return time.perf_counter() - start

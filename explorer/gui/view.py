@@ -76,7 +76,7 @@ class View(QFrame):
         if shown_when:
             self.hide()
         self._drawn: tuple[object, ...] | None = None
-        self._patience = _MOST_FRAMES_WAITED * self.may_defer
+        self._frames_waited = 0
         driver.changed.connect(self.sync)
 
     def inputs(self) -> tuple[object, ...]:
@@ -95,14 +95,18 @@ class View(QFrame):
     def release(self) -> None:
         """Drop what is held of a study that was closed: its table may take gigabytes."""
 
+    def is_blank(self) -> bool:
+        return self._drawn is None
+
     def sync(self) -> None:
         if self.shown_when:
             self.setVisible(bool(self.session.study and self.shown_when(self.study)))
         if self._drawn and self._drawn[0] is not self.session.study:
-            self._drawn, self._patience = None, _MOST_FRAMES_WAITED * self.may_defer
+            self._drawn = None
             self.release()
-        if self._patience and self._drawn is None and self.driver.overdue and self.isVisible():
-            self._patience -= 1
+        waits = self.may_defer and self.driver.overdue and self.is_blank() and self.isVisible()
+        self._frames_waited = self._frames_waited + 1 if waits else 0
+        if 0 < self._frames_waited <= _MOST_FRAMES_WAITED:
             self.session.touch()
         elif self.isVisible() and not (self.skips_frames and self.study.throttled):
             inputs = (self.session.study, *self.inputs())

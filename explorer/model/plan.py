@@ -132,11 +132,6 @@ class Plan:
         assert self.forecast is not None
         return Trajectory(self.forecast, self.epochs)
 
-    def look_ahead(self) -> None:
-        """Works out now, and keeps, the forecasts that a view would ask for."""
-        if self.epochs_to_converge and self.forecast:
-            _kept = self.route.costs, self.route.thetas
-
     @cached_property
     def epochs_to_converge(self) -> int | None:
         return self._epochs_to_within(CONVERGED)

@@ -377,3 +377,27 @@ def test_no_page_widens_a_window_that_takes_half_a_screen(at_houses):
         for _level in range(30):  # a request for room climbs one parent in each pass
             user.frame()
         assert window.width() == 960, page
+
+
+def test_the_predict_page_asks_before_it_uses_a_run_of_other_choices(at_houses, houses):
+    user, path = at_houses, at_houses.folder / "predicted.csv"
+    user.command("train")
+    user.study.set("degree", 2)
+    user.look(workspace="model", page="predict")
+    user.answers += [houses, path]
+    user.click(user.find(PredictPanel).form._file)
+    assert "other choices" in user.notice and not path.exists()
+    user.session.notice.action()
+    user.settle()
+    assert path.exists()
+
+
+def test_the_links_under_the_runs_are_whole_or_else_a_menu(at_houses):
+    user = at_houses
+    user.window.resize(1280, 720)
+    user.look(third="runs")
+    panel = user.find(RunsPanel)
+    assert panel.compare.isVisible() and not panel.links.isVisible()
+    user.look(enlarged="runs")
+    assert panel.links.isVisible() and not panel.compare.isVisible()
+    assert panel.links.width() >= panel.links.sizeHint().width()

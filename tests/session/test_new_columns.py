@@ -129,6 +129,16 @@ def test_a_category_has_the_f_test_of_anova(repeated):
     assert found.statistic == f"F({theirs.df_diff:.0f}; {theirs.df_resid:.0f}) = {theirs.F:.4g}"
 
 
+def test_a_category_has_its_test_once_under_more_statistics(at_homes):
+    study = at_homes.study
+    study.look(statistics=True)
+    effects_on_show(study)
+    at_homes.settle()
+    found = effects_on_show(study)
+    words = [*(row[1] for row in folded(study, found.grid)[0].rows), *map(str, found.remarks)]
+    assert sum("F(3;" in each for each in words) == 1
+
+
 def test_a_long_category_folds_opens_and_is_searched(at_homes):
     script, study = at_homes, at_homes.study
     keep_formula(script.session, "road = word(street, 2)")

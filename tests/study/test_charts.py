@@ -68,6 +68,14 @@ def test_the_cost_chart_is_linear_and_shows_the_elbow_unless_nothing_would_show(
     assert chart(alpha=2.0).y.scale is chart(epochs=100_000).y.scale is Scale.LOG
 
 
+@pytest.mark.parametrize("epochs", [3000, 8000])
+def test_a_run_with_no_forecast_keeps_its_axes_when_it_ends(epochs):
+    settings = {"optimizer": "adam", "alpha": 100.0, "epochs": epochs, "start": "zeros"}
+    runs = Run(houses_dataset(), Settings(**settings)), finished(houses_dataset(), **settings)
+    before, after = (cost_chart(run.end()) for run in runs)
+    assert (before.x.scale, before.y.scale) == (after.x.scale, after.y.scale)
+
+
 def test_only_comparable_runs_are_overlaid():
     runs = [
         finished(penguins_dataset("flipper_length_mm"), 1, epochs=5),

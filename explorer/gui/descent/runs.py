@@ -2,12 +2,20 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QShortcut
-from PySide6.QtWidgets import QHeaderView, QToolButton, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QMenu, QToolButton, QTreeWidget, QTreeWidgetItem
 
 from explorer.gui import theme
 from explorer.gui.controls.grids import RIGHT
-from explorer.gui.controls.layouts import STRETCH, column, row
-from explorer.gui.controls.widgets import action_button, icon_button, tooltip, with_role
+from explorer.gui.controls.layouts import STRETCH, column, holding, row
+from explorer.gui.controls.widgets import (
+    action_button,
+    icon_button,
+    link,
+    narrowable,
+    tooltip,
+    with_role,
+)
+from explorer.gui.menus import drop_down
 from explorer.gui.plots.marks import badge_picture
 from explorer.gui.view import Driver, View
 from explorer.messages import _, format_count, format_number, say
@@ -42,13 +50,18 @@ class RunsPanel(View):
         for key, act in ("F2", self.rename), ("Del", delete), ("Backspace", delete):
             QShortcut(key, self.tree, act, context=Qt.ShortcutContext.WidgetShortcut)
         self._rename = icon_button("pencil-outline", _("Rename this run (F2)"), self.rename)
-        comparisons = (_button(action, "link") for action in actions.group(COMPARISONS))
+        links = (_button(action, "link") for action in actions.group(COMPARISONS))
+        self.links = narrowable(holding(row(*links, STRETCH, gap=4)))
+        self.compare = link(_("Compare") + " ▾", lambda: None)
+        drop_down(self.compare, menu := QMenu(self, toolTipsVisible=True))
+        actions.fill(menu, COMPARISONS)
         changes = (_button(action, "icon") for action in actions.group(RUN_EDITS))
-        buttons = row(*comparisons, STRETCH, self._rename, *changes, margin=2, gap=4)
+        parts = self.links, self.compare, STRETCH, self._rename, *changes
+        buttons = row(*parts, margin=2, gap=4, grow=self.links)
         self.setLayout(column(self.tree, buttons, gap=0))
 
     def inputs(self) -> tuple[object, ...]:
-        return self.study.view.shown, self.study.revision()
+        return self.study.view.shown, self.study.revision(), self.width()
 
     def refresh(self) -> None:
         runs = self.study.document.runs
@@ -64,6 +77,9 @@ class RunsPanel(View):
                         self.tree.setCurrentItem(item)
         self.tree.setColumnHidden(_HELD, not any(run.holdout_cost for run in runs))
         self._rename.setEnabled(bool(runs))
+        icons = (len(RUN_EDITS) + 2) * self._rename.sizeHint().width()
+        self.links.setVisible(self.links.sizeHint().width() + icons <= self.width())
+        self.compare.setVisible(self.links.isHidden())  # links that would be cut become a menu
 
     def rename(self) -> None:
         if item := self.tree.currentItem():
@@ -94,9 +110,7 @@ def swatch(run: Run) -> QIcon:
 
 
 def _button(action: QAction, role: str) -> QToolButton:
-    made = with_role(action_button(action, Qt.ToolButtonStyle.ToolButtonIconOnly), role)
-    made.setMinimumWidth(40 if role == "link" else 0)
-    return made
+    return with_role(action_button(action, Qt.ToolButtonStyle.ToolButtonIconOnly), role)
 
 
 def _item(run: Run) -> QTreeWidgetItem:

@@ -32,6 +32,7 @@ from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
 from explorer.gui.view import Card, Driver, View
 from explorer.messages import _, at_most, distinct_names, format_number, say, shortened
+from explorer.session.commands import on_model
 from explorer.session.files import exporting
 from explorer.session.pages.predict import (
     CaseAnswer,
@@ -43,9 +44,9 @@ from explorer.session.pages.predict import (
 )
 from explorer.session.session import Session
 from explorer.study.explain.coefficients import equation
-from explorer.study.predict.cases import Field
+from explorer.study.predict.cases import Field, case_fields
 from explorer.study.predict.steps import MAX_STEPS
-from explorer.study.predict.trained import TrainedModel
+from explorer.study.predict.trained import TrainedModel, model_on_show
 from explorer.study.run import OUTCOMES
 from explorer.tables.options import Kind
 from explorer.tables.table import fold
@@ -57,11 +58,17 @@ _FRAME_SECONDS = 0.03  # tiles that do not fit in this wait for the next frame
 _TILE_LINES = 14, 10  # the least width and height, in lines of text
 
 
+ModelUse = Callable[[Session, TrainedModel], object]
+
+
 class CaseForm(QWidget):
-    def __init__(self, session: Session, typed: Callable[[str, str], None]) -> None:
+    """The fields of a case, and its answer. `use` hands the model to an export."""
+
+    def __init__(
+        self, typed: Callable[[str, str], None], use: Callable[[ModelUse], object]
+    ) -> None:
         super().__init__()
         self._typed = typed
-        self._model: TrainedModel | None = None
         self._fields: Sequence[Field] = ()
         self._shown: Sequence[Field] = []
         self._texts: Mapping[str, str] = {}
@@ -76,11 +83,14 @@ class CaseForm(QWidget):
         self.warning = label(wrap=True)
         self._file = button(
             _("Predict a file…"),
-            lambda: exporting.predict_a_file(session, self._model) if self._model else None,
+            partial(use, exporting.predict_a_file),
             _("Predict every row of a table. Its columns are matched by name."),
         )
         self.steps = described(Stepper(1, MAX_STEPS), _("Steps ahead"))
-        export = button(_("Export the forecast…"), partial(self._export, session))
+        export = button(
+            _("Export the forecast…"),
+            lambda: use(partial(exporting.export_forecast, count=self.steps.value())),
+        )
         self._forecast = holding(row(label(_("Steps ahead")), self.steps, export, gap=4), "sheet")
         result = column(self._target, self.answer, self.interval, self.warning, STRETCH, gap=2)
         entry = column(row(self.search, self.pager, gap=2), self._area, self._forecast, gap=4)
@@ -89,8 +99,14 @@ class CaseForm(QWidget):
         layout.setStretch(1, 5)
         self.setLayout(layout)
 
-    def show_answer(self, answer: CaseAnswer, typed: Mapping[str, str]) -> None:
-        self._model, case = answer.model, answer.case
+    def show_answer(
+        self, answer: CaseAnswer, typed: Mapping[str, str], count: int | None = None
+    ) -> None:
+        """Show the answer for the typed case. `count` is the steps ahead of a forecast."""
+        case, steps = answer.case, answer.model and answer.model.steps
+        self._forecast.setVisible(bool(steps))
+        with QSignalBlocker(self.steps):
+            self.steps.setValue(count or (steps.season if steps else 1))
         self._file.setEnabled(answer.model is not None)
         self._fields, self._texts = answer.fields, typed
         self._list()
@@ -100,15 +116,6 @@ class CaseForm(QWidget):
         warnings = " ".join(map(str, case.warnings[:2])) if case else ""
         with_role(self.warning, "refused" if answer.refusal else "warning")
         self.warning.setText(str(answer.refusal or warnings))
-
-    def _export(self, session: Session) -> None:
-        if self._model:
-            exporting.export_forecast(session, self._model, self.steps.value())
-
-    def show_steps(self, count: int | None) -> None:
-        self._forecast.setVisible(bool(steps := self._model and self._model.steps))
-        with QSignalBlocker(self.steps):
-            self.steps.setValue(count or (steps.season if steps else 1))
 
     def _list(self, first: int | None = None) -> None:
         many, wanted = len(self._fields) > _PAGE, fold(self.search.text())
@@ -150,7 +157,7 @@ class PredictPanel(View):
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.form = CaseForm(driver.session, lambda *typed: type_value(self.study, *typed))
+        self.form = CaseForm(lambda *typed: type_value(self.study, *typed), self._use)
         self.form.steps.valueChanged.connect(lambda count: self.study.look(steps_ahead=count))
         self.setLayout(row(self.form))
 
@@ -158,9 +165,11 @@ class PredictPanel(View):
         return self.study.figures, self.study.view.typed_case
 
     def refresh(self) -> None:
-        found, view = answer_on_show(self.study), self.study.view
-        self.form.show_answer(found, view.typed_case)
-        self.form.show_steps(view.steps_ahead)
+        view = self.study.view
+        self.form.show_answer(answer_on_show(self.study), view.typed_case, view.steps_ahead)
+
+    def _use(self, act: ModelUse) -> None:
+        on_model(lambda session, moment: act(session, model_on_show(moment)))(self.session)
 
 
 class SavedModelDialog(SideDialog):
@@ -175,15 +184,14 @@ class SavedModelDialog(SideDialog):
             rows=training.rows_used,
             outcome=OUTCOMES[training.outcome],
         )
-        typed: dict[str, str] = {}
+        typed, needed = dict[str, str](), case_fields(model)
 
         def predict(name: str, text: str) -> None:
             typed[name] = text
-            self.form.show_answer(answer(model, typed), typed)
+            self.form.show_answer(answer(model, needed, typed), typed)
 
-        self.form: CaseForm = CaseForm(session, predict)
-        self.form.show_answer(answer(model, typed), typed)
-        self.form.show_steps(None)
+        self.form: CaseForm = CaseForm(predict, lambda act: act(session, model))
+        self.form.show_answer(answer(model, needed, typed), typed)
         formula = equation(model.fitted_name, names, values, _EQUATION_LETTERS)
         words = label(formula, "title", wrap=True), label(summary, "muted", wrap=True)
         self.setLayout(column(*words, self.form, self.buttons, margin=14, grow=self.form))

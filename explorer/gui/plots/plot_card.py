@@ -110,6 +110,9 @@ class PlotCard(Card):
         elif not study.preparation.pending:
             self.release()
 
+    def is_blank(self) -> bool:
+        return super().is_blank() or self.canvas.chart is None
+
     def release(self) -> None:
         self.canvas.blank()
         self.pointer.forget()

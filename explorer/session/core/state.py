@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from explorer.messages import Message, UserError, say
+from explorer.messages import Message, UserError, language, say
+from explorer.messages.course import course
 from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.progress import Progress, stage
@@ -15,6 +16,8 @@ from explorer.session.core.jobs import Derived, Jobs, Task
 from explorer.session.core.view_state import ViewState
 from explorer.study.data.dataset import Dataset, prepare_fully
 from explorer.study.data.sketch import Sketch
+from explorer.study.explain.advice import forecast_sentence
+from explorer.study.explain.statistics import errors_of
 from explorer.study.handout import Answer
 from explorer.study.run import Moment, Need, Run, planned_run
 
@@ -101,8 +104,11 @@ class Preparation:
 def _slowly(dataset: Dataset, settings: Settings, progress: Progress) -> Run:
     dataset.problem.prepare(settings, stage(progress, 0, 0.9))
     run = planned_run(dataset, settings, stage(progress, 0.9, 1))
-    if not run.has(Need.SHRINKAGE):  # then it was slow for its many terms, as the views would be
-        run.plan.look_ahead()
+    # With many terms these would stall the window. Each keeps its result for the views that ask.
+    forecast_sentence(run.plan)
+    errors_of(dataset)
+    if run.plan.forecast:
+        _kept = run.plan.route.costs, run.plan.route.thetas
     return run
 
 
@@ -119,6 +125,7 @@ class StudyState:
         self.preparation = Preparation(jobs)
         self.moment: Moment | None = None  # of the run on show; it holds still within a tick
         self._derived: dict[Task[Any], Derived[Any]] = {}
+        self._cached: dict[object, tuple[object, Any]] = {}
 
     @property
     def document(self) -> Document:
@@ -209,6 +216,14 @@ class StudyState:
         if task not in self._derived:
             self._derived[task] = Derived(self.jobs, task.label)
         return self._derived[task]
+
+    def cached(self, work: Callable[..., T], *arguments: object, also: object = None) -> T:
+        """`work(*arguments)`, kept between frames until they, `also` or the wording change."""
+        key, known = (arguments, also, language(), course()), self._cached.get(work)
+        if known is None or known[0] != key:
+            known = self._cached[work] = key, work(*arguments)
+        result: T = known[1]
+        return result
 
     def retry(self, task: Task[Any]) -> None:
         """Let this task start again, and with it any other that was cancelled."""

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from weakref import WeakKeyDictionary
 
 from explorer.messages import _, language, say, shortened, shown_name
 from explorer.model.inference.diagnosis import Diagnosis
@@ -33,7 +32,7 @@ from explorer.study.handout import Answer
 from explorer.study.run import Moment, Need, Run
 from explorer.study.selection.bias_variance import overfits
 from explorer.study.selection.judge import penalized
-from explorer.tables.table import Column, Table, fold
+from explorer.tables.table import fold
 
 MOST_OPEN = 12
 MOST_ROWS_UNASKED = 1_000_000
@@ -58,10 +57,11 @@ def statistics_on_show(study: OpenStudy) -> Statistics | None:
         return None
     run, known = study.drawn.run, study.derived(_STATISTICS)
     asked = run, diagnosis_on_show(study), not study.view.statistics
+    work = partial(statistics, *asked, grouped=True)
     key = *asked, run.outcome, language()
     if key != known.key and len(run.dataset.terms) <= _QUICK_TERMS:
-        known.put(key, statistics(*asked))
-    return known.want(key, lambda progress: statistics(*asked))
+        known.put(key, work())
+    return known.want(key, lambda progress: work())
 
 
 def effects_on_show(study: OpenStudy) -> Statistics | None:
@@ -127,13 +127,8 @@ def scores_on_show(study: OpenStudy, moment: Moment) -> TextTable:
         metrics = metrics_on_show(study) or metrics_from_cost(moment)
     else:
         metrics = metrics_of(moment)
-    cv = (
-        found.scores_at(moment.run.settings.threshold)
-        if found
-        else {}
-        if study.derived(_VALIDATION).pending
-        else None
-    )
+    coming: dict[str, float] | None = {} if study.derived(_VALIDATION).pending else None
+    cv = found.scores_at(moment.run.settings.threshold) if found else coming
     target = dataset.selection.target
     grid = scores_grid(replace(metrics, cv=cv), dataset.design, target, moment.outcome, "…")
     if study.moment:
@@ -171,20 +166,11 @@ def _penalty_advice(study: OpenStudy, run: Run, found: Validated) -> Advice | No
     return better_advice(study, run, penalized(run.settings, "lasso"), why, say("Use lasso"))
 
 
-_CLOCKS: WeakKeyDictionary[Table, Column | None] = WeakKeyDictionary()
-
-
-def _clock(table: Table) -> Column | None:
-    if table not in _CLOCKS:  # a view asks in every frame
-        _CLOCKS[table] = sorted_by(table.columns)
-    return _CLOCKS[table]
-
-
 def _forward_advice(study: OpenStudy, run: Run) -> Advice | None:
     dependence, leaves_one_out = run.dataset.problem.dependence, run.settings.folds == LEAVE_ONE_OUT
     if dependence.named or (dependence.forward and not leaves_one_out):
         return None
-    if (clock := _clock(run.dataset.table)) is None:
+    if (clock := study.cached(sorted_by, run.dataset.table.columns)) is None:
         return None
     settings = replace(run.settings, folds=None) if leaves_one_out else run.settings
     label = say("Validate forward in time")

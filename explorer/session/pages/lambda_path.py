@@ -1,16 +1,14 @@
 """The Penalty page: choosing λ, and the plots of the exact answers along its path."""
 
-from collections.abc import Callable, Hashable
 from functools import partial
-from typing import TypeVar
 
-from explorer.messages import Message, language, say
+from explorer.messages import Message, say
 from explorer.model.penalties import NO_PENALTY
 from explorer.model.settings import AUTO, Auto
 from explorer.session.core import edits
 from explorer.session.core.jobs import Task
 from explorer.session.pages.advice import Advice, better_advice, setback, strays_advice
-from explorer.session.plots.base import Control, Drag, Pick, Plot
+from explorer.session.plots.base import Control, Drag, Pick, Plot, SliderPlot
 from explorer.session.plots.fit import effect_pick
 from explorer.session.study import OpenStudy
 from explorer.study.charts import lambda_path
@@ -22,7 +20,6 @@ from explorer.study.selection.judge import penalized
 from explorer.study.selection.lambda_path import LambdaPath
 
 _PATH: Task[LambdaPath] = Task(say("Working out the penalty"))
-T = TypeVar("T")
 
 
 def path_on_show(study: OpenStudy) -> LambdaPath | None:
@@ -103,15 +100,6 @@ def penalty_advice(study: OpenStudy) -> Advice | None:
     return strays_advice(study, upcoming, path.best)
 
 
-def _once(path: LambdaPath, make: Callable[..., T], *options: Hashable) -> T:
-    """Cache on the path what does not move with λ, so that no frame makes it again."""
-    known, key = path.drawn, (make, options, language())
-    if key not in known:
-        known[key] = make(path, *options)
-    made: T = known[key]
-    return made
-
-
 class LambdaPlot(Plot):
     def watches(self, study: OpenStudy) -> tuple[object, ...]:
         path = path_on_show(study)
@@ -126,7 +114,7 @@ class LambdaPlot(Plot):
         raise NotImplementedError
 
 
-class LambdaAxisPlot(LambdaPlot):
+class LambdaAxisPlot(LambdaPlot, SliderPlot):
     """A plot with λ on its horizontal axis, so that a click or a drag sets λ."""
 
     def drag(self, study: OpenStudy, start: Spot) -> Drag:
@@ -140,16 +128,12 @@ class LambdaAxisPlot(LambdaPlot):
         drop_lam(study)
         super().let_go(study)
 
-    def click_spot(self, study: OpenStudy, spot: Spot) -> None:
-        self.drag(study, spot)(spot)
-        self.let_go(study)
-
 
 class CoefficientPathsPlot(LambdaAxisPlot):
     key, title = "coefficient paths", say("Coefficient paths")
 
     def at(self, study: OpenStudy, path: LambdaPath, lam: float, aspect: float) -> Chart:
-        paths = _once(path, lambda_path.coefficient_paths, lambda_path.reach(path, lam))
+        paths = study.cached(lambda_path.coefficient_paths, path, lambda_path.reach(path, lam))
         return lambda_path.paths_at(paths, path, lam)
 
 
@@ -157,7 +141,7 @@ class ValidationCurvePlot(LambdaAxisPlot):
     key, title = "validation curve", say("Validation curve")
 
     def at(self, study: OpenStudy, path: LambdaPath, lam: float, aspect: float) -> Chart:
-        return lambda_path.curve_at(_once(path, lambda_path.validation_curve), path, lam)
+        return lambda_path.curve_at(study.cached(lambda_path.validation_curve, path), path, lam)
 
 
 class ExactFitPlot(LambdaPlot):
@@ -170,7 +154,7 @@ class ExactFitPlot(LambdaPlot):
     def at(self, study: OpenStudy, path: LambdaPath, lam: float, aspect: float) -> Chart:
         feature = study.view.effect_of
         feature = feature if feature in path.plain.dataset.features else None
-        frame = _once(path, lambda_path.fit_frame, feature)
+        frame = study.cached(lambda_path.fit_frame, path, feature)
         return lambda_path.exact_fit(path, lam, feature).framed(*frame)
 
 
@@ -182,7 +166,7 @@ class ConstraintPlot(LambdaPlot):
         if path is None or len(path.ranking) < 3:
             return []
         tip = say("Choose the two θ to draw. The weightiest come first.")
-        names, (across, up) = _once(path, _ranked_names), _pair(study, path)
+        names, (across, up) = study.cached(_ranked_names, path), _pair(study, path)
         others = {index: name for index, name in names.items() if index != across}
         return [
             Pick("budget_across", say("Horizontal axis"), tip, names, across),
@@ -191,7 +175,7 @@ class ConstraintPlot(LambdaPlot):
 
     def at(self, study: OpenStudy, path: LambdaPath, lam: float, aspect: float) -> Chart:
         pair, reach = _pair(study, path), lambda_path.reach(path, lam)
-        frame = _once(path, lambda_path.constraint_frame, pair, aspect, reach)
+        frame = study.cached(lambda_path.constraint_frame, path, pair, aspect, reach)
         return lambda_path.constraint_chart(path, lam, pair, frame)
 
 

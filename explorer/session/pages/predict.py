@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -26,6 +25,7 @@ from explorer.study.predict.cases import (
 )
 from explorer.study.predict.trained import TrainedModel, model_on_show
 from explorer.study.run import Moment, Need
+from explorer.tables.options import Kind
 
 
 @dataclass(frozen=True)
@@ -42,18 +42,11 @@ class CaseAnswer:
         return strongest_first(self.model, self.fields) if self.model else ()
 
 
-# Every profile asks, and the model of thousands of terms is too slow to make for each.
-_LATEST: WeakKeyDictionary[Moment, tuple[Mapping[str, str], CaseAnswer]] = WeakKeyDictionary()
-
-
-def answer(
-    model: TrainedModel, typed: Mapping[str, str], earlier: CaseAnswer | None = None
-) -> CaseAnswer:
-    """Predict a typed case; an untyped feature takes its usual value. `earlier` spares work."""
+def answer(model: TrainedModel, needed: Sequence[Field], typed: Mapping[str, str]) -> CaseAnswer:
+    """Predict a typed case. A field that was not typed takes its usual value."""
     caption = say("predicted {target}", target=shortened(model.target))
     if model.design.positive is not None:
         caption = listed(model.design.response(shortened(model.target)))
-    needed = earlier.fields if earlier and earlier.model is model else case_fields(model)
     try:
         given = {field.name: np.array([float(_value(field, typed))]) for field in needed}
         values = {name: float(value[0]) for name, value in completed(model, needed, given).items()}
@@ -66,27 +59,29 @@ def answer(
 
 
 def answer_on_show(study: OpenStudy) -> CaseAnswer:
-    moment, typed = study.usable, study.view.typed_case
-    if moment is None:
+    """The answer for the typed case. It is cached, as every profile asks."""
+    if (moment := study.usable) is None:
         return CaseAnswer(say("Train a model first. A run that diverged predicts nothing."))
-    asked, known = _LATEST.get(moment, (None, None))
-    model = known.model if known else None
-    if model is None or model.training.outcome is not moment.outcome:
-        asked, model = None, model_on_show(moment)
-        known = CaseAnswer(listed(), model, case_fields(model))
-        if model.ties:  # the columns' means need not make a row that the data supports
-            row = typical_row(moment.run.dataset)
-            real = [replace(f, typical=row.get(f.name, f.typical), real=True) for f in known.fields]
-            known = replace(known, fields=real)
-    if known is None or asked != typed:
-        known = answer(model, typed, known)
-        _LATEST[moment] = typed, known
-    return known
+    return study.cached(_answer_at, study, moment, study.view.typed_case, also=moment.outcome)
+
+
+def _answer_at(study: OpenStudy, moment: Moment, typed: Mapping[str, str]) -> CaseAnswer:
+    return answer(*study.cached(_model_and_fields, moment, also=moment.outcome), typed)
+
+
+def _model_and_fields(moment: Moment) -> tuple[TrainedModel, list[Field]]:
+    needed = case_fields(model := model_on_show(moment))
+    if model.ties:  # the columns' means need not make a row that the data supports
+        row = typical_row(moment.run.dataset)
+        needed = [replace(f, typical=row.get(f.name, f.typical), real=True) for f in needed]
+    return model, needed
 
 
 def forecasts(study: OpenStudy) -> bool:
     """Whether the model needs only a date, so that the page shows the dates to come."""
-    return bool((model := answer_on_show(study).model) and model.steps)
+    columns = study.moment.run.dataset.table.columns if study.moment else ()
+    dated = any(each.kind is Kind.DATE for each in columns)  # else the model need not be made yet
+    return bool(dated and (model := answer_on_show(study).model) and model.steps)
 
 
 def type_value(study: OpenStudy, name: str, text: str) -> None:

@@ -1,7 +1,6 @@
 """The Threshold page: the probability from which a row is called positive."""
 
 from collections.abc import Callable
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -9,14 +8,12 @@ from explorer.messages import Message, say
 from explorer.model.record import Outcome
 from explorer.session.core import edits
 from explorer.session.pages.effects import validated_on_show
-from explorer.session.plots.base import Drag, Plot
+from explorer.session.plots.base import Drag, SliderPlot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart, Spot
 from explorer.study.charts.classes import roc_chart, roc_points, threshold_chart
 from explorer.study.explain.scores import Decisions
 from explorer.study.run import Moment, Need
-
-_LATEST: WeakKeyDictionary[OpenStudy, tuple[object, Decisions]] = WeakKeyDictionary()
 
 
 def decisions_on_show(study: OpenStudy) -> Decisions | None:
@@ -24,10 +21,7 @@ def decisions_on_show(study: OpenStudy) -> Decisions | None:
     if (moment := study.drawn) is None or not study.has(Need.CLASSES):
         return None
     validated = validated_on_show(study) if moment.outcome is Outcome.CONVERGED else None
-    key = validated or moment
-    if _LATEST.get(study, [None])[0] != key:
-        _LATEST[study] = key, Decisions.of(moment, validated)
-    return _LATEST[study][1]
+    return study.cached(Decisions.of, moment, validated)
 
 
 def threshold_on_show(study: OpenStudy) -> float:
@@ -35,7 +29,7 @@ def threshold_on_show(study: OpenStudy) -> float:
     return study.document.settings.threshold if in_hand is None else in_hand
 
 
-class ThresholdPlot(Plot):
+class ThresholdPlot(SliderPlot):
     """A click or a drag sets the threshold, which needs no training."""
 
     needs = Need.CLASSES
@@ -69,10 +63,6 @@ class ThresholdPlot(Plot):
             study.look(threshold_in_hand=None)
             study.edit(edits.set_threshold, threshold)
         super().let_go(study)
-
-    def click_spot(self, study: OpenStudy, spot: Spot) -> None:
-        self.drag(study, spot)(spot)
-        self.let_go(study)
 
 
 def _nearest_on_roc(decisions: Decisions, spot: Spot) -> float:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from explorer.model.descent import Descent
 from explorer.model.settings import Settings
 from explorer.session.core import edits
 from explorer.session.core.state import StudyState
@@ -191,9 +192,13 @@ class Playback:
         if study.obstacle:
             self.stop()
         elif preview := study.preparation.preview:
-            document = study.document
-            field = enumerate((document.settings, *queue.concurrent), document.next_number)
-            runs = [Run(preview.dataset, settings, number) for number, settings in field]
+            # The preview's plan has its forecasts already, which are slow with many terms.
+            number, descent = (
+                study.document.next_number,
+                Descent(preview.plan, preview.holdout_cost),
+            )
+            runs = [Run(preview.dataset, preview.settings, number, made=descent)]
+            runs += [Run(preview.dataset, s, n) for n, s in enumerate(queue.concurrent, number + 1)]
             # Where an epoch has many updates, stepping starts before the first, to show each.
             first = int(runs[0].plan.rule.updates_per_epoch == 1)
             self._play(runs, queue, first if waiting.stepping else None)

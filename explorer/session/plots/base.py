@@ -9,6 +9,7 @@ from explorer.session.playback.phases import Replaying
 from explorer.session.study import OpenStudy
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Spot, ringed, rows_within
+from explorer.study.explain.coefficients import parameter_names
 from explorer.study.handout import Answer
 from explorer.study.run import Moment, Need
 
@@ -48,6 +49,11 @@ class Pick:
 
 
 Control = Toggle | Pick
+
+
+def parameter_options(study: OpenStudy) -> dict[int, str]:
+    """The name of each θ of the run that is drawn, by its index."""
+    return dict(enumerate(study.cached(parameter_names, study.drawn.run))) if study.drawn else {}
 
 
 class Plot:
@@ -143,6 +149,15 @@ class Plot:
 
     def click(self, study: OpenStudy, x: float, y: float) -> None:
         """Act on a click at these values, where there is no row's point."""
+
+
+class SliderPlot(Plot):
+    """A plot that sets a value as a slider does: a click is a drag that ends where it began."""
+
+    def click_spot(self, study: OpenStudy, spot: Spot) -> None:
+        if move := self.drag(study, spot):
+            move(spot)
+        self.let_go(study)
 
 
 class ResultPlot(Plot, Generic[T]):

@@ -1,7 +1,6 @@
 """The plot of the model against the data."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 from explorer.messages import Message, say
 from explorer.session.editing import by_hand, points
@@ -35,12 +34,10 @@ def effect_pick(study: OpenStudy, dataset: Dataset | None) -> list[Control]:
             say("Decision boundary") if has_boundary(dataset) else say("Classes along the score")
         )
     tip = say("See all features at once, or the effect of one with the others at their means.")
-    return [
-        Pick.of(study, "effect_of", say("Fit view"), tip, {None: whole} | _views(dataset.features))
-    ]
+    views = {None: whole} | study.cached(_views, dataset.features)
+    return [Pick.of(study, "effect_of", say("Fit view"), tip, views)]
 
 
-@lru_cache(maxsize=2)  # every frame asks, and there may be thousands
 def _views(features: tuple[str, ...]) -> dict[str | None, Message]:
     return {name: say("Effect of {name}", name=name) for name in features}
 

@@ -6,7 +6,7 @@ from explorer.messages import Message, say
 from explorer.model.scaling import RAW, SCALINGS
 from explorer.model.settings import Settings
 from explorer.session.editing import by_hand
-from explorer.session.plots.base import Control, Drag, Frame, Pick, Plot, Toggle
+from explorer.session.plots.base import Control, Drag, Frame, Pick, Plot, Toggle, parameter_options
 from explorer.session.study import OpenStudy
 from explorer.study.charts.bowl import Camera, bowl_chart
 from explorer.study.charts.chart import Chart, Mark, Spot
@@ -21,7 +21,6 @@ from explorer.study.charts.plane import (
     plane_of,
 )
 from explorer.study.charts.surface import scaling_chart, surface_chart
-from explorer.study.explain.coefficients import parameter_names
 from explorer.study.run import Moment, Need, Run
 
 _VIEWS = {
@@ -39,7 +38,7 @@ class PlanePlot(Plot):
     def controls(self, study: OpenStudy) -> list[Control]:
         if study.drawn is None:
             return []
-        names = dict(enumerate(parameter_names(study.drawn.run)))
+        names = parameter_options(study)
         view = _view(study, study.drawn.run)
         across, up = view if isinstance(view, tuple) else (view, None)
         controls: list[Control] = [
@@ -57,7 +56,7 @@ class PlanePlot(Plot):
         study.look(across=FLOOR)
 
     def plane(self, study: OpenStudy, run: Run) -> Plane:
-        return plane_of(run, _view(study, run))
+        return study.cached(plane_of, run, _view(study, run), also=run.outcome)
 
     def on_floor(self, study: OpenStudy) -> bool:
         return study.view.across == FLOOR

@@ -5,13 +5,12 @@ from functools import partial
 from explorer.messages import say
 from explorer.progress import Progress
 from explorer.session.core.jobs import Task
-from explorer.session.plots.base import Control, Frame, Pick, Plot, Toggle
+from explorer.session.plots.base import Control, Frame, Pick, Plot, Toggle, parameter_options
 from explorer.session.study import OpenStudy
 from explorer.study.charts import diagnostics
 from explorer.study.charts.chart import Chart, Mark
 from explorer.study.charts.theta import paths_chart, tangent_chart
 from explorer.study.charts.tuning_map import TuningMap, settings_at, tuning_chart
-from explorer.study.explain.coefficients import parameter_names
 from explorer.study.handout import Answer
 from explorer.study.run import Moment, Need, Run
 
@@ -31,7 +30,7 @@ class TangentPlot(Plot):
     def controls(self, study: OpenStudy) -> list[Control]:
         if study.drawn is None:
             return []
-        names = dict(enumerate(parameter_names(study.drawn.run)))
+        names = parameter_options(study)
         tip = say("Each θ moves against its own slope, by α times that slope.")
         closer = say("Zoom in as the steps shrink.")
         return [
@@ -90,9 +89,8 @@ class PathsPlot(Plot):
     exact_mark = Mark.DOTTED
 
     def controls(self, study: OpenStudy) -> list[Control]:
-        names = parameter_names(study.drawn.run) if study.drawn else []
         tip = say("A run has converged when every θ lies on its dotted line.")
-        options = {None: say("All parameters")} | dict(enumerate(names))
+        options = {None: say("All parameters")} | parameter_options(study)
         return [Pick.of(study, "parameter", say("Parameter"), tip, options)]
 
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:

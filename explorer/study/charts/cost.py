@@ -108,11 +108,13 @@ def cost_chart(
 def needs_logs(run: Run, runs: Sequence[Run] = ()) -> bool:
     """Whether linear axes would show nothing: J blows up, or the curve hugs both axes."""
     epochs, costs = _course(run)
-    if len(costs) < 2:
-        return run.plan.open_ended and run.plan.epochs > _LONG_RUN
     diverged = (each.outcome is Outcome.DIVERGED for each in _others(run, runs)[0])
     if costs.max() > _HEADROOM * costs[0] or any(diverged):
         return True
+    if not run.plan.rule.predictable:  # judged by its plan alone, or the axes would flip at its end
+        return run.plan.epochs > _LONG_RUN
+    if len(costs) < 2:
+        return False
     lowest = run.bowl.lowest_cost
     left = np.interp(_ELBOW * epochs[-1], epochs, costs) - lowest
     return bool(left < 2 * _ELBOW * (_top(run) - lowest))

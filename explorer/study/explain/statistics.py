@@ -30,6 +30,7 @@ _LEAST_RATIO = 1.3
 _MOST_SWELLING, _AMPLE_FREEDOM = 3, 30  # of a robust error over the ordinary one
 ROBUST = say("The errors are uneven, so p-values and intervals use the robust errors.")
 _DIAGNOSES: WeakKeyDictionary[Dataset, Diagnosis | None] = WeakKeyDictionary()
+_ERRORS: WeakKeyDictionary[Dataset, Floats] = WeakKeyDictionary()
 _PENALIZED = say(
     "A penalty pulls the coefficients towards 0 on purpose, so standard errors, p-values and "
     "intervals do not apply."
@@ -66,9 +67,11 @@ def sizes_by_prediction(dataset: Dataset) -> float | None:
 
 def errors_of(dataset: Dataset) -> Floats:
     """The ordinary standard errors. Under separation, those of the θ that have a limit."""
-    if (apart := dataset.problem.separation) is None:
-        return standard_errors(dataset.problem.fit)
-    return apart.limits * 0 + (standard_errors(apart.rest) if apart.rest else np.nan)
+    if apart := dataset.problem.separation:
+        return apart.limits * 0 + (standard_errors(apart.rest) if apart.rest else np.nan)
+    if dataset not in _ERRORS:  # too slow for a frame, with thousands of terms
+        _ERRORS[dataset] = standard_errors(dataset.problem.fit)
+    return _ERRORS[dataset]
 
 
 def overdispersion(dataset: Dataset) -> float | None:
@@ -143,10 +146,13 @@ class Statistics:
     remarks: tuple[Message, ...]
 
 
-def statistics(run: Run, diagnosis: Diagnosis | None, briefly: bool = False) -> Statistics:
+def statistics(
+    run: Run, diagnosis: Diagnosis | None, briefly: bool = False, grouped: bool = False
+) -> Statistics:
     """The table of errors, intervals and tests; `briefly`, of only the last two.
 
-    Without a diagnosis, the figures that need one are left blank.
+    Without a diagnosis, the figures that need one are left blank. `grouped` is for a table in
+    which each category has a row for its test, so that no remark repeats it.
     """
     fit, exact = run.dataset.problem.fit, shown_optimum(run)
     ordinary, uneven = errors_of(run.dataset), is_uneven(run.dataset, diagnosis)
@@ -169,7 +175,7 @@ def statistics(run: Run, diagnosis: Diagnosis | None, briefly: bool = False) -> 
     if not briefly and run.has(Need.SQUARED_ERROR):
         remarks += _of_the_whole(run.dataset, found.adjusted_r2, diagnosis)
     tests = [each for each in categories(run) if each.p]
-    for each in () if briefly else tests:
+    for each in () if briefly or grouped else tests:
         words = {"name": each.name, "test": each.statistic, "p": _equal(each.p)}
         remarks.append(say("“{name}” as a whole: {test}, p {p}.", **words))
     if tests and uneven and not fit.known_variance:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -25,7 +24,6 @@ class LambdaPath:
     name: str  # of the penalty
     curve: ValidationCurve
     thetas: Floats = field(repr=False)  # a row for each λ of the curve, largest first
-    drawn: dict[object, Any] = field(default_factory=dict)  # what plots keep between frames
 
     @staticmethod
     def of(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> "LambdaPath":

@@ -37,7 +37,7 @@ def parser() -> argparse.ArgumentParser:
     vars(argparse)["_"] = _  # its own lookup knows only the process-wide gettext domain
     top = argparse.ArgumentParser(
         prog="descent-explorer",
-        description=_("Linear regression by gradient descent, on your own table."),
+        description=_("Linear, logistic and Poisson regression, on your own table."),
         epilog=_("With no command, or with only a file, it opens the window."),
         allow_abbrev=False,
     )

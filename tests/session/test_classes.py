@@ -105,8 +105,8 @@ def test_effects_are_odds_ratios_and_changes_in_probability(script):
     columns = effects_on_show(study).grid.columns
     shown = [float(columns[title][1]) for title in ("odds ratio", "95% from", "95% to")]
     assert_allclose(shown, np.exp([fit.params.a, *fit.conf_int().loc["a"]]), 1e-3)
-    usual = people()[["a", "b"]].quantile([0.5], interpolation="nearest")
-    gain = 100 * (fit.predict(usual.assign(a=usual.a + 1)) - fit.predict(usual)).item()
+    usual = people().assign(a=people().a.quantile(0.5, interpolation="nearest"))
+    gain = 100 * (fit.predict(usual.assign(a=usual.a + 1)) - fit.predict(usual)).mean()
     (sentence,) = next(e.sentences for e in effects(study.drawn) if e.feature == "a")
     assert f"probability that ill is yes tends to be {gain:.3g} points higher" in str(sentence)
     commoner = people().ill.value_counts(normalize=True)
@@ -137,7 +137,7 @@ def test_the_threshold_is_dragged_with_no_training_and_undone(script):
     rows = awaited(script, validated_on_show).predicted
     expected = confusion_matrix(rows.y, rows.h >= 0.8)
     assert (decisions_on_show(study).counts(0.8) == expected).all()
-    assert str(decisions_on_show(study).sentence(1.0)).endswith("It finds no yes row.")
+    assert str(decisions_on_show(study).sentence(1.0)).endswith("It finds no “yes” row.")
     assert float(scores_on_show(study, study.drawn).rows[1][2]) == expected.trace() / 200
     model = trained_model(script.run.end())
     right = (logit().predict() >= 0.8) == (people().ill == "yes")

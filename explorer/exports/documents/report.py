@@ -61,7 +61,7 @@ def report_html(moment: Moment, model: TrainedModel, progress: Progress) -> str:
         with suppress(UserError):  # too few rows for folds
             validated = validate(dataset, run.pinned, stage(progress, 0.4, 0.5))
             metrics = replace(metrics, cv=validated.scores_at(model.threshold))
-    error, about_error = summary.typical_error(dataset, metrics)
+    error, about_error = summary.typical_error(dataset, metrics, model.threshold)
     return render(
         "report.html.jinja",
         language=language().replace("_", "-"),

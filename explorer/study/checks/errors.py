@@ -107,7 +107,7 @@ def negative_counts(evidence: Evidence) -> Finding:
     selection = evidence.dataset.selection
     sentence = say(
         "“{name}” looks like a count, yet some of its predictions are below 0. Those of Poisson "
-        "regression never are.",
+        "regression never are, and the target's ⋯ menu has it.",
         name=selection.target,
     )
     idea = Idea(POISSON.title, with_loss(selection, POISSON.name), simplifies=True)

@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Ints
+from explorer.declared import AUTO
 from explorer.messages import Message, joined, say, say_count
 from explorer.messages.numbers import format_day
 from explorer.model.linalg.compress import Compressed
@@ -62,6 +63,7 @@ def about_reading(table: Table, selection: Selection) -> Iterator[Message]:
         # A column of numbers that was read as text is no default, so its note matters even unused.
         if column.mixed or column in used:
             yield from column.notes
+    yield from _about_classes(table.column(selection.target), selection)
     yield from _about_left_out(table, selection)
     shaped = {*selection.categories, *dict(selection.power), *dict(selection.transform)}
     for column in map(table.column, selection.features):
@@ -73,6 +75,22 @@ def about_reading(table: Table, selection: Selection) -> Iterator[Message]:
     if not giveaways(table, selection.target):  # those are the verdict's to name
         tied = ties(table, selection.target)
         yield from [tied[name] for name in selection.features if name in tied][:1]
+
+
+def _about_classes(target: Column, selection: Selection) -> Iterator[Message]:
+    name = words(target.name)
+    named = _CATEGORY_NAME.search(name) or name in ("target", "label", "alvo")
+    chosen = selection.loss != AUTO or selection.positive is not None or selection.exposure
+    few = target.kind is Kind.NUMBER and target.low in (0, 1) and 2 <= target.high - target.low < 10
+    if named and few and not chosen and not (target.values % 1 > 0).any():
+        yield say(
+            "“{name}” holds only the whole numbers from {low} to {high}. If they are classes, "
+            "predict one against the rest: choose logistic regression in its ⋯ menu, or give "
+            "--positive.",
+            name=target.name,
+            low=int(target.low),
+            high=int(target.high),
+        )
 
 
 def _about_left_out(table: Table, selection: Selection) -> Iterator[Message]:

@@ -51,6 +51,7 @@ class _Contrast:
     start: Floats  # the first case's row of X
     step: Floats  # to the second case, in the places of the feature's terms
     seasonal: bool
+    near: list[int]  # the places of the terms that the two cases set
 
 
 @dataclass(frozen=True)
@@ -85,10 +86,7 @@ class _Wording:
         self.intercept, self.slopes, self.means = coefficients[0], coefficients[1:], data.mean[:-1]
         design, target = dataset.design, dataset.selection.target
         self.relative = design.transform is LOG or design.loss.counts
-        self.subject: object = target
-        if design.positive is not None:
-            words = {"name": target, "level": design.positive}
-            self.subject = say("the probability that {name} is {level}", **words)
+        self.subject = subject(design, target)
         self.penalized = moment.run.has(Need.SHRINKAGE)
         # The intervals are those of the optimum, so they fit no other θ.
         settled = moment.outcome is Outcome.CONVERGED and moment.run.has(Need.INFERENCE)
@@ -126,8 +124,7 @@ class _Wording:
             error = self.sure.residual_deviation * length(step @ self.sure.whitening[places])
             robust = self.robust.robust_error(step, places) if self.robust else np.nan
             margin = self.sure.critical_t * float(error if np.isnan(robust) else robust)
-        base = self.intercept + contrast.start @ self.slopes
-        middle, *ends = self._differences(base, shift + np.array([0, -margin, margin])).tolist()
+        middle, *ends = self._differences(contrast, shift + np.array([0, -margin, margin])).tolist()
         low, high = sorted(ends)
         if low < 0 < high:
             return say(
@@ -151,14 +148,22 @@ class _Wording:
             **words,
         )
 
-    def _differences(self, base: float, shifts: Floats) -> Floats:
-        """The differences: in percent for a logged target, whatever the base."""
-        design = self.dataset.design
+    def _differences(self, contrast: _Contrast, shifts: Floats) -> Floats:
+        """The differences in the target's units; in percent for a logged target or a count."""
+        design, train = self.dataset.design, self.dataset.train
         if self.relative:
             return 100 * np.expm1(shifts)
         if design.transform is None and design.loss.hypothesis is None:
             return shifts
-        return design.prediction(base + shifts) - design.prediction(np.array([base]))
+        z, w = np.array([self.intercept + contrast.start @ self.slopes]), None
+        if design.loss.classes:  # a typical row's probability may be near 0, where nothing moves it
+            (rows, X, _y), near = train.sample, contrast.near
+            own = (contrast.start[near] - X[:, near]) @ self.slopes[near]
+            z = self.intercept + X @ self.slopes + own
+            w = None if train.rows.w is None else train.rows.w[rows]
+        changes = design.prediction(z + shifts[:, None]) - design.prediction(z)
+        means: Floats = np.average(changes, axis=1, weights=w)
+        return means
 
     def _amount(self, value: float, signed: bool = False) -> str:
         sign = "+" if signed and value > 0 else ""
@@ -206,7 +211,7 @@ class _Contrasts:
         X[:, near] = design.matrix(values | {name: np.array([move.first, move.second])})
         moves = [_part_of(terms[at], name) == move.part for at in own]
         step = np.where(moves, X[1, own] - X[0, own], 0.0)
-        return _Contrast(move.words, X[0], step, bool(move.part))
+        return _Contrast(move.words, X[0], step, bool(move.part), near)
 
     def _moves(self, name: str) -> Iterator[_Move]:
         if levels := self._design.levels.get(name):
@@ -275,6 +280,15 @@ class _Contrasts:
 
     def _column(self, name: str) -> Column:
         return self._dataset.table.column(name)
+
+
+def subject(design: Design, target: str) -> object:
+    """What the model predicts, in words."""
+    if design.positive is not None:
+        return say("the probability that {name} is {level}", name=target, level=design.positive)
+    if design.exposure:
+        return say("{name} per unit of {exposure}", name=target, exposure=design.exposure)
+    return target
 
 
 def with_unit(difference: float, column: Column) -> str:

@@ -123,7 +123,7 @@ class Decisions:
         counts, names = self.counts(threshold), self.dataset.design.class_names
         actual = counts.sum(axis=1)
         overall = say(
-            "At {threshold}, {right} of the calls are right; always calling {commoner} gets "
+            "At {threshold}, {right} of the calls are right; always calling “{commoner}” gets "
             "{guess}.",
             threshold=threshold,
             right=percent(counts.trace() / actual.sum()),
@@ -131,9 +131,9 @@ class Decisions:
             guess=percent(actual.max() / actual.sum()),
         )
         if not counts[1, 1]:
-            return joined(overall, say("It finds no {level} row.", level=names[1]))
+            return joined(overall, say("It finds no “{level}” row.", level=names[1]))
         detail = say(
-            "It finds {found} of the {level} rows, and {precise} of those called so are.",
+            "It finds {found} of the “{level}” rows, and {precise} of those called so are.",
             level=names[1],
             found=percent(counts[1, 1] / actual[1]),
             precise=percent(counts[1, 1] / counts[:, 1].sum()),

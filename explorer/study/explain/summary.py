@@ -6,11 +6,12 @@ from datetime import date
 import numpy as np
 
 from explorer.messages import Message, _, format_number, joined, language, say
+from explorer.model.losses.base import EVEN_ODDS
 from explorer.model.record import Outcome
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.filters import worded
 from explorer.study.data.terms.transforms import LOG
-from explorer.study.explain.effects import with_unit
+from explorer.study.explain.effects import subject, with_unit
 from explorer.study.explain.metrics import Metrics, in_own_units
 from explorer.study.explain.scores import about_unscored, percent
 from explorer.study.explain.statistics import ROBUST, diagnosis_of, is_uneven
@@ -46,10 +47,12 @@ def provenance(dataset: Dataset, today: date) -> Message:
     return told
 
 
-def typical_error(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Message]]:
+def typical_error(
+    dataset: Dataset, metrics: Metrics, threshold: float = EVEN_ODDS
+) -> tuple[Message, list[Message]]:
     """The error to expect on new rows, in the target's own units, and what it means."""
     if dataset.design.loss.classes:
-        return _typical_call(dataset, metrics)
+        return _typical_call(dataset, metrics, threshold)
     scores = metrics.train
     basis = say(
         "That is the mean size of the errors on the rows that it was fitted to. On new rows it "
@@ -69,8 +72,7 @@ def typical_error(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Mes
     if metrics.holdout and (held := in_own_units(metrics.holdout)["mae"]) is not None:
         amount = with_unit(held, column)
         said.append(say("On the rows kept out of training it is {amount}.", amount=amount))
-    guess = {"target": column.name, "amount": with_unit(_error_of_guessing(dataset), column)}
-    said.append(say("Guessing the same {target} for every row would be off by {amount}.", **guess))
+    said.append(_guessing(dataset))
     if (r2 := scores.get("r2")) is not None and r2 > 0 and dataset.selection.intercept:
         share = format_number(min(100 * r2, 100 if r2 > 1 - 1e-12 else 99.9), 3)
         said.append(say("The model accounts for {share}% of the variance.", share=share))
@@ -81,7 +83,9 @@ def typical_error(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Mes
     return figure, [*said, *filter(None, [about_unscored(metrics.cv)])]
 
 
-def _typical_call(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Message]]:
+def _typical_call(
+    dataset: Dataset, metrics: Metrics, threshold: float
+) -> tuple[Message, list[Message]]:
     scores, basis = metrics.train, say("That is on the rows that it was fitted to.")
     if metrics.cv and metrics.cv["accuracy"] is not None:
         scores, basis = metrics.cv, say("That is where each row is predicted from others.")
@@ -92,7 +96,12 @@ def _typical_call(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Mes
         share=percent(max(share, 1 - share)),
     )
     words = {"target": dataset.selection.target, "share": percent(scores["accuracy"])}
-    said = [basis, guess]
+    call = say(
+        "A row is called “{level}” from a probability of {threshold}.",
+        level=dataset.design.class_names[1],
+        threshold=threshold,
+    )
+    said = [basis, call, guess]
     if scores["auc"] is not None:
         said.append(
             say(
@@ -103,13 +112,22 @@ def _typical_call(dataset: Dataset, metrics: Metrics) -> tuple[Message, list[Mes
     return say("The model gets {target} right for {share} of rows.", **words), said
 
 
-def _error_of_guessing(dataset: Dataset) -> float:
-    """The mean error of the median, which is the best single guess."""
-    rows = dataset.train.rows
-    y, _h, _z, w, *_rest = rows.predicted(rows.every, np.zeros(len(rows)))
+def _guessing(dataset: Dataset) -> Message:
+    """The mean error of the median, which is the best single guess, or of the median rate."""
+    rows, column = dataset.train.rows, dataset.table.column(dataset.selection.target)
+    y, exposure, _z, w, *_rest = rows.predicted(rows.every, np.zeros(len(rows)))
     y = rows.design.to_own_units(y)
-    median = np.quantile(y, 0.5, method="inverted_cdf", weights=w)
-    return float(np.average(np.abs(y - median), weights=w))
+    if not rows.design.exposure:
+        exposure = np.ones(len(y))
+    sizes = exposure if w is None else w * exposure
+    median = np.quantile(y / exposure, 0.5, method="inverted_cdf", weights=sizes)
+    amount = with_unit(float(np.average(np.abs(y - median * exposure), weights=w)), column)
+    guess = subject(rows.design, column.name)
+    return say(
+        "Guessing the same {target} for every row would be off by {amount}.",
+        target=guess,
+        amount=amount,
+    )
 
 
 def cautions(moment: Moment, warned: Mapping[str, object]) -> list[Message]:
@@ -118,7 +136,9 @@ def cautions(moment: Moment, warned: Mapping[str, object]) -> list[Message]:
     said = [say("These are associations in this table, not proof that one causes the other.")]
     if len(dataset.features) > 1:
         said.append(say("Each compares rows that are alike in the other features."))
-    if dataset.design.loss.classes or dataset.design.transform not in (None, LOG):
+    if dataset.design.loss.classes:
+        said.append(say("The differences are averaged over the rows."))
+    elif dataset.design.transform not in (None, LOG):
         said.append(say("The differences are those of a typical row."))
     if moment.run.has(Need.SHRINKAGE):
         said.append(say("The penalty shrinks each difference towards 0, so none has an interval."))

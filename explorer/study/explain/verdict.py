@@ -164,7 +164,7 @@ def _agreement(moment: Moment) -> Message:
     if digits >= _SHOWN_DIGITS:
         return say("θ matches {answer}.", answer=answer)
     if digits >= 2:
-        return say("θ matches {answer} to {digits} digits.", answer=answer, digits=digits)
+        return say("To {digits} digits, θ matches {answer}.", answer=answer, digits=digits)
     worst = int(errors.argmax())
     return say(
         "Its predictions match {answer}, but “{name}” is {value} against {exact}.",
@@ -182,7 +182,9 @@ def _separated(run: Run) -> Verdict:
     ridge = automatic.changed(penalty="ridge", lam=AUTO, optimizer=AUTO)
     grows = say("J keeps falling as θ grows, so no θ is best.")
     if apart.rest is None and len(names := _parting(dataset)) > _MOST_NAMED:
-        why = say("Together, the {count} features part the classes perfectly.", count=len(names))
+        why = say(
+            "Together, the {count} features can part the classes perfectly.", count=len(names)
+        )
     elif apart.rest is None:
         why = say("A boundary in {names} parts the classes perfectly.", names=names)
     else:

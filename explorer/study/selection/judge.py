@@ -107,6 +107,9 @@ def attempt(
             dataset = prepare(base.table, selection, stage(progress, 0, 0.3), base.draws)
             if base.problem.dependence.forward and not dataset.problem.dependence.forward:
                 return attempt(base, replace(selection, split="last"), settings, progress)
+            parted = dataset.problem.separation and not base.problem.separation
+            if parted and settings.penalty == NO_PENALTY:  # no θ would be best
+                return None
             lost = base.table.lines[dataset.left_out & ~base.left_out]
             named = np.isin(lost, selection.exclude_lines)
             held = base.holdout.rows.every if base.holdout else lost[:0]

@@ -32,12 +32,12 @@ _COUNTER_NAME = re.compile(
 )
 _CODE_NAME = re.compile(
     r"(?i:(?:.*[\W_])?(?:id|c[oó]digo|c[oó]d|zip|zipcode|cep|cpf|cnpj|fips|ibge|geoc[oó]d\w*|sku)"
-    r"(?:[\W_].*)?|[prsu]?id\d?|(?:row|user|case|subj|cust|emp)id|code|post(?:al)?[ _]?code"
+    r"(?:[\W_].*)?|id\d?|(?:row|user|case|subj|cust|emp)id|code|post(?:al)?[ _]?code"
     r"|participante?|subj(?:ect)?|sujeito|patient|paciente|respondente?|matr[ií]cula"
-    r"|ident|identifi(?:er|cador)|isbn|(?:tele)?(?:ph|f)one|station|stn|(?:nu_)?inscri[cç][aã]o)"
-    r"|.*[a-z](?:Id|ID)"
+    r"|individual|indiv[ií]duo|ident|identifi(?:er|cador)|isbn|(?:tele)?(?:ph|f)one|station|stn"
+    r"|(?:nu_)?inscri[cç][aã]o)|.*[a-z](?:Id|ID)"
 )
-_OTHER_CODE = re.compile(r"(?i:.*[\W_]code|(?:cd|co)_.*|cod[a-z]+)|.*[a-z]Code")
+_OTHER_CODE = re.compile(r"(?i:.*[\W_]code|(?:cd|co)_.*|cod[a-z]+|[prsu]id\d?)|.*[a-z]Code")
 # 1, 2, 3… under one of these names is what the user means to fit on.
 _STEP_NAME = re.compile(
     r"(?i)(?:.*[\W_])?(?:[a-z]\d?|column \d+|time|tempo|(?:second|minute|hour|day|week|month|year"

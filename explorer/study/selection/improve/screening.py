@@ -56,6 +56,7 @@ class Screen:
         self._Q = np.asfortranarray(X @ (self._V / self._s))
         self._y, self._h = y, leverage(self._Q) + (1 / len(y) if w is None else w / w.sum())
         self._errors = y - self._Q @ (y @ self._Q)
+        self._worth = 1.0  # a share of these squared errors, as a share of the loss
 
     @staticmethod
     def reweighted(
@@ -69,6 +70,11 @@ class Screen:
             weights = curvature if w is None else w * curvature
             screen = Screen(blocks, response, weights)
             z = np.clip(response - screen._errors / np.sqrt(weights / weights.mean()), low, high)
+        # Pearson's χ² stays near the count of rows, however small a rare class makes the deviance.
+        pearson = float(
+            np.mean(screen._errors**2) * weights.mean() / (1 if w is None else w.mean())
+        )
+        screen._worth = pearson / (2 * float(np.average(loss.value(y, z), weights=w)) or 1.0)
         return screen
 
     def _weighed(self, columns: Floats) -> Floats:
@@ -94,7 +100,7 @@ class Screen:
         both = ~(stands_alone(h) | stands_alone(self._h))
         before, after = left_out_errors(self._errors, self._h) ** 2, left_out_errors(errors, h) ** 2
         both[np.where(both, before - after, 0.0).argmax()] = False  # one row alone proves nothing
-        ratio = after[both].sum() / before[both].sum()
+        ratio = max(0.0, 1 - self._worth * (1 - after[both].sum() / before[both].sum()))
         return Gain(float(1 - np.sqrt(ratio)), added.shape[1] - lost.shape[1])
 
     def _is_clear(self, Q: Floats, most_chance: float) -> bool:

@@ -53,13 +53,18 @@ def series(kind, days=730):
     )
 
 
-def walk(name, folds=None):
+def walks(name, folds=None):
+    """On Titanic's 179 unseen rows, luck alone moves the log loss by 4%, so it is dealt thrice."""
+    return [walk(name, folds, seed) for seed in range(3 if name == "Titanic" else 1)]
+
+
+def walk(name, folds, seed):
     if name in SERIES:
         frame, target, features = series(name), "y", ["day", "warmth"]
     else:
         path, target = TABLES[name]
         frame, features = (
-            pd.read_csv(path).dropna(subset=target).sample(frac=1, random_state=0),
+            pd.read_csv(path).dropna(subset=target).sample(frac=1, random_state=seed),
             None,
         )
     seen, unseen = frame[: -len(frame) // 5], frame[-len(frame) // 5 :]
@@ -98,11 +103,12 @@ def available():
 
 def figures(rows, folder):
     for name in available():
-        found = walk(name)
-        detail = f"{found.before:.4g} to {found.after:.4g}, in {len(found.judged) - 1} steps"
+        found = walks(name)
+        before, after = np.mean([(each.before, each.after) for each in found], axis=0)
+        detail = f"{before:.4g} to {after:.4g}, in {max(len(w.judged) for w in found) - 1} steps"
         yield Figure(
             f"Unseen error after all advice: {name}",
-            found.after / found.before,
+            after / before,
             "×",
             detail,
             at_most=1.03,

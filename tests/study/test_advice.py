@@ -150,7 +150,7 @@ def test_undefined_statistics_say_why(text, reason, undefined):
 @pytest.mark.parametrize("epochs", [840, 1000, 1300, "auto"])
 def test_the_verdict_claims_only_the_digits_that_match(epochs):
     run = finished(houses_dataset(), epochs=epochs)
-    found = re.search(r"to (\d) digits", str(judge(run.end()).sentence))
+    found = re.search(r"To (\d) digits", str(judge(run.end()).sentence))
     assert bool(found) == (epochs != "auto")
     exact = np.linalg.lstsq(design(HOUSES_X, "none"), HOUSES_Y)[0]
     assert_allclose(run.end().coefficients, exact, 10.0 ** -(int(found[1]) if found else 6))

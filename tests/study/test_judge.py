@@ -22,10 +22,11 @@ def table(**columns):
 
 @pytest.mark.parametrize("name", advice.available())
 def test_following_all_advice_never_worsens_the_model(name):
-    walk = advice.walk(name, folds=3 if name == "Titanic" else None)  # each fold is a λ path there
-    assert len(walk.judged) <= advice.MOST_STEPS  # it comes to an end
-    assert (np.diff(walk.judged) <= 1e-9 * walk.judged[0]).all(), walk
-    assert walk.after <= 1.03 * walk.before, walk
+    walks = advice.walks(name, 3 if name == "Titanic" else None)  # each fold is a λ path there
+    for walk in walks:
+        assert len(walk.judged) <= advice.MOST_STEPS  # it comes to an end
+        assert (np.diff(walk.judged) <= 1e-9 * walk.judged[0]).all(), walk
+    assert sum(w.after for w in walks) <= 1.03 * sum(w.before for w in walks), walks
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from scipy.special import expit
+from statsmodels.datasets import modechoice
 
 from explorer.cli.main import run
 from explorer.model.settings import Settings
@@ -69,3 +70,21 @@ def test_no_advice_leads_to_separated_rows():
     both = Selection("y", ("a", "b"))
     assert attempt(base, both, Settings()) is None
     assert attempt(base, both, penalized(Settings(), "ridge"))
+
+
+def test_bands_are_not_offered_as_numbers():
+    table = table_of("age,y\n" + "<25,1\n25-29,2\n30-35,3\n>35,4\n" * 3)
+    (note,) = table.column("age").notes
+    assert note.offer is None
+
+
+def test_rounding_is_named_where_it_keeps_newton_from_settling(report):
+    frame = modechoice.load_pandas().data
+    page = report(frame, "--target", "choice", "--power", "ttme=7")
+    assert "Converged after" in page or "too alike for θ to settle" in page
+
+
+def test_overdispersion_alone_makes_no_row_influential(report):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"a": random.random(100), "y": random.integers(100, 900, 100)})
+    assert "No single row moves the fit much" in report(frame, "--loss", "poisson")

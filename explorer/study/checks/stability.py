@@ -10,6 +10,7 @@ from explorer.study.checks.finding import Evidence, Finding, Idea, Status, plain
 from explorer.study.data.dataset import Dataset
 from explorer.study.data.notes import counted
 from explorer.study.data.shaping import POOL_SIZES, excluding, pooled, without
+from explorer.study.explain.statistics import overdispersion
 
 _RARE, _MOST_POOLS = 5, 3
 _FEW_ROWS = 50  # among fewer, an ordinary row often has a Cook's distance of 0.5
@@ -21,7 +22,8 @@ _MOST_IDEAS = 3
 def influence(evidence: Evidence) -> Finding:
     """Does the fit rest on a few rows?"""
     dataset, diagnosis = evidence.dataset, evidence.diagnosis
-    limit = 1.0 if dataset.train.count < _FEW_ROWS else 0.5
+    spread = overdispersion(dataset) or 1.0  # which swells every row's distance alike
+    limit = spread * (1.0 if dataset.train.count < _FEW_ROWS else 0.5)
     views = {"": partial(errors_against_leverage, largest=diagnosis.influential, limit=limit)}
     count = int((diagnosis.distances > limit).sum())
     rows = dataset.train.rows.in_table(diagnosis.influential[: max(1, count)]).tolist()
@@ -58,7 +60,7 @@ def influence(evidence: Evidence) -> Finding:
         sentence,
         views,
         ideas=(Idea(name, excluding(dataset.selection, lines)),),
-        first_suspect=bool(diagnosis.distances[0] > 1),
+        first_suspect=bool(diagnosis.distances[0] > spread),
         rows=(*rows,),
     )
 

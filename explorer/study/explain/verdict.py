@@ -26,6 +26,7 @@ _STARTS: dict[object, Message] = {"random": say("at random"), "zeros": say("at 0
 _HOVERING = 3  # times as far from the optimum as the drift alone would leave θ
 _AHEAD_EPOCHS, _AHEAD_SECONDS = 400, 0.02
 _LOOKS = 200
+_ROUNDING = 1e-8  # of J
 _REACH = 30  # steps of α; from further than this, θ is not circling the optimum
 _FINISH = say("Finish the descent")
 
@@ -78,10 +79,14 @@ def judge(moment: Moment) -> Verdict:
     off, above = format_number(100 * distance, 2), moment.cost - run.bowl.lowest_cost
     gap = say("θ is off by {percent}% of the target's spread.", percent=off)
     if not run.has(Need.SQUARED_ERROR):
-        gap = say("J is {gap} above its minimum.", gap=format_number(above, 2))
+        gap = say("J is {gap} above its minimum.", gap=format_number(abs(above), 2))
     ended = say_count("Unfinished after {count} epoch.", "Unfinished after {count} epochs.", epochs)
     if moment.outcome is Outcome.STOPPED:
         ended = say("Stopped at epoch {epoch}.", epoch=epochs)
+    spent = run.settings.automatic and moment.outcome is not Outcome.STOPPED
+    if spent and abs(above) <= _ROUNDING * moment.cost and run.plan.rule.optimizer.second_order:
+        why = say("J is at its minimum, but the terms are too alike for θ to settle there.")
+        return Verdict(Tone.WARNING, ended, why, _ridge(run))
     why, fix = _remedy(moment, distance)
     return Verdict(Tone.WARNING, ended, joined(gap, why), fix, _decay(run))
 
@@ -178,8 +183,6 @@ def _agreement(moment: Moment) -> Message:
 def _separated(run: Run) -> Verdict:
     apart, dataset = run.dataset.problem.separation, run.dataset
     assert apart
-    automatic = run.settings.left_to_the_app().rescaled("zscore")
-    ridge = automatic.changed(penalty="ridge", lam=AUTO, optimizer=AUTO)
     grows = say("J keeps falling as θ grows, so no θ is best.")
     if apart.rest is None and len(names := _parting(dataset)) > _MOST_NAMED:
         why = say(
@@ -197,7 +200,12 @@ def _separated(run: Run) -> Verdict:
             rows=apart.rows,
         )
     headline = say("The rows are separated.")
-    return Verdict(Tone.WARNING, headline, joined(why, grows), Fix(say("Use ridge"), ridge))
+    return Verdict(Tone.WARNING, headline, joined(why, grows), _ridge(run))
+
+
+def _ridge(run: Run) -> Fix:
+    automatic = run.settings.left_to_the_app().rescaled("zscore")
+    return Fix(say("Use ridge"), automatic.changed(penalty="ridge", lam=AUTO, optimizer=AUTO))
 
 
 def _parting(dataset: Dataset) -> tuple[str, ...]:

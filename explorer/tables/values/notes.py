@@ -338,6 +338,14 @@ def mixed_note(column: Column, census: Census, lines: Ints) -> Note:
         return noted(
             joined(about_limits(name, bounds), remedy), use_limits(name), name, bounds.listed
         )
+    if odd.count == len(column.values) - column.missing:  # as in bands of age: <25, 25-29, >30
+        return noted(
+            say(
+                "No cell of “{name}” is a plain number or date, so it was read as text.", name=name
+            ),
+            None,
+            name,
+        )
     message = say(
         "“{name}” mixes numbers or dates with other text or units, so it was read as text. "
         "To read the rest as missing, set the column's type.",

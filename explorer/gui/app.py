@@ -22,9 +22,8 @@ _DISPLAYS = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
 
 def launch(path: Path | None) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
-        print(
-            _("There is no display for the window. See --help for the commands."), file=sys.stderr
-        )
+        advice = _("There is no display for the window. See --help for the commands.")
+        print(advice, file=sys.stderr)
         return 2
     app = create_application()
     window = open_window()

@@ -3,18 +3,18 @@
 import math
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from explorer.gui import theme
-from explorer.gui.actions import Actions
-from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.layouts import STRETCH, column, row
-from explorer.gui.controls.widgets import check_box, icon_button, label, with_role
+from explorer.gui.controls import ui
+from explorer.gui.controls.fields import Choice
+from explorer.gui.menus import Actions
 from explorer.messages import Message, _
+from explorer.session.commands import OnStudy
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 
@@ -68,9 +68,7 @@ class View(QFrame):
     skips_frames = False  # whether it may skip frames while a hand drags
     may_defer = False  # whether it may be blank for a few frames, when its page is slow to open
 
-    def __init__(
-        self, driver: Driver, shown_when: Callable[[OpenStudy], object] | None = None
-    ) -> None:
+    def __init__(self, driver: Driver, shown_when: OnStudy | None = None) -> None:
         super().__init__()
         self.driver, self.session, self.shown_when = driver, driver.session, shown_when
         if shown_when:
@@ -88,9 +86,7 @@ class View(QFrame):
 
     @property
     def study(self) -> OpenStudy:
-        if self.session.study is None:
-            raise RuntimeError("This view needs an open table")
-        return self.session.study
+        return self.session.current
 
     def release(self) -> None:
         """Drop what is held of a study that was closed: its table may take gigabytes."""
@@ -124,7 +120,7 @@ class View(QFrame):
             sys.excepthook(type(error), error, error.__traceback__)
 
 
-class Switch(View):
+class ViewToggle(View):
     """A tick box for a field of the view state or, as a `fold`, a heading with a chevron."""
 
     def __init__(
@@ -132,8 +128,8 @@ class Switch(View):
     ) -> None:
         super().__init__(driver)
         self._field, self._fold = field, fold
-        self.box = check_box(title, tip, lambda on: self.study.look(**{field: on}))
-        self.setLayout(row(with_role(self.box, "fold" if fold else ""), *[STRETCH] * fold))
+        self.box = ui.check_box(title, tip, lambda on: self.study.look(**{field: on}))
+        self.setLayout(ui.row(ui.with_role(self.box, "fold" if fold else ""), *[ui.STRETCH] * fold))
 
     def inputs(self) -> tuple[object, ...]:
         return (getattr(self.study.view, self._field),)
@@ -147,16 +143,19 @@ class Switch(View):
 class Card(View):
     def __init__(self, driver: Driver, key: str, title: Message) -> None:
         super().__init__(driver)
-        with_role(self, "card").setMinimumWidth(_NARROWEST)
+        ui.with_role(self, "card").setMinimumWidth(_NARROWEST)
         self.key = key
-        self.heading: QWidget = label(title, "title")
+        self.heading: QWidget = ui.label(title, "title")
         name = _("Fill the workspace with this, or go back (Esc)")
-        self.enlarge = icon_button("arrow-expand", name, self._toggle)
+        self.enlarge = ui.icon_button("arrow-expand", name, self._toggle)
         self._enlarged = False
-        self.header = row(self.heading, STRETCH, self.enlarge, gap=6)
+        self.header = ui.row(self.heading, ui.STRETCH, self.enlarge, gap=6)
         self.header.setContentsMargins(6, 1, 2, 0)
-        self.body = column(self.header, margin=3, gap=0)
+        self.body = ui.column(self.header, margin=3, gap=0)
         self.setLayout(self.body)
+
+    def add_toggle(self, field: str, title: str, tip: str) -> None:
+        self.header.insertWidget(2, ViewToggle(self.driver, field, title, tip))
 
     def offer_others(self, titles: Mapping[str, Message]) -> Choice:
         """Replace the card's title with the choice of the third view."""
@@ -173,7 +172,7 @@ class Card(View):
         chooser.choose(self.key)
         plain = chooser.fontMetrics().horizontalAdvance(chooser.currentText())
         chooser.setFixedWidth(round(_BOLD * plain) + 30)
-        self.header.replaceWidget(self.heading, with_role(chooser, "title"))
+        self.header.replaceWidget(self.heading, ui.with_role(chooser, "title"))
         self.header.setContentsMargins(0, 1, 2, 0)
         self.heading.deleteLater()
         self.heading = chooser

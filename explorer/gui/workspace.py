@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
 
-from explorer.gui.controls.choices import Segments
-from explorer.gui.controls.layouts import STRETCH, LazyStack, column, row
+from explorer.gui.controls import ui
+from explorer.gui.controls.fields import Segments
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.gui.view import Card, Driver, PanelCard, View
 from explorer.messages import Message
@@ -77,11 +77,11 @@ class PagedWorkspace(Workspace):
         self.tabs.currentChanged.connect(lambda at: self._turn_to(self._on_offer()[at][0]))
         self.tabs.tabBarClicked.connect(self._drop_focus)
         self.segments = Segments({k: p.title for k, p in pages.items() if p.tab}, self._turn_to)
-        self._stack = LazyStack({key: partial(page.make, self) for key, page in pages.items()})
-        top = row(self.tabs, STRETCH, self.segments)
+        self._stack = ui.LazyStack({key: partial(page.make, self) for key, page in pages.items()})
+        top = ui.row(self.tabs, ui.STRETCH, self.segments)
         top.addStrut(self.segments.sizeHint().height())
         self.segments.hide()  # at once, or it would widen the window
-        self.setLayout(column(top, self._stack, gap=3, grow=self._stack))
+        self.setLayout(ui.column(top, self._stack, gap=3, grow=self._stack))
 
     def _turn_to(self, key: str) -> None:
         self.study.look(**{self._choice: key})

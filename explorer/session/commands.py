@@ -11,29 +11,29 @@ from explorer.model.settings import Settings
 from explorer.session.core import edits
 from explorer.session.core.view_state import DATA, DESCENT, FILE, MODEL
 from explorer.session.editing import rows
-from explorer.session.files import copying, exporting, opening, saving, swapping
-from explorer.session.playback.phases import Paused
+from explorer.session.files import exporting, opening
+from explorer.session.playback import Paused
 from explorer.session.plots import animated_charts
-from explorer.session.session import Notice, Session
+from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 from explorer.study import experiments
 from explorer.study.data.dataset import Dataset
-from explorer.study.explain.verdict import Tone
 from explorer.study.predict.trained import model_on_show
 from explorer.study.run import Moment
 
-Condition = Callable[[OpenStudy], object]
+OnStudy = Callable[[OpenStudy], object]
+OnMoment = Callable[[Session, Moment], object]
 
 
 @dataclass(frozen=True)
 class Command:
     title: Message
     act: Callable[[Session], object]
-    when: Condition | None = None  # None for one that needs no open study
+    when: OnStudy | None = None  # None for one that needs no open study
     keys: str = ""  # several are parted by “; ”
     icon: str = ""
     tip: Message | None = None
-    ticked: Condition | None = None  # for one that is on or off
+    ticked: OnStudy | None = None  # for one that is on or off
 
     def enabled(self, session: Session) -> bool:
         return self.when is None or bool(session.study and self.when(session.study))
@@ -43,30 +43,28 @@ class Command:
             self.act(session)
 
 
-def on_moment(act: Callable[[Session, Moment], object]) -> Callable[[Session], object]:
+def on_moment(act: OnMoment) -> Callable[[Session], object]:
     """Make an action on the end of the epoch on show."""
 
     def perform(session: Session) -> None:
-        if session.study and (shown := session.study.moment):
+        if shown := session.current.moment:
             act(session, Moment(shown.run, shown.epoch))
 
     return perform
 
 
-def on_model(act: Callable[[Session, Moment], object]) -> Callable[[Session], object]:
+def on_model(act: OnMoment) -> Callable[[Session], object]:
     """Make an action on the model on show, which asks first if the choices have changed since."""
 
     def perform(session: Session, moment: Moment) -> None:
-        if session.study and not session.study.matches(moment.run):
+        if not session.current.matches(moment.run):
             doubt = say(
                 "The model on show is from {run}, which predicts “{target}” with other choices "
                 "than those now set. Press Train to get the model of these choices.",
                 run=moment.run.title,
                 target=moment.run.dataset.selection.target,
             )
-            session.tell(
-                Notice(Tone.WARNING, doubt, say("Use it anyway"), partial(act, session, moment))
-            )
+            session.warn(doubt, say("Use it anyway"), partial(act, session, moment))
         else:
             act(session, moment)
 
@@ -117,31 +115,28 @@ def back_out(session: Session) -> None:
 
 
 def _train(session: Session) -> None:
-    if study := session.study:
-        if study.view.workspace == DATA:
-            go_to(DESCENT, study)
-        session.tell(None)
-        study.playback.toggle()
+    if session.current.view.workspace == DATA:
+        go_to(DESCENT, session.current)
+    session.tell(None)
+    session.current.playback.toggle()
 
 
 def _experiment(design: Callable[[Dataset, Settings], list[Settings]], study: OpenStudy) -> None:
-    document = study.document
     if dataset := study.preparation.dataset:
         go_to(DESCENT, study)
-        runs = design(dataset, document.settings)
-        study.playback.train([(document.selection, settings) for settings in runs], fast=True)
+        runs = design(dataset, study.document.settings)
+        study.playback.train([(study.document.selection, each) for each in runs], fast=True)
 
 
 def _sweep_own(session: Session) -> None:
     def sweep(text: str) -> None:
-        if study := session.study:
-            study.look(swept=text)
-            try:
-                _experiment(partial(experiments.own_sweep, text), study)
-            except UserError as error:
-                session.fail(error)
+        session.current.look(swept=text)
+        try:
+            _experiment(partial(experiments.own_sweep, text), session.current)
+        except UserError as error:
+            session.fail(error)
 
-    typed = session.study.view.swept if session.study else ""
+    typed = session.current.view.swept
     session.host.ask_text(_("Sweep α"), _("Values of α, parted by spaces"), typed, sweep)
 
 
@@ -152,16 +147,10 @@ def _race(study: OpenStudy) -> None:
 
 
 def _on_study(
-    title: Message,
-    act: Callable[[OpenStudy], object],
-    when: Condition = always,
-    *rest: Any,
-    **named: Any,
+    title: Message, act: OnStudy, when: OnStudy = always, *rest: Any, **named: Any
 ) -> Command:
     """Make a command that acts on the open study, and not on the whole session."""
-    return Command(
-        title, lambda session: session.study and act(session.study), when, *rest, **named
-    )
+    return Command(title, lambda session: act(session.current), when, *rest, **named)
 
 
 def _workspace(title: Message, name: str, keys: str, question: Message) -> Command:
@@ -181,7 +170,7 @@ def _export(title: Message, suffix: str) -> Command:
     return _of_model(title, partial(exporting.export, suffix=suffix))
 
 
-def _of_model(title: Message, act: Callable[[Session, Moment], object]) -> Command:
+def _of_model(title: Message, act: OnMoment) -> Command:
     return Command(title, on_model(act), has_model)
 
 
@@ -258,20 +247,22 @@ EXPORTS = {
     "export_costs": Command(say("Cost history…"), on_moment(exporting.export_costs), has_run),
     "export_table": Command(
         say("The table, as edited…"),
-        lambda s: exporting.export_table(s, s.study.document.table) if s.study else None,
+        lambda s: exporting.export_table(s, s.current.document.table),
         lambda s: s.document.table.row_count,
     ),
 }
 COPIES = {
     "copy_equation": _of_model(
-        say("Copy the equation"), partial(copying.copy_equation, words=equations.plain_equation)
+        say("Copy the equation"), partial(exporting.copy_equation, words=equations.plain_equation)
     ),
     "copy_latex": _of_model(
-        say("Copy as LaTeX"), partial(copying.copy_equation, words=equations.latex_equation)
+        say("Copy as LaTeX"), partial(exporting.copy_equation, words=equations.latex_equation)
     ),
-    "copy_formula": _of_model(say("Copy as a spreadsheet formula"), copying.copy_formula),
-    "copy_command": Command(say("Copy the command line"), on_moment(copying.copy_command), has_run),
-    "copy_python": Command(say("Copy the Python call"), on_moment(copying.copy_python), has_run),
+    "copy_formula": _of_model(say("Copy as a spreadsheet formula"), exporting.copy_formula),
+    "copy_command": Command(
+        say("Copy the command line"), on_moment(exporting.copy_command), has_run
+    ),
+    "copy_python": Command(say("Copy the Python call"), on_moment(exporting.copy_python), has_run),
 }
 # The menus and the toolbar place each of these by its name.
 _OTHERS = {
@@ -283,7 +274,7 @@ _OTHERS = {
     "paste": Command(say("Paste cells"), opening.paste, None, "Ctrl+V", "content-paste"),
     "reload": Command(
         say("Reload the file"),
-        swapping.reload,
+        opening.reload,
         lambda s: s.document.table.source.path,
         "Ctrl+Shift+R",
         "reload",
@@ -291,7 +282,7 @@ _OTHERS = {
     ),
     "swap": Command(
         say("Swap in another file…"),
-        swapping.ask_to_swap,
+        opening.ask_to_swap,
         always,
         tip=say("Fit the same model to another table with the same columns"),
     ),
@@ -300,7 +291,7 @@ _OTHERS = {
     ),
     "save": Command(
         say("Save the study…"),
-        lambda s: saving.save_as(s, s.study.document, s.study.view) if s.study else None,
+        lambda s: s.save_as(s.current.document, s.current.view),
         always,
         "Ctrl+S",
     ),
@@ -340,8 +331,7 @@ _OTHERS = {
     "back": _on_study(say("Previous epoch"), lambda s: s.playback.move(-1), has_run, "Alt+Left"),
     "forward": _on_study(say("Next epoch"), lambda s: s.playback.move(1), has_run, "Alt+Right"),
     "runs": _on_study(
-        say("List all the runs"),
-        lambda s: s.look(workspace=DESCENT, third="runs", enlarged="runs"),
+        say("List all the runs"), lambda s: s.look(workspace=DESCENT, third="runs", enlarged="runs")
     ),
     "export": Command(
         say("Export θ…"),

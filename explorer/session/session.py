@@ -8,10 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
+from explorer.exports.files.study_file import STUDY_SUFFIX
 from explorer.faults import details, explain, is_expected
-from explorer.messages import Message, say
+from explorer.messages import Message, _, joined, say
+from explorer.session.core.autosave import Autosave, Unkept
 from explorer.session.core.document import Document
 from explorer.session.core.jobs import Job, Jobs
+from explorer.session.core.storage import save_study
 from explorer.session.core.view_state import ViewState
 from explorer.session.study import OpenStudy
 from explorer.study.charts.palette import Palette
@@ -22,6 +25,7 @@ from explorer.tables.source import Source
 
 _RELEASE_SECONDS = 0.3  # by when the views have let go of a closed study
 _GRACE_SECONDS = 1.0
+Action = Callable[[], object] | None  # of a notice's button
 
 
 class Host(Protocol):
@@ -60,42 +64,30 @@ class Notice:
     tone: Tone
     message: Message
     button: Message | None = None
-    action: Callable[[], object] | None = None
+    action: Action = None
     details: str = ""  # of a fault, to copy
-
-
-class Autosaver(Protocol):
-    """Keeps the user's work on disk. `files.autosave.Autosave` is one, and builds on a session."""
-
-    @property
-    def waiting(self) -> bool: ...
-
-    def adopt(self, study: OpenStudy, path: Path | None) -> None: ...
-
-    def leave(self, study: OpenStudy) -> None: ...
-
-    def tick(self) -> None: ...
-
-    def keep_now(self) -> Message | None: ...
-
-    def saved(self, document: Document) -> None: ...
 
 
 class Session:
     """One window's state, used by one thread. Workers get frozen input; `tick` collects."""
 
-    def __init__(
-        self, host: Host, keeper: Callable[["Session"], Autosaver], view: ViewState | None = None
-    ) -> None:
+    def __init__(self, host: Host, view: ViewState | None = None) -> None:
         self.host = host
         self.study: OpenStudy | None = None
         self.notice: Notice | None = None
         self.jobs = Jobs(self.touch, self.fail)
         self.loading: Job[Any] | None = None  # a later file cancels it, and so always wins
-        self.autosave = keeper(self)
+        self.autosave = Autosave(self.jobs, self._offer_to_save)
         self._first_view = view or ViewState()
         self._touched = False
         self._release_at: float | None = None
+
+    @property
+    def current(self) -> OpenStudy:
+        """The open study, for what only its own pages and commands can ask for."""
+        if self.study is None:
+            raise RuntimeError("No table is open")
+        return self.study
 
     @property
     def next_view(self) -> ViewState:
@@ -138,11 +130,15 @@ class Session:
         self.notice = notice
         self.touch()
 
+    def warn(self, message: Message, button: Message | None = None, action: Action = None) -> None:
+        self.tell(Notice(Tone.WARNING, message, button, action))
+
+    def report(self, done: Message, doubt: Message | None = None) -> None:
+        """Tell of work that is done. It is good news, unless there is a doubt to add."""
+        self.tell(Notice(Tone.WARNING, joined(done, doubt)) if doubt else Notice(Tone.GOOD, done))
+
     def fail(
-        self,
-        error: BaseException,
-        button: Message | None = None,
-        action: Callable[[], object] | None = None,
+        self, error: BaseException, button: Message | None = None, action: Action = None
     ) -> None:
         """Show an error. Bad input gets the button; a fault offers its details instead."""
         if is_expected(error):
@@ -150,6 +146,30 @@ class Session:
         elif (trace := details(error)) != (self.notice and self.notice.details):  # once only
             copy = partial(self.host.copy, trace)
             self.tell(Notice(Tone.BAD, explain(error), say("Copy the details"), copy, trace))
+
+    def save_as(self, document: Document, view: ViewState) -> None:
+        source, kinds = document.table.source, {STUDY_SUFFIX: _("Study")}
+        if not (path := self.host.ask_save(_("Save the study"), Path(source.name).stem, kinds)):
+            return
+        whole = say("Saved the study, with its data, to {path}.", path=path)
+        doubt = say(
+            "{name} has changed or gone since it was read, so the study holds the table as you see "
+            "it, and cannot read it under other options.",
+            name=source.name,
+        )
+
+        def done(intact: bool) -> None:
+            if self.study and self.study.document.table.source is source:
+                self.study.file_name = path.name
+            self.autosave.saved(document)
+            self.host.remember(path)
+            self.report(whole, None if intact else doubt)
+
+        work = partial(save_study, path, document, view)
+        self.jobs.start(say("Writing"), work, done, writes=True)
+
+    def _offer_to_save(self, warning: Message, latest: Callable[[], Unkept]) -> None:
+        self.warn(warning, say("Save the study…"), lambda: self.save_as(*latest()))
 
     @property
     def wrote_well(self) -> bool:

@@ -2,7 +2,7 @@
 
 import copy
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -11,8 +11,7 @@ from explorer.session.core.document import Document, UndoList
 from explorer.session.core.jobs import Jobs
 from explorer.session.core.state import StudyState
 from explorer.session.core.view_state import DATA, OVERVIEW, ViewState
-from explorer.session.playback.controller import Playback
-from explorer.session.playback.phases import Playing
+from explorer.session.playback import Playback, Playing
 from explorer.study.charts.axis import Axis
 from explorer.study.data.selection import Selection
 from explorer.study.run import Moment, Run
@@ -49,6 +48,9 @@ class OpenStudy(StudyState):
     def show_table(self, **choices: Any) -> None:
         """Turn to the rows in the Data workspace, with these other view choices."""
         self.look(workspace=DATA, data_page=OVERVIEW, enlarged=None, **choices)
+
+    def select_rows(self, rows: Iterable[int] = ()) -> None:
+        self.look(selected_rows=frozenset(rows), marked_row=None)
 
     def restore(self, run: Run) -> None:
         """Bring back this run's table, columns and settings."""

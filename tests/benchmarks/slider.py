@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui.model.lambda_path import PenaltyControls
+from explorer.gui.model.choose import PenaltyControls
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.session.files.opening import open_file
 from tests.benchmarks.measure import Figure

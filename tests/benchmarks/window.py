@@ -13,9 +13,9 @@ from threadpoolctl import threadpool_limits
 from explorer.child import ONE_BLAS_THREAD
 from explorer.gui.app import create_application, open_window
 from explorer.gui.controls import dialogs
-from explorer.gui.descent.timeline import Timeline
+from explorer.gui.descent.runs import Timeline
 from explorer.gui.plots.plot_card import PlotCard
-from explorer.gui.shell.side_settings import TrainingPanel
+from explorer.gui.shell.settings import TrainingPanel
 from explorer.session.files.opening import open_file
 from tests.benchmarks.measure import Figure, best, process, ratio, table_file
 

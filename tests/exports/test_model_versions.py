@@ -9,8 +9,8 @@ from explorer.exports.files.model_file import model_json, read_model
 from explorer.exports.files.versioned import DocumentFormat
 from explorer.messages import UserError, say
 from explorer.progress import unwatched
+from explorer.session.core.storage import open_study
 from explorer.session.core.view_state import ViewState
-from explorer.session.files.storage import open_study
 from explorer.study.data.changes import Changes, changes_of
 from explorer.study.predict.file_prediction import predict_file
 from explorer.study.predict.trained import trained_model

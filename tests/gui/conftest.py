@@ -118,7 +118,7 @@ class User:
 
 @pytest.fixture
 def user(qtbot, tmp_path, monkeypatch):
-    monkeypatch.setattr("explorer.session.files.autosave.QUIET_SECONDS", 0)
+    monkeypatch.setattr("explorer.session.core.autosave.QUIET_SECONDS", 0)
     monkeypatch.setattr("explorer.session.session._RELEASE_SECONDS", 0)
     gc.disable()  # as in the app: a worker must never be the one to collect a widget
     QApplication.setStyle("Fusion")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from explorer.gui.model.checks import CheckCard, CheckList
 from explorer.gui.model.effects import EffectsPanel
 from explorer.gui.model.predict import PredictPanel, ProfilesCard
-from explorer.gui.view import Switch
+from explorer.gui.view import ViewToggle
 from explorer.study.checks import TITLES
 from tests.helpers import csv_text, noisy_line
 
@@ -131,7 +131,7 @@ def test_one_table_has_the_effects_and_unfolds_to_more(user, text, monkeypatch, 
     assert shows("effect", fit.params) and "exact" not in model.grid.header
     user.look(epoch=3)  # the intervals are not of this θ, so the one that they are of shows
     assert shows("exact", fit.params) and not shows("effect", fit.params)
-    user.click(user.card("theta").findChild(Switch).box)
+    user.click(user.card("theta").findChild(ViewToggle).box)
     assert shows("std. error", fit.bse) and shows("θ (scaled)", user.study.moment.theta)
 
 

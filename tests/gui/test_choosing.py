@@ -2,8 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt
 
-from explorer.gui.model.lambda_path import PenaltyControls
-from explorer.gui.model.models import ModelsPanel
+from explorer.gui.model.choose import ModelsPanel, PenaltyControls
 from explorer.gui.model.workspace import ModelWorkspace
 
 LEFT = Qt.MouseButton.LeftButton

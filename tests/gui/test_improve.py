@@ -3,7 +3,7 @@ import threading
 import numpy as np
 import pytest
 
-from explorer.gui.model.models import ModelCard, ModelsPanel
+from explorer.gui.model.choose import ModelCard, ModelsPanel
 from explorer.gui.shell.banners import JobProgress
 from explorer.session.pages.effects import validated_on_show
 from explorer.session.pages.models import SEARCH

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from explorer.gui.descent.runs import RunsPanel
 from explorer.gui.plots.canvas import Canvas
-from explorer.gui.shell.side_settings import TrainingPanel
+from explorer.gui.shell.settings import TrainingPanel
 from explorer.messages import say
 
 Key, PLAIN, ALT = Qt.Key, Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.AltModifier

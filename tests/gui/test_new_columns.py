@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from explorer.gui.data.formula_bar import FormulaBar
+from explorer.gui.data.columns import FormulaBar
 from explorer.gui.model.predict import CaseForm
 from explorer.study.data.shaping import with_calendar
 from tests.helpers import series_named

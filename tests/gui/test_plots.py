@@ -6,11 +6,11 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from explorer.gui.data.rows import RowsPanel
-from explorer.gui.descent.steps import StepsPanel
-from explorer.gui.descent.timeline import Timeline
+from explorer.gui.descent.runs import Timeline
+from explorer.gui.descent.workings import StepsPanel
 from explorer.gui.model.effects import EquationLine
 from explorer.gui.plots.marks import Line
-from explorer.gui.shell.side_settings import TrainingPanel
+from explorer.gui.shell.settings import TrainingPanel
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Series
 from tests.helpers import own_curve, series_named

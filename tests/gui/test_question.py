@@ -8,8 +8,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QToolButton
 
-from explorer.gui.shell.question import Question
 from explorer.gui.shell.side_columns import ColumnsPanel
+from explorer.gui.shell.study_page import Question
 from tests.conftest import ROOT
 
 PENGUINS = ROOT / "data" / "penguins.csv"

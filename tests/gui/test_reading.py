@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolButton
 
-from explorer.gui.data.reading.page import ReadingDialog, ReadingPage
+from explorer.gui.data.reading import ReadingDialog, ReadingPage
 from explorer.tables.options import Kind
 from tests.session.test_reading import REPORT
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel
 
-from explorer.gui.descent.timeline import RunChips
+from explorer.gui.descent.runs import RunChips
 from explorer.study.charts.bowl import TILT, TURN
 from explorer.study.charts.chart import Mark
 from explorer.study.charts.palette import LIGHT

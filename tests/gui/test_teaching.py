@@ -7,16 +7,14 @@ from PySide6.QtGui import QAction, QDropEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolBar
 
 from explorer.gui import theme
-from explorer.gui.descent.homework import HomeworkPanel
+from explorer.gui.descent.runs import Timeline
 from explorer.gui.descent.theta_sliders import ThetaSliders
-from explorer.gui.descent.timeline import Timeline
+from explorer.gui.descent.workings import HomeworkPanel
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.shell.banners import VerdictBanner
-from explorer.gui.shell.handout import HandoutCard
-from explorer.gui.shell.lessons import LessonCard
-from explorer.gui.shell.manual import INDEX, Manual
-from explorer.gui.shell.presenter import PresenterBar
-from explorer.gui.shell.side_settings import TrainingPanel
+from explorer.gui.shell.settings import PresenterBar, TrainingPanel
+from explorer.gui.shell.teaching import HandoutCard, LessonCard
+from explorer.gui.shell.welcome import INDEX, Manual
 from explorer.gui.workspace import Workspace
 from explorer.messages.course import set_course
 from explorer.session.pages.lessons import take_lesson

@@ -20,19 +20,19 @@ from PySide6.QtWidgets import (
 from explorer.gui import theme
 from explorer.gui.controls.dialogs import CloseChoice
 from explorer.gui.data.columns import ColumnCards
-from explorer.gui.data.reading.page import ReadingPage
+from explorer.gui.data.reading import ReadingPage
 from explorer.gui.data.rows import RowsPanel
-from explorer.gui.descent.runs import RunsPanel
-from explorer.gui.descent.timeline import RunChips, Timeline
+from explorer.gui.descent.runs import RunChips, RunsPanel, Timeline
 from explorer.gui.model.effects import EffectsPanel, EquationLine
 from explorer.gui.model.predict import PredictPanel, SavedModelDialog
 from explorer.gui.model.workspace import PAGES
 from explorer.gui.preferences import Preferences
 from explorer.gui.shell.banners import JobProgress, NoticeBanner, VerdictBanner
+from explorer.gui.shell.settings import MorePanel, TrainingPanel
 from explorer.gui.shell.side_columns import ColumnsPanel
-from explorer.gui.shell.side_settings import MorePanel, TrainingPanel
 from explorer.gui.view import Card, View
-from explorer.session.files import autosave, exporting
+from explorer.session.core import autosave
+from explorer.session.files import exporting
 from tests.conftest import ROOT
 
 CTRL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier

@@ -10,8 +10,8 @@ from explorer.exports.files.study_file import read_study
 from explorer.exports.files.study_migrations import KEPT_READING
 from explorer.model.settings import Settings
 from explorer.progress import unwatched
+from explorer.session.core.storage import open_study, save_study
 from explorer.session.core.view_state import ViewState
-from explorer.session.files.storage import open_study, save_study
 from explorer.study.data.selection import Selection
 from explorer.study.predict.trained import trained_model
 from explorer.tables.options import Kind

@@ -10,8 +10,8 @@ from msgspec import to_builtins
 
 from explorer.exports.files.model_file import read_model
 from explorer.progress import unwatched
+from explorer.session.core.storage import open_study, save_study
 from explorer.session.core.view_state import ViewState
-from explorer.session.files.storage import open_study, save_study
 from explorer.study.predict.trained import trained_model
 from explorer.study.run import Moment
 from tests.conftest import ROOT

@@ -7,7 +7,7 @@ from tests.session.script import Script
 
 @pytest.fixture
 def script(tmp_path, monkeypatch):
-    monkeypatch.setattr("explorer.session.files.autosave.QUIET_SECONDS", 0)
+    monkeypatch.setattr("explorer.session.core.autosave.QUIET_SECONDS", 0)
     monkeypatch.setattr("explorer.session.session._RELEASE_SECONDS", 0)
     made = Script(tmp_path)
     yield made

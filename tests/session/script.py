@@ -4,7 +4,6 @@ import time
 
 from explorer.session.commands import COMMANDS
 from explorer.session.core.view_state import ViewState
-from explorer.session.files.autosave import Autosave
 from explorer.session.files.opening import open_file
 from explorer.session.pages.question import set_target
 from explorer.session.pages.verdict import headline
@@ -15,7 +14,7 @@ from explorer.study.charts.palette import LIGHT
 class Script:
     def __init__(self, folder):
         self.folder, self.answers, self.asked, self.recent, self.clipboard = folder, [], [], [], ""
-        self.session = Session(self, Autosave, ViewState(speed="instant"))
+        self.session = Session(self, ViewState(speed="instant"))
 
     def wake(self):
         pass

@@ -5,8 +5,9 @@ import threading
 
 import pytest
 
-from explorer.session.files import autosave, exporting, opening, storage
-from explorer.session.files.autosave import kept_studies
+from explorer.session.core import autosave, storage
+from explorer.session.core.autosave import kept_studies
+from explorer.session.files import exporting, opening
 from explorer.tables.source import Source
 from tests.conftest import ROOT
 

@@ -6,9 +6,9 @@ import pytest
 
 from explorer.model.descent import Descent
 from explorer.progress import unwatched
+from explorer.session.core import storage
+from explorer.session.core.autosave import kept_studies
 from explorer.session.core.view_state import ViewState
-from explorer.session.files import storage
-from explorer.session.files.autosave import kept_studies
 from tests.session.script import Script
 
 

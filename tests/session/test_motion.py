@@ -1,7 +1,6 @@
 import pytest
 from numpy.testing import assert_array_equal
 
-from explorer.session.files.autosave import Autosave
 from explorer.session.files.opening import open_sample
 from explorer.session.session import Session
 from explorer.study.data.samples import SAMPLES
@@ -29,7 +28,7 @@ def brief(monkeypatch):
 
 
 def test_the_first_sample_glides_live_and_in_replay_while_figures_stay_whole(script):
-    script.session = Session(script, Autosave)  # at the normal speed
+    script.session = Session(script)  # at the normal speed
     open_sample(script.session, SAMPLES[0], train=True)
     script.until(lambda: script.study)
     live = watch(script)

@@ -13,7 +13,7 @@ from explorer.exports.documents.command import command_words
 from explorer.messages import UserError
 from explorer.session.editing.columns import column_menu, rename_column
 from explorer.session.editing.formulas import completions, formula_entries, keep_formula, preview
-from explorer.session.files.swapping import reread
+from explorer.session.files.opening import reread
 from explorer.session.pages import PLOTS
 from explorer.session.pages.effects import effects_on_show, folded
 from explorer.session.pages.predict import ProfilePlot, answer_on_show, type_value

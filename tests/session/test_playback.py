@@ -3,7 +3,7 @@ from numpy.testing import assert_array_equal
 
 from explorer.session.commands import COMMANDS, train_title
 from explorer.session.pages.verdict import apply_fix, headline, headline_figures
-from explorer.session.playback.phases import Idle, Paused, Playing, Replaying, Waiting
+from explorer.session.playback import Idle, Paused, Playing, Replaying, Waiting
 from tests.helpers import finished, houses_dataset
 
 

@@ -97,7 +97,7 @@ def test_a_typed_case_is_predicted_marked_and_warned_of(at_houses):
 
 def test_the_map_of_many_terms_is_worked_out_on_another_thread(at_houses, monkeypatch):
     threads, needed = set(), tuning_map.steps_needed
-    monkeypatch.setattr("explorer.session.plots.third_views._QUICK_TERMS", 1)
+    monkeypatch.setattr("explorer.session.plots.progress._QUICK_TERMS", 1)
     monkeypatch.setattr(
         tuning_map, "steps_needed", lambda *a: threads.add(current_thread()) or needed(*a)
     )

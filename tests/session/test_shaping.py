@@ -8,7 +8,7 @@ import pytest
 from explorer.exports.documents.command import command_words, python_call
 from explorer.session.editing import rows
 from explorer.session.editing.columns import column_menu
-from explorer.session.files import swapping
+from explorer.session.files import opening
 from explorer.session.pages import PLOTS
 from explorer.session.pages.verdict import apply_fix, headline
 from explorer.study.checks import run_checks
@@ -189,13 +189,13 @@ def test_a_file_that_cannot_take_the_model_changes_nothing(sales, tmp_path, text
 
 
 def test_a_changed_file_is_offered_once_and_reloaded(sales):
-    swapping.offer_reload(sales.session)
+    opening.offer_reload(sales.session)
     assert not sales.notice
     sales.path.write_text(HEADER + "".join(ROWS[:20]))
     os.utime(sales.path, (1, 1))
-    swapping.offer_reload(sales.session)
+    opening.offer_reload(sales.session)
     offer = sales.session.notice
-    swapping.offer_reload(sales.session)
+    opening.offer_reload(sales.session)
     assert sales.session.notice is offer
     offer.action()
     sales.settle()

@@ -15,8 +15,8 @@ from explorer.model.descent import Descent
 from explorer.model.settings import Settings
 from explorer.progress import Cancelled, unwatched
 from explorer.session.core.document import Document
+from explorer.session.core.storage import DataNotFound, open_study, read_document, save_study
 from explorer.session.core.view_state import ViewState
-from explorer.session.files.storage import DataNotFound, open_study, read_document, save_study
 from explorer.study.data.changes import with_name, without_rows
 from explorer.study.data.selection import Selection
 from explorer.study.run import Run

@@ -5,8 +5,8 @@ from PIL import Image
 
 from explorer.messages.course import COURSERA, set_course
 from explorer.session.core import edits
+from explorer.session.core.autosave import kept_studies
 from explorer.session.core.view_state import ViewState
-from explorer.session.files.autosave import kept_studies
 from explorer.session.files.opening import open_source
 from explorer.session.pages import PLOTS
 from explorer.session.plots import animated_charts

@@ -15,8 +15,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
 )
 
-from explorer.gui.controls.layouts import column
-from explorer.gui.controls.widgets import described, label
+from explorer.gui.controls import ui
 from explorer.gui.preferences import Preferences
 from explorer.messages import _
 
@@ -100,7 +99,7 @@ class SideDialog(QDialog):
 class TextDialog(SideDialog):
     def __init__(self, title: str, name: str, text: str, apply: Callable[[str], None]) -> None:
         super().__init__(title, Buttons.Ok | Buttons.Cancel)
-        self.edit = described(QLineEdit(text), name)
+        self.edit = ui.described(QLineEdit(text), name)
         self.edit.selectAll()
         self.accepted.connect(lambda: apply(self.edit.text()))
-        self.setLayout(column(label(name), self.edit, self.buttons, margin=12))
+        self.setLayout(ui.column(ui.label(name), self.edit, self.buttons, margin=12))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from explorer.gui import theme
-from explorer.gui.controls.widgets import described, narrowable, paragraph, tooltip
+from explorer.gui.controls import ui
 from explorer.study.explain.coefficients import TextTable
 
 _SHRINKS = range(4)  # pixels
@@ -20,9 +20,9 @@ class FittedLabel(QWidget):
     def __init__(self, lines: float) -> None:
         super().__init__()
         # In no layout, or each new text would have the whole window laid out again.
-        self._label = paragraph(rich=True)
+        self._label = ui.paragraph(rich=True)
         self._label.setParent(self)
-        narrowable(self)
+        ui.narrowable(self)
         self.setFixedHeight(round(lines * self.fontMetrics().height()))
         self._html = self.plain = ""
 
@@ -47,7 +47,7 @@ class FittedLabel(QWidget):
         place = Qt.AlignmentFlag.AlignVCenter if fits else Qt.AlignmentFlag.AlignTop
         self._label.setAlignment(place)
         self._label.setText(sized)
-        self.setToolTip(tooltip(self.plain) if shrink else "")
+        self.setToolTip(ui.tooltip(self.plain) if shrink else "")
 
 
 class RichText(QTextBrowser):
@@ -55,7 +55,7 @@ class RichText(QTextBrowser):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        described(self, name).setToolTip("")
+        ui.described(self, name).setToolTip("")
         self.setOpenLinks(False)
 
     def show_html(self, html: str) -> None:

@@ -1,12 +1,22 @@
-"""Columns on screen: the ⋯ menu that each has wherever it is shown, and the card of each."""
+"""Columns on screen: the ⋯ menu and the card of each, and the field that writes a new one."""
 
 from collections.abc import Callable
 from functools import cache, partial
 
-from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QPoint, QRectF, QSize, Qt
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QEvent,
+    QObject,
+    QPoint,
+    QRectF,
+    QSize,
+    QStringListModel,
+    Qt,
+)
 from PySide6.QtGui import QColor, QCursor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
+    QCompleter,
     QFrame,
     QLineEdit,
     QListView,
@@ -17,19 +27,18 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.gui import theme
-from explorer.gui.controls.grids import LEFT, RIGHT, ROOT, Index, Role
-from explorer.gui.controls.layouts import column
-from explorer.gui.controls.widgets import described, fitting, label, tooltip, with_role
-from explorer.gui.data.formula_bar import FormulaBar
+from explorer.gui.controls import ui
+from explorer.gui.controls.grids import DISPLAY, LEFT, RIGHT, ROOT, Index, Role, replace_model
 from explorer.gui.menus import Entries, pop_up
 from explorer.gui.view import Driver, View
-from explorer.messages import _, say, shortened
+from explorer.messages import UserError, _, say, shortened
 from explorer.session.editing.columns import MenuEntry, column_menu, rename_column
-from explorer.session.editing.formulas import formula_entries
-from explorer.session.plots.against import against_column
+from explorer.session.editing.formulas import completions, formula_entries, keep_formula, preview
+from explorer.session.pages.against import against_column
 from explorer.session.session import Session
 from explorer.study.data import profile
-from explorer.study.data.changes import MAX_NAME_LETTERS
+from explorer.study.data.changes import MAX_NAME_LETTERS, parted
+from explorer.study.data.formulas.parser import CALLS, FormulaError
 from explorer.study.explain.shape import badge
 from explorer.tables.table import Table
 
@@ -39,8 +48,7 @@ _DOTS = 18  # pixels, for the ⋯ that opens the column's menu
 
 
 def column_entries(session: Session, name: str, near: QWidget) -> Entries:
-    if (study := session.study) is None:
-        return []
+    study = session.current
     at = near.mapFromGlobal(QCursor.pos()) if near.underMouse() else None
     rename = MenuEntry(say("Rename…"), partial(ask_name, session, name, near, at))
     heading = MenuEntry(shortened(name, 40))
@@ -62,8 +70,7 @@ class ItemMenus(QObject):
     ) -> None:
         super().__init__(view)
         self._view, self._show, self._on_dots = view, show, on_dots
-        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        view.customContextMenuRequested.connect(lambda at: self._open(view.indexAt(at), at))
+        ui.on_right_click(view, lambda at: self._open(view.indexAt(at), at))
         view.installEventFilter(self)
         view.viewport().installEventFilter(self)
 
@@ -86,16 +93,16 @@ class ItemMenus(QObject):
 
 
 def ask_name(session: Session, name: str, near: QWidget, at: QPoint | None = None) -> None:
-    popup = with_role(QFrame(near, Qt.WindowType.Popup), "card")
+    popup = ui.with_role(QFrame(near, Qt.WindowType.Popup), "card")
     popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    field = described(QLineEdit(name, maxLength=MAX_NAME_LETTERS), _("New name"))
-    field.setMinimumWidth(field.fontMetrics().horizontalAdvance("0") * 30)
+    field = ui.described(QLineEdit(name, maxLength=MAX_NAME_LETTERS), _("New name"))
+    field.setMinimumWidth(ui.digits(field, 30))
     field.selectAll()
     field.returnPressed.connect(lambda: rename_column(session, name, field.text()))
     field.returnPressed.connect(popup.close)
-    title = label(say("Rename “{name}”", name=shortened(name, 28)), "title")
-    hint = label(_("Enter renames it. The file stays as it is."), "caption")
-    popup.setLayout(column(title, field, hint, margin=8, gap=4))
+    title = ui.label(say("Rename “{name}”", name=shortened(name, 28)), "title")
+    hint = ui.label(_("Enter renames it. The file stays as it is."), "caption")
+    popup.setLayout(ui.column(title, field, hint, margin=8, gap=4))
     popup.move(near.mapToGlobal(at or near.rect().topLeft()))
     popup.show()
     field.setFocus()
@@ -112,10 +119,10 @@ class CardsModel(QAbstractListModel):
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.names)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+    def data(self, index: Index, role: int = DISPLAY) -> object:
         if role == Role.ToolTipRole:
-            return tooltip(self.glance(index.row()).sentence)
-        return self.names[index.row()] if role == Role.DisplayRole else None
+            return ui.tooltip(self.glance(index.row()).sentence)
+        return self.names[index.row()] if role == DISPLAY else None
 
 
 class CardPainter(QStyledItemDelegate):
@@ -194,15 +201,13 @@ class CardList(QListView):
         self._model: CardsModel | None = None
 
     def release(self) -> None:
-        self.setModel(None)
-        if self._model:
-            self._model.deleteLater()
+        replace_model(self, None)
         self._model = None
 
     def show_columns(
         self, table: Table, names: tuple[str, ...], target: str | None, width: int
     ) -> bool:
-        """Tell whether the cards are new."""
+        """Show a card for each name, and return whether the cards are new."""
         metrics, room = self.fontMetrics(), width - 24
         across = max(1, room // (metrics.horizontalAdvance("0") * self._letters))
         size = QSize(room // across, round(metrics.height() * self._lines))
@@ -210,11 +215,10 @@ class CardList(QListView):
         if stale or size != self.gridSize():
             self.setGridSize(size)
             bold = QFontMetrics(self.painter.bold)
-            self.painter.titles = fitting(names, bold, size.width() - 2 * _INSET - _DOTS)
+            self.painter.titles = ui.fitting(names, bold, size.width() - 2 * _INSET - _DOTS)
         if stale:
-            self.release()
             self._model = CardsModel(self, table, names, target)
-            self.setModel(self._model)
+            replace_model(self, self._model)
         return stale
 
 
@@ -226,8 +230,8 @@ class ColumnCards(View):
         self.list = CardList(_("Columns"))
         ItemMenus(self.list, self._show_menu, self._on_dots)
         sampled = _("Histograms and correlations are from an even sample of the rows.")
-        self._caption = label(sampled, "caption", wrap=True)
-        self.setLayout(column(self.list, self._caption, FormulaBar(driver), margin=2, gap=2))
+        self._caption = ui.label(sampled, "caption", wrap=True)
+        self.setLayout(ui.column(self.list, self._caption, FormulaBar(driver), margin=2, gap=2))
 
     def inputs(self) -> tuple[object, ...]:
         document = self.study.document
@@ -255,3 +259,66 @@ class ColumnCards(View):
     def _pick(self, index: Index) -> None:
         if index.isValid() and index.data() != self.study.document.selection.target:
             self.study.look(against=index.data())
+
+
+class FormulaBar(View):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        tip = say(
+            'A name, = and a formula, with numbers, "text", [column names], + - * / ^, '
+            "= != < <= > >=, and, or, not, and: {calls}",
+            calls="; ".join(example for example, _counts in CALLS.values()),
+        )
+        self.field = QLineEdit(placeholderText=_("age = 2024 - year"), clearButtonEnabled=True)
+        ui.described(self.field, _("New column"), str(tip)).textEdited.connect(self._typed)
+        self.field.returnPressed.connect(self._keep)
+        self._names = QStringListModel(self)
+        self.completer = QCompleter(self._names, self)
+        self.completer.setWidget(self.field)
+        self.completer.activated.connect(self._complete)
+        self.result = ui.label(role="caption", wrap=True)
+        top = ui.row(ui.label(_("New column")), self.field, ui.button(_("Keep"), self._keep), gap=4)
+        self.setLayout(ui.column(top, self.result, margin=(4, 2, 4, 0), gap=1))
+
+    def inputs(self) -> tuple[object, ...]:
+        return self.study.document.table, self.study.view.formula
+
+    def refresh(self) -> None:
+        if (text := self.study.view.formula) != self.field.text():
+            self.field.setText(text)
+            if text:  # a column's menu began it
+                self.field.setFocus()
+                self.field.setCursorPosition(0 if text.startswith(" =") else len(text))
+        try:
+            told, role = preview(self.study.document.table, text), "caption"
+        except UserError as error:
+            told, role = error.message, "refused" if isinstance(error, FormulaError) else "caption"
+        ui.with_role(self.result, role).setText(str(told) if text else "")
+
+    def _begun(self) -> tuple[int, list[str]]:
+        typed = self.field.text()[: self.field.cursorPosition()]
+        return completions(self.study.document.table, typed)
+
+    def _typed(self, text: str) -> None:
+        self.study.look(formula=text)
+        self._names.setStringList(self._begun()[1])
+        self.completer.complete()
+
+    def _complete(self, name: str) -> None:
+        start = self._begun()[0]
+        self.field.setSelection(start, self.field.cursorPosition() - start)
+        self.field.insert(name)
+
+    def _keep(self) -> None:
+        names, text = self.completer.popup(), self.field.text()
+        if names and names.isVisible() and names.currentIndex().isValid():
+            return  # Enter takes that name
+        try:
+            preview(self.study.document.table, text)
+        except FormulaError as error:
+            self.field.setFocus()
+            self.field.setCursorPosition(text.rindex(parted(text)[1]) + error.at)
+        except UserError as error:
+            self.session.fail(error)
+        else:
+            keep_formula(self.session, text)

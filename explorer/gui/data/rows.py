@@ -6,15 +6,23 @@ from html import escape
 from itertools import chain, groupby
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QPoint, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QShortcut
-from PySide6.QtWidgets import QComboBox, QHeaderView, QTableView
+from PySide6.QtGui import QColor, QFont
+from PySide6.QtWidgets import QComboBox, QTableView
 
 from explorer.arrays import Flags
 from explorer.gui import theme
-from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.grids import LEFT, RIGHT, ROOT, Index, Role, plain_table
-from explorer.gui.controls.layouts import column, row
-from explorer.gui.controls.widgets import button, described, label, tooltip, with_role
+from explorer.gui.controls import ui
+from explorer.gui.controls.fields import Choice
+from explorer.gui.controls.grids import (
+    DISPLAY,
+    LEFT,
+    RIGHT,
+    ROOT,
+    Index,
+    Role,
+    RowTable,
+    replace_model,
+)
 from explorer.gui.data.columns import ask_name, show_column_menu
 from explorer.gui.view import Driver, View
 from explorer.messages import _, at_most, distinct_names, format_number, say_count, shortened
@@ -50,9 +58,9 @@ class RowsModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.table.columns)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+    def data(self, index: Index, role: int = DISPLAY) -> object:
         column = self.table.columns[index.column()]
-        if role == Role.DisplayRole:
+        if role == DISPLAY:
             total = self.table.suspects.get(self.table.lines[index.row()])
             return cell(column, index.row()) or (total[index.column()] if total else "")
         if role == Role.TextAlignmentRole:
@@ -60,7 +68,7 @@ class RowsModel(QAbstractTableModel):
         if self._by_hand(index.row(), index.column()):
             marks = {
                 Role.BackgroundRole: QColor(theme.current()["selection"]),
-                Role.ToolTipRole: tooltip(_("Changed by hand. The file is as it was.")),
+                Role.ToolTipRole: ui.tooltip(_("Changed by hand. The file is as it was.")),
             }
             return marks.get(Role(role))
         if self.left_out is None or not self.left_out[index.row()]:
@@ -71,38 +79,30 @@ class RowsModel(QAbstractTableModel):
             return QColor(theme.current()["hover"])
         if role == Role.ToolTipRole:
             if self.table.lines[index.row()] in self.excluded:
-                return tooltip(_("This row is excluded. Select it to restore it."))
-            return tooltip(_("This row is left out of the fit."))
+                return ui.tooltip(_("This row is excluded. Select it to restore it."))
+            return ui.tooltip(_("This row is left out of the fit."))
         return self._struck if role == Role.FontRole else None
 
     def _by_hand(self, row: int, column: int) -> bool:
         return column in changes_of(self.table).cells.get(self.table.lines[row], ())
 
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
-    ) -> object:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
         if orientation == Qt.Orientation.Vertical:
             line = self.table.lines[section]
             mark = "✎ " * (line in changes_of(self.table).cells)
-            return f"{mark}{line}" if role == Role.DisplayRole else None
+            return f"{mark}{line}" if role == DISPLAY else None
         column = self.table.columns[section]
-        if role == Role.DisplayRole:
+        if role == DISPLAY:
             return f"{self.titles[section]}\n{self.badges(column.name) or KINDS[column.kind]}"
-        return tooltip(column.name) if role == Role.ToolTipRole else None
+        return ui.tooltip(column.name) if role == Role.ToolTipRole else None
 
 
-class RowsView(QTableView):
+class RowsView(RowTable):
     rows_selected = Signal()
 
-    model_type = RowsModel
-
-    def __init__(self) -> None:
-        super().__init__()
-        plain_table(with_role(self, "boxed"), _("Rows"))
-        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
-        self.setSelectionMode(self.SelectionMode.SingleSelection)
-        self.setCornerButtonEnabled(False)
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    def __init__(self, model_type: type[RowsModel] = RowsModel) -> None:
+        super().__init__(_("Rows"))
+        self._model_type = model_type
         self._model: RowsModel | None = None
 
     def show_shaping(self, selection: Selection) -> None:
@@ -140,10 +140,8 @@ class RowsView(QTableView):
 
     def show_table(self, table: Table | None, left_out: Flags | None = None) -> None:
         if table is not (self._model and self._model.table):
-            old, self._model = self._model, self.model_type(self, table) if table else None
-            self.setModel(self._model)
-            if old:
-                old.deleteLater()
+            self._model = self._model_type(self, table) if table else None
+            replace_model(self, self._model)
             if self._model:
                 self._fit_columns(self._model)
         if self._model:
@@ -176,15 +174,14 @@ class RowsPanel(View):
         self.rows.setSelectionMode(RowsView.SelectionMode.ExtendedSelection)
         self.rows.rows_selected.connect(lambda: select_rows(self.session, self.rows.selected_spans))
         header = self.rows.horizontalHeader()
-        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        header.customContextMenuRequested.connect(lambda at: self._menu(header.logicalIndexAt(at)))
+        ui.on_right_click(header, lambda at: self._menu(header.logicalIndexAt(at)))
         caption = _(
             "Rows go by their line in the file. Grey ones are left out; select any to exclude."
         )
-        parts = FilterBar(driver), self.rows, label(caption, "caption", wrap=True)
-        self.setLayout(column(*parts, margin=4, gap=3))
+        parts = FilterBar(driver), self.rows, ui.label(caption, "caption", wrap=True)
+        self.setLayout(ui.column(*parts, margin=4, gap=3))
         header.sectionDoubleClicked.connect(self._rename)
-        QShortcut("F2", self.rows, self._rename, context=Qt.ShortcutContext.WidgetShortcut)
+        ui.on_keys(self.rows, self._rename, "F2")
 
     def _rename(self, place: int | None = None) -> None:
         header = self.rows.horizontalHeader()
@@ -221,26 +218,23 @@ class FilterBar(View):
         super().__init__(driver)
         self._shown: Column | None = None
         self._asked: str | None = None
-        self.column = Choice(
-            _("Column to filter by"), "", lambda name: self.study.look(filter_column=name)
-        )
+        title = _("Column to filter by")
+        self.column = Choice(title, "", lambda name: self.study.look(filter_column=name))
         self.comparison = Choice(_("Comparison"), "", lambda sign: None, SIGNS).snug()
-        self.value = described(QComboBox(editable=True), _("Value"))
+        self.value = ui.described(QComboBox(editable=True), _("Value"))
         self.value.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.value.setSizeAdjustPolicy(self.column.sizeAdjustPolicy())
         self.value.setSizePolicy(self.column.sizePolicy())
         if field := self.value.lineEdit():
             field.returnPressed.connect(self._add)
-        self.add = button(_("Filter"), self._add, _("Keep only the rows that pass this test"))
-        self.active = label(wrap=True, rich=True)
+        self.add = ui.button(_("Filter"), self._add, _("Keep only the rows that pass this test"))
+        self.active = ui.label(wrap=True, rich=True)
         self.active.setAccessibleName(_("Filters in force"))
-        self.active.setTextInteractionFlags(
-            Qt.TextInteractionFlag.LinksAccessibleByMouse
-            | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
-        )
+        self.active.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
         self.active.linkActivated.connect(self._remove)
         fields = self.column, self.comparison, self.value, self.add
-        self.setLayout(column(row(label(_("Keep rows with")), *fields, gap=4), self.active, gap=3))
+        test = ui.row(ui.label(_("Keep rows with")), *fields, gap=4)
+        self.setLayout(ui.column(test, self.active, gap=3))
 
     def inputs(self) -> tuple[object, ...]:
         document = self.study.document
@@ -281,8 +275,7 @@ class FilterBar(View):
             f'<a href="{key}" style="{style}">{escape(title).replace(" ", "&nbsp;")}&nbsp;✕</a>'
             for key, title in titles.items()
         ]
-        self.active.setText("&nbsp;&nbsp;&nbsp; ".join(links))
-        self.active.setVisible(bool(links))
+        ui.show_text(self.active, "&nbsp;&nbsp;&nbsp; ".join(links))
 
     def _add(self) -> None:
         test = self.column.value, self.comparison.value, self.value.currentText().strip()

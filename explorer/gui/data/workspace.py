@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.controls.layouts import ACROSS, DOWN, Splitter
+from explorer.gui.controls import ui
 from explorer.gui.data.columns import ColumnCards
-from explorer.gui.data.reading.page import FilePanel, NotesPanel
+from explorer.gui.data.reading import FilePanel, NotesPanel
 from explorer.gui.data.rows import RowsPanel
 from explorer.gui.view import Driver
 from explorer.gui.workspace import Page, PagedWorkspace, Workspace
@@ -16,9 +16,9 @@ def _overview(workspace: Workspace) -> QWidget:
     columns = workspace.panel("columns", say("Columns"), ColumnCards)
     rows = workspace.panel("rows", say("Rows"), RowsPanel)
     notes = workspace.panel("notes", say("Notes"), NotesPanel)
-    left = Splitter("data left", DOWN, {columns: 44, rows: 56})
-    right = Splitter("data right", DOWN, {workspace.plot("against"): 55, notes: 45})
-    return Splitter("data columns", ACROSS, {left: 60, right: 40})
+    left = ui.Splitter("data left", ui.DOWN, {columns: 44, rows: 56})
+    right = ui.Splitter("data right", ui.DOWN, {workspace.plot("against"): 55, notes: 45})
+    return ui.Splitter("data columns", ui.ACROSS, {left: 60, right: 40})
 
 
 PAGES = {

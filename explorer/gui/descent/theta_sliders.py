@@ -5,10 +5,9 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QScrollBar, QSlider
 
+from explorer.gui.controls import ui
 from explorer.gui.controls.grids import RIGHT
-from explorer.gui.controls.layouts import row
 from explorer.gui.controls.sliders import PlainSlider
-from explorer.gui.controls.widgets import described, fitting, label
 from explorer.gui.view import Driver, View
 from explorer.messages import _, format_number, format_typed, parse_number
 from explorer.model.scaling import RAW
@@ -24,9 +23,9 @@ class ThetaSliders(View):
         super().__init__(driver, lambda study: study.view.sliders and study.drawn)
         grid = QGridLayout()
         grid.setVerticalSpacing(2)
-        self._heading = label(role="caption")
+        self._heading = ui.label(role="caption")
         grid.addWidget(self._heading, 0, 0, 1, 3)
-        grid.addWidget(label(_("∂J/∂θ"), "caption"), 0, 3, RIGHT)
+        grid.addWidget(ui.label(_("∂J/∂θ"), "caption"), 0, 3, RIGHT)
         self._rows: list[tuple[QLabel, QSlider, QLineEdit, QLabel]] = []
         self._named: object = None
         for place in range(_ROWS):
@@ -36,20 +35,20 @@ class ThetaSliders(View):
             slider.setPageStep(_STEPS // 10)
             slider.valueChanged.connect(partial(self._move, place))
             slider.sliderReleased.connect(lambda: self.study.end_gesture())
-            value, slope = QLineEdit(alignment=RIGHT), label(role="muted")
+            value, slope = QLineEdit(alignment=RIGHT), ui.label(role="muted")
             value.textEdited.connect(partial(self._type, place))
             value.editingFinished.connect(lambda: self.study.end_gesture())
-            value.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 11))
+            value.setFixedWidth(ui.digits(self, 11))
             slope.setFixedSize(self.fontMetrics().size(0, "0" * 12))
             slope.setAlignment(RIGHT)
-            self._rows.append((label(), slider, value, slope))
+            self._rows.append((ui.label(), slider, value, slope))
             for column, widget in enumerate(self._rows[-1]):
                 grid.addWidget(widget, place + 1, column)
-        self.first = described(QScrollBar(), _("Which θ the sliders stand for"))
+        self.first = ui.described(QScrollBar(), _("Which θ the sliders stand for"))
         self.first.setPageStep(_ROWS)
         self.first.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.first.valueChanged.connect(lambda first: self.study.look(first_slider=first))
-        self.setLayout(row(grid, self.first, gap=4))
+        self.setLayout(ui.row(grid, self.first, gap=4))
         self.setContentsMargins(6, 2, 4, 2)
 
     @property
@@ -88,14 +87,14 @@ class ThetaSliders(View):
     def _name(self, names: list[str], scaled: bool) -> None:
         self._heading.setText(_("θ of the scaled features") if scaled else _("θ, in real units"))
         self.first.setVisible(self.first.maximum() > 0)
-        short = fitting(names, self.fontMetrics(), round(self.width() * _NAME_SHARE))
+        short = ui.fitting(names, self.fontMetrics(), round(self.width() * _NAME_SHARE))
         for place, (title, slider, value, slope) in enumerate(self._rows):
             for widget in (title, slider, value, slope):
                 widget.setVisible(place < len(names))
             if place < len(names):
                 title.setText(short[place])
-                described(slider, names[place])
-                described(value, names[place], _("Type a θ, to read J and the gradient there."))
+                ui.described(slider, names[place])
+                ui.described(value, names[place], _("Type a θ, to read J and the gradient there."))
 
     def _type(self, place: int, text: str) -> None:
         if (value := parse_number(text)) is not None:

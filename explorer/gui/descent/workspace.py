@@ -4,12 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.layouts import ACROSS, DOWN, LazyStack, Splitter, row
-from explorer.gui.descent.homework import HomeworkPanel
+from explorer.gui.controls import ui
+from explorer.gui.controls.fields import Choice
 from explorer.gui.descent.runs import RunsPanel
-from explorer.gui.descent.steps import StepsPanel
 from explorer.gui.descent.theta_sliders import ThetaSliders
+from explorer.gui.descent.workings import HomeworkPanel, StepsPanel
 from explorer.gui.model.effects import EquationLine
 from explorer.gui.view import Card, Driver, PanelCard
 from explorer.gui.workspace import Workspace
@@ -26,16 +25,15 @@ class DescentWorkspace(Workspace):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         self._choosers: list[Choice] = []
-        self._third = LazyStack({key: partial(self._third_card, key) for key in _THIRD_TITLES})
+        self._third = ui.LazyStack({key: partial(self._third_card, key) for key in _THIRD_TITLES})
         fit = self.plot("fit")
         fit.body.addWidget(EquationLine(driver))
         fit.body.addWidget(ThetaSliders(driver))
-        right = Splitter("descent rows", DOWN, {self.plot("cost"): 42, self._third: 58})
-        plots = Splitter("descent columns", ACROSS, {fit: 50, right: 50})
-        self._pages = LazyStack(
-            {"": lambda: plots, "scalings": self._scalings, "homework": self._homework}
-        )
-        self.setLayout(row(self._pages))
+        right = ui.Splitter("descent rows", ui.DOWN, {self.plot("cost"): 42, self._third: 58})
+        plots = ui.Splitter("descent columns", ui.ACROSS, {fit: 50, right: 50})
+        pairs = {"scalings": self._scalings, "homework": self._homework}
+        self._pages = ui.LazyStack({"": lambda: plots, **pairs})
+        self.setLayout(ui.row(self._pages))
         self._pages.turn_to("")
         self._third.turn_to("")
 
@@ -68,4 +66,5 @@ class DescentWorkspace(Workspace):
         return self._pair("homework", say("Check my numbers"), *parts)
 
     def _pair(self, key: str, title: Message, *parts: QWidget) -> Card:
-        return PanelCard(self.driver, key, title, Splitter(key, ACROSS, dict.fromkeys(parts, 10)))
+        halves = ui.Splitter(key, ui.ACROSS, dict.fromkeys(parts, 10))
+        return PanelCard(self.driver, key, title, halves)

@@ -5,8 +5,7 @@ from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem
 
 from explorer.gui import theme
-from explorer.gui.controls.layouts import STRETCH, column, grow_to, holding, row
-from explorer.gui.controls.widgets import fitting, label, tooltip, with_role
+from explorer.gui.controls import ui
 from explorer.gui.model.parts import AdviceRow
 from explorer.gui.plots.plot_card import PlotCard
 from explorer.gui.view import Driver, View
@@ -35,13 +34,13 @@ class _Checks(QListWidget):
 class CheckList(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.list = with_role(_Checks(), "checks")
+        self.list = ui.with_role(_Checks(), "checks")
         self.list.setAccessibleName(_("Checks"))
         self.list.setIconSize(QSize(20, 20))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._briefs = [self._add(str(title)) for title in TITLES.values()]
         self.list.currentRowChanged.connect(self._choose)
-        self.setLayout(row(self.list))
+        self.setLayout(ui.row(self.list))
 
     def inputs(self) -> tuple[object, ...]:
         return findings_on_show(self.study), check_on_show(self.study), self.width()
@@ -53,18 +52,19 @@ class CheckList(View):
             item.setHidden(bool(findings) and finding is None)
             brief = str(finding.brief) if finding else "…"
             words, room = self._briefs[place], self.width() - _BESIDE
-            words.setText(" ".join(fitting(brief.split(), words.fontMetrics(), room)))
+            words.setText(" ".join(ui.fitting(brief.split(), words.fontMetrics(), room)))
             tall = words.heightForWidth(room) + round(1.9 * self.fontMetrics().height())
             item.setSizeHint(QSize(0, tall))
             item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{title}: {brief}")
             item.setIcon(theme.icon(*_ICONS[finding.status if finding else None]))
-            item.setToolTip(tooltip(finding.sentence) if finding else "")
+            item.setToolTip(ui.tooltip(finding.sentence) if finding else "")
         with QSignalBlocker(self.list):
             self.list.setCurrentRow([*TITLES].index(shown) if shown else -1)
 
     def _add(self, title: str) -> QLabel:
-        item, brief = QListWidgetItem(self.list), label(role="caption", wrap=True)
-        words = holding(column(STRETCH, label(title, "title"), brief, STRETCH, gap=0))
+        item, brief = QListWidgetItem(self.list), ui.label(role="caption", wrap=True)
+        heading = ui.label(title, "title")
+        words = ui.holding(ui.column(ui.STRETCH, heading, brief, ui.STRETCH, gap=0))
         words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.list.setItemWidget(item, words)
         return brief
@@ -80,7 +80,7 @@ class CheckCard(PlotCard):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver, PLOTS["check"])
         self.rows: list[AdviceRow] = []
-        self._advice = column(gap=0)
+        self._advice = ui.column(gap=0)
         self.body.insertLayout(1, self._advice)
 
     def inputs(self) -> tuple[object, ...]:
@@ -92,6 +92,6 @@ class CheckCard(PlotCard):
 
     def refresh(self) -> None:
         super().refresh()
-        grow_to(len(check_advice(self.study)), self.rows, self._row, self._advice)
+        ui.grow_to(len(check_advice(self.study)), self.rows, self._row, self._advice)
         if isinstance(self.heading, QLabel):
             self.heading.setText(str(TITLES.get(check_on_show(self.study) or "", self.plot.title)))

@@ -3,26 +3,14 @@
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QLineEdit
 
-from explorer.gui.controls.layouts import column, row
+from explorer.gui.controls import ui
 from explorer.gui.controls.text import FittedLabel, grid_html, muted
-from explorer.gui.controls.widgets import described, icon_button, label, link, tooltip, with_role
 from explorer.gui.model.parts import AdviceRow, TablePanel
 from explorer.gui.view import Driver, View
 from explorer.messages import _, say, shortened
 from explorer.session.core import edits
-from explorer.session.pages.effects import (
-    MOST_OPEN,
-    effects_on_show,
-    folded,
-    metrics_on_show,
-    scores_on_show,
-    statistics_on_show,
-    validated_on_show,
-    validation_advice,
-)
+from explorer.session.pages import effects as page
 from explorer.study.explain.coefficients import equation_at, side_by_side
 from explorer.study.run import Need
 
@@ -31,17 +19,17 @@ class EquationLine(View):
     def __init__(self, driver: Driver, lines: int = 2) -> None:
         super().__init__(driver)
         self.text, self._lines = FittedLabel(lines + 0.2), lines
-        self.setLayout(row(self.text, margin=(6, 0, 6, 0)))
+        self.setLayout(ui.row(self.text, margin=(6, 0, 6, 0)))
 
     def inputs(self) -> tuple[object, ...]:
         return self.study.figures, self.width()
 
     def refresh(self) -> None:
         moment, trained = self.study.drawn, self.study.moment is not None
-        room = int(0.9 * self._lines * self.width() / self.fontMetrics().horizontalAdvance("0"))
+        room = int(0.9 * self._lines * self.width() / ui.digits(self))
         equation = equation_at(moment, room - (0 if trained else 16)) if moment else ""
         if moment and not trained:
-            equation = str(say("Before training: {equation}", equation=equation))
+            equation = _("Before training: {equation}", equation=equation)
         glued = equation.replace(" + ", " +\xa0").replace(" − ", " −\xa0")  # a sign ends no line
         self.text.show_html(f"<b>{escape(glued)}</b>" if trained else muted(glued), equation)
 
@@ -49,12 +37,11 @@ class EquationLine(View):
 class SummaryPanel(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver, lambda study: study.view.enlarged is None)
-        with_role(self, "card")
+        ui.with_role(self, "card")
         self.equation = EquationLine(driver, lines=3)
-        copy = icon_button(
-            "content-copy", _("Copy the equation"), driver.commands["copy_equation"].trigger
-        )
-        self.metrics = label(rich=True)
+        copy_equation = driver.commands["copy_equation"].trigger
+        copy = ui.icon_button("content-copy", _("Copy the equation"), copy_equation)
+        self.metrics = ui.label(rich=True)
         tip = _(
             "R² is the share of the target's variance that the model explains. RMSE and "
             "MAE are typical errors, in the target's units."
@@ -68,18 +55,24 @@ class SummaryPanel(View):
             "chance that a positive row is ranked above a negative one."
         )
         self._tips = {Need.AMOUNTS: tip, Need.CLASSES: classes, Need.NOTHING: validated}
-        layout = row(self.equation, copy, self.metrics, grow=self.equation)
-        self.setLayout(column(layout, AdviceRow(driver, validation_advice), margin=3, gap=0))
+        layout = ui.row(self.equation, copy, self.metrics, grow=self.equation)
+        self.setLayout(
+            ui.column(layout, AdviceRow(driver, page.validation_advice), margin=3, gap=0)
+        )
 
     def inputs(self) -> tuple[object, ...]:
-        return self.study.figures, validated_on_show(self.study), metrics_on_show(self.study)
+        return (
+            self.study.figures,
+            page.validated_on_show(self.study),
+            page.metrics_on_show(self.study),
+        )
 
     def refresh(self) -> None:
         self.metrics.clear()
         tips = (tip for need, tip in self._tips.items() if self.study.has(need))
-        self.metrics.setToolTip("".join(map(tooltip, tips)))
+        self.metrics.setToolTip("".join(map(ui.tooltip, tips)))
         if moment := self.study.drawn:
-            self.metrics.setText(grid_html(scores_on_show(self.study, moment)))
+            self.metrics.setText(grid_html(page.scores_on_show(self.study, moment)))
 
 
 class EffectsPanel(TablePanel):
@@ -113,11 +106,10 @@ class EffectsPanel(TablePanel):
         }
         super().__init__(driver, _("Coefficients"), tips)
         self._folds: list[str | None] = []
-        self.search = described(QLineEdit(placeholderText=_("Find a term")), _("Find a term"))
-        self.search.textEdited.connect(lambda text: self.study.look(term_filter=text))
+        self.search = ui.search_box(_("Find a term"), lambda t: self.study.look(term_filter=t))
         self.footer.addWidget(self.search, alignment=Qt.AlignmentFlag.AlignBottom)
         self.table.clicked.connect(self._refold)
-        QShortcut("Space", self.table, self._refold, context=Qt.ShortcutContext.WidgetShortcut)
+        ui.on_keys(self.table, self._refold, "Space")
 
     def _refold(self) -> None:
         if (at := self.table.currentIndex().row()) >= 0 and (name := self._folds[at]):
@@ -126,15 +118,14 @@ class EffectsPanel(TablePanel):
             self.table.setCurrentIndex(self.table.model().index(at, 0))
 
     def inputs(self) -> tuple[object, ...]:
-        return self.study.figures, self.study.view, statistics_on_show(self.study)
+        return self.study.figures, self.study.view, page.statistics_on_show(self.study)
 
     def refresh(self) -> None:
-        if found := effects_on_show(self.study):
+        if found := page.effects_on_show(self.study):
             wanted = self.study.view.term_filter
-            self.search.setVisible(len(found.grid.rows) > MOST_OPEN or bool(wanted))
-            if self.search.text() != wanted:
-                self.search.setText(wanted)
-            grid, self._folds = folded(self.study, found.grid)
+            self.search.setVisible(len(found.grid.rows) > page.MOST_OPEN or bool(wanted))
+            ui.keep_text(self.search, wanted)
+            grid, self._folds = page.folded(self.study, found.grid)
             self.show_table(grid, " ".join(map(str, found.remarks)))
         else:
             self.release()
@@ -144,7 +135,7 @@ class EarlierPanel(TablePanel):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver, _("Old and new coefficients"))
         tip = _("Stop comparing with the old file")
-        self.close_link = link(_("close"), lambda: self.study.edit(edits.forget_earlier), tip)
+        self.close_link = ui.link(_("close"), lambda: self.study.edit(edits.forget_earlier), tip)
         self.footer.addWidget(self.close_link)
 
     def inputs(self) -> tuple[object, ...]:

@@ -3,17 +3,8 @@
 from collections.abc import Callable, Mapping
 
 from explorer.gui import theme
+from explorer.gui.controls import ui
 from explorer.gui.controls.grids import GridView
-from explorer.gui.controls.layouts import column, holding, row
-from explorer.gui.controls.widgets import (
-    button,
-    keyboard_focus_only,
-    label,
-    literal,
-    paragraph,
-    tooltip,
-    with_role,
-)
 from explorer.gui.view import Driver, View
 from explorer.session.pages.advice import Advice
 from explorer.session.study import OpenStudy
@@ -28,12 +19,12 @@ class AdviceRow(View):
     ) -> None:
         super().__init__(driver)
         self._advice, self._remedy = advice, remedy
-        self.text, self._bulb = paragraph(), label()
-        self.button = keyboard_focus_only(button("", self._act))
+        self.text, self._bulb = ui.paragraph(), ui.label()
+        self.button = ui.keyboard_focus_only(ui.button("", self._act))
         self._bulb.setPixmap(theme.icon("lightbulb-on-outline", "accent").pixmap(20))
-        line = row(self._bulb, self.text, self.button, margin=(6, 3, 6, 3), grow=self.text)
-        self._line = holding(line)
-        self.setLayout(row(self._line))
+        line = ui.row(self._bulb, self.text, self.button, margin=(6, 3, 6, 3), grow=self.text)
+        self._line = ui.holding(line)
+        self.setLayout(ui.row(self._line))
 
     def inputs(self) -> tuple[object, ...]:
         advice = self._advice(self.study)
@@ -43,13 +34,12 @@ class AdviceRow(View):
         advice = self._advice(self.study)
         self._line.setVisible(advice is not None)
         if advice:
-            with_role(self.text, "muted" if self._remedy and not advice.act else "")
+            ui.with_role(self.text, "muted" if self._remedy and not advice.act else "")
             self.text.setText(str(advice.sentence))
             self._bulb.setVisible(self._remedy and advice.act is not None)
-            self.button.setText(literal(advice.button or ""))
-            self.button.setToolTip(tooltip(advice.tip) if advice.tip else "")
+            ui.show_text(self.button, advice.act and advice.button)
+            self.button.setToolTip(ui.tooltip(advice.tip) if advice.tip else "")
             self.button.setAccessibleDescription(str(advice.sentence))
-            self.button.setVisible(advice.act is not None)
 
     def _act(self) -> None:
         advice = self._advice(self.study)  # asked anew, as a held action would hold its run
@@ -62,9 +52,9 @@ class TablePanel(View):
 
     def __init__(self, driver: Driver, name: str, tips: Mapping[str, str] | None = None) -> None:
         super().__init__(driver)
-        self.table, self.caption = GridView(name, tips or {}), label(role="caption", wrap=True)
-        self.footer = row(self.caption, margin=(6, 0, 6, 2), grow=self.caption)
-        self.setLayout(column(self.table, self.footer, gap=2, grow=self.table))
+        self.table, self.caption = GridView(name, tips or {}), ui.label(role="caption", wrap=True)
+        self.footer = ui.row(self.caption, margin=(6, 0, 6, 2), grow=self.caption)
+        self.setLayout(ui.column(self.table, self.footer, gap=2, grow=self.table))
 
     def show_table(self, grid: TextTable | None, caption: object = "") -> None:
         self.table.show_grid(grid or TextTable(("",), ()))

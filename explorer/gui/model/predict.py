@@ -7,41 +7,16 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
 
-from explorer.gui.controls.choices import Choice, Stepper
+from explorer.gui.controls import ui
 from explorer.gui.controls.dialogs import SideDialog
-from explorer.gui.controls.layouts import (
-    STRETCH,
-    Pager,
-    column,
-    form,
-    holding,
-    order_tabs,
-    row,
-    scrolling,
-)
-from explorer.gui.controls.widgets import (
-    button,
-    described,
-    fitting,
-    label,
-    narrowable,
-    tooltip,
-    with_role,
-)
+from explorer.gui.controls.fields import Choice, Stepper
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
 from explorer.gui.view import Card, Driver, View
 from explorer.messages import _, at_most, distinct_names, format_number, say, shortened
 from explorer.session.commands import on_model
 from explorer.session.files import exporting
-from explorer.session.pages.predict import (
-    CaseAnswer,
-    ProfilePlot,
-    answer,
-    answer_on_show,
-    text_of,
-    type_value,
-)
+from explorer.session.pages import predict as page
 from explorer.session.session import Session
 from explorer.study.explain.coefficients import equation
 from explorer.study.predict.cases import Field, case_fields
@@ -72,35 +47,36 @@ class CaseForm(QWidget):
         self._fields: Sequence[Field] = ()
         self._shown: Sequence[Field] = []
         self._texts: Mapping[str, str] = {}
-        self.pager = Pager(self._list)
-        self.search = described(QLineEdit(placeholderText=_("Find a feature")), _("Find a feature"))
-        self.search.textChanged.connect(lambda: self._list(first=0))
+        self.pager = ui.Pager(self._list)
+        self.search = ui.search_box(_("Find a feature"), lambda text: self._list(first=0))
         self.editors: list[QLineEdit | Choice] = []
-        self._area = scrolling(column())
-        self._target = label(role="muted", wrap=True)
-        self.answer = label(role="huge", wrap=True)
-        self.interval = label(role="muted", wrap=True)
-        self.warning = label(wrap=True)
-        self._file = button(
+        self._area = ui.scrolling(ui.column())
+        self._target = ui.label(role="muted", wrap=True)
+        self.answer = ui.label(role="huge", wrap=True)
+        self.interval = ui.label(role="muted", wrap=True)
+        self.warning = ui.label(wrap=True)
+        self._file = ui.button(
             _("Predict a file…"),
             partial(use, exporting.predict_a_file),
             _("Predict every row of a table. Its columns are matched by name."),
         )
-        self.steps = described(Stepper(1, MAX_STEPS), _("Steps ahead"))
-        export = button(
+        self.steps = ui.described(Stepper(1, MAX_STEPS), _("Steps ahead"))
+        export = ui.button(
             _("Export the forecast…"),
             lambda: use(partial(exporting.export_forecast, count=self.steps.value())),
         )
-        self._forecast = holding(row(label(_("Steps ahead")), self.steps, export, gap=4), "sheet")
-        result = column(self._target, self.answer, self.interval, self.warning, STRETCH, gap=2)
-        entry = column(row(self.search, self.pager, gap=2), self._area, self._forecast, gap=4)
-        layout = row(entry, column(scrolling(result), self._file, gap=2), margin=6, gap=12)
+        ahead = ui.row(ui.label(_("Steps ahead")), self.steps, export, gap=4)
+        self._forecast = ui.holding(ahead, "sheet")
+        words = self._target, self.answer, self.interval, self.warning
+        result = ui.column(*words, ui.STRETCH, gap=2)
+        entry = ui.column(ui.row(self.search, self.pager, gap=2), self._area, self._forecast, gap=4)
+        layout = ui.row(entry, ui.column(ui.scrolling(result), self._file, gap=2), margin=6, gap=12)
         layout.setStretch(0, 6)
         layout.setStretch(1, 5)
         self.setLayout(layout)
 
     def show_answer(
-        self, answer: CaseAnswer, typed: Mapping[str, str], count: int | None = None
+        self, answer: page.CaseAnswer, typed: Mapping[str, str], count: int | None = None
     ) -> None:
         """Show the answer for the typed case. `count` is the steps ahead of a forecast."""
         case, steps = answer.case, answer.model and answer.model.steps
@@ -114,7 +90,7 @@ class CaseForm(QWidget):
         self.answer.setText(format_number(case.prediction) if case else "")
         self.interval.setText(str(answer.interval or ""))
         warnings = " ".join(map(str, case.warnings[:2])) if case else ""
-        with_role(self.warning, "refused" if answer.refusal else "warning")
+        ui.with_role(self.warning, "refused" if answer.refusal else "warning")
         self.warning.setText(str(answer.refusal or warnings))
 
     def _list(self, first: int | None = None) -> None:
@@ -127,10 +103,11 @@ class CaseForm(QWidget):
         if shown != self._shown:
             self._shown, self.editors = shown, [*map(self._editor, shown)]
             names = distinct_names([field.name for field in shown], at_most(20))
-            self._area.setWidget(holding(form(*zip(names, self.editors, strict=True)), "sheet"))
-            order_tabs(self.window())
+            form = ui.form(*zip(names, self.editors, strict=True))
+            self._area.setWidget(ui.holding(form, "sheet"))
+            ui.order_tabs(self.window())
         for field, editor in zip(shown, self.editors, strict=True):
-            text = text_of(field, self._texts)
+            text = page.text_of(field, self._texts)
             if isinstance(editor, Choice):
                 editor.choose(text)
             elif editor.text() != text:  # a profile was dragged
@@ -145,7 +122,7 @@ class CaseForm(QWidget):
         if field.levels:
             return Choice(field.name, "", send, {v: v for v in field.levels}).searchable()
         tip = say("{name}: trained on {span}", name=field.name, span=field.span)
-        editor = described(QLineEdit(), field.name, str(tip))
+        editor = ui.described(QLineEdit(), field.name, str(tip))
         if field.kind is Kind.DATE:
             editor.setMinimumWidth(editor.fontMetrics().horizontalAdvance(field.example + "000"))
         editor.textEdited.connect(send)
@@ -157,16 +134,16 @@ class PredictPanel(View):
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.form = CaseForm(lambda *typed: type_value(self.study, *typed), self._use)
+        self.form = CaseForm(lambda *typed: page.type_value(self.study, *typed), self._use)
         self.form.steps.valueChanged.connect(lambda count: self.study.look(steps_ahead=count))
-        self.setLayout(row(self.form))
+        self.setLayout(ui.row(self.form))
 
     def inputs(self) -> tuple[object, ...]:
         return self.study.figures, self.study.view.typed_case
 
     def refresh(self) -> None:
         view = self.study.view
-        self.form.show_answer(answer_on_show(self.study), view.typed_case, view.steps_ahead)
+        self.form.show_answer(page.answer_on_show(self.study), view.typed_case, view.steps_ahead)
 
     def _use(self, act: ModelUse) -> None:
         on_model(lambda session, moment: act(session, model_on_show(moment)))(self.session)
@@ -188,17 +165,17 @@ class SavedModelDialog(SideDialog):
 
         def predict(name: str, text: str) -> None:
             typed[name] = text
-            self.form.show_answer(answer(model, needed, typed), typed)
+            self.form.show_answer(page.answer(model, needed, typed), typed)
 
         self.form: CaseForm = CaseForm(predict, lambda act: act(session, model))
-        self.form.show_answer(answer(model, needed, typed), typed)
+        self.form.show_answer(page.answer(model, needed, typed), typed)
         formula = equation(model.fitted_name, names, values, _EQUATION_LETTERS)
-        words = label(formula, "title", wrap=True), label(summary, "muted", wrap=True)
-        self.setLayout(column(*words, self.form, self.buttons, margin=14, grow=self.form))
+        words = ui.label(formula, "title", wrap=True), ui.label(summary, "muted", wrap=True)
+        self.setLayout(ui.column(*words, self.form, self.buttons, margin=14, grow=self.form))
         self.size_in_lines(36, 21)
 
 
-def _hint(answer: CaseAnswer, enlarged: bool) -> str:
+def _hint(answer: page.CaseAnswer, enlarged: bool) -> str:
     """The words above the profiles. An enlarged card hides the form, so they give the answer."""
     if answer.case is None:
         return str(answer.refusal or answer.caption)
@@ -213,26 +190,26 @@ class Tile(QWidget):
     def __init__(self, card: Card) -> None:
         super().__init__()
         self._card = card
-        self.plot: ProfilePlot | None = None
+        self.plot: page.ProfilePlot | None = None
         self.drawn: object = None  # what it shows was worked out from this
         self.cell: tuple[int, int] | None = None  # in the grid
         self._pointer: Pointer | None = None
-        self.title = narrowable(label())
+        self.title = ui.narrowable(ui.label())
         self.title.setContentsMargins(8, 0, 0, 0)
         self.canvas = Canvas("")
         self.canvas.resized.connect(card.session.touch)
-        self.setLayout(column(self.title, self.canvas, gap=0))
+        self.setLayout(ui.column(self.title, self.canvas, gap=0))
 
     def show_profile(self, field: Field, name: str) -> None:
         study, canvas = self._card.study, self.canvas
         if self.plot is None or self.plot.field != field:
             if self._pointer:
                 self._pointer.deleteLater()
-            self.plot = ProfilePlot(field)
+            self.plot = page.ProfilePlot(field)
             self._pointer = Pointer(canvas, self.plot, lambda: self._card.study)
             canvas.setAccessibleName(field.name)
-            self.title.setToolTip(tooltip(field.name))
-        self.title.setText(f"{name} = {shortened(text_of(field, study.view.typed_case), 16)}")
+            self.title.setToolTip(ui.tooltip(field.name))
+        self.title.setText(f"{name} = {shortened(page.text_of(field, study.view.typed_case), 16)}")
         if chart := self.plot.zoomed(study, canvas.aspect):  # else a half-typed value: keep it
             canvas.draw(chart)
 
@@ -245,14 +222,14 @@ class ProfilesCard(Card):
         self.tiles: list[Tile] = []
         self._typed: Mapping[str, str] = {}
         self._postponed = self._next = 0
-        self.pager = Pager(self.refresh)
-        self._hint = narrowable(label(role="caption"))
+        self.pager = ui.Pager(self.refresh)
+        self._hint = ui.narrowable(ui.label(role="caption"))
         self.header.insertWidget(1, self._hint, 1)
         self.header.insertWidget(3, self.pager)
         self._grid = QGridLayout()
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
-        self._area = holding(self._grid)
+        self._area = ui.holding(self._grid)
         self._area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._area.setMinimumHeight(110)
         self.body.addWidget(self._area, 1)
@@ -263,7 +240,7 @@ class ProfilesCard(Card):
 
     def refresh(self) -> None:
         super().refresh()
-        answer, line = answer_on_show(self.study), self.fontMetrics().height()
+        answer, line = page.answer_on_show(self.study), self.fontMetrics().height()
         fields = answer.fields
         self._hint.setText(_hint(answer, enlarged=self.study.view.enlarged == self.key))
         across = max(1, min(self._area.width() // (_TILE_LINES[0] * line), len(fields), 6))
@@ -272,7 +249,7 @@ class ProfilesCard(Card):
             fields = answer.strongest_first
         shown = fields[self.pager.page(len(fields), across * down, self._last_typed(fields))]
         room = self._area.width() // across - 5 * line
-        names = fitting([field.name for field in shown], self.fontMetrics(), room)
+        names = ui.fitting([field.name for field in shown], self.fontMetrics(), room)
         for place, tile in enumerate(self.tiles):
             self._put(tile, place, across)
             tile.setVisible(place < len(shown))
@@ -290,7 +267,7 @@ class ProfilesCard(Card):
             if place == len(self.tiles):
                 self.tiles.append(Tile(self))
                 self._put(self.tiles[-1], place, across)
-                order_tabs(self.window())
+                ui.order_tabs(self.window())
             tile = self.tiles[place]
             source = study.figures, study.view, shown[place], names[place], tile.canvas.size()
             if tile.drawn != source:

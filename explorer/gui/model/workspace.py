@@ -2,15 +2,13 @@
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.controls.layouts import ACROSS, DOWN, Splitter, card, column, holding
+from explorer.gui.controls import ui
 from explorer.gui.model.checks import CheckCard, CheckList
+from explorer.gui.model.choose import ConfusionPanel, ModelsPanel, PenaltyPage
 from explorer.gui.model.effects import EarlierPanel, EffectsPanel, SummaryPanel
-from explorer.gui.model.lambda_path import PenaltyPage
-from explorer.gui.model.models import ModelsPanel
 from explorer.gui.model.parts import AdviceRow
 from explorer.gui.model.predict import PredictPanel, ProfilesCard
-from explorer.gui.model.threshold import ConfusionPanel
-from explorer.gui.view import Card, Driver, Switch
+from explorer.gui.view import Card, Driver
 from explorer.gui.workspace import Page, PagedWorkspace, Workspace
 from explorer.messages import _, say
 from explorer.session.pages.bias_variance import degree_advice, learning_advice
@@ -21,22 +19,22 @@ from explorer.study.run import Need
 def _effects(workspace: Workspace) -> QWidget:
     table = workspace.panel("theta", say("Coefficients"), EffectsPanel)
     tip = _("The scaled θ, the exact answer, standard errors, VIF and tests of the whole model")
-    table.header.insertWidget(2, Switch(workspace.driver, "statistics", _("More statistics"), tip))
+    table.add_toggle("statistics", _("More statistics"), tip)
     earlier = workspace.panel("earlier", say("Old and new coefficients"), EarlierPanel)
-    tables = Splitter("effects", DOWN, {earlier: 50, table: 50})
-    return holding(column(SummaryPanel(workspace.driver), tables, grow=tables))
+    tables = ui.Splitter("effects", ui.DOWN, {earlier: 50, table: 50})
+    return ui.holding(ui.column(SummaryPanel(workspace.driver), tables, grow=tables))
 
 
 def _checks(workspace: Workspace) -> QWidget:
-    driver = workspace.driver
-    return Splitter("check list", ACROSS, {card(CheckList(driver)): 24, CheckCard(driver): 76})
+    names, check = ui.card(CheckList(workspace.driver)), CheckCard(workspace.driver)
+    return ui.Splitter("check list", ui.ACROSS, {names: 24, check: 76})
 
 
 def _models(workspace: Workspace) -> QWidget:
     models = workspace.panel("models", say("Models tried and found"), ModelsPanel)
     tip = _("Plot how far each model tried is from the one now chosen.")
-    models.header.insertWidget(2, Switch(workspace.driver, "differences", _("Differences"), tip))
-    return Splitter("models", DOWN, {models: 60, workspace.plot("differences"): 40})
+    models.add_toggle("differences", _("Differences"), tip)
+    return ui.Splitter("models", ui.DOWN, {models: 60, workspace.plot("differences"): 40})
 
 
 def _bias_and_variance(workspace: Workspace) -> QWidget:
@@ -44,20 +42,20 @@ def _bias_and_variance(workspace: Workspace) -> QWidget:
     for plot, advice in (degrees, degree_advice), (learning, learning_advice):
         plot.body.insertWidget(1, words := AdviceRow(workspace.driver, advice))
         words.setMinimumHeight(4 * words.fontMetrics().height())  # so that nothing moves
-    return Splitter("bias", ACROSS, {degrees: 50, learning: 50})
+    return ui.Splitter("bias", ui.ACROSS, {degrees: 50, learning: 50})
 
 
 def _threshold(workspace: Workspace) -> QWidget:
     matrix = workspace.panel("confusion", say("Confusion matrix"), ConfusionPanel)
-    left = Splitter("calls", DOWN, {workspace.plot("threshold"): 62, matrix: 38})
-    return Splitter("threshold", ACROSS, {left: 52, workspace.plot("roc"): 48})
+    left = ui.Splitter("calls", ui.DOWN, {workspace.plot("threshold"): 62, matrix: 38})
+    return ui.Splitter("threshold", ui.ACROSS, {left: 52, workspace.plot("roc"): 48})
 
 
 def _predict(workspace: Workspace) -> QWidget:
     form = workspace.panel("case", say("Predict"), PredictPanel)
-    top = Splitter("predict", ACROSS, {form: 52, workspace.plot("prediction"): 48})
+    top = ui.Splitter("predict", ui.ACROSS, {form: 52, workspace.plot("prediction"): 48})
     below: dict[QWidget, int] = {ProfilesCard(workspace.driver): 46, workspace.plot("forecast"): 70}
-    return Splitter("cases", DOWN, {top: 54, **below})
+    return ui.Splitter("cases", ui.DOWN, {top: 54, **below})
 
 
 _CHOOSE = say("Choose")

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from explorer.arrays import Floats
 from explorer.gui import theme
-from explorer.gui.controls.widgets import fitting
+from explorer.gui.controls import ui
 from explorer.gui.plots.marks import Boxes, Painted, Points, item_for
 from explorer.messages import shortened
 from explorer.study.charts.axis import Axis, Scale
@@ -140,13 +140,12 @@ class Canvas(pg.PlotWidget):  # type: ignore[misc]
         if side == "bottom" and ticks:  # as many as their labels leave room for
             widest = max(metrics.horizontalAdvance(shortened(text, 16)) for _, text in ticks)
             few = len(axis.levels) if len(axis.levels) < most else 0  # each is named, if in short
-            ticks = axis.ticks(
-                few or min(most + len(axis.levels), int(room * 0.85 / (widest + 12)))
-            )
+            fit = int(room * 0.85 / (widest + 12))
+            ticks = axis.ticks(few or min(most + len(axis.levels), fit))
         ticks = [(place, shortened(text, 16)) for place, text in ticks]
         if side == "bottom" and axis.levels and len(ticks) > 1:  # three are shown, fit or not
             apart = (ticks[1][0] - ticks[0][0]) * (room - _BESIDE_LINES * metrics.height())
-            names = fitting([text for _, text in ticks], metrics, int(apart) - 4)
+            names = ui.fitting([text for _, text in ticks], metrics, int(apart) - 4)
             ticks = [(place, name) for (place, _), name in zip(ticks, names, strict=True)]
         title = shortened(axis.label)
         if metrics.horizontalAdvance(title) > room - 30:

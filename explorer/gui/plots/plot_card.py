@@ -8,13 +8,8 @@ from typing import cast
 from PySide6.QtWidgets import QCheckBox
 
 from explorer.gui import theme
-from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.layouts import order_tabs, row
-from explorer.gui.controls.widgets import (
-    check_box,
-    icon_button,
-    label,
-)
+from explorer.gui.controls import ui
+from explorer.gui.controls.fields import Choice
 from explorer.gui.menus import Entries, menu_button
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
@@ -76,8 +71,8 @@ class PlotCard(Card):
         self.controls: dict[str, Choice | QCheckBox] = {}
         self._offered: list[Control] = []
         self._laid_out: object = None
-        self._controls = row(gap=6)
-        self.reset = icon_button("magnify-remove-outline", _("Reset the zoom (0)"), self._reset)
+        self._controls = ui.row(gap=6)
+        self.reset = ui.icon_button("magnify-remove-outline", _("Reset the zoom (0)"), self._reset)
         self.reset.setIcon(theme.icon("magnify-remove-outline", "accent"))  # a stray drag pans
         self.reset.hide()
         options = menu_button(_("Options of this plot"), self._entries)
@@ -87,7 +82,7 @@ class PlotCard(Card):
         self.canvas = Canvas(str(plot.title))
         self.canvas.resized.connect(self.session.touch)
         self.pointer = Pointer(self.canvas, plot, lambda: self.study)
-        self._legend = label(role="caption", wrap=True, rich=True)
+        self._legend = ui.label(role="caption", wrap=True, rich=True)
         self._legend.setContentsMargins(6, 0, 6, 0)
         self._legend.linkActivated.connect(lambda: plot.accept_offer(self.study))
         self.body.addWidget(self.canvas, 1)
@@ -123,7 +118,7 @@ class PlotCard(Card):
             if control.field not in self.controls:
                 self.controls[control.field] = self._make(control)
                 self._controls.insertWidget(place, self.controls[control.field])
-                order_tabs(self.window())
+                ui.order_tabs(self.window())
             widget = self.controls[control.field]
             if isinstance(control, Toggle):
                 cast(QCheckBox, widget).setChecked(control.is_on(self.study))
@@ -153,7 +148,7 @@ class PlotCard(Card):
     def _make(self, control: Control) -> Choice | QCheckBox:
         title, tip, send = str(control.title), str(control.tip), self._setter(control.field)
         if isinstance(control, Toggle):
-            return check_box(title, tip, send)
+            return ui.check_box(title, tip, send)
         return Choice(title, tip, send).up_to(_PICK_LETTERS)
 
     def _setter(self, field: str) -> Callable[[object], None]:

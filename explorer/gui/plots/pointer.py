@@ -91,9 +91,8 @@ class Pointer(QObject):
             self._move_to(at)
         else:
             spot = canvas.spot(at)
-            canvas.setCursor(
-                _Cursor.OpenHandCursor if spot and spot.handle else _Cursor.ArrowCursor
-            )
+            on_handle = spot and spot.handle
+            canvas.setCursor(_Cursor.OpenHandCursor if on_handle else _Cursor.ArrowCursor)
             self._show_tip(at)
 
     def _drag_from(self, start: Spot, selecting: bool) -> Drag:

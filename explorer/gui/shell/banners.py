@@ -19,23 +19,12 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.gui import theme
-from explorer.gui.controls.layouts import STRETCH, holding, row
+from explorer.gui.controls import ui
 from explorer.gui.controls.text import FittedLabel
-from explorer.gui.controls.widgets import (
-    button,
-    icon_button,
-    keyboard_focus_only,
-    label,
-    link,
-    literal,
-    paragraph,
-    with_keys,
-    with_role,
-)
 from explorer.gui.view import Driver, View
 from explorer.messages import Message, _, say_count
-from explorer.session.commands import COMMANDS
-from explorer.session.editing.rows import chosen_lines, chosen_rows, deselect, set_excluded
+from explorer.session.commands import COMMANDS, OnStudy
+from explorer.session.editing.rows import chosen_lines, chosen_rows, set_excluded
 from explorer.session.pages.homework import homework_verdict, is_checking
 from explorer.session.pages.verdict import apply_fix, headline, headline_figures
 from explorer.study.explain.verdict import Tone
@@ -58,16 +47,16 @@ class Strip(QFrame):
 
     def __init__(self, text: QLabel | FittedLabel, *extras: QWidget) -> None:
         super().__init__()
-        self._icon, self.text = label(), text
+        self._icon, self.text = ui.label(), text
         self._action: Callable[[], object] | None = None
-        self.button: QPushButton = button("", lambda: self._action and self._action())
+        self.button: QPushButton = ui.button("", lambda: self._action and self._action())
         self.button.hide()
-        layout = row(self._icon, text, self.button, *extras, margin=(10, 2, 8, 2), grow=text)
+        layout = ui.row(self._icon, text, self.button, *extras, margin=(10, 2, 8, 2), grow=text)
         self.setLayout(layout)
 
     def tell(self, tone: Tone, headline: object, detail: object = "") -> None:
         if self.property("role") != tone.value:
-            with_role(self, tone.value)
+            ui.with_role(self, tone.value)
             self._icon.setPixmap(theme.icon(_ICONS[tone], tone.value).pixmap(22))
         html = f"<b>{escape(str(headline))}</b> {escape(str(detail))}"
         plain = f"{headline} {detail}"
@@ -79,21 +68,20 @@ class Strip(QFrame):
 
     def offer(self, text: Message | None, action: Callable[[], object] | None) -> None:
         self._action = action
-        self.button.setText(literal(text or ""))
-        self.button.setVisible(text is not None)
+        ui.show_text(self.button, text)
 
 
 class VerdictBanner(View):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.figures = label(role="figures")
+        self.figures = ui.label(role="figures")
         tip = _("What you should know about these rows and columns")
-        self._notes = link("", lambda: self.study.show_table(), tip)
-        self.other = button("", lambda: apply_fix(self.study, other=True))
+        self._notes = ui.link("", lambda: self.study.show_table(), tip)
+        self.other = ui.button("", lambda: apply_fix(self.study, other=True))
         self.strip = Strip(FittedLabel(_VERDICT_LINES), self.other, self._notes, self.figures)
         self.strip.setFixedHeight(self.strip.text.height() + 7)
         self.figures.setFixedHeight(self.strip.text.height())  # so new ones ask for no layout
-        self.setLayout(row(self.strip))
+        self.setLayout(ui.row(self.strip))
 
     def inputs(self) -> tuple[object, ...]:
         study = self.study
@@ -106,33 +94,28 @@ class VerdictBanner(View):
         return *chosen, study.playback.playing, run, progress, study.view.workspace
 
     def sync(self) -> None:
-        study = self.session.study
-        self.skips_frames = bool(
-            study and not study.hand
-        )  # a hand's J follows at once; an outlook is slow
+        # A hand's J follows at once, but an outlook is slow.
+        self.skips_frames = bool(self.session.study and not self.study.hand)
         super().sync()
 
     def refresh(self) -> None:
         verdict, figures = headline(self.study), headline_figures(self.study)
-        self.figures.setText("\n".join(figures))
+        ui.show_text(self.figures, "\n".join(figures))
         names = (self.figures.fontMetrics().horizontalAdvance(f.split("=")[0]) for f in figures)
-        digits = self.figures.fontMetrics().horizontalAdvance("0" * _FIGURE_LETTERS)
+        digits = ui.digits(self.figures, _FIGURE_LETTERS)
         self.figures.setFixedWidth(max(names, default=0) + digits)  # new digits move nothing
         self.strip.offer(verdict.fix.label if verdict.fix else None, lambda: apply_fix(self.study))
-        other = verdict.other
-        self.other.setText(literal(other.label if other else ""))
-        self.other.setVisible(other is not None)
+        ui.show_text(self.other, verdict.other and verdict.other.label)
         self.strip.tell(verdict.tone, verdict.headline, verdict.detail or "")
-        self.figures.setVisible(bool(figures))
         count = len(self.study.notes)
-        self._notes.setText(str(say_count("{count} note", "{count} notes", count)))
-        self._notes.setVisible(count > 0)
+        ui.show_text(self._notes, count and say_count("{count} note", "{count} notes", count))
 
 
 class Floating(View):
     """A view that floats over the page, and so moves nothing when it comes or goes."""
 
-    def float_over(self, page: QWidget) -> None:
+    def __init__(self, driver: Driver, page: QWidget, shown_when: OnStudy | None = None) -> None:
+        super().__init__(driver, shown_when)
         self._page = page
         self.setParent(page)
         self.hide()
@@ -161,15 +144,14 @@ class Floating(View):
 
 class NoticeBanner(Floating):
     def __init__(self, driver: Driver, page: QWidget) -> None:
-        super().__init__(driver)
-        dismiss = icon_button("close", _("Dismiss"), lambda: self.session.tell(None))
-        self.strip = Strip(paragraph(rich=True), dismiss)
+        super().__init__(driver, page)
+        dismiss = ui.icon_button("close", _("Dismiss"), lambda: self.session.tell(None))
+        self.strip = Strip(ui.paragraph(rich=True), dismiss)
         self.strip.text.setContentsMargins(0, 4, 0, 4)
-        self.setLayout(row(self.strip))
+        self.setLayout(ui.row(self.strip))
         self._timed: object = None
         self._expiry = QTimer(self, singleShot=True, interval=_GOOD_NEWS_MS)
         self._expiry.timeout.connect(self._expire)
-        self.float_over(page)
         self.sync()
 
     def sync(self) -> None:
@@ -201,16 +183,17 @@ class NoticeBanner(Floating):
 
 class ChosenRowsBar(Floating):
     def __init__(self, driver: Driver, page: QWidget) -> None:
-        super().__init__(driver, chosen_rows)
-        self.title = label()
-        tip = with_keys(_("Leave these rows out of the fit"), COMMANDS["exclude_rows"].keys)
-        self.exclude = button(_("Exclude"), lambda: set_excluded(self.study, True), tip, "primary")
-        tip = with_keys(_("Bring these rows back into the fit"), COMMANDS["restore_rows"].keys)
-        self.restore = button(_("Restore"), lambda: set_excluded(self.study, False), tip)
-        close = icon_button("close", _("Select none"), lambda: deselect(self.study))
-        buttons = map(keyboard_focus_only, (self.exclude, self.restore, close))
-        with_role(self, "neutral").setLayout(row(self.title, *buttons, margin=(12, 5, 6, 5)))
-        self.float_over(page)
+        super().__init__(driver, page, chosen_rows)
+        self.title = ui.label()
+        tip = ui.with_keys(_("Leave these rows out of the fit"), COMMANDS["exclude_rows"].keys)
+        self.exclude = ui.button(
+            _("Exclude"), lambda: set_excluded(self.study, True), tip, "primary"
+        )
+        tip = ui.with_keys(_("Bring these rows back into the fit"), COMMANDS["restore_rows"].keys)
+        self.restore = ui.button(_("Restore"), lambda: set_excluded(self.study, False), tip)
+        close = ui.icon_button("close", _("Select none"), lambda: self.study.select_rows())
+        buttons = map(ui.keyboard_focus_only, (self.exclude, self.restore, close))
+        ui.with_role(self, "neutral").setLayout(ui.row(self.title, *buttons, margin=(12, 5, 6, 5)))
 
     def inputs(self) -> tuple[object, ...]:
         return chosen_rows(self.study), self.study.document.selection, *super().inputs()
@@ -231,12 +214,12 @@ class JobProgress(View):
 
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self._name, self._bar = label(role="muted"), QProgressBar(textVisible=False)
+        self._name, self._bar = ui.label(role="muted"), QProgressBar(textVisible=False)
         self._bar.setAccessibleName(_("Progress"))
         self._bar.setFixedWidth(160)
-        cancel = icon_button("close-circle-outline", _("Cancel (Esc)"), self._cancel)
-        self._content = holding(row(self._name, self._bar, cancel))
-        self.setLayout(row(STRETCH, self._content))
+        cancel = ui.icon_button("close-circle-outline", _("Cancel (Esc)"), self._cancel)
+        self._content = ui.holding(ui.row(self._name, self._bar, cancel))
+        self.setLayout(ui.row(ui.STRETCH, self._content))
         cancel.setFixedHeight(height := self.fontMetrics().height() + 6)
         self.setFixedSize(420, height)
         self.setContentsMargins(0, 0, 10, 0)

@@ -4,27 +4,12 @@ from heapq import nlargest
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QBrush, QColor
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QLineEdit,
-    QSizePolicy,
-    QTreeWidget,
-    QTreeWidgetItem,
-)
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from explorer.gui import theme
-from explorer.gui.controls.choices import Choice
+from explorer.gui.controls import ui
+from explorer.gui.controls.fields import Choice
 from explorer.gui.controls.grids import RIGHT, Index
-from explorer.gui.controls.layouts import column, form, row
-from explorer.gui.controls.widgets import (
-    described,
-    fitting,
-    icon_button,
-    label,
-    link,
-    tooltip,
-    with_role,
-)
 from explorer.gui.data.columns import ItemMenus, column_entries, show_column_menu
 from explorer.gui.menus import Entries, menu_button
 from explorer.gui.view import Driver, View
@@ -54,20 +39,21 @@ class ColumnsPanel(View):
         self._spans: dict[str, str] = {}
         self._ranges: dict[str, str] = {}
         self._items: dict[str, QTreeWidgetItem] = {}
-        self._file = label(wrap=True)
+        self._file = ui.label(wrap=True)
         tip = _("The column to predict: y.")
         self.target = Choice(_("Target"), tip, lambda name: set_target(self.study, name))
-        self._count = label()
-        self.filter = described(QLineEdit(clearButtonEnabled=True), _("Filter the features"))
-        self.filter.setPlaceholderText(_("Filter"))
-        self.filter.textEdited.connect(lambda text: self.study.look(feature_filter=text))
-        every = link(
+        self._count = ui.label()
+        self.filter = ui.search_box(
+            _("Filter the features"), lambda text: self.study.look(feature_filter=text), _("Filter")
+        )
+        every = ui.link(
             _("all"),
             lambda: self._tick_shown(True),
             _("Tick every feature on show, except ids, giveaways and those of over 100 categories"),
         )
-        none = link(_("none"), lambda: self._tick_shown(False), _("Untick every feature on show"))
-        self.features = tree = with_role(QTreeWidget(columnCount=3), "boxed")
+        tip = _("Untick every feature on show")
+        none = ui.link(_("none"), lambda: self._tick_shown(False), tip)
+        tree = self.features = ui.with_role(QTreeWidget(columnCount=3), "boxed")
         self.features.setRootIsDecorated(False)
         self.features.setUniformRowHeights(True)
         self.features.setAccessibleName(_("Features"))
@@ -81,20 +67,19 @@ class ColumnsPanel(View):
         self.features.setColumnWidth(_MENU, _DOTS)
         ItemMenus(self.features, self._show_menu, lambda i, at: i.column() == _MENU)
         self.target_menu = menu_button(_("Shape the target"), self._target_entries)
-        self._target_badge = label(role="badge")
+        self._target_badge = ui.label(role="badge")
         self.features.itemChanged.connect(self._send)
         tip = _("The level whose probability the model gives. The others count as 0.")
         self.positive = Choice(_("Positive level"), tip, lambda v: choose_positive(self.study, v))
-        self.swap = icon_button(
-            "swap-horizontal", _("Swap the positive level"), lambda: choose_positive(self.study)
+        name = _("Swap the positive level")
+        self.swap = ui.icon_button("swap-horizontal", name, lambda: choose_positive(self.study))
+        target = self._form = ui.form(
+            (_("Target"), ui.row(self.target, self._target_badge, self.target_menu, gap=3)),
+            (_("Positive"), ui.row(self.positive, self.swap, gap=3)),
         )
-        target = self._form = form(
-            (_("Target"), row(self.target, self._target_badge, self.target_menu, gap=3)),
-            (_("Positive"), row(self.positive, self.swap, gap=3)),
-        )
-        tools = row(self._count, self.filter, every, none, gap=4)
-        heading = label(_("DATA"), "heading")
-        self.setLayout(column(heading, self._file, target, tools, tree, gap=6, grow=tree))
+        tools = ui.row(self._count, self.filter, every, none, gap=4)
+        heading = ui.label(_("DATA"), "heading")
+        self.setLayout(ui.column(heading, self._file, target, tools, tree, gap=6, grow=tree))
 
     def inputs(self) -> tuple[object, ...]:
         study, document = self.study, self.study.document
@@ -118,8 +103,7 @@ class ColumnsPanel(View):
             self.features.addTopLevelItems([*self._items.values()])
         self.features.blockSignals(False)
         self.target.choose(selection.target)
-        self._target_badge.setText(badge(selection, selection.target))
-        self._target_badge.setVisible(bool(self._target_badge.text()))
+        ui.show_text(self._target_badge, badge(selection, selection.target))
         levels, positive = positive_levels(self.study)
         self._form.setRowVisible(1, bool(levels))
         unsettled = {} if positive else {None: _("which level?")}
@@ -127,7 +111,7 @@ class ColumnsPanel(View):
         self.positive.choose(positive)
         self.swap.setVisible(len(levels) == 2)
         self._apply_filter()
-        self._count.setText(str(say("Features ({chosen})", chosen=len(chosen))))
+        self._count.setText(_("Features ({chosen})", chosen=len(chosen)))
         rows = say_count("{count} row", "{count} rows", table.data_count)
         if dataset and dataset.rows_dropped:
             rows = say("{rows}, {dropped} left out", rows=rows, dropped=dataset.rows_dropped)
@@ -137,7 +121,7 @@ class ColumnsPanel(View):
         self._table, self._fitted = table, None
         self._items, self._spans, self._ranges = {}, {}, {}
         dots = theme.icon("dots-horizontal", "muted")
-        tip = tooltip(_("Shape this column: a log, powers, an interaction, a filter (Enter)"))
+        tip = ui.tooltip(_("Shape this column: a log, powers, an interaction, a filter (Enter)"))
         self.target.offer({column.name: column.name for column in targets(table)})
         self.features.clear()
         for each in table.columns:
@@ -168,7 +152,7 @@ class ColumnsPanel(View):
         width = max((metrics.horizontalAdvance(text) + 16 for text in sides.values()), default=0)
         self.features.setColumnHidden(1, not sides)
         self.features.setColumnWidth(1, width)
-        titles = fitting(table.names, metrics, room - width)
+        titles = ui.fitting(table.names, metrics, room - width)
         inks = ("accent", "warning", "muted")
         accent, warning, muted = (QBrush(QColor(theme.current()[ink])) for ink in inks)
         tied = giveaways(table, selection.target)
@@ -181,7 +165,7 @@ class ColumnsPanel(View):
             item.setForeground(1, ink)
             why = tied.get(each.name) or brief.get(each.name)
             facts = filter(None, (self._spans[each.name], shaping.get(each.name), why))
-            tip = tooltip(refusal or each.name + ": " + "; ".join(map(str, facts)))
+            tip = ui.tooltip(refusal or each.name + ": " + "; ".join(map(str, facts)))
             for side in (0, 1):
                 item.setToolTip(side, tip)
 
@@ -193,8 +177,7 @@ class ColumnsPanel(View):
 
     def _apply_filter(self) -> None:
         text, target = self.study.view.feature_filter, self.study.document.selection.target
-        if text != self.filter.text():
-            self.filter.setText(text)
+        ui.keep_text(self.filter, text)
         wanted = fold(text)
         for name, item in self._items.items():
             if item.isHidden() != (hidden := name == target or wanted not in fold(name)):

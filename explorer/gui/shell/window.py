@@ -36,21 +36,17 @@ from PySide6.QtWidgets import (
 
 from explorer.exports.files.study_file import STUDY_SUFFIX
 from explorer.gui import theme
-from explorer.gui.actions import Actions
-from explorer.gui.controls import dialogs
-from explorer.gui.controls.layouts import GAP, column, holding
+from explorer.gui.controls import dialogs, ui
+from explorer.gui.menus import Actions
 from explorer.gui.preferences import Preferences
 from explorer.gui.shell.banners import ChosenRowsBar, JobProgress, NoticeBanner
-from explorer.gui.shell.menus import menu_bar
-from explorer.gui.shell.toolbar import Toolbar
+from explorer.gui.shell.bars import Toolbar, menu_bar
 from explorer.gui.shell.welcome import Welcome
 from explorer.gui.view import Driver
 from explorer.messages.course import set_course
 from explorer.messages.language import LANGUAGES, set_language, system_language
 from explorer.session.commands import COMMANDS, back_out
-from explorer.session.files.autosave import Autosave
-from explorer.session.files.opening import open_file
-from explorer.session.files.swapping import offer_reload
+from explorer.session.files.opening import offer_reload, open_file
 from explorer.session.pages import homework
 from explorer.session.session import Session
 from explorer.study.charts.palette import Palette
@@ -68,7 +64,7 @@ _FRAME = QSize(8, 40)  # what a title bar and borders add
 
 class WindowHost:
     def __init__(self) -> None:
-        self.session = Session(self, Autosave, Preferences().view)
+        self.session = Session(self, Preferences().view)
         self.driver = Driver(self.session)
         self.picture: Callable[[], bytes] = bytes  # the study's page puts its own here
 
@@ -84,7 +80,7 @@ class WindowHost:
     def ask_reading(
         self, source: Source, options: ReadOptions, apply: Callable[[ReadOptions], None]
     ) -> None:
-        from explorer.gui.data.reading.page import ReadingDialog  # the launch need not wait for it
+        from explorer.gui.data.reading import ReadingDialog  # the launch need not wait for it
         from explorer.session.pages.reading import TrialReading
 
         trial = TrialReading(self.session, source, options)
@@ -212,7 +208,7 @@ class MainWindow(QMainWindow):
             bar.hide()
             self._toolbar.hide()
         self._pages = CentralStack(self.host)
-        self.setCentralWidget(page := holding(column(self._pages, margin=GAP)))
+        self.setCentralWidget(page := ui.holding(ui.column(self._pages, margin=ui.GAP)))
         ChosenRowsBar(self.driver, page)
         NoticeBanner(self.driver, page)
         page.show()  # Qt would leave the window blank for a frame

@@ -1,1 +1,1 @@
-"""The document, its edits and undo, the view state, and background jobs."""
+"""The document, its edits and undo, the view state, background jobs, and their storage."""

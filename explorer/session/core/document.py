@@ -1,6 +1,6 @@
 """All that a study is, as one frozen value."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from explorer.model.settings import Settings
 from explorer.study.data.changes import as_read
@@ -32,14 +32,8 @@ class Document:
     @property
     def holds_work(self) -> bool:
         """Whether it has more than opening its file again would give back."""
-        return (
-            bool(self.runs or self.handout or self.selection.shaped or self.earlier)
-            or self.table is not self.table_as_read
-        )
-
-    @property
-    def table_as_read(self) -> Table:
-        return as_read(self.table)
+        made = self.runs or self.handout or self.selection.shaped or self.earlier
+        return bool(made) or self.table is not as_read(self.table)
 
     def has_data_of(self, dataset: Dataset) -> bool:
         """Whether a dataset was prepared from this table and this selection."""
@@ -68,9 +62,6 @@ class UndoList:
         if continued and past[-1] == document:  # the gesture came back to where it began
             return UndoList(document, past[:-1])
         return UndoList(document, past, (), gesture)
-
-    def released(self) -> "UndoList":
-        return replace(self, gesture=None)
 
     def undone(self) -> "UndoList":
         if not self.past:

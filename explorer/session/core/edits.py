@@ -48,7 +48,7 @@ def set_value(document: Document, name: str, value: Any) -> Document:
 
 
 def set_threshold(document: Document, threshold: float) -> Document:
-    """The runs follow it, as it changes no θ."""
+    """Set the threshold, for the runs too: it changes no θ."""
     runs = (run.at_threshold(threshold) if run.has(Need.CLASSES) else run for run in document.runs)
     return replace(document, settings=document.settings.changed(threshold=threshold), runs=(*runs,))
 

@@ -139,7 +139,7 @@ class StudyState:
         self._follow()
 
     def end_gesture(self) -> None:
-        self.undo_list = self.undo_list.released()
+        self.undo_list = replace(self.undo_list, gesture=None)
 
     def set(self, name: str, value: Any, *, typing: bool = False) -> None:
         """Set a setting. A refused value leaves the last good one, and blocks training."""

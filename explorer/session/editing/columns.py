@@ -12,6 +12,7 @@ from explorer.model.losses import LOSSES
 from explorer.progress import Progress
 from explorer.session.core.document import Document
 from explorer.session.core.view_state import DATA
+from explorer.session.editing.settings import DECLARED
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 from explorer.study.data import changes, shaping
@@ -51,22 +52,19 @@ def column_menu(study: OpenStudy, name: str) -> list[list[MenuEntry]]:
 class _Menu:
     def __init__(self, study: OpenStudy, name: str) -> None:
         self._study, self._name = study, name
-        self._selection = study.document.selection
-        self._column = study.document.table.column(name)
+        self._table, self._selection = study.document.table, study.document.selection
+        self._column = self._table.column(name)
 
     def groups(self) -> list[list[MenuEntry]]:
         column, name = self._column, self._name
         show = partial(self._study.look, workspace=DATA, enlarged=None, filter_column=name)
         rows = [MenuEntry(say("Filter the rows by it…"), show)]
         if name == self._selection.target:
-            amount = loss_for(self._study.document.table, self._selection).quadratic
+            amount = loss_for(self._table, self._selection).quadratic
             return [self._losses(), self._transforms() if amount else [], rows]
-        rows += [self._role("weights")] if column.kind is Kind.NUMBER else []
-        if (
-            column.kind is Kind.NUMBER
-            and loss_for(self._study.document.table, self._selection).counts
-        ):
-            rows.append(self._role("exposure"))
+        if column.kind is Kind.NUMBER:
+            counts = loss_for(self._table, self._selection).counts
+            rows += map(self._role, ("weights", "exposure") if counts else ("weights",))
         rows.append(self._role("group"))
         if reason := objection(column, name in dict(self._selection.pool)):
             return [[MenuEntry(reason)], [self._pool(), *rows] if column.kind is Kind.TEXT else []]
@@ -86,7 +84,7 @@ class _Menu:
             used = selection.features if change is shaping.powered else selection.inputs
             if self._name not in (*used, selection.target) and change is not shaping.with_calendar:
                 names = {*selection.features, self._name}
-                in_order = tuple(filter(names.__contains__, self._study.document.table.names))
+                in_order = tuple(filter(names.__contains__, self._table.names))
                 selection = replace(selection, features=in_order)
             return change(selection, self._name, *arguments)
 
@@ -94,24 +92,19 @@ class _Menu:
 
     def _role(self, key: str) -> MenuEntry:
         """Make it the weights, exposure or groups, and no longer a feature; or undo that."""
-        declared, ticked = (
-            Selection.declarations()[key],
-            getattr(self._selection, key) == self._name,
-        )
+        declared, ticked = DECLARED[key], getattr(self._selection, key) == self._name
 
         def changed(selection: Selection) -> Selection:
             rest = selection if ticked else shaping.without(selection, [self._name])
-            return (rest if rest.inputs else selection).changed(
-                **{key: None if ticked else self._name}
-            )
+            column = None if ticked else self._name
+            return (rest if rest.inputs else selection).changed(**{key: column})
 
-        return MenuEntry(
-            declared.title, partial(self._study.reshape, changed), ticked, declared.help
-        )
+        act = partial(self._study.reshape, changed)
+        return MenuEntry(declared.title, act, ticked, declared.help)
 
     def _losses(self) -> list[MenuEntry]:
         """The models that this target allows, if it allows several."""
-        table, column, selection = self._study.document.table, self._column, self._selection
+        table, column, selection = self._table, self._column, self._selection
         number, ends = column.kind is Kind.NUMBER, np.array([column.low, column.high])
         able = [
             each
@@ -172,7 +165,7 @@ class _Menu:
         return MenuEntry(title, entries=[entries])
 
     def _coding(self) -> MenuEntry:
-        declared = Selection.declarations()["categories"]
+        declared = DECLARED["categories"]
         ticked = self._name in self._selection.categories
         reason = None if ticked else coding_objection(self._column)
         act = None if reason else self._does(shaping.as_categories, not ticked)
@@ -192,7 +185,7 @@ class _Menu:
         return MenuEntry(say("Baseline"), entries=[entries])
 
     def _pool(self) -> MenuEntry:
-        declared, text = Selection.declarations()["pool"], as_text(self._column)
+        declared, text = DECLARED["pool"], as_text(self._column)
         dataset, now = self._study.preparation.dataset, dict(self._selection.pool).get(self._name)
         codes = text.values[dataset.train.rows.every] if dataset else text.values
         counts = np.bincount(codes[codes >= 0].astype(np.int64))
@@ -212,13 +205,10 @@ class _Menu:
             values = part.of(self._column.values)
             if ticked or np.fmin.reduce(values) < np.fmax.reduce(values):
                 act = self._does(shaping.with_calendar, key, not ticked)
-                entries.append(
-                    MenuEntry(part.title, act, ticked, Selection.declarations()["calendar"].help)
-                )
+                entries.append(MenuEntry(part.title, act, ticked, DECLARED["calendar"].help))
             else:
-                entries.append(
-                    MenuEntry(part.title, None, False, say("It is the same in every row."))
-                )
+                same = say("It is the same in every row.")
+                entries.append(MenuEntry(part.title, None, False, same))
         return entries
 
     def _season_baseline(self) -> list[MenuEntry]:
@@ -240,11 +230,8 @@ class _Menu:
 
 def positive_levels(study: OpenStudy) -> tuple[Sequence[str], str | None]:
     """The levels of a target of classes, and the one that counts as 1 if that is settled."""
-    table, selection, dataset = (
-        study.document.table,
-        study.document.selection,
-        study.preparation.dataset,
-    )
+    table, selection = study.document.table, study.document.selection
+    dataset = study.preparation.dataset
     if dataset and dataset.design.negative is not None:
         return sorted(dataset.design.class_names), dataset.design.positive
     if (dataset and dataset.design.positive is None) or not loss_for(table, selection).classes:
@@ -254,7 +241,7 @@ def positive_levels(study: OpenStudy) -> tuple[Sequence[str], str | None]:
 
 
 def choose_positive(study: OpenStudy, level: str | None = None) -> None:
-    """With no level, swap the two."""
+    """Choose the level that counts as 1. With no level, swap the two."""
     levels, now = positive_levels(study)
     level = level or (now and next(each for each in levels if each != now))
     study.reshape(lambda selection: selection.changed(positive=level))
@@ -266,9 +253,9 @@ def _short(names: Sequence[str]) -> list[str]:
 
 def rename_column(session: Session, column: str, name: str) -> None:
     """Rename a column on a worker, since each run's rows are prepared again."""
-    if (study := session.study) is None or column not in study.document.table.names:
+    study, document = session.current, session.current.document
+    if column not in document.table.names:
         return
-    document = study.document
     try:
         table = changes.with_name(document.table, column, name)
     except UserError as error:

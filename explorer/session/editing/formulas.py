@@ -53,8 +53,7 @@ def completions(table: Table, typed: str) -> tuple[int, list[str]]:
 
 def keep_formula(session: Session, definition: str) -> None:
     """Add or change a column, on a worker. A new one is a feature, unless it is a giveaway."""
-    if (study := session.study) is None:
-        return
+    study = session.current
     before, (name, text) = study.document, changes.parted(definition)
 
     def work(progress: Progress) -> Table:
@@ -95,7 +94,7 @@ def _use(study: OpenStudy, document: Document) -> None:
 
 
 def formula_entries(study: OpenStudy, name: str) -> list[MenuEntry]:
-    """For a column's menu."""
+    """The entries that formulas add to a column's menu."""
     text = changes.changes_of(study.document.table).formulas.get(name)
     if text is None:
         write = partial(study.show_table, formula=f" = {spelled(name)}")

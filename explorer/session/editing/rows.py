@@ -14,9 +14,7 @@ MOST_SELECTED = 20_000  # each is ringed on every frame, and listed in every stu
 
 def add_filter(session: Session, test: Test) -> bool:
     """Add a row filter, or tell the user why not. Return whether it was added."""
-    if (study := session.study) is None:
-        return False
-    table = study.document.table
+    study, table = session.current, session.current.document.table
     try:
         passing(table, [test], typed=True)
         if not passing(table, [*study.document.selection.where, test]).any():
@@ -30,13 +28,11 @@ def add_filter(session: Session, test: Test) -> bool:
 
 
 def select_rows(session: Session, spans: list[range]) -> None:
-    if (study := session.study) is None:
-        return
     if sum(map(len, spans)) > MOST_SELECTED:
         too_many = say("Select at most {limit} rows. For more, use a filter.", limit=MOST_SELECTED)
         session.fail(UserError(too_many))
         spans = []
-    study.look(selected_rows=frozenset(row for span in spans for row in span), marked_row=None)
+    session.current.select_rows(row for span in spans for row in span)
 
 
 def chosen_rows(study: OpenStudy) -> frozenset[int]:
@@ -56,12 +52,8 @@ def chosen_lines(study: OpenStudy, excluded: bool) -> Ints:
 
 def set_excluded(study: OpenStudy, excluded: bool) -> None:
     study.reshape(shaping.excluding, chosen_lines(study, not excluded), excluded)
-    deselect(study)
+    study.select_rows()
 
 
 def restore_all(study: OpenStudy) -> None:
     study.reshape(shaping.excluding, study.document.selection.exclude_lines, False)
-
-
-def deselect(study: OpenStudy) -> None:
-    study.look(selected_rows=frozenset(), marked_row=None)

@@ -1,1 +1,1 @@
-"""Opening, saving, autosaving, swapping, exporting and copying."""
+"""What comes in from files, and what goes out to files and the clipboard."""

@@ -1,96 +1,92 @@
 """Taking results out: to files, and to the clipboard."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial, reduce
 from pathlib import Path
 
+from explorer.exports.documents.command import command_line, python_call
 from explorer.exports.files.atomic import check_suffix, keep_input, replacing
 from explorer.exports.files.csv_files import Dialect, save_costs, save_predictions, save_table
+from explorer.exports.files.study_migrations import KEPT_READING
 from explorer.exports.formats import FORMATS, export_model
 from explorer.exports.images.animation import save_animation
 from explorer.exports.images.picture import save_chart
-from explorer.messages import Message, _, joined, say
+from explorer.exports.spreadsheet.formula import SheetFormula, spreadsheet_formula
+from explorer.messages import Message, UserError, _, joined, say
 from explorer.progress import Progress, stage
-from explorer.session.files.opening import table_patterns
-from explorer.session.files.saving import write
-from explorer.session.session import Notice, Session
+from explorer.session.core.storage import is_intact
+from explorer.session.files.opening import ask_for_table
+from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.film import Charts, naming_changes
-from explorer.study.explain.verdict import Tone
+from explorer.study.data.changes import about_changed_rows, changes_of
 from explorer.study.predict.file_prediction import predict_file, predict_next
-from explorer.study.predict.trained import TrainedModel, trained_model
+from explorer.study.predict.trained import TrainedModel, model_on_show, trained_model
 from explorer.study.run import Moment
 from explorer.tables.options import ReadOptions
 from explorer.tables.source import Source
 from explorer.tables.table import Table
 
+_CSV = {".csv": "CSV"}
+
 
 def export(session: Session, moment: Moment, suffix: str = ".json") -> None:
-    kinds = {each: FORMATS[each].title for each in (suffix, *FORMATS)}
+    kinds, table = {e: FORMATS[e].title for e in (suffix, *FORMATS)}, moment.run.dataset.table
     own_words = {".html": (_("Report"), _("report")), ".xlsx": (_("Calculator"), _("calculator"))}
     title, kind = own_words.get(suffix, (_("Export θ"), _("model")))
-    path = session.host.ask_save(title, _stem(moment.run.dataset.table, kind), kinds)
-    if path:
+    if not (path := session.host.ask_save(title, _stem(table, kind), kinds)):
+        return
 
-        def work(progress: Progress) -> Message | None:
-            model = trained_model(moment, stage(progress, 0, 0.5))
-            return export_model(path, moment, model, stage(progress, 0.5, 1), translated=True)
+    def work(progress: Progress) -> Message | None:
+        model = trained_model(moment, stage(progress, 0, 0.5))
+        return export_model(path, moment, model, stage(progress, 0.5, 1), translated=True)
 
-        done = say("Exported the model of epoch {epoch} to {path}.", epoch=moment.epoch, path=path)
-        write(session, path, work, done)
+    done = say("Exported the model of epoch {epoch} to {path}.", epoch=moment.epoch, path=path)
+    _write(session, table, path, work, done)
 
 
 def export_costs(session: Session, moment: Moment) -> None:
-    title = _("Export the cost history")
-    if path := session.host.ask_save(
-        title, _stem(moment.run.dataset.table, _("costs")), {".csv": "CSV"}
-    ):
-
-        def work(progress: Progress) -> None:
-            keep_input(path, moment.run.dataset.table.source.path)
-            save_costs(moment, path, progress)
-
+    table = moment.run.dataset.table
+    if path := session.host.ask_save(_("Export the cost history"), _stem(table, _("costs")), _CSV):
         done = say("Exported J up to epoch {epoch} to {path}.", epoch=moment.epoch, path=path)
-        write(session, path, work, done)
+        _write(session, table, path, partial(save_costs, moment, path), done)
 
 
 def export_table(session: Session, table: Table) -> None:
-    stem = _stem(table, _("edited"))
-    if path := session.host.ask_save(_("Save the table"), stem, {".csv": "CSV"}):
-        write(session, path, partial(save_table, table, path))
+    if path := session.host.ask_save(_("Save the table"), _stem(table, _("edited")), _CSV):
+        _write(session, table, path, partial(save_table, table, path))
 
 
 def export_chart(session: Session, chart: Chart) -> None:
-    if study := session.study:
-        moment = study.moment
-        chart = naming_changes(chart, moment.run.dataset.table if moment else study.document.table)
+    study = session.current
+    table = study.moment.run.dataset.table if study.moment else study.document.table
+    chart = naming_changes(chart, table)
     if path := session.host.ask_save(_("Save the plot"), _("plot"), {".png": "PNG", ".svg": "SVG"}):
-        write(session, path, lambda progress: save_chart(chart, path))
-
-
-def predict_a_file(session: Session, model: TrainedModel) -> None:
-    source = session.host.ask_open(_("Choose the rows to predict"), _("Tables"), table_patterns())
-    if not source:
-        return
-    stem = source.stem + "-" + _("predictions")
-    if path := session.host.ask_save(_("Save the predictions"), stem, {".csv": "CSV"}):
-        _predict(session, model, source, path, ReadOptions())
+        _write(session, table, path, lambda progress: save_chart(chart, path))
 
 
 def export_forecast(session: Session, model: TrainedModel, count: int) -> None:
-    marks = Dialect.of(session.study.document.table, True) if session.study else Dialect()
+    table = session.study.document.table if session.study else None
+    marks = Dialect.of(table, True) if table else Dialect()
     options = ReadOptions(separator=marks.separator, decimal="," if marks.decimal == "," else ".")
-    source = session.study.document.table.source.path if session.study else None
-    if path := session.host.ask_save(_("Export the forecast"), _("predictions"), {".csv": "CSV"}):
+    if not (path := session.host.ask_save(_("Export the forecast"), _("predictions"), _CSV)):
+        return
 
-        def work(progress: Progress) -> Message | None:
-            keep_input(path, source)
-            made = predict_next(model, count, options, model.uncertainty is not None)
-            save_predictions(made, path, progress, translated=True)
-            return model.doubt
+    def work(progress: Progress) -> Message | None:
+        made = predict_next(model, count, options, model.uncertainty is not None)
+        save_predictions(made, path, progress, translated=True)
+        return model.doubt
 
-        write(session, path, work)
+    _write(session, table, path, work)
+
+
+def predict_a_file(session: Session, model: TrainedModel) -> None:
+    if rows := ask_for_table(session, _("Choose the rows to predict")):
+        stem = rows.stem + "-" + _("predictions")
+        if path := session.host.ask_save(_("Save the predictions"), stem, _CSV):
+            _predict(session, model, rows, path, ReadOptions())
 
 
 def _predict(
@@ -110,10 +106,10 @@ def _predict(
     def done(notes: tuple[Message, ...]) -> None:
         epoch = model.training.epochs
         wrote = say("Wrote predictions by θ of epoch {epoch} to {path}.", epoch=epoch, path=path)
-        doubts = Notice(
-            Tone.WARNING, reduce(joined, notes, wrote), say("Reading options…"), ask_options
-        )
-        session.tell(doubts if notes else Notice(Tone.GOOD, wrote))
+        if notes:
+            session.warn(reduce(joined, notes, wrote), say("Reading options…"), ask_options)
+        else:
+            session.report(wrote)
 
     def failed(error: Exception) -> None:
         session.fail(error, say("Reading options…"), ask_options)
@@ -122,44 +118,122 @@ def _predict(
 
 
 def export_animation(session: Session, charts_of: Callable[[OpenStudy], Charts]) -> None:
-    """All of the run on show, wherever the timeline stands."""
-    study = session.study
-    if study is None or study.moment is None:
-        return
-    kinds = {".gif": _("Animation")}
-    if not (
-        path := session.host.ask_save(_("Export the animation"), _stem(study.document.table), kinds)
-    ):
-        return
-    if study.moment is None:  # the session went on while the dialog was open
+    """Animate the whole of the run on show, wherever the timeline stands."""
+    study, kinds = session.current, {".gif": _("Animation")}
+    path = session.host.ask_save(_("Export the animation"), _stem(study.document.table), kinds)
+    if path is None or study.moment is None:  # the session went on while the dialog was open
         return
     end, charts, palette = study.moment.run.end(), charts_of(study), session.host.palette()
     racers = [run for run in study.document.runs if run.races(end.run)]
 
     def work(progress: Progress) -> Message | None:
-        keep_input(path, end.run.dataset.table.source.path)
         return save_animation(end, path, progress, charts, palette, racers)
 
-    write(session, path, work)
+    _write(session, end.run.dataset.table, path, work)
 
 
 def export_picture(session: Session) -> None:
-    study = session.study
-    if study and (
-        path := session.host.ask_save(
-            _("Save the picture"), _stem(study.document.table), {".png": "PNG"}
-        )
-    ):
-        picture, source = session.host.picture(), study.document.table.source.path
+    table = session.current.document.table
+    if not (path := session.host.ask_save(_("Save the picture"), _stem(table), {".png": "PNG"})):
+        return
+    picture = session.host.picture()
 
-        def work(progress: Progress) -> None:
-            check_suffix(path, ".png")
-            keep_input(path, source)
-            with replacing(path) as file:
-                file.write(picture)
+    def work(progress: Progress) -> None:
+        check_suffix(path, ".png")
+        with replacing(path) as file:
+            file.write(picture)
 
-        write(session, path, work)
+    _write(session, table, path, work)
+
+
+def _write(
+    session: Session,
+    table: Table | None,
+    path: Path,
+    work: Callable[[Progress], Message | None],
+    done: Message | None = None,
+) -> None:
+    """Run `work`, which writes `path` and may return a warning. The table's own file is refused."""
+
+    def write(progress: Progress) -> Message | None:
+        keep_input(path, table.source.path if table else None)
+        return work(progress)
+
+    report = partial(session.report, done or say("Wrote {path}.", path=path))
+    session.jobs.start(say("Writing"), write, report, writes=True)
 
 
 def _stem(table: Table, *kind: str) -> str:
     return "-".join([Path(table.source.name).stem, *kind])
+
+
+def copy_equation(session: Session, moment: Moment, words: Callable[[TrainedModel], str]) -> None:
+    done = say("Copied the equation of epoch {epoch}.", epoch=moment.epoch)
+    _copy(session, words(model_on_show(moment)), done, moment.run.dataset.table)
+
+
+def copy_formula(session: Session, moment: Moment) -> None:
+    model, table = model_on_show(moment), moment.run.dataset.table
+
+    def done(formula: SheetFormula) -> None:
+        told = say(
+            "Copied the formula of epoch {epoch}. Paste it in row {row}: it reads {cells}.",
+            epoch=moment.epoch,
+            row=str(formula.row),
+            cells=tuple(f"{cell} = {name}" for name, cell in formula.cells.items()),
+        )
+        if formula.check:
+            row, value = formula.check
+            told = joined(told, say("Row {row} should give {value}.", row=str(row), value=value))
+        _copy(session, formula.text, told, table)
+
+    def failed(error: Exception) -> None:
+        if not isinstance(error, UserError):
+            return session.fail(error)
+        declined = say("No formula was copied. {cause}", cause=error.message)
+        calculator = partial(export, session, moment, ".xlsx")
+        return session.warn(declined, say("Export a calculator…"), calculator)
+
+    session.jobs.start(say("Checking"), partial(spreadsheet_formula, model, table), done, failed)
+
+
+def copy_command(session: Session, moment: Moment) -> None:
+    done = say("Copied the command that repeats this run.")
+    _copy_recipe(session, command_line(moment), done, moment.run.dataset.table)
+
+
+def copy_python(session: Session, moment: Moment) -> None:
+    done = say("Copied the Python call that repeats this run.")
+    _copy_recipe(session, python_call(moment), done, moment.run.dataset.table)
+
+
+def _copy_recipe(session: Session, text: str, done: Message, table: Table) -> None:
+    """Copy a command or call. It reads a file, which may not hold the run's own rows."""
+    session.host.copy(text)
+    if doubt := _unlike_its_file(table):
+        told = say("Copied, but it will not repeat this run. {cause}", cause=doubt)
+        save = partial(export_table, session, table)
+        session.warn(told, say("Save the table…"), save)
+        return
+    if table.source.path is None:
+        name = table.source.name
+        done = joined(done, say("It needs this table as a file named {name}.", name=name))
+    session.report(done)
+
+
+def _unlike_its_file(table: Table) -> Message | None:
+    source = table.source
+    if changes_of(table).of_rows:
+        return say("It reads the file, which lacks the changes made by hand.")
+    if any(note.template == KEPT_READING.template for note in table.notes):
+        return KEPT_READING
+    with suppress(UserError):
+        now = Source.of_file(source.path) if source.path else source
+        if now == source and is_intact(table):
+            return None
+    return say("{file} has changed or gone since it was read.", file=source.name)
+
+
+def _copy(session: Session, text: str, done: Message, table: Table) -> None:
+    session.host.copy(text)
+    session.report(reduce(joined, about_changed_rows(table), done))

@@ -1,5 +1,6 @@
 """One file for each page of the window: what it says, its plots, and what its buttons do."""
 
+from explorer.session.pages.against import AgainstPlot
 from explorer.session.pages.bias_variance import BIAS_VARIANCE_PLOTS
 from explorer.session.pages.checks import CheckPlot
 from explorer.session.pages.homework import HOMEWORK_PLOT
@@ -8,7 +9,6 @@ from explorer.session.pages.models import DIFFERENCE_PLOT
 from explorer.session.pages.predict import ForecastPlot, PredictionPlot
 from explorer.session.pages.threshold import THRESHOLD_PLOTS
 from explorer.session.plots import DESCENT_PLOTS
-from explorer.session.plots.against import AgainstPlot
 
 _PAGE_PLOTS = (
     AgainstPlot(),

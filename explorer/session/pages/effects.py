@@ -52,7 +52,7 @@ def diagnosis_on_show(study: OpenStudy) -> Diagnosis | None:
 
 
 def statistics_on_show(study: OpenStudy) -> Statistics | None:
-    """They are the same at every epoch. For many terms, a worker finds them."""
+    """The exact answer's errors and tests. For many terms, a worker finds them."""
     if study.drawn is None:
         return None
     run, known = study.drawn.run, study.derived(_STATISTICS)

@@ -51,12 +51,12 @@ def homework_verdict(study: OpenStudy) -> Verdict:
 
 
 def take_file(session: Session, path: Path) -> None:
-    if study := session.study:
-        session.jobs.start(
-            say("Reading"),
-            lambda progress: text_of(Source.of_file(path)),
-            lambda text: study.look(printed=text),
-        )
+    study = session.current
+    session.jobs.start(
+        say("Reading"),
+        lambda progress: text_of(Source.of_file(path)),
+        lambda text: study.look(printed=text),
+    )
 
 
 HOMEWORK_PLOT = ResultPlot("homework plot", say("Your numbers and ours"), checked, lambda r: r[1])

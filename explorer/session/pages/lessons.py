@@ -7,9 +7,9 @@ from explorer.messages import UserError, say
 from explorer.progress import Progress, stage
 from explorer.session.core import edits
 from explorer.session.core.document import Document
+from explorer.session.core.storage import read_document
 from explorer.session.core.view_state import DESCENT, ViewState
 from explorer.session.files.opening import load
-from explorer.session.files.storage import read_document
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 from explorer.study.lessons.base import Attempt, Lesson, Stage, StudentWork, set_up
@@ -31,8 +31,7 @@ def take_lesson(session: Session, lesson: Lesson) -> None:
 
 def take_on_open_table(session: Session, lesson: Lesson) -> None:
     """Begin a lesson on the user's table. Its runs stay, and Undo brings back its choices."""
-    if (study := session.study) is None:
-        return
+    study = session.current
     table, selection = study.document.table, study.document.selection
     unsettled = study.obstacle if study.view.asking else None
 

@@ -84,9 +84,8 @@ def status(study: OpenStudy) -> Advice:
     if search.pending:
         return Advice(say("Searching…"), say("Cancel"), None, partial(_cancel, study))
     if (found := search.value) is None:
-        return Advice(
-            search.refusal or say("The search was cancelled."), say("Search"), None, begin
-        )
+        why = search.refusal or say("The search was cancelled.")
+        return Advice(why, say("Search"), None, begin)
     tip = say("Search again, from the model in use")
     return Advice(_outcome(found), say("Search again"), tip, begin)
 
@@ -149,9 +148,8 @@ def _tried(study: OpenStudy, among: Comparison, entry: Contender, description: s
     use = None if entry is among.entries[0] else partial(_restore, study, entry.run.number)
     loss, chosen = (each.run.dataset.design.loss for each in (entry, among.entries[0]))
     comparable, score = standing.objection is None and loss is chosen, loss.judge.title
-    return ModelLine(
-        entry.title, size, description, score, error, worded(standing), comparable, use
-    )
+    rank = worded(standing)
+    return ModelLine(entry.title, size, description, score, error, rank, comparable, use)
 
 
 def _found(study: OpenStudy, run: Run, candidate: Candidate, found: Findings) -> ModelLine:
@@ -161,16 +159,8 @@ def _found(study: OpenStudy, run: Run, candidate: Candidate, found: Findings) ->
         percent = int(100 * (1 - trial.error / found.now.error))
         gain = say("{percent}% lower than before the search", percent=percent)
     use = partial(study.playback.apply, run, trial.fix(candidate.title))
-    return ModelLine(
-        str(candidate.title),
-        _terms(trial.terms),
-        changes,
-        trial.validated.loss.judge.title,
-        trial.error,
-        gain,
-        True,
-        use,
-    )
+    size, score = _terms(trial.terms), trial.validated.loss.judge.title
+    return ModelLine(str(candidate.title), size, changes, score, trial.error, gain, True, use)
 
 
 def _terms(count: int) -> Message:
@@ -191,9 +181,8 @@ def _concerns(study: OpenStudy, run: Run) -> bool:
     if not isinstance(start, Run) or start.dataset.table is not run.dataset.table:
         return False
     if found:
-        return any(
-            each.is_model_of(run) for each in (found.now, *(c.trial for c in found.candidates))
-        )
+        trials = found.now, *(each.trial for each in found.candidates)
+        return any(each.is_model_of(run) for each in trials)
     return (start.dataset.selection, start.settings) == (run.dataset.selection, run.settings)
 
 

@@ -11,7 +11,7 @@ from explorer.tables.table import Table
 
 
 def on_show(study: OpenStudy) -> bool:
-    """The Data workspace stays open meanwhile, to look at the table or mend its reading."""
+    """Whether the question is on show. Data stays open, to look at the table or mend it."""
     return study.view.asking and study.view.workspace != DATA
 
 
@@ -25,10 +25,8 @@ def set_target(study: OpenStudy, name: str) -> None:
     if not study.view.asking:
         study.edit(edits.set_target, name)
         return
-    selection, untouched = (
-        replace(study.document.selection, target=name, positive=None),
-        not study.undo_list.past,
-    )
+    selection = replace(study.document.selection, target=name, positive=None)
+    untouched = not study.undo_list.past
     features = default_features(study.document.table, selection)
     study.edit(edits.select, replace(selection, features=features))
     if untouched:  # Undo must not bring back a target that nobody chose

@@ -10,9 +10,9 @@ import numpy as np
 from explorer.messages import Message, UserError, file_error, say
 from explorer.progress import Progress
 from explorer.session.core import edits
-from explorer.session.core.jobs import Derived
+from explorer.session.core.jobs import Derived, Task
 from explorer.session.core.view_state import DATA, FILE, Marks
-from explorer.session.files.swapping import reread
+from explorer.session.files.opening import reread
 from explorer.session.session import Session
 from explorer.session.study import OpenStudy
 from explorer.study.data import profile
@@ -28,14 +28,16 @@ if TYPE_CHECKING:
     from explorer.tables.io.excerpt import Excerpt
 
 _MOST_STRETCHES = 100  # of skipped lines that are shown in a large file
+_EXCERPT: "Task[Excerpt]" = Task()
 
 
 class Reading(ABC):
+    """A file, the options that it is read under, and the table that they give."""
+
     whole = True  # else the table has only the first rows
 
-    def __init__(self, session: Session, source: Source) -> None:
-        self.session, self.source = session, source
-        self._excerpt: Derived[Excerpt] = Derived(session.jobs, None)
+    def __init__(self, session: Session, source: Source, excerpt: "Derived[Excerpt]") -> None:
+        self.session, self.source, self._excerpt = session, source, excerpt
 
     @property
     @abstractmethod
@@ -60,7 +62,7 @@ class Reading(ABC):
         return self._excerpt.refusal
 
     def excerpt(self) -> "Excerpt | None":
-        """None while a worker makes it."""
+        """The file's own lines, or None while a worker finds them."""
         source, options, whole = self.source, self.options, self.whole
         lines = self._notable_lines()
 
@@ -72,7 +74,7 @@ class Reading(ABC):
             except OSError as error:
                 raise file_error(source.path or source.name, error) from error
 
-        key = options.encoding, options.sheet, source.content is None and lines
+        key = source, options.encoding, options.sheet, source.content is None and lines
         return self._excerpt.want(key, work)
 
     def role(self, line: int | None) -> Role | None:
@@ -97,7 +99,7 @@ class Reading(ABC):
         return row if row < table.row_count and table.lines[row] == line else None
 
     def marked_column(self) -> Column | None:
-        """Where the line that is picked has one of the cells that a note showed."""
+        """The column in which the picked line has one of the cells that a note showed."""
         marks = self.marks
         if self.table is None or marks.line not in marks.flagged:
             return None
@@ -112,14 +114,11 @@ class Reading(ABC):
             self.change(note.offer.applied(with_option(self.options, "sheet", sheet)))
 
     def reveal(self, note: Note) -> None:
-        """Flags its cells, and goes to the next of them each time."""
+        """Flag a note's cells, and go to the next of them each time."""
         marks = self.marks
         again = (marks.column, marks.flagged) == (note.column, note.lines)
         at = note.lines.index(marks.line) + 1 if again and marks.line in note.lines else 0
         self.mark(Marks(note.lines[at % len(note.lines)], note.column, note.lines))
-
-    def close(self) -> None:
-        self._excerpt.forget()
 
     def _notable_lines(self) -> tuple[int, ...]:
         if (table := self.table) is None or not self.whole:
@@ -132,10 +131,10 @@ class Reading(ABC):
 
 
 class OpenReading(Reading):
-    """Of the open table. A change reads the file again, as an edit that can be undone."""
+    """The reading of the open table. A change reads the file again, and can be undone."""
 
     def __init__(self, session: Session, study: OpenStudy) -> None:
-        super().__init__(session, study.document.table.source)
+        super().__init__(session, study.document.table.source, study.derived(_EXCERPT))
         self._study = study
 
     @property
@@ -182,11 +181,16 @@ class OpenReading(Reading):
         self._study.look(workspace=DATA, data_page=FILE, enlarged=None)
 
 
+def reading_on_show(session: Session) -> OpenReading:
+    study = session.current
+    return study.cached(OpenReading, session, study, also=study.document.table.source)
+
+
 class TrialReading(Reading):
-    """Of a file that is not open: one that was refused, or rows to predict."""
+    """The reading of a file that is not open: one that was refused, or rows to predict."""
 
     def __init__(self, session: Session, source: Source, options: ReadOptions) -> None:
-        super().__init__(session, source)
+        super().__init__(session, source, Derived(session.jobs, None))
         self.whole = source.content is not None
         self._table: Derived[Table] = Derived(session.jobs, None)
         self._marks = Marks()
@@ -214,9 +218,9 @@ class TrialReading(Reading):
         def work(progress: Progress) -> Table:
             from explorer.tables.reader import preview_table, read_table
 
-            return (
-                read_table(source, options, progress) if whole else preview_table(source, options)
-            )
+            if whole:
+                return read_table(source, options, progress)
+            return preview_table(source, options)
 
         self._table.want(options, work)
         self.session.touch()
@@ -226,7 +230,7 @@ class TrialReading(Reading):
         self.session.touch()
 
     def close(self) -> None:
-        super().close()
+        self._excerpt.forget()
         self._table.forget()
 
 
@@ -246,7 +250,7 @@ class Reread:
 
 
 def with_option(options: ReadOptions, name: str, value: Any) -> ReadOptions:
-    """What was chosen by a column's name or a line's number is dropped where those may change."""
+    """Set an option, and drop any choice by a column's name or a line that it may change."""
     if getattr(options, name) == value:
         return options
     if name in _RENAMING:
@@ -257,7 +261,7 @@ def with_option(options: ReadOptions, name: str, value: Any) -> ReadOptions:
 
 
 def line_rereads(table: Table | None, options: ReadOptions, line: int | None) -> list[Reread]:
-    """Always three: for the header, the end, and the row. Each takes itself back where it holds."""
+    """Three ways to take a line: as the header, the end, or a row. One that holds is undone."""
     header = Reread(say("Make it the header"), None)
     end = Reread(say("End the table here"), None)
     row = Reread(say("Restore the row"), None)
@@ -279,7 +283,7 @@ def line_rereads(table: Table | None, options: ReadOptions, line: int | None) ->
 
 
 def column_rereads(table: Table, name: str) -> list[list[Reread]]:
-    """Groups of rivals: its type, then whichever ways its type leaves open."""
+    """The ways to read a column, in groups: its type, then what that type leaves open."""
     column = table.column(name)
     spec = table.spec.columns[column.position]
     kinds = [
@@ -290,16 +294,16 @@ def column_rereads(table: Table, name: str) -> list[list[Reread]]:
     ways = [
         [
             Reread(label, overrides.with_way(table, name, way), value == now)
-            for value, label, way in rivals
+            for value, label, way in group
         ]
-        for now, rivals in zip(settled, _WAYS, strict=True)
+        for now, group in zip(settled, _WAYS, strict=True)
         if now
     ]
     return [kinds, *ways]
 
 
 def role_of(table: Table | None, line: int | None) -> Role | None:
-    """None for a line that continues a cell or is empty, and where nothing could be read."""
+    """What a line was taken for. None if it is empty, continues a cell, or was not read."""
     if table is None or line is None:
         return None
     role, rows = overrides.role_of(table, line), table.spec.rows

@@ -17,7 +17,7 @@ from explorer.study.run import Moment, Need
 
 
 def decisions_on_show(study: OpenStudy) -> Decisions | None:
-    """Those of the validation, once θ is the one that it stands for."""
+    """The rows' probabilities and classes: validated ones, once θ has converged."""
     if (moment := study.drawn) is None or not study.has(Need.CLASSES):
         return None
     validated = validated_on_show(study) if moment.outcome is Outcome.CONVERGED else None
@@ -30,7 +30,7 @@ def threshold_on_show(study: OpenStudy) -> float:
 
 
 class ThresholdPlot(SliderPlot):
-    """A click or a drag sets the threshold, which needs no training."""
+    """A plot on which a click or a drag sets the threshold, which needs no training."""
 
     needs = Need.CLASSES
 

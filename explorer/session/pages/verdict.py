@@ -9,9 +9,8 @@ from explorer.model.record import Outcome
 from explorer.model.settings import AUTO
 from explorer.progress import unwatched
 from explorer.session.core.view_state import MODEL
-from explorer.session.editing.by_hand import hand_verdict
+from explorer.session.editing.by_hand import bare_chart, class_names, hand_verdict
 from explorer.session.editing.columns import positive_levels
-from explorer.session.editing.points import bare_chart, class_names
 from explorer.session.pages.homework import homework_verdict, is_checking
 from explorer.session.study import OpenStudy
 from explorer.study.data.selection import Selection
@@ -44,11 +43,8 @@ def _in_full(study: OpenStudy) -> Verdict:
         return Verdict(Tone.WARNING, say("Only some epochs can be shown."), STRAYED)
     table, selection = study.document.table, study.document.selection
     if study.view.editing_points and not study.preparation.dataset and bare_chart(study):
-        needs = (
-            say("A boundary needs both classes.")
-            if class_names(study)
-            else say("A line needs two.")
-        )
+        both, two = say("A boundary needs both classes."), say("A line needs two.")
+        needs = both if class_names(study) else two
         return Verdict(Tone.NEUTRAL, say("Click on the fit to add points."), needs)
     levels, positive = ((), None) if study.preparation.dataset else positive_levels(study)
     if len(levels) > 2 and positive is None:

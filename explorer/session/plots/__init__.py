@@ -1,10 +1,15 @@
-"""The plots of the Descent and Data workspaces. To add one, write its class and list it here."""
+"""The plots of the Descent workspace. To add one, write its class and list it here."""
 
 from explorer.session.plots.base import Plot
-from explorer.session.plots.cost import CostPlot
 from explorer.session.plots.fit import FitPlot
+from explorer.session.plots.progress import (
+    CostPlot,
+    PathsPlot,
+    ResidualsPlot,
+    TangentPlot,
+    TuningMapPlot,
+)
 from explorer.session.plots.surface import SCALING_PLOTS, BowlPlot, SurfacePlot
-from explorer.session.plots.third_views import PathsPlot, ResidualsPlot, TangentPlot, TuningMapPlot
 from explorer.session.study import OpenStudy
 from explorer.study.charts.chart import Chart
 from explorer.study.charts.film import THIRD_ASPECT, Charts, usual_charts

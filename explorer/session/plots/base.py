@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from explorer.messages import Message
-from explorer.session.playback.phases import Replaying
+from explorer.session.playback import Replaying
 from explorer.session.study import OpenStudy
 from explorer.study.charts.axis import Axis
 from explorer.study.charts.chart import Chart, Mark, Spot, ringed, rows_within

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from explorer.messages import Message, say
-from explorer.session.editing import by_hand, points
+from explorer.session.editing import by_hand
 from explorer.session.plots.base import Control, Drag, Pick, Plot, Toggle
 from explorer.session.study import OpenStudy
 from explorer.study.charts import handles
@@ -72,7 +72,7 @@ class FitPlot(ModelAgainstData):
         touches: list[Control] = [
             t for need, t in _TOUCHES.items() if not need or any(map(study.has, need))
         ]
-        if study.view.editing_points and (names := points.class_names(study)):
+        if study.view.editing_points and (names := by_hand.class_names(study)):
             tip = say("The class of the points that a click adds.")
             titles = {y: say("Add {level}", level=name) for y, name in enumerate(names)}
             touches.insert(0, Pick.of(study, "point_class", say("Class to add"), tip, titles))
@@ -82,7 +82,7 @@ class FitPlot(ModelAgainstData):
         return (study.document.table,)
 
     def draw(self, study: OpenStudy, aspect: float) -> Chart | None:
-        return super().draw(study, aspect) or points.bare_chart(study)
+        return super().draw(study, aspect) or by_hand.bare_chart(study)
 
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
         view, picks = study.view, () if study.view.editing_points else _colour_pick(study)
@@ -110,7 +110,7 @@ class FitPlot(ModelAgainstData):
     def drag(self, study: OpenStudy, start: Spot) -> Drag | None:
         moment, feature = study.drawn, feature_on_axis(study)
         if start.handle == handles.POINT:
-            return points.drag_point(study, start, feature)
+            return by_hand.drag_point(study, start, feature)
         if moment and start.handle == handles.BOUNDARY:
             return lambda to: by_hand.place(
                 study, moment, handles.theta_of_boundary(moment, start, to)
@@ -121,7 +121,7 @@ class FitPlot(ModelAgainstData):
         return lambda to: by_hand.place(study, moment, handles.theta_through(effect, start, to))
 
     def let_go(self, study: OpenStudy) -> None:
-        points.drop_point(study)
+        by_hand.drop_point(study)
         super().let_go(study)
 
     def click_spot(self, study: OpenStudy, spot: Spot) -> None:
@@ -132,11 +132,11 @@ class FitPlot(ModelAgainstData):
         elif spot.row is not None:
             self.select_too(study, spot.row)
         elif not spot.handle:
-            points.add_point(study, spot, feature_on_axis(study))
+            by_hand.add_point(study, spot, feature_on_axis(study))
 
     def delete(self, study: OpenStudy, spot: Spot) -> None:
         if _edits_points(study):
-            points.delete_points(study, spot)
+            by_hand.delete_points(study, spot)
 
 
 def feature_on_axis(study: OpenStudy) -> str | None:

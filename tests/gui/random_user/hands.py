@@ -28,10 +28,10 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from explorer.gui.data.formula_bar import FormulaBar
-from explorer.gui.descent.homework import HomeworkPanel
+from explorer.gui.data.columns import FormulaBar
+from explorer.gui.descent.workings import HomeworkPanel
 from explorer.gui.plots.canvas import Canvas
-from explorer.gui.shell.question import Question
+from explorer.gui.shell.study_page import Question
 
 Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
 NUMBERS = ["0", "1", "2", "3", "40", "0,5", "0.99"]

@@ -1,9 +1,9 @@
 """What the user has made so far, none of which may be lost."""
 
 from explorer.progress import unwatched
+from explorer.session.core.autosave import kept_studies
+from explorer.session.core.storage import open_study
 from explorer.session.core.view_state import ViewState
-from explorer.session.files.autosave import kept_studies
-from explorer.session.files.storage import open_study
 
 
 def work_in(document):

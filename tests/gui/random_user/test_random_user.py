@@ -25,7 +25,7 @@ from explorer.session.commands import COMMANDS
 from explorer.session.core.view_state import ViewState
 from explorer.session.files.opening import open_file
 from explorer.session.pages.question import set_target
-from explorer.session.playback.phases import Playing
+from explorer.session.playback import Playing
 from explorer.study.data.dataset import Dataset
 from explorer.study.run import Run
 from tests.conftest import ROOT
@@ -131,7 +131,7 @@ def test_a_random_user_breaks_nothing_loses_nothing_and_leaks_nothing(
     monkeypatch.setattr(dialogs, "ask_open", lambda *arguments: dice.choice(files))
     monkeypatch.setattr(dialogs, "ask_save", ask_save)
     # Long enough for a run in play to stop, and so be kept to its last epoch.
-    monkeypatch.setattr("explorer.session.files.autosave.QUIET_SECONDS", 0.2)
+    monkeypatch.setattr("explorer.session.core.autosave.QUIET_SECONDS", 0.2)
     monkeypatch.setattr(Pointer, "_handle", reporting(Pointer._handle))
     user.answers += [
         dialogs.CloseChoice.DISCARD

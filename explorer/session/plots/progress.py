@@ -1,4 +1,4 @@
-"""The smaller third views of Descent: the slope of J, the α–β map, θ paths and residuals."""
+"""The plots of how a descent goes: the cost, the slope of J, the α–β map, θ and residuals."""
 
 from functools import partial
 
@@ -9,6 +9,7 @@ from explorer.session.plots.base import Control, Frame, Pick, Plot, Toggle, para
 from explorer.session.study import OpenStudy
 from explorer.study.charts import diagnostics
 from explorer.study.charts.chart import Chart, Mark
+from explorer.study.charts.cost import cost_chart, needs_logs
 from explorer.study.charts.theta import paths_chart, tangent_chart
 from explorer.study.charts.tuning_map import TuningMap, settings_at, tuning_chart
 from explorer.study.handout import Answer
@@ -16,11 +17,56 @@ from explorer.study.run import Moment, Need, Run
 
 _MAP: Task[Chart] = Task()
 _QUICK_TERMS = 200
-_KINDS = {
+_RESIDUAL_VIEWS = {
     "fitted": (say("Against predicted"), diagnostics.against_fitted),
     "histogram": (say("Histogram"), diagnostics.histogram),
     "quantiles": (say("Q-Q plot"), diagnostics.quantiles),
 }
+
+
+class CostPlot(Plot):
+    key, title = "cost", say("Cost J per epoch")
+    skips_frames, exact_mark = True, Mark.DOTTED
+
+    def controls(self, study: OpenStudy) -> list[Control]:
+        costs = say(
+            "A logarithmic axis shows the last small gains as clearly as the first big ones."
+        )
+        epochs = say("A logarithmic axis spreads out the first epochs, where most happens.")
+        left = say("What is left above the lowest J. Steady convergence is a straight line.")
+        gap = Toggle("gap", say("J − J*"), left, tucked=True)
+        if study.view.gap:  # it is always logarithmic, and straight only on even epochs
+            return [Toggle("gap_log_epochs", say("log epochs"), epochs), gap]
+        run, upcoming = study.drawn and study.drawn.run, _upcoming(study)
+        if run and upcoming and run.cost_key != upcoming.cost_key:
+            run = upcoming
+        logs = bool(run and needs_logs(run, study.document.runs))
+        return [
+            Toggle("log_cost", say("log J"), costs, unset=logs),
+            Toggle("log_epochs", say("log epochs"), epochs, unset=logs),
+            gap,
+        ]
+
+    def watches(self, study: OpenStudy) -> tuple[object, ...]:
+        return _upcoming(study), study.revision()
+
+    def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
+        view = study.view
+        return cost_chart(
+            study.moment and moment,
+            study.document.runs,
+            _upcoming(study),
+            log_cost=view.log_cost,
+            log_epochs=view.gap_log_epochs if view.gap else view.log_epochs,
+            gap=view.gap,
+            forecast=not study.hides(Answer.FORECAST),
+        )
+
+
+def _upcoming(study: OpenStudy) -> Run | None:
+    """The run that Train would start, unless one like it has been made already."""
+    made = any(run.outcome and study.matches(run) for run in study.document.runs)
+    return None if made and study.moment else study.preparation.preview
 
 
 class TangentPlot(Plot):
@@ -58,7 +104,7 @@ class TuningMapPlot(Plot):
         return study.preparation.preview, study.document.runs, study.derived(_MAP).pending
 
     def shown(self, study: OpenStudy, aspect: float) -> Chart | None:
-        """With many terms, a worker draws it first, which leaves its cells in their cache."""
+        """The map. With many terms a worker draws it first, which caches its cells."""
         upcoming = study.preparation.preview
         if upcoming and upcoming.has(self.needs) and len(upcoming.dataset.terms) > _QUICK_TERMS:
             frame = study.view.zooms.get(self.key)
@@ -104,8 +150,8 @@ class ResidualsPlot(Plot):
 
     def controls(self, study: OpenStudy) -> list[Control]:
         tip = say("Good residuals show no pattern, look like a bell, and lie along the Q-Q line.")
-        titles = {kind: title for kind, (title, _chart) in _KINDS.items()}
+        titles = {kind: title for kind, (title, _chart) in _RESIDUAL_VIEWS.items()}
         return [Pick.of(study, "residuals", say("Residual view"), tip, titles)]
 
     def chart(self, study: OpenStudy, moment: Moment, aspect: float) -> Chart:
-        return _KINDS.get(study.view.residuals, _KINDS["fitted"])[1](moment)
+        return _RESIDUAL_VIEWS.get(study.view.residuals, _RESIDUAL_VIEWS["fitted"])[1](moment)

@@ -1,29 +1,144 @@
-"""Moves a study from one phase of a run to the next, and along the timeline."""
+"""Training, pausing, stepping and replaying runs.
 
+The life of a run, as named phases:
+
+Idle ─Train→ Waiting ─rows ready→ Playing ⇄ Paused
+ ↑↓             ↑─── more to play ───┤        │
+Replaying      Idle ←── ended, or Stop ───────┘
+"""
+
+import math
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
+from explorer.model.background import finish_in_background
 from explorer.model.descent import Descent
 from explorer.model.settings import Settings
+from explorer.progress import Progress
 from explorer.session.core import edits
+from explorer.session.core.jobs import Job
 from explorer.session.core.state import StudyState
-from explorer.session.playback.phases import (
-    Choices,
-    Idle,
-    Paused,
-    Phase,
-    Playing,
-    Replaying,
-    RunQueue,
-    Underway,
-    Waiting,
-)
-from explorer.session.playback.player import Player
+from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import with_rows_since
 from explorer.study.explain.verdict import Fix
 from explorer.study.pace import INSTANT, Pace
 from explorer.study.run import Moment, Run
+
+# A tight numpy loop would hold the interpreter lock, and the window would stutter.
+_BURST_SECONDS = 0.001
+_IDLE_SECONDS = 0.004
+_STEP_SECONDS = 0.25  # that a single step takes to glide
+Choices = tuple[Selection, Settings]
+
+
+class Player:
+    """The worker's side of playback. The session sets `speed` and `until`; it only reads them."""
+
+    def __init__(self, runs: Sequence[Run], speed: str, until: int | None) -> None:
+        self.number = runs[0].number  # of the one to show
+        self.descents = {run.number: run.descent for run in runs}
+        self.speed = speed
+        self.until = until  # while paused, the epoch to wait at
+        self.reached = float(self.epoch)  # by the plots, which glide up to `epoch`
+
+    @property
+    def epoch(self) -> int:
+        return max(descent.history.epoch for descent in self.descents.values())
+
+    def play(self, progress: Progress) -> None:
+        try:
+            self._play(progress)
+        except BaseException:
+            for descent in self.descents.values():
+                descent.stop()
+            raise
+
+    def _play(self, progress: Progress) -> None:
+        def unpaced() -> bool:
+            progress(0.0)
+            return self.speed == INSTANT and self.until is None
+
+        descents = self.descents.values()
+        due, then = self.reached, time.monotonic()
+        while any(each.outcome is None for each in descents) or self.reached < self.epoch:
+            if unpaced():
+                self.reached = math.inf
+                for descent in descents:
+                    finish_in_background(descent, unpaced)
+                due, then = float(self.epoch), time.monotonic()
+                continue
+            now = time.monotonic()
+            due, then = self._due(due, now - then), now
+            for descent in descents:
+                descent.advance(math.ceil(due), _BURST_SECONDS / len(descents))
+            self.reached = due
+            behind = any(not each.outcome and each.history.epoch < due for each in descents)
+            time.sleep(_BURST_SECONDS if behind else _IDLE_SECONDS)
+
+    def _due(self, epoch: float, seconds: float) -> float:
+        until = self.until
+        if until is None:
+            if epoch < self._pace.epoch_at(1.0):
+                return max(epoch, self._pace.after(epoch, seconds, self.speed))
+            # An open-ended run may outlast the estimate that it was paced for.
+            return max(epoch, *(descent.last_epoch for descent in self.descents.values()))
+        if self.speed == INSTANT:
+            return until
+        return min(until, max(epoch, until - 1) + seconds / _STEP_SECONDS)
+
+    @cached_property
+    def _pace(self) -> Pace:
+        return Pace([*self.descents.values()])
+
+
+@dataclass(frozen=True)
+class RunQueue:
+    """What one command has still to play. All of it is one step of undo."""
+
+    later: tuple[Choices, ...] = ()
+    fast: bool = False
+    concurrent: tuple[Settings, ...] = ()  # they play at the same time as the next run
+    gesture: object = field(default_factory=object)
+
+
+@dataclass(frozen=True)
+class Idle:
+    pass
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """The phase in which the rows of the document's choices are being prepared."""
+
+    queue: RunQueue
+    stepping: bool = False
+
+
+@dataclass(frozen=True)
+class Underway:
+    queue: RunQueue
+    player: Player
+    job: Job[None]
+
+
+class Playing(Underway):
+    pass
+
+
+class Paused(Underway):
+    pass
+
+
+@dataclass(frozen=True)
+class Replaying:
+    pace: Pace
+    epoch: float
+    at: float  # the time when it got there
+
+
+Phase = Idle | Waiting | Playing | Paused | Replaying
 
 
 class Playback:

@@ -13,12 +13,7 @@ from explorer.exports.files import study_file
 from explorer.exports.files.atomic import keep_input
 from explorer.exports.files.study_file import STUDY_FORMAT, STUDY_SUFFIX
 from explorer.exports.files.study_migrations import hold_outs, readings, recover
-from explorer.exports.files.study_runs import (
-    StoredRun,
-    saved_changes,
-    saved_draw,
-    saved_run,
-)
+from explorer.exports.files.study_runs import StoredRun, saved_changes, saved_draw, saved_run
 from explorer.exports.files.study_table import saved_table, table_of
 from explorer.exports.files.study_versions import (
     Arrays,
@@ -33,7 +28,7 @@ from explorer.model.settings import Settings
 from explorer.progress import Progress, stage, unwatched
 from explorer.session.core.document import Document
 from explorer.session.core.view_state import ViewState
-from explorer.study.data.changes import Changes, with_columns_of
+from explorer.study.data.changes import Changes, as_read, with_columns_of
 from explorer.study.data.defaults import choose
 from explorer.study.data.selection import Selection
 from explorer.study.explain.coefficients import Earlier
@@ -84,7 +79,7 @@ def save_study(
 
     With `refer`, a large file that is still as it was read is named in place of being held.
     """
-    table, histories = document.table_as_read, Arrays()
+    table, histories = as_read(document.table), Arrays()
     source, intact = table.source, is_intact(table)
     keep_input(path, source.path)
     home = source.member.archive if source.member else source.path

@@ -1,32 +1,38 @@
-"""The menu bar."""
+"""The menu bar and the toolbar."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from string import ascii_uppercase, digits
 
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
+from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from explorer.exports.files.study_file import STUDY_SUFFIX
+from explorer.gui import theme
+from explorer.gui.controls import ui
 from explorer.gui.controls.dialogs import ask_open
-from explorer.gui.controls.widgets import literal, tooltip
+from explorer.gui.controls.fields import Choice
+from explorer.gui.menus import drop_down
 from explorer.gui.preferences import Preferences
-from explorer.gui.shell.lessons import OWN_TABLE, take
-from explorer.gui.shell.manual import Manual
-from explorer.gui.shell.welcome import AboutDialog
+from explorer.gui.shell.teaching import OWN_TABLE, take
+from explorer.gui.shell.welcome import AboutDialog, Manual
 from explorer.gui.view import Driver
 from explorer.messages import LANGUAGES, _
 from explorer.messages.course import COURSERA, CS229, course, set_course
 from explorer.session import commands
-from explorer.session.files.autosave import kept_folder, kept_studies, kept_title
+from explorer.session.commands import WORKSPACES
+from explorer.session.core.autosave import kept_folder, kept_studies, kept_title
 from explorer.session.files.opening import open_file, open_sample
 from explorer.session.session import Session
 from explorer.study.data.samples import SAMPLES
 from explorer.study.lessons import LESSONS
+from explorer.study.pace import SPEEDS
 
 _KEPT_LISTED = 10
 _Role = QAction.MenuRole  # where macOS puts an entry
+_Style = Qt.ToolButtonStyle
 
 
 def samples_menu(parent: QWidget, session: Session) -> QMenu:
@@ -34,7 +40,7 @@ def samples_menu(parent: QWidget, session: Session) -> QMenu:
     menu.setToolTipsVisible(True)
     for sample in SAMPLES:
         action = _add(menu, str(sample.title), partial(open_sample, session, sample))
-        action.setToolTip(tooltip(sample.credit))
+        action.setToolTip(ui.tooltip(sample.credit))
     return menu
 
 
@@ -114,7 +120,7 @@ def _add(menu: QMenu, text: str, act: Callable[[], object], role: _Role = _Role.
 def _list(menu: QMenu, paths: list[Path], title: Callable[[Path], str], session: Session) -> None:
     menu.clear()
     for path in paths:
-        _add(menu, literal(title(path)), partial(open_file, session, path))
+        _add(menu, ui.literal(title(path)), partial(open_file, session, path))
     menu.setEnabled(bool(paths))
 
 
@@ -144,3 +150,53 @@ def _choices(menu: QMenu, key: str, titles: Mapping[str, str], restyle: Callable
         action = group.addAction(_add(menu, title, partial(choose, value)))
         action.setCheckable(True)
         action.setChecked(value == chosen)
+
+
+class Toolbar(QToolBar):
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(_("Toolbar"))
+        session = self._session = driver.session
+        actions = driver.commands
+        self.setMovable(False)
+        self.setIconSize(QSize(18, 18))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self._add(actions["open"])
+        samples = self._add(QAction(theme.icon("flask-outline"), _("Samples"), self))
+        drop_down(samples, samples_menu(self, driver.session))
+        self._add(actions["undo"], _Style.ToolButtonIconOnly)
+        self._add(actions["redo"], _Style.ToolButtonIconOnly)
+        self._add_space()
+        tabs = (ui.action_button(actions[name], _Style.ToolButtonTextOnly) for name in WORKSPACES)
+        self.addWidget(ui.tray(*(ui.with_role(tab, "segment") for tab in tabs)))
+        self._add_space()
+        train = ui.with_role(self._add(actions["train"]), "primary")
+        widest = max(map(self.fontMetrics().horizontalAdvance, (_("Pause"), _("Resume"))))
+        train.setMinimumWidth(widest + 58)
+        self._add(actions["step"])
+        self._add(actions["step_update"], _Style.ToolButtonIconOnly)
+        self._add(actions["stop"], _Style.ToolButtonIconOnly)
+        tip = _("How fast a run plays. The result is the same at any speed.")
+        titles = {name: title for name, (title, _seconds) in SPEEDS.items()}
+        self.speed = Choice(_("Speed"), tip, lambda to: session.current.look(speed=to), titles)
+        for index in range(self.speed.count()):
+            self.speed.setItemIcon(index, theme.icon("speedometer", "muted"))
+        self.speed.choose("normal")
+        self.addWidget(self.speed.snug())
+        self.addSeparator()
+        self._add(actions["export"])
+        driver.changed.connect(self._sync)
+        self._sync()
+
+    def _add(self, action: QAction, style: _Style = _Style.ToolButtonTextBesideIcon) -> QToolButton:
+        self.addWidget(made := ui.action_button(action, style))
+        return made
+
+    def _add_space(self) -> None:
+        self.addWidget(space := QWidget())
+        space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+
+    def _sync(self) -> None:
+        study = self._session.study
+        self.speed.setEnabled(study is not None)
+        if study:
+            self.speed.choose(study.view.speed)

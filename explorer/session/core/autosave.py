@@ -7,9 +7,10 @@ deleted unasked, except by the later state of the same study.
 import contextlib
 import secrets
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from platformdirs import user_data_path
 
@@ -17,13 +18,10 @@ from explorer.exports.files.study_file import STUDY_SUFFIX
 from explorer.faults import explain
 from explorer.messages import Message, file_error, say
 from explorer.session.core.document import Document
-from explorer.session.core.jobs import Job
+from explorer.session.core.jobs import Job, Jobs
+from explorer.session.core.state import StudyState
+from explorer.session.core.storage import is_intact, save_study
 from explorer.session.core.view_state import ViewState
-from explorer.session.files.saving import save_as
-from explorer.session.files.storage import is_intact, save_study
-from explorer.session.session import Notice, Session
-from explorer.session.study import OpenStudy
-from explorer.study.explain.verdict import Tone
 
 QUIET_SECONDS = 0.5  # a drag is kept once, at its end
 _BEGUN = "%Y-%m-%d %H.%M.%S.%f"  # a file's name starts so, whichever window goes on with it
@@ -99,8 +97,7 @@ class _Place:
         return self._origin if same else None
 
 
-@dataclass(frozen=True)
-class Unkept:
+class Unkept(NamedTuple):
     document: Document
     view: ViewState
 
@@ -110,8 +107,10 @@ class Autosave:
 
     _place: _Place  # of the open study
 
-    def __init__(self, session: Session) -> None:
-        self._session, self._jobs = session, session.jobs
+    def __init__(self, jobs: Jobs, warn: Callable[[Message, Callable[[], Unkept]], None]) -> None:
+        """`warn` is given why a study could not be kept, and a way to get its latest state."""
+        self._jobs, self._tell = jobs, warn
+        self._study: StudyState | None = None
         self._seen: object = None
         self._due: float | None = None
         self._job: Job[None] | None = None
@@ -122,13 +121,13 @@ class Autosave:
     def waiting(self) -> bool:
         return self._due is not None
 
-    def adopt(self, study: OpenStudy, path: Path | None) -> None:
+    def adopt(self, study: StudyState, path: Path | None) -> None:
         """Start on a study. One from a file needs no keeping until it changes."""
-        self._seen = _fingerprint(study) if path else None
+        self._study, self._seen = study, _fingerprint(study) if path else None
         origin = path if path and is_kept(path) else None
         self._place = _Place(study.document.table.source.name, origin)
 
-    def note(self, study: OpenStudy) -> None:
+    def note(self, study: StudyState) -> None:
         if (seen := _fingerprint(study)) == self._seen:
             return
         self._seen = seen
@@ -136,7 +135,7 @@ class Autosave:
             self.unkept[self._place] = Unkept(study.document, study.view)
             self._due = time.monotonic() + QUIET_SECONDS
 
-    def leave(self, study: OpenStudy) -> None:
+    def leave(self, study: StudyState) -> None:
         """Note what changes with no edit: a run in play, and the large file that is referred to."""
         orphaned = self._place.is_latest and not is_intact(study.document.table)
         if orphaned or any(run.outcome is None for run in study.document.runs):
@@ -144,8 +143,8 @@ class Autosave:
         self.note(study)
 
     def tick(self) -> None:
-        if self._session.study:
-            self.note(self._session.study)
+        if self._study:
+            self.note(self._study)
         if self._due is None or time.monotonic() < self._due or self._job in self._jobs.running:
             return
         self._due, batch, causes = None, {**self.unkept}, dict[_Place, Message]()
@@ -159,7 +158,7 @@ class Autosave:
         """Write all that is due, before closing. Return the cause if any work could not be kept."""
         if self._job:
             self._job.thread.join()  # or an older state could land last
-        if study := self._session.study:
+        if study := self._study:
             self.leave(study)
             if study.document.holds_work and self._place in self.unkept:
                 self.unkept[self._place] = Unkept(study.document, study.view)
@@ -190,19 +189,14 @@ class Autosave:
             name=unkept.document.table.source.name,
             cause=cause,
         )
-
-        def save() -> None:
-            latest = self.unkept.get(place, unkept)
-            save_as(self._session, latest.document, latest.view)
-
-        self._session.tell(Notice(Tone.WARNING, warning, say("Save the study…"), save))
+        self._tell(warning, lambda: self.unkept.get(place, unkept))
 
 
-def _fingerprint(study: OpenStudy) -> object:
+def _fingerprint(study: StudyState) -> object:
     return study.document, study.view.lesson, [run.outcome for run in study.document.runs]
 
 
 def _keep(batch: dict[_Place, Unkept]) -> dict[_Place, Message]:
     """Write each, and return the causes of those that failed."""
-    causes = {place: place.write(each.document, each.view) for place, each in batch.items()}
+    causes = {place: place.write(*each) for place, each in batch.items()}
     return {place: cause for place, cause in causes.items() if cause}

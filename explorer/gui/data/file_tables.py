@@ -1,19 +1,21 @@
-"""The file as it was written, with what each line was taken for."""
+"""A file's own lines, and beside them the table that they gave."""
 
 from functools import partial
+from typing import cast
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QPoint, Qt
+from PySide6.QtCore import QAbstractTableModel, QPoint, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetrics
-from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QTableView, QWidget
 
 from explorer.gui import theme
-from explorer.gui.controls.grids import ROOT, Index, Role, plain_table
-from explorer.gui.controls.layouts import STRETCH, column, row
-from explorer.gui.controls.widgets import button, label, literal, with_role
+from explorer.gui.controls import ui
+from explorer.gui.controls.grids import DISPLAY, ROOT, Index, Role, RowTable, replace_model
+from explorer.gui.data.rows import RowsModel, RowsView
 from explorer.gui.menus import pop_up
 from explorer.messages import _, say
+from explorer.session.core.view_state import Marks
 from explorer.session.editing.columns import MenuEntry
-from explorer.session.pages.reading import Reading, Reread, line_rereads
+from explorer.session.pages.reading import Reading, Reread, column_rereads, line_rereads
 from explorer.tables.io.excerpt import Excerpt
 from explorer.tables.io.workbooks.sheet import column_letters
 from explorer.tables.overrides import Role as LineRole
@@ -35,9 +37,8 @@ class LinesModel(QAbstractTableModel):
         self.reading, self.excerpt = reading, excerpt
         self.font = QFont(parent.font())
         if not excerpt.has_cells:
-            self.font.setFamily(
-                QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
-            )
+            fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+            self.font.setFamily(fixed.family())
         self._bold = QFont(self.font)
         self._bold.setBold(True)
 
@@ -51,8 +52,8 @@ class LinesModel(QAbstractTableModel):
         cells = self.excerpt.cells(at)
         return cells[position][:_SHOWN_CHARS].expandtabs() if position < len(cells) else ""
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        if role == Role.DisplayRole:
+    def data(self, index: Index, role: int = DISPLAY) -> object:
+        if role == DISPLAY:
             return self.text(index.row(), index.column())
         if role not in (Role.FontRole, Role.ForegroundRole, Role.BackgroundRole):
             return None
@@ -67,10 +68,8 @@ class LinesModel(QAbstractTableModel):
             return QColor(colours["warning_tint"])
         return QColor(colours["window"]) if left_out else None
 
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
-    ) -> object:
-        if role != Role.DisplayRole:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
+        if role != DISPLAY:
             return None
         if orientation == Qt.Orientation.Horizontal:
             return column_letters(section)
@@ -79,7 +78,7 @@ class LinesModel(QAbstractTableModel):
         return f"{line or ''}  {_ROLES.get(taken, '') if taken else ''}"
 
 
-class _LinesView(QTableView):
+class _LinesView(RowTable):
     def scrollTo(
         self, index: Index, hint: QTableView.ScrollHint = QTableView.ScrollHint.EnsureVisible
     ) -> None:
@@ -91,41 +90,36 @@ class _LinesView(QTableView):
 
 
 class FileLines(QWidget):
+    """The file as it was written, with what each line was taken for."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.view = view = with_role(_LinesView(), "boxed")
-        plain_table(view, _("Lines of the file"))
+        self.view = view = _LinesView(_("Lines of the file"))
         view.setTextElideMode(Qt.TextElideMode.ElideRight)
-        view.setSelectionBehavior(view.SelectionBehavior.SelectRows)
-        view.setSelectionMode(view.SelectionMode.SingleSelection)
-        view.setCornerButtonEnabled(False)
-        view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        view.picked.connect(self._pick)
         view.verticalHeader().setHighlightSections(False)
-        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        view.customContextMenuRequested.connect(self._open_menu)
+        ui.on_right_click(view, self._open_menu)
         self._model: LinesModel | None = None
         self._reading: Reading | None = None
         self._shown_line: int | None = None
         tip = _("Read the file again, with the line that is picked taken this way.")
-        self.buttons = [button("", partial(self._take, at), tip) for at in range(3)]
+        self.buttons = [ui.button("", partial(self._take, at), tip) for at in range(3)]
         hint = _("Click a line to make it the header or the last row, or to restore it.")
-        self.hint = label(hint, "caption", wrap=True)
-        below = row(self.hint, *self.buttons, STRETCH, gap=4)
-        below.setStretch(0, 100)
+        self.hint = ui.label(hint, "caption", wrap=True)
+        below = ui.row(self.hint, *self.buttons, ui.STRETCH, gap=4, grow=self.hint)
         below.addStrut(2 * self.fontMetrics().height())  # the hint and the buttons take turns
-        self.setLayout(column(view, below, margin=4, gap=4))
+        self.setLayout(ui.column(view, below, margin=4, gap=4))
 
     def show_reading(self, reading: Reading | None) -> None:
         self._reading = reading
         excerpt = reading.excerpt() if reading else None
         if excerpt is not (self._model and self._model.excerpt):
-            self._set_model(
-                LinesModel(self.view, reading, excerpt) if reading and excerpt else None
-            )
+            model = LinesModel(self.view, reading, excerpt) if reading and excerpt else None
+            self._set_model(model)
         if reading is None:
             return
         for each, reread in zip(self.buttons, self._rereads(), strict=True):
-            each.setText(literal(reread.label))
+            each.setText(ui.literal(reread.label))
             each.setEnabled(reread.options is not None)
             each.setVisible(reading.marks.line is not None)
         self.hint.setVisible(reading.marks.line is None)
@@ -134,13 +128,10 @@ class FileLines(QWidget):
         self.view.verticalHeader().viewport().update()
 
     def _set_model(self, model: LinesModel | None) -> None:
-        old, self._model, self._shown_line, view = self._model, model, None, self.view
-        view.setModel(model)
-        if old:
-            old.deleteLater()
+        self._model, self._shown_line, view = model, None, self.view
+        replace_model(view, model)
         if model is None:
             return
-        view.selectionModel().currentChanged.connect(self._pick)
         excerpt, header = model.excerpt, view.horizontalHeader()
         view.setShowGrid(excerpt.has_cells)
         header.setVisible(excerpt.has_cells)
@@ -151,7 +142,7 @@ class FileLines(QWidget):
         self._fit_columns(model)
 
     def _fit_columns(self, model: LinesModel) -> None:
-        """To the first and last lines. A title among cells may run over."""
+        """Size the columns to the first and last lines. A title among cells may run over."""
         excerpt, header = model.excerpt, self.view.horizontalHeader()
         letter, every = QFontMetrics(model.font).horizontalAdvance("0"), range(excerpt.row_count)
         if not excerpt.has_cells:
@@ -170,18 +161,11 @@ class FileLines(QWidget):
             return
         self._shown_line = line
         at = None if line is None else self._model.excerpt.row(line)
-        if at is None:
-            self.view.clearSelection()
-        elif at != self.view.currentIndex().row() or not self.view.selectedIndexes():
-            flags = QItemSelectionModel.SelectionFlag
-            position = flagged.position if flagged and self._model.excerpt.has_cells else 0
-            index = self._model.index(at, position)
-            self.view.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
-            self.view.scrollTo(index, self.view.ScrollHint.PositionAtCenter)
+        self.view.go_to(at, flagged.position if flagged and self._model.excerpt.has_cells else 0)
 
-    def _pick(self, index: Index) -> None:
-        if self._model and index.isValid():
-            self._shown_line = self._model.excerpt.line(index.row())
+    def _pick(self, row: int) -> None:
+        if self._model:
+            self._shown_line = self._model.excerpt.line(row)
             self._model.reading.pick_line(self._shown_line)
 
     def _rereads(self) -> list[Reread]:
@@ -199,3 +183,83 @@ class FileLines(QWidget):
             for at, reread in enumerate(self._rereads())
         ]
         pop_up([entries], self, self.view.viewport().mapToGlobal(place))
+
+
+class _ResultModel(RowsModel):
+    marks = Marks()
+
+    def data(self, index: Index, role: int = DISPLAY) -> object:
+        if role == Role.BackgroundRole:
+            name, line = self.table.names[index.column()], self.table.lines[index.row()]
+            if line in self.marks.flagged and self.marks.column in (None, name):
+                return QColor(theme.current()["warning_tint"])
+        return super().data(index, role)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
+        title = super().headerData(section, orientation, role)
+        opens_menu = orientation == Qt.Orientation.Horizontal and role == DISPLAY
+        return f"{title} ▾" if opens_menu else title
+
+
+class ResultRows(QWidget):
+    """The table that a file gave. A column's heading opens the other ways to read it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows = RowsView(_ResultModel)
+        self.rows.picked.connect(self._pick)
+        self.rows.horizontalHeader().sectionClicked.connect(self.open_menu)
+        self.rows.horizontalHeader().setCursor(Qt.CursorShape.PointingHandCursor)
+        ui.on_right_click(self.rows, lambda at: self._open_current())
+        ui.on_keys(self.rows, self._open_current, "Return", "Enter")
+        self._refusal = ui.label("", "refused", wrap=True)
+        self._refusal.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._caption = ui.label("", "caption", wrap=True)
+        self._reading: Reading | None = None
+        self._shown: object = None
+        layout = ui.column(self.rows, self._refusal, self._caption, margin=4, gap=3)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def show_reading(self, reading: Reading | None) -> None:
+        self._reading = reading
+        table, refusal = (reading.table, reading.refusal) if reading else (None, None)
+        self.rows.show_table(table, table.masked if table else None)
+        self.rows.setVisible(refusal is None or table is not None)
+        ui.show_text(self._refusal, refusal)
+        self._caption.setVisible(table is not None)
+        if reading is None or table is None:
+            return
+        hint = _("Click a column's name, or press Enter on a cell, to read it another way.")
+        partly = [] if reading.whole else [_("Only the first rows show.")]
+        self._caption.setText(" ".join([hint, *partly]))
+        marks = reading.marks
+        cast(_ResultModel, self.rows.model()).marks = marks
+        if self._shown != (self.rows.model(), marks):
+            flagged = reading.marked_column()
+            at = table.columns.index(flagged) if flagged else max(self.rows.columnAt(0), 0)
+            self.rows.go_to(reading.marked_row(), at, again=flagged is not None)
+            self._shown = self.rows.model(), marks
+
+    def _pick(self, row: int) -> None:
+        if (reading := self._reading) and reading.table:
+            reading.pick_line(int(reading.table.lines[row]))
+            self._shown = self.rows.model(), reading.marks
+
+    def _open_current(self) -> None:
+        self.open_menu(max(self.rows.currentIndex().column(), 0))
+
+    def open_menu(self, at: int) -> None:
+        reading, header = self._reading, self.rows.horizontalHeader()
+        if reading is None or reading.table is None:
+            return
+        entries = [
+            [
+                MenuEntry(r.label, partial(reading.change, r.options or reading.options), r.chosen)
+                for r in group
+            ]
+            for group in column_rereads(reading.table, reading.table.names[at])
+        ]
+        corner = QPoint(max(header.sectionViewportPosition(at), 0), header.height())
+        pop_up(entries, self, header.mapToGlobal(corner))

@@ -1,28 +1,40 @@
-"""Rows, columns and the containers that arrange widgets, with the order of Tab among them."""
+"""Builders of widgets and layouts, so that all panels are alike. User text stays plain text."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from html import escape
 from itertools import pairwise
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QAction, QFontMetrics, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QAbstractScrollArea,
     QBoxLayout,
+    QCheckBox,
     QFormLayout,
     QFrame,
     QHBoxLayout,
+    QLabel,
     QLayout,
+    QLineEdit,
+    QPushButton,
     QScrollArea,
+    QSizePolicy,
     QSplitter,
     QStackedWidget,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from explorer.gui.controls.widgets import W, icon_button, label, with_role
+from explorer.gui import theme
 from explorer.gui.preferences import Preferences
-from explorer.messages import _, say
+from explorer.messages import _, distinct_names, say
 
+W = TypeVar("W", bound=QWidget)
+_AS_ZEROS = str.maketrans("123456789₁₂₃₄₅₆₇₈₉", "0" * 9 + "₀" * 9)  # no digit is much wider
 B = TypeVar("B", bound=QBoxLayout)
 GAP = 8
 _NARROWEST_CARD = 240
@@ -33,14 +45,149 @@ ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _TAB_TIMER, _TAB_MS = "tab order", 40
 
 
+def tooltip(text: object) -> str:
+    """Escape text for a tooltip, as a paragraph so that it wraps."""
+    return f"<p>{escape(str(text))}</p>"
+
+
+def literal(text: object) -> str:
+    """Escape text for a button or a menu, where a single & would mark a shortcut."""
+    return str(text).replace("&", "&&")
+
+
+def with_keys(text: object, keys: str) -> str:
+    """Follow a text with the first of its shortcuts, as this system writes it: ⌘D on a Mac."""
+    return f"{text} ({key_name(keys)})" if keys else str(text)
+
+
+def key_name(keys: str) -> str:
+    return QKeySequence.listFromString(keys)[0].toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def described(widget: W, name: str, tip: str = "") -> W:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tooltip(tip or name))
+    return widget
+
+
+def with_role(widget: W, role: str) -> W:
+    """Give a widget the role that the style sheet selects on."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+        widget.update()
+    return widget
+
+
+def label(text: object = "", role: str = "", *, wrap: bool = False, rich: bool = False) -> QLabel:
+    markup = Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText
+    made = QLabel(textFormat=markup, wordWrap=wrap)
+    made.setText(str(text))
+    if wrap:  # a long word must not widen the window
+        made.setMinimumWidth(1)
+    return with_role(made, role)
+
+
+def paragraph(text: object = "", role: str = "", *, rich: bool = False) -> QLabel:
+    """Make a wrapping label whose text can be selected and copied."""
+    made = label(text, role, wrap=True, rich=rich)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
+
+
+def narrowable(widget: W) -> W:
+    """Let a widget be cut short, so that a long text does not widen the window."""
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    return widget
+
+
+def keyboard_focus_only(widget: W) -> W:
+    """Keep a click from focusing a widget. If it vanished, the focus would pass on unasked."""
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
+def action_button(action: QAction, style: Qt.ToolButtonStyle) -> QToolButton:
+    made = QToolButton(toolButtonStyle=style)
+    made.setDefaultAction(action)
+    return keyboard_focus_only(made)
+
+
+def button(text: str, action: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
+    made = QPushButton(literal(text), autoDefault=False)
+    made.clicked.connect(lambda: action())
+    if tip:
+        made.setToolTip(tooltip(tip))
+    return with_role(made, role)
+
+
+def link(text: str, action: Callable[[], object], tip: str = "") -> QToolButton:
+    made = QToolButton()
+    made.setText(text)
+    made.setToolTip(tip and tooltip(tip))
+    made.clicked.connect(lambda: action())
+    return with_role(made, "link")
+
+
+def icon_button(icon: str, name: str, action: Callable[[], object]) -> QToolButton:
+    made = described(link("", action, name), name)
+    made.setIcon(theme.icon(icon, "muted"))
+    return with_role(made, "icon")
+
+
+def search_box(name: str, typed: Callable[[str], object], prompt: str = "") -> QLineEdit:
+    made = described(QLineEdit(placeholderText=prompt or name, clearButtonEnabled=True), name)
+    made.textEdited.connect(typed)
+    return made
+
+
+def show_text(widget: QLabel | QAbstractButton, text: object) -> None:
+    """Give a label or a button its text, or hide it if there is none."""
+    widget.setText(str(text or "") if isinstance(widget, QLabel) else literal(text or ""))
+    widget.setVisible(bool(text))
+
+
+def keep_text(field: QLineEdit, text: str) -> None:
+    """Set a field's text only if it differs, so that the cursor stays where the user has it."""
+    if field.text() != text:
+        field.setText(text)
+
+
+def on_keys(widget: QWidget, act: Callable[[], object], *keys: str) -> None:
+    for key in keys:
+        QShortcut(key, widget, act, context=Qt.ShortcutContext.WidgetShortcut)
+
+
+def on_right_click(widget: QWidget, act: Callable[[QPoint], object]) -> None:
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    widget.customContextMenuRequested.connect(act)
+
+
+def digits(widget: QWidget, count: int = 1) -> int:
+    """The width of this many digits in a widget's font, in pixels."""
+    return widget.fontMetrics().horizontalAdvance("0" * count)
+
+
+def fitting(names: Sequence[str], metrics: QFontMetrics, width: int) -> list[str]:
+    """Shorten names to this many pixels, with no two alike."""
+    pixels = cache(metrics.horizontalAdvance)  # thousands of names tend to differ in digits alone
+    return distinct_names(names, lambda text: pixels(text.translate(_AS_ZEROS)) <= width)
+
+
+def check_box(text: str, tip: str, toggled: Callable[[bool], object]) -> QCheckBox:
+    made = described(QCheckBox(text), text, tip)
+    made.clicked.connect(lambda: toggled(made.isChecked()))
+    return made
+
+
 def row(*items: Item, margin: Margin = 0, gap: int = GAP, grow: Item = None) -> QHBoxLayout:
     """Lay items side by side. `grow` is the one that takes the spare room."""
-    return _filled(QHBoxLayout(), items, margin, gap, grow)
+    return _box(QHBoxLayout(), items, margin, gap, grow)
 
 
 def column(*items: Item, margin: Margin = 0, gap: int = GAP, grow: Item = None) -> QVBoxLayout:
     """Lay items one above another. `grow` is the one that takes the spare room."""
-    return _filled(QVBoxLayout(), items, margin, gap, grow)
+    return _box(QVBoxLayout(), items, margin, gap, grow)
 
 
 def tray(*buttons: QWidget) -> QWidget:
@@ -78,7 +225,7 @@ def scrolling(layout: QLayout) -> QScrollArea:
     return area
 
 
-def _filled(layout: B, items: Iterable[Item], margin: Margin, gap: int, grow: Item) -> B:
+def _box(layout: B, items: Iterable[Item], margin: Margin, gap: int, grow: Item) -> B:
     layout.setContentsMargins(*(margin if isinstance(margin, tuple) else [margin] * 4))
     layout.setSpacing(gap)
     for item in items:

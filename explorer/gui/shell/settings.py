@@ -1,15 +1,17 @@
-"""The Training and More parts of the side panel, made from the declared settings."""
+"""The views of the declared settings: Training, More, and the bar of presentation mode."""
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QWidget
+from collections.abc import Callable
 
-from explorer.gui.controls.choices import Choice
-from explorer.gui.controls.fields import ChoiceField, NumberField, SettingField, field_for
-from explorer.gui.controls.layouts import STRETCH, column, form, holding, row
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QCheckBox, QMainWindow, QMenu, QSizePolicy, QWidget
+
+from explorer.gui.controls import ui
+from explorer.gui.controls.fields import Choice, ChoiceField, NumberField, SettingField, field_for
 from explorer.gui.controls.sliders import AlphaSlider
 from explorer.gui.controls.text import FittedLabel, coloured, muted
-from explorer.gui.controls.widgets import check_box, described, label, link
-from explorer.gui.view import Driver, Switch, View
+from explorer.gui.menus import filled_button
+from explorer.gui.shell.bars import samples_menu
+from explorer.gui.view import Driver, View, ViewToggle
 from explorer.messages import _, format_number, say
 from explorer.model.scaling import RAW, SCALINGS
 from explorer.session.core.view_state import MODEL
@@ -19,6 +21,9 @@ from explorer.session.pages.verdict import headline
 from explorer.study.explain.advice import alpha_scale, forecast_sentence
 from explorer.study.explain.verdict import Tone
 from explorer.study.handout import Answer
+
+_DIGITS = {"alpha": 18, "epochs": 16, "degree": 6, "penalty": 17, "lam": 15}  # each field's width
+_OF_LESSONS = {"optimizer": 17, "method": 17, "loss": 22}
 
 
 class SettingsView(View):
@@ -34,17 +39,18 @@ class SettingsView(View):
         made.finished.connect(lambda: self.study.end_gesture())
         return made
 
+    def normalize_box(self, scaling: Callable[[], str]) -> QCheckBox:
+        tip = _("Bring the features to a like scale, so that one α suits them all.")
+        return ui.check_box(
+            _("Normalize"), tip, lambda on: self.study.set("scaling", scaling() if on else RAW)
+        )
+
     def inputs(self) -> tuple[object, ...]:
         study, document = self.study, self.study.document
         ended = study.moment and (study.moment.run, study.moment.run.outcome)
         choices = document.selection, document.settings, {**study.typos}, ended
-        return (
-            *choices,
-            study.preparation.preview,
-            study.obstacle,
-            study.view.workspace,
-            shows_descent(study),
-        )
+        planned = study.preparation.preview, study.obstacle
+        return *choices, *planned, study.view.workspace, shows_descent(study)
 
     def refresh(self) -> None:
         for name, field in self.fields.items():
@@ -57,11 +63,7 @@ class SettingsView(View):
 class TrainingPanel(SettingsView):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self.normalize = check_box(
-            _("Normalize"),
-            _("Bring the features to a like scale, so that one α suits them all."),
-            lambda on: self.study.set("scaling", self.scaling.value if on else RAW),
-        )
+        self.normalize = self.normalize_box(lambda: self.scaling.value)
         self.scaling = Choice(
             str(DECLARED["scaling"].title),
             str(DECLARED["scaling"].help),
@@ -69,21 +71,21 @@ class TrainingPanel(SettingsView):
             {name: method.title for name, method in SCALINGS.items() if name != RAW},
         )
         alpha = self.field("alpha")
-        self.slider = described(AlphaSlider(), _("Learning rate α"), str(DECLARED["alpha"].help))
+        self.slider = ui.described(AlphaSlider(), _("Learning rate α"), str(DECLARED["alpha"].help))
         self.slider.actionTriggered.connect(lambda: self._set_alpha(self.slider.alpha, typing=True))
         self.slider.sliderReleased.connect(lambda: self.study.end_gesture())
         tip = _("Use the α past which the descent can diverge.")
-        self.limit = link("", self._use_limit, tip)
+        self.limit = ui.link("", self._use_limit, tip)
         self.forecast = FittedLabel(2.4)
-        fields = form((_("Rate α"), alpha))
-        fields.addRow(column(self.slider, row(STRETCH, self.limit), gap=0))
-        fields.addRow(label(_("Epochs")), self.field("epochs"))
+        fields = ui.form((_("Rate α"), alpha))
+        fields.addRow(ui.column(self.slider, ui.row(ui.STRETCH, self.limit), gap=0))
+        fields.addRow(ui.label(_("Epochs")), self.field("epochs"))
         self._heading = _heading(_("TRAINING"))
         tip = _("The descent's settings and its timeline")
-        self.fold = Switch(driver, "descent_unfolded", _("Training settings"), tip, fold=True)
-        scaling = row(self.normalize, self.scaling)
-        self._content = holding(column(scaling, fields, self.forecast, gap=6))
-        self.setLayout(column(self._heading, self.fold, self._content, gap=6))
+        self.fold = ViewToggle(driver, "descent_unfolded", _("Training settings"), tip, fold=True)
+        scaling = ui.row(self.normalize, self.scaling)
+        self._content = ui.holding(ui.column(scaling, fields, self.forecast, gap=6))
+        self.setLayout(ui.column(self._heading, self.fold, self._content, gap=6))
 
     def inputs(self) -> tuple[object, ...]:
         return self._hides_advice, *super().inputs()
@@ -103,9 +105,8 @@ class TrainingPanel(SettingsView):
         self.scaling.setEnabled(scaling != RAW)
         self.scaling.choose(scaling)
         scale = alpha_scale(plan) if plan else None
-        self.slider.show_alpha(
-            scale, (plan.too_slow or plan).rule.alpha if plan else 0.0, self._hides_advice
-        )
+        alpha = (plan.too_slow or plan).rule.alpha if plan else 0.0
+        self.slider.show_alpha(scale, alpha, self._hides_advice)
         limit = scale.limit if scale else None
         largest = say("limit {alpha}", alpha=format_number(limit, 4) if scale else "…")
         if scale and scale.only_safe:
@@ -137,17 +138,17 @@ class MorePanel(SettingsView):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
         tip = _("The degree, a penalty and a hold-out; the start, the optimizer and the method")
-        self.fold = Switch(driver, "more", _("More"), tip, fold=True)
-        self._form = form()
+        self.fold = ViewToggle(driver, "more", _("More"), tip, fold=True)
+        self._form = ui.form()
         self._descent = _heading(_("THE DESCENT"))
         groups = {_heading(_("THE MODEL")): settings.MODEL_SETTINGS}
         for heading, names in (groups | {self._descent: settings.DESCENT_SETTINGS}).items():
             self._form.addRow(heading)
             for name in names:
-                self._form.addRow(label(DECLARED[name].title), self.field(name))
+                self._form.addRow(ui.label(DECLARED[name].title), self.field(name))
                 self.fields[name].finished.connect(self._hide_unused)
-        self._content = holding(self._form)
-        self.setLayout(column(self.fold, self._content, gap=0))
+        self._content = ui.holding(self._form)
+        self.setLayout(ui.column(self.fold, self._content, gap=0))
         self._content.hide()
 
     def inputs(self) -> tuple[object, ...]:
@@ -162,7 +163,7 @@ class MorePanel(SettingsView):
         self._content.setVisible(more)
 
     def _hide_unused(self, spared: QWidget | None = None) -> None:
-        """A field that does not apply takes no room. But 0 is typed on the way to 0.9."""
+        """Hide the fields that do not apply, but not one in use: 0 comes on the way to 0.9."""
         self._form.setRowVisible(self._descent, descent := shows_descent(self.study))
         for name, field in self.fields.items():
             applies = settings.setting_value(self.study, name).applies
@@ -172,6 +173,54 @@ class MorePanel(SettingsView):
 
 
 def _heading(title: str) -> QWidget:
-    made = label(title, "heading")
+    made = ui.label(title, "heading")
     made.setContentsMargins(0, 6, 0, 0)
     return made
+
+
+class PresenterBar(SettingsView):
+    """The bar of presentation mode, in place of the menus, the toolbar and the side panel."""
+
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver)
+        self.shown_when = lambda study: study.view.presenting
+        self.hide()
+        self.title, actions = ui.narrowable(ui.label(role="title")), driver.commands
+        beside = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+        train, step = (ui.action_button(actions[name], beside) for name in ("train", "step"))
+        ui.with_role(train, "primary")
+        train.setMinimumWidth(self.fontMetrics().horizontalAdvance(_("Resume")) + 70)
+        leave = ui.link(_("Leave (Esc)"), actions["present"].trigger, actions["present"].text())
+        self.menus = filled_button("menu", _("Menus"), self._fill)
+        self._scaling = "minmax"  # the last that was in use
+        self.normalize = self.normalize_box(lambda: self._scaling)
+        titles = {"alpha": "α", "epochs": _("Epochs"), "degree": _("Degree"), "lam": "λ"}
+        self._parts: dict[str, QWidget] = {}
+        for name, digits in (_DIGITS | _OF_LESSONS).items():
+            field = self.field(name)
+            field.setFixedWidth(ui.digits(self, digits))
+            self._parts[name] = ui.holding(ui.row(ui.label(titles.get(name, "")), field, gap=4))
+            self._parts[name].setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        alpha, epochs, *rest = self._parts.values()
+        top = ui.row(self.menus, self.title, train, step, leave, grow=self.title)
+        parts = alpha, epochs, self.normalize, *rest
+        fields = ui.row(*parts, ui.STRETCH, margin=(6, 0, 0, 0), gap=14)
+        ui.narrowable(self).setLayout(ui.column(top, fields, gap=2))
+
+    def inputs(self) -> tuple[object, ...]:
+        return self.study.name, self.study.view.lesson, *super().inputs()
+
+    def refresh(self) -> None:
+        super().refresh()
+        attempt, scaling = self.study.view.lesson, self.study.document.settings.scaling
+        self.title.setText(str(attempt.lesson.title if attempt else self.study.name))
+        self._scaling = self._scaling if scaling == RAW else scaling
+        self.normalize.setChecked(scaling != RAW)
+        wanted = *_DIGITS, *(attempt.lesson.controls if attempt else ())
+        for name, part in self._parts.items():
+            part.setVisible(name in wanted and settings.setting_value(self.study, name).applies)
+
+    def _fill(self, menu: QMenu) -> None:
+        if isinstance(window := self.window(), QMainWindow):
+            menu.addActions(window.menuBar().actions())
+        menu.addMenu(samples_menu(menu, self.session))

@@ -1,1 +1,0 @@
-"""Training, pausing, stepping and replaying runs."""

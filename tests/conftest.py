@@ -58,7 +58,7 @@ def private_home(tmp_path_factory, monkeypatch):
     for user in (
         "faults.user_log_path",
         "gui.preferences.user_config_path",
-        "session.files.autosave.user_data_path",
+        "session.core.autosave.user_data_path",
     ):
         monkeypatch.setattr(f"explorer.{user}", lambda *args, **kwargs: home)
     return home

@@ -164,12 +164,12 @@ def test_more_holds_the_settings_that_apply(at_houses):
     def shown():
         return {name for name, field in more.fields.items() if field.isVisible()} - {"loss"}
 
-    usual = {"degree", "penalty", "holdout", "start", "optimizer", "method", "seed"}
+    usual = {"degree", "intercept", "penalty", "holdout", "start", "optimizer", "method", "seed"}
     assert shown() == usual
     user.pick(more.fields["method"].choice, "sgd")
     assert shown() == usual | {"shuffle", "decay"}
     user.command("model")
-    assert shown() == {"degree", "penalty", "holdout", "split", "folds"}
+    assert shown() == {"degree", "intercept", "penalty", "holdout", "split", "folds"}
     more.fields["holdout"].box.setValue(20)
     user.settle()
     assert user.study.preparation.dataset.holdout.count == 1

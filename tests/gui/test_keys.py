@@ -88,3 +88,14 @@ def test_arrows_and_enter_click_on_the_surface_and_del_deletes_that_run(at_house
     tree.setFocus()
     user.qtbot.keyClick(tree, Key.Key_Delete)
     assert user.study.document.runs == ()
+
+
+def test_backspace_deletes_a_run_only_from_the_list_of_runs(at_houses):
+    user = at_houses
+    user.command("train")
+    user.look(third="runs")
+    for widget, left in (user.card("cost").enlarge, 1), (user.find(RunsPanel).tree, 0):
+        widget.setFocus()
+        user.qtbot.keyClick(widget, Qt.Key.Key_Backspace)
+        user.settle()
+        assert len(user.study.document.runs) == left

@@ -17,6 +17,7 @@ def opened(user, text):
 
 def keys(user, widget, *pressed):
     for key in pressed:
+    widget.setFocus()
         user.qtbot.keyClick(widget, key, NONE)
         user.settle()
 

@@ -7,8 +7,7 @@ import pytest
 
 from explorer.session.core import autosave, storage
 from explorer.session.core.autosave import kept_studies
-from explorer.session.files import exporting
-from explorer.session.files import opening
+from explorer.session.files import exporting, opening
 from explorer.tables.source import Source
 from tests.conftest import ROOT
 

@@ -154,8 +154,9 @@ def keep_text(field: QLineEdit, text: str) -> None:
 
 
 def on_keys(widget: QWidget, act: Callable[[], object], *keys: str) -> None:
-    for key in keys:
-        QShortcut(key, widget, act, context=Qt.ShortcutContext.WidgetShortcut)
+    """Act on these keys while the widget has the focus."""
+    for key in keys:  # beside a callable, PySide ignores a `context` that is given by name
+        QShortcut(key, widget, act).setContext(Qt.ShortcutContext.WidgetShortcut)
 
 
 def on_right_click(widget: QWidget, act: Callable[[QPoint], object]) -> None:

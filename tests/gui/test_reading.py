@@ -16,8 +16,8 @@ def opened(user, text):
 
 
 def keys(user, widget, *pressed):
-    for key in pressed:
     widget.setFocus()
+    for key in pressed:
         user.qtbot.keyClick(widget, key, NONE)
         user.settle()
 

@@ -150,9 +150,11 @@ class Descent:
             return Outcome.DIVERGED
         if not plan.bowl.optimum.exists:
             return Outcome.SEPARATED
-        if plan.bowl.distance(position.theta) <= CONVERGED:
-            return Outcome.CONVERGED
-        return Outcome.UNFINISHED
+        # Where terms are so alike that rounding moves θ* itself, Newton's method goes by J.
+        floor = plan.bowl.cost.rounded_up(plan.bowl.lowest_cost, position.theta)
+        at_floor = plan.rule.optimizer.second_order and position.cost <= floor
+        arrived = at_floor or plan.bowl.distance(position.theta) <= CONVERGED
+        return Outcome.CONVERGED if arrived else Outcome.UNFINISHED
 
 
 class DivergenceError(ValueError):

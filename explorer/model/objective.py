@@ -19,6 +19,7 @@ from explorer.model.scaling import Scaling
 T = TypeVar("T")
 _HELD_CELLS = 4_000_000
 _MOST_REMEMBERED = 1024
+_ROUNDING = 1e-13  # of J
 # Of a row's slope, or a sure miss would swamp the working rows' digits; and in any case.
 _LEAST_CURVATURE, _FAINTEST = 1e-8, 1e-200
 
@@ -57,6 +58,11 @@ class Objective(ABC):
             return self.misfit(theta)
         with np.errstate(over="ignore"):
             return self.misfit(theta) + self.penalty.value(theta)
+
+    def rounded_up(self, cost: float, theta: Floats) -> float:
+        """The highest J that rounding alone could make of this one. Huge θ that cancel blur it."""
+        effects = np.abs(theta[1:] / self.scaling.scale) @ self.data.deviation[:-1]
+        return cost * (1 + _ROUNDING) + (0.0 if self.loss.quadratic else float(np.spacing(effects)))
 
     def misfit(self, theta: Floats) -> float:
         """The mean of ℓ, which is J less the penalty."""

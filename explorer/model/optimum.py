@@ -18,7 +18,6 @@ from explorer.progress import Progress, unwatched
 _FINEST = 1e-10  # of the target's size; θ₀ has too few digits to resolve a narrower spread
 _MOST_STEPS, _MOST_HALVINGS = 80, 60
 _SETTLED, _STALLED = 1e-9, 1e-5  # the largest change of any row's z in the last step
-_ROUNDING = 1e-13  # of J
 _WARM_ROWS = 20_000  # a table many times this long starts from the optimum of so many
 _SUSPECT_STEPS = 10  # Newton's method has mostly settled by then
 _AT_REST = 1e-5  # of the least move of a separated row
@@ -179,7 +178,7 @@ def halved(objective: Objective, theta: Floats, way: Floats, share: float) -> fl
     """The share of the way, halved until a step that long does not raise J."""
     if objective.loss.quadratic and share <= 1:  # J falls all the way to the bottom of a bowl
         return share
-    highest = objective(theta) * (1 + _ROUNDING)
+    highest = objective.rounded_up(objective(theta), theta)
     while share > 2.0**-_MOST_HALVINGS:
         with np.errstate(over="ignore", invalid="ignore"):
             if objective(theta + share * way) <= highest:

@@ -197,3 +197,12 @@ def test_a_long_table_gets_the_same_fit_by_its_quicker_way(loss, kind, monkeypat
     assert quick.outcome_ == usual.outcome_
     assert_allclose(quick.theta_[:3], usual.theta_[:3], 1e-6, 1e-6)
     assert quick.costs_[-1] == pytest.approx(usual.costs_[-1])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_newton_arrives_where_huge_coefficients_cancel(seed):
+    random = np.random.default_rng(seed)
+    x = np.append(np.zeros(100), random.uniform(0.3, 1, 400))
+    y = random.random(500) < expit(3 * np.sin(25 * x))
+    model = LogisticRegression().fit(np.vander(x, 12)[:, :-1], y)
+    assert np.abs(model.theta_).max() > 1e6 and model.outcome_ == "converged"

@@ -9,6 +9,7 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 from scipy.special import expit
 from sklearn.metrics import confusion_matrix
+from statsmodels.genmod.families import Poisson
 
 from explorer.exports.formats import FORMATS, export_model
 from explorer.progress import unwatched
@@ -20,6 +21,9 @@ from explorer.session.pages.question import set_target
 from explorer.session.pages.threshold import decisions_on_show
 from explorer.session.pages.verdict import apply_fix
 from explorer.study.charts.chart import Mark, Spot
+from explorer.study.charts.diagnostics import against_fitted
+from explorer.study.charts.film import film
+from explorer.study.charts.fit import fit_chart
 from explorer.study.charts.plane import plane_of, rings_at
 from explorer.study.explain.effects import effects
 from explorer.study.predict.trained import trained_model
@@ -255,3 +259,14 @@ def test_a_count_with_negative_predictions_is_offered_poisson(script, exposure):
     # Without their exposure, the counts vary more than the model allows.
     assert awaited(script, checks.findings_on_show)["dispersion"].warns != exposure
     assert ("robust" in " ".join(map(str, awaited(script, effects_on_show).remarks))) != exposure
+
+
+def test_the_plots_of_counts_have_pearson_residuals_and_no_negative_rate(script):
+    study = opened(script, "visits", exposure="years")
+    moment, frame = study.moment, people()
+    fit = smf.glm("visits ~ a + b", frame, family=Poisson(), exposure=frame.years).fit()
+    (points,) = (each for each in against_fitted(moment).series if each.rows is not None)
+    assert_allclose(points.y, fit.resid_pearson[points.rows], atol=1e-5)
+    assert min(np.min(each.y) for each in fit_chart(moment, "a").series) >= 0
+    first = film(moment, lambda m: [fit_chart(m)], unwatched)[0].charts[0].y
+    assert first.high < 6 * fit_chart(moment).y.high

@@ -167,7 +167,7 @@ def test_an_influential_row_is_named_and_its_cost_measured():
     (found,) = suggested(dataset, "influence")
     others = np.arange(60) != 7
     assert found.fix.selection.exclude_lines == (9,)
-    assert from_to(left_out(y, a), left_out(y[others], a[others])) in str(found.sentence)
+    assert from_to(left_out(y, a)[others], left_out(y[others], a[others])) in str(found.sentence)
 
 
 def test_errors_are_taken_in_the_order_of_a_date_and_a_season_is_offered():

@@ -70,3 +70,11 @@ def test_rows_with_no_target_matter_once_they_are_most(blank, headline):
     X, y = noisy_line()
     y[:blank] = np.nan
     assert str(verdict_on(X, y).headline).startswith(headline)
+
+
+def test_a_small_fit_that_rests_on_one_row_is_no_better_than_the_mean():
+    X, y = np.random.default_rng(0).normal(size=(17, 1)), np.random.default_rng(1).normal(size=17)
+    X[:2, 0], y[:2] = (9, -9), (30, 12)
+    X = np.column_stack([X, np.arange(17) == 0]) + [0, 1e-3] * X
+    assert sm.OLS(y, sm.add_constant(X)).fit().f_pvalue < 1e-4
+    assert "On rows that it has not seen" in str(verdict_on(X, y, ["x1", "x2"]).sentence)

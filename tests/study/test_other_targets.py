@@ -78,10 +78,10 @@ def test_bands_are_not_offered_as_numbers():
     assert note.offer is None
 
 
-def test_rounding_is_named_where_it_keeps_newton_from_settling(report):
+def test_an_automatic_run_arrives_where_rounding_moves_the_optimum(report):
     frame = modechoice.load_pandas().data
     page = report(frame, "--target", "choice", "--power", "ttme=7")
-    assert "Converged after" in page or "too alike for θ to settle" in page
+    assert "Converged after" in page
 
 
 def test_overdispersion_alone_makes_no_row_influential(report):

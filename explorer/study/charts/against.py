@@ -36,8 +36,11 @@ def against_chart(
     if not len(rows):
         return None
     x, y = column.values[rows], up.values[rows]
-    if column.levels:
+    two = len(np.unique(y)) == 2
+    if column.levels or (two and not (x % 1).any() and column.kind is Kind.NUMBER):
         x = spread_out(x, rows)
+    if two:  # or the rows would pile up on a few dots
+        y = y + spread_out(0 * y, rows**2) * np.ptp(y) / 3
 
     def tip(index: int) -> str:
         row = int(rows[index])
@@ -56,7 +59,7 @@ def against_chart(
         scale = Scale.DAYS if column.kind is Kind.DATE else Scale.LINEAR
         return Chart(title, Axis.around(name, x, scale=scale), along, series, caption)
     series = [replace(each, x=each.y, y=each.x, opacity=each.opacity / 2) for each in series]
-    if len(np.unique(y)) > 2 and not up.levels:
+    if np.ptp(y) and not (two or up.levels):
         step = -(-table.row_count // _MOST_IN_BOXES)
         values = up.values if unwanted is None else np.where(unwanted, np.nan, up.values)
         series += _boxes(column.values[::step], values[::step])

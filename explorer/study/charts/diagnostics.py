@@ -37,12 +37,12 @@ Across = Callable[[Floats, Ints], Floats | Ints]
 
 
 def residuals_of(moment: Moment, X: Floats, y: Floats, rows: Ints) -> Floats:
-    """The residuals y − h. Under weights each is scaled to a row of average weight."""
+    """The residuals y − h. Each is scaled by its weight, and a count's by its variance too."""
     train, h = moment.run.dataset.train, moment.fitted(X)
-    errors = (y - h) / np.sqrt(np.maximum(h, 1e-12)) if moment.run.has(Need.COUNTS) else y - h
-    if (w := train.rows.of(rows).weights(slice(None))) is None:
-        return errors
-    return errors * np.sqrt(w * (train.count / train.compressed.weight))
+    w = train.rows.of(rows).weights(slice(None))
+    if moment.run.has(Need.COUNTS):
+        return (y - h) * np.sqrt((1.0 if w is None else w) / np.maximum(h, 1e-12))
+    return y - h if w is None else (y - h) * np.sqrt(w * (train.count / train.compressed.weight))
 
 
 def residual_label(moment: Moment) -> str:

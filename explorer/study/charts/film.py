@@ -23,6 +23,7 @@ from explorer.tables.table import Table
 FRAMES = 60
 THIRD_ASPECT = 1.9  # of the plotted area of the third chart
 _EQUATION_LETTERS = 70
+_WIDEST_FIT = 5  # times the last frame: a wild start must not flatten the end
 
 Charts = Callable[[Moment], Sequence[Chart]]
 
@@ -50,7 +51,8 @@ def film(
     for index, moment in enumerate(moments):
         progress(index / len(moments))
         drawn.append(charts(moment))
-    steadied = zip(*map(_steady, zip(*drawn, strict=True)), strict=True)
+    fits, *others = zip(*drawn, strict=True)
+    steadied = zip(_steady(fits, _WIDEST_FIT), *map(_steady, others), strict=True)
     return [_scene(moment, each, end) for moment, each in zip(moments, steadied, strict=True)]
 
 
@@ -87,8 +89,11 @@ def _scene(moment: Moment, charts: Sequence[Chart], end: Moment) -> Scene:
     return Scene(charts, equation_at(moment, _EQUATION_LETTERS), figures)
 
 
-def _steady(charts: Sequence[Chart]) -> list[Chart]:
-    x, y = _widest([chart.x for chart in charts]), _widest([chart.y for chart in charts])
+def _steady(charts: Sequence[Chart], most: float = np.inf) -> list[Chart]:
+    """The charts in one frame. It ignores any that is over `most` times as tall as the last."""
+    heights = [chart.y.high - chart.y.low for chart in charts]
+    near = [c.y for c, height in zip(charts, heights, strict=True) if height / most <= heights[-1]]
+    x, y = _widest([chart.x for chart in charts]), _widest(near or [charts[-1].y])
     return [chart if (chart.x, chart.y) == (x, y) else chart.framed(x, y) for chart in charts]
 
 

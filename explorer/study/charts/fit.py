@@ -168,7 +168,7 @@ def fit_chart(
     """The fit. `by` is a category to colour by; if the model has it, each level gets a line."""
     features = moment.run.dataset.features
     feature = features[0] if len(features) == 1 else feature
-    with np.errstate(over="ignore", invalid="ignore"):
+    with np.errstate(all="ignore"):
         if feature is None and moment.run.has(Need.CLASSES):
             draw = boundary_chart if has_boundary(moment.run.dataset) else score_chart
             chart = draw(moment, case)
@@ -215,12 +215,14 @@ def _against_actual(moment: Moment, errors: bool, case: Case | None) -> Chart:
 def _along(effect: Effect, errors: bool, case: Case | None) -> Chart:
     moment, dataset = effect.moment, effect.dataset
     alone = len(dataset.features) == len(effect.columns)
-    classes = moment.run.has(Need.CLASSES)
+    classes, counts = moment.run.has(Need.CLASSES), moment.run.has(Need.COUNTS)
 
     def place(X: Floats, y: Floats, rows: Ints) -> tuple[Floats, Floats]:
         values = effect.values_of(rows)
         if not (alone or classes):
-            y = y - moment.fitted(X) + effect.predicted(values, moment.coefficients)
+            fitted, held = moment.fitted(X), effect.predicted(values, moment.coefficients)
+            # The other features multiply a count, and add to an amount.
+            y = np.nan_to_num(y * held / fitted) if counts else y - fitted + held
         x = effect.x_of(values)
         return spread_out(x, rows) if effect.levels else x, y
 

@@ -20,7 +20,7 @@ from explorer.study.charts.plane import Plane, downhill_arrows, level_sets, plan
 from explorer.study.charts.theta import trail
 from explorer.study.data.dataset import Dataset
 from explorer.study.explain.advice import epoch_count
-from explorer.study.run import Moment, Run
+from explorer.study.run import Moment, Need, Run
 
 _DIVERGING_STEPS = 6
 _JITTER_EPOCHS = 12
@@ -152,6 +152,8 @@ def scaling_chart(
         epochs = dataset.problem.plan(plain).epochs
         run = Run(dataset, replace(plain, scaling=scaling, epochs=epochs))
     except UserError:
+        return None
+    if not run.has(Need.QUADRATIC):  # the choices have moved on from the run on show
         return None
     plan, bowl = run.plan, run.bowl
     drawn = moment.run if moment else run

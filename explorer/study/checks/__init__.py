@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.messages import Message, format_number, say
+from explorer.model.losses.base import root_mean_square
 from explorer.model.settings import Settings
 from explorer.progress import Progress, in_turn, stage, unwatched
 from explorer.study.checks.errors import (
@@ -112,13 +113,17 @@ def suggest(
             trials[model] = attempt(dataset, idea.selection, other, report)
     return {
         key: _suggestions(
-            [(i, trial) for i in finding.ideas if (trial := trials[i.selection, i.penalty])], now
+            [(i, trial) for i in finding.ideas if (trial := trials[i.selection, i.penalty])],
+            now,
+            dataset.selection.exclude_lines,
         )
         for key, finding in findings.items()
     }
 
 
-def _suggestions(tried: list[tuple[Idea, Trial]], now: Validated) -> list[Suggestion]:
+def _suggestions(
+    tried: list[tuple[Idea, Trial]], now: Validated, excluded: tuple[int, ...]
+) -> list[Suggestion]:
     best: dict[object, tuple[Idea, Trial]] = {}
     for idea, trial in tried:  # the simplest come first, and a later one must be clearly better
         bar = best[idea.family][1].rmse * (1 - LEAST_GAIN) if idea.family in best else np.inf
@@ -135,7 +140,14 @@ def _suggestions(tried: list[tuple[Idea, Trial]], now: Validated) -> list[Sugges
         before, after = format_number(old.error, 3), format_number(new.error, 3)
         words = {"change": idea.name, "score": old.loss.judge.title, "after": after}
         sentence = say("{change} leaves the validated {score} at {after}.", **words)
-        if before != after:
+        if idea.selection.exclude_lines != excluded:  # both must face the same rows
+            both = old.errors[~np.isnan(old.errors) & ~np.isnan(new.errors)]
+            words["before"] = format_number(old.loss.judged(root_mean_square(both)), 3)
+            sentence = say(
+                "{change} takes the other rows' validated {score} from {before} to {after}.",
+                **words,
+            )
+        elif before != after:
             words["before"] = before
             sentence = say(
                 "{change} lowers the validated {score} from {before} to {after}.", **words

@@ -1,11 +1,12 @@
 """What is wrong with a model whatever its descent did. It comes first in the verdict."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from explorer.messages import Message, format_number, joined, say, say_count, shortened
+from explorer.messages import Message, UserError, format_number, joined, say, say_count, shortened
 from explorer.model.record import Outcome
 from explorer.model.settings import Settings
 from explorer.study.data.dataset import Dataset
@@ -14,7 +15,7 @@ from explorer.study.data.notes import counted
 from explorer.study.data.selection import Selection
 from explorer.study.data.shaping import without
 from explorer.study.data.usable import wanted_rows
-from explorer.study.explain.metrics import Metrics, metrics_from_cost
+from explorer.study.explain.metrics import Metrics, Scores, metrics_from_cost, validate
 from explorer.study.explain.verdict import Fix, Tone, Verdict, judge
 from explorer.study.run import Moment, Need
 from explorer.tables.table import Table
@@ -22,6 +23,7 @@ from explorer.tables.table import Table
 _NEGLIGIBLE_R2 = 0.01
 _CLEAR_R2 = 0.25  # adjusted; from here a fit to a handful of rows is not put down to chance
 _CHANCE = 0.05
+_SMALL_ROWS, _FEW_TERMS = range(12, 1001), 40
 _NAMED = 4  # of the columns whose gaps cost rows
 
 
@@ -111,16 +113,25 @@ def _no_better(moment: Moment, metrics: Metrics) -> Message | None:
         return why if 2 * moment.misfit > train.about_means.deviation[-1] ** 2 > 0 else None
     unseen, r2 = metrics.cv or metrics.holdout, metrics.train.get("r2")
     if unseen and unseen.get("r2") is not None:
-        shown = format_number(unseen["r2"], 2)
-        worse = say("On rows that it has not seen, R² is {r2}.", r2=shown)
-        return worse if unseen["r2"] <= 0 else None
+        return _worse_unseen(unseen)
     if r2 is None:
         return None
     if r2 < _NEGLIGIBLE_R2:
         return say("It explains less than 1% of the target's variance.")
     if moment.run.has(Need.INFERENCE) and _by_chance(r2, dataset.problem.fit.rank, train.count):
         return say("Chance alone could give its R² of {r2}.", r2=format_number(r2, 2))
+    # Training scores flatter a small table most, and its folds take no time.
+    small = train.count in _SMALL_ROWS and len(dataset.terms) <= _FEW_TERMS
+    if small and not dataset.problem.dependence.forward:
+        with suppress(UserError):
+            return _worse_unseen(validate(dataset, replace(moment.run.pinned, folds=None)).scores)
     return None
+
+
+def _worse_unseen(scores: Scores) -> Message | None:
+    if (r2 := scores.get("r2")) is None or r2 > 0:
+        return None
+    return say("On rows that it has not seen, R² is {r2}.", r2=format_number(r2, 2))
 
 
 def _no_likelier(moment: Moment) -> Message | None:

@@ -26,7 +26,6 @@ _STARTS: dict[object, Message] = {"random": say("at random"), "zeros": say("at 0
 _HOVERING = 3  # times as far from the optimum as the drift alone would leave θ
 _AHEAD_EPOCHS, _AHEAD_SECONDS = 400, 0.02
 _LOOKS = 200
-_ROUNDING = 1e-8  # of J
 _REACH = 30  # steps of α; from further than this, θ is not circling the optimum
 _FINISH = say("Finish the descent")
 
@@ -83,10 +82,6 @@ def judge(moment: Moment) -> Verdict:
     ended = say_count("Unfinished after {count} epoch.", "Unfinished after {count} epochs.", epochs)
     if moment.outcome is Outcome.STOPPED:
         ended = say("Stopped at epoch {epoch}.", epoch=epochs)
-    spent = run.settings.automatic and moment.outcome is not Outcome.STOPPED
-    if spent and abs(above) <= _ROUNDING * moment.cost and run.plan.rule.optimizer.second_order:
-        why = say("J is at its minimum, but the terms are too alike for θ to settle there.")
-        return Verdict(Tone.WARNING, ended, why, _ridge(run))
     why, fix = _remedy(moment, distance)
     return Verdict(Tone.WARNING, ended, joined(gap, why), fix, _decay(run))
 

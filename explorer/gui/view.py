@@ -94,6 +94,11 @@ class View(QFrame):
     def is_blank(self) -> bool:
         return self._drawn is None
 
+    def go_on_later(self) -> None:
+        """Have `refresh` called again in the next frame, to finish what it had no time for."""
+        self._drawn = (self.session.study,)
+        self.session.touch()
+
     def sync(self) -> None:
         if self.shown_when:
             self.setVisible(bool(self.session.study and self.shown_when(self.study)))

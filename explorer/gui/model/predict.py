@@ -221,7 +221,7 @@ class ProfilesCard(Card):
         super().__init__(driver, "profiles", say("Profiles"))
         self.tiles: list[Tile] = []
         self._typed: Mapping[str, str] = {}
-        self._postponed = self._next = 0
+        self._next = 0
         self.pager = ui.Pager(self.refresh)
         self._hint = ui.narrowable(ui.label(role="caption"))
         self.header.insertWidget(1, self._hint, 1)
@@ -236,7 +236,7 @@ class ProfilesCard(Card):
 
     def inputs(self) -> tuple[object, ...]:
         sizes = [tile.canvas.size() for tile in self.tiles]
-        return self.study.figures, self.study.view, self._area.size(), sizes, self._postponed
+        return self.study.figures, self.study.view, self._area.size(), sizes
 
     def refresh(self) -> None:
         super().refresh()
@@ -261,8 +261,8 @@ class ProfilesCard(Card):
         first = min(self._next, len(shown), len(self.tiles))
         for place in (*range(first, len(shown)), *range(first)):
             if time.monotonic() > due:
-                self._next, self._postponed = place, self._postponed + 1
-                self.session.touch()
+                self._next = place
+                self.go_on_later()
                 return
             if place == len(self.tiles):
                 self.tiles.append(Tile(self))

@@ -2,7 +2,7 @@
 
 from heapq import nlargest
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
@@ -92,16 +92,19 @@ class ColumnsPanel(View):
     def refresh(self) -> None:
         table, selection = self.study.document.table, self.study.document.selection
         dataset = self.study.preparation.dataset
-        self.features.blockSignals(True)
-        if fresh := table is not self._table:
-            self._list(table)
-        self._fit_names(table, selection)
-        chosen = {*selection.features}
-        for name, item in self._items.items():
-            item.setCheckState(0, _CHECKED if name in chosen else _UNCHECKED)
-        if fresh:  # last, as each change to an item that is listed costs the view a pass
-            self.features.addTopLevelItems([*self._items.values()])
-        self.features.blockSignals(False)
+        with QSignalBlocker(self.features):
+            # Thousands of columns take a frame to list, another to fit, and a third to show.
+            for step in self._list, self._fit_names:
+                worked = step(table, selection)
+                if worked and self.driver.overdue and not self.features.topLevelItemCount():
+                    self.go_on_later()
+                    return
+            chosen = {*selection.features}
+            for name, item in self._items.items():
+                item.setCheckState(0, _CHECKED if name in chosen else _UNCHECKED)
+            # Last, as each change to an item that is listed costs the view a pass.
+            if not self.features.topLevelItemCount():
+                self.features.addTopLevelItems([*self._items.values()])
         self.target.choose(selection.target)
         ui.show_text(self._target_badge, badge(selection, selection.target))
         levels, positive = positive_levels(self.study)
@@ -117,7 +120,10 @@ class ColumnsPanel(View):
             rows = say("{rows}, {dropped} left out", rows=rows, dropped=dataset.rows_dropped)
         self._file.setText(f"{shortened(table.source.name, 32)} · {rows}")
 
-    def _list(self, table: Table) -> None:
+    def _list(self, table: Table, selection: Selection) -> bool:
+        """Make an item for each column of a new table. Return whether it was new."""
+        if table is self._table:
+            return False
         self._table, self._fitted = table, None
         self._items, self._spans, self._ranges = {}, {}, {}
         dots = theme.icon("dots-horizontal", "muted")
@@ -133,15 +139,19 @@ class ColumnsPanel(View):
             item.setTextAlignment(1, RIGHT)
             item.setIcon(_MENU, dots)
             item.setToolTip(_MENU, tip)
+        return True
 
-    def _fit_names(self, table: Table, selection: Selection) -> None:
-        """Fit names, ranges, reasons and badges to the width. Only ranges give way to names."""
+    def _fit_names(self, table: Table, selection: Selection) -> bool:
+        """Fit names, ranges, reasons and badges to the width. Only ranges give way to names.
+
+        Return whether anything had changed.
+        """
         shaped = selection.columns if selection.shaped else ()
         worded = {name: shaping_of(selection, name) for name in shaped if name != selection.target}
         shaping = {name: words for name, words in worded.items() if words}
         reasons = remarks(table, selection)
         if self._fitted == (fitted := (self.width(), shaping, reasons, selection.target)):
-            return
+            return False
         self._fitted = fitted
         metrics, room = self.fontMetrics(), self.width() - _MARGINS
         names = max(map(metrics.horizontalAdvance, nlargest(8, table.names, key=len)))
@@ -168,6 +178,7 @@ class ColumnsPanel(View):
             tip = ui.tooltip(refusal or each.name + ": " + "; ".join(map(str, facts)))
             for side in (0, 1):
                 item.setToolTip(side, tip)
+        return True
 
     def _target_entries(self) -> Entries:
         return column_entries(self.session, self.study.document.selection.target, self.target)
@@ -186,12 +197,12 @@ class ColumnsPanel(View):
     def _tick_shown(self, ticked: bool) -> None:
         document = self.study.document
         skipped = misleading(document.table, document.selection) if ticked else ()
-        self.features.blockSignals(True)
-        for name, item in self._items.items():
-            if not (item.isHidden() or item.isDisabled() or name in skipped):
-                item.setCheckState(0, _CHECKED if ticked else _UNCHECKED)
-        self.features.blockSignals(False)
-        self._send()
+        with QSignalBlocker(self.features):
+            for name, item in self._items.items():
+                if not (item.isHidden() or item.isDisabled() or name in skipped):
+                    item.setCheckState(0, _CHECKED if ticked else _UNCHECKED)
+        if self.features.topLevelItemCount():  # else it is still being listed
+            self._send()
 
     def _send(self) -> None:
         ticked = (name for name, item in self._items.items() if item.checkState(0) == _CHECKED)

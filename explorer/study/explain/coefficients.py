@@ -107,7 +107,9 @@ def _equation_terms(moment: Moment) -> tuple[list[Term], list[float]]:
 def equation_at(moment: Moment, room: int | None = None) -> str:
     """The equation. If cut short, it starts with its shaped terms, so that a change shows."""
     terms, values = _equation_terms(moment)
-    selection, factors = moment.run.dataset.selection, [term.factor(shown=True) for term in terms]
+    selection = moment.run.dataset.selection
+    most = max(2, room) if room else None  # of thousands of terms, word only those that could fit
+    factors = [term.factor(shown=True) for term in terms[:most]]
     text = equation(moment.run.dataset.fitted_name, factors, values, room)
     if not text.endswith("…") or not (shaped := _shaped_columns(selection)):
         return text
@@ -116,9 +118,10 @@ def equation_at(moment: Moment, room: int | None = None) -> str:
         term = terms[at]
         return not any(map(term.uses, shaped)), type(term) in (Numeric, Date, Level)
 
-    order = sorted(range(len(factors)), key=rank)
+    order = sorted(range(len(terms)), key=rank)[:most]
     values = [values[0], *(values[at + 1] for at in order)]
-    return equation(moment.run.dataset.fitted_name, [factors[at] for at in order], values, room)
+    factors = [terms[at].factor(shown=True) for at in order]
+    return equation(moment.run.dataset.fitted_name, factors, values, room)
 
 
 def _shaped_columns(selection: Selection) -> set[str]:

@@ -74,7 +74,7 @@ class View(QFrame):
         if shown_when:
             self.hide()
         self._drawn: tuple[object, ...] | None = None
-        self._frames_waited = 0
+        self._frames_waited, self._unfinished = 0, False
         driver.changed.connect(self.sync)
 
     def inputs(self) -> tuple[object, ...]:
@@ -92,11 +92,11 @@ class View(QFrame):
         """Drop what is held of a study that was closed: its table may take gigabytes."""
 
     def is_blank(self) -> bool:
-        return self._drawn is None
+        return self._drawn is None or self._unfinished
 
     def go_on_later(self) -> None:
         """Have `refresh` called again in the next frame, to finish what it had no time for."""
-        self._drawn = (self.session.study,)
+        self._unfinished = True
         self.session.touch()
 
     def sync(self) -> None:
@@ -111,8 +111,8 @@ class View(QFrame):
             self.session.touch()
         elif self.isVisible() and not (self.skips_frames and self.study.throttled):
             inputs = (self.session.study, *self.inputs())
-            if inputs != self._drawn:
-                self._drawn = inputs
+            if inputs != self._drawn or self._unfinished:
+                self._drawn, self._unfinished = inputs, False
                 self.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

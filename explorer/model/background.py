@@ -28,6 +28,7 @@ _SEGMENT_SECONDS = 0.012
 _TRIAL_SECONDS = 0.03  # on the thread, to learn the pace
 _WORTH_A_CHILD_SECONDS = 0.5  # about twice its start-up
 _MOST_CELLS = 16_000_000  # a child holds a copy of the rows, if it visits them
+_MOST_TERMS = 1_000  # a wider R lets go of the lock by itself, and packing it would stall a window
 _BLOCK_CELLS = 100_000
 
 
@@ -49,7 +50,9 @@ def _moments(descent: Descent) -> Generator[None, None, None]:
         if spent > _TRIAL_SECONDS and left * spent > gained * _WORTH_A_CHILD_SECONDS:
             break
     # A pass over the rows lets go of the lock by itself, so only a descent on R needs a child.
-    if descent.plan.bowl.cost.loss.quadratic and _cells_to_send(descent.plan) <= _MOST_CELLS:
+    plan = descent.plan
+    small = len(plan.start.theta) <= _MOST_TERMS and _cells_to_send(plan) <= _MOST_CELLS
+    if plan.bowl.cost.loss.quadratic and small:
         with suppress(Gone), Child(__name__) as child:
             yield from _in_child(descent, child)
     while True:

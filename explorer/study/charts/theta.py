@@ -1,7 +1,7 @@
 """The plots of single θ: their paths by epoch, and the slope of J along one."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -82,11 +82,16 @@ def tangent_chart(moment: Moment, index: int, aspect: float, *, close_up: bool =
         thetas[:, index] = values
         return np.fmin(bowl.cost.many(thetas), 1e300)
 
+    @cache  # the frame and the drawing ask alike, and it is slow with thousands of terms
+    def curve(x: Axis) -> tuple[Floats, Floats]:
+        values = np.linspace(x.low, x.high, _POINTS)
+        return values, cost(values)
+
     alpha, slope = run.plan.rule.alpha_after(moment.epoch), float(bowl.cost.slopes(theta)[index])
     step = min(max(-alpha * slope, -_LARGEST), _LARGEST)
     x = Axis.around(theta_label(run, index), _span(moment, index, step, close_up))
     (height,) = cost(np.array([at]))
-    heights = cost(np.linspace(x.low, x.high, _POINTS))
+    heights = curve(x)[1]
     bottom = heights.min() - 0.1 * np.ptp(heights) if close_up else 0.0
     y = Axis.around(_("cost J"), heights, bottom, heights.max() + 0.15 * (heights.max() - bottom))
 
@@ -99,13 +104,13 @@ def tangent_chart(moment: Moment, index: int, aspect: float, *, close_up: bool =
     working = _("slope {slope}; step = −α × slope = {step}", **figures)
 
     def redraw(x: Axis, y: Axis) -> Chart:
-        values, reach = np.linspace(x.low, x.high, _POINTS), (x.high - x.low) / 4
+        reach = (x.high - x.low) / 4
         touching, landing = np.array([-reach, reach]), np.array([at + step])
         with np.errstate(over="ignore"):
             tangent = np.clip(height + slope * touching, -1e300, 1e300)
         ends = np.array([[at, height], [at + step, height]])
         series = [
-            Series(values, cost(values), Mark.LINE, Ink.SURFACE),
+            Series(*curve(x), Mark.LINE, Ink.SURFACE),
             Series(at + touching, tangent, Mark.DASHED, run.number, _("tangent")),
             Series([at + step] * 2, [height, *cost(landing)], Mark.DOTTED, Ink.TEXT),
             arrow(ends, x, y, aspect, _("−α × slope")),

@@ -401,3 +401,14 @@ def test_the_links_under_the_runs_are_whole_or_else_a_menu(at_houses):
     user.look(enlarged="runs")
     assert panel.links.isVisible() and not panel.compare.isVisible()
     assert panel.links.width() >= panel.links.sizeHint().width()
+
+
+def test_a_click_on_a_value_to_predict_from_lets_typing_replace_it(at_houses):
+    user = at_houses
+    user.command("train")
+    user.look(workspace="model", page="predict")
+    area = user.find(PredictPanel).form.editors[0]
+    area.setFocus(Qt.FocusReason.MouseFocusReason)
+    user.qtbot.mouseClick(area, Qt.MouseButton.LeftButton)
+    user.qtbot.keyClicks(area, "1650")
+    assert area.text() == "1650"

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
@@ -157,6 +157,22 @@ class Stepper(QSpinBox):
         event.ignore()
 
 
+class ValueEdit(QLineEdit):
+    """A field whose first click selects its value, so that typing replaces it."""
+
+    _clicked_into = False
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._clicked_into = event.reason() == Qt.FocusReason.MouseFocusReason
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if self._clicked_into and not self.hasSelectedText():
+            self.selectAll()
+        self._clicked_into = False
+
+
 class SettingField(QWidget):
     asked = Signal(object, bool)  # a value, and whether more typing may follow
     finished = Signal()
@@ -172,7 +188,7 @@ class NumberField(SettingField):
     def __init__(self, setting: Setting, form: Number) -> None:
         super().__init__()
         self._form, name = form, str(setting.title)
-        self.edit = ui.described(QLineEdit(), name, str(setting.help))
+        self.edit = ui.described(ValueEdit(), name, str(setting.help))
         self.edit.textEdited.connect(lambda text: self.asked.emit(self._parse(text), True))
         self.edit.editingFinished.connect(self.finished)
         self.auto = ui.check_box(_("auto"), _("Work it out from the data."), self._set_automatic)

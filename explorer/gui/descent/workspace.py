@@ -24,7 +24,7 @@ _THIRD_TITLES |= {key: title for key, (title, _make) in _THIRD_PANELS.items()}
 class DescentWorkspace(Workspace):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver)
-        self._choosers: list[Choice] = []
+        self._choosers: dict[str, Choice] = {}
         self._third = ui.LazyStack({key: partial(self._third_card, key) for key in _THIRD_TITLES})
         fit = self.plot("fit")
         fit.body.addWidget(EquationLine(driver))
@@ -48,13 +48,14 @@ class DescentWorkspace(Workspace):
         view = self.study.view
         self._pages.turn_to((view.enlarged or "").partition(" ")[0])
         self._third.turn_to(third_on_show(self.study))
-        for chooser in self._choosers:
+        for key, chooser in self._choosers.items():
             chooser.offer(self._on_offer())
+            chooser.choose(key)  # its own view may have been off the list
         super().refresh()
 
     def _third_card(self, key: str) -> Card:
         card = self.panel(key, *_THIRD_PANELS[key]) if key in _THIRD_PANELS else self.plot(key)
-        self._choosers.append(card.offer_others(_THIRD_TITLES))
+        self._choosers[key] = card.offer_others(_THIRD_TITLES)
         return card
 
     def _scalings(self) -> Card:

@@ -54,7 +54,8 @@ class ModelCard(QFrame):
             self.title.setText(shortened(line.title))
             self.detail.setText(str(line.size))
             self.changes.setText(line.description)
-            self.error.setText(error)
+            known = line.error is not None and line.error < inf
+            self.error.setText(error if known else _("not validated"))
             self.standing.setText(str(line.standing))
             self.bar.setVisible(line.comparable)
             share = (line.error or 0) / worst if line.comparable and 0 < worst < inf else 0

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
 
 from explorer.gui.controls import ui
 from explorer.gui.controls.dialogs import SideDialog
-from explorer.gui.controls.fields import Choice, Stepper
+from explorer.gui.controls.fields import Choice, Stepper, ValueEdit
 from explorer.gui.plots.canvas import Canvas
 from explorer.gui.plots.pointer import Pointer
 from explorer.gui.view import Card, Driver, View
@@ -122,7 +122,7 @@ class CaseForm(QWidget):
         if field.levels:
             return Choice(field.name, "", send, {v: v for v in field.levels}).searchable()
         tip = say("{name}: trained on {span}", name=field.name, span=field.span)
-        editor = ui.described(QLineEdit(), field.name, str(tip))
+        editor = ui.described(ValueEdit(), field.name, str(tip))
         if field.kind is Kind.DATE:
             editor.setMinimumWidth(editor.fontMetrics().horizontalAdvance(field.example + "000"))
         editor.textEdited.connect(send)

@@ -111,6 +111,8 @@ class TrainingPanel(SettingsView):
         largest = say("limit {alpha}", alpha=format_number(limit, 4) if scale else "…")
         if scale and scale.only_safe:
             largest = say("safe to {alpha}", alpha=format_number(limit, 4))
+        if plan and plan.too_slow:  # α is another optimizer's, and the slider is not
+            largest = say("plain loop: {limit}", limit=largest)
         words = say("no limit") if scale and limit is None else largest
         self.limit.setText(" " if self._hides_advice else str(words))  # a space keeps its height
         self.limit.setEnabled(limit is not None and not self._hides_advice)

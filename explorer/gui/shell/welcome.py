@@ -86,7 +86,7 @@ class AboutDialog(SideDialog):
             gap=0,
         )
         paragraphs = [
-            _("Linear regression by gradient descent, on your own table."),
+            _("Linear and logistic regression by gradient descent, on your own table."),
             _("The method and its notation follow Andrew Ng's CS229 lecture notes."),
             _("The bird is the uirapuru-laranja, a small manakin of Brazil's forests."),
             *(f"{sample.title}: {sample.credit}" for sample in SAMPLES),

@@ -6,8 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from explorer.messages import Message, UserError, say
-from explorer.messages.numbers import UNDEFINED
+from explorer.messages import Message, UserError, _, say
 from explorer.progress import Progress
 from explorer.session.core import edits
 from explorer.session.core.document import Document
@@ -36,7 +35,7 @@ def preview(table: Table, definition: str) -> Message:
     rows, read = min(_PREVIEWED, table.row_count), map(table.column, new.reads)
     first = {column.name: replace(column, values=column.values[:rows]) for column in read}
     made = computed(name, new.tree, first, rows)
-    cells = tuple(cell(made, row, 6) or UNDEFINED for row in range(rows))
+    cells = tuple(cell(made, row, 6) or _("gap") for row in range(rows))
     return say("First rows: {values}. Enter keeps it.", values=cells)
 
 

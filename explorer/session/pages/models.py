@@ -1,5 +1,6 @@
 """The list of models on the Choose page: those that were tried, then the better ones found."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -113,7 +114,8 @@ def caution(study: OpenStudy) -> Message:
 
 
 def _outcome(found: Findings) -> Message:
-    target, error = found.now.selection.target, format_number(found.now.error, 3)
+    target, known = found.now.selection.target, math.isfinite(found.now.error)
+    error = format_number(found.now.error, 3) if known else say("unknown")
     score = found.now.validated.loss.judge.title
     if found.candidates:
         return say_count(

@@ -16,9 +16,11 @@ def on_show(study: OpenStudy) -> bool:
 
 
 def options(table: Table) -> tuple[str, ...]:
-    """The likely targets, then the other possible ones, with ids and many categories last."""
-    others = sorted(targets(table), key=lambda column: column.is_id or len(column.levels) > 2)
-    return (*dict.fromkeys((*guess_target(table).likely, *(each.name for each in others))),)
+    """The likely targets, then the other possible ones, with many categories and ids last."""
+    others = sorted(targets(table), key=lambda column: (column.is_id, len(column.levels) > 2))
+    first, *likely = guess_target(table).likely
+    labels = [each.name for each in others if each.levels and each is table.columns[-1]]
+    return (*dict.fromkeys((first, *labels, *likely, *(each.name for each in others))),)
 
 
 def set_target(study: OpenStudy, name: str) -> None:

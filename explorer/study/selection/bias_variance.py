@@ -134,6 +134,8 @@ class ErrorsByRows:
     def sentence(self) -> Message:
         training, validated = self.training[-1], self.validated[-1]
         words = {"training": format_number(training, 4), "validated": format_number(validated, 4)}
+        if not np.isfinite(validated):
+            return say("No row can be predicted from the others: there are too many terms.")
         if validated <= _rounding_error(self.dataset):
             return say("The model fits unseen rows exactly, so it has neither bias nor variance.")
         if validated <= _MET * training:
